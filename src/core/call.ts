@@ -1,0 +1,33 @@
+import type { WallCheck } from './blocked.ts';
+import type { Fault } from './fault.ts';
+import type { Ending } from './handoff.ts';
+import type { OpenDialog, TabId } from './tabs.ts';
+
+/** A page tool's call: the kind that waits its turn in a lane. */
+export interface Call {
+  tool: 'script';
+  tab?: string;
+  source: string;
+  timeoutSeconds: number;
+  operationTimeoutSeconds: number;
+  checkWall: boolean;
+  /** What relative paths resolve against. */
+  folder: string;
+}
+
+export type ScriptOutcome = { json: string; logs: string[] } | { fault: Fault; where: string | null; logs: string[] };
+
+/** What became of the tab while the call ran. */
+export interface Aftermath extends WallCheck {
+  downloads: string[];
+  dialog?: OpenDialog;
+  /** What Pillion did to the lane's tabs on its own account. */
+  notices: string[];
+}
+
+export interface CallResult {
+  tab: TabId;
+  outcome: ScriptOutcome;
+  aftermath: Aftermath;
+  handoff?: Ending;
+}

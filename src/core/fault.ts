@@ -1,0 +1,65 @@
+export type FaultCode =
+  | 'BAD_ARGUMENT'
+  | 'BAD_SETTING'
+  | 'BROWSER_FAILED'
+  | 'BROWSER_LOST'
+  | 'CANCELLED'
+  | 'CHROME_NOT_FOUND'
+  | 'CONFIG_MISMATCH'
+  | 'DEADLINE'
+  | 'DISPLAY_FAILED'
+  | 'DISPLAY_NOT_FOUND'
+  | 'HANDOFF_CANCELLED'
+  | 'IN_USE'
+  | 'INTERNAL'
+  | 'LANE_LIMIT'
+  | 'LANE_NOT_FOUND'
+  | 'NO_PRESENTER'
+  | 'PERSON_HAS_CONTROL'
+  | 'REFUSED'
+  | 'SCRIPT_CRASHED'
+  | 'SCRIPT_INVALID'
+  | 'SCRIPT_RAISED'
+  | 'SCRIPT_RETURN_NOT_JSON'
+  | 'SCRIPT_TIMEOUT'
+  | 'STATE_UNUSABLE'
+  | 'SUPERVISOR_FAILED'
+  | 'SUPERVISOR_RESTARTED'
+  | 'TAB_LIMIT'
+  | 'TAB_NOT_FOUND'
+  | 'TAB_UNRESPONSIVE'
+  | 'VIEWER_FAILED';
+
+/** A failure as a plain value, so that it can cross threads and sit in a machine's context. */
+export interface Fault {
+  code: FaultCode;
+  what: string;
+  next: string;
+}
+
+export class PillionError extends Error {
+  readonly fault: Fault;
+
+  constructor(fault: Fault, options?: ErrorOptions) {
+    super(faultText(fault), options);
+    this.fault = fault;
+  }
+}
+
+export function fault(code: FaultCode, what: string, next: string): Fault {
+  return { code, what, next };
+}
+
+export function faultText({ code, what, next }: Fault): string {
+  return `[${code}] ${what} -- ${next}`;
+}
+
+/** Whatever was thrown, as a fault. What Pillion did not foresee keeps its message. */
+export function faultOf(error: unknown): Fault {
+  if (error instanceof PillionError) return error.fault;
+  return fault('INTERNAL', messageOf(error), 'try again; if it happens again, run `pillion doctor`');
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,28 @@
+export type Until = 'closed' | 'unblocked';
+export type Outcome = 'done' | 'cancelled' | 'closed' | 'unblocked' | 'timeout' | 'withdrawn';
+export type Presenter = 'local' | 'web' | 'none';
+
+export interface Ending {
+  outcome: Outcome;
+  note?: string;
+}
+
+/** The way into the viewer for one handoff or claim. */
+export interface ViewerLink {
+  token: string;
+  url: string;
+  presenter: Presenter;
+}
+
+export interface HandoffReport extends Partial<Ending> {
+  state: 'shown' | 'awaitingClose' | 'rehidden';
+  link?: ViewerLink;
+}
+
+/** What a viewer tells its handoff. */
+export type ViewerEvent =
+  | { type: 'viewer.connected' }
+  | { type: 'viewer.input' }
+  /** `closed` is false when the viewer only dropped off the network. */
+  | { type: 'viewer.left'; closed: boolean }
+  | { type: 'viewer.finished'; outcome: 'done' | 'cancelled'; note?: string };

@@ -1,0 +1,158 @@
+import { assertEvent, assign, enqueueActions, sendParent, setup } from 'xstate';
+import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
+import { type Fault, fault, faultOf } from '../core/fault.ts';
+import type { Reply } from '../core/reply.ts';
+import { task, watcher } from './effect.ts';
+
+export type BrowserEvent =
+  | { type: 'browser.need'; reply: Reply<DisplayFacts> }
+  | { type: 'lost'; cause: Fault }
+  | { type: 'restart'; delayMs: number }
+  | { type: 'stop'; cause: Fault };
+
+/** What the browser tells the supervisor. */
+export type BrowserNews =
+  { type: 'browser.running' } | { type: 'browser.down'; cause: Fault } | { type: 'browser.stopped' };
+
+interface Context {
+  display?: DisplayFacts;
+  chrome?: ChromeFacts;
+  waiting: Reply<DisplayFacts>[];
+  delayMs: number;
+}
+
+const START_DEADLINE_MS = 45_000;
+const tell = (news: BrowserNews) => news;
+
+/** The display, Chrome and the connection: started in that order, stopped in reverse. */
+export const browserMachine = setup({
+  types: {} as { context: Context; events: BrowserEvent },
+  actors: {
+    startDisplay: task<DisplayFacts>(),
+    launchChrome: task<ChromeFacts, Context>(),
+    connect: task<void, Context>(),
+    watchForLoss: watcher(),
+    closeChrome: task<void>(),
+    stopDisplay: task<void>(),
+  },
+  actions: {
+    wait: assign(({ context, event }) => {
+      assertEvent(event, 'browser.need');
+      return { waiting: [...context.waiting, event.reply] };
+    }),
+    answerWaiting: enqueueActions(({ context: { waiting, display }, enqueue }) => {
+      if (display) for (const reply of waiting) enqueue(() => reply.answer(display));
+      enqueue.assign({ waiting: [] });
+    }),
+    refuseWaiting: enqueueActions(({ context, event, enqueue }) => {
+      assertEvent(event, 'stop');
+      for (const reply of context.waiting) enqueue(() => reply.refuse(event.cause));
+      enqueue.assign({ waiting: [] });
+    }),
+    reportDown: sendParent((_, cause: Fault) => tell({ type: 'browser.down', cause })),
+  },
+  guards: { needed: ({ context }) => context.waiting.length > 0 },
+  delays: { startDeadline: START_DEADLINE_MS, backOff: ({ context }) => context.delayMs },
+}).createMachine({
+  id: 'browser',
+  context: { waiting: [], delayMs: 0 },
+  initial: 'stopped',
+  on: {
+    'browser.need': { actions: 'wait' },
+    stop: { target: '.stopping', actions: 'refuseWaiting' },
+  },
+  states: {
+    stopped: {
+      description: 'Chrome starts when a call needs it',
+      always: { guard: 'needed', target: 'starting' },
+      on: { stop: { actions: sendParent(tell({ type: 'browser.stopped' })) } },
+    },
+    starting: {
+      description: 'The display, then Chrome, then the connection',
+      initial: 'display',
+      after: {
+        startDeadline: {
+          target: 'down',
+          actions: {
+            type: 'reportDown',
+            params: fault(
+              'DEADLINE',
+              `Chrome did not start within ${START_DEADLINE_MS / 1000} s`,
+              'run `pillion doctor`',
+            ),
+          },
+        },
+      },
+      states: {
+        display: {
+          invoke: {
+            src: 'startDisplay',
+            onDone: { target: 'chrome', actions: assign({ display: ({ event }) => event.output }) },
+            onError: {
+              target: '#browser.down',
+              actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) },
+            },
+          },
+        },
+        chrome: {
+          invoke: {
+            src: 'launchChrome',
+            input: ({ context }) => context,
+            onDone: { target: 'connection', actions: assign({ chrome: ({ event }) => event.output }) },
+            onError: {
+              target: '#browser.down',
+              actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) },
+            },
+          },
+        },
+        connection: {
+          invoke: {
+            src: 'connect',
+            input: ({ context }) => context,
+            onDone: '#browser.running',
+            onError: {
+              target: '#browser.down',
+              actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) },
+            },
+          },
+        },
+      },
+    },
+    running: {
+      description: 'Chrome is up, out of sight',
+      entry: ['answerWaiting', sendParent(tell({ type: 'browser.running' }))],
+      invoke: {
+        src: 'watchForLoss',
+        onError: { target: 'down', actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) } },
+      },
+      on: {
+        'browser.need': { actions: ['wait', 'answerWaiting'] },
+        lost: { target: 'down', actions: { type: 'reportDown', params: ({ event }) => event.cause } },
+      },
+    },
+    down: {
+      description: 'The supervisor decides whether to try again',
+      on: { restart: { target: 'backingOff', actions: assign({ delayMs: ({ event }) => event.delayMs }) } },
+    },
+    backingOff: {
+      description: 'Clears up and pauses before the next start',
+      initial: 'clearing',
+      states: {
+        clearing: { invoke: { src: 'closeChrome', onDone: 'pausing', onError: 'pausing' } },
+        pausing: { entry: assign({ chrome: undefined }), after: { backOff: '#browser.starting' } },
+      },
+    },
+    stopping: {
+      description: 'Closes Chrome so that it keeps its logins, then the display',
+      initial: 'chrome',
+      on: { stop: { actions: 'refuseWaiting' } },
+      states: {
+        chrome: { invoke: { src: 'closeChrome', onDone: 'display', onError: 'display' } },
+        display: {
+          invoke: { src: 'stopDisplay', onDone: '#browser.stopped', onError: '#browser.stopped' },
+          exit: [assign({ chrome: undefined, display: undefined }), sendParent(tell({ type: 'browser.stopped' }))],
+        },
+      },
+    },
+  },
+});

@@ -1,0 +1,213 @@
+import { and, assertEvent, assign, cancel, sendParent, setup, spawnChild, stopChild } from 'xstate';
+import { type Fault, faultOf } from '../core/fault.ts';
+import type { Ending, HandoffReport, Until, ViewerEvent, ViewerLink } from '../core/handoff.ts';
+import type { Reply } from '../core/reply.ts';
+import type { LaneId, TabId } from '../core/tabs.ts';
+import { action, task, watcher } from './effect.ts';
+import { steps } from './steps.ts';
+
+export interface ShowRequest {
+  /** `undefined` opens a new tab. */
+  tab?: TabId;
+  reason?: string;
+  until: Until;
+  waitMs: number;
+  reply: Reply<HandoffReport>;
+}
+
+export type HandoffEvent =
+  | ({ type: 'show' } & ShowRequest)
+  | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
+  | { type: 'wall'; gone: boolean }
+  | { type: 'quiet' }
+  | { type: 'withdraw' }
+  | { type: 'resume' }
+  | ViewerEvent;
+
+/** What the handoff tells its lane. */
+export type HandoffNews =
+  | { type: 'handoff.shown' }
+  | { type: 'handoff.tab'; tab: TabId }
+  | { type: 'handoff.taken' }
+  /** `unreported` is the ending, if no waiting call could be told of it. */
+  | { type: 'handoff.ended'; unreported?: Ending };
+
+export interface HandoffInput {
+  lane: LaneId;
+  isolated: boolean;
+  timeoutMs: number;
+}
+
+export interface HandoffContext extends HandoffInput {
+  tab?: TabId;
+  reason?: string;
+  until: Until;
+  link?: ViewerLink;
+  viewers: number;
+  /** The last measurement: a wall was there, and has stayed gone. */
+  wallGone: boolean;
+  waits: Pick<ShowRequest, 'reply' | 'waitMs'>[];
+  ending?: Ending;
+}
+
+const RETURN_GRACE_MS = 5000;
+const tell = (news: HandoffNews) => news;
+const end = (outcome: Ending['outcome']) =>
+  ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
+
+/** What the handoff does in both of its open states. */
+const whileOpen = {
+  show: { actions: ['join', 'timeNewestWait'] },
+  wall: { actions: 'measureWall' },
+  quiet: end('timeout'),
+  withdraw: end('withdrawn'),
+} as const;
+
+/** One lane's turn-taking with the person. */
+export const handoffMachine = setup({
+  types: {} as { context: HandoffContext; events: HandoffEvent; input: HandoffInput },
+  actors: {
+    summon: task<{ tab: TabId; link: ViewerLink }, HandoffContext>(),
+    watchWall: watcher<HandoffContext>(),
+  },
+  actions: {
+    dismiss: action<HandoffContext>(),
+    begin: assign(({ event }) => {
+      assertEvent(event, 'show');
+      return { tab: event.tab, reason: undefined, link: undefined, ending: undefined, viewers: 0, wallGone: false };
+    }),
+    join: assign(({ context, event }) => {
+      assertEvent(event, 'show');
+      const { reason = context.reason, until, reply, waitMs } = event;
+      return { reason, until, waits: [...context.waits, { reply, waitMs }] };
+    }),
+    timeNewestWait: steps(({ context, enqueue }) => {
+      const wait = context.waits.at(-1);
+      if (wait) enqueue.raise({ type: 'wait.over', reply: wait.reply }, { delay: wait.waitMs });
+    }),
+    timeEveryWait: steps(({ context, enqueue }) => {
+      for (const { reply, waitMs } of context.waits) enqueue.raise({ type: 'wait.over', reply }, { delay: waitMs });
+    }),
+    answerWait: steps(({ context, event, enqueue }, state: HandoffReport['state']) => {
+      assertEvent(event, 'wait.over');
+      const wait = context.waits.find(({ reply }) => reply === event.reply);
+      if (wait) enqueue(() => wait.reply.answer({ state, link: context.link }));
+    }),
+    forgetWait: assign(({ context, event }) => {
+      assertEvent(event, ['wait.over', 'wait.cancelled']);
+      return { waits: context.waits.filter(({ reply }) => reply !== event.reply) };
+    }),
+    measureWall: assign(({ event }) => {
+      assertEvent(event, 'wall');
+      return { wallGone: event.gone };
+    }),
+    restartQuietClock: steps(({ context, enqueue }) => {
+      enqueue.cancel('quiet');
+      enqueue.raise({ type: 'quiet' }, { id: 'quiet', delay: context.timeoutMs });
+    }),
+    countViewers: assign(({ context }, change: number) => ({ viewers: Math.max(0, context.viewers + change) })),
+    end: steps(({ context: { waits }, enqueue }, ending: Ending) => {
+      enqueue.assign({ ending, waits: [] });
+      enqueue.sendParent(tell({ type: 'handoff.ended', unreported: waits.length ? undefined : ending }));
+      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', ...ending }));
+    }),
+    fail: steps(({ context, enqueue }, cause: Fault) => {
+      enqueue.assign({ waits: [] });
+      enqueue.sendParent(tell({ type: 'handoff.ended' }));
+      for (const { reply } of context.waits) enqueue(() => reply.refuse(cause));
+    }),
+  },
+  guards: {
+    unblocked: ({ context }) => context.until === 'unblocked' && context.wallGone,
+    lastViewer: ({ context }) => context.viewers <= 1,
+    viewerClosed: ({ event }) => event.type === 'viewer.left' && event.closed,
+  },
+  delays: { returnGrace: RETURN_GRACE_MS },
+}).createMachine({
+  id: 'handoff',
+  context: ({ input }) => ({ ...input, until: 'closed', viewers: 0, wallGone: false, waits: [] }),
+  initial: 'hidden',
+  on: { 'wait.cancelled': { actions: 'forgetWait' } },
+  states: {
+    hidden: {
+      description: 'The agent works, out of sight',
+      on: { show: { target: 'shown', actions: ['begin', 'join'] } },
+    },
+    shown: {
+      description: 'The agent has called for you',
+      entry: sendParent(tell({ type: 'handoff.shown' })),
+      always: { guard: 'unblocked', ...end('unblocked') },
+      on: { ...whileOpen, 'wait.over': { actions: [{ type: 'answerWait', params: 'shown' }, 'forgetWait'] } },
+      initial: 'summoning',
+      states: {
+        summoning: {
+          // A wait starts to count once there is a link to answer with.
+          on: { show: { actions: 'join' } },
+          invoke: {
+            src: 'summon',
+            input: ({ context }) => context,
+            onDone: {
+              target: 'summoned',
+              actions: [
+                assign(({ event }) => event.output),
+                sendParent(({ event }) => tell({ type: 'handoff.tab', tab: event.output.tab })),
+              ],
+            },
+            onError: {
+              target: '#handoff.hidden',
+              actions: { type: 'fail', params: ({ event }) => faultOf(event.error) },
+            },
+          },
+        },
+        summoned: {
+          entry: [
+            'timeEveryWait',
+            'restartQuietClock',
+            spawnChild('watchWall', { id: 'wall', input: ({ context }) => context }),
+          ],
+          on: {
+            'viewer.connected': { target: '#handoff.awaitingClose', actions: { type: 'countViewers', params: 1 } },
+          },
+        },
+      },
+    },
+    awaitingClose: {
+      description: 'Your turn: the agent waits',
+      entry: ['restartQuietClock', sendParent(tell({ type: 'handoff.taken' }))],
+      always: { guard: 'unblocked', ...end('unblocked') },
+      on: {
+        ...whileOpen,
+        'wait.over': { actions: [{ type: 'answerWait', params: 'awaitingClose' }, 'forgetWait'] },
+        'viewer.input': { actions: 'restartQuietClock' },
+        'viewer.connected': { target: '.connected', actions: { type: 'countViewers', params: 1 } },
+        'viewer.finished': {
+          target: 'rehidden',
+          actions: { type: 'end', params: ({ event: { outcome, note } }) => (note ? { outcome, note } : { outcome }) },
+        },
+      },
+      initial: 'connected',
+      states: {
+        connected: {
+          on: {
+            'viewer.left': [
+              {
+                guard: and(['lastViewer', 'viewerClosed']),
+                target: 'leaving',
+                actions: { type: 'countViewers', params: -1 },
+              },
+              { guard: 'lastViewer', target: 'offline', actions: { type: 'countViewers', params: -1 } },
+              { actions: { type: 'countViewers', params: -1 } },
+            ],
+          },
+        },
+        leaving: { description: 'Closed or reloading', after: { returnGrace: end('closed') } },
+        offline: { description: 'Off the network, and waited for' },
+      },
+    },
+    rehidden: {
+      description: 'Handed back to the agent',
+      entry: [cancel('quiet'), stopChild('wall'), { type: 'dismiss', params: ({ context }) => context }],
+      on: { resume: 'hidden', show: { target: 'shown', actions: ['begin', 'join'] } },
+    },
+  },
+});

@@ -1,0 +1,133 @@
+import type { Call, CallResult, ScriptOutcome } from '../core/call.ts';
+import { type Fault, fault } from '../core/fault.ts';
+import type { Ending, HandoffReport, Until, ViewerEvent } from '../core/handoff.ts';
+import type { Reply } from '../core/reply.ts';
+import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
+import { quote } from '../core/text.ts';
+import type { HandoffNews } from './handoff.ts';
+
+export const DEFAULT_TTL_MINUTES = 30;
+
+export interface LaneInput {
+  lane: LaneId;
+  label?: string;
+  isolated: boolean;
+  /** The tools that the client which opened the lane was denied. */
+  denied: string[];
+  maxTabs: number;
+  handoffTimeoutMs: number;
+}
+
+export interface QueuedCall {
+  call: Call;
+  reply: Reply<CallResult>;
+}
+
+export interface LaneContext extends LaneInput {
+  ttlMinutes: number;
+  tabs: TabId[];
+  /** The same tabs, the current one last. */
+  byUse: TabId[];
+  /** The first call is the one that runs. */
+  queue: QueuedCall[];
+  /** The running call's tab and outcome, once they are known. */
+  tab?: TabId;
+  outcome?: ScriptOutcome;
+  /** How the last handoff ended, until some call has said so. */
+  unreported?: Ending;
+  notices: string[];
+  /** Why the lane ended. */
+  why?: string;
+  destroyers: Reply<{ closed: number }>[];
+}
+
+/** What tools ask of a lane. Each is answered or refused. */
+export type LaneRequest =
+  | ({ type: 'ask.call' } & QueuedCall)
+  | { type: 'ask.setTtl'; minutes: number; reply: Reply<void> }
+  | { type: 'ask.listTabs'; reply: Reply<(TabInfo & { current: boolean })[]> }
+  | { type: 'ask.closeTabs'; tabs?: string[]; reply: Reply<{ closed: number; skipped: number }> }
+  | { type: 'ask.destroy'; reply: Reply<{ closed: number }> }
+  | {
+      type: 'ask.show';
+      tab?: string;
+      reason?: string;
+      until: Until;
+      waitMs: number;
+      ttlMinutes?: number;
+      reply: Reply<HandoffReport>;
+    };
+
+export type LaneEvent =
+  | LaneRequest
+  | HandoffNews
+  | ViewerEvent
+  | { type: 'cancel'; reply: unknown }
+  | { type: 'withdraw' }
+  | { type: 'end'; why: string }
+  /** `total` counts the browser's other tabs. */
+  | { type: 'tab.opened'; tab: TabId; popup: boolean; total: number }
+  | { type: 'tab.closed'; tab: TabId }
+  | { type: 'tabs.lost' };
+
+/** What a lane tells the supervisor. */
+export type LaneNews =
+  { type: 'lane.claimed' | 'lane.released'; lane: LaneId } | { type: 'lane.ended'; lane: LaneId; why: string };
+
+/** The tab that a `tab` argument means. `undefined` asks for a new one. */
+export function chooseTab({ byUse }: LaneContext, asked: string | undefined): TabId | undefined {
+  return asked === 'new' ? undefined : (asked ?? byUse.at(-1));
+}
+
+export function tabRefusal(context: LaneContext, asked: string | undefined): Fault | undefined {
+  const tab = chooseTab(context, asked);
+  if (tab !== undefined) return context.tabs.includes(tab) ? undefined : tabNotFound(tab);
+  if (context.lane !== ORPHAN) return undefined;
+  return fault(
+    'TAB_NOT_FOUND',
+    '"orphan" only holds tabs that a person opened',
+    'name one from listTabs, or call openLane',
+  );
+}
+
+/** Why the call at the head of the queue cannot run, on the agent's own turn. */
+export function callRefusal(context: LaneContext): Fault | undefined {
+  const { call } = running(context);
+  if (context.denied.includes(call.tool)) {
+    return fault(
+      'REFUSED',
+      `this lane was opened by a client that may not use ${call.tool}`,
+      'open a lane of your own',
+    );
+  }
+  return tabRefusal(context, call.tab);
+}
+
+export function running({ queue }: LaneContext): QueuedCall {
+  if (!queue[0]) throw new Error('the lane has no call to run');
+  return queue[0];
+}
+
+export const personHasControl = fault(
+  'PERSON_HAS_CONTROL',
+  'the person is using this lane',
+  'call showBrowser with waitSeconds to wait for them, or hideBrowser to take it back',
+);
+
+export const notForOrphan = fault(
+  'BAD_ARGUMENT',
+  'lane: "orphan" has no TTL and no handoff',
+  'use it only to list, read and close tabs, and call openLane for the rest',
+);
+
+export function handoffCancelled(note: string | undefined): Fault {
+  const what = `the person cancelled the handoff${note ? ` with the note ${quote(note, 4000)}` : ''}, so this call did nothing`;
+  return fault('HANDOFF_CANCELLED', what, 'heed that before you go on; the next call will run');
+}
+
+export function laneNotFound(
+  lane: string,
+  why = 'it never existed, or Pillion has stopped since it was opened',
+): Fault {
+  return fault('LANE_NOT_FOUND', `there is no lane ${quote(lane, 40)}: ${why}`, 'call openLane for a new one');
+}

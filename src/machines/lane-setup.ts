@@ -1,0 +1,148 @@
+import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
+import type { Aftermath, Call, ScriptOutcome } from '../core/call.ts';
+import type { Fault } from '../core/fault.ts';
+import type { Reply } from '../core/reply.ts';
+import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
+import { action, task } from './effect.ts';
+import { type HandoffEvent, handoffMachine } from './handoff.ts';
+import {
+  callRefusal,
+  chooseTab,
+  type LaneContext,
+  type LaneEvent,
+  type LaneInput,
+  type LaneNews,
+  laneNotFound,
+  running,
+  tabRefusal,
+} from './lane-context.ts';
+import { steps } from './steps.ts';
+
+/** One call, as its effects need it. `tab` is `undefined` until one has been opened. */
+export interface Work {
+  lane: LaneId;
+  isolated: boolean;
+  call: Call;
+  tab?: TabId;
+  outcome?: ScriptOutcome;
+}
+
+export interface Listing {
+  lane: LaneId;
+  current?: TabId;
+  reply: Reply<(TabInfo & { current: boolean })[]>;
+}
+
+export interface Closing {
+  tabs: TabId[];
+  reply?: Reply<void>;
+}
+
+export const PREPARE_DEADLINE_MS = 90_000;
+const WARM_MS = 120_000;
+const MAX_NOTICES = 10;
+
+const toHandoff = (event: HandoffEvent) => event;
+const toSupervisor = (news: LaneNews) => news;
+const noted = ({ notices }: LaneContext, notice: string) => [...notices, notice].slice(-MAX_NOTICES);
+
+/** The words in which the lane's chart, in lane.ts, is written. */
+export const laneSetup = setup({
+  types: {} as { context: LaneContext; events: LaneEvent; input: LaneInput; children: { handoff: 'handoff' } },
+  actors: {
+    handoff: handoffMachine,
+    prepareCall: task<TabId, Work>(),
+    runCall: task<ScriptOutcome, Work>(),
+    interruptCall: task<ScriptOutcome, Work>(),
+    inspectTab: task<Aftermath, Work>(),
+    endLane: task<void, LaneId>(),
+  },
+  actions: {
+    listTabs: action<Listing>(),
+    closeTabs: action<Closing>(),
+    rest: action<LaneId>(),
+
+    enqueue: assign(({ context, event }) => {
+      assertEvent(event, 'ask.call');
+      return { queue: [...context.queue, { call: event.call, reply: event.reply }] };
+    }),
+    dequeue: assign(({ context }) => ({ queue: context.queue.slice(1), tab: undefined, outcome: undefined })),
+    refuseCall: steps(({ context, enqueue }, cause: Fault | undefined) => {
+      if (cause) enqueue(() => running(context).reply.refuse(cause));
+    }),
+    answerCall: steps(({ context, enqueue }, aftermath: Aftermath) => {
+      const { tab, outcome, unreported: handoff } = context;
+      const notices = [...context.notices, ...aftermath.notices];
+      if (tab && outcome) {
+        enqueue(() => running(context).reply.answer({ tab, outcome, handoff, aftermath: { ...aftermath, notices } }));
+      }
+      enqueue.assign({ notices: [], unreported: undefined });
+    }),
+    dropCancelled: steps(({ context, event, enqueue }) => {
+      assertEvent(event, 'cancel');
+      enqueue.assign({ queue: context.queue.filter(({ reply }, place) => place === 0 || reply !== event.reply) });
+      enqueue.sendTo('handoff', toHandoff({ type: 'wait.cancelled', reply: event.reply }));
+    }),
+    refuseEverything: steps(({ context, enqueue }) => {
+      for (const { reply } of context.queue) enqueue(() => reply.refuse(laneNotFound(context.lane, context.why)));
+      enqueue.assign({ queue: [] });
+    }),
+
+    adoptTab: assign(({ context, event }) => {
+      assertEvent(event, 'tab.opened');
+      return { tabs: [...context.tabs, event.tab], byUse: [event.tab, ...context.byUse] };
+    }),
+    useTab: assign(({ context: { byUse, tabs } }, tab: TabId) => ({
+      byUse: tabs.includes(tab) ? [...byUse.filter((other) => other !== tab), tab] : byUse,
+    })),
+    forgetTabs: assign(({ context }, gone: TabId[]) => ({
+      tabs: context.tabs.filter((tab) => !gone.includes(tab)),
+      byUse: context.byUse.filter((tab) => !gone.includes(tab)),
+    })),
+    notice: assign(({ context }, notice: string) => ({ notices: noted(context, notice) })),
+
+    show: steps(({ context, event, enqueue }) => {
+      assertEvent(event, 'ask.show');
+      const { unreported } = context;
+      const { reason, until, waitMs, reply } = event;
+      const refusal = event.tab === undefined ? undefined : tabRefusal(context, event.tab);
+      if (refusal) return enqueue(() => reply.refuse(refusal));
+      enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes, unreported: undefined });
+      if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported }));
+      enqueue.sendTo(
+        'handoff',
+        toHandoff({ type: 'show', tab: chooseTab(context, event.tab), reason, until, waitMs, reply }),
+      );
+    }),
+    tellHandoff: steps(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),
+    claimScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.claimed', lane })),
+    releaseScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.released', lane })),
+    announceEnd: steps(({ context: { lane, why = 'it ended', tabs, destroyers }, enqueue }) => {
+      enqueue.sendParent(toSupervisor({ type: 'lane.ended', lane, why }));
+      for (const reply of destroyers) enqueue(() => reply.answer({ closed: tabs.length }));
+    }),
+  },
+  guards: {
+    callWaiting: ({ context }) => context.queue.length > 0,
+    personHasControl: stateIn({ open: { turn: 'person' } }),
+    handoffCancelled: ({ context }) => context.unreported?.outcome === 'cancelled',
+    callRefused: ({ context }) => callRefusal(context) !== undefined,
+    cancelsRunningCall: ({ context, event }) => event.type === 'cancel' && event.reply === context.queue[0]?.reply,
+    orphan: ({ context }) => context.lane === ORPHAN,
+    popupOverLimit: and([
+      stateIn({ open: { turn: 'agent' } }),
+      ({ context: { lane, tabs, maxTabs }, event }) =>
+        event.type === 'tab.opened' && event.popup && lane !== ORPHAN && !!tabLimit(tabs, event.total, maxTabs),
+    ]),
+    quiet: and([
+      stateIn({ open: { turn: 'agent' } }),
+      ({ context }) => context.queue.length === 0 && context.lane !== ORPHAN,
+    ]),
+  },
+  delays: {
+    ttl: ({ context }) => context.ttlMinutes * 60_000,
+    timeout: ({ context }) => running(context).call.timeoutSeconds * 1000,
+    prepareDeadline: PREPARE_DEADLINE_MS,
+    warmth: WARM_MS,
+  },
+});

@@ -1,0 +1,84 @@
+import type { SnapshotFrom, StateValue } from 'xstate';
+import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
+import type { Ending, ViewerLink } from '../core/handoff.ts';
+import { type LaneId, ORPHAN, type TabId } from '../core/tabs.ts';
+import type { supervisorMachine } from './supervisor.ts';
+
+export interface LaneOverview {
+  lane: LaneId;
+  label?: string;
+  isolated: boolean;
+  tabs: TabId[];
+  /** The active states of the lane and its handoff, such as `handoff.awaitingClose`. */
+  states: string[];
+  handoff: {
+    state: string;
+    tab?: TabId;
+    reason?: string;
+    /** Present only while the handoff is open, which is as long as its token admits a viewer. */
+    link?: ViewerLink;
+    ending?: Ending;
+  };
+}
+
+export interface Overview {
+  /** The active states of the supervisor and the browser, such as `browser.starting.chrome`. */
+  states: string[];
+  supervisor: string;
+  browser: string;
+  display?: DisplayFacts;
+  chrome?: ChromeFacts;
+  onScreen: boolean;
+  claims: number;
+  /** Present only while the person's own claim lasts. */
+  personLink?: ViewerLink;
+  tabs: number;
+  lanes: LaneOverview[];
+}
+
+/** The whole system as plain facts, for whatever shows it. */
+export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Overview {
+  const { context } = snapshot;
+  const browser = snapshot.children.browser?.getSnapshot();
+  const lanes = [...context.lanes.values()].map((actor): LaneOverview => {
+    const { context, value, children } = actor.getSnapshot();
+    const { lane, label, isolated, tabs } = context;
+    const handoff = children.handoff?.getSnapshot();
+    const { tab, reason, link, ending } = handoff?.context ?? {};
+    const state = topState(handoff?.value ?? 'hidden');
+    const open = state === 'shown' || state === 'awaitingClose';
+    const states = [...activeStates('lane', value), ...activeStates('handoff', handoff?.value ?? 'hidden')];
+    return {
+      lane,
+      label,
+      isolated,
+      tabs,
+      states,
+      handoff: { state, tab, reason, ending, link: open ? link : undefined },
+    };
+  });
+  return {
+    states: [...activeStates('supervisor', snapshot.value), ...activeStates('browser', browser?.value ?? 'stopped')],
+    supervisor: topState(snapshot.value),
+    browser: topState(browser?.value ?? 'stopped'),
+    display: browser?.context.display,
+    chrome: browser?.context.chrome,
+    onScreen: snapshot.matches({ running: { screen: 'shown' } }),
+    claims: context.claims.length,
+    personLink: context.personLink,
+    tabs: lanes.reduce((sum, { tabs }) => sum + tabs.length, 0),
+    lanes: lanes.filter(({ lane }) => lane !== ORPHAN),
+  };
+}
+
+function topState(value: StateValue): string {
+  return typeof value === 'string' ? value : Object.keys(value).join();
+}
+
+function activeStates(path: string, value: StateValue): string[] {
+  if (typeof value === 'string') return [`${path}.${value}`];
+  return Object.entries(value).flatMap(([key, inner = {}]) => [
+    `${path}.${key}`,
+    ...activeStates(`${path}.${key}`, inner),
+  ]);
+}

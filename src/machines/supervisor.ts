@@ -1,0 +1,158 @@
+import { assign, not, or } from 'xstate';
+import { fault, faultOf } from '../core/fault.ts';
+import { ORPHAN } from '../core/tabs.ts';
+import { PERSON, stopping, supervisorSetup } from './supervisor-setup.ts';
+
+/** Policy only: which lanes exist, who claims the screen, when Chrome restarts and when everything stops. */
+export const supervisorMachine = supervisorSetup.createMachine({
+  id: 'supervisor',
+  context: ({ input }) => ({ ...input, lanes: new Map(), ended: new Map(), claims: [], showing: [], restarts: 0 }),
+  invoke: {
+    id: 'browser',
+    src: 'browser',
+    onError: { target: '.stopped', actions: assign({ why: ({ event }) => `a fault: ${faultOf(event.error).what}` }) },
+  },
+  on: {
+    'lane.send': { actions: 'route' },
+    'lane.ended': { actions: { type: 'forgetLane', params: ({ event }) => event } },
+    'lane.claimed': { actions: { type: 'claim', params: ({ event }) => event.lane } },
+    'lane.released': { actions: { type: 'release', params: ({ event }) => event.lane } },
+    'lane.hide': { actions: 'hideLane' },
+  },
+  initial: 'running',
+  states: {
+    running: {
+      type: 'parallel',
+      entry: { type: 'spawnLane', params: { lane: ORPHAN, isolated: false, denied: [] } },
+      on: {
+        'browser.need': { actions: { type: 'tellBrowser', params: ({ event }) => event } },
+        'browser.running': { actions: 'awaitStability' },
+        'browser.stable': { actions: assign({ restarts: 0 }) },
+        'browser.down': { actions: [{ type: 'tellLanes', params: { type: 'tabs.lost' } }, 'applyRestartPolicy'] },
+        'lane.open': [
+          {
+            guard: 'roomForLane',
+            actions: [
+              { type: 'spawnLane', params: ({ event }) => event },
+              ({ event }) => event.reply.answer(event.lane),
+            ],
+          },
+          {
+            actions: ({ context, event }) =>
+              event.reply.refuse(
+                fault(
+                  'LANE_LIMIT',
+                  `all ${context.maxLanes} lanes are open`,
+                  'end one of yours with destroyLane, wait for one to expire, or raise PILLION_MAX_LANES',
+                ),
+              ),
+          },
+        ],
+        stop: [
+          {
+            guard: or(['forced', not('inUse')]),
+            target: 'stopping',
+            actions: [assign({ why: ({ event }) => event.why }), ({ event }) => event.reply.answer()],
+          },
+          { actions: 'refuseStop' },
+        ],
+      },
+      states: {
+        work: {
+          description: 'Stops everything after a long idle time',
+          initial: 'idle',
+          states: {
+            idle: {
+              always: { guard: 'inUse', target: 'busy' },
+              after: {
+                idleStop: { guard: 'idleStopOn', target: '#supervisor.stopping', actions: assign({ why: 'idle' }) },
+              },
+            },
+            busy: { always: { guard: not('inUse'), target: 'idle' } },
+          },
+        },
+        screen: {
+          description: 'Shown while anyone claims it',
+          initial: 'hidden',
+          states: {
+            hidden: { always: { guard: 'claimed', target: 'shown' } },
+            shown: { always: { guard: not('claimed'), target: 'hidden' } },
+          },
+        },
+        person: {
+          description: 'Your own claim, from pillion show',
+          initial: 'away',
+          on: {
+            'person.show': {
+              target: '.opening',
+              actions: assign({ showing: ({ context, event }) => [...context.showing, event.reply] }),
+            },
+            'person.hide': { target: '.away', actions: 'answerHide' },
+            'person.done': '.away',
+          },
+          states: {
+            away: {
+              entry: [
+                {
+                  type: 'settleShowing',
+                  params: fault('CANCELLED', 'the screen was hidden again', 'run `pillion show`'),
+                },
+                { type: 'dismissPerson', params: ({ context }) => ({ link: context.personLink }) },
+                assign({ personLink: undefined }),
+                { type: 'release', params: PERSON },
+              ],
+            },
+            opening: {
+              entry: { type: 'claim', params: PERSON },
+              invoke: {
+                src: 'showPerson',
+                input: ({ context }) => ({ link: context.personLink }),
+                onDone: {
+                  target: 'looking',
+                  actions: [
+                    assign({ personLink: ({ event }) => event.output }),
+                    { type: 'settleShowing', params: ({ event }) => event.output },
+                  ],
+                },
+                onError: {
+                  target: 'away',
+                  actions: { type: 'settleShowing', params: ({ event }) => faultOf(event.error) },
+                },
+              },
+            },
+            looking: {},
+          },
+        },
+      },
+    },
+    stopping: {
+      description: 'Lanes first, then the browser',
+      entry: [
+        { type: 'settleShowing', params: stopping },
+        assign({ personLink: undefined }),
+        { type: 'release', params: PERSON },
+      ],
+      on: {
+        stop: { actions: ({ event }) => event.reply.answer() },
+        'person.hide': { actions: ({ event }) => event.reply.answer() },
+        'person.show': { actions: ({ event }) => event.reply.refuse(stopping) },
+        'lane.open': { actions: ({ event }) => event.reply.refuse(stopping) },
+        'browser.need': { actions: ({ event }) => event.reply.refuse(stopping) },
+      },
+      initial: 'lanes',
+      states: {
+        lanes: {
+          entry: { type: 'tellLanes', params: { type: 'end', why: 'Pillion was stopped' } },
+          always: { guard: 'noLanesLeft', target: 'browser' },
+          after: { lanesDeadline: 'browser' },
+        },
+        browser: {
+          entry: { type: 'tellBrowser', params: { type: 'stop', cause: stopping } },
+          on: { 'browser.stopped': '#supervisor.stopped' },
+          after: { browserDeadline: '#supervisor.stopped' },
+        },
+      },
+    },
+    stopped: { type: 'final' },
+  },
+});
