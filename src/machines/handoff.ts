@@ -55,6 +55,14 @@ const tell = (news: HandoffNews) => news;
 const end = (outcome: Ending['outcome']) =>
   ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
 
+const failed = {
+  target: '#handoff.hidden',
+  actions: { type: 'fail', params: ({ event }: { event: { error: unknown } }) => faultOf(event.error) },
+} as const;
+const arrival = {
+  'viewer.connected': { target: '#handoff.awaitingClose', actions: { type: 'countViewers', params: 1 } },
+} as const;
+
 /** What the handoff does in both of its open states. */
 const whileOpen = {
   show: { actions: ['join', 'timeNewestWait'] },
@@ -67,7 +75,8 @@ const whileOpen = {
 export const handoffMachine = setup({
   types: {} as { context: HandoffContext; events: HandoffEvent; input: HandoffInput },
   actors: {
-    summon: task<{ tab: TabId; link: ViewerLink }, HandoffContext>(),
+    prepare: task<{ tab: TabId; link: ViewerLink }, HandoffContext>(),
+    present: task<void, HandoffContext>(),
     watchWall: watcher<HandoffContext>(),
   },
   actions: {
@@ -113,6 +122,7 @@ export const handoffMachine = setup({
     }),
     fail: steps(({ context, enqueue }, cause: Fault) => {
       enqueue.assign({ waits: [] });
+      enqueue.stopChild('wall');
       enqueue.sendParent(tell({ type: 'handoff.ended' }));
       for (const { reply } of context.waits) enqueue(() => reply.refuse(cause));
     }),
@@ -138,37 +148,31 @@ export const handoffMachine = setup({
       entry: sendParent(tell({ type: 'handoff.shown' })),
       always: { guard: 'unblocked', ...end('unblocked') },
       on: { ...whileOpen, 'wait.over': { actions: [{ type: 'answerWait', params: 'shown' }, 'forgetWait'] } },
-      initial: 'summoning',
+      initial: 'preparing',
       states: {
-        summoning: {
-          // A wait starts to count once there is a link to answer with.
+        // A wait starts to count once the person has been reached.
+        preparing: {
           on: { show: { actions: 'join' } },
           invoke: {
-            src: 'summon',
+            src: 'prepare',
             input: ({ context }) => context,
             onDone: {
-              target: 'summoned',
+              target: 'summoning',
               actions: [
                 assign(({ event }) => event.output),
                 sendParent(({ event }) => tell({ type: 'handoff.tab', tab: event.output.tab })),
               ],
             },
-            onError: {
-              target: '#handoff.hidden',
-              actions: { type: 'fail', params: ({ event }) => faultOf(event.error) },
-            },
+            onError: failed,
           },
         },
-        summoned: {
-          entry: [
-            'timeEveryWait',
-            'restartQuietClock',
-            spawnChild('watchWall', { id: 'wall', input: ({ context }) => context }),
-          ],
-          on: {
-            'viewer.connected': { target: '#handoff.awaitingClose', actions: { type: 'countViewers', params: 1 } },
-          },
+        summoning: {
+          entry: spawnChild('watchWall', { id: 'wall', input: ({ context }) => context }),
+          exit: 'timeEveryWait',
+          on: { show: { actions: 'join' }, ...arrival },
+          invoke: { src: 'present', input: ({ context }) => context, onDone: 'summoned', onError: failed },
         },
+        summoned: { entry: 'restartQuietClock', on: arrival },
       },
     },
     awaitingClose: {

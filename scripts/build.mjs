@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+import { evaluateSource, forNode, root } from './bundling.mjs';
+
+const dist = path.join(root, 'dist');
+fs.rmSync(dist, { recursive: true, force: true });
+
+await build({
+  ...forNode,
+  entryPoints: {
+    pillion: 'src/cli/main.ts',
+    supervisor: 'src/cli/supervisor/main.ts',
+    'cdp-worker': 'src/workers/cdp/main.ts',
+    'script-host': 'src/workers/script/host.ts',
+    'script-thread': 'src/workers/script/thread.ts',
+  },
+  outdir: dist,
+  splitting: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  sourcemap: 'linked',
+  sourcesContent: false,
+});
+fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
+
+const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
+fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));

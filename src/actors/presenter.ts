@@ -1,0 +1,93 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { sandboxFlags } from '../core/chrome-flags.ts';
+import { fault, PillionError } from '../core/fault.ts';
+import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
+import type { Settings, Variables } from '../core/settings.ts';
+import { within } from '../core/within.ts';
+import { hasDesktop } from './desktop.ts';
+import { findChrome } from './find-chrome.ts';
+import type { Paths } from './paths.ts';
+import { endProcess, isRunning } from './processes.ts';
+import { type Program, startProgram } from './program.ts';
+
+/** A browser that cannot reach the desktop gives up within this time. */
+const FAILS_FAST_MS = 1000;
+
+interface Needs {
+  paths: Paths;
+  settings: Settings;
+  /** Starts the viewer's server if need be, and gives the address for a token. */
+  viewerUrl(token: string): Promise<string>;
+}
+
+/** Gets the viewer in front of the person: as a window on their desktop, or as a link. */
+export class Presenter {
+  /** The desktop of the last client that had one. */
+  desktop: Variables = {};
+  readonly #needs: Needs;
+  readonly #windows = new Map<string, Program>();
+  readonly #closing = new Set<Promise<unknown>>();
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  get kind(): Kind {
+    return this.#needs.settings.PILLION_PRESENTER ?? (hasDesktop(this.desktop) ? 'local' : 'web');
+  }
+
+  async link(token = randomBytes(24).toString('base64url')): Promise<ViewerLink> {
+    return { token, url: await this.#needs.viewerUrl(token), presenter: this.kind };
+  }
+
+  /** Opens the link's window, if it is a local one and has none. */
+  async present({ token, url, presenter }: ViewerLink, signal?: AbortSignal): Promise<void> {
+    const open = this.#windows.get(token);
+    if (presenter !== 'local' || (open && isRunning(open))) return;
+    signal?.throwIfAborted();
+    const { paths, settings } = this.#needs;
+    const executable = findChrome(settings.PILLION_VIEWER ?? settings.PILLION_CHROME, 'PILLION_VIEWER');
+    // A profile of its own makes it a process of its own, which can be closed without touching the person's browser.
+    const profile = fs.mkdtempSync(path.join(paths.run, 'viewer-'));
+    const { width, height } = settings.PILLION_SCREEN;
+    const flags = [
+      `--user-data-dir=${profile}`,
+      `--window-size=${width + 380},${height + 140}`,
+      '--no-first-run',
+      '--no-default-browser-check',
+      '--password-store=basic',
+      ...sandboxFlags(process.getuid?.() === 0),
+      `--app=${url}`,
+    ];
+    const window = startProgram(executable, flags, {
+      log: paths.log('viewer'),
+      env: { ...process.env, ...this.desktop },
+    });
+    this.#windows.set(token, window);
+    const cleared = window.ended
+      .then(() => fs.promises.rm(profile, { recursive: true, force: true, maxRetries: 5 }))
+      .catch(console.error);
+    this.#closing.add(cleared);
+    void cleared.then(() => this.#closing.delete(cleared));
+    const ended = await within(FAILS_FAST_MS, window.ended);
+    if (signal?.aborted) this.dismiss(token);
+    // A launcher that passes the address on to a running browser exits with 0.
+    if (ended && !ended.startsWith('exited with code 0')) {
+      const next = 'set PILLION_PRESENTER=web to get a link instead, or PILLION_VIEWER to another browser';
+      throw new PillionError(fault('VIEWER_FAILED', `the viewer's window ${ended}`, next));
+    }
+  }
+
+  dismiss(token: string): void {
+    const window = this.#windows.get(token);
+    this.#windows.delete(token);
+    if (window) void endProcess(window);
+  }
+
+  async dismissAll(): Promise<void> {
+    for (const token of [...this.#windows.keys()]) this.dismiss(token);
+    await within(7000, Promise.all(this.#closing));
+  }
+}

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execaSync } from 'execa';
+
+/** A process that Pillion started. A pid alone may since have gone to another program. */
+export interface OwnProcess {
+  pid: number;
+  born: string;
+}
+
+export function identify(pid: number): OwnProcess {
+  return { pid, born: birthOf(pid) ?? '' };
+}
+
+export function isRunning({ pid, born }: OwnProcess): boolean {
+  return birthOf(pid) === born;
+}
+
+/** Whether the process ended within `ms`. One that is not our child gives no event, so this asks. */
+export function endsWithin(ms: number, own: OwnProcess): Promise<boolean> {
+  return becomesTrue(ms, () => !isRunning(own));
+}
+
+/** Asks the process and its group to end, then kills them, then waits for the death. */
+export async function endProcess(own: OwnProcess, graceMs = 3000): Promise<void> {
+  if (!isRunning(own)) return;
+  signalGroup(own.pid, 'SIGTERM');
+  if (await endsWithin(graceMs, own)) return;
+  signalGroup(own.pid, 'SIGKILL');
+  await endsWithin(graceMs, own);
+}
+
+/** For a process started detached, which leads a group. Returns whether any member was there. */
+export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(process.platform === 'win32' ? pid : -pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+export async function becomesTrue(ms: number, condition: () => boolean): Promise<boolean> {
+  const deadline = performance.now() + ms;
+  while (!condition()) {
+    if (performance.now() > deadline) return false;
+    await sleep(10);
+  }
+  return true;
+}
+
+/** The fields of /proc/PID/stat from the third on: the second, the name, may hold anything. */
+export function statOf(pid: number): string[] | undefined {
+  try {
+    const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  } catch {
+    return undefined;
+  }
+}
+
+function birthOf(pid: number): string | undefined {
+  if (process.platform === 'linux') {
+    const stat = statOf(pid);
+    if (!stat || stat[0] === 'Z') return undefined;
+    return `${fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()}:${stat[19]}`;
+  }
+  const [program, ...args]: [string, ...string[]] =
+    process.platform === 'win32'
+      ? ['powershell', '-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.Ticks`]
+      : ['ps', '-o', 'lstart=', '-p', String(pid)];
+  return execaSync(program, args, { reject: false, env: { LC_ALL: 'C', TZ: 'UTC' } }).stdout?.trim() || undefined;
+}

@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fault, PillionError } from '../core/fault.ts';
+import type { Variables } from '../core/settings.ts';
+import type { Paths } from './paths.ts';
+import { load, save } from './store.ts';
+
+const STORE_FLAG = '--password-store=';
+
+/** Readies the profile for a start, and returns what Chrome must be started with. */
+export function prepareProfile(
+  paths: Paths,
+  extraFlags: string[],
+  desktop: Variables,
+): { passwordStore?: string; env: Variables } {
+  // The last session is restored for its cookies alone. Its tabs would reload, as nobody's, and repeat what they did.
+  for (const name of ['Sessions', 'Sessions_Encrypted'])
+    fs.rmSync(path.join(paths.profile, 'Default', name), { recursive: true, force: true });
+  if (process.platform !== 'linux') return { env: {} };
+  const passwordStore = keepPasswordStore(paths, extraFlags);
+  const bus = desktop.DBUS_SESSION_BUS_ADDRESS ?? process.env.DBUS_SESSION_BUS_ADDRESS;
+  if (passwordStore !== 'basic' && !bus) {
+    const what = `the profile's logins are locked with the ${passwordStore} keyring, and there is no D-Bus session to reach it`;
+    throw new PillionError(fault('BAD_SETTING', what, 'start Pillion from your desktop session'));
+  }
+  // With no address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
+  return {
+    passwordStore,
+    env: { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' },
+  };
+}
+
+/** Chrome drops the cookies that it cannot decrypt, so a profile always starts with the store that it began with. */
+function keepPasswordStore(paths: Paths, extraFlags: string[]): string {
+  const asked = extraFlags.findLast((flag) => flag.startsWith(STORE_FLAG))?.slice(STORE_FLAG.length);
+  const recorded = load(paths, 'profile.json')?.passwordStore;
+  if (recorded && asked && asked !== recorded) {
+    const what = `PILLION_CHROME_ARGS asks for the password store ${asked}, which would lose this profile's logins: it uses ${recorded}`;
+    throw new PillionError(fault('BAD_SETTING', what, 'drop that flag, or use a new PILLION_STATE'));
+  }
+  const passwordStore = recorded ?? asked ?? 'basic';
+  if (!recorded) save(paths, 'profile.json', { version: 1, passwordStore });
+  return passwordStore;
+}
+
+/** Some launchers add the user's chrome-flags.conf to the command line. This folder has only their font settings. */
+function ownConfigFolder(paths: Paths): string {
+  const folder = paths.file('config');
+  const fonts = path.join(folder, 'fontconfig');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.rmSync(fonts, { force: true });
+  fs.symlinkSync(path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'fontconfig'), fonts);
+  return folder;
+}

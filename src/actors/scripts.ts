@@ -1,0 +1,104 @@
+import path from 'node:path';
+import type { Call, ScriptOutcome } from '../core/call.ts';
+import type { ScriptAccess, TabRequest } from '../core/cdp-api.ts';
+import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { scriptFailed } from '../core/script-outcome.ts';
+import type { LaneId, TabId } from '../core/tabs.ts';
+import { quote } from '../core/text.ts';
+import { alreadyGone, within } from '../core/within.ts';
+import type { Cdp } from './cdp.ts';
+import type { Paths } from './paths.ts';
+import { ScriptHost } from './script-host.ts';
+
+/** Runs callers' scripts: a host for each lane that has any, started with its first. */
+export class Scripts {
+  readonly #hosts = new Map<LaneId, ScriptHost>();
+  readonly #access = new Map<LaneId, ScriptAccess>();
+  readonly #cdp: Cdp;
+  readonly #paths: Paths;
+
+  constructor(cdp: Cdp, paths: Paths) {
+    this.#cdp = cdp;
+    this.#paths = paths;
+  }
+
+  /** Starts the lane's host if need be. Playwright takes about as long to load as Chrome to start. */
+  host(lane: LaneId): ScriptHost {
+    const running = this.#hosts.get(lane);
+    if (running) return running;
+    const host = new ScriptHost();
+    this.#hosts.set(lane, host);
+    void host.ended.then(() => this.#hosts.get(lane) === host && this.#hosts.delete(lane));
+    return host;
+  }
+
+  /** Does all that must not count against the script's own time. */
+  async prepare(request: TabRequest, signal: AbortSignal): Promise<TabId> {
+    const access = await this.#cdp.call('prepareScript', request);
+    signal.throwIfAborted();
+    this.#access.set(request.lane, access);
+    if (access.key) {
+      const { viewSocket: socket, downloads } = this.#paths;
+      const task = { do: 'connect', socket, key: access.key, artifacts: path.join(downloads, '.incoming') } as const;
+      const problem = await this.host(request.lane)
+        .ask(task)
+        .then(({ failure }) => failure?.what, messageOf);
+      if (problem) {
+        const what = `Playwright could not attach to ${access.tab}: ${quote(problem, 1000)}`;
+        throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'nothing ran; call again, or close the tab'));
+      }
+    }
+    return access.tab;
+  }
+
+  async run(lane: LaneId, { source, operationTimeoutSeconds, folder }: Call): Promise<ScriptOutcome> {
+    const { targetId = '', dialogOpen = false } = this.#access.get(lane) ?? {};
+    const task = {
+      do: 'run',
+      source,
+      targetId,
+      dialogOpen,
+      operationTimeoutMs: operationTimeoutSeconds * 1000,
+      folder,
+    } as const;
+    const host = this.host(lane);
+    const { json, failure, logs } = await host.ask(task).catch((error) => ({
+      json: '',
+      failure: { code: 'SCRIPT_CRASHED', what: messageOf(error) } as const,
+      logs: [],
+    }));
+    if (failure?.code === 'SCRIPT_CRASHED' && this.#hosts.get(lane) === host) await this.#kill(lane);
+    return failure ? scriptFailed(source, failure, logs) : { json, logs };
+  }
+
+  async interrupt(lane: LaneId, { source, timeoutSeconds }: Call): Promise<ScriptOutcome> {
+    const { line, logs = [] } =
+      (await within(500, Promise.resolve(this.#hosts.get(lane)?.ask({ do: 'peek' }).catch(alreadyGone)))) ?? {};
+    await this.#kill(lane);
+    return scriptFailed(
+      source,
+      { code: 'SCRIPT_TIMEOUT', what: `the script was stopped after ${timeoutSeconds} s`, line },
+      logs,
+    );
+  }
+
+  /** Frees the memory of an idle lane's host, unless that holds a `state` which its scripts were promised. */
+  async dropIfEmpty(lane: LaneId): Promise<void> {
+    const [host, access] = [this.#hosts.get(lane), this.#access.get(lane)];
+    const answer = await host?.ask({ do: 'checkState' });
+    const stillIdle = this.#access.get(lane) === access;
+    if (answer?.json === 'false' && stillIdle) await this.end(lane);
+  }
+
+  async end(lane: LaneId): Promise<void> {
+    const host = this.#hosts.get(lane);
+    this.#hosts.delete(lane);
+    this.#access.delete(lane);
+    await host?.kill();
+  }
+
+  async #kill(lane: LaneId): Promise<void> {
+    await this.end(lane);
+    await this.#cdp.call('cutOffScript', lane).catch(alreadyGone);
+  }
+}

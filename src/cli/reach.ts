@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { createInterface, type Interface } from 'node:readline';
+import { version } from '../../package.json';
+import { findDesktop } from '../actors/desktop.ts';
+import { isOurs, type Paths, pathsOf } from '../actors/paths.ts';
+import { fault, PillionError } from '../core/fault.ts';
+import type { Answers, Greeting, Welcome } from '../core/greeting.ts';
+import { jsonLine } from '../core/json-line.ts';
+import { alreadyGone, within } from '../core/within.ts';
+
+type Own<Each> = Each extends Greeting ? Omit<Each, 'pillion' | 'version' | 'settings' | 'desktop'> : never;
+export type Request = Own<Greeting>;
+
+export interface Reached<Value> {
+  value: Value;
+  socket: Socket;
+  lines: Interface;
+}
+
+const ANSWER_MS = 150_000;
+const ATTEMPTS = 3;
+
+/** Greets the state folder's supervisor, if one is running. */
+export async function reach<Asked extends Request>(
+  request: Asked,
+  paths = pathsOf(),
+): Promise<Reached<Answers[Asked['verb']]> | undefined> {
+  const socket = await dial(paths);
+  if (!socket) return undefined;
+  const settings = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('PILLION_')));
+  socket.write(jsonLine({ pillion: 1, version, settings, desktop: findDesktop(), ...request }));
+  const lines = createInterface({ input: socket }).on('error', alreadyGone);
+  const answered = new Promise<string | null>((resolve) => {
+    lines.once('line', resolve);
+    // A supervisor that is stopping hangs up once the profile is free.
+    socket.once('close', () => resolve(null));
+  });
+  const line = await within(ANSWER_MS, answered);
+  if (line === null) return undefined;
+  const silent = fault('SUPERVISOR_FAILED', 'the supervisor does not answer', `look in ${paths.log('supervisor')}`);
+  const welcome: Welcome<Answers[Asked['verb']]> = line === undefined ? { fault: silent } : JSON.parse(line);
+  if ('value' in welcome) return { value: welcome.value, socket, lines };
+  socket.destroy();
+  throw new PillionError(welcome.fault);
+}
+
+/** Greets the supervisor, starting one if there is none. */
+export async function reachOrStart<Asked extends Request>(request: Asked): Promise<Reached<Answers[Asked['verb']]>> {
+  const paths = pathsOf();
+  for (let attempt = 0; attempt <= ATTEMPTS; attempt++) {
+    if (attempt > 0) await (await import('./start-supervisor.ts')).startSupervisor(paths);
+    const reached = await reach(request, paths);
+    if (reached) return reached;
+  }
+  throw new PillionError(
+    fault('SUPERVISOR_FAILED', 'the supervisor ends as soon as it starts', `look in ${paths.log('supervisor')}`),
+  );
+}
+
+/** A connection to whatever listens on the supervisor's socket. */
+export async function dial({ socket: path, run }: Paths): Promise<Socket | undefined> {
+  const socket = connect(path).on('error', alreadyGone);
+  const connected = await once(socket, 'connect').catch(alreadyGone);
+  if (connected && isOurs(run)) return socket;
+  socket.destroy();
+  return undefined;
+}

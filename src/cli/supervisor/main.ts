@@ -1,0 +1,53 @@
+import { pathsOf, prepareFolders } from '../../actors/paths.ts';
+import { System } from '../../actors/system.ts';
+import { faultOf } from '../../core/fault.ts';
+import type { Welcome } from '../../core/greeting.ts';
+import { parseSettings } from '../../core/settings.ts';
+import { alreadyGone } from '../../core/within.ts';
+import { ViewerServer } from '../../web/server.ts';
+import { claimSocket } from './claim-socket.ts';
+import { welcome } from './welcome.ts';
+
+// The supervisor's process: one for each state folder, started by whichever client first needs it.
+
+// No one client's trouble may end the process that all of them share.
+process.on('uncaughtException', (error) => console.error(new Date(), error));
+
+try {
+  await supervise();
+} catch (error) {
+  console.error(new Date(), error);
+  await tellStarter({ fault: faultOf(error) });
+  process.exitCode = 1;
+}
+process.exit();
+
+async function supervise(): Promise<void> {
+  const paths = pathsOf();
+  const settings = parseSettings(process.env);
+  prepareFolders(paths);
+  let system: System | undefined;
+  const server = await claimSocket(paths, () => {
+    const started: System = new System(paths, settings, (token) => viewer.url(token));
+    const viewer = new ViewerServer(started);
+    system = started;
+    return (socket) => welcome(started, socket);
+  });
+  await tellStarter({ value: null });
+  if (!server || !system) return;
+
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+    process.on(signal, () =>
+      system?.send({ type: 'stop', force: true, why: signal, reply: { answer() {}, refuse() {} } }),
+    );
+  }
+  await system.stopped;
+  // Only now may another supervisor start: the profile is free.
+  server.close();
+}
+
+function tellStarter(word: Welcome<null>): Promise<unknown> {
+  return new Promise((resolve) => (process.connected ? process.send?.(word, resolve) : resolve(undefined))).catch(
+    alreadyGone,
+  );
+}

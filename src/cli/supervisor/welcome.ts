@@ -1,0 +1,95 @@
+import type { Socket } from 'node:net';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { System } from '../../actors/system.ts';
+import { fault, faultOf } from '../../core/fault.ts';
+import { type Answers, type Greeting, greeting, type Status, type Welcome } from '../../core/greeting.ts';
+import type { ViewerLink } from '../../core/handoff.ts';
+import { jsonLine, parseJson } from '../../core/json-line.ts';
+import { alreadyGone } from '../../core/within.ts';
+import { serveMcp } from '../../mcp/server.ts';
+
+const MAX_GREETING = 256_000;
+const waiting = { deadlineMs: 140_000 };
+
+/** Reads a connection's greeting and answers it. A relay sends nothing more until it has the answer. */
+export function welcome(system: System, socket: Socket): void {
+  const chunks: Buffer[] = [];
+  const send = (word: Welcome<unknown>) => socket.write(jsonLine(word));
+  const read = (chunk: Buffer) => {
+    chunks.push(chunk);
+    if (!chunk.includes('\n') && socket.bytesRead < MAX_GREETING) return;
+    socket.off('data', read);
+    const greeted = parseJson(greeting, Buffer.concat(chunks).toString());
+    if (!greeted) {
+      send({
+        fault: fault(
+          'SUPERVISOR_FAILED',
+          'the running supervisor cannot read this greeting',
+          'run `pillion stop`, then try again',
+        ),
+      });
+      return socket.destroySoon();
+    }
+    // While stopping, the caller waits for the hang-up, and then starts the next supervisor.
+    if (system.overview().supervisor !== 'running' && !['status', 'stop'].includes(greeted.verb)) return;
+    answer(system, socket, greeted).then(
+      (value) => send({ value }),
+      (error) => send({ fault: faultOf(error) }),
+    );
+  };
+  socket.on('error', alreadyGone).on('data', read);
+}
+
+async function answer(system: System, socket: Socket, greeted: Greeting): Promise<Answers[keyof Answers]> {
+  const { presenter } = system;
+  if (Object.keys(greeted.desktop).length > 0) presenter.desktop = greeted.desktop;
+  switch (greeted.verb) {
+    case 'serve': {
+      const transport = new StdioServerTransport(socket, socket);
+      socket.once('close', () => transport.close());
+      await serveMcp(system, transport, greeted);
+      return null;
+    }
+    case 'show': {
+      const link = await system.ask<ViewerLink>((reply) => ({ type: 'person.show', reply }), waiting);
+      return { url: link.url, opened: link.presenter === 'local' };
+    }
+    case 'watch': {
+      const link = await presenter.link(system.watchToken);
+      await presenter.present(link);
+      return { url: link.url, opened: link.presenter === 'local' };
+    }
+    case 'hide':
+      await system.ask<void>((reply) => ({ type: 'person.hide', force: greeted.force, reply }), waiting);
+      return null;
+    case 'stop':
+      await system.ask<void>((reply) => ({ type: 'stop', force: greeted.force, why: 'pillion stop', reply }), waiting);
+      return { pid: process.pid };
+    case 'status':
+      return statusOf(system);
+  }
+}
+
+function statusOf(system: System): Status {
+  const { supervisor, browser, onScreen, claims, tabs, lanes, states, chrome } = system.overview();
+  const display = system.display();
+  return {
+    supervisor,
+    browser,
+    display: display.kind,
+    displayWhy: display.why,
+    presenter: system.presenter.kind,
+    onScreen,
+    claims,
+    tabs,
+    lanes: lanes.map(({ lane, label, tabs, handoff, states }) => ({
+      lane,
+      label,
+      tabs: tabs.length,
+      handoff: handoff.state,
+      states,
+    })),
+    states,
+    pids: { supervisor: process.pid, chrome: chrome?.pid ?? null, display: display.pid ?? null },
+  };
+}

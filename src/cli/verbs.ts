@@ -1,0 +1,64 @@
+export type Flags = Record<string, string | boolean | (string | boolean)[] | undefined>;
+
+export interface Verb {
+  name: string;
+  summary: string;
+  flags?: Record<string, { type: 'boolean' | 'string'; multiple?: boolean; value?: string; meaning: string }>;
+  /** Each verb loads only its own code, which keeps the relay small. `run` may return an exit code. */
+  load(): Promise<{ run(flags: Flags): Promise<number | undefined> }>;
+}
+
+/** A mistake in the command line: exit code 2. */
+export class UsageError extends Error {}
+
+export const verbs: Verb[] = [
+  {
+    name: 'serve',
+    summary: 'Speak MCP on stdio; this is the command to register with a client',
+    flags: {
+      tools: { type: 'string', value: 'core', meaning: 'List only the tools for lanes, tabs, scripts and the person' },
+      allow: {
+        type: 'string',
+        multiple: true,
+        value: 'script,evaluate',
+        meaning: 'List these tools, as is the default',
+      },
+      deny: {
+        type: 'string',
+        multiple: true,
+        value: 'script,evaluate',
+        meaning: "Neither list these tools nor run them in this client's lanes",
+      },
+    },
+    load: () => import('./verbs/serve.ts'),
+  },
+  {
+    name: 'show',
+    summary: 'Open the hidden browser for yourself; agents keep working',
+    load: () => import('./verbs/show.ts'),
+  },
+  {
+    name: 'hide',
+    summary: 'Drop your claim on the screen',
+    flags: { force: { type: 'boolean', meaning: "Withdraw the lanes' handoffs too" } },
+    load: () => import('./verbs/hide.ts'),
+  },
+  {
+    name: 'stop',
+    summary: 'Stop Chrome, its display and the supervisor; logins are kept',
+    flags: { force: { type: 'boolean', meaning: 'Stop even with live lanes or claims' } },
+    load: () => import('./verbs/stop.ts'),
+  },
+  { name: 'watch', summary: 'Open the live statecharts', load: () => import('./verbs/watch.ts') },
+  {
+    name: 'status',
+    summary: 'Print what is running; starts nothing',
+    flags: { json: { type: 'boolean', meaning: 'Print JSON, with the process ids' } },
+    load: () => import('./verbs/status.ts'),
+  },
+  {
+    name: 'skill',
+    summary: 'Print the folder of the skill that teaches agents to use Pillion',
+    load: () => import('./verbs/skill.ts'),
+  },
+];

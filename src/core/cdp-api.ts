@@ -1,0 +1,65 @@
+import type { Aftermath } from './call.ts';
+import type { Fault } from './fault.ts';
+import type { LaneId, TabId, TabInfo } from './tabs.ts';
+
+export interface CdpSettings {
+  endpoint: string;
+  downloads: string;
+  /** Where script threads connect for their lane's view of the browser. */
+  viewSocket: string;
+  maxTabs: number;
+  /** The highest tab number used so far: ids are not reused after a restart. */
+  lastTab: number;
+  headless: boolean;
+  screen: { width: number; height: number };
+}
+
+export interface TabRequest {
+  lane: LaneId;
+  isolated: boolean;
+  /** `undefined` opens a new tab. */
+  tab?: TabId;
+}
+
+export interface ScriptAccess {
+  tab: TabId;
+  targetId: string;
+  dialogOpen: boolean;
+  /** What a script thread must present, if the lane's view has no connection yet. */
+  key?: string;
+}
+
+/** What the CDP worker does on request. Each takes one message there and one back. */
+export interface CdpCalls {
+  connect(settings: CdpSettings): void;
+  /** Over a connection of its own, so that it works on a Chrome that this worker never drove. */
+  closeBrowser(endpoint: string): void;
+  listTabs(lane: LaneId): TabInfo[];
+  closeTabs(tabs: TabId[]): void;
+  endLane(lane: LaneId): void;
+  /** Brings a tab in front of the others, for the person. */
+  presentTab(request: TabRequest): TabId;
+  prepareScript(request: TabRequest): ScriptAccess;
+  /** Cuts the lane's script off from the browser, and frees what it left stuck. */
+  cutOffScript(lane: LaneId): void;
+  inspectTab(request: { lane: LaneId; tab: TabId; checkWall: boolean; failed: boolean }): Aftermath;
+  /** Lets the lane's tabs be throttled like any background tab. */
+  rest(lane: LaneId): void;
+  countWedged(nothing: null): number;
+  flushCookies(nothing: null): void;
+}
+
+/** What the CDP worker goes on doing until the channel closes. `up` goes to the supervisor's thread. */
+export interface CdpStreams {
+  wall: { params: { lane: LaneId; tab: TabId }; up: { gone: boolean }; down: never };
+}
+
+export type CdpNews =
+  | { type: 'tab.opened'; lane: LaneId; tab: TabId; popup: boolean; total: number }
+  | { type: 'tab.closed'; lane: LaneId; tab: TabId }
+  | { type: 'disconnected' };
+
+export type CdpParams<Name extends keyof CdpCalls> = Parameters<CdpCalls[Name]>[0];
+export type CdpResult<Name extends keyof CdpCalls> = ReturnType<CdpCalls[Name]>;
+
+export type FromCdpWorker = { id: number; result: unknown } | { id: number; fault: Fault } | { news: CdpNews };

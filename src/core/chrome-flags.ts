@@ -1,0 +1,51 @@
+export interface ChromeLaunch {
+  profile: string;
+  port: number;
+  headless: boolean;
+  screen: { width: number; height: number };
+  passwordStore?: string;
+  root: boolean;
+  /** The user's own, from PILLION_CHROME_ARGS. */
+  extra: string[];
+}
+
+/** The command line of the hidden browser. Nothing here disguises it or changes what pages may do. */
+export function chromeFlags({ profile, port, headless, screen, passwordStore, root, extra }: ChromeLaunch): string[] {
+  return mergeFeatureLists([
+    '--no-first-run',
+    '--no-default-browser-check',
+    '--hide-crash-restore-bubble',
+    // Keeps cookies that have no expiry across a restart.
+    '--restore-last-session',
+    // Without a physical mouse, pages would be told that nothing can hover.
+    '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
+    // Lets a background tab be photographed.
+    '--enable-features=CDPScreenshotNewSurface',
+    // Tabs that shared a renderer would let one lane's endless loop freeze another's.
+    '--disable-features=ProcessPerSiteUpToMainFrameThreshold',
+    '--renderer-process-limit=1000',
+    `--window-size=${screen.width},${screen.height}`,
+    ...(headless ? ['--headless', `--screen-info={${screen.width}x${screen.height}}`] : ['--ozone-platform=x11']),
+    ...(passwordStore ? [`--password-store=${passwordStore}`] : []),
+    ...sandboxFlags(root),
+    ...extra,
+    `--user-data-dir=${profile}`,
+    // Port 0 would make navigator.webdriver true.
+    `--remote-debugging-port=${port}`,
+    'about:blank',
+  ]);
+}
+
+/** Chrome will not start as root with its sandbox on. For everyone else it stays on. */
+export function sandboxFlags(root: boolean): string[] {
+  return root ? ['--no-sandbox'] : [];
+}
+
+/** Chrome reads only the last of a repeated flag, so the user's list would silently replace ours. */
+function mergeFeatureLists(flags: string[]): string[] {
+  const names = ['--enable-features=', '--disable-features='];
+  const valuesOf = (name: string) =>
+    flags.filter((flag) => flag.startsWith(name)).map((flag) => flag.slice(name.length));
+  const others = flags.filter((flag) => !names.some((name) => flag.startsWith(name)));
+  return [...names.map((name) => name + valuesOf(name).join(',')), ...others];
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import type { Fault } from './fault.ts';
+
+const variables = z.record(z.string(), z.string());
+
+const common = {
+  /** The version of this greeting's format. */
+  pillion: z.literal(1),
+  version: z.string(),
+  /** The caller's PILLION_ variables. */
+  settings: variables,
+  /** What a window needs to reach the caller's desktop. Empty if there is none. */
+  desktop: variables,
+};
+
+/** The first line on every connection to the supervisor. */
+export const greeting = z.discriminatedUnion('verb', [
+  z.object({
+    ...common,
+    verb: z.literal('serve'),
+    folder: z.string(),
+    /** The tools that this client may call, and those that its lanes refuse to anyone. */
+    listed: z.array(z.string()),
+    denied: z.array(z.string()),
+  }),
+  z.object({ ...common, verb: z.enum(['show', 'watch', 'status']) }),
+  z.object({ ...common, verb: z.enum(['hide', 'stop']), force: z.boolean() }),
+]);
+
+export type Greeting = z.infer<typeof greeting>;
+export type ServeGreeting = Extract<Greeting, { verb: 'serve' }>;
+
+/** The supervisor's one-line answer. After a `serve` is welcomed, the connection carries MCP. */
+export type Welcome<Value> = { value: Value } | { fault: Fault };
+
+export interface OpenedViewer {
+  url: string;
+  /** Whether a window was opened on the person's desktop. */
+  opened: boolean;
+}
+
+export interface Status {
+  supervisor: string;
+  browser: string;
+  display: string;
+  displayWhy: string;
+  presenter: string;
+  onScreen: boolean;
+  claims: number;
+  tabs: number;
+  lanes: { lane: string; label?: string; tabs: number; handoff: string; states: string[] }[];
+  states: string[];
+  pids: { supervisor: number | null; chrome: number | null; display: number | null };
+}
+
+export interface Answers {
+  serve: null;
+  show: OpenedViewer;
+  watch: OpenedViewer;
+  status: Status;
+  hide: null;
+  stop: { pid: number };
+}

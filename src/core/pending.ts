@@ -1,0 +1,48 @@
+interface Waiter<Value> {
+  resolve(value: Value): void;
+  reject(error: Error): void;
+  timer?: ReturnType<typeof setTimeout>;
+}
+
+/** Requests that await an answer from another thread or process. Each is settled exactly once. */
+export class Pending<Value> {
+  readonly #waiters = new Map<number, Waiter<Value>>();
+  #lastId = 0;
+  #closed?: Error;
+
+  /** Calls `send` with a fresh id, and waits until that id is settled or the deadline passes. */
+  open(send: (id: number) => void, deadline?: { ms: number; error(): Error }): Promise<Value> {
+    if (this.#closed) return Promise.reject(this.#closed);
+    const id = ++this.#lastId;
+    return new Promise((resolve, reject) => {
+      const timer = deadline && setTimeout(() => this.reject(id, deadline.error()), deadline.ms);
+      this.#waiters.set(id, { resolve, reject, timer });
+      send(id);
+    });
+  }
+
+  resolve(id: number, value: Value): void {
+    this.#take(id)?.resolve(value);
+  }
+
+  reject(id: number, error: Error): void {
+    this.#take(id)?.reject(error);
+  }
+
+  rejectAll(error: Error): void {
+    for (const id of [...this.#waiters.keys()]) this.reject(id, error);
+  }
+
+  /** Rejects what is waiting, and whatever is asked from now on. */
+  close(error: Error): void {
+    this.#closed ??= error;
+    this.rejectAll(error);
+  }
+
+  #take(id: number): Waiter<Value> | undefined {
+    const waiter = this.#waiters.get(id);
+    this.#waiters.delete(id);
+    clearTimeout(waiter?.timer);
+    return waiter;
+  }
+}

@@ -1,0 +1,24 @@
+import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+
+const ROOTS_MS = 2000;
+
+/** What a client's relative paths resolve against: its first root, else the folder in which `serve` was started. */
+export function clientFolder(server: Server, started: string): () => Promise<string> {
+  let folder: Promise<string> | undefined;
+  server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+    folder = undefined;
+  });
+  const find = async () => {
+    if (!server.getClientCapabilities()?.roots) return started;
+    const { roots } = await server.listRoots(undefined, { timeout: ROOTS_MS });
+    const first = roots[0] && fileURLToPath(roots[0].uri);
+    return first && fs.statSync(first).isDirectory() ? first : started;
+  };
+  return () => {
+    folder ??= find().catch(() => started);
+    return folder;
+  };
+}

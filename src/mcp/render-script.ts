@@ -1,0 +1,54 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { Paths } from '../actors/paths.ts';
+import type { CallResult } from '../core/call.ts';
+import { faultText } from '../core/fault.ts';
+import { clip, quote } from '../core/text.ts';
+import type { ToolReply } from './define-tool.ts';
+import { REPLY_LIMIT } from './reply-limit.ts';
+
+const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(text?) or openDialog.dismiss().';
+
+/** A script's reply. What does not fit goes to a file, and nothing is lost. */
+export async function renderScript({ tab, outcome, aftermath, handoff }: CallResult, paths: Paths): Promise<ToolReply> {
+  const { wallChecked, blocked, downloads, dialog, notices } = aftermath;
+  const brief = {
+    wallChecked,
+    blocked: blocked && { ...blocked, url: clip(blocked.url, 2000) },
+    dialog: dialog && { type: dialog.type, message: clip(dialog.message, 500), hint: DIALOG_HINT },
+    handoff,
+  };
+  const lists = { logs: some(outcome.logs), downloads: some(downloads), notices: some(notices) };
+
+  if ('fault' in outcome) {
+    const { fault, where } = outcome;
+    // The message may hold a page's words, and must stay on its own line.
+    const head = faultText({ ...fault, what: quote(fault.what, 3000).slice(1, -1).replaceAll('\\"', '"') });
+    const text = `${head}\n${JSON.stringify({ tab, where, ...brief, ...lists })}`;
+    if (text.length <= REPLY_LIMIT && fault.what.length <= 3000) return { text, isError: true };
+    const savedTo = await saveResult(paths, JSON.stringify({ error: fault.what, ...lists }));
+    return { text: `${head}\n${JSON.stringify({ tab, where, ...brief, savedTo })}`, isError: true };
+  }
+
+  const text = `{"tab":"${tab}","returned":${outcome.json},${JSON.stringify({ ...brief, ...lists }).slice(1)}`;
+  if (text.length <= REPLY_LIMIT) return { text };
+  const cut = `the result is ${outcome.json.length} characters of JSON, and is whole in the file; it starts ${clip(outcome.json, 500)}`;
+  const saved = { tab, savedTo: await saveResult(paths, outcome.json), cut, ...brief };
+  const withLists = JSON.stringify({ ...saved, ...lists });
+  if (withLists.length <= REPLY_LIMIT) return { text: withLists };
+  return {
+    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(paths, JSON.stringify(lists)) }),
+  };
+}
+
+function some(list: string[]): string[] | undefined {
+  return list.length > 0 ? list : undefined;
+}
+
+async function saveResult({ results }: Paths, json: string): Promise<string> {
+  const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
+  await fs.mkdir(results, { recursive: true });
+  await fs.writeFile(file, json, { mode: 0o600 });
+  return file;
+}

@@ -1,0 +1,2 @@
+/** The most characters in any reply. */
+export const REPLY_LIMIT = 24_000;

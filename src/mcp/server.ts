@@ -1,0 +1,62 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { version } from '../../package.json';
+import type { System } from '../actors/system.ts';
+import { fault, faultOf, faultText, PillionError } from '../core/fault.ts';
+import type { ServeGreeting } from '../core/greeting.ts';
+import { mismatch } from '../core/settings.ts';
+import { clip, quote } from '../core/text.ts';
+import { alreadyGone } from '../core/within.ts';
+import { clientFolder } from './client-folder.ts';
+import type { Tool } from './define-tool.ts';
+import { REPLY_LIMIT } from './reply-limit.ts';
+import { tools } from './tools.ts';
+
+const PROGRESS_MS = 1000;
+
+/** Answers one client's tool calls. Closing the transport cancels those in flight. */
+export async function serveMcp(system: System, transport: Transport, client: ServeGreeting): Promise<void> {
+  const server = new Server({ name: 'pillion', version }, { capabilities: { tools: {} } });
+  const folder = clientFolder(server, client.folder);
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const tick = (progressToken: string | number) =>
+      sendNotification({ method: 'notifications/progress', params: { progressToken, progress: ++progress } }).catch(
+        alreadyGone,
+      );
+    const ticker = progressToken === undefined ? undefined : setInterval(tick, PROGRESS_MS, progressToken);
+    try {
+      // Every call waits here alike, so calls reach their lane in the order in which they came.
+      const context = { system, denied: client.denied, folder: await folder() };
+      const { text, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
+      return { content: [{ type: 'text', text: clip(text, REPLY_LIMIT) }], isError };
+    } catch (error) {
+      if (!(error instanceof PillionError)) console.error(error);
+      return { content: [{ type: 'text', text: clip(faultText(faultOf(error)), REPLY_LIMIT) }], isError: true };
+    } finally {
+      clearInterval(ticker);
+    }
+  });
+
+  let settingsFault: ReturnType<typeof mismatch>;
+  try {
+    settingsFault = mismatch(system.settings, client.settings);
+  } catch (error) {
+    settingsFault = faultOf(error);
+  }
+
+  function admit(name: string): Tool {
+    const tool = tools.find((tool) => tool.name === name);
+    const next = `use one of ${client.listed.join(', ')}`;
+    if (!tool) throw new PillionError(fault('BAD_ARGUMENT', `there is no tool ${quote(name, 60)}`, next));
+    if (!client.listed.includes(name))
+      throw new PillionError(fault('REFUSED', `this server's flags do not allow ${name}`, next));
+    if (settingsFault && name !== 'browserStatus') throw new PillionError(settingsFault);
+    return tool;
+  }
+
+  await server.connect(transport);
+}

@@ -1,0 +1,27 @@
+import type { Tool } from './define-tool.ts';
+import { browserStatus } from './tools/browser-status.ts';
+import { closeAllTabs } from './tools/close-all-tabs.ts';
+import { closeTabs } from './tools/close-tabs.ts';
+import { destroyLane } from './tools/destroy-lane.ts';
+import { hideBrowser } from './tools/hide-browser.ts';
+import { listTabs } from './tools/list-tabs.ts';
+import { openLane } from './tools/open-lane.ts';
+import { script } from './tools/script.ts';
+import { setTtl } from './tools/set-ttl.ts';
+import { showBrowser } from './tools/show-browser.ts';
+
+/** Lanes, tabs and the person: what `--tools core` lists. */
+export const coreTools: Tool[] = [
+  openLane,
+  setTtl,
+  listTabs,
+  closeTabs,
+  closeAllTabs,
+  destroyLane,
+  script,
+  showBrowser,
+  hideBrowser,
+  browserStatus,
+];
+
+export const tools: Tool[] = coreTools;

@@ -1,0 +1,28 @@
+import { defineTool } from '../define-tool.ts';
+
+export const browserStatus = defineTool({
+  name: 'browserStatus',
+  description: "The browser's state, and counts of lanes, tabs and wedged tabs. Starts nothing.",
+  annotations: { readOnlyHint: true, openWorldHint: false },
+  input: {},
+  async run(_, { system }) {
+    const wedged =
+      system.overview().browser === 'running' ? await system.cdp.call('countWedged', null).catch(() => 0) : 0;
+    const { browser, onScreen, claims, lanes, tabs } = system.overview();
+    const { kind, why } = system.display();
+    return JSON.stringify({
+      browser,
+      display: kind,
+      displayWhy: why,
+      presenter: system.presenter.kind,
+      onScreen,
+      claims,
+      lanes: lanes.length,
+      tabs,
+      wedged,
+      profile: system.paths.profile,
+      locked: false,
+      lastStop: system.lastStop,
+    });
+  },
+});

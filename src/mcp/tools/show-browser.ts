@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { HandoffReport, Outcome } from '../../core/handoff.ts';
+import { lane, ranged, tab, ttlMinutes } from '../arguments.ts';
+import { defineTool } from '../define-tool.ts';
+
+const WAIT = 'call showBrowser again with waitSeconds 50 to wait for them';
+
+const AFTER: Record<Outcome, string> = {
+  done: 'The person is done. Look at the page, then go on.',
+  cancelled: 'The person declined. Heed their note, and do not ask again for the same thing.',
+  closed: 'The person closed the viewer. Look at the page to see whether they finished.',
+  unblocked: 'The wall is gone. Look at the page, then go on.',
+  timeout: 'The person did not respond. Tell them what you need; showBrowser asks again.',
+  withdrawn: 'The handoff was withdrawn. showBrowser starts another.',
+};
+
+export const showBrowser = defineTool({
+  name: 'showBrowser',
+  description:
+    'Hands the tab to the person, for a login, captcha or decision. Call again to go on waiting, until state is "rehidden"; wait 50 s at a time. Give the person any url returned.',
+  annotations: { destructiveHint: false, openWorldHint: false },
+  input: {
+    lane,
+    tab,
+    reason: z.string().max(2000).optional().describe('Shown to the person; up to 2000 characters'),
+    waitSeconds: ranged(0, 900, '', 0).default(0),
+    until: z
+      .enum(['closed', 'unblocked'])
+      .default('closed')
+      .describe('Default closed; unblocked also ends when the wall is gone'),
+    ttlMinutes: ttlMinutes().optional(),
+  },
+  deadlineSeconds: ({ waitSeconds }) => waitSeconds + 150,
+  async run({ lane, waitSeconds, ...rest }, { system, waiting }) {
+    const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest } as const;
+    const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
+    const { state, outcome, note, link } = report;
+    return JSON.stringify({
+      state,
+      outcome,
+      note,
+      url: link?.presenter === 'web' ? link.url : undefined,
+      hint: hint(report),
+    });
+  },
+});
+
+function hint({ state, outcome, link }: HandoffReport): string {
+  if (outcome) return AFTER[outcome];
+  if (state === 'awaitingClose') return `The person has control; ${WAIT}.`;
+  return link?.presenter === 'web'
+    ? `Give the person this url, then ${WAIT}.`
+    : `A window is open on the person's desktop; ${WAIT}.`;
+}

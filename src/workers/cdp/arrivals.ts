@@ -1,0 +1,73 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Connection } from './connection.ts';
+import type { Session } from './session.ts';
+
+export interface Arrival {
+  session: Session;
+  info: Protocol.Target.TargetInfo;
+}
+
+/** Every page that appears in the browser, paused, and sorted into those Pillion asked for and the rest. */
+export class Arrivals {
+  readonly #root: Session;
+  readonly #seen = new Set<string>();
+  readonly #unclaimed = new Map<string, Arrival>();
+  readonly #onUnasked: (arrival: Arrival) => void;
+  #asking = 0;
+
+  constructor(connection: Connection, onUnasked: (arrival: Arrival) => void) {
+    this.#root = connection.root;
+    this.#onUnasked = onUnasked;
+    this.#root.on('Target.attachedToTarget', ({ sessionId, targetInfo: info }) => {
+      // A lane's view attaches to the same pages again.
+      if (info.type !== 'page' || this.#seen.has(info.targetId)) return;
+      const session = connection.session(sessionId);
+      this.#seen.add(info.targetId);
+      session.once('gone', () => {
+        this.#seen.delete(info.targetId);
+        this.#unclaimed.delete(info.targetId);
+      });
+      if (info.openerId) return onUnasked({ session, info });
+      this.#unclaimed.set(info.targetId, { session, info });
+      this.#release();
+    });
+  }
+
+  /** Starts to listen. Pages that are already open arrive before this returns. */
+  async start(): Promise<void> {
+    const filter = [{ type: 'page' }];
+    await this.#root.send('Target.setAutoAttach', {
+      autoAttach: true,
+      waitForDebuggerOnStart: true,
+      flatten: true,
+      filter,
+    });
+  }
+
+  /** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
+  async create(browserContextId?: string): Promise<Arrival> {
+    this.#asking++;
+    try {
+      const { targetId } = await this.#root.send('Target.createTarget', {
+        url: 'about:blank',
+        background: true,
+        browserContextId,
+      });
+      const arrival = this.#unclaimed.get(targetId);
+      if (!arrival) throw new Error('the new tab closed as it opened');
+      this.#unclaimed.delete(targetId);
+      return arrival;
+    } finally {
+      this.#asking--;
+      this.#release();
+    }
+  }
+
+  /** A page arrives before the answer that names it, so none is given away while an answer is due. */
+  #release(): void {
+    if (this.#asking > 0) return;
+    const arrivals = [...this.#unclaimed.values()];
+    this.#unclaimed.clear();
+    arrivals.forEach(this.#onUnasked);
+  }
+}

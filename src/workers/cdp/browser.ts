@@ -1,0 +1,61 @@
+import type { CdpNews, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
+import type { LaneId } from '../../core/tabs.ts';
+import { alreadyGone } from '../../core/within.ts';
+import { Connection } from './connection.ts';
+import { Downloads } from './downloads.ts';
+import { Lane } from './lane.ts';
+import type { Tab } from './tab.ts';
+import { Tabs } from './tabs.ts';
+import { listenForViews } from './view/listen.ts';
+
+/** Everything that this worker knows of its Chrome. It lasts as long as the connection. */
+export class Browser {
+  readonly settings: CdpSettings;
+  readonly connection: Connection;
+  readonly tabs: Tabs;
+  readonly downloads: Downloads;
+  readonly lanes = new Map<LaneId, Lane>();
+
+  static async connect(settings: CdpSettings, tell: (news: CdpNews) => void): Promise<Browser> {
+    const browser = new Browser(await Connection.open(settings.endpoint), settings);
+    const { connection, tabs, downloads } = browser;
+    connection.root.once('gone', () => tell({ type: 'disconnected' }));
+    tabs.on('opened', ({ lane, id, opener }) => {
+      tell({ type: 'tab.opened', lane, tab: id, popup: opener !== undefined, total: tabs.all().length - 1 });
+    });
+    tabs.on('closed', ({ lane, id }) => tell({ type: 'tab.closed', lane, tab: id }));
+    await Promise.all([tabs.start(), downloads.allow(), listenForViews(browser)]);
+    return browser;
+  }
+
+  private constructor(connection: Connection, settings: CdpSettings) {
+    this.settings = settings;
+    this.connection = connection;
+    this.tabs = new Tabs(connection, settings);
+    this.downloads = new Downloads(connection.root, this.tabs, settings.downloads);
+  }
+
+  lane({ lane: id, isolated }: Omit<TabRequest, 'tab'>): Lane {
+    const lane = this.lanes.get(id) ?? new Lane(this, id, isolated);
+    this.lanes.set(id, lane);
+    return lane;
+  }
+
+  async tab(request: TabRequest): Promise<Tab> {
+    return request.tab === undefined ? this.lane(request).openTab() : this.tabs.get(request.tab);
+  }
+
+  async endLane(id: LaneId): Promise<void> {
+    const lane = this.lanes.get(id);
+    this.lanes.delete(id);
+    await lane?.end();
+    await this.tabs.close(this.tabs.of(id));
+    this.downloads.forget(id);
+  }
+
+  /** Chrome writes cookies to disk every 30 s, or at once when asked to clear some, even if there are none. */
+  async flushCookies(): Promise<void> {
+    const nothing = { origin: 'https://flush.pillion.invalid', storageTypes: 'cookies' };
+    await this.tabs.all()[0]?.session.send('Storage.clearDataForOrigin', nothing).catch(alreadyGone);
+  }
+}

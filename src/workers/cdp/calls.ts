@@ -1,0 +1,30 @@
+import type { CdpCalls, CdpParams, CdpResult } from '../../core/cdp-api.ts';
+import type { Browser } from './browser.ts';
+
+export type BrowserCall = Exclude<keyof CdpCalls, 'connect' | 'closeBrowser'>;
+
+/** What the worker does for each request that needs a connected browser. */
+export const calls: {
+  [Name in BrowserCall]: (browser: Browser, params: CdpParams<Name>) => CdpResult<Name> | Promise<CdpResult<Name>>;
+} = {
+  listTabs: ({ tabs }, lane) => tabs.describe(tabs.of(lane)),
+  closeTabs: ({ tabs }, ids) => tabs.close(ids.flatMap((id) => tabs.find(id) ?? [])),
+  endLane: (browser, lane) => browser.endLane(lane),
+  async presentTab(browser, request) {
+    const { id, targetId } = await browser.tab(request);
+    await browser.connection.root.send('Target.activateTarget', { targetId });
+    return id;
+  },
+  prepareScript: async (browser, request) => browser.lane(request).prepareScript(await browser.tab(request)),
+  cutOffScript: ({ lanes }, lane) => lanes.get(lane)?.cutOffScript(),
+  inspectTab: ({ lanes, tabs }, { lane, tab, checkWall, failed }) =>
+    lanes.get(lane)?.inspect(tabs.find(tab), checkWall, failed) ?? { wallChecked: false, downloads: [], notices: [] },
+  rest({ tabs }, lane) {
+    for (const tab of tabs.of(lane)) tab.drive(false);
+  },
+  async countWedged({ tabs }) {
+    const answers = await Promise.all(tabs.all().map((tab) => tab.responsive()));
+    return answers.filter((answered) => !answered).length;
+  },
+  flushCookies: (browser) => browser.flushCookies(),
+};

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import type { Aftermath } from '../../core/call.ts';
+import type { ScriptAccess } from '../../core/cdp-api.ts';
+import type { LaneId } from '../../core/tabs.ts';
+import { alreadyGone } from '../../core/within.ts';
+import type { Browser } from './browser.ts';
+import type { Tab } from './tab.ts';
+import type { View } from './view/view.ts';
+
+/** A lane's part of the browser: its cookie jar, and its script's view of its tabs. */
+export class Lane {
+  readonly id: LaneId;
+  readonly isolated: boolean;
+  /** Admits the lane's script thread. It changes when a script is cut off, so that one cannot come back. */
+  key = randomUUID();
+  view?: View;
+  readonly #browser: Browser;
+  #context?: Promise<string>;
+  #notices: string[] = [];
+
+  constructor(browser: Browser, id: LaneId, isolated: boolean) {
+    this.#browser = browser;
+    this.id = id;
+    this.isolated = isolated;
+  }
+
+  tabs(): Tab[] {
+    return this.#browser.tabs.of(this.id);
+  }
+
+  /** The id of the lane's own browser context, if it is isolated. */
+  async context(): Promise<string | undefined> {
+    if (this.isolated) this.#context ??= this.#createContext();
+    return this.#context;
+  }
+
+  async openTab(): Promise<Tab> {
+    const tab = await this.#browser.tabs.open(this.id, await this.context());
+    // The lane may have ended while its tab was opening.
+    if (this.#browser.lanes.get(this.id) !== this) await this.#browser.tabs.close([tab]);
+    return tab;
+  }
+
+  async prepareScript(tab: Tab): Promise<ScriptAccess> {
+    for (const each of this.tabs()) each.drive(true);
+    if (!this.view?.shows(tab)) {
+      // Playwright cannot attach to a page that does not answer.
+      if (!(await tab.responsive())) await this.#free(tab);
+      await this.view?.show(tab);
+    }
+    return { tab: tab.id, targetId: tab.targetId, dialogOpen: !!tab.dialog, key: this.view ? undefined : this.key };
+  }
+
+  async cutOffScript(): Promise<void> {
+    this.key = randomUUID();
+    await this.view?.close();
+    await Promise.all(this.tabs().map((tab) => this.#free(tab)));
+  }
+
+  async inspect(tab: Tab | undefined, checkWall: boolean, failed: boolean): Promise<Aftermath> {
+    // A page that loops would make every later script fail in the same way. A dialog is left for the caller to answer.
+    if (failed && tab && !tab.dialog && !(await tab.responsive())) await this.#free(tab);
+    const [wall, downloads] = await Promise.all([
+      checkWall && tab ? tab.walls.check(this.#browser.settings.headless) : { wallChecked: false },
+      this.#browser.downloads.report(this.id),
+    ]);
+    const notices = [...this.#notices.splice(0), ...downloads.notices];
+    return { ...wall, downloads: downloads.files, dialog: tab?.dialog, notices };
+  }
+
+  async end(): Promise<void> {
+    await this.view?.close();
+    const browserContextId = await this.#context;
+    if (browserContextId)
+      await this.#browser.connection.root.send('Target.disposeBrowserContext', { browserContextId });
+  }
+
+  async #free(tab: Tab): Promise<void> {
+    this.#notices.push(...((await tab.free().catch(alreadyGone)) ?? []));
+  }
+
+  async #createContext(): Promise<string> {
+    const { browserContextId } = await this.#browser.connection.root.send('Target.createBrowserContext', {});
+    await this.#browser.downloads.allow(browserContextId);
+    return browserContextId;
+  }
+}

@@ -1,0 +1,55 @@
+import { type MessagePort, parentPort } from 'node:worker_threads';
+import type { CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
+import { channelOver } from '../../core/channel.ts';
+import { fault, faultOf, PillionError } from '../../core/fault.ts';
+import { Browser } from './browser.ts';
+import { type BrowserCall, calls } from './calls.ts';
+import { Connection } from './connection.ts';
+import { streams } from './streams.ts';
+
+// The CDP worker thread: the only place that talks to Chrome.
+
+type Request<Name extends BrowserCall = BrowserCall> = { id: number; call: Name; params: CdpParams<Name> };
+type Opening<Name extends keyof CdpStreams = keyof CdpStreams> = {
+  stream: Name;
+  params: CdpStreams[Name]['params'];
+  port: MessagePort;
+};
+type Lifecycle =
+  { id: number; call: 'connect'; params: CdpSettings } | { id: number; call: 'closeBrowser'; params: string };
+
+let browser: Browser | undefined;
+const post = (message: FromCdpWorker) => parentPort?.postMessage(message);
+
+parentPort?.on('message', (message: Request | Lifecycle | Opening) => {
+  if ('stream' in message) return open(message);
+  const { id } = message;
+  answer(message).then(
+    (result) => post({ id, result }),
+    (error) => post({ id, fault: faultOf(error) }),
+  );
+});
+
+// One tab's trouble must not take every lane's connection down with it.
+process.on('unhandledRejection', (error) => console.error('cdp worker:', error));
+
+async function answer(message: Request | Lifecycle): Promise<unknown> {
+  if (message.call === 'closeBrowser') return (await Connection.open(message.params)).root.send('Browser.close');
+  if (message.call !== 'connect') return perform(message);
+  browser = await Browser.connect(message.params, (news) => post({ news }));
+}
+
+function perform<Name extends BrowserCall>({ call, params }: Request<Name>): unknown {
+  if (!browser) throw new PillionError(fault('BROWSER_LOST', 'Chrome is restarting', 'call again'));
+  return calls[call](browser, params);
+}
+
+function open<Name extends keyof CdpStreams>({ stream, params, port }: Opening<Name>): void {
+  try {
+    if (browser) streams[stream](browser, params, channelOver(port));
+    else port.close();
+  } catch (error) {
+    console.error('cdp worker:', error);
+    port.close();
+  }
+}

@@ -1,0 +1,15 @@
+import type { CdpStreams } from '../../core/cdp-api.ts';
+import type { Channel } from '../../core/channel.ts';
+import type { Browser } from './browser.ts';
+import { watchWall } from './walls/watch.ts';
+
+/** What the worker does for as long as a channel stays open. */
+export const streams: {
+  [Name in keyof CdpStreams]: (
+    browser: Browser,
+    params: CdpStreams[Name]['params'],
+    channel: Channel<CdpStreams[Name]['down'], CdpStreams[Name]['up']>,
+  ) => void;
+} = {
+  wall: watchWall,
+};

@@ -1,0 +1,112 @@
+import type { LaneId, OpenDialog, TabId } from '../../core/tabs.ts';
+import { quote } from '../../core/text.ts';
+import { alreadyGone, within } from '../../core/within.ts';
+import type { Connection } from './connection.ts';
+import { Frames } from './frames.ts';
+import type { Session } from './session.ts';
+import { WallSensor } from './walls/sensor.ts';
+
+/** A page that takes longer than this to answer counts as stuck. */
+const ANSWER_MS = 1000;
+
+export interface TabIdentity {
+  id: TabId;
+  lane: LaneId;
+  /** Also the id of the main frame. */
+  targetId: string;
+  opener?: Tab;
+}
+
+/** One tab, through a session attached before it ran anything: only such a session can free it from a loop. */
+export class Tab {
+  readonly id: TabId;
+  readonly lane: LaneId;
+  readonly targetId: string;
+  readonly opener?: Tab;
+  readonly session: Session;
+  readonly frames: Frames;
+  readonly walls: WallSensor;
+  readonly closed: Promise<void>;
+  dialog?: OpenDialog;
+  /** A navigation has begun, and has neither committed nor ended. */
+  navigating = false;
+  crashed = false;
+  #driven = false;
+
+  constructor(connection: Connection, session: Session, { id, lane, targetId, opener }: TabIdentity) {
+    this.id = id;
+    this.lane = lane;
+    this.targetId = targetId;
+    this.opener = opener;
+    this.session = session;
+    this.closed = new Promise((resolve) => session.once('gone', resolve));
+    this.frames = new Frames(connection, session);
+    this.walls = new WallSensor(this);
+    this.#follow();
+  }
+
+  /** A background tab gets no animation frames unless it believes that it has the focus. */
+  drive(enabled: boolean): void {
+    if (this.#driven === enabled) return;
+    this.#driven = enabled;
+    this.session.send('Emulation.setFocusEmulationEnabled', { enabled }).catch(alreadyGone);
+  }
+
+  /** Settles once the page's own thread is free to answer. */
+  async ping(): Promise<true> {
+    await this.session.send('Runtime.evaluate', { expression: '0' });
+    return true;
+  }
+
+  async responsive(): Promise<boolean> {
+    if (this.dialog || this.crashed) return false;
+    return (await within(ANSWER_MS, this.ping().catch(alreadyGone))) ?? false;
+  }
+
+  /** Ends whatever keeps the page from answering, and says what that was. */
+  async free(): Promise<string[]> {
+    const done: string[] = [];
+    if (this.crashed) {
+      await this.session.send('Page.navigate', { url: 'about:blank' });
+      this.crashed = false;
+      return [`${this.id} had crashed, and is now blank`];
+    }
+    if (this.dialog) {
+      done.push(`dismissed the ${this.dialog.type} dialog ${quote(this.dialog.message)} in ${this.id}`);
+      this.dialog = undefined;
+      await this.session.send('Page.handleJavaScriptDialog', { accept: false }).catch(alreadyGone);
+    }
+    if (this.navigating) {
+      done.push(`stopped an unanswered navigation in ${this.id}`);
+      await within(ANSWER_MS, this.session.send('Page.stopLoading').catch(alreadyGone));
+    }
+    if (!(await this.responsive()) && !this.dialog) {
+      const ended = await within(ANSWER_MS, this.session.send('Runtime.terminateExecution').catch(alreadyGone));
+      if (ended) done.push(`ended the page's own code in ${this.id}, which was not letting go`);
+    }
+    return done;
+  }
+
+  #follow(): void {
+    const { session } = this;
+    const navigating = (frameId: string, value: boolean) => {
+      if (frameId === this.targetId) this.navigating = value;
+    };
+    session.on('Page.frameStartedNavigating', ({ frameId }) => navigating(frameId, true));
+    session.on('Page.frameNavigated', ({ frame }) => navigating(frame.id, false));
+    session.on('Page.navigatedWithinDocument', ({ frameId }) => navigating(frameId, false));
+    session.on('Page.frameStoppedLoading', ({ frameId }) => navigating(frameId, false));
+    session.on('Page.javascriptDialogOpening', ({ type, message }) => {
+      this.dialog = { type, message };
+    });
+    session.on('Page.javascriptDialogClosed', () => {
+      this.dialog = undefined;
+    });
+    session.on('Inspector.targetCrashed', () => {
+      this.crashed = true;
+    });
+    session.on('Inspector.targetReloadedAfterCrash', () => {
+      this.crashed = false;
+    });
+  }
+}

@@ -1,0 +1,163 @@
+import { EventEmitter } from 'node:events';
+import type { CdpSettings } from '../../core/cdp-api.ts';
+import { PillionError } from '../../core/fault.ts';
+import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit, tabNotFound } from '../../core/tabs.ts';
+import { alreadyGone, within } from '../../core/within.ts';
+import { type Arrival, Arrivals } from './arrivals.ts';
+import type { Connection } from './connection.ts';
+import { Tab } from './tab.ts';
+
+interface Events {
+  /** The tab stays paused until every promise given to `hold` has settled. */
+  opened: [tab: Tab, hold: (ready: Promise<unknown>) => void];
+  closed: [tab: Tab];
+}
+
+const HOLD_MS = 2000;
+const CLOSE_MS = 5000;
+const REQUEST_FRESH_MS = 2000;
+
+/** Which tab belongs to which lane. */
+export class Tabs extends EventEmitter<Events> {
+  readonly #tabs = new Map<TabId, Tab>();
+  readonly #opening: LaneId[] = [];
+  /** A click with a modifier opens a tab that names no opener; only the page's request gives it away. */
+  #requests: { tab: Tab; at: number }[] = [];
+  readonly #connection: Connection;
+  readonly #settings: CdpSettings;
+  readonly #arrivals: Arrivals;
+  #lastTab: number;
+  #keeper?: Arrival;
+
+  constructor(connection: Connection, settings: CdpSettings) {
+    super();
+    this.setMaxListeners(0);
+    this.#connection = connection;
+    this.#settings = settings;
+    this.#lastTab = settings.lastTab;
+    this.#arrivals = new Arrivals(connection, (arrival) => this.#place(arrival));
+  }
+
+  async start(): Promise<void> {
+    await this.#arrivals.start();
+    if (this.#keeper) await this.#fitWindow(this.#keeper);
+  }
+
+  all(): Tab[] {
+    return [...this.#tabs.values()];
+  }
+
+  of(lane: LaneId): Tab[] {
+    return this.all().filter((tab) => tab.lane === lane);
+  }
+
+  find(id: TabId): Tab | undefined {
+    return this.#tabs.get(id);
+  }
+
+  get(id: TabId): Tab {
+    const tab = this.#tabs.get(id);
+    if (!tab) throw new PillionError(tabNotFound(id));
+    return tab;
+  }
+
+  withFrame(frameId: string): Tab | undefined {
+    return this.all().find((tab) => tab.targetId === frameId || tab.frames.get(frameId));
+  }
+
+  /** Asks the browser, not the pages, so that a stuck one is listed like any other. */
+  async describe(tabs: Tab[]): Promise<TabInfo[]> {
+    const { targetInfos } = await this.#connection.root.send('Target.getTargets');
+    return tabs.flatMap(({ id, targetId }) =>
+      targetInfos.filter((info) => info.targetId === targetId).map(({ url, title }) => ({ tab: id, url, title })),
+    );
+  }
+
+  async open(lane: LaneId, browserContextId?: string): Promise<Tab> {
+    const held = [
+      ...this.of(lane).map(({ id }) => id),
+      ...this.#opening.filter((other) => other === lane).map(() => 'a new one'),
+    ];
+    const refusal = tabLimit(held, this.#tabs.size + this.#opening.length, this.#settings.maxTabs);
+    if (refusal && lane !== ORPHAN) throw new PillionError(refusal);
+    this.#opening.push(lane);
+    try {
+      const arrival = await this.#arrivals.create(browserContextId);
+      if (browserContextId) await this.#fitWindow(arrival);
+      return this.#add(arrival, lane);
+    } finally {
+      this.#opening.splice(this.#opening.indexOf(lane), 1);
+    }
+  }
+
+  async close(tabs: Tab[]): Promise<void> {
+    const closeOne = async ({ targetId, closed }: Tab) => {
+      // Chrome drops a request to close that crosses a navigation, so it is repeated.
+      for (let waited = 0; waited < CLOSE_MS; waited += 1000) {
+        await this.#connection.root.send('Target.closeTarget', { targetId }).catch(alreadyGone);
+        if (
+          await within(
+            1000,
+            closed.then(() => true),
+          )
+        )
+          return;
+      }
+    };
+    await Promise.all(tabs.map(closeOne));
+  }
+
+  #place(arrival: Arrival): void {
+    const { openerId } = arrival.info;
+    this.#requests = this.#requests.filter(({ at }) => performance.now() - at < REQUEST_FRESH_MS);
+    const opener = openerId ? this.withFrame(openerId) : this.#requests.shift()?.tab;
+    if (opener) this.#add(arrival, opener.lane, opener);
+    else if (!this.#keeper && !openerId) this.#keep(arrival);
+    else this.#add(arrival, ORPHAN);
+  }
+
+  #add({ session, info: { targetId } }: Arrival, lane: LaneId, opener?: Tab): Tab {
+    const tab = new Tab(this.#connection, session, { id: `t${++this.#lastTab}`, lane, targetId, opener });
+    this.#tabs.set(tab.id, tab);
+    session.on('Page.frameRequestedNavigation', ({ disposition }) => {
+      if (disposition === 'newTab' || disposition === 'newWindow') this.#requests.push({ tab, at: performance.now() });
+    });
+    session.once('gone', () => {
+      this.#tabs.delete(tab.id);
+      this.emit('closed', tab);
+    });
+    const holds: Promise<unknown>[] = [];
+    this.emit('opened', tab, (ready) => holds.push(ready));
+    within(HOLD_MS, Promise.allSettled(holds))
+      .then(() => session.send('Runtime.runIfWaitingForDebugger'))
+      .catch(alreadyGone);
+    return tab;
+  }
+
+  /** Chrome exits with its last tab, so one stays open that belongs to nobody. If a person uses it, it is theirs. */
+  #keep(arrival: Arrival): void {
+    const { session } = arrival;
+    this.#keeper = arrival;
+    const replace = () => {
+      if (this.#keeper !== arrival) return;
+      this.#keeper = undefined;
+      this.#arrivals.create().then((next) => this.#keep(next), alreadyGone);
+    };
+    session.once('gone', replace);
+    session.on('Page.frameNavigated', ({ frame }) => {
+      if (this.#keeper !== arrival || frame.url === 'about:blank') return;
+      replace();
+      this.#add(arrival, ORPHAN);
+    });
+    session.send('Page.enable').catch(alreadyGone);
+    session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
+  }
+
+  /** A headless window still leaves room for a toolbar, and there the screen's size is meant for the page. */
+  async #fitWindow({ info: { targetId } }: Arrival): Promise<void> {
+    if (!this.#settings.headless) return;
+    const { root } = this.#connection;
+    const { windowId } = await root.send('Browser.getWindowForTarget', { targetId });
+    await root.send('Browser.setContentsSize', { windowId, ...this.#settings.screen });
+  }
+}

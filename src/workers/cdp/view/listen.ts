@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { z } from 'zod';
+import { jsonLine, parseJson } from '../../../core/json-line.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import { View } from './view.ts';
+
+const command = z.object({
+  id: z.number(),
+  method: z.string(),
+  params: z.record(z.string(), z.unknown()).default({}),
+  sessionId: z.string().optional(),
+});
+
+export type Command = z.infer<typeof command>;
+
+/** Script threads connect here, past the supervisor's own thread: a lane's key, then CDP, a message a line. */
+export async function listenForViews(browser: Browser): Promise<void> {
+  const server = createServer((socket) => {
+    const lines = createInterface({ input: socket }).on('error', alreadyGone);
+    socket.on('error', alreadyGone);
+    lines.once('line', (key) => {
+      const lane = [...browser.lanes.values()].find((lane) => lane.key === key);
+      if (!lane) return socket.destroy();
+      lane.view?.close();
+      const view = new View(browser, lane, {
+        send: (message) => socket.write(jsonLine(message)),
+        close: () => socket.destroy(),
+      });
+      socket.once('close', () => view.close());
+      lines.on('line', (line) => {
+        const parsed = parseJson(command, line);
+        if (parsed) view.handle(parsed);
+        else view.close();
+      });
+    });
+  });
+  if (process.platform !== 'win32') rmSync(browser.settings.viewSocket, { force: true });
+  await once(server.listen(browser.settings.viewSocket), 'listening');
+}

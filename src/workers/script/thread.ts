@@ -1,0 +1,84 @@
+import { Console } from 'node:console';
+import fs from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { Writable } from 'node:stream';
+import { inspect, stripVTControlCharacters, types } from 'node:util';
+import { workerData } from 'piscina';
+import { messageOf } from '../../core/fault.ts';
+import type { RunTask, ScriptTask, TaskResult } from '../../core/script-protocol.ts';
+import { compile, InvalidScript, lineOf } from './compile.ts';
+import { lastDialog } from './dialogs.ts';
+import { Journal } from './journal.ts';
+import { LaneBrowser } from './lane-browser.ts';
+import { toJson } from './to-json.ts';
+
+// One lane's script thread. What it keeps here lasts from one script to the next.
+
+const journal = new Journal(workerData);
+const state = {};
+let browser: LaneBrowser | undefined;
+
+const output = new Writable({
+  write(chunk: Buffer, _encoding, done) {
+    journal.log(chunk.toString().replace(/\n$/, ''));
+    done();
+  },
+});
+globalThis.console = new Console(output);
+for (const stream of [process.stdout, process.stderr]) stream.write = output.write.bind(output);
+
+for (const event of ['uncaughtException', 'unhandledRejection']) {
+  process.on(event, (error: unknown) => journal.log(`uncaught, and not awaited by any script: ${describe(error)}`));
+}
+
+export default async function perform(task: ScriptTask): Promise<TaskResult> {
+  if (task.do === 'run') return run(task);
+  if (task.do === 'checkState') return { json: JSON.stringify(Reflect.ownKeys(state).length > 0) };
+  try {
+    browser = await LaneBrowser.connect(task);
+    return {};
+  } catch (error) {
+    return { failure: { code: 'SCRIPT_RAISED', what: describe(error) } };
+  }
+}
+
+async function run(task: RunTask): Promise<TaskResult> {
+  let returned: unknown;
+  try {
+    const script = compile(task.source, await scopeFor(task), (line) => {
+      journal.line = line;
+    });
+    returned = await script();
+  } catch (error) {
+    if (error instanceof InvalidScript)
+      return { failure: { code: 'SCRIPT_INVALID', what: error.message, line: error.line } };
+    return { failure: { code: 'SCRIPT_RAISED', what: describe(error), line: lineOf(error) ?? journal.line } };
+  }
+  try {
+    return { json: toJson(returned) };
+  } catch (error) {
+    return {
+      failure: {
+        code: 'SCRIPT_RETURN_NOT_JSON',
+        what: `the result is not JSON: ${messageOf(error)}`,
+        line: journal.line,
+      },
+    };
+  }
+}
+
+async function scopeFor({ targetId, operationTimeoutMs, folder, dialogOpen }: RunTask) {
+  if (!browser) throw new Error('the script thread is not connected to the browser; call again');
+  const { context } = browser;
+  const page = await browser.page(targetId);
+  context.setDefaultTimeout(operationTimeoutMs);
+  const require = createRequire(path.join(folder, 'script.js'));
+  return { page, Page: page, context, fs, path, require, state, openDialog: dialogOpen ? lastDialog(page) : undefined };
+}
+
+function describe(error: unknown): string {
+  return stripVTControlCharacters(
+    types.isNativeError(error) ? `${error.name}: ${error.message}` : `it threw ${inspect(error)}`,
+  );
+}

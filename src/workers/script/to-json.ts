@@ -1,0 +1,23 @@
+import { types } from 'node:util';
+
+/** A script's result as JSON. What `JSON.stringify` would silently empty or drop is an error that names its place. */
+export function toJson(result: unknown): string {
+  return JSON.stringify(result ?? null, function (this: Record<string, unknown>, key: string, value: unknown) {
+    const original = this[key];
+    const kind = notData(original);
+    if (kind) throw new TypeError(`${key ? `its property ${JSON.stringify(key)}` : 'it'} is ${kind}`);
+    return types.isNativeError(original) ? { name: original.name, message: original.message } : value;
+  });
+}
+
+function notData(value: unknown): string | undefined {
+  if (['function', 'symbol', 'bigint'].includes(typeof value)) return `a ${typeof value}`;
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (types.isPromise(value)) return 'a promise (await it)';
+  if (types.isMap(value) || types.isSet(value)) return 'a Map or Set (spread it into an array)';
+  if (types.isRegExp(value)) return 'a RegExp';
+  const fromPlaywright = '_channel' in value || ('_frame' in value && '_selector' in value);
+  return fromPlaywright && value.constructor !== Object
+    ? `a Playwright ${value.constructor.name.replace(/^_|\d+$/g, '')}`
+    : undefined;
+}

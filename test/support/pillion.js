@@ -1,0 +1,95 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { execa } from 'execa';
+import { executable, offlineFlags } from './chromium.js';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+export const entry = path.resolve(root, 'dist', 'pillion.js');
+
+/** A state folder of its own, and ways to use it as a client and as a person would. `end()` leaves nothing behind. */
+export function makePillion(settings = {}) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-')));
+  const env = {
+    PATH: process.env.PATH,
+    HOME: folder,
+    PILLION_STATE: path.join(folder, 'state'),
+    PILLION_CHROME: executable,
+    PILLION_CHROME_ARGS: JSON.stringify(offlineFlags),
+    PILLION_DISPLAY: 'headless',
+    PILLION_PRESENTER: 'web',
+    ...settings,
+  };
+  const agents = [];
+  const cli = (...args) =>
+    execa(process.execPath, [entry, ...args], { env, extendEnv: false, reject: false, cwd: folder });
+  return {
+    folder,
+    env,
+    cli,
+    status: async () => JSON.parse((await cli('status', '--json')).stdout),
+    async connect({ args = [], env: own, roots } = {}) {
+      const agent = await connectAgent({ args, env: { ...env, ...own }, cwd: folder, roots });
+      agents.push(agent);
+      return agent;
+    },
+    async end() {
+      await Promise.all(agents.map(({ client }) => client.close()));
+      await cli('stop', '--force');
+      fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+async function connectAgent({ args, env, cwd, roots }) {
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: roots ? { roots: {} } : {} });
+  if (roots)
+    client.setRequestHandler(ListRootsRequestSchema, () => ({
+      roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
+    }));
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [entry, 'serve', ...args],
+    env,
+    cwd,
+    stderr: 'ignore',
+  });
+  await client.connect(transport);
+
+  /** The reply's text. A failure is thrown, with that text as its message. */
+  async function text(name, args = {}, options = {}) {
+    const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
+    if (isError) throw new Error(content[0].text);
+    return content[0].text;
+  }
+  const json = async (...call) => JSON.parse(await text(...call));
+
+  /** The tools, bound to one lane. */
+  function inLane(id) {
+    const call = (name, args, options) => json(name, { lane: id, ...args }, options);
+    const script = (source, args, options) => call('script', { source, ...args }, options);
+    return {
+      id,
+      call,
+      script,
+      text: (name, args, options) => text(name, { lane: id, ...args }, options),
+      run: async (source, args) => (await script(source, args)).returned,
+      go: (url, args) => script(`await page.goto(${JSON.stringify(url)})`, args),
+    };
+  }
+  return { client, pid: transport.pid, text, json, inLane, lane: async (args) => inLane(await text('openLane', args)) };
+}
+
+/** A failed call's code, first line and, for a script, the JSON on its second. */
+export async function failure(call) {
+  const { message } = await call.then(
+    (value) => Promise.reject(new Error(`expected a failure, got ${JSON.stringify(value)}`)),
+    (error) => error,
+  );
+  const [line, details] = message.split('\n');
+  return { code: line.match(/^\[(\w+)\] .+ -- .+/)?.[1], line, ...(details && JSON.parse(details)) };
+}
