@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import { createInterface } from 'node:readline';
+import { run, SetupError, say } from './setup-run.mjs';
+
+const PROGRAMS = {
+  // The second package is Chrome's sandbox on kernels that give users no namespaces.
+  browser: { name: 'Chrome or Chromium', packages: ['chromium', 'chromium-sandbox'] },
+  display: { name: 'Xvnc and openbox', packages: ['tigervnc-standalone-server', 'openbox'] },
+};
+/** A bare server has no font, and a browser without one draws no text. */
+const FONTS = 'fonts-liberation';
+
+/** Installs the browser and the hidden display where it may, and otherwise says how. Only the browser is a must. */
+export async function installPrograms(findMissing, machine = thisMachine()) {
+  const wanted = await findMissing();
+  if (wanted.length === 0) return;
+  const packaged = wanted.filter((program) => isPackaged(program, machine));
+  const obstacle = packaged.length > 0 ? await installPackages(packaged, machine) : undefined;
+  const missing = await findMissing();
+  if (missing.length === 0) return;
+
+  const advice = missing.map((program) => adviceOn(program, machine)).join('; ');
+  const what = `${namesOf(missing)} not found${obstacle ? `, and ${obstacle}` : ''}`;
+  if (missing.includes('browser')) throw new SetupError(what, `${advice}; or set PILLION_CHROME to a browser you have`);
+  say(`${what}. The browser will run headless, which sites can tell -- ${advice}`);
+}
+
+/** Looks with Pillion's own code, so that the two cannot disagree. It needs the dependencies. */
+export async function missingPrograms() {
+  const { evaluateSource } = await import('./bundling.mjs');
+  const [{ findChrome }, { findXvnc }] = await Promise.all([
+    evaluateSource('src/actors/find-chrome.ts'),
+    evaluateSource('src/actors/display/choose.ts'),
+  ]);
+  const missing = [];
+  const named = process.env.PILLION_CHROME?.trim();
+  try {
+    findChrome(named);
+  } catch ({ fault }) {
+    // No package would put a browser where the variable points.
+    if (named) throw new SetupError(fault.what, "set it to the browser's executable, or unset it");
+    missing.push('browser');
+  }
+  const headless = process.platform !== 'linux' || process.env.PILLION_DISPLAY?.trim().toLowerCase() === 'headless';
+  if (!headless && !findXvnc()) missing.push('display');
+  return missing;
+}
+
+/** Returns what stood in the way, if anything did. */
+async function installPackages(programs, { root, confirm }) {
+  const packages = [...programs.flatMap((program) => PROGRAMS[program].packages), FONTS];
+  if (!root) {
+    if (!confirm) return 'there is no terminal on which to ask about installing';
+    const question = `setup: ${namesOf(programs)} not found. Install ${packages.join(', ')} with sudo apt-get? [y/N] `;
+    if (!(await confirm(question))) return 'you chose not to install';
+  }
+  say(`installing ${packages.join(', ')}`);
+  // A machine that has just booted may still be running its own apt.
+  const apt = [...(root ? [] : ['sudo']), 'apt-get', '-o', 'DPkg::Lock::Timeout=120'];
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  // One dead source fails the update, though the lists that matter may be fine.
+  const stale = run([...apt, 'update'], options);
+  if (stale) say(`\`${apt[0]}\` ${stale} on updating the package lists; trying those that are there`);
+  const failure = run([...apt, 'install', '-y', '--no-install-recommends', ...packages], options);
+  return failure && `\`${apt[0]}\` ${failure}`;
+}
+
+function isPackaged(program, { system }) {
+  // Ubuntu's chromium is a snap, whose confinement shuts it out of the state folder.
+  return system === 'debian' || (system === 'ubuntu' && program !== 'browser');
+}
+
+function adviceOn(program, machine) {
+  const { name, packages } = PROGRAMS[program];
+  if (isPackaged(program, machine))
+    return `run \`${machine.root ? '' : 'sudo '}apt-get install ${packages.join(' ')}\``;
+  if (machine.system === 'ubuntu') return "install Google Chrome's .deb (Ubuntu's Chromium is a confined snap)";
+  return program === 'browser' ? `install ${name}` : "install your system's packages of TigerVNC's server and openbox";
+}
+
+function namesOf(programs) {
+  return programs.map((program) => PROGRAMS[program].name).join(', ');
+}
+
+function thisMachine() {
+  return {
+    system: systemOf(fs.existsSync('/etc/os-release') ? fs.readFileSync('/etc/os-release', 'utf8') : ''),
+    root: process.getuid?.() === 0,
+    confirm: process.stdin.isTTY && process.stderr.isTTY ? confirmOnTerminal : undefined,
+  };
+}
+
+export function systemOf(osRelease) {
+  if (/^ID="?ubuntu\b/m.test(osRelease)) return 'ubuntu';
+  return /^ID(_LIKE)?=.*\b(debian|ubuntu)\b/m.test(osRelease) ? 'debian' : 'other';
+}
+
+function confirmOnTerminal(question) {
+  // Without `terminal`, Ctrl+C stays the signal that ends the whole command.
+  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+  return new Promise((resolve) => {
+    lines.once('close', () => resolve(false));
+    lines.question(question, (answer) => {
+      resolve(/^y(es)?$/i.test(answer.trim()));
+      lines.close();
+    });
+  });
+}
