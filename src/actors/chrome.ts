@@ -8,7 +8,7 @@ import type { Cdp } from './cdp.ts';
 import { findChrome } from './find-chrome.ts';
 import type { Ledger } from './ledger.ts';
 import type { Paths } from './paths.ts';
-import { becomesTrue, endProcess, endsWithin, isRunning, signalGroup } from './processes.ts';
+import { becomesTrue, endProcess, endsWithin, groupRuns, isRunning, signalGroup } from './processes.ts';
 import { prepareProfile } from './profile.ts';
 import { startProgram } from './program.ts';
 
@@ -77,7 +77,7 @@ export class Chrome {
       if (asked) await endsWithin(CLOSE_MS, chrome);
       await endProcess(chrome);
       // Its helpers end a moment later, and one of them writes the cookies.
-      if (!(await becomesTrue(2000, () => !signalGroup(chrome.pid, 0)))) signalGroup(chrome.pid, 'SIGKILL');
+      if (!(await becomesTrue(2000, () => !groupRuns(chrome.pid)))) signalGroup(chrome.pid, 'SIGKILL');
     }
     await cdp.disconnect().catch(alreadyGone);
     ledger.record({ chrome: undefined });

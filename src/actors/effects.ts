@@ -2,6 +2,7 @@ import { fromCallback, fromPromise } from 'xstate';
 import type { DisplayFacts } from '../core/browser-facts.ts';
 import { fault, faultOf, PillionError } from '../core/fault.ts';
 import type { Settings } from '../core/settings.ts';
+import type { LaneId } from '../core/tabs.ts';
 import { alreadyGone, within } from '../core/within.ts';
 import { type BrowserEvent, browserMachine } from '../machines/browser.ts';
 import { type HandoffEvent, handoffMachine } from '../machines/handoff.ts';
@@ -42,7 +43,10 @@ export function supervisorIn(world: World) {
         return link;
       }),
     },
-    actions: { dismissPerson: (_, { link }) => link && dismiss(world, link.token) },
+    actions: {
+      dismissPerson: (_, { link }) => link && dismiss(world, link.token),
+      sweepLane: (_, lane) => endLane(world, lane).catch(alreadyGone),
+    },
   });
 }
 
@@ -105,10 +109,7 @@ function laneIn(world: World) {
           // The script has run, and its outcome must not be lost for want of a look at the tab.
           .catch((error) => ({ wallChecked: false, downloads: [], notices: [faultOf(error).what] })),
       ),
-      endLane: fromPromise(async ({ input: lane }) => {
-        await scripts.end(lane);
-        await cdp.call('endLane', lane);
-      }),
+      endLane: fromPromise(({ input }) => endLane(world, input)),
     },
     actions: {
       listTabs(_, { lane, current, reply }) {
@@ -155,6 +156,11 @@ function requirePresenter({ kind }: Presenter): void {
   if (kind !== 'none') return;
   const next = 'tell the person what is needed; they can set PILLION_PRESENTER to web or local';
   throw new PillionError(fault('NO_PRESENTER', 'PILLION_PRESENTER is none, so the browser cannot be shown', next));
+}
+
+async function endLane({ scripts, cdp }: World, lane: LaneId): Promise<void> {
+  await scripts.end(lane);
+  await cdp.call('endLane', lane);
 }
 
 function dismiss({ presenter, cdp }: World, token: string): void {

@@ -39,6 +39,14 @@ export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
+/** Whether any process of the group still runs. The dead may wait seconds to be reaped, and a signal counts them. */
+export function groupRuns(leader: number): boolean {
+  if (!signalGroup(leader, 0)) return false;
+  if (process.platform !== 'linux') return true;
+  const stats = fs.readdirSync('/proc').map((name) => (Number(name) ? statOf(Number(name)) : undefined));
+  return stats.some((stat) => stat?.[2] === String(leader) && stat[0] !== 'Z');
+}
+
 export async function becomesTrue(ms: number, condition: () => boolean): Promise<boolean> {
   const deadline = performance.now() + ms;
   while (!condition()) {
@@ -49,7 +57,7 @@ export async function becomesTrue(ms: number, condition: () => boolean): Promise
 }
 
 /** The fields of /proc/PID/stat from the third on: the second, the name, may hold anything. */
-export function statOf(pid: number): string[] | undefined {
+function statOf(pid: number): string[] | undefined {
   try {
     const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
     return stat.slice(stat.lastIndexOf(')') + 2).split(' ');

@@ -25,10 +25,13 @@ export function prepareProfile(
     throw new PillionError(fault('BAD_SETTING', what, 'start Pillion from your desktop session'));
   }
   // With no address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
-  return {
-    passwordStore,
-    env: { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' },
-  };
+  const env = { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' };
+  return { passwordStore, env: { ...env, ...unicodeFileNames(process.env) } };
+}
+
+/** Clients strip the locale, and without one Chrome cannot name a download, or find an upload, outside ASCII. */
+function unicodeFileNames({ LC_ALL, LC_CTYPE, LANG }: Variables): Variables {
+  return /utf-?8/i.test(LC_ALL || LC_CTYPE || LANG || '') ? {} : { LC_ALL: undefined, LC_CTYPE: 'C.UTF-8' };
 }
 
 /** Chrome drops the cookies that it cannot decrypt, so a profile always starts with the store that it began with. */

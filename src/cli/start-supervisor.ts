@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { execaNode } from 'execa';
+import { execa } from 'execa';
 import { built, type Paths, prepareFolders } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Welcome } from '../core/greeting.ts';
@@ -17,11 +17,10 @@ export async function startSupervisor(paths: Paths): Promise<void> {
     (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES ? 'w' : 'a',
     0o600,
   );
-  const subprocess = execaNode(built('supervisor.js'), {
+  const subprocess = execa(process.execPath, [built('supervisor.js')], {
     // execa's types admit only the first few descriptors, though it takes any.
     stdio: ['ignore', log as 1, log as 2],
     env: { PILLION_STATE: paths.state },
-    nodeOptions: [],
     ipc: true,
     detached: true,
     cleanup: false,

@@ -281,6 +281,6 @@ export const laneMachine = laneSetup.createMachine({
       },
       invoke: { src: 'endLane', input: ({ context }) => context.lane, onDone: 'closed', onError: 'closed' },
     },
-    closed: { type: 'final', entry: 'announceEnd' },
+    closed: { entry: 'announceEnd' },
   },
 });

@@ -45,6 +45,7 @@ export type SupervisorEvent =
   | LaneNews
   | { type: 'browser.need'; reply: Reply<DisplayFacts> }
   | { type: 'browser.stable' }
+  | { type: `xstate.error.actor.${string}`; actorId: string; error: unknown }
   | ({ type: 'lane.open'; reply: Reply<LaneId> } & NewLane)
   | { type: 'lane.send'; lane: string; event: LaneEvent }
   | { type: 'lane.hide'; lane: string; reply: Reply<Screen> }
@@ -79,11 +80,12 @@ export const supervisorSetup = setup({
     showPerson: task<ViewerLink, { link?: ViewerLink }>(),
   },
   actions: {
+    sweepLane: action<LaneId>(),
     dismissPerson: action<{ link?: ViewerLink }>(),
 
     spawnLane: assign(({ context, spawn }, { lane, label, isolated, denied }: NewLane) => {
       const { maxTabs, handoffTimeoutMs } = context;
-      const actor = spawn('lane', { input: { lane, label, isolated, denied, maxTabs, handoffTimeoutMs } });
+      const actor = spawn('lane', { id: lane, input: { lane, label, isolated, denied, maxTabs, handoffTimeoutMs } });
       return { lanes: new Map(context.lanes).set(lane, actor) };
     }),
     forgetLane: steps(({ context, enqueue }, { lane, why }: { lane: LaneId; why: string }) => {

@@ -17,6 +17,16 @@ export const supervisorMachine = supervisorSetup.createMachine({
     'lane.ended': { actions: { type: 'forgetLane', params: ({ event }) => event } },
     'lane.claimed': { actions: { type: 'claim', params: ({ event }) => event.lane } },
     'lane.released': { actions: { type: 'release', params: ({ event }) => event.lane } },
+    // A lane that fails takes only itself down.
+    'xstate.error.actor.*': {
+      actions: [
+        { type: 'sweepLane', params: ({ event }) => event.actorId },
+        {
+          type: 'forgetLane',
+          params: ({ event }) => ({ lane: event.actorId, why: `it failed: ${faultOf(event.error).what}` }),
+        },
+      ],
+    },
     'lane.hide': { actions: 'hideLane' },
   },
   initial: 'running',

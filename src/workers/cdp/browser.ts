@@ -23,7 +23,8 @@ export class Browser {
     tabs.on('opened', ({ lane, id, opener }) => {
       tell({ type: 'tab.opened', lane, tab: id, popup: opener !== undefined, total: tabs.all().length - 1 });
     });
-    tabs.on('closed', ({ lane, id }) => tell({ type: 'tab.closed', lane, tab: id }));
+    // Tabs that go with the connection were lost, not closed, and their lanes are told so.
+    tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));
     await Promise.all([tabs.start(), downloads.allow(), listenForViews(browser)]);
     return browser;
   }

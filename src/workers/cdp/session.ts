@@ -19,6 +19,7 @@ export class CdpError extends Error {}
 export class Session extends EventEmitter<Events> {
   readonly id: string | undefined;
   readonly children = new Set<Session>();
+  ended = false;
   readonly #client: Client;
   readonly #pending = new Pending<object>();
 
@@ -64,6 +65,7 @@ export class Session extends EventEmitter<Events> {
   }
 
   end(): void {
+    this.ended = true;
     for (const child of this.children) child.end();
     this.#pending.close(new CdpError('the tab or frame has closed'));
     this.emit('gone');

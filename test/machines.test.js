@@ -1,0 +1,225 @@
+import { describe, expect, test } from 'vitest';
+import { fault, PillionError } from '../src/core/fault.ts';
+import { simulate } from './support/simulation.js';
+
+const never = () => new Promise(() => {});
+const MINUTE = 60;
+
+async function withLane(policy, effects) {
+  const world = simulate(policy, effects);
+  await world.open();
+  return {
+    ...world,
+    alive: () => world.overview().lanes.length === 1,
+    state: () => world.overview().lanes[0].handoff.state,
+  };
+}
+
+describe('lane', () => {
+  test('ends after its TTL of quiet, which any request restarts, and then says why', async () => {
+    const world = await withLane();
+    await world.pass(29 * MINUTE);
+    await world.askLane({ type: 'ask.listTabs' });
+    await world.pass(29 * MINUTE);
+    await world.askLane({ type: 'ask.setTtl', minutes: 2 });
+    await world.pass(2 * MINUTE - 1);
+    expect(world.alive()).toBe(true);
+    await world.pass(1);
+    expect(world.log).toContain('endLane');
+    expect((await world.call()).fault).toMatchObject({
+      code: 'LANE_NOT_FOUND',
+      what: expect.stringContaining('2 minutes of quiet'),
+    });
+  });
+
+  test('is not quiet while a call runs or a handoff is open', async () => {
+    const world = await withLane({ handoffTimeoutMs: 3_600_000 }, { runCall: never });
+    const call = await world.call(3600);
+    await world.pass(3599);
+    expect(call.value).toBeUndefined();
+    await world.pass(1);
+    expect(call.value.outcome.fault.code).toBe('SCRIPT_TIMEOUT');
+    await world.show({ ttlMinutes: 1 });
+    await world.pass(3600);
+    await world.pass(MINUTE - 1);
+    expect(world.alive()).toBe(true);
+    await world.pass(1);
+    expect(world.alive()).toBe(false);
+  });
+
+  test('drops a cancelled call that has not started, and interrupts one that has before the next starts', async () => {
+    const world = await withLane({}, { runCall: never });
+    const [first, second] = [await world.call(), await world.call(), await world.call()];
+    await world.tell({ type: 'cancel', reply: second });
+    await world.tell({ type: 'cancel', reply: first });
+    await world.pass(50);
+    const timedOut = ['prepareCall', 'runCall', 'interruptCall', 'inspectTab'];
+    expect(world.log.filter((name) => name !== 'dismissPerson')).toEqual([
+      'prepareCall',
+      'runCall',
+      'interruptCall',
+      ...timedOut,
+    ]);
+  });
+
+  test('refuses queued calls too once the person has control', async () => {
+    const world = await withLane({}, { runCall: never });
+    const [, queued] = [await world.call(), await world.call()];
+    await world.show();
+    await world.tell({ type: 'viewer.connected' });
+    expect((await world.call()).fault.code).toBe('PERSON_HAS_CONTROL');
+    await world.pass(50);
+    expect(queued.fault.code).toBe('PERSON_HAS_CONTROL');
+  });
+
+  test('answers a waiting handoff and releases its claim when it ends', async () => {
+    const world = await withLane();
+    const wait = await world.show();
+    expect((await world.askLane({ type: 'ask.destroy' })).value).toEqual({ closed: 0 });
+    expect(wait.value.outcome).toBe('withdrawn');
+    expect(world.overview()).toMatchObject({ claims: 0, onScreen: false });
+  });
+});
+
+describe('handoff', () => {
+  async function taken(show) {
+    const world = await withLane();
+    const wait = await world.show(show);
+    await world.tell({ type: 'viewer.connected' });
+    return { ...world, wait };
+  }
+
+  test('outlasts a wait that runs out or is cancelled, and keeps the outcome for the next call', async () => {
+    const world = await taken({ waitMs: 10_000 });
+    await world.pass(10);
+    expect(world.wait.value.state).toBe('awaitingClose');
+    await world.tell({ type: 'cancel', reply: await world.show() });
+    await world.tell({ type: 'viewer.finished', outcome: 'done', note: 'ok' });
+    expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', note: 'ok' });
+    expect(world.log.filter((name) => name === 'present')).toHaveLength(1);
+    await world.show();
+    expect(world.state()).toBe('shown');
+  });
+
+  test.each(['done', 'cancelled'])('reports an unheard %s to the next page tool, once', async (outcome) => {
+    const world = await taken({ waitMs: 0 });
+    await world.pass(0);
+    await world.tell({ type: 'viewer.finished', outcome, note: 'mind this' });
+    const first = await world.call();
+    if (outcome === 'done') expect(first.value.handoff).toEqual({ outcome, note: 'mind this' });
+    else expect(first.fault).toMatchObject({ code: 'HANDOFF_CANCELLED', what: expect.stringContaining('mind this') });
+    expect(world.log.includes('runCall')).toBe(outcome === 'done');
+    expect((await world.call()).value.handoff).toBeUndefined();
+    expect(world.state()).toBe('hidden');
+  });
+
+  test('ends 5 s after the last viewer closes, unless one is back', async () => {
+    const world = await taken();
+    await world.tell({ type: 'viewer.left', closed: true });
+    await world.pass(4);
+    await world.tell({ type: 'viewer.connected' });
+    await world.tell({ type: 'viewer.connected' });
+    await world.tell({ type: 'viewer.left', closed: true });
+    await world.pass(10);
+    expect(world.state()).toBe('awaitingClose');
+    await world.tell({ type: 'viewer.left', closed: true });
+    await world.pass(5);
+    expect(world.wait.value.outcome).toBe('closed');
+  });
+
+  test('waits for a viewer that dropped off, until the person has been quiet for too long', async () => {
+    const world = await taken();
+    await world.pass(299);
+    await world.tell({ type: 'viewer.input' });
+    await world.tell({ type: 'viewer.left', closed: false });
+    await world.pass(299);
+    await world.tell({ type: 'viewer.connected' });
+    expect(world.state()).toBe('awaitingClose');
+    await world.pass(1);
+    expect(world.wait.value.outcome).toBe('timeout');
+    expect(world.log).toContain('dismiss');
+  });
+
+  test('ends unblocked only when the latest call asks for that', async () => {
+    const world = await taken({ until: 'unblocked' });
+    await world.show({ until: 'closed' });
+    await world.sense('watchWall', { type: 'wall', gone: true });
+    expect(world.state()).toBe('awaitingClose');
+    expect((await world.show({ until: 'unblocked' })).value.outcome).toBe('unblocked');
+    expect(world.wait.value.outcome).toBe('unblocked');
+  });
+
+  test('that cannot reach the person fails its call and claims nothing', async () => {
+    const world = await withLane(
+      {},
+      { present: () => Promise.reject(new PillionError(fault('VIEWER_FAILED', '', ''))) },
+    );
+    expect((await world.show({ waitMs: 0 })).fault.code).toBe('VIEWER_FAILED');
+    expect([world.state(), world.overview().claims]).toEqual(['hidden', 0]);
+  });
+});
+
+describe('supervisor', () => {
+  const lost = { type: 'lost', cause: fault('BROWSER_LOST', '', '') };
+
+  test('backs off for longer each time, gives up, and earns its budget back', async () => {
+    const world = simulate();
+    const crash = async (backOff) => {
+      await world.sense('watchForLoss', lost);
+      await world.pass(backOff - 0.001);
+      expect(world.overview().browser).toBe('backingOff');
+      await world.pass(0.002);
+      expect(world.overview().browser).toBe('running');
+    };
+    await world.ask({ type: 'browser.need' });
+    for (const backOff of [0.2, 0.4]) await crash(backOff);
+    await world.pass(MINUTE);
+    for (const backOff of [0.2, 0.4, 0.8]) await crash(backOff);
+    await world.sense('watchForLoss', lost);
+    expect(world.overview().browser).toBe('stopped');
+    expect((await world.ask({ type: 'browser.need' })).value).toBeDefined();
+  });
+
+  test('stops in the reverse of the order in which it started, and refuses newcomers meanwhile', async () => {
+    let closed;
+    const closeChrome = () =>
+      new Promise((resolve) => {
+        closed = resolve;
+      });
+    const world = await withLane({}, { closeChrome });
+    await world.ask({ type: 'browser.need' });
+    expect((await world.ask({ type: 'stop', force: false })).fault.code).toBe('IN_USE');
+    await world.ask({ type: 'stop', force: true });
+    for (const type of ['lane.open', 'person.show', 'browser.need'])
+      expect((await world.ask({ type })).fault.what).toContain('stopping');
+    closed();
+    await world.pass(0);
+    expect(world.log.slice(1).join(' ')).toBe(
+      'startDisplay launchChrome connect endLane endLane closeChrome stopDisplay',
+    );
+    expect(world.overview().supervisor).toBe('stopped');
+  });
+
+  test('outlives a lane that fails', async () => {
+    const listTabs = () => {
+      throw new Error('a bug');
+    };
+    const world = await withLane({}, { listTabs });
+    await world.show();
+    await world.askLane({ type: 'ask.listTabs' });
+    expect(world.overview()).toMatchObject({ supervisor: 'running', lanes: [], claims: 0 });
+    expect(world.log).toContain('sweepLane');
+    expect((await world.call()).fault.what).toContain('a bug');
+  });
+
+  test("stops when idle, but not under the person's claim", async () => {
+    const world = simulate({ idleStopMs: 10_000 });
+    await world.ask({ type: 'person.show' });
+    await world.pass(100);
+    await world.ask({ type: 'person.hide' });
+    await world.pass(9);
+    expect(world.overview().supervisor).toBe('running');
+    await world.pass(1);
+    expect(world.overview().supervisor).toBe('stopped');
+  });
+});
