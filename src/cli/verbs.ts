@@ -57,6 +57,11 @@ export const verbs: Verb[] = [
     load: () => import('./verbs/status.ts'),
   },
   {
+    name: 'doctor',
+    summary: 'Check this machine and name each fix; installs nothing',
+    load: () => import('./verbs/doctor.ts'),
+  },
+  {
     name: 'skill',
     summary: 'Print the folder of the skill that teaches agents to use Pillion',
     load: () => import('./verbs/skill.ts'),

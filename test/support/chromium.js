@@ -2,19 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { findChrome } from '../../src/actors/find-chrome.ts';
+import { offlineFlags } from '../../src/core/offline-flags.ts';
 
 export const executable = findChrome(process.env.PILLION_CHROME);
 
-/** Keeps a test's browser off the network. Every host name leads to loopback, so tests can stand in for any site. */
-export const offlineFlags = [
-  '--no-first-run',
-  '--disable-quic',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--no-proxy-server',
-  '--host-resolver-rules=MAP * 127.0.0.1',
-];
+export { offlineFlags };
 
 /** An executable that starts the browser offline, with `more` flags. */
 export function writeLauncher(folder, more = []) {

@@ -1,0 +1,24 @@
+import { findDesktop, hasDesktop } from '../../actors/desktop.ts';
+import { findChrome } from '../../actors/find-chrome.ts';
+import type { Settings } from '../../core/settings.ts';
+import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
+
+/** How a handoff would reach the person. */
+export function checkPresenter({ PILLION_PRESENTER: asked, PILLION_VIEWER: viewer }: Settings): Finding[] {
+  const desktop = hasDesktop(findDesktop());
+  const kind = asked ?? (desktop ? 'local' : 'web');
+  const why = asked ? 'PILLION_PRESENTER says so' : `there is ${desktop ? 'a' : 'no'} desktop`;
+  if (kind === 'none')
+    return [warning('presenter', 'none: no agent can hand you the browser', 'unset PILLION_PRESENTER')];
+  if (kind === 'web') return [ok('presenter', `web, because ${why}: a handoff gives you a link`)];
+  if (!desktop) {
+    const fix = 'unset PILLION_PRESENTER to get a link instead, or run Pillion from your desktop session';
+    return [problem('presenter', 'local, but there is no desktop to open a window on', fix)];
+  }
+  try {
+    if (viewer) findChrome(viewer, 'PILLION_VIEWER');
+    return [ok('presenter', `local, because ${why}: a handoff opens a window`)];
+  } catch (error) {
+    return [problemFrom('presenter', error)];
+  }
+}

@@ -1,0 +1,22 @@
+import { parseSettings, type Settings, type Variables } from '../../core/settings.ts';
+import { type Finding, ok, problemFrom, warning } from './finding.ts';
+
+/** Names every bad variable, not just the first. The other checks go on with the good ones. */
+export function checkSettings(variables: Variables): { settings: Settings; findings: Finding[] } {
+  const given = Object.keys(variables).filter((name) => name.startsWith('PILLION_') && variables[name]?.trim());
+  const good: Variables = {};
+  const findings: Finding[] = [];
+  for (const name of given.toSorted()) {
+    try {
+      if (name === 'PILLION_STATE' || name in parseSettings({ [name]: variables[name] })) good[name] = variables[name];
+      else findings.push(warning('settings', `${name} is ignored`, 'check its spelling in docs/configuration.md'));
+    } catch (error) {
+      findings.push(problemFrom('settings', error));
+    }
+  }
+  // Names alone: people paste this report, and a value may hold a secret.
+  const names = Object.keys(good).join(', ');
+  if (names || findings.length === 0)
+    findings.unshift(ok('settings', names ? `set: ${names}` : 'all at their defaults'));
+  return { settings: parseSettings(good), findings };
+}

@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { findDesktop } from '../../actors/desktop.ts';
+import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
+import { prepareProfile } from '../../actors/profile.ts';
+import { load, type Stored, save } from '../../actors/store.ts';
+import { messageOf } from '../../core/fault.ts';
+import type { Settings } from '../../core/settings.ts';
+import { quote } from '../../core/text.ts';
+import { makeScratchState, removeScratchState } from '../scratch-state.ts';
+import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
+
+const ELSEWHERE = 'or set PILLION_STATE to a folder of your own';
+const LOW_SPACE_MB = 200;
+
+/** Looks at the state folder without making or changing it. `paths` is given if the folder can be used. */
+export function checkState(settings: Settings): { paths?: Paths; findings: Finding[] } {
+  let paths: Paths;
+  try {
+    paths = pathsOf();
+    for (const folder of [paths.state, paths.run, paths.profile, paths.downloads, logFolder(paths)])
+      requireWritable(folder);
+    if (fs.existsSync(paths.run) && !isOurs(paths.run)) throw new Error(`${paths.run} belongs to another user`);
+  } catch (error) {
+    const what = `the state folder cannot be written: ${messageOf(error)}`;
+    return { findings: [problem('state', what, `fix that, ${ELSEWHERE}`)] };
+  }
+  const troubles = [...checkFiles(paths, settings), ...checkSpace(paths)];
+  const condition = fs.existsSync(paths.state) ? 'can be written' : 'will be made at the first start';
+  const logs = ok('logs', `in ${quote(logFolder(paths), 500)}`);
+  return { paths, findings: [ok('state', `${quote(paths.state, 500)} ${condition}`), ...troubles, logs] };
+}
+
+function checkFiles(paths: Paths, settings: Settings): Finding[] {
+  const checks: Record<keyof Stored, () => unknown> = {
+    'profile.json': () => rehearseProfile(load(paths, 'profile.json'), settings),
+    'processes.json': () => load(paths, 'processes.json'),
+    'last-stop.json': () => load(paths, 'last-stop.json'),
+  };
+  return Object.values(checks).flatMap(attempt);
+}
+
+/** A start can be refused for the sake of the profile's logins. Readying a copy shows whether it would be. */
+function rehearseProfile(record: Stored['profile.json'] | undefined, { PILLION_CHROME_ARGS }: Settings): void {
+  if (!record) return;
+  const copy = makeScratchState('doctor');
+  try {
+    save(copy, 'profile.json', record);
+    prepareProfile(copy, PILLION_CHROME_ARGS, findDesktop());
+  } finally {
+    removeScratchState(copy);
+  }
+}
+
+function attempt(read: () => unknown): Finding[] {
+  try {
+    read();
+    return [];
+  } catch (error) {
+    return [problemFrom('state', error, `make that a file which you can read, ${ELSEWHERE}`)];
+  }
+}
+
+function checkSpace({ state }: Paths): Finding[] {
+  const { bavail, bsize } = fs.statfsSync(nearestExisting(state));
+  const freeMb = Math.floor((bavail * bsize) / 1e6);
+  if (freeMb >= LOW_SPACE_MB) return [];
+  return [warning('state', `its disk has ${freeMb} MB free, so logins may not be saved`, `free some, ${ELSEWHERE}`)];
+}
+
+/** A folder that is not there yet needs a parent in which it can be made. */
+function requireWritable(folder: string): void {
+  const existing = nearestExisting(folder);
+  if (!fs.statSync(existing).isDirectory()) throw new Error(`${quote(existing, 500)} is not a folder`);
+  // Permissions say nothing of root, nor of a file system that takes no files.
+  fs.rmdirSync(fs.mkdtempSync(path.join(existing, '.pillion-doctor-')));
+}
+
+function nearestExisting(file: string): string {
+  return fs.existsSync(file) || file === path.dirname(file) ? file : nearestExisting(path.dirname(file));
+}
+
+function logFolder(paths: Paths): string {
+  return path.dirname(paths.log('supervisor'));
+}

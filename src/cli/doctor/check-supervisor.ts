@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import type { Paths } from '../../actors/paths.ts';
+import { load } from '../../actors/store.ts';
+import type { Status } from '../../core/greeting.ts';
+import { count, quote } from '../../core/text.ts';
+import { alreadyGone, within } from '../../core/within.ts';
+import { leftovers } from '../leftovers.ts';
+import { reach } from '../reach.ts';
+import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
+
+const ANSWER_MS = 10_000;
+
+/** What is running for the state folder. Starts nothing. */
+export async function checkSupervisor(paths: Paths, signal: AbortSignal): Promise<Finding[]> {
+  const asking = reach({ verb: 'status' }, paths).then(
+    (reached) => {
+      reached?.socket.destroy();
+      return reached ? running(reached.value) : stopped(paths);
+    },
+    (error) => problemFrom('supervisor', error),
+  );
+  const finding = await within(ANSWER_MS, Promise.race([asking, once(signal, 'abort').then(alreadyGone)]));
+  const fix = `look in ${paths.log('supervisor')}, then end the process that listens on ${paths.socket}`;
+  return [finding ?? problem('supervisor', `running, but silent for ${ANSWER_MS / 1000} s`, fix)];
+}
+
+function running({ supervisor, browser, display, lanes, pids }: Status): Finding {
+  const facts = `browser ${browser}, display ${display}, ${count(lanes.length, 'lane')}`;
+  return ok('supervisor', `${supervisor} (pid ${pids.supervisor}): ${facts}. New settings wait for \`pillion stop\``);
+}
+
+function stopped(paths: Paths): Finding {
+  try {
+    const stranded = Object.entries(leftovers(paths)).flatMap(([name, pid]) => (pid ? `${name} (pid ${pid})` : []));
+    if (stranded.length > 0) {
+      const what = `not running, but one that was killed left its ${stranded.join(' and ')}`;
+      return warning('supervisor', what, 'run `pillion stop`; the next start also clears up');
+    }
+    const last = load(paths, 'last-stop.json');
+    return ok(
+      'supervisor',
+      `not running; a client starts it${last ? `. Last stop: ${quote(last.why)}, ${last.at}` : ''}`,
+    );
+  } catch {
+    // The check of the state folder has named the damaged file.
+    return warning('supervisor', 'not running, and its records cannot be read', 'mend the state folder, as above');
+  }
+}

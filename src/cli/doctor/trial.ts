@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { Cdp } from '../../actors/cdp.ts';
+import { Chrome } from '../../actors/chrome.ts';
+import { findDesktop } from '../../actors/desktop.ts';
+import { Display } from '../../actors/display/display.ts';
+import { Ledger } from '../../actors/ledger.ts';
+import { type Paths, prepareFolders } from '../../actors/paths.ts';
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { fault, PillionError } from '../../core/fault.ts';
+import { parseJson } from '../../core/json-line.ts';
+import { withOfflineFlags } from '../../core/offline-flags.ts';
+import type { Settings } from '../../core/settings.ts';
+import { alreadyGone } from '../../core/within.ts';
+import { makeScratchState, removeScratchState } from '../scratch-state.ts';
+
+const ANSWER_MS = 20_000;
+
+/** Starts the display and the browser as the supervisor would, but offline and far from the person's profile. */
+export class Trial {
+  readonly #paths: Paths = makeScratchState('doctor');
+  readonly #signal: AbortSignal;
+  readonly #display: Display;
+  readonly #chrome: Chrome;
+
+  constructor(asked: Settings, signal: AbortSignal) {
+    const paths = this.#paths;
+    prepareFolders(paths);
+    const settings = { ...asked, PILLION_CHROME_ARGS: withOfflineFlags(asked.PILLION_CHROME_ARGS) };
+    const ledger = new Ledger(paths);
+    this.#signal = signal;
+    this.#display = new Display({ paths, settings, ledger });
+    this.#chrome = new Chrome({ paths, settings, ledger, cdp: new Cdp() });
+  }
+
+  startDisplay(): Promise<DisplayFacts> {
+    return this.#display.start(this.#signal);
+  }
+
+  /** Returns the version that the running browser gives. */
+  async startBrowser(display: DisplayFacts): Promise<string> {
+    const { endpoint } = await this.#chrome.launch(display, findDesktop(), this.#signal);
+    const answer = await fetch(`http://${new URL(endpoint).host}/json/version`, {
+      signal: AbortSignal.timeout(ANSWER_MS),
+    }).then((response) => response.text(), alreadyGone);
+    const version = parseJson(z.object({ Browser: z.string() }), answer ?? '')?.Browser;
+    if (version) return version.replace('/', ' ');
+    const next = 'reinstall the browser, or set PILLION_CHROME to another Chrome or Chromium';
+    throw new PillionError(fault('BROWSER_FAILED', 'Chrome started, but does not answer on its debugging port', next));
+  }
+
+  async end(): Promise<void> {
+    await this.#chrome.close().finally(() => this.#display.stop());
+    removeScratchState(this.#paths);
+  }
+}

@@ -1,0 +1,20 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { type Paths, pathsOf } from '../actors/paths.ts';
+import { fault, messageOf, PillionError } from '../core/fault.ts';
+
+/** A state folder that nobody else uses. */
+export function makeScratchState(purpose: string): Paths {
+  try {
+    return pathsOf(fs.mkdtempSync(path.join(os.tmpdir(), `pillion-${purpose}-`)));
+  } catch (cause) {
+    const what = `no temporary folder can be made: ${messageOf(cause)}`;
+    throw new PillionError(fault('STATE_UNUSABLE', what, 'set TMPDIR to a folder that you can write'), { cause });
+  }
+}
+
+export function removeScratchState({ state, run }: Paths): void {
+  // The sockets' folder lies elsewhere when the state folder's path is long.
+  for (const folder of [run, state]) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+}

@@ -1,0 +1,132 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterEach, expect, test } from 'vitest';
+import { findXvnc } from '../src/actors/display/choose.ts';
+import { writeLauncher } from './support/chromium.js';
+import { makePillion } from './support/pillion.js';
+
+let pillion;
+afterEach(() => pillion.end());
+
+/** The report, with `on(topic)` giving that topic's lines and their fixes. */
+async function doctor() {
+  const { stdout, exitCode } = await pillion.cli('doctor');
+  const findings = stdout
+    .replace(/\n +fix:/g, ' fix:')
+    .replace(/ +/g, ' ')
+    .split('\n');
+  return { exitCode, stdout, on: (topic) => findings.filter((line) => line.split(' ')[1] === topic).join('\n') };
+}
+
+function writeProgram(name, body) {
+  const file = path.join(pillion.folder, name);
+  fs.writeFileSync(file, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return file;
+}
+
+test('a sound machine passes, and nothing is left or made', async () => {
+  pillion = makePillion();
+  pillion.env.TMPDIR = pillion.folder;
+  const { exitCode, stdout, on } = await doctor();
+  expect(exitCode, stdout).toBe(0);
+  expect(on('node')).toContain(`ok node ${process.versions.node}`);
+  expect(on('browser')).toMatch(/^ok browser \w+ \d+\.[\d.]+, at .* starts and answers/);
+  expect(on('display')).toBe('ok display headless, because PILLION_DISPLAY says so');
+  expect(on('sandbox')).toMatch(process.getuid() === 0 ? /^warn sandbox off.* root fix:/ : /^ok sandbox on/);
+  expect(on('presenter')).toMatch(/^ok presenter web/);
+  expect(on('supervisor')).toMatch(/^ok supervisor not running/);
+  expect(on('logs')).toContain(path.join(pillion.env.PILLION_STATE, 'logs'));
+  expect(fs.readdirSync(pillion.folder).filter((name) => /state|pillion/.test(name))).toEqual([]);
+});
+
+test.skipIf(!findXvnc())('auto picks xvnc when it is installed, and runs the browser on it', async () => {
+  pillion = makePillion({ PILLION_DISPLAY: 'auto' });
+  const { exitCode, stdout, on } = await doctor();
+  expect(exitCode, stdout).toBe(0);
+  expect(on('display')).toBe('ok display xvnc, because Xvnc and openbox are installed');
+});
+
+test.skipIf(process.platform !== 'linux').each([
+  ['auto', /^warn display headless.* fix: install Xvnc and openbox/, 0],
+  ['xvnc', /^FAIL display Xvnc or openbox is missing fix: .*PILLION_DISPLAY=headless/, 1],
+])('with no Xvnc and the display %s, it says what to install', async (display, finding, code) => {
+  pillion = makePillion({ PILLION_DISPLAY: display });
+  const browser = writeProgram('browser', `PATH='${process.env.PATH}' exec '${writeLauncher(pillion.folder)}' "$@"`);
+  Object.assign(pillion.env, { PATH: pillion.folder, PILLION_CHROME: browser });
+  const { exitCode, on } = await doctor();
+  expect(on('display')).toMatch(finding);
+  expect(on('browser')).toMatch(/^ok/);
+  expect(exitCode).toBe(code);
+});
+
+test('an Xvnc that cannot start is quoted', async () => {
+  pillion = makePillion({ PILLION_DISPLAY: 'xvnc' });
+  for (const name of ['Xtigervnc', 'openbox']) writeProgram(name, 'echo no keymap; exit 1');
+  pillion.env.PATH = `${pillion.folder}:${process.env.PATH}`;
+  const { exitCode, on } = await doctor();
+  expect(on('display')).toMatch(/^FAIL .*no keymap.* fix: reinstall Xvnc/);
+  expect(exitCode).toBe(1);
+});
+
+test.each([
+  ['libnss3.so: cannot open shared object file', /libnss3.* fix: .*reinstall the browser/],
+  ['No usable sandbox!', /No usable sandbox.* fix: .*chromium-sandbox/],
+])('a browser that dies saying %j gets its own fix', async (words, finding) => {
+  pillion = makePillion();
+  pillion.env.PILLION_CHROME = writeProgram('browser', `echo '${words}' >&2; exit 127`);
+  const { exitCode, on } = await doctor();
+  expect(on('browser')).toMatch(finding);
+  expect(exitCode).toBe(1);
+});
+
+test('every problem is named in one run', async () => {
+  pillion = makePillion({
+    PILLION_CHROME: '/no/such/browser',
+    PILLION_SCREEN: 'big',
+    PILLION_IDLE_STOP: '-1',
+    PILLION_DISPLY: 'xvnc',
+  });
+  pillion.env.PILLION_STATE = path.join(writeProgram('a-file', ''), 'state');
+  const { exitCode, stdout, on } = await doctor();
+  expect(on('settings')).toMatch(/FAIL settings PILLION_SCREEN cannot be "big" fix: use WIDTHxHEIGHT/);
+  expect(on('settings')).toMatch(/FAIL settings PILLION_IDLE_STOP/);
+  expect(on('settings')).toMatch(/warn settings PILLION_DISPLY is ignored/);
+  expect(on('browser')).toMatch(/^FAIL browser PILLION_CHROME is .* fix: install Chrome/);
+  expect(on('state')).toMatch(/^FAIL .*a-file" is not a folder fix: .*PILLION_STATE/);
+  expect(stdout).toMatch(/4 problems would stop Pillion from working\.$/);
+  expect(exitCode).toBe(1);
+});
+
+test.each([
+  ['processes.json', '{"version": 9}', /FAIL state .*processes\.json" is damaged.* fix: .*delete that file/],
+  ['profile.json', '{"version": 1, "passwordStore": "basic"}', /FAIL state .*would lose this profile's logins/],
+])('a %s that would stop a start is named', async (name, content, finding) => {
+  pillion = makePillion({ PILLION_CHROME: '/no/such/browser', PILLION_CHROME_ARGS: '["--password-store=kwallet5"]' });
+  fs.mkdirSync(pillion.env.PILLION_STATE);
+  fs.writeFileSync(path.join(pillion.env.PILLION_STATE, name), content);
+  expect((await doctor()).on('state')).toMatch(finding);
+});
+
+test('a viewer window needs a desktop and a browser', async () => {
+  pillion = makePillion({ PILLION_CHROME: '/no/such/browser', PILLION_PRESENTER: '', DISPLAY: ':0' });
+  expect((await doctor()).on('presenter')).toMatch(/^ok presenter local, because there is a desktop/);
+  pillion.env.PILLION_VIEWER = '/no/such/viewer';
+  expect((await doctor()).on('presenter')).toMatch(/^FAIL presenter PILLION_VIEWER is/);
+});
+
+test('it leaves a running supervisor alone, and finds what a killed one left', async () => {
+  pillion = makePillion();
+  const lane = await (await pillion.connect()).lane();
+  await lane.run('state.kept = true');
+  const { pids } = await pillion.status();
+  const running = await doctor();
+  expect(running.on('supervisor')).toContain(`ok supervisor running (pid ${pids.supervisor}): browser running`);
+  expect(running.exitCode).toBe(0);
+  expect(await lane.run('return state.kept')).toBe(true);
+
+  process.kill(pids.supervisor, 'SIGKILL');
+  await expect.poll(async () => (await pillion.status()).supervisor).toBe('stopped');
+  const killed = await doctor();
+  expect(killed.on('supervisor')).toMatch(new RegExp(`^warn .*chrome \\(pid ${pids.chrome}\\) fix: run .pillion stop`));
+  expect((await pillion.status()).supervisor).toBe('stopped');
+});
