@@ -3,10 +3,14 @@ import { alreadyGone } from '../../core/within.ts';
 import type { Connection } from './connection.ts';
 import type { Session } from './session.ts';
 
+/** One document in a frame: the next document gets a new record. */
 export interface Frame {
   id: string;
   parentId?: string;
   url: string;
+  name?: string;
+  /** Where a frame that is still empty is going. */
+  loading?: string;
   /** The session of the process that runs the frame. A cross-site frame has its own. */
   session: Session;
 }
@@ -32,6 +36,10 @@ export class Frames {
   #follow(session: Session): void {
     session.on('Page.frameAttached', ({ frameId: id, parentFrameId: parentId }) => {
       this.#frames.set(id, { id, parentId, url: '', session });
+    });
+    session.on('Page.frameStartedNavigating', ({ frameId, url }) => {
+      const frame = this.#frames.get(frameId);
+      if (frame?.url === '' || frame?.url === 'about:blank') frame.loading = url;
     });
     session.on('Page.frameNavigated', ({ frame, type }) => {
       this.#removeChildren(frame.id);
@@ -69,8 +77,8 @@ export class Frames {
     session.send('Page.getFrameTree').then(({ frameTree }) => add(frameTree), alreadyGone);
   }
 
-  #put({ id, parentId, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, session: Session): void {
-    this.#frames.set(id, { id, parentId, url: unreachableUrl ?? url + urlFragment, session });
+  #put({ id, parentId, name, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, session: Session): void {
+    this.#frames.set(id, { id, parentId, name, url: unreachableUrl ?? url + urlFragment, session });
   }
 
   #remove(id: string): void {

@@ -1,15 +1,96 @@
 import type { WallCheck } from '../../../core/blocked.ts';
+import { classify, wallsOn } from '../../../core/walls/classify.ts';
+import { loginOdds } from '../../../core/walls/sign-in.ts';
+import { alreadyGone, within } from '../../../core/within.ts';
 import type { Tab } from '../tab.ts';
+import { Journey } from './journey.ts';
+import { measure, type Reading } from './measure.ts';
+import { World } from './world.ts';
+
+/** How long a check waits for a page to arrive and answer. */
+const PATIENCE_MS = 1500;
+/** How long a new document is given to load the frames that may be a wall. */
+const LOADING_MS = 1000;
+/** The longest pause between two tries, if the page gives no sign sooner. */
+const RETRY_MS = 100;
 
 /** Measures one tab for the marks of a wall. */
 export class WallSensor {
   readonly tab: Tab;
+  readonly journey: Journey;
+  /** A stuck page is asked once, however often it is checked. */
+  #unanswered?: Promise<unknown>;
 
   constructor(tab: Tab) {
     this.tab = tab;
+    this.journey = new Journey(tab.session, tab.targetId, tab.opener?.walls.journey);
+    const arrived = ({ frame }: { frame: { id: string } }) => frame.id === tab.targetId && this.#enterDocument();
+    tab.session.on('Page.frameNavigated', arrived);
+    // Rewriting a document drops its listeners.
+    tab.session.on('Page.documentOpened', arrived);
   }
 
-  async check(_headless: boolean): Promise<WallCheck> {
+  async check(headless: boolean): Promise<WallCheck> {
+    const deadline = performance.now() + PATIENCE_MS;
+    while (!this.tab.dialog && !this.tab.crashed && performance.now() < deadline) {
+      const page = await this.read({ ms: deadline - performance.now() });
+      if (page) {
+        const blocked = classify(page, headless);
+        if (blocked) return { wallChecked: true, blocked };
+        const waitUntil = Math.min(this.journey.arrivedAt + LOADING_MS, deadline - 2 * RETRY_MS);
+        // Half a document with no wall in it proves nothing.
+        if (page.readyState === 'complete' || performance.now() > waitUntil)
+          return { wallChecked: page.readyState !== 'loading' };
+      }
+      await this.#nextSign();
+    }
     return { wallChecked: false };
+  }
+
+  /** One measurement, or none if the page is stuck, is being replaced or fails the probe. */
+  async read({ ms = PATIENCE_MS, anyLogin = false } = {}): Promise<Reading | undefined> {
+    const { tab, journey } = this;
+    const main = tab.frames.get(tab.targetId);
+    if (!main || tab.dialog || tab.crashed || journey.leaving || this.#unanswered) return undefined;
+    const { moves } = journey;
+    const visit = journey.visit(main.url);
+    const odds = loginOdds(visit);
+    const measuring = measure(tab.frames, main, visit, anyLogin && odds === 'none' ? 'possible' : odds);
+    const page = await this.#patiently(ms, measuring);
+    if (!page || journey.leaving || journey.moves !== moves) return undefined;
+    journey.signingIn = wallsOn(page).some(({ kind }) => kind === 'login');
+    return page;
+  }
+
+  async #patiently(ms: number, measuring: Promise<Reading>): Promise<Reading | undefined> {
+    const outcome = measuring.then(
+      (page) => ({ page }),
+      () => ({ page: undefined }),
+    );
+    const answered = await within(ms, outcome);
+    if (answered) return answered.page;
+    this.#unanswered = outcome;
+    void outcome.then(() => {
+      if (this.#unanswered === outcome) this.#unanswered = undefined;
+    });
+    return undefined;
+  }
+
+  async #nextSign(): Promise<void> {
+    const { session } = this.tab;
+    const signs = ['Page.frameNavigated', 'Page.domContentEventFired', 'Page.frameStoppedLoading'] as const;
+    let wake = () => {};
+    const woken = new Promise<void>((resolve) => {
+      wake = () => resolve();
+    });
+    for (const sign of signs) session.on(sign, wake);
+    await within(RETRY_MS, woken);
+    for (const sign of signs) session.off(sign, wake);
+  }
+
+  #enterDocument(): void {
+    this.#unanswered = undefined;
+    const main = this.tab.frames.get(this.tab.targetId);
+    if (main) World.of(main).then((world) => world.onInput(() => this.journey.noteInput()), alreadyGone);
   }
 }

@@ -1,10 +1,57 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import type { CdpStreams } from '../../../core/cdp-api.ts';
 import type { Channel } from '../../../core/channel.ts';
+import { Passage } from '../../../core/walls/passage.ts';
+import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
+import type { Tab } from '../tab.ts';
+import { followActivity } from './activity.ts';
 
-/** Tells a handoff when the wall in its tab has gone. */
+/** A widget is solved, or hidden, without any event that could be waited for. */
+const LOOK_EVERY_MS = 200;
+
+/** Tells a handoff when the wall in its tab has gone, and when it has come back. */
 export function watchWall(
-  _browser: Browser,
-  _params: CdpStreams['wall']['params'],
-  _channel: Channel<never, CdpStreams['wall']['up']>,
-): void {}
+  browser: Browser,
+  params: CdpStreams['wall']['params'],
+  channel: Channel<never, CdpStreams['wall']['up']>,
+): void {
+  const tab = browser.tabs.find(params.tab);
+  if (tab?.lane !== params.lane) {
+    channel.close();
+    return;
+  }
+  const watching = new AbortController();
+  const stop = () => watching.abort();
+  channel.onClose(stop);
+  tab.session.once('gone', stop);
+  void watch(tab, (gone) => channel.send({ gone }), watching.signal).finally(() => {
+    tab.session.off('gone', stop);
+    channel.close();
+  });
+}
+
+async function watch(tab: Tab, tell: (gone: boolean) => void, signal: AbortSignal): Promise<void> {
+  const { journey } = tab.walls;
+  // Taken now: where the person goes from here is not what the agent asked for.
+  const { asked } = journey;
+  const passage = new Passage(asked.length > 0 ? asked : [tab.frames.get(tab.targetId)?.url ?? '']);
+  const activity = followActivity(tab.session, tab.targetId);
+  let gone = false;
+  try {
+    while (!signal.aborted) {
+      const page = await tab.walls.read({ anyLogin: passage.metLogin });
+      const busy = page?.readyState !== 'complete' || activity.busy();
+      const usable = page?.readyState !== 'loading' ? page : undefined;
+      const verdict = passage.see({ page: usable, busy, moves: journey.moves, at: performance.now() });
+      if (verdict === 'never') return;
+      if (gone !== (verdict === 'gone')) {
+        gone = !gone;
+        tell(gone);
+      }
+      await pause(LOOK_EVERY_MS, undefined, { signal }).catch(alreadyGone);
+    }
+  } finally {
+    activity.stop();
+  }
+}

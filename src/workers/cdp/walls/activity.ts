@@ -1,0 +1,40 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Session } from '../session.ts';
+
+/** What may still bring a wall back. Images and streams cannot. */
+const DECISIVE: (Protocol.Network.ResourceType | undefined)[] = ['Document', 'Script', 'XHR', 'Fetch'];
+/** A later refresh keeps a page up to date, and is no redirect. */
+const SOON_SECONDS = 5;
+
+/** Follows a page's requests until `stop()`, to tell whether it is waiting for an answer or about to refresh. */
+export function followActivity(session: Session, mainFrameId: string): { busy(): boolean; stop(): void } {
+  const unanswered = new Set<string>();
+  const sent = ({ requestId, type }: Protocol.Network.RequestWillBeSentEvent) => {
+    if (DECISIVE.includes(type)) unanswered.add(requestId);
+  };
+  const answered = ({ requestId }: { requestId: string }) => unanswered.delete(requestId);
+  let refreshAt = 0;
+  const scheduled = ({ frameId, delay }: Protocol.Page.FrameScheduledNavigationEvent) => {
+    if (frameId === mainFrameId && delay <= SOON_SECONDS) refreshAt = performance.now() + delay * 1000;
+  };
+  const replaced = ({ frame }: Protocol.Page.FrameNavigatedEvent) => {
+    if (frame.id !== mainFrameId) return;
+    unanswered.clear();
+    refreshAt = 0;
+  };
+  session.on('Page.frameScheduledNavigation', scheduled);
+  session.on('Network.requestWillBeSent', sent);
+  session.on('Network.responseReceived', answered);
+  session.on('Network.loadingFailed', answered);
+  session.on('Page.frameNavigated', replaced);
+  return {
+    busy: () => unanswered.size > 0 || performance.now() < refreshAt,
+    stop() {
+      session.off('Page.frameScheduledNavigation', scheduled);
+      session.off('Network.requestWillBeSent', sent);
+      session.off('Network.responseReceived', answered);
+      session.off('Network.loadingFailed', answered);
+      session.off('Page.frameNavigated', replaced);
+    },
+  };
+}
