@@ -190,3 +190,15 @@ test('a profile keeps the password store that it began with', async () => {
     line: expect.stringContaining('it uses basic'),
   });
 });
+
+test('the folder of the client that started Pillion may be deleted', async () => {
+  const pillion = ownPillion();
+  const cwd = fs.mkdtempSync(path.join(pillion.folder, 'project'));
+  const agent = await pillion.connect({ cwd, env: { PILLION_CHROME: path.relative(cwd, executable) } });
+  const lane = await agent.lane();
+  fs.rmdirSync(cwd);
+  expect(await lane.script('return 1')).toMatchObject({
+    returned: 1,
+    logs: [expect.stringContaining('relative paths')],
+  });
+});

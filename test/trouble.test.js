@@ -142,6 +142,7 @@ describe.each(['headless', 'xvnc'])('a page under %s', (display) => {
     const lane = await it.laneAt('/');
     const stalled = failure(lane.go(it.site.url('/never'), { timeoutSeconds: 3 }));
     await it.site.saw('/never');
+    expect(await it.wedged()).toBe(1);
     await it.unharmed();
     await it.laneAt('/');
     expect(await stalled).toMatchObject({ code: 'SCRIPT_TIMEOUT', notices: [expect.stringContaining('navigation')] });

@@ -8,6 +8,7 @@ import { fault, PillionError } from '../core/fault.ts';
 import type { Answers, Greeting, Welcome } from '../core/greeting.ts';
 import { jsonLine } from '../core/json-line.ts';
 import { alreadyGone, within } from '../core/within.ts';
+import { ownSettings } from './own-settings.ts';
 
 type Own<Each> = Each extends Greeting ? Omit<Each, 'pillion' | 'version' | 'settings' | 'desktop'> : never;
 export type Request = Own<Greeting>;
@@ -28,8 +29,7 @@ export async function reach<Asked extends Request>(
 ): Promise<Reached<Answers[Asked['verb']]> | undefined> {
   const socket = await dial(paths);
   if (!socket) return undefined;
-  const settings = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('PILLION_')));
-  socket.write(jsonLine({ pillion: 1, version, settings, desktop: findDesktop(), ...request }));
+  socket.write(jsonLine({ pillion: 1, version, settings: ownSettings(), desktop: findDesktop(), ...request }));
   const lines = createInterface({ input: socket }).on('error', alreadyGone);
   const answered = new Promise<string | null>((resolve) => {
     lines.once('line', resolve);

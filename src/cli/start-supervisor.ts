@@ -4,6 +4,7 @@ import { built, type Paths, prepareFolders } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Welcome } from '../core/greeting.ts';
 import { within } from '../core/within.ts';
+import { ownSettings } from './own-settings.ts';
 
 const START_MS = 30_000;
 const MAX_LOG_BYTES = 1_000_000;
@@ -20,7 +21,9 @@ export async function startSupervisor(paths: Paths): Promise<void> {
   const subprocess = execa(process.execPath, [built('supervisor.js')], {
     // execa's types admit only the first few descriptors, though it takes any.
     stdio: ['ignore', log as 1, log as 2],
-    env: { PILLION_STATE: paths.state },
+    env: { ...ownSettings(), PILLION_STATE: paths.state },
+    // Its starter's folder may be deleted while it runs.
+    cwd: paths.state,
     ipc: true,
     detached: true,
     cleanup: false,

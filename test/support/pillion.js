@@ -32,8 +32,8 @@ export function makePillion(settings = {}) {
     env,
     cli,
     status: async () => JSON.parse((await cli('status', '--json')).stdout),
-    async connect({ args = [], env: own, roots } = {}) {
-      const agent = await connectAgent({ args, env: { ...env, ...own }, cwd: folder, roots });
+    async connect({ args = [], env: own, roots, cwd = folder } = {}) {
+      const agent = await connectAgent({ args, env: { ...env, ...own }, cwd, roots });
       agents.push(agent);
       return agent;
     },

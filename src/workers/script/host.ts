@@ -34,11 +34,19 @@ process.on('message', async ({ id, task }: HostRequest) => {
 async function perform(task: ScriptTask): Promise<TaskResult> {
   try {
     journal.line = 0;
-    if (task.do === 'run' && task.folder !== process.cwd()) process.chdir(task.folder);
+    if (task.do === 'run') enter(task.folder);
     return await pool.run(task);
   } catch (error) {
     return {
       failure: { code: 'SCRIPT_CRASHED', what: `the script's thread ended: ${messageOf(error)}`, line: journal.line },
     };
+  }
+}
+
+function enter(folder: string): void {
+  try {
+    process.chdir(folder);
+  } catch (error) {
+    journal.log(`relative paths do not start at the client's folder: ${messageOf(error)}`);
   }
 }
