@@ -31,6 +31,8 @@ export class Tab {
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;
   crashed = false;
+  #wanted = false;
+  #viewers = 0;
   #driven = false;
 
   constructor(connection: Connection, session: Session, { id, lane, targetId, opener }: TabIdentity) {
@@ -46,10 +48,26 @@ export class Tab {
   }
 
   /** A background tab gets no animation frames unless it believes that it has the focus. */
-  drive(enabled: boolean): void {
+  drive(wanted: boolean): void {
+    this.#wanted = wanted;
+    const enabled = wanted || this.#viewers > 0;
     if (this.#driven === enabled) return;
     this.#driven = enabled;
     this.session.send('Emulation.setFocusEmulationEnabled', { enabled }).catch(alreadyGone);
+  }
+
+  /** Drives the tab for a viewer, even if its lane comes to rest, until the returned function is called. */
+  keepDriven(): () => void {
+    const count = (change: number) => {
+      this.#viewers += change;
+      this.drive(this.#wanted);
+    };
+    count(1);
+    return () => count(-1);
+  }
+
+  get driven(): boolean {
+    return this.#driven;
   }
 
   /** Settles once the page's own thread is free to answer. */
