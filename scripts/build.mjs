@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { buildViewer } from './build-viewer.mjs';
 import { evaluateSource, forNode, root } from './bundling.mjs';
 
 const dist = path.join(root, 'dist');
@@ -26,3 +27,4 @@ fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));
+await buildViewer(path.join(dist, 'viewer'));

@@ -1,5 +1,6 @@
 import type { Aftermath } from './call.ts';
 import type { Fault } from './fault.ts';
+import type { ScreenCommand, ScreenNews, ScreenRequest } from './screen.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
 
 export interface CdpSettings {
@@ -52,6 +53,7 @@ export interface CdpCalls {
 /** What the CDP worker goes on doing until the channel closes. `up` goes to the supervisor's thread. */
 export interface CdpStreams {
   wall: { params: { lane: LaneId; tab: TabId }; up: { gone: boolean }; down: never };
+  screencast: { params: ScreenRequest; up: ScreenNews; down: ScreenCommand };
 }
 
 export type CdpNews =

@@ -1,6 +1,7 @@
 import type { CdpStreams } from '../../core/cdp-api.ts';
 import type { Channel } from '../../core/channel.ts';
 import type { Browser } from './browser.ts';
+import { serveScreen } from './screencast/serve-screen.ts';
 import { watchWall } from './walls/watch.ts';
 
 /** What the worker does for as long as a channel stays open. */
@@ -12,4 +13,5 @@ export const streams: {
   ) => void;
 } = {
   wall: watchWall,
+  screencast: serveScreen,
 };

@@ -1,0 +1,160 @@
+import type { ElkNode, ElkPoint } from 'elkjs';
+import Elk from 'elkjs/lib/elk.bundled.js';
+import type { Arrow, Outline } from './outline.ts';
+
+/** A state with its size, and its place within its parent. */
+export interface Box extends Contents {
+  state: Outline;
+  x: number;
+  y: number;
+  /** The description, broken into lines. */
+  lines: string[];
+  /** Where the contents begin. */
+  inset: ElkPoint;
+}
+
+export interface Contents {
+  width: number;
+  height: number;
+  boxes: Box[];
+  routes: { arrow: Arrow; points: ElkPoint[] }[];
+  /** Where arrows that leave from any state begin. */
+  anywhere?: ElkPoint;
+}
+
+export const PADDING = 10;
+export const TITLE_HEIGHT = 26;
+export const LINE_HEIGHT = 16;
+export const ANYWHERE = { id: 'anywhere', width: 26, height: 16 };
+const GAP = 8;
+/** Room beside a state for the arrows that pass it. */
+const MARGIN = 44;
+
+const elk = new Elk();
+
+/** The page's font is not known at build time, so this errs on the wide side. */
+const textWidth = (text: string, size: number) =>
+  Math.ceil([...text].reduce((sum, letter) => sum + (/[ijlft.,: ]/.test(letter) ? 0.36 : 0.62), 0) * size);
+
+/** Arranges a state's children, from the inside out, to fit `room` pixels across where they can. */
+export async function layOut(state: Outline, room: number): Promise<Contents> {
+  const parallel = state.type === 'parallel';
+  const share = parallel ? room : room - (state.depth === 0 ? MARGIN : 0);
+  const boxes = await Promise.all(state.children.map((child) => boxOf(child, share)));
+  if (parallel) return shelve(boxes, room);
+  const across = await route(state, boxes, 'RIGHT');
+  if (across.width <= room && state.depth > 0) return across;
+  if (state.depth === 0 && boxes.every(({ lines }) => lines.length > 0)) {
+    const widest = Math.max(...boxes.map(({ width }) => width));
+    for (const box of boxes) widen(box, widest);
+  }
+  return route(state, boxes, 'DOWN');
+}
+
+async function boxOf(state: Outline, room: number): Promise<Box> {
+  const contents = state.children.length > 0 ? await layOut(state, room - 2 * PADDING) : undefined;
+  // Deep inside a chart, a description is only a tooltip.
+  const described = state.depth === 1 || contents || state.region;
+  const lines = described
+    ? wrap(state.description ?? '', Math.max(contents?.width ?? 0, Math.min(room - 2 * PADDING, 230)))
+    : [];
+  const text = Math.max(
+    textWidth(state.name, state.depth === 1 ? 13 : 11.5),
+    ...lines.map((line) => textWidth(line, 11)),
+  );
+  const head = TITLE_HEIGHT + lines.length * LINE_HEIGHT + (lines.length > 0 ? 3 : 0);
+  const box: Box = {
+    boxes: [],
+    routes: [],
+    ...contents,
+    state,
+    lines,
+    x: 0,
+    y: 0,
+    inset: { x: PADDING, y: head + 2 },
+    width: (contents?.width ?? 0) + 2 * PADDING,
+    height: contents ? head + 2 + contents.height + PADDING : head,
+  };
+  widen(box, Math.max(box.width, text + 2 * PADDING));
+  return box;
+}
+
+function widen(box: Box, width: number): void {
+  box.inset.x += (width - box.width) / 2;
+  box.width = width;
+}
+
+/** Parallel regions have no arrows between them, and are set in rows like words. */
+function shelve(boxes: Box[], room: number): Contents {
+  const rows: Box[][] = [];
+  const widthOf = (row: Box[]) => row.reduce((sum, { width }) => sum + width + GAP, -GAP);
+  for (const box of boxes) {
+    const row = rows.find((row) => widthOf([...row, box]) <= room);
+    if (row) row.push(box);
+    else rows.push([box]);
+  }
+  const width = Math.max(...rows.map(widthOf));
+  let y = 0;
+  for (const row of rows) {
+    const spare = (width - widthOf(row)) / row.length;
+    const height = Math.max(...row.map((box) => box.height));
+    let x = 0;
+    for (const box of row) {
+      widen(box, box.width + spare);
+      Object.assign(box, { x, y, height });
+      x += box.width + GAP;
+    }
+    y += height + GAP;
+  }
+  return { width, height: y - GAP, boxes, routes: [] };
+}
+
+async function route({ arrows, depth }: Outline, boxes: Box[], direction: 'RIGHT' | 'DOWN'): Promise<Contents> {
+  const nodes = boxes.map(({ state: { id }, width, height }) => ({ id, width, height }));
+  const graph: ElkNode = await elk.layout({
+    id: 'graph',
+    layoutOptions: {
+      'elk.algorithm': 'layered',
+      'elk.direction': direction,
+      'elk.padding': '[top=0,left=0,bottom=0,right=0]',
+      'elk.spacing.nodeNode': '10',
+      'elk.spacing.edgeNode': '10',
+      'elk.spacing.edgeEdge': '8',
+      'elk.layered.spacing.nodeNodeBetweenLayers': depth === 0 ? '24' : '18',
+      'elk.layered.spacing.edgeNodeBetweenLayers': '11',
+      'elk.layered.spacing.edgeEdgeBetweenLayers': '6',
+      // States are written in the order in which they happen, and should be read in it.
+      'elk.layered.cycleBreaking.strategy': 'MODEL_ORDER',
+      'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
+    },
+    children: arrows.some(({ from }) => !from) ? [{ ...ANYWHERE }, ...nodes] : nodes,
+    edges: arrows.map(({ from = ANYWHERE.id, to }, index) => ({ id: `${index}`, sources: [from], targets: [to] })),
+  });
+  const placeOf = (id: string) => {
+    const node = graph.children?.find((child) => child.id === id);
+    return node && { x: node.x ?? 0, y: node.y ?? 0 };
+  };
+  const pointsOf = (index: number) =>
+    (graph.edges?.[index]?.sections ?? []).flatMap(({ startPoint, bendPoints = [], endPoint }) => [
+      startPoint,
+      ...bendPoints,
+      endPoint,
+    ]);
+  return {
+    width: graph.width ?? 0,
+    height: graph.height ?? 0,
+    boxes: boxes.map((box) => ({ ...box, ...placeOf(box.state.id) })),
+    routes: arrows.map((arrow, index) => ({ arrow, points: pointsOf(index) })),
+    anywhere: placeOf(ANYWHERE.id),
+  };
+}
+
+function wrap(text: string, room: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(' ').filter(Boolean)) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && textWidth(longer, 11) <= room) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines;
+}

@@ -1,0 +1,35 @@
+const NAMED = new Map<string, number>([
+  ['Backspace', 0xff08],
+  ['Tab', 0xff09],
+  ['\t', 0xff09],
+  ['Enter', 0xff0d],
+  ['\n', 0xff0d],
+  ['Escape', 0xff1b],
+  ['Home', 0xff50],
+  ['ArrowLeft', 0xff51],
+  ['ArrowUp', 0xff52],
+  ['ArrowRight', 0xff53],
+  ['ArrowDown', 0xff54],
+  ['PageUp', 0xff55],
+  ['PageDown', 0xff56],
+  ['End', 0xff57],
+  ['Insert', 0xff63],
+  ['ContextMenu', 0xff67],
+  ['Delete', 0xffff],
+  ...Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 0xffbe + index] as const),
+]);
+
+export const CONTROL = 0b0110;
+
+/** X's modifier keys, by their bits in a key's `modifiers`. The display is Linux, so a Mac's Command is Control. */
+export const MODIFIER_KEYS = [
+  { bits: 0b0001, keysym: 0xffe9 },
+  { bits: CONTROL, keysym: 0xffe3 },
+  { bits: 0b1000, keysym: 0xffe1 },
+];
+
+/** X's number for a key's name or a character. */
+export function keysymOf(key: string): number | undefined {
+  const point = [...key].length === 1 ? key.codePointAt(0) : undefined;
+  return NAMED.get(key) ?? (point !== undefined && point > 0xff ? 0x1000000 + point : point);
+}

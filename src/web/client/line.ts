@@ -1,0 +1,55 @@
+import type { ViewerMessage } from '../../core/viewer-message.ts';
+import type { ViewerNews } from '../../core/viewer-news.ts';
+
+const RETRY_MS = [200, 500, 1000, 2000, 3000];
+
+interface Listeners {
+  news(news: ViewerNews): void;
+  frame?(jpeg: Blob): void;
+  /** The line is down, and will be tried again. */
+  dropped(): void;
+  /** The link ended while the line was down. */
+  refused(): void;
+}
+
+export function socketAt(path: string): WebSocket {
+  return new WebSocket(new URL(path, location.href).href.replace(/^http/, 'ws'));
+}
+
+/** The page's socket to Pillion. It comes back by itself until the link is over. */
+export class Line {
+  readonly #listeners: Listeners;
+  #socket: WebSocket;
+  #failures = 0;
+
+  constructor(listeners: Listeners) {
+    this.#listeners = listeners;
+    this.#socket = this.#connect();
+  }
+
+  send(message: ViewerMessage): void {
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+  }
+
+  #connect(): WebSocket {
+    const socket = socketAt('socket');
+    socket.onclose = () => this.#recover();
+    socket.onmessage = ({ data }: MessageEvent<string | Blob>) => {
+      this.#failures = 0;
+      if (typeof data !== 'string') return this.#listeners.frame?.(data);
+      const news: ViewerNews = JSON.parse(data);
+      if (news.type === 'scene' && news.over) socket.onclose = null;
+      this.#listeners.news(news);
+    };
+    return socket;
+  }
+
+  async #recover(): Promise<void> {
+    this.#listeners.dropped();
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1)));
+    // A socket is never told why it was refused, but a request is.
+    const answer = await fetch(location.href, { method: 'HEAD' }).catch(() => undefined);
+    if (answer?.status === 404) this.#listeners.refused();
+    else this.#socket = this.#connect();
+  }
+}

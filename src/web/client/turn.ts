@@ -1,0 +1,47 @@
+import type { Scene } from '../../core/viewer-news.ts';
+import { element, write } from './dom.ts';
+
+/** Whose turn it is, in words for someone who does not read statecharts. */
+export interface Turn {
+  who: 'person' | 'agent' | 'nobody';
+  title: string;
+  detail: string;
+}
+
+const agent = (title: string, detail: string): Turn => ({ who: 'agent', title, detail });
+const nobody = (title: string, detail: string): Turn => ({ who: 'nobody', title, detail });
+
+export const OFFLINE = nobody('Reconnecting…', 'Pillion cannot be reached. This page keeps trying.');
+export const EXPIRED = nobody('This is over', 'The link ended while this page was out of reach.');
+
+export const ENDINGS: Record<NonNullable<Scene['over']>, Turn> = {
+  done: agent('Handed back', 'Thank you. The agent goes on from where you left the page.'),
+  cancelled: agent('Cancelled', 'The agent is told that you declined.'),
+  closed: agent('Handed back', 'The viewer was closed, so the agent goes on.'),
+  unblocked: agent('You are through', 'The site let you in, so the agent goes on.'),
+  timeout: agent('Time ran out', 'Nothing happened here for a while. The agent can ask again.'),
+  withdrawn: agent('No longer needed', 'The request was withdrawn.'),
+  hidden: agent('Hidden again', 'Your logins are kept. Run “pillion show” to come back.'),
+  stopped: nobody('Pillion has stopped', 'Your logins are kept for its next start.'),
+};
+
+/** The turn in a lane, as someone sees it who is only watching. */
+export function turnIn(states: string[] | undefined): Turn {
+  const is = (state: string) => states?.includes(state);
+  if (!states) return nobody('No agent is here', 'The charts light up when one opens a lane.');
+  if (is('handoff.awaitingClose'))
+    return { who: 'person', title: 'Your turn', detail: 'The agent waits for you in the viewer.' };
+  if (is('handoff.shown'))
+    return { who: 'person', title: 'You are called', detail: 'Open the viewer that the agent sent you.' };
+  return agent(
+    'The agent’s turn',
+    is('lane.open.calls.working') ? 'It is using the browser.' : 'It is between two calls.',
+  );
+}
+
+export function announce({ who, title, detail }: Turn): void {
+  element('turn', HTMLElement).dataset.who = who;
+  write('turn-title', title);
+  write('turn-detail', detail);
+  document.title = `${title} · Pillion`;
+}

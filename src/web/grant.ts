@@ -1,0 +1,33 @@
+import { timingSafeEqual } from 'node:crypto';
+import type { ScreenKind } from '../core/screen.ts';
+import type { LaneId } from '../core/tabs.ts';
+import type { Overview } from '../machines/overview.ts';
+
+/** What a token opens. */
+export type Grant =
+  { kind: 'handoff'; token: string; lane: LaneId } | { kind: 'claim' | 'watch'; token: string; lane?: undefined };
+
+/** The machines hold the only record of tokens, so one cannot outlive its handoff or claim. */
+export function grantFor(token: string, { lanes, personLink }: Overview, watchToken: string): Grant | undefined {
+  const given = Buffer.from(token);
+  const is = (known: string | undefined) =>
+    known !== undefined && known.length === given.length && timingSafeEqual(given, Buffer.from(known));
+  const lane = lanes.find(({ handoff }) => is(handoff.link?.token))?.lane;
+  if (lane) return { kind: 'handoff', token, lane };
+  if (is(personLink?.token)) return { kind: 'claim', token };
+  return is(watchToken) ? { kind: 'watch', token } : undefined;
+}
+
+export function stillHolds({ kind, token }: Grant, { lanes, personLink, supervisor }: Overview): boolean {
+  if (kind === 'watch') return supervisor !== 'stopped';
+  if (kind === 'claim') return personLink?.token === token;
+  return lanes.some(({ handoff }) => handoff.link?.token === token);
+}
+
+/** The screen that a grant gives at this moment. A display has one front tab, so two handoffs cannot share it. */
+export function screenFor(grant: Grant, overview: Overview): ScreenKind | undefined {
+  const { browser, display, lanes } = overview;
+  if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;
+  const handoffs = lanes.filter(({ handoff: { state } }) => state === 'shown' || state === 'awaitingClose');
+  return display?.vncSocket && (grant.kind === 'claim' || handoffs.length === 1) ? 'vnc' : 'screencast';
+}

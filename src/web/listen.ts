@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import type { System } from '../actors/system.ts';
+import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { MAX_MESSAGE_BYTES } from '../core/viewer-message.ts';
+import { alreadyGone } from '../core/within.ts';
+import { admit } from './admit.ts';
+import { Audience } from './audience.ts';
+import { screenFor } from './grant.ts';
+import { loadPages, servePage } from './pages.ts';
+import { Visit } from './visit.ts';
+import { bridgeVnc } from './vnc-bridge.ts';
+
+/** Starts the viewer's server, and gives its port. */
+export async function listen(system: System): Promise<number> {
+  const pages = await loadPages();
+  const audience = new Audience(system);
+  const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
+  const server = createServer(async (request, response) =>
+    servePage(pages, await admit(system, request), request, response),
+  );
+
+  server.on('upgrade', async (request: IncomingMessage, stream: Duplex, head: Buffer) => {
+    stream.on('error', alreadyGone);
+    const admission = await admit(system, request);
+    if ('refused' in admission) return refuse(stream, admission.refused);
+    const { grant, path } = admission;
+    const overview = system.overview();
+    const vncSocket = path === '/vnc' && screenFor(grant, overview) === 'vnc' && overview.display?.vncSocket;
+    if (path !== '/socket' && !vncSocket) return refuse(stream, 404);
+    sockets.handleUpgrade(request, stream, head, (socket) =>
+      audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(system, socket, grant)),
+    );
+  });
+
+  const port = system.settings.PILLION_VIEWER_PORT;
+  try {
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+  } catch (cause) {
+    const what = `the viewer cannot listen on port ${port}: ${messageOf(cause)}`;
+    const next = 'free that port and call again, or run `pillion stop` and change or unset PILLION_VIEWER_PORT';
+    throw new PillionError(fault('VIEWER_FAILED', what, next), { cause });
+  }
+  const address = server.address();
+  return typeof address === 'object' && address ? address.port : port;
+}
+
+function refuse(stream: Duplex, status: number): void {
+  stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () =>
+    stream.destroy(),
+  );
+}

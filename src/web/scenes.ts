@@ -1,0 +1,43 @@
+import type { LaneId } from '../core/tabs.ts';
+import type { ChartedLane, Scene } from '../core/viewer-news.ts';
+import type { LaneOverview, Overview } from '../machines/overview.ts';
+import { type Grant, stillHolds } from './grant.ts';
+
+/** Tells one page what its grant lets it know: states and labels, but no lane's id and no token. */
+export class Scenes {
+  readonly #grant: Grant;
+  #keys = new Map<LaneId, number>();
+  #lastKey = 0;
+
+  constructor(grant: Grant) {
+    this.#grant = grant;
+  }
+
+  of(overview: Overview): Scene {
+    const { kind, lane } = this.#grant;
+    const { states, supervisor } = overview;
+    const holds = stillHolds(this.#grant, overview);
+    if (kind !== 'handoff') {
+      const over = supervisor === 'running' ? 'hidden' : 'stopped';
+      return { kind, states, lanes: this.#chart(overview.lanes), over: holds ? undefined : over };
+    }
+    const own = overview.lanes.find((other) => other.lane === lane);
+    const scene = { kind, states, reason: own?.handoff.reason };
+    if (own && holds) return { ...scene, lanes: this.#chart([own]) };
+    // The lane may have gone on, or gone, since. This page is about the handoff that ended.
+    const laneStates = own?.states.filter((state) => state.startsWith('lane.')) ?? ['lane.closed'];
+    const ended = { key: 1, label: own?.label, states: [...laneStates, 'handoff.rehidden'] };
+    const outcome = own?.handoff.ending?.outcome ?? 'withdrawn';
+    return { ...scene, lanes: [ended], over: supervisor === 'running' ? outcome : 'stopped' };
+  }
+
+  #chart(lanes: LaneOverview[]): ChartedLane[] {
+    const known = this.#keys;
+    this.#keys = new Map();
+    return lanes.map(({ lane, label, states }) => {
+      const key = known.get(lane) ?? ++this.#lastKey;
+      this.#keys.set(lane, key);
+      return { key, label, states };
+    });
+  }
+}

@@ -1,0 +1,33 @@
+import { alreadyGone, within } from '../../../core/within.ts';
+import type { Tab } from '../tab.ts';
+
+const ANSWER_MS = 2000;
+
+export interface Front {
+  tab: Tab;
+  /** False while the keys go to Chrome itself, such as to its address bar. */
+  focused: boolean;
+}
+
+/** The tab that the person sees on the display. Driven tabs all claim to be it, so they are not asked. */
+export async function findFront(tabs: Tab[], likely: Tab | undefined): Promise<Front | undefined> {
+  const asked = tabs.filter(({ driven }) => !driven);
+  const first = likely && asked.includes(likely) ? await ask(likely) : 'hidden';
+  // A page that is busy, or in a dialog, has most likely stayed where it was.
+  if (likely && (first === 'focused' || first === undefined)) return { tab: likely, focused: first === 'focused' };
+  const answers = await Promise.all(asked.map(ask));
+  const focused = asked[answers.indexOf('focused')];
+  const tab = focused ?? (first === 'visible' ? likely : asked[answers.lastIndexOf('visible')]);
+  return tab && { tab, focused: tab === focused };
+}
+
+/** Asks in a world of its own, where the page cannot replace the answer. */
+function ask({ session, targetId: frameId }: Tab): Promise<unknown> {
+  const answer = async () => {
+    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-viewer' });
+    const expression = 'document.hasFocus() && !document.hidden ? "focused" : document.visibilityState';
+    const { result } = await session.send('Runtime.evaluate', { expression, contextId: world.executionContextId });
+    return result.value;
+  };
+  return within(ANSWER_MS, answer().catch(alreadyGone));
+}

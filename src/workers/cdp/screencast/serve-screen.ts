@@ -1,0 +1,87 @@
+import type { Channel } from '../../../core/channel.ts';
+import { type ScreenCommand, type ScreenNews, type ScreenRequest, webAddress } from '../../../core/screen.ts';
+import { ORPHAN } from '../../../core/tabs.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import { Camera } from './camera.ts';
+import { findFront } from './find-front.ts';
+import { InputQueue } from './input-queue.ts';
+import { Stage } from './stage.ts';
+
+type ScreenChannel = Channel<ScreenCommand, ScreenNews>;
+
+/** Longer than the gap between two reports of activity, so that the last click of a burst is not missed. */
+const GLANCE_MS = 400;
+
+/** Serves one viewer's screen until its channel closes. */
+export function serveScreen(browser: Browser, request: ScreenRequest, channel: ScreenChannel): void {
+  const stage = new Stage(browser.tabs, request, channel.send);
+  channel.onClose(() => stage.close());
+  if (request.kind === 'screencast') cast(browser, request, stage, channel);
+  else accompanyDisplay(browser, request, stage, channel);
+}
+
+function cast(browser: Browser, { lane }: ScreenRequest, stage: Stage, channel: ScreenChannel): void {
+  const camera = new Camera(browser.connection, (jpeg) => channel.send({ type: 'frame', jpeg }));
+  const input = new InputQueue();
+  const open = async () => {
+    const tab = await browser.tabs.open(ORPHAN);
+    stage.show(tab);
+    return tab;
+  };
+  const go = async (url: string) => (stage.shown ?? (await open())).session.send('Page.navigate', { url });
+
+  stage.on('shown', (tab) => camera.aim(tab));
+  camera.aim(stage.shown);
+  channel.onClose(() => camera.aim(undefined));
+  channel.onMessage((command) => {
+    switch (command.type) {
+      case 'active':
+        return;
+      case 'painted':
+        return camera.painted();
+      case 'pick':
+        return stage.show(stage.tabs().find(({ id }) => id === command.tab) ?? stage.shown);
+      case 'open':
+        return lane === undefined && open().catch(alreadyGone);
+      case 'go': {
+        const url = webAddress(command.address);
+        return lane === undefined && url && go(url).catch(alreadyGone);
+      }
+      default:
+        return stage.shown && input.push(stage.shown.session, command, camera.size);
+    }
+  });
+}
+
+/** On a display the person changes tabs in Chrome itself, which tells nobody. So it is asked after their input. */
+function accompanyDisplay(browser: Browser, { lane }: ScreenRequest, stage: Stage, channel: ScreenChannel): void {
+  const glance = async () => {
+    const before = stage.shown;
+    const front = await findFront(browser.tabs.all(), before);
+    if (stage.shown === before) stage.show(front?.tab);
+    return front;
+  };
+  const insert = async (text: string) => {
+    const front = await glance();
+    if (!front?.focused) return false;
+    return front.tab.session.send('Input.insertText', { text }).then(
+      () => true,
+      () => false,
+    );
+  };
+
+  if (lane === undefined) {
+    stage.show(undefined);
+    void glance();
+  } else {
+    // A driven tab claims to be in front wherever it is.
+    for (const tab of stage.tabs()) tab.drive(false);
+    const targetId = stage.shown?.targetId;
+    if (targetId) browser.connection.root.send('Target.activateTarget', { targetId }).catch(alreadyGone);
+  }
+  channel.onMessage(async (command) => {
+    if (command.type === 'active') setTimeout(glance, GLANCE_MS);
+    if (command.type === 'text') channel.send({ type: 'inserted', delivered: await insert(command.text) });
+  });
+}

@@ -1,0 +1,53 @@
+/** The person, at a viewer's link in their own browser. `problems` gathers the page's errors. */
+export async function openViewer(browser, url, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1660, height: 940 }, ...options });
+  const page = await context.newPage();
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && problems.push(message.text()));
+  const response = await page.goto(url);
+  const screen = page.getByRole('application', { name: 'Browser', exact: true });
+  const button = (name) => page.getByRole('button', { name, exact: true });
+
+  /** Looks at the picture until a patch of this colour is in it, and gives the middle of that patch. */
+  async function find(colour) {
+    await screen.waitFor();
+    return (await page.waitForFunction(middleOfPatch, colour, { polling: 100 })).jsonValue();
+  }
+
+  return {
+    page,
+    response,
+    problems,
+    screen,
+    button,
+    find,
+    note: page.getByRole('textbox', { name: 'Note', exact: true }),
+    click: async (colour, options) => page.mouse.click(...(await find(colour)), options),
+    lit: (state) => page.locator(`[data-state="${state}"][data-active="true"]`).waitFor({ state: 'attached' }),
+    sees: (text) => page.getByText(text).first().waitFor(),
+    /** Pastes as a person does, through their own browser's clipboard. */
+    async paste(text) {
+      await context.grantPermissions(['clipboard-write']);
+      await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+      await page.keyboard.press('Control+v');
+    },
+  };
+}
+
+/** Runs in the viewer. JPEG shifts colours a little, and a patch is larger than a speck. */
+function middleOfPatch(colour) {
+  const canvas = document.querySelector('[role=application] canvas');
+  if (!canvas?.width || !canvas.checkVisibility({ visibilityProperty: true })) return false;
+  const wanted = [1, 3, 5].map((start) => Number.parseInt(colour.slice(start, start + 2), 16));
+  const { data, width, height } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+  let [count, sumX, sumY] = [0, 0, 0];
+  for (let y = 0; y < height; y += 4) {
+    for (let x = 0; x < width; x += 4) {
+      if (wanted.some((part, index) => Math.abs(part - data[(y * width + x) * 4 + index]) > 12)) continue;
+      [count, sumX, sumY] = [count + 1, sumX + x, sumY + y];
+    }
+  }
+  const box = canvas.getBoundingClientRect();
+  return count > 50 && [box.x + (sumX / count / width) * box.width, box.y + (sumY / count / height) * box.height];
+}
