@@ -62,6 +62,15 @@ export const verbs: Verb[] = [
     load: () => import('./verbs/doctor.ts'),
   },
   {
+    name: 'demo',
+    summary: 'Watch an agent meet a login on a local site, and hand you the browser',
+    flags: {
+      auto: { type: 'boolean', meaning: 'Let a second browser play you, as happens when there is no terminal' },
+      manual: { type: 'boolean', meaning: 'Wait for you, even with no terminal' },
+    },
+    load: () => import('./verbs/demo.ts'),
+  },
+  {
     name: 'skill',
     summary: 'Print the folder of the skill that teaches agents to use Pillion',
     load: () => import('./verbs/skill.ts'),
