@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import os from 'node:os';
+import { clientMemory } from './client-memory.mjs';
+import { idle } from './idle.mjs';
+import { Rig } from './rig.mjs';
+import { toolsList } from './tools-list.mjs';
+import { warmScript } from './warm-script.mjs';
+import { wedgedLane } from './wedged-lane.mjs';
+
+// A measurement gets a Pillion of its own, and returns figures: `{name, value, target?, met?}`.
+const measurements = {
+  'warm-script': warmScript,
+  'wedged-lane': wedgedLane,
+  'tools-list': toolsList,
+  'client-memory': clientMemory,
+  idle,
+};
+const NEED_PROC = ['client-memory', 'idle'];
+const DEADLINE_MS = 240_000;
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measurements);
+const unknown = names.find((name) => !Object.hasOwn(measurements, name));
+if (unknown) {
+  console.error(`bench: there is no measurement "${unknown}" -- use ${Object.keys(measurements).join(', ')}`);
+  process.exit(2);
+}
+
+const interruption = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interruption.abort(new Error('interrupted')));
+
+const cpus = os.cpus();
+console.log(
+  `${os.availableParallelism()} cores of ${cpus[0]?.model}, load ${os.loadavg()[0].toFixed(1)}, Node ${process.versions.node}`,
+);
+
+let misses = 0;
+for (const name of names) {
+  console.log(`\n${name}`);
+  for (const figure of await measure(name)) {
+    console.log(lineOf(figure));
+    if (figure.met === false) misses++;
+  }
+  if (interruption.signal.aborted) break;
+}
+console.log(misses ? `\n${misses} missed.` : '\nEvery target is met.');
+// A measurement that was cut short may still be holding something open.
+process.stdout.write('', () => process.exit(misses ? 1 : 0));
+
+async function measure(name) {
+  if (NEED_PROC.includes(name) && process.platform !== 'linux') return [{ name: 'not measured', value: 'needs Linux' }];
+  const rig = await Rig.start();
+  const deadline = AbortSignal.timeout(DEADLINE_MS);
+  const cutShort = [interruption.signal, deadline].map(async (signal) => {
+    await once(signal, 'abort');
+    throw signal.reason;
+  });
+  try {
+    return await Promise.race([measurements[name](rig), ...cutShort]);
+  } catch (error) {
+    return [{ name: 'not measured', value: error.message, target: 'a result', met: false }];
+  } finally {
+    await rig.end();
+  }
+}
+
+function lineOf({ name, value, target, met }) {
+  if (!target) return `         ${name.padEnd(52)}${value}`;
+  return `  ${met ? 'ok  ' : 'MISS'}   ${name.padEnd(52)}${value.padEnd(34)} target: ${target}`;
+}
