@@ -31,12 +31,17 @@ export class Passage {
     this.#asked = asked;
   }
 
-  /** `never` is final: the page settled without having shown a wall. */
-  see({ page, busy, moves, at }: Sighting): 'waiting' | 'gone' | 'never' {
-    const walls = page ? wallsOn(page) : [];
+  /** Notes the walls on a page, and says whether there were any. */
+  meet(page: Measurement): boolean {
+    const walls = wallsOn(page);
     this.#metWall ||= walls.length > 0;
     this.metLogin ||= walls.some(({ kind }) => kind === 'login');
-    if (!page || page.failed || walls.length > 0 || (this.metLogin && !this.#pastSignIn(page))) {
+    return walls.length > 0;
+  }
+
+  /** `never` is final: the page settled without having shown a wall. */
+  see({ page, busy, moves, at }: Sighting): 'waiting' | 'gone' | 'never' {
+    if (!page || this.meet(page) || page.failed || (this.metLogin && !this.#pastSignIn(page))) {
       this.#clear = undefined;
       return 'waiting';
     }

@@ -45,7 +45,7 @@ export class Frames {
       this.#removeChildren(frame.id);
       this.#put(frame, session);
       // A page that comes back from the cache brings its frames without announcing them.
-      if (type === 'BackForwardCacheRestore') this.#load(session);
+      if (type === 'BackForwardCacheRestore') this.#reload(session);
     });
     session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
       const frame = this.#frames.get(frameId);
@@ -67,6 +67,12 @@ export class Frames {
       .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter })
       .catch(alreadyGone);
     this.#load(session);
+  }
+
+  /** Its cross-site frames have been attached already, and were taken for the last page's. */
+  #reload(session: Session): void {
+    this.#load(session);
+    for (const child of session.children) this.#reload(child);
   }
 
   #load(session: Session): void {

@@ -58,7 +58,9 @@ export class Journey {
     });
     // A download, or an answer with no content, ends a navigation and leaves the page as it was.
     session.on('Network.loadingFailed', ({ requestId, canceled }) => {
-      if (canceled && requestId === this.#underWay) this.#underWay = undefined;
+      if (!canceled || requestId !== this.#underWay) return;
+      if (this.#requested?.url === this.#started?.url) this.#requested = undefined;
+      this.#underWay = undefined;
     });
     session.on('Page.frameStoppedLoading', ({ frameId }) => {
       if (frameId === mainFrameId) this.#underWay = undefined;
@@ -119,12 +121,15 @@ export class Journey {
   }
 
   #arrive(first: string, url: string, cause: Cause): void {
+    // To be sent back, after signing in, to what one asked for is to have arrived.
+    const wanted = cause !== 'address' && this.asked.some((asked) => samePage(asked, url));
     if (cause === 'address') [this.#typed, this.#followed] = [first, undefined];
     if (cause === 'input' && !this.#isSignInStep(first)) this.#followed = first;
     const earlier = cause === 'page' ? this.#url : cause === 'history' ? first : undefined;
     // A blank page that is sent somewhere by its opener has not been redirected.
     const continues = earlier !== undefined && earlier !== 'about:blank';
-    this.#remember(url, continues ? (this.#beginnings.get(earlier) ?? earlier) : first);
+    const from = continues ? (this.#beginnings.get(earlier) ?? earlier) : first;
+    this.#remember(url, wanted ? url : from);
     this.#inputAt = Number.NEGATIVE_INFINITY;
     if (cause === 'address') this.signingIn = false;
     this.moves++;

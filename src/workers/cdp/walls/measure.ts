@@ -1,6 +1,6 @@
 import { parseUrl } from '../../../core/walls/address.ts';
 import type { Field, Measurement, VisibleFrame } from '../../../core/walls/measurement.ts';
-import { type LoginOdds, promptsForPassword } from '../../../core/walls/sign-in.ts';
+import { asksToSignIn, type LoginOdds, promptsForPassword } from '../../../core/walls/sign-in.ts';
 import { WALLS } from '../../../core/walls/table.ts';
 import type { Frame, Frames } from '../frames.ts';
 import type { Visit } from './journey.ts';
@@ -29,7 +29,8 @@ export async function measure(frames: Frames, main: Frame, visit: Visit, odds: L
 
   const marks = await (await World.of(main)).marks(odds);
   const children = frames.all().filter(({ parentId }) => parentId !== undefined);
-  const fieldsMatter = odds === 'likely' || (odds === 'possible' && !marks.readable);
+  const undecided = odds === 'likely' || (odds === 'possible' && !marks.readable);
+  const fieldsMatter = undecided && !asksToSignIn({ ...known, ...marks, frames: [] }, odds);
   const looks = await Promise.all(
     children.map((frame) =>
       look(frames, frame, fieldsMatter).catch((error) => {

@@ -8,16 +8,21 @@ import { measure, type Reading } from './measure.ts';
 import { World } from './world.ts';
 
 /** How long a check waits for a page to arrive and answer. */
-const PATIENCE_MS = 1500;
+const PATIENCE_MS = 2000;
 /** How long a new document is given to load the frames that may be a wall. */
 const LOADING_MS = 1000;
 /** The longest pause between two tries, if the page gives no sign sooner. */
 const RETRY_MS = 100;
+const PROGRESS = ['Page.frameNavigated', 'Page.domContentEventFired', 'Page.frameStoppedLoading'] as const;
+
+type PageEvent = (typeof PROGRESS)[number] | 'Page.javascriptDialogOpening';
 
 /** Measures one tab for the marks of a wall. */
 export class WallSensor {
   readonly tab: Tab;
   readonly journey: Journey;
+  /** The latest measurement, even if the tab has moved on since. */
+  latest?: { page: Reading; moves: number };
   /** A stuck page is asked once, however often it is checked. */
   #unanswered?: Promise<unknown>;
 
@@ -32,7 +37,7 @@ export class WallSensor {
 
   async check(headless: boolean): Promise<WallCheck> {
     const deadline = performance.now() + PATIENCE_MS;
-    while (!this.tab.dialog && !this.tab.crashed && performance.now() < deadline) {
+    while (!this.#halted && performance.now() < deadline) {
       const page = await this.read({ ms: deadline - performance.now() });
       if (page) {
         const blocked = classify(page, headless);
@@ -42,7 +47,7 @@ export class WallSensor {
         if (page.readyState === 'complete' || performance.now() > waitUntil)
           return { wallChecked: page.readyState !== 'loading' };
       }
-      await this.#nextSign();
+      if (!this.#halted) await this.#race(RETRY_MS, PROGRESS);
     }
     return { wallChecked: false };
   }
@@ -51,41 +56,46 @@ export class WallSensor {
   async read({ ms = PATIENCE_MS, anyLogin = false } = {}): Promise<Reading | undefined> {
     const { tab, journey } = this;
     const main = tab.frames.get(tab.targetId);
-    if (!main || tab.dialog || tab.crashed || journey.leaving || this.#unanswered) return undefined;
+    if (!main || this.#halted || journey.leaving || this.#unanswered) return undefined;
     const { moves } = journey;
     const visit = journey.visit(main.url);
     const odds = loginOdds(visit);
     const measuring = measure(tab.frames, main, visit, anyLogin && odds === 'none' ? 'possible' : odds);
     const page = await this.#patiently(ms, measuring);
+    if (page) this.latest = { page, moves };
     if (!page || journey.leaving || journey.moves !== moves) return undefined;
     journey.signingIn = wallsOn(page).some(({ kind }) => kind === 'login');
     return page;
   }
 
-  async #patiently(ms: number, measuring: Promise<Reading>): Promise<Reading | undefined> {
-    const outcome = measuring.then(
-      (page) => ({ page }),
-      () => ({ page: undefined }),
-    );
-    const answered = await within(ms, outcome);
-    if (answered) return answered.page;
-    this.#unanswered = outcome;
-    void outcome.then(() => {
-      if (this.#unanswered === outcome) this.#unanswered = undefined;
-    });
-    return undefined;
+  get #halted(): boolean {
+    return this.tab.dialog !== undefined || this.tab.crashed;
   }
 
-  async #nextSign(): Promise<void> {
-    const { session } = this.tab;
-    const signs = ['Page.frameNavigated', 'Page.domContentEventFired', 'Page.frameStoppedLoading'] as const;
-    let wake = () => {};
-    const woken = new Promise<void>((resolve) => {
-      wake = () => resolve();
+  async #patiently(ms: number, measuring: Promise<Reading>): Promise<Reading | undefined> {
+    const answer = measuring.catch(alreadyGone).finally(() => {
+      if (this.#unanswered === answer) this.#unanswered = undefined;
     });
-    for (const sign of signs) session.on(sign, wake);
-    await within(RETRY_MS, woken);
-    for (const sign of signs) session.off(sign, wake);
+    const outcome = await this.#race(
+      ms,
+      ['Page.javascriptDialogOpening'],
+      answer.then((page) => ({ page })),
+    );
+    if (!outcome) this.#unanswered = answer;
+    return outcome?.page;
+  }
+
+  /** The work's value, unless the time runs out or one of the events comes first. */
+  async #race<Value>(ms: number, events: readonly PageEvent[], ...work: Promise<Value>[]): Promise<Value | undefined> {
+    const { session } = this.tab;
+    let wake = () => {};
+    const woken = new Promise<undefined>((resolve) => {
+      wake = () => resolve(undefined);
+    });
+    for (const event of events) session.on(event, wake);
+    const value = await within(ms, Promise.race([woken, ...work]));
+    for (const event of events) session.off(event, wake);
+    return value;
   }
 
   #enterDocument(): void {

@@ -34,13 +34,16 @@ export function watchWall(
 async function watch(tab: Tab, tell: (gone: boolean) => void, signal: AbortSignal): Promise<void> {
   const { journey } = tab.walls;
   // Taken now: where the person goes from here is not what the agent asked for.
-  const { asked } = journey;
+  const { asked, moves: movesAtStart } = journey;
   const passage = new Passage(asked.length > 0 ? asked : [tab.frames.get(tab.targetId)?.url ?? '']);
   const activity = followActivity(tab.session, tab.targetId);
   let gone = false;
   try {
     while (!signal.aborted) {
       const page = await tab.walls.read({ anyLogin: passage.metLogin });
+      // The page may be left before the first look is over, and its wall was there all the same.
+      const { latest } = tab.walls;
+      if (!page && latest?.moves === movesAtStart) passage.meet(latest.page);
       const busy = page?.readyState !== 'complete' || activity.busy();
       const usable = page?.readyState !== 'loading' ? page : undefined;
       const verdict = passage.see({ page: usable, busy, moves: journey.moves, at: performance.now() });

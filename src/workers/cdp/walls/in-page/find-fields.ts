@@ -1,7 +1,8 @@
 import type { Field } from '../../../../core/walls/measurement.ts';
+import type { Plain } from './plain.ts';
 
 /** Describes the document's visible text fields, open shadow roots included, and never their values. Runs in the page. */
-export function findFields(isVisible: (element: Element) => boolean): Field[] {
+export function findFields(isVisible: (element: Element) => boolean, plain: Plain): Field[] {
   const MOST_FIELDS = 40;
   const MOST_CHARACTERS = 400;
   const TYPES = ['password', 'email', 'text', 'tel', 'number'];
@@ -11,7 +12,7 @@ export function findFields(isVisible: (element: Element) => boolean): Field[] {
   const collect = (root: Node) => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     for (let node = walker.nextNode() as Element | null; node; node = walker.nextNode() as Element | null) {
-      if (node.shadowRoot) collect(node.shadowRoot);
+      if (node.shadowRoot instanceof ShadowRoot) collect(node.shadowRoot);
       if (node instanceof HTMLInputElement && TYPES.includes(node.type)) inputs.push(node);
     }
   };
@@ -24,8 +25,8 @@ export function findFields(isVisible: (element: Element) => boolean): Field[] {
   const formOf = (input: HTMLInputElement): Element => {
     if (input.form) return input.form;
     let box: Element = input;
-    while (box !== document.body && !box.querySelector(BUTTONS)) {
-      const parent = box.parentElement ?? (box.getRootNode() as Partial<ShadowRoot>).host;
+    while (box !== document.body && !plain(box).querySelector(BUTTONS)) {
+      const parent = plain(box).parentElement ?? (plain(box).getRootNode() as Partial<ShadowRoot>).host;
       if (!parent) break;
       box = parent;
     }
@@ -33,12 +34,13 @@ export function findFields(isVisible: (element: Element) => boolean): Field[] {
   };
   const forms = shown.map(formOf);
   const wordsOf = (form: Element) => {
-    const buttons = [...form.querySelectorAll(BUTTONS)].slice(0, 5);
+    const buttons = [...plain(form).querySelectorAll(BUTTONS)].slice(0, 5);
     const captions = buttons.map((button) => button.getAttribute('value') ?? button.textContent);
     let text = captions.join(' ');
     const walker = document.createTreeWalker(form, NodeFilter.SHOW_TEXT);
     for (let node = walker.nextNode(); node && text.length < MOST_CHARACTERS; node = walker.nextNode())
-      if (node.parentElement?.checkVisibility()) text = `${text} ${node.nodeValue?.trim()}`.trim();
+      if (node.parentElement && plain(node.parentElement).checkVisibility())
+        text = `${text} ${node.nodeValue?.trim()}`.trim();
     return text.slice(0, MOST_CHARACTERS);
   };
   const words = new Map([...new Set(forms)].map((form) => [form, wordsOf(form)]));

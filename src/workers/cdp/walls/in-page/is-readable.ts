@@ -1,5 +1,7 @@
+import type { Plain } from './plain.ts';
+
 /** Whether the page has content besides its forms and menus. It stops at the first screenful of text. Runs in the page. */
-export function isReadable(): boolean {
+export function isReadable(plain: Plain): boolean {
   /** More than the welcome and small print of a sign-in page. Text that calls itself an article counts threefold. */
   const ENOUGH_CHARACTERS = 600;
   const FURNITURE =
@@ -8,11 +10,13 @@ export function isReadable(): boolean {
   let characters = 0;
 
   const read = (parent: ParentNode, weight: number): boolean => {
-    for (let node = parent.firstChild; node; node = node.nextSibling) {
-      if (node instanceof Text) characters += weight * node.data.replace(/\s+/g, ' ').trim().length;
+    for (let each = parent.firstChild; each; each = plain(each).nextSibling) {
+      if (each instanceof Text) characters += weight * each.data.replace(/\s+/g, ' ').trim().length;
       if (characters >= ENOUGH_CHARACTERS) return true;
-      if (!(node instanceof Element) || node.matches(FURNITURE)) continue;
-      const shown = node.checkVisibility({ visibilityProperty: true }) || getComputedStyle(node).display === 'contents';
+      if (!(each instanceof Element)) continue;
+      const node = plain(each);
+      if (node.matches(FURNITURE)) continue;
+      const shown = node.checkVisibility({ visibilityProperty: true }) || getComputedStyle(each).display === 'contents';
       if (!shown) continue;
       const inner = node.localName === 'article' ? 3 : weight;
       if ((node.shadowRoot && read(node.shadowRoot, inner)) || read(node, inner)) return true;

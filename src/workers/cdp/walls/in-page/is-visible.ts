@@ -1,11 +1,13 @@
+import type { Plain } from './plain.ts';
+
 /** Whether a person could see the element, after scrolling if need be. Runs in the page, so it uses nothing outside itself. */
-export function isVisible(element: Element): boolean {
+export function isVisible(element: Element, plain: Plain): boolean {
   /** Tracking pixels and "visually hidden" boxes are smaller than this. */
   const LEAST_PX = 5;
   /** Nobody scrolls sideways this far past the window. */
   const PARKED_PX = 2000;
-  const { defaultView: view, documentElement, body } = element.ownerDocument;
-  if (!view || !element.checkVisibility({ visibilityProperty: true })) return false;
+  const { defaultView: view, documentElement, body } = plain(element).ownerDocument;
+  if (!view || !plain(element).checkVisibility({ visibilityProperty: true })) return false;
 
   type Span = [start: number, end: number];
   const overlap = (a: Span, b: Span): Span => [Math.max(a[0], b[0]), Math.min(a[1], b[1])];
@@ -33,13 +35,14 @@ export function isVisible(element: Element): boolean {
 
   // A frame with no size still has its border.
   if (element.localName === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < LEAST_PX) return false;
-  const own = element.getBoundingClientRect();
+  const own = plain(element).getBoundingClientRect();
   let across: Span = [own.left, own.right];
   let down: Span = [own.top, own.bottom];
   let opacity = 1;
   let position = 'static';
-  for (let node: Element | undefined = element; node; node = parentOf(node)) {
-    const style = view.getComputedStyle(node);
+  for (let each: Element | undefined = element; each; each = parentOf(plain(each))) {
+    const node = plain(each);
+    const style = view.getComputedStyle(each);
     if (style.display === 'contents') continue;
     const box = node.getBoundingClientRect();
     // A form that fades in is transparent at the moment its page has loaded.
@@ -54,7 +57,7 @@ export function isVisible(element: Element): boolean {
     if (escapes && !holdsAll) continue;
     position = style.position;
     // The overflow of these two belongs to the window.
-    if (node !== element && node !== body && node !== documentElement && style.display !== 'inline') {
+    if (each !== element && each !== body && each !== documentElement && style.display !== 'inline') {
       const hiddenLeft = style.direction === 'rtl' ? node.scrollWidth - node.clientWidth : 0;
       across = through(across, [box.left, box.right], style.overflowX, node.scrollLeft + hiddenLeft, node.scrollWidth);
       down = through(down, [box.top, box.bottom], style.overflowY, node.scrollTop, node.scrollHeight);
@@ -66,6 +69,6 @@ export function isVisible(element: Element): boolean {
   if (position === 'fixed') return wide(overlap(across, [0, innerWidth])) && wide(overlap(down, [0, innerHeight]));
   const reach = Math.min(Math.max(documentElement.scrollWidth, innerWidth), innerWidth + PARKED_PX);
   const start = (view.getComputedStyle(body ?? documentElement).direction === 'rtl' ? innerWidth - reach : 0) - scrollX;
-  const top = -scrollY - (body === element.ownerDocument.scrollingElement ? 0 : (body?.scrollTop ?? 0));
+  const top = -scrollY - (body === view.document.scrollingElement ? 0 : (body?.scrollTop ?? 0));
   return wide(overlap(across, [start, start + reach])) && wide(overlap(down, [top, Number.POSITIVE_INFINITY]));
 }

@@ -4,6 +4,7 @@ import { WALLS } from '../../../../core/walls/table.ts';
 import { findFields } from './find-fields.ts';
 import { isReadable } from './is-readable.ts';
 import { isVisible } from './is-visible.ts';
+import { plain } from './plain.ts';
 
 export type Probe = ReturnType<typeof makeProbe>;
 
@@ -12,15 +13,16 @@ const wanted = {
   titles: WALLS.flatMap(({ titled }) => titled?.[0].source ?? []).join('|'),
 };
 
-/** An expression whose value is the probe. It is sent as text, so each part is handed the others as arguments. */
-export const PROBE_SOURCE = `(${makeProbe})(${JSON.stringify(wanted)}, ${isVisible}, ${isReadable}, ${findFields})`;
+/** These are sent as text, so none may use anything outside itself that it is not handed. */
+const parts = { plain, isVisible, isReadable, findFields };
+const partsSource = Object.entries(parts).map(([name, part]) => `${name}: ${part}`);
 
-function makeProbe(
-  { ids, titles }: typeof wanted,
-  visible: typeof isVisible,
-  readable: typeof isReadable,
-  fields: typeof findFields,
-) {
+/** An expression whose value is the probe. */
+export const PROBE_SOURCE = `(${makeProbe})(${JSON.stringify(wanted)}, { ${partsSource.join(', ')} })`;
+
+function makeProbe({ ids, titles }: typeof wanted, given: typeof parts) {
+  const visible = (element: Element) => given.isVisible(element, given.plain);
+  const fields = () => given.findFields(visible, given.plain);
   const suspectTitle = new RegExp(titles, 'i');
   // A live list remembers its answer until the document changes.
   const headings = document.getElementsByTagName('h1');
@@ -53,7 +55,7 @@ function makeProbe(
             text: document.body?.textContent.slice(0, 5000) ?? '',
           }
         : undefined;
-      const hasContent = odds !== 'none' && readable();
+      const hasContent = odds !== 'none' && given.isReadable(given.plain);
       const fieldsMatter = odds === 'likely' || (odds === 'possible' && !hasContent);
       return {
         title,
@@ -61,21 +63,22 @@ function makeProbe(
         ids: visibleIds(window),
         source,
         readable: hasContent,
-        fields: fieldsMatter ? fields(visible) : [],
+        fields: fieldsMatter ? fields() : [],
         readyState: document.readyState,
       };
     },
 
-    fields: () => fields(visible),
+    fields,
 
     /** `answered` is missing if this document has no such field. The nearest one counts: a page may have two widgets. */
     frame(owner: Element, answer: string | undefined): { visible: boolean; answered?: boolean } {
       if (!visible(owner)) return { visible: false };
-      let box: Node | null | undefined = owner;
+      let box: ParentNode | undefined = owner;
       while (answer && box) {
-        const found = (box as ParentNode).querySelectorAll<HTMLInputElement>(`[name="${answer}"], [id^="${answer}"]`);
+        const found = box.querySelectorAll<HTMLInputElement>(`[name="${answer}"], [id^="${answer}"]`);
         if (found.length > 0) return { visible: true, answered: [...found].some(({ value }) => !!value) };
-        box = box.parentNode ?? (box as Partial<ShadowRoot>).host;
+        const parent: ParentNode | undefined = box.parentNode ?? (box as Partial<ShadowRoot>).host;
+        box = parent && given.plain(parent);
       }
       return { visible: true };
     },

@@ -1,0 +1,229 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { findXvnc } from '../src/actors/display/choose.ts';
+import { failure, makePillion } from './support/pillion.js';
+import { startSite } from './support/site.js';
+import { ARTICLE, answer, frame, held, inShadow, PASSWORD_FORM, publish, redirect } from './support/walls.js';
+
+const site = await startSite();
+const pillion = makePillion();
+let agent;
+let lane;
+
+beforeAll(async () => {
+  agent = await pillion.connect();
+  lane = await agent.lane();
+});
+afterAll(async () => {
+  await pillion.end();
+  site.close();
+});
+
+const LOGIN = { wallChecked: true, blocked: { name: 'login-wall', kind: 'login' } };
+const clean = { tab: expect.any(String), returned: null, wallChecked: true };
+const EMAIL_FIRST = '<form><input type=email><button>Next</button></form>';
+const NEWSLETTER = '<form><input type=email name=email><button>Subscribe</button></form>';
+const gate = publish(site, PASSWORD_FORM, '/gate');
+const login = publish(site, PASSWORD_FORM, '/login');
+const goAnd = (url, source) => lane.script(`await page.goto(${JSON.stringify(url)}); ${source}`);
+
+describe('on a sign-in path', () => {
+  test.each([
+    ['a password field', '/login', PASSWORD_FORM],
+    ['a password field', '/Login.php?next=/', PASSWORD_FORM],
+    ['a password field', '/app#/sign-in', PASSWORD_FORM],
+    ['a password field and long terms', '/signin', PASSWORD_FORM + ARTICLE],
+    ['a one-time code', '/auth/step', '<input autocomplete=one-time-code>'],
+    ['an address first', '/sso/start', EMAIL_FIRST],
+    ['a field in an open shadow root', '/login', inShadow('open', inShadow('open', PASSWORD_FORM))],
+    ["a field in another site's frame", '/login', frame(publish(site, PASSWORD_FORM, '/box', 'id.example'))],
+  ])('%s at %s is a wall', async (_, path, page) => {
+    const url = publish(site, page, path);
+    expect(await lane.go(url)).toMatchObject({ ...LOGIN, blocked: { ...LOGIN.blocked, url } });
+  });
+
+  test.each([
+    ['a manual', '/docs/auth/', ARTICLE],
+    ['a newsletter box', '/docs/auth/', `<h1>How to log in</h1>${NEWSLETTER}`],
+    ['a search box', '/docs/login', '<input name=q placeholder="Search by user">'],
+    ['a login box beside a manual', '/docs/auth/', PASSWORD_FORM + ARTICLE],
+    ['a hidden form', '/login', `<div hidden>${PASSWORD_FORM}</div>`],
+    ['a form in a hidden frame', '/login', frame(gate, 'display:none')],
+    ['a password field', '/authors/login-tips', PASSWORD_FORM],
+  ])('%s at %s is none', async (_, path, page) => {
+    expect(await lane.go(publish(site, page, path))).toEqual(clean);
+  });
+});
+
+describe('on any other path', () => {
+  const SHOW_FORM = `document.body.innerHTML = '${PASSWORD_FORM}'`;
+
+  test.each([
+    ['the server', redirect(gate)],
+    ['a meta refresh', `<meta http-equiv=refresh content="0;url=${gate}">`],
+    ['a script', `<script>location = '${gate}'</script>`],
+    [
+      'a form that posts itself',
+      `<form method=post action="${gate}"></form><script>document.forms[0].submit()</script>`,
+    ],
+    ['a router', `<body><script>history.pushState(0, '', 'welcome'); ${SHOW_FORM}</script>`],
+  ])('a form is a wall after a redirect by %s', async (_, page) => {
+    const go = `await page.goto(${JSON.stringify(publish(site, page))}, { waitUntil: 'commit' })`;
+    expect(await lane.script(`${go}; await page.waitForSelector('[type=password]')`)).toMatchObject(LOGIN);
+  });
+
+  test('a late redirect is one although the agent has read the page', async () => {
+    const session = held(answer(401, {}));
+    const app = publish(
+      site,
+      `<script>fetch('${publish(site, session.handler)}').then(() => location = '${gate}')</script>`,
+    );
+    await goAnd(app, 'await page.title()');
+    session.release();
+    expect(await lane.script("await page.waitForSelector('[type=password]')")).toMatchObject(LOGIN);
+  });
+
+  test('the redirect is remembered through a reload and a step back, and not by a new visit', async () => {
+    await lane.go(publish(site, redirect(gate)));
+    expect(await lane.script('await page.reload()')).toMatchObject(LOGIN);
+    expect(await lane.go(gate)).toEqual(clean);
+    const other = publish(site, PASSWORD_FORM);
+    await lane.go(publish(site, redirect(other)));
+    expect(await goAnd(publish(site, 'Elsewhere'), "await page.goBack({ waitUntil: 'commit' })")).toMatchObject(LOGIN);
+  });
+
+  test.each([
+    ['a link', `<a href="${gate}">Go</a>`],
+    ['a button', `<a onclick="location = '${gate}'">Go</a>`],
+    ['a router', `<a>Go</a><script>onclick = () => { history.pushState(0, '', 'keys'); ${SHOW_FORM} }</script>`],
+  ])('a form that the agent opened with %s is none', async (_, page) => {
+    const source = "await page.click('a'); await page.waitForSelector('[type=password]')";
+    expect(await goAnd(publish(site, page), source)).toEqual(clean);
+  });
+
+  test('a login box beside an article is none, even after a redirect', async () => {
+    expect(await lane.go(publish(site, redirect(publish(site, PASSWORD_FORM + ARTICLE))))).toEqual(clean);
+  });
+
+  test('a redirect back to what the agent asked for is none', async () => {
+    let signedIn = false;
+    const door = publish(site, (request, response) => {
+      signedIn = request.method === 'POST';
+      (signedIn ? redirect(keys) : answer(200, {}, PASSWORD_FORM))(request, response);
+    });
+    const keys = publish(site, (...exchange) =>
+      (signedIn ? answer(200, {}, PASSWORD_FORM) : redirect(door))(...exchange),
+    );
+    expect(await lane.go(keys)).toMatchObject(LOGIN);
+    expect(await lane.script(`await page.click('button'); await page.waitForURL('${keys}')`)).toEqual(clean);
+  });
+
+  test('a trailing slash is no redirect', async () => {
+    site.pages['/news'] = redirect('/news/');
+    site.pages['/news/'] = PASSWORD_FORM;
+    expect(await lane.go(site.url('/news'))).toEqual(clean);
+  });
+});
+
+describe.each(['headless', 'xvnc'])('under %s', (display) => {
+  const skip = display === 'xvnc' && !findXvnc();
+  const own = display === 'xvnc' ? makePillion({ PILLION_DISPLAY: display }) : undefined;
+  afterAll(() => own?.end());
+
+  test.skipIf(skip)('an HTTP authentication prompt is a wall, and a refused token is not', async () => {
+    const here = own ? await (await own.connect()).lane() : lane;
+    for (const body of ['Unauthorized', '']) {
+      const url = publish(site, answer(401, { 'WWW-Authenticate': 'Basic realm="staff"' }, body));
+      const reply = await failure(here.go(publish(site, redirect(url)), { timeoutSeconds: 10 }));
+      expect(reply).toMatchObject({ code: 'SCRIPT_RAISED', ...LOGIN, blocked: { ...LOGIN.blocked, url } });
+      expect(reply.blocked.hint.includes('sites can tell')).toBe(display === 'headless');
+      expect(await here.script('')).toMatchObject(LOGIN);
+    }
+    expect(await here.go(publish(site, answer(401, { 'WWW-Authenticate': 'Bearer' })))).toEqual(clean);
+  });
+});
+
+describe('the check', () => {
+  const unchecked = (reply) => expect([reply.wallChecked, reply.blocked]).toEqual([false, undefined]);
+
+  test('can be turned off', async () => {
+    unchecked(await lane.go(login, { checkWall: false }));
+  });
+
+  test('is reported with a failure', async () => {
+    expect(await failure(goAnd(login, "throw new Error('no report here')"))).toMatchObject(LOGIN);
+  });
+
+  test('judges the page that a last click leads to', async () => {
+    const slow = publish(site, (...exchange) => setTimeout(answer(200, {}, PASSWORD_FORM), 150, ...exchange), '/login');
+    const start = publish(site, `<a href="${slow}">Go</a>`);
+    expect(await goAnd(start, "await page.evaluate(() => document.querySelector('a').click())")).toMatchObject(LOGIN);
+  });
+
+  test('judges the page that stays when a link has no content', async () => {
+    const start = publish(site, `${PASSWORD_FORM}<a href="${publish(site, answer(204, {}, ''))}">Go</a>`, '/login');
+    expect(await goAnd(start, "await page.evaluate(() => document.querySelector('a').click())")).toMatchObject(LOGIN);
+  });
+
+  test('is neither seen nor misled by the page', async () => {
+    const traps = `<script>
+      const before = Object.keys(window);
+      window.touched = [];
+      for (const name of ['getElementById', 'createTreeWalker']) document[name] = () => { touched.push(name) };
+      Element.prototype.checkVisibility = () => { touched.push('checkVisibility') };
+      new MutationObserver(() => touched.push('DOM')).observe(document, { attributes: true, subtree: true });
+    </script>`;
+    expect(await lane.go(publish(site, PASSWORD_FORM + traps, '/login'))).toMatchObject(LOGIN);
+    const added = 'Object.keys(window).filter((name) => !before.includes(name))';
+    expect(await lane.run(`return page.evaluate('[touched, ${added}]')`)).toEqual([[], ['touched']]);
+  });
+
+  test('is not misled by elements named after what it uses', async () => {
+    const names = ['title', 'body', 'getElementById', 'createTreeWalker', 'defaultView'];
+    const fields = [
+      'parentElement',
+      'getBoundingClientRect',
+      'querySelectorAll',
+      'matches',
+      'nextSibling',
+      'shadowRoot',
+    ];
+    const page = `${names.map((name) => `<img name=${name}>`).join('')}
+      <form>${fields.map((name) => `<input type=hidden name=${name}>`).join('')}<input type=password></form>`;
+    expect(await lane.go(publish(site, page, '/login'))).toMatchObject(LOGIN);
+  });
+
+  test("leaves a script the page's response bodies", async () => {
+    const body = await lane.run(`return (await page.goto(${JSON.stringify(publish(site, ARTICLE))})).text()`);
+    expect(body).toContain(ARTICLE);
+  });
+
+  test('works in a popup', async () => {
+    const opener = publish(site, `<a target=_blank href="${publish(site, redirect(gate))}">Go</a>`);
+    await goAnd(opener, "const opening = page.waitForEvent('popup'); await page.click('a'); await opening");
+    const [{ tab: first }, { tab }] = await lane.call('listTabs');
+    expect(await lane.script('', { tab })).toMatchObject(LOGIN);
+    await lane.call('closeTabs', { tabs: [first] });
+  });
+
+  test.each([
+    ['loops', () => "await page.evaluate(() => { setTimeout(() => { navigator.sendBeacon('/looping'); for (;;); }) })"],
+    [
+      'is in a dialog',
+      () => "await page.evaluate(() => { setTimeout(() => { navigator.sendBeacon('/asking'); alert(1) }) })",
+    ],
+    ['awaits headers', () => `await page.evaluate(() => { location = '${publish(site, () => {})}' })`],
+    [
+      'is half written',
+      () =>
+        `await page.goto('${publish(site, (_, response) => response.write(`<!doctype html>${ARTICLE}`))}', { waitUntil: 'commit' })`,
+    ],
+    ['has crashed', () => "await page.goto('chrome://crash').catch(() => {})"],
+  ])('never calls a page clean that %s', async (what, source) => {
+    await lane.call('closeAllTabs');
+    await lane.go(publish(site, 'Calm'));
+    await lane.script(source(), { checkWall: false });
+    if (what === 'loops') await site.saw('/looping');
+    if (what === 'is in a dialog') await site.saw('/asking');
+    unchecked(await lane.script(''));
+  });
+});

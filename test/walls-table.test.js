@@ -1,0 +1,153 @@
+import { describe, expect, test } from 'vitest';
+import { classify } from '../src/core/walls/classify.ts';
+import { Passage } from '../src/core/walls/passage.ts';
+
+const HOME = 'https://shop.example/';
+const field = (more) => ({ type: 'text', autocomplete: '', names: '', form: '', passwords: 0, ...more });
+const PASSWORD = field({ type: 'password', passwords: 1 });
+
+function page({ url = HOME, ...more } = {}) {
+  return {
+    url,
+    from: url,
+    failed: false,
+    title: '',
+    heading: '',
+    ids: [],
+    frames: [],
+    fields: [],
+    readable: false,
+    ...more,
+  };
+}
+const nameOf = (marks) => classify(page(marks), false)?.name;
+
+test.each([
+  ['https://arkoselabs.com/fc', 'arkose-funcaptcha'],
+  ['https://a.b.ArkoseLabs.com.:8443/fc', 'arkose-funcaptcha'],
+  ['https://notarkoselabs.com/fc', undefined],
+  ['https://arkoselabs.com.example/fc', undefined],
+  ['https://arkoselabs.com@shop.example/?from=arkoselabs.com', undefined],
+  ['https://www.google.com/recaptcha/enterprise/anchor?size=compact', 'recaptcha'],
+  ['https://www.google.com/recaptcha/api2/bframes', undefined],
+  ['https://shop.example/?next=/recaptcha/api2/bframe', undefined],
+  ['https://hcaptcha.com/a?frame=checkbox', 'hcaptcha'],
+  ['https://shop.example/a#frame=checkbox', undefined],
+  ['https://shop.example/_Incapsula_Resources', undefined],
+  ['not an address', undefined],
+])('a visible frame from %s is %s', (url, name) => {
+  expect(nameOf({ frames: [{ url, answered: false }] })).toBe(name);
+});
+
+test.each([
+  [200, { 'cf-mitigated': ' Challenge' }, 'cloudflare-interstitial'],
+  [403, { 'cf-mitigated': 'no-challenge' }, undefined],
+  [403, { 'x-amzn-waf-action': 'allow' }, undefined],
+  [401, { 'www-authenticate': 'Bearer realm="a"\nDigest realm="a"' }, 'login-wall'],
+  [401, { 'www-authenticate': 'Bearer realm="basic plan"' }, undefined],
+  [407, { 'proxy-authenticate': 'Negotiate' }, 'login-wall'],
+  [200, { 'www-authenticate': 'Basic realm="a"' }, undefined],
+  [403, {}, undefined],
+])('status %i with %j is %s', (status, headers, name) => {
+  expect(nameOf({ response: { status, headers } })).toBe(name);
+});
+
+test.each([
+  ['/a/SignIn/b', true],
+  ['/login.aspx;session=1', true],
+  ['/#!/sso', true],
+  ['/logins', false],
+  ['/oauth', false],
+  ['/src/auth.js', false],
+  ['/?next=/login', false],
+  ['/manual#auth', false],
+])('a password field at %s: %s', (path, wall) => {
+  expect(nameOf({ url: `https://shop.example${path}`, fields: [PASSWORD] })).toBe(wall ? 'login-wall' : undefined);
+});
+
+test.each([
+  ['http://shop.example/news', 'https://www.shop.example/News/index.html', false],
+  ['https://shop.example/news?utm=1', 'https://shop.example/news#top', false],
+  ['https://shop.example/?page=orders', 'https://shop.example/?page=enter', true],
+  ['https://shop.example/#/orders', 'https://shop.example/#/enter', true],
+  ['https://shop.example/', 'https://id.shop.example/', true],
+])('a password field after %s led to %s: %s', (from, url, wall) => {
+  expect(nameOf({ from, url, fields: [PASSWORD] })).toBe(wall ? 'login-wall' : undefined);
+});
+
+test.each([
+  ['a user name', { autocomplete: 'username webauthn' }, true],
+  ['a code', { names: 'verificationCode' }, true],
+  ['an address to sign in with', { type: 'email', form: 'Log in' }, true],
+  ['an address at a checkout', { type: 'email', form: 'Continue' }, false],
+  ['a newsletter box', { type: 'email', form: 'Subscribe, or sign in' }, false],
+  ['a change of password', { type: 'password', passwords: 3 }, false],
+])('after a redirect, %s', (_, marks, wall) => {
+  expect(nameOf({ from: `${HOME}orders`, fields: [field(marks)] })).toBe(wall ? 'login-wall' : undefined);
+});
+
+test('only a headless browser is told what to install', () => {
+  const walled = page({ ids: ['px-captcha'] });
+  expect(classify(walled, true).hint).toMatch(/showBrowser.*sites can tell.*tigervnc-standalone-server/);
+  expect(classify(walled, false).hint).not.toContain('headless');
+});
+
+describe('a passage', () => {
+  const challenge = { page: page({ ids: ['px-captcha'] }) };
+  const login = { page: page({ url: `${HOME}login`, fields: [PASSWORD] }) };
+  const clear = { page: page() };
+  const unchecked = {};
+  const times = (count, look) => Array(count).fill(look);
+
+  /** The verdict after these looks, a second apart. */
+  function after(...looks) {
+    const passage = new Passage(['http://shop.example/orders']);
+    return looks
+      .flat()
+      .map((look, index) => passage.see({ busy: false, moves: 0, at: index * 1000, ...look }))
+      .at(-1);
+  }
+
+  test('is over once the page has stayed clear', () => {
+    expect(after(challenge, times(2, clear))).toBe('waiting');
+    expect(after(challenge, times(3, clear))).toBe('gone');
+  });
+
+  test.each([
+    ['the wall', challenge],
+    ['a failed check', unchecked],
+    ['a navigation', { ...clear, moves: 1 }],
+  ])('starts again after %s', (_, look) => {
+    expect(after(challenge, times(3, clear), look, times(2, clear))).toBe('waiting');
+  });
+
+  test('waits for a busy page, but not for ever', () => {
+    expect(after(challenge, times(5, { ...clear, busy: true }))).toBe('waiting');
+    expect(after(challenge, times(7, { ...clear, busy: true }))).toBe('gone');
+  });
+
+  test('needs a wall, which may come while the page is settling', () => {
+    expect(after(times(3, clear))).toBe('never');
+    expect(after(unchecked, clear, challenge, times(3, clear))).toBe('gone');
+  });
+
+  test.each([
+    ['https://www.shop.example/home', 'gone'],
+    ['https://id.shop.example/', 'waiting'],
+    ['https://shop.example/sso/push', 'waiting'],
+    ['https://shop.example/2fa', 'waiting'],
+  ])('from a login to %s is %s', (url, verdict) => {
+    expect(after(login, times(3, { page: page({ url }) }))).toBe(verdict);
+  });
+
+  test('counts a wall that was left before the first look', () => {
+    const passage = new Passage([HOME]);
+    passage.meet(challenge.page);
+    expect([0, 2000].map((at) => passage.see({ ...clear, busy: false, moves: 1, at }))).toEqual(['waiting', 'gone']);
+  });
+
+  test('remembers a login that a captcha stood in front of', () => {
+    const both = { page: { ...login.page, ids: ['px-captcha'] } };
+    expect(after(both, times(3, { page: page({ url: 'https://id.example/' }) }))).toBe('waiting');
+  });
+});

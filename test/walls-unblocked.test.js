@@ -1,0 +1,127 @@
+import { afterAll, beforeAll, describe, test } from 'vitest';
+import { makePillion } from './support/pillion.js';
+import { startSite } from './support/site.js';
+import { answer, frame, held, PASSWORD_FORM, publish, redirect } from './support/walls.js';
+
+// The lane's own script plays the person, which it may do until a viewer connects.
+
+const site = await startSite();
+const pillion = makePillion();
+let agent;
+
+beforeAll(async () => {
+  agent = await pillion.connect();
+});
+afterAll(async () => {
+  await pillion.end();
+  site.close();
+});
+
+const UNBLOCKED = { state: 'rehidden', outcome: 'unblocked' };
+const OPEN = { state: 'shown' };
+const CHALLENGE = answer(403, { 'cf-mitigated': 'challenge' });
+const app = (page, path) => publish(site, page, path, 'app.example');
+const provider = (page, path) => publish(site, page, path, 'id.example');
+
+/** A handoff on the page at `url`. `stays()` waits twice as long as a page takes to settle. */
+async function handOver(url, before = '') {
+  const lane = await agent.lane();
+  await lane.script(`await page.goto(${JSON.stringify(url)}).catch(() => {}); ${before}`);
+  const wait = (waitSeconds, until = 'unblocked') => lane.call('showBrowser', { until, waitSeconds });
+  await wait(0, 'closed');
+  return {
+    lane,
+    wait,
+    stays: () => wait(3),
+    ends: () => wait(30),
+    visit: (next) => lane.script(`await page.goto(${JSON.stringify(next)}).catch(() => {})`),
+  };
+}
+
+describe.concurrent('until unblocked', () => {
+  test('a login ends only back on the origin asked for, and past every step', async ({ expect }) => {
+    const { stays, ends, visit } = await handOver(app(redirect(provider(PASSWORD_FORM, '/login'))));
+    await visit(provider('Approve the request on your phone', '/push'));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app('Approve the request on your phone', '/auth/push'));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app('Welcome'));
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('a wrong password that brings the form back at another address does not end it', async ({ expect }) => {
+    const { stays, ends, visit } = await handOver(app(redirect(app(PASSWORD_FORM, '/gate'))));
+    await visit(app(`Wrong password${PASSWORD_FORM}`, '/session'));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app('Welcome'));
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('a link that the agent followed to another site is what it asked for', async ({ expect }) => {
+    const next = provider(PASSWORD_FORM, '/step');
+    const first = provider(`${PASSWORD_FORM}<a href="${next}">Try another way</a>`, '/login');
+    const start = publish(site, `<a href="${app(redirect(first))}">Report</a>`);
+    const clicks = `await page.click('a'); await page.waitForURL('${first}');
+      await page.click('a'); await page.waitForURL('${next}'); await page.goBack({ waitUntil: 'commit' })`;
+    const { stays, ends, visit } = await handOver(start, clicks);
+    await visit(provider('Approve the request on your phone'));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app('Your report'));
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('an HTTP prompt ends when the page behind it loads', async ({ expect }) => {
+    const url = app(answer(401, { 'www-authenticate': 'Basic realm="staff"' }));
+    const { stays, ends, visit } = await handOver(url);
+    expect(await stays()).toMatchObject(OPEN);
+    site.pages[new URL(url).pathname] = 'Staff only';
+    await visit(url);
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('a widget ends it once solved, unless it has come back by then', async ({ expect }) => {
+    const widget = frame(publish(site, 'A widget', '/box', 'challenges.cloudflare.com'));
+    const { lane, wait, stays, ends } = await handOver(app(`${widget}<input type=hidden name=cf-turnstile-response>`));
+    const fill = (token) => lane.script(`await page.evaluate("document.querySelector('input').value = '${token}'")`);
+    await fill('token');
+    expect(await wait(3, 'closed')).toMatchObject(OPEN);
+    await fill('');
+    await wait(1, 'closed');
+    expect(await stays()).toMatchObject(OPEN);
+    await fill('token');
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('a challenge that gives way to a login, or to an error, has not gone', async ({ expect }) => {
+    const { stays, ends, visit } = await handOver(app(CHALLENGE));
+    await visit(app((request) => request.socket.destroy()));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app(`<meta http-equiv=refresh content="2;url=${app(PASSWORD_FORM, '/login')}">Thank you`));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app('Welcome'));
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('a page that cannot be checked has not been cleared', async ({ expect }) => {
+    const next = held(answer(200, {}, 'Welcome'));
+    const { lane, stays, ends } = await handOver(app('<div id=px-captcha>Press and hold</div>'));
+    const leave = `document.body.replaceChildren(); location = '${app(next.handler)}'`;
+    await lane.script(`await page.evaluate(() => { ${leave} })`, { checkWall: false });
+    await next.asked;
+    expect(await stays()).toMatchObject(OPEN);
+    next.release();
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('closing the tab is no way past its wall', async ({ expect }) => {
+    const { lane, stays } = await handOver(app(CHALLENGE));
+    await lane.call('closeAllTabs');
+    expect((await stays()).outcome).not.toBe('unblocked');
+  });
+
+  test('with no wall it never ends', async ({ expect }) => {
+    const { stays, visit } = await handOver(app('Choose a seat'));
+    await visit(app('Thank you'));
+    expect(await stays()).toMatchObject(OPEN);
+  });
+});
