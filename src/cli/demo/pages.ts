@@ -42,8 +42,8 @@ export function loginPage(refused: boolean): string {
     'Sign in',
     `<h1>Sign in</h1>${lead}
     <form method="post" action="/login">
-      <label>Username <input name="username" autocomplete="off" autocapitalize="none" required></label>
-      <label>Password <input name="password" type="password" autocomplete="off" required></label>
+      <label>Username <input name="username" autocomplete="off" autocapitalize="none"></label>
+      <label>Password <input name="password" type="password" autocomplete="off"></label>
       <button>Sign in</button>
     </form>
     <small>This is a demo: use <b>${CREDENTIALS.username}</b> and <b>${CREDENTIALS.password}</b></small>`,
@@ -54,8 +54,9 @@ export function invoicesPage(invoices: Invoice[]): string {
   const rows = invoices.map(({ number, item, amount }) => `<tr><td>${number}<td>${item}<td>${amount}`);
   return page(
     'Invoices',
-    `<h1>Welcome back, Ada</h1><p>You are signed in. Press <b>Done</b> to hand the browser back.</p>
-    <table><thead><tr><th>Invoice<th>For<th>Amount<tbody>${rows.join('')}</table>`,
+    `<h1>Welcome back, Ada</h1><p>You are signed in.</p>
+    <table><thead><tr><th>Invoice<th>For<th>Amount<tbody>${rows.join('')}</table>
+    <small>Press <b>Done</b> to hand the browser back to the agent.</small>`,
   );
 }
 

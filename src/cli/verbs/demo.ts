@@ -17,7 +17,7 @@ export async function run(flags: Flags): Promise<number> {
     stage = await Stage.set(auto);
     narrator.title('Pillion: an agent meets a login, a person passes it, and the agent goes on.');
     await tellStory({ stage, site, narrator, auto, signal });
-    narrator.title('That is the whole handoff. The agent never saw the password.');
+    narrator.title('That is the whole handoff. The person signed in, and the agent never handled the password.');
     return 0;
   } catch (error) {
     if (!signal.aborted && !(error instanceof Unfinished)) throw error;
