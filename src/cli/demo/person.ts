@@ -17,6 +17,8 @@ interface Part {
 }
 
 const PATIENCE_MS = 45_000;
+const ANSWER_MS = 15_000;
+const TRIES = 3;
 
 /** Plays the person in a second browser while the agent `waits`. A person who gets stuck ends the wait. */
 export async function withPerson<Value>(part: Part, waits: () => Promise<Value>): Promise<Value> {
@@ -41,18 +43,29 @@ async function signIn(page: Page, { viewerUrl, site, narrator }: Part): Promise<
   await page.locator('[data-state="handoff.awaitingClose"][data-active="true"]').first().waitFor({ state: 'attached' });
   narrator.say('It opens the viewer, and the chart moves to awaitingClose: the person has control.');
 
-  const { username, button } = await seeForm(page.getByRole('application', { name: 'Browser' }), PATIENCE_MS);
-  await page.mouse.click(username.x, username.y);
-  await page.keyboard.type(CREDENTIALS.username);
-  await page.keyboard.press('Tab');
-  await page.keyboard.type(CREDENTIALS.password);
   narrator.say('It clicks the form, types the name and the password, and clicks Sign in.');
-  await page.mouse.click(button.x, button.y);
-  if (!(await within(PATIENCE_MS, site.entered))) throw new Error('its keys and clicks did not sign it in');
+  // It types blind, so on a starved machine its input can miss the field.
+  for (let tries = 1; ; tries++) {
+    await Promise.race([fillForm(page), site.entered]);
+    if (await within(ANSWER_MS, site.entered)) break;
+    if (tries === TRIES) throw new Error(`its keys and clicks did not sign it in, in ${TRIES} tries`);
+    narrator.say('That did not sign it in, so it looks at the form and tries again.');
+  }
 
   narrator.say('It leaves a note, and presses Done.');
   await page.getByRole('textbox', { name: 'Note' }).fill('Signed in. Over to you.');
   await page.getByRole('button', { name: 'Done' }).click();
+}
+
+async function fillForm(page: Page): Promise<void> {
+  const { username, button } = await seeForm(page.getByRole('application', { name: 'Browser' }), PATIENCE_MS);
+  await page.mouse.click(username.x, username.y);
+  // Replaces what an earlier try left. Tab does the same for the next field.
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.type(CREDENTIALS.username);
+  await page.keyboard.press('Tab');
+  await page.keyboard.type(CREDENTIALS.password);
+  await page.mouse.click(button.x, button.y);
 }
 
 function stuck(cause: unknown): never {
