@@ -103,6 +103,20 @@ describe('ownership', () => {
     expect(await theirs.run('return page.title()')).toBe('B');
   });
 
+  test("a lane's request for a tab does not win it another lane's, and a frame's request counts", async () => {
+    it.site.pages['/framed'] = `<iframe src="${it.site.url('/', 'other.test')}"></iframe>`;
+    const [nosy, honest] = [await it.laneAt('/', { isolated: true }), await it.laneAt('/framed')];
+    await nosy.run(`await page.evaluate(() => {
+      plain.href = '${it.site.url('/b', 'other.test')}';
+      setInterval(() => navigator.userActivation.isActive || plain.dispatchEvent(new MouseEvent('click', { ctrlKey: true })), 100);
+    })`);
+    await honest.run(
+      `await Promise.all([context.waitForEvent('page'), page.frameLocator('iframe').locator('#plain').click({ modifiers: ['Control'] })])`,
+    );
+    expect(await honest.call('listTabs')).toHaveLength(2);
+    expect(await it.agent.json('listTabs', { lane: 'orphan' })).toEqual([]);
+  });
+
   test('a script cannot see or reach past its lane', async () => {
     const [mine, theirs] = [await it.laneAt('/set'), await it.laneAt('/b')];
     const targetId = await theirs.run(

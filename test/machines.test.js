@@ -62,14 +62,24 @@ describe('lane', () => {
     ]);
   });
 
-  test('refuses queued calls too once the person has control', async () => {
-    const world = await withLane({}, { runCall: never });
-    const [, queued] = [await world.call(), await world.call()];
+  test('stops its running call and refuses the others when the person takes control', async () => {
+    const interrupts = [];
+    const world = await withLane({}, { runCall: never, interruptCall: (work) => interrupts.push(work) });
+    const calls = [await world.call(), await world.call()];
     await world.show();
     await world.tell({ type: 'viewer.connected' });
-    expect((await world.call()).fault.code).toBe('PERSON_HAS_CONTROL');
-    await world.pass(50);
-    expect(queued.fault.code).toBe('PERSON_HAS_CONTROL');
+    for (const { fault } of [...calls, await world.call()]) expect(fault.code).toBe('PERSON_HAS_CONTROL');
+    expect(interrupts).toMatchObject([{ personHasTabs: true }]);
+  });
+
+  test('ends its handoff with its last tab', async () => {
+    const world = await withLane();
+    for (const tab of ['t1', 't2']) await world.tell({ type: 'tab.opened', tab });
+    const wait = await world.show();
+    await world.tell({ type: 'tab.closed', tab: 't1' });
+    expect(world.state()).toBe('shown');
+    await world.tell({ type: 'tab.closed', tab: 't2' });
+    expect(wait.value.outcome).toBe('closed');
   });
 
   test('answers a waiting handoff and releases its claim when it ends', async () => {

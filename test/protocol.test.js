@@ -72,7 +72,9 @@ test('the relay survives lines that are not MCP, and ends with its input', async
   const hello = { protocolVersion: '2024-11-05', capabilities: {}, clientInfo: { name: 'raw', version: '1' } };
   expect((await request('initialize', hello)).result.protocolVersion).toBe('2024-11-05');
   expect((await request('prompts/list')).error.code).toBe(-32601);
-  expect(await request('tools/call', 'no object')).toHaveProperty('error');
+  for (const params of ['no object', { name: 'browserStatus', _meta: { progressToken: null } }]) {
+    expect(await request('tools/call', params)).toMatchObject({ id: 0, error: { code: -32600 } });
+  }
   expect((await request('tools/call', { name: 'browserStatus' })).result.content).toHaveLength(1);
   serve.stdin.end();
   expect((await serve).exitCode).toBe(0);

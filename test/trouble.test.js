@@ -103,6 +103,35 @@ describe('a script', () => {
     await lane.go(it.site.url());
   });
 
+  test('is stopped on time though a child that left its group holds its output', async () => {
+    const lane = await it.lane();
+    const source = `console.log(require('child_process').spawn('sleep', ['80'], { detached: true, stdio: 'inherit' }).pid); while (true);`;
+    const { code, logs } = await failure(lane.script(source, { timeoutSeconds: 2 }));
+    expect([code, isAlive(logs[0])]).toEqual(['SCRIPT_TIMEOUT', true]);
+    process.kill(Number(logs[0]));
+  });
+
+  test('that fails leaves a slow navigation to arrive', async () => {
+    const lane = await it.laneAt('/');
+    const slow = new Promise((resolve) => {
+      it.site.pages['/slow'] = (_, response) => resolve(response);
+    });
+    const failed = await failure(
+      lane.script(`await page.evaluate(() => { location = '/slow' }); throw new Error('typo')`),
+    );
+    expect(failed.notices).toEqual([expect.stringContaining('still waiting')]);
+    (await slow).writeHead(200, { 'content-type': 'text/html' }).end('<title>Arrived</title>');
+    expect(await lane.run(`await page.waitForURL('**/slow'); return page.title()`)).toBe('Arrived');
+  });
+
+  test('runs in a popup that never got headers', async () => {
+    const lane = await it.laneAt('/');
+    await lane.run(`state.kept = 1; await page.evaluate(() => { open('/never') })`);
+    await expect.poll(() => lane.call('listTabs')).toHaveLength(2);
+    const [, { tab }] = await lane.call('listTabs');
+    expect(await lane.run(`await page.goto('${it.site.url()}'); return state.kept`, { tab })).toBe(1);
+  });
+
   test('is ended with its lane, as are the calls behind it', async () => {
     const lane = await it.laneAt('/');
     const calls = [failure(lane.script(`${it.signal('/doomed')} while (true);`)), failure(lane.script(''))];

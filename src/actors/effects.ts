@@ -102,7 +102,7 @@ function laneIn(world: World) {
         return scripts.prepare({ lane, isolated, tab }, signal);
       }),
       runCall: fromPromise(({ input }) => scripts.run(input.lane, input.call)),
-      interruptCall: fromPromise(({ input }) => scripts.interrupt(input.lane, input.call)),
+      interruptCall: fromPromise(({ input }) => scripts.interrupt(input.lane, input.call, !input.personHasTabs)),
       inspectTab: fromPromise(({ input: { lane, tab = '', call, outcome = {} } }) =>
         cdp
           .call('inspectTab', { lane, tab, checkWall: call.checkWall, failed: 'fault' in outcome })
@@ -123,10 +123,7 @@ function laneIn(world: World) {
         if (tabs.length === 0) return reply?.answer();
         cdp.call('closeTabs', tabs).then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
       },
-      rest(_, lane) {
-        cdp.call('rest', lane).catch(alreadyGone);
-        scripts.dropIfEmpty(lane).catch(alreadyGone);
-      },
+      rest: (_, lane) => scripts.rest(lane).catch(alreadyGone),
     },
   });
 }
@@ -139,6 +136,7 @@ function handoffIn(world: World) {
         requirePresenter(presenter);
         await needBrowser(signal);
         const link = await presenter.link();
+        signal.throwIfAborted();
         return { link, tab: await cdp.call('presentTab', { lane, isolated, tab: asked }) };
       }),
       present: fromPromise(async ({ input: { link } }) => link && presenter.present(link)),

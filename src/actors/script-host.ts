@@ -28,7 +28,11 @@ export class ScriptHost {
       const { data } = hostAnswer.safeParse(message);
       if (data) this.#pending.resolve(data.id, data);
     });
-    this.#subprocess.once('exit', () => this.#killGroup());
+    this.#subprocess.once('exit', () => {
+      this.#killGroup();
+      // A child that left the group may hold the pipe open for ever. What was written is read within this turn.
+      setImmediate(() => this.#subprocess.stderr.destroy());
+    });
     this.ended = this.#subprocess.then(({ signal, exitCode }) => {
       const cause = lastWords.match(/FATAL ERROR.*|Fatal .*/)?.[0] ?? signal ?? `exit code ${exitCode}`;
       this.#pending.close(new Error(`the script's process ended (${cause})`));

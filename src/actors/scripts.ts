@@ -34,6 +34,7 @@ export class Scripts {
 
   /** Does all that must not count against the script's own time. */
   async prepare(request: TabRequest, signal: AbortSignal): Promise<TabId> {
+    signal.throwIfAborted();
     const access = await this.#cdp.call('prepareScript', request);
     signal.throwIfAborted();
     this.#access.set(request.lane, access);
@@ -67,24 +68,27 @@ export class Scripts {
       failure: { code: 'SCRIPT_CRASHED', what: messageOf(error) } as const,
       logs: [],
     }));
-    if (failure?.code === 'SCRIPT_CRASHED' && this.#hosts.get(lane) === host) await this.#kill(lane);
+    if (failure?.code === 'SCRIPT_CRASHED' && this.#hosts.get(lane) === host) await this.#kill(lane, true);
     return failure ? scriptFailed(source, failure, logs) : { json, logs };
   }
 
-  async interrupt(lane: LaneId, { source, timeoutSeconds }: Call): Promise<ScriptOutcome> {
+  async interrupt(lane: LaneId, { source, timeoutSeconds }: Call, freeTabs: boolean): Promise<ScriptOutcome> {
     const { line, logs = [] } =
       (await within(500, Promise.resolve(this.#hosts.get(lane)?.ask({ do: 'peek' }).catch(alreadyGone)))) ?? {};
-    await this.#kill(lane);
+    await this.#kill(lane, freeTabs);
+    const stuck =
+      line === 0 ? ', before its first line: the tab, or what an earlier script left running, was stuck' : '';
     return scriptFailed(
       source,
-      { code: 'SCRIPT_TIMEOUT', what: `the script was stopped after ${timeoutSeconds} s`, line },
+      { code: 'SCRIPT_TIMEOUT', what: `the script was stopped after ${timeoutSeconds} s${stuck}`, line },
       logs,
     );
   }
 
-  /** Frees the memory of an idle lane's host, unless that holds a `state` which its scripts were promised. */
-  async dropIfEmpty(lane: LaneId): Promise<void> {
+  /** Frees the memory of an idle lane's host, unless that holds a `state`, or routes, that its scripts rely on. */
+  async rest(lane: LaneId): Promise<void> {
     const [host, access] = [this.#hosts.get(lane), this.#access.get(lane)];
+    if ((await this.#cdp.call('rest', lane)).customised) return;
     const answer = await host?.ask({ do: 'checkState' });
     const stillIdle = this.#access.get(lane) === access;
     if (answer?.json === 'false' && stillIdle) await this.end(lane);
@@ -97,8 +101,8 @@ export class Scripts {
     await host?.kill();
   }
 
-  async #kill(lane: LaneId): Promise<void> {
+  async #kill(lane: LaneId, freeTabs: boolean): Promise<void> {
     await this.end(lane);
-    await this.#cdp.call('cutOffScript', lane).catch(alreadyGone);
+    await this.#cdp.call('cutOffScript', { lane, freeTabs }).catch(alreadyGone);
   }
 }

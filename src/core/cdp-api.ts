@@ -41,11 +41,11 @@ export interface CdpCalls {
   /** Brings a tab in front of the others, for the person. */
   presentTab(request: TabRequest): TabId;
   prepareScript(request: TabRequest): ScriptAccess;
-  /** Cuts the lane's script off from the browser, and frees what it left stuck. */
-  cutOffScript(lane: LaneId): void;
+  /** Cuts the lane's script off from the browser, and may free what it left stuck. */
+  cutOffScript(request: { lane: LaneId; freeTabs: boolean }): void;
   inspectTab(request: { lane: LaneId; tab: TabId; checkWall: boolean; failed: boolean }): Aftermath;
-  /** Lets the lane's tabs be throttled like any background tab. */
-  rest(lane: LaneId): void;
+  /** Lets the lane's tabs be throttled like any background tab, and says if scripts have left routes or the like. */
+  rest(lane: LaneId): { customised: boolean };
   countWedged(nothing: null): number;
   flushCookies(nothing: null): void;
 }

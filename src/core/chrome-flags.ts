@@ -25,7 +25,9 @@ export function chromeFlags({ profile, port, headless, screen, passwordStore, ro
     '--disable-features=ProcessPerSiteUpToMainFrameThreshold',
     '--renderer-process-limit=1000',
     `--window-size=${screen.width},${screen.height}`,
-    ...(headless ? ['--headless', `--screen-info={${screen.width}x${screen.height}}`] : ['--ozone-platform=x11']),
+    ...(headless
+      ? ['--headless', '--disable-infobars', `--screen-info={${screen.width}x${screen.height}}`]
+      : ['--ozone-platform=x11']),
     ...(passwordStore ? [`--password-store=${passwordStore}`] : []),
     ...sandboxFlags(root),
     ...extra,

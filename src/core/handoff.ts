@@ -16,6 +16,8 @@ export interface ViewerLink {
 
 export interface HandoffReport extends Partial<Ending> {
   state: 'shown' | 'awaitingClose' | 'rehidden';
+  /** The tab of an open handoff, which later calls do not change. */
+  tab?: string;
   link?: ViewerLink;
 }
 

@@ -21,6 +21,7 @@ export type HandoffEvent =
   | { type: 'wall'; gone: boolean }
   | { type: 'quiet' }
   | { type: 'withdraw' }
+  | { type: 'tabs.closed' }
   | { type: 'resume' }
   | ViewerEvent;
 
@@ -69,6 +70,7 @@ const whileOpen = {
   wall: { actions: 'measureWall' },
   quiet: end('timeout'),
   withdraw: end('withdrawn'),
+  'tabs.closed': end('closed'),
 } as const;
 
 /** One lane's turn-taking with the person. */
@@ -100,7 +102,7 @@ export const handoffMachine = setup({
     answerWait: steps(({ context, event, enqueue }, state: HandoffReport['state']) => {
       assertEvent(event, 'wait.over');
       const wait = context.waits.find(({ reply }) => reply === event.reply);
-      if (wait) enqueue(() => wait.reply.answer({ state, link: context.link }));
+      if (wait) enqueue(() => wait.reply.answer({ state, tab: context.tab, link: context.link }));
     }),
     forgetWait: assign(({ context, event }) => {
       assertEvent(event, ['wait.over', 'wait.cancelled']);

@@ -114,6 +114,11 @@ export const personHasControl = fault(
   'call showBrowser with waitSeconds to wait for them, or hideBrowser to take it back',
 );
 
+export const personTookControl = {
+  ...personHasControl,
+  what: 'the person took control, so this call was stopped; what it did so far stands',
+};
+
 export const notForOrphan = fault(
   'BAD_ARGUMENT',
   'lane: "orphan" has no TTL and no handoff',

@@ -25,6 +25,8 @@ export interface Work {
   call: Call;
   tab?: TabId;
   outcome?: ScriptOutcome;
+  /** What is going on in the tabs may be the person's doing, and must be left alone. */
+  personHasTabs?: boolean;
 }
 
 export interface Listing {
@@ -95,10 +97,12 @@ export const laneSetup = setup({
     useTab: assign(({ context: { byUse, tabs } }, tab: TabId) => ({
       byUse: tabs.includes(tab) ? [...byUse.filter((other) => other !== tab), tab] : byUse,
     })),
-    forgetTabs: assign(({ context }, gone: TabId[]) => ({
-      tabs: context.tabs.filter((tab) => !gone.includes(tab)),
-      byUse: context.byUse.filter((tab) => !gone.includes(tab)),
-    })),
+    forgetTabs: steps(({ context, event, enqueue }, gone: TabId[]) => {
+      const left = (tabs: TabId[]) => tabs.filter((tab) => !gone.includes(tab));
+      enqueue.assign({ tabs: left(context.tabs), byUse: left(context.byUse) });
+      if (context.tabs.length === 0 || left(context.tabs).length > 0) return;
+      enqueue.sendTo('handoff', toHandoff({ type: event.type === 'tab.closed' ? 'tabs.closed' : 'withdraw' }));
+    }),
     notice: assign(({ context }, notice: string) => ({ notices: noted(context, notice) })),
 
     show: steps(({ context, event, enqueue }) => {

@@ -10,6 +10,7 @@ import {
   laneNotFound,
   notForOrphan,
   personHasControl,
+  personTookControl,
   running,
 } from './lane-context.ts';
 import { laneSetup, PREPARE_DEADLINE_MS, type Work } from './lane-setup.ts';
@@ -102,7 +103,13 @@ export const laneMachine = laneSetup.createMachine({
               initial: 'preparing',
               states: {
                 preparing: {
-                  on: { cancel: { guard: 'cancelsRunningCall', ...next } },
+                  on: {
+                    cancel: { guard: 'cancelsRunningCall', ...next },
+                    'handoff.taken': {
+                      target: next.target,
+                      actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
+                    },
+                  },
                   after: {
                     prepareDeadline: {
                       target: next.target,
@@ -123,7 +130,7 @@ export const laneMachine = laneSetup.createMachine({
                   },
                 },
                 running: {
-                  on: { cancel: { guard: 'cancelsRunningCall', target: 'cancelling' } },
+                  on: { cancel: { guard: 'cancelsRunningCall', target: 'cancelling' }, 'handoff.taken': 'yielding' },
                   after: { timeout: 'timingOut' },
                   invoke: {
                     src: 'runCall',
@@ -142,6 +149,15 @@ export const laneMachine = laneSetup.createMachine({
                   },
                 },
                 cancelling: { invoke: { src: 'interruptCall', input: work, onDone: next, onError: next } },
+                yielding: {
+                  entry: { type: 'refuseCall', params: personTookControl },
+                  invoke: {
+                    src: 'interruptCall',
+                    input: (args) => ({ ...work(args), personHasTabs: true }),
+                    onDone: next,
+                    onError: next,
+                  },
+                },
                 reporting: {
                   on: { cancel: { guard: 'cancelsRunningCall', ...next } },
                   invoke: {

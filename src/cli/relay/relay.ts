@@ -52,8 +52,6 @@ export async function relay(catalogue: Catalogue, denied: string[]): Promise<voi
       case 'tools/list':
         return toClient(result(id, { tools }));
       case 'tools/call':
-        // The SDK would drop this one unanswered.
-        if (params?.constructor !== Object) return toClient(protocolError(id, -32602, 'params must be an object'));
         return Buffer.byteLength(line) > MAX_MESSAGE_BYTES ? toClient(failedCall(id, tooLarge)) : uplink.call(id, line);
       default:
         return toClient(protocolError(id, -32601, 'Method not found'));

@@ -1,5 +1,4 @@
 import type { Socket } from 'node:net';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { System } from '../../actors/system.ts';
 import { fault, faultOf } from '../../core/fault.ts';
 import { type Answers, type Greeting, greeting, type Status, type Welcome } from '../../core/greeting.ts';
@@ -7,6 +6,7 @@ import type { ViewerLink } from '../../core/handoff.ts';
 import { jsonLine, parseJson } from '../../core/json-line.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { serveMcp } from '../../mcp/server.ts';
+import { socketTransport } from '../../mcp/socket-transport.ts';
 
 const MAX_GREETING = 256_000;
 const waiting = { deadlineMs: 140_000 };
@@ -44,12 +44,9 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
   const { presenter } = system;
   if (Object.keys(greeted.desktop).length > 0) presenter.desktop = greeted.desktop;
   switch (greeted.verb) {
-    case 'serve': {
-      const transport = new StdioServerTransport(socket, socket);
-      socket.once('close', () => transport.close());
-      await serveMcp(system, transport, greeted);
+    case 'serve':
+      await serveMcp(system, socketTransport(socket), greeted);
       return null;
-    }
     case 'show': {
       const link = await system.ask<ViewerLink>((reply) => ({ type: 'person.show', reply }), waiting);
       return { url: link.url, opened: link.presenter === 'local' };

@@ -34,11 +34,12 @@ export const showBrowser = defineTool({
   async run({ lane, waitSeconds, ...rest }, { system, waiting }) {
     const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest } as const;
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
-    const { state, outcome, note, link } = report;
+    const { state, outcome, note, tab, link } = report;
     return JSON.stringify({
       state,
       outcome,
       note,
+      tab,
       url: link?.presenter === 'web' ? link.url : undefined,
       hint: hint(report),
     });

@@ -16,11 +16,12 @@ export const calls: {
     return id;
   },
   prepareScript: async (browser, request) => browser.lane(request).prepareScript(await browser.tab(request)),
-  cutOffScript: ({ lanes }, lane) => lanes.get(lane)?.cutOffScript(),
+  cutOffScript: ({ lanes }, { lane, freeTabs }) => lanes.get(lane)?.cutOffScript(freeTabs),
   inspectTab: ({ lanes, tabs }, { lane, tab, checkWall, failed }) =>
     lanes.get(lane)?.inspect(tabs.find(tab), checkWall, failed) ?? { wallChecked: false, downloads: [], notices: [] },
-  rest({ tabs }, lane) {
+  rest({ tabs, lanes }, lane) {
     for (const tab of tabs.of(lane)) tab.drive(false);
+    return { customised: lanes.get(lane)?.view?.customised ?? false };
   },
   async countWedged({ tabs }) {
     const answers = await Promise.all(tabs.all().map((tab) => tab.responsive()));

@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { Aftermath } from '../../core/call.ts';
 import type { ScriptAccess } from '../../core/cdp-api.ts';
 import type { LaneId } from '../../core/tabs.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
 import type { Tab } from './tab.ts';
 import type { View } from './view/view.ts';
+
+const NAVIGATION_PATIENCE_MS = 10_000;
 
 /** A lane's part of the browser: its cookie jar, and its script's view of its tabs. */
 export class Lane {
@@ -43,23 +45,30 @@ export class Lane {
 
   async prepareScript(tab: Tab): Promise<ScriptAccess> {
     for (const each of this.tabs()) each.drive(true);
-    if (!this.view?.shows(tab)) {
-      // Playwright cannot attach to a page that does not answer.
-      if (!(await tab.responsive())) await this.#free(tab);
+    if (!this.view?.hasScripted(tab)) {
+      // Playwright cannot set up a page that does not answer, or that has never had a document.
+      if (tab.navigating) await within(NAVIGATION_PATIENCE_MS, tab.arrived());
+      if (tab.navigating || !(await tab.responsive())) await this.#free(tab);
+      if (tab.opener && [':', '', undefined].includes(tab.frames.get(tab.targetId)?.url))
+        await tab.session.send('Page.navigate', { url: 'about:blank' });
       await this.view?.show(tab);
     }
+    this.view?.markScripted(tab);
     return { tab: tab.id, targetId: tab.targetId, dialogOpen: !!tab.dialog, key: this.view ? undefined : this.key };
   }
 
-  async cutOffScript(): Promise<void> {
+  async cutOffScript(freeTabs: boolean): Promise<void> {
     this.key = randomUUID();
     await this.view?.close();
-    await Promise.all(this.tabs().map((tab) => this.#free(tab)));
+    if (freeTabs) await Promise.all(this.tabs().map((tab) => this.#free(tab)));
   }
 
   async inspect(tab: Tab | undefined, checkWall: boolean, failed: boolean): Promise<Aftermath> {
-    // A page that loops would make every later script fail in the same way. A dialog is left for the caller to answer.
-    if (failed && tab && !tab.dialog && !(await tab.responsive())) await this.#free(tab);
+    // A page that loops would make every later script fail alike. A dialog, or a slow form on its way, is left alone.
+    if (failed && tab && !tab.dialog && !(await tab.responsive())) {
+      if (tab.navigating && !tab.crashed) this.#notices.push(`${tab.id} is still waiting for its next page`);
+      else await this.#free(tab);
+    }
     const [wall, downloads] = await Promise.all([
       checkWall && tab ? tab.walls.check(this.#browser.settings.headless) : { wallChecked: false },
       this.#browser.downloads.report(this.id),

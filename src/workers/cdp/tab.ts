@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { LaneId, OpenDialog, TabId } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';
@@ -14,6 +15,8 @@ export interface TabIdentity {
   lane: LaneId;
   /** Also the id of the main frame. */
   targetId: string;
+  /** The browser context, which is the cookie jar. */
+  context?: string;
   opener?: Tab;
 }
 
@@ -22,6 +25,7 @@ export class Tab {
   readonly id: TabId;
   readonly lane: LaneId;
   readonly targetId: string;
+  readonly context?: string;
   readonly opener?: Tab;
   readonly session: Session;
   readonly frames: Frames;
@@ -35,10 +39,11 @@ export class Tab {
   #viewers = 0;
   #driven = false;
 
-  constructor(connection: Connection, session: Session, { id, lane, targetId, opener }: TabIdentity) {
+  constructor(connection: Connection, session: Session, { id, lane, targetId, context, opener }: TabIdentity) {
     this.id = id;
     this.lane = lane;
     this.targetId = targetId;
+    this.context = context;
     this.opener = opener;
     this.session = session;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
@@ -68,6 +73,12 @@ export class Tab {
 
   get driven(): boolean {
     return this.#driven;
+  }
+
+  /** Settles once no navigation is pending. */
+  async arrived(): Promise<void> {
+    // The event is announced before this class's own listeners have seen it; the `await` lets them.
+    while (this.navigating) await once(this.session, 'any');
   }
 
   /** Settles once the page's own thread is free to answer. */

@@ -6,6 +6,7 @@ import { alreadyGone, within } from '../../core/within.ts';
 import { type Arrival, Arrivals } from './arrivals.ts';
 import type { Connection } from './connection.ts';
 import { Tab } from './tab.ts';
+import { TabRequests } from './tab-requests.ts';
 
 interface Events {
   /** The tab stays paused until every promise given to `hold` has settled. */
@@ -15,14 +16,12 @@ interface Events {
 
 const HOLD_MS = 2000;
 const CLOSE_MS = 5000;
-const REQUEST_FRESH_MS = 2000;
 
 /** Which tab belongs to which lane. */
 export class Tabs extends EventEmitter<Events> {
   readonly #tabs = new Map<TabId, Tab>();
   readonly #opening: LaneId[] = [];
-  /** A click with a modifier opens a tab that names no opener; only the page's request gives it away. */
-  #requests: { tab: Tab; at: number }[] = [];
+  readonly #requests: TabRequests;
   readonly #connection: Connection;
   readonly #settings: CdpSettings;
   readonly #arrivals: Arrivals;
@@ -35,6 +34,7 @@ export class Tabs extends EventEmitter<Events> {
     this.#connection = connection;
     this.#settings = settings;
     this.#lastTab = settings.lastTab;
+    this.#requests = new TabRequests(connection);
     this.#arrivals = new Arrivals(connection, (arrival) => this.#place(arrival));
   }
 
@@ -107,21 +107,17 @@ export class Tabs extends EventEmitter<Events> {
     await Promise.all(tabs.map(closeOne));
   }
 
-  #place(arrival: Arrival): void {
+  async #place(arrival: Arrival): Promise<void> {
     const { openerId } = arrival.info;
-    this.#requests = this.#requests.filter(({ at }) => performance.now() - at < REQUEST_FRESH_MS);
-    const opener = openerId ? this.withFrame(openerId) : this.#requests.shift()?.tab;
-    if (opener) this.#add(arrival, opener.lane, opener);
-    else if (!this.#keeper && !openerId) this.#keep(arrival);
-    else this.#add(arrival, ORPHAN);
+    if (!this.#keeper && !openerId) return this.#keep(arrival);
+    const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
+    if (!arrival.session.ended) this.#add(arrival, opener?.lane ?? ORPHAN, opener);
   }
 
-  #add({ session, info: { targetId } }: Arrival, lane: LaneId, opener?: Tab): Tab {
-    const tab = new Tab(this.#connection, session, { id: `t${++this.#lastTab}`, lane, targetId, opener });
+  #add({ session, info: { targetId, browserContextId: context } }: Arrival, lane: LaneId, opener?: Tab): Tab {
+    const tab = new Tab(this.#connection, session, { id: `t${++this.#lastTab}`, lane, targetId, context, opener });
     this.#tabs.set(tab.id, tab);
-    session.on('Page.frameRequestedNavigation', ({ disposition }) => {
-      if (disposition === 'newTab' || disposition === 'newWindow') this.#requests.push({ tab, at: performance.now() });
-    });
+    this.#requests.follow(tab);
     session.once('gone', () => {
       this.#tabs.delete(tab.id);
       this.emit('closed', tab);

@@ -73,6 +73,8 @@ async function scopeFor({ targetId, operationTimeoutMs, folder, dialogOpen }: Ru
   const { context } = browser;
   const page = await browser.page(targetId);
   context.setDefaultTimeout(operationTimeoutMs);
+  // The host has moved there, but Playwright's dependencies make this thread remember its first answer.
+  process.cwd = () => folder;
   const require = createRequire(path.join(folder, 'script.js'));
   return { page, Page: page, context, fs, path, require, state, openDialog: dialogOpen ? lastDialog(page) : undefined };
 }

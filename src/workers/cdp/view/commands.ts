@@ -18,6 +18,14 @@ const ANSWERED_HERE = ['Page.bringToFront', 'Emulation.setFocusEmulationEnabled'
 /** These would sign the person, and every other lane, out of everything. */
 const WIPES_THE_JAR = ['Network.clearBrowserCookies', 'Network.clearBrowserCache', 'Storage.clearCookies'];
 
+const LASTING =
+  /^(Fetch\.enable|Runtime\.addBinding|Network\.(setExtraHTTPHeaders|emulateNetwork)|Emulation\.set(DeviceMetrics|Geolocation|UserAgent|Timezone))/;
+
+/** Whether a command sets up something that the caller expects to last. Playwright's own start-up does not. */
+export function lasts(method: string, { source }: Record<string, unknown>): boolean {
+  return LASTING.test(method) || (method === 'Page.addScriptToEvaluateOnNewDocument' && source !== '');
+}
+
 export function staysInTab(method: string, lane: Lane): boolean {
   if (method === 'Target.setAutoAttach') return true;
   if (WIPES_THE_JAR.includes(method) && !lane.isolated) return false;

@@ -5,7 +5,7 @@ import type { Browser } from '../browser.ts';
 import type { Lane } from '../lane.ts';
 import type { Session } from '../session.ts';
 import type { Tab } from '../tab.ts';
-import { answerForBrowser, staysInTab } from './commands.ts';
+import { answerForBrowser, lasts, staysInTab } from './commands.ts';
 import type { Command } from './listen.ts';
 
 interface Peer {
@@ -27,9 +27,12 @@ interface Attachment {
 export class View {
   readonly browser: Browser;
   readonly lane: Lane;
+  /** A script has set up something, such as a route, that would end with this view. */
+  customised = false;
   readonly #peer: Peer;
   readonly #attachments = new Map<string, Attachment>();
   readonly #shown = new Map<Tab, Promise<unknown>>();
+  readonly #scripted = new WeakSet<Tab>();
   /** Stand-ins for sessions on the browser itself. */
   readonly #browserSessions = new Set<string | undefined>([undefined]);
   readonly #stops: (() => void)[] = [];
@@ -57,6 +60,7 @@ export class View {
     const attachment = sessionId === undefined ? undefined : this.#attachments.get(sessionId);
     if (attachment && staysInTab(method, this.lane)) {
       attachment.session.relay(method, params, done);
+      this.customised ||= lasts(method, params);
       if (method === 'Runtime.runIfWaitingForDebugger') attachment.resumed?.();
     } else if (attachment || this.#browserSessions.has(sessionId)) {
       answerForBrowser({ view: this, method, params, sessionId, tab: attachment?.tab }).then(
@@ -79,8 +83,13 @@ export class View {
     await within(1000, Promise.all(showing));
   }
 
-  shows(tab: Tab): boolean {
-    return this.#shown.has(tab);
+  /** Whether a script has been given this tab, so that Playwright has surely set it up. */
+  hasScripted(tab: Tab): boolean {
+    return this.#scripted.has(tab);
+  }
+
+  markScripted(tab: Tab): void {
+    this.#scripted.add(tab);
   }
 
   async show(tab: Tab, resumed?: () => void): Promise<void> {
@@ -138,7 +147,7 @@ export class View {
     const session = await this.attach(tab, targetId, undefined);
     const { id: sessionId = '' } = session;
     this.#attachments.set(sessionId, { session, tab, resumed });
-    session.once('gone', () => this.#shown.delete(tab));
+    session.once('gone', () => this.#shown.delete(tab) && this.#scripted.delete(tab));
     // Playwright never uses a crashed page again, so the revived tab must be a new one to it.
     session.once('Inspector.targetCrashed', () => this.detach(sessionId));
     this.#peer.send({

@@ -1,0 +1,33 @@
+import type { Socket } from 'node:net';
+import { createInterface } from 'node:readline';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { ErrorCode, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { jsonLine, parseJson } from '../core/json-line.ts';
+import { alreadyGone } from '../core/within.ts';
+
+const anyRequest = z.object({ id: z.unknown(), method: z.string() });
+
+/** MCP over a relay's socket. The SDK's stdio transport would drop a malformed request unanswered. */
+export function socketTransport(socket: Socket): Transport {
+  const transport: Transport = {
+    async start() {
+      socket.once('close', () => transport.onclose?.());
+      createInterface({ input: socket }).on('error', alreadyGone).on('line', receive);
+    },
+    send: async (message) => void socket.write(jsonLine(message)),
+    close: async () => void socket.destroy(),
+  };
+
+  function receive(line: string) {
+    const message = parseJson(JSONRPCMessageSchema, line);
+    if (message) return transport.onmessage?.(message);
+    const id = parseJson(anyRequest, line)?.id;
+    const error = {
+      code: ErrorCode.InvalidRequest,
+      message: 'Not a valid MCP request: check its id, params and _meta',
+    };
+    if (id !== undefined) socket.write(jsonLine({ jsonrpc: '2.0', id, error }));
+  }
+  return transport;
+}
