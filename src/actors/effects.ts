@@ -104,10 +104,7 @@ function laneIn(world: World) {
       runCall: fromPromise(({ input }) => scripts.run(input.lane, input.call)),
       interruptCall: fromPromise(({ input }) => scripts.interrupt(input.lane, input.call, !input.personHasTabs)),
       inspectTab: fromPromise(({ input: { lane, tab = '', call, outcome = {} } }) =>
-        cdp
-          .call('inspectTab', { lane, tab, checkWall: call.checkWall, failed: 'fault' in outcome })
-          // The script has run, and its outcome must not be lost for want of a look at the tab.
-          .catch((error) => ({ wallChecked: false, downloads: [], notices: [faultOf(error).what] })),
+        scripts.inspect({ lane, tab, checkWall: call.checkWall, failed: 'fault' in outcome }),
       ),
       endLane: fromPromise(({ input }) => endLane(world, input)),
     },

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Call, ScriptOutcome } from '../core/call.ts';
-import type { ScriptAccess, TabRequest } from '../core/cdp-api.ts';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
+import type { Aftermath, Call, ScriptOutcome } from '../core/call.ts';
+import type { Inspection, ScriptAccess, TabRequest } from '../core/cdp-api.ts';
+import { fault, faultOf, messageOf, PillionError } from '../core/fault.ts';
 import { scriptFailed } from '../core/script-outcome.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
@@ -52,13 +52,14 @@ export class Scripts {
     return access.tab;
   }
 
-  async run(lane: LaneId, { source, operationTimeoutSeconds, folder }: Call): Promise<ScriptOutcome> {
-    const { targetId = '', dialogOpen = false } = this.#access.get(lane) ?? {};
+  async run(lane: LaneId, { source, operationTimeoutSeconds, folder, checkWall }: Call): Promise<ScriptOutcome> {
+    const { tab = '', run = 0, targetId = '', dialogOpen = false } = this.#access.get(lane) ?? {};
     const task = {
       do: 'run',
       source,
       targetId,
       dialogOpen,
+      ending: checkWall ? { tab, run } : undefined,
       operationTimeoutMs: operationTimeoutSeconds * 1000,
       folder,
     } as const;
@@ -70,6 +71,15 @@ export class Scripts {
     }));
     if (failure?.code === 'SCRIPT_CRASHED' && this.#hosts.get(lane) === host) await this.#kill(lane, true);
     return failure ? scriptFailed(source, failure, logs) : { json, logs };
+  }
+
+  /** What became of the tab. The script has run, and its outcome must not be lost for want of this. */
+  inspect(request: Omit<Inspection, 'run'>): Promise<Aftermath> {
+    // A killed script's run is forgotten, and NaN equals no other.
+    const run = this.#access.get(request.lane)?.run ?? Number.NaN;
+    return this.#cdp
+      .call('inspectTab', { ...request, run })
+      .catch((error) => ({ wallChecked: false, downloads: [], notices: [faultOf(error).what] }));
   }
 
   async interrupt(lane: LaneId, { source, timeoutSeconds }: Call, freeTabs: boolean): Promise<ScriptOutcome> {

@@ -22,7 +22,17 @@ export interface TabRequest {
   tab?: TabId;
 }
 
+export interface Inspection {
+  lane: LaneId;
+  tab: TabId;
+  run: number;
+  checkWall: boolean;
+  failed: boolean;
+}
+
 export interface ScriptAccess {
+  /** Numbers the lane's scripts. */
+  run: number;
   tab: TabId;
   targetId: string;
   dialogOpen: boolean;
@@ -43,7 +53,7 @@ export interface CdpCalls {
   prepareScript(request: TabRequest): ScriptAccess;
   /** Cuts the lane's script off from the browser, and may free what it left stuck. */
   cutOffScript(request: { lane: LaneId; freeTabs: boolean }): void;
-  inspectTab(request: { lane: LaneId; tab: TabId; checkWall: boolean; failed: boolean }): Aftermath;
+  inspectTab(request: Inspection): Aftermath;
   /** Lets the lane's tabs be throttled like any background tab, and says if scripts have left routes or the like. */
   rest(lane: LaneId): { customised: boolean };
   countWedged(nothing: null): number;

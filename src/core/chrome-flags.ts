@@ -24,6 +24,8 @@ export function chromeFlags({ profile, port, headless, screen, passwordStore, ro
     // Tabs that shared a renderer would let one lane's endless loop freeze another's.
     '--disable-features=ProcessPerSiteUpToMainFrameThreshold',
     '--renderer-process-limit=1000',
+    // Each window would otherwise start renderers for an address bar that is seldom seen.
+    '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
     `--window-size=${screen.width},${screen.height}`,
     ...(headless
       ? ['--headless', '--disable-infobars', `--screen-info={${screen.width}x${screen.height}}`]

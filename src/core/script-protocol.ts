@@ -8,11 +8,17 @@ export interface ConnectTask {
   artifacts: string;
 }
 
+/** Lets the wall check begin while the script's result is still on its way to the supervisor. */
+export const SCRIPT_ENDED = 'Pillion.scriptEnded';
+export type ScriptEnding = { tab: string; run: number };
+
 export interface RunTask {
   do: 'run';
   source: string;
   targetId: string;
   dialogOpen: boolean;
+  /** If the tab will be checked for a wall afterwards: what to tell the CDP worker the moment the script ends. */
+  ending?: ScriptEnding;
   operationTimeoutMs: number;
   folder: string;
 }

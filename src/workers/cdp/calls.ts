@@ -17,8 +17,8 @@ export const calls: {
   },
   prepareScript: async (browser, request) => browser.lane(request).prepareScript(await browser.tab(request)),
   cutOffScript: ({ lanes }, { lane, freeTabs }) => lanes.get(lane)?.cutOffScript(freeTabs),
-  inspectTab: ({ lanes, tabs }, { lane, tab, checkWall, failed }) =>
-    lanes.get(lane)?.inspect(tabs.find(tab), checkWall, failed) ?? { wallChecked: false, downloads: [], notices: [] },
+  inspectTab: ({ lanes }, inspection) =>
+    lanes.get(inspection.lane)?.inspect(inspection) ?? { wallChecked: false, downloads: [], notices: [] },
   rest({ tabs, lanes }, lane) {
     for (const tab of tabs.of(lane)) tab.drive(false);
     return { customised: lanes.get(lane)?.view?.customised ?? false };

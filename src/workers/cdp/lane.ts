@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import type { WallCheck } from '../../core/blocked.ts';
 import type { Aftermath } from '../../core/call.ts';
-import type { ScriptAccess } from '../../core/cdp-api.ts';
+import type { Inspection, ScriptAccess } from '../../core/cdp-api.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
@@ -18,6 +19,8 @@ export class Lane {
   view?: View;
   readonly #browser: Browser;
   #context?: Promise<string>;
+  #check?: { run: number; result: Promise<WallCheck> };
+  #runs = 0;
   #notices: string[] = [];
 
   constructor(browser: Browser, id: LaneId, isolated: boolean) {
@@ -54,7 +57,13 @@ export class Lane {
       await this.view?.show(tab);
     }
     this.view?.markScripted(tab);
-    return { tab: tab.id, targetId: tab.targetId, dialogOpen: !!tab.dialog, key: this.view ? undefined : this.key };
+    return {
+      run: ++this.#runs,
+      tab: tab.id,
+      targetId: tab.targetId,
+      dialogOpen: !!tab.dialog,
+      key: this.view ? undefined : this.key,
+    };
   }
 
   async cutOffScript(freeTabs: boolean): Promise<void> {
@@ -63,14 +72,20 @@ export class Lane {
     if (freeTabs) await Promise.all(this.tabs().map((tab) => this.#free(tab)));
   }
 
-  async inspect(tab: Tab | undefined, checkWall: boolean, failed: boolean): Promise<Aftermath> {
+  checkWallEarly({ tab: id, run }: Record<string, unknown>): void {
+    const tab = this.tabs().find((tab) => tab.id === id);
+    if (tab) void this.#checkWall(tab, Number(run));
+  }
+
+  async inspect({ tab: id, checkWall, failed, run }: Inspection): Promise<Aftermath> {
+    const tab = this.#browser.tabs.find(id);
     // A page that loops would make every later script fail alike. A dialog, or a slow form on its way, is left alone.
     if (failed && tab && !tab.dialog && !(await tab.responsive())) {
       if (tab.navigating && !tab.crashed) this.#notices.push(`${tab.id} is still waiting for its next page`);
       else await this.#free(tab);
     }
     const [wall, downloads] = await Promise.all([
-      checkWall && tab ? tab.walls.check(this.#browser.settings.headless) : { wallChecked: false },
+      checkWall && tab ? this.#checkWall(tab, run) : { wallChecked: false },
       this.#browser.downloads.report(this.id),
     ]);
     const notices = [...this.#notices.splice(0), ...downloads.notices];
@@ -82,6 +97,12 @@ export class Lane {
     const browserContextId = await this.#context;
     if (browserContextId)
       await this.#browser.connection.root.send('Target.disposeBrowserContext', { browserContextId });
+  }
+
+  /** One check for each run, whether the script's thread or the supervisor asks first. */
+  #checkWall(tab: Tab, run: number): Promise<WallCheck> {
+    if (this.#check?.run !== run) this.#check = { run, result: tab.walls.check(this.#browser.settings.headless) };
+    return this.#check.result;
   }
 
   async #free(tab: Tab): Promise<void> {

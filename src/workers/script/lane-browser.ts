@@ -3,13 +3,14 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { type BrowserContext, type ConnectOverCDPTransport, chromium, type Page } from 'playwright-core';
 import { jsonLine } from '../../core/json-line.ts';
-import type { ConnectTask } from '../../core/script-protocol.ts';
+import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script-protocol.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { keepDialogsOpen } from './dialogs.ts';
 
 /** Playwright, connected to the lane's view of the browser. */
 export class LaneBrowser {
   readonly context: BrowserContext;
+  readonly #transport: ConnectOverCDPTransport;
   readonly #pages = new Map<string, Page>();
   readonly #known = new WeakSet<Page>();
 
@@ -33,12 +34,17 @@ export class LaneBrowser {
     });
     const [context] = browser.contexts();
     if (!context) throw new Error('the browser has no context');
-    return new LaneBrowser(context);
+    return new LaneBrowser(context, transport);
   }
 
-  private constructor(context: BrowserContext) {
+  private constructor(context: BrowserContext, transport: ConnectOverCDPTransport) {
+    this.#transport = transport;
     this.context = context;
     keepDialogsOpen(context);
+  }
+
+  announce(ending: ScriptEnding): void {
+    this.#transport.send({ id: 0, method: SCRIPT_ENDED, params: ending });
   }
 
   /** Waits, if need be, until Playwright has set the tab up. */

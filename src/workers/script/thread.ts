@@ -50,6 +50,7 @@ async function run(task: RunTask): Promise<TaskResult> {
       journal.line = line;
     });
     returned = await script();
+    if (task.ending) browser?.announce(task.ending);
   } catch (error) {
     if (error instanceof InvalidScript)
       return { failure: { code: 'SCRIPT_INVALID', what: error.message, line: error.line } };

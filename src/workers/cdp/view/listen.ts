@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { jsonLine, parseJson } from '../../../core/json-line.ts';
+import { SCRIPT_ENDED } from '../../../core/script-protocol.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import { View } from './view.ts';
@@ -33,7 +34,8 @@ export async function listenForViews(browser: Browser): Promise<void> {
       socket.once('close', () => view.close());
       lines.on('line', (line) => {
         const parsed = parseJson(command, line);
-        if (parsed) view.handle(parsed);
+        if (parsed?.method === SCRIPT_ENDED) lane.checkWallEarly(parsed.params);
+        else if (parsed) view.handle(parsed);
         else view.close();
       });
     });
