@@ -8,7 +8,8 @@ export interface ScreenRequest {
   kind: ScreenKind;
   /** The lane whose tabs may be shown. With none, this is the person's own claim, and all may. */
   lane?: LaneId;
-  tab?: TabId;
+  /** The first of these that is still open is shown. */
+  wanted: TabId[];
 }
 
 export interface ShownTabs {

@@ -1,9 +1,10 @@
 import type { WebSocket } from 'ws';
 import type { System } from '../actors/system.ts';
 import type { Channel } from '../core/channel.ts';
-import type { ViewerEvent } from '../core/handoff.ts';
+import type { ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import { parseJson } from '../core/json-line.ts';
 import type { ScreenCommand, ScreenKind, ScreenNews } from '../core/screen.ts';
+import type { TabId } from '../core/tabs.ts';
 import { type ViewerMessage, viewerMessage } from '../core/viewer-message.ts';
 import { ACTIVITY_MS, type ViewerNews } from '../core/viewer-news.ts';
 import type { Overview } from '../machines/overview.ts';
@@ -13,6 +14,8 @@ import { Scenes } from './scenes.ts';
 
 /** What a browser says when its page is closed or reloaded. */
 const GOING_AWAY = 1001;
+/** So that a reload, or a change of screen, does not take the person out of a sign-in popup. */
+const lastShown = new WeakMap<ViewerLink, TabId>();
 
 /** One page's socket, from its arrival until it leaves or its token ends. */
 export class Visit implements Spectator {
@@ -52,10 +55,13 @@ export class Visit implements Spectator {
     this.#lastSent.delete('tabs');
     if (!kind) return;
     const { lane } = this.#grant;
-    const tab = overview.lanes.find((other) => other.lane === lane)?.handoff.tab;
-    const channel = this.#system.cdp.open('screencast', { kind, lane, tab });
+    const handoff = overview.lanes.find((other) => other.lane === lane)?.handoff;
+    const link = handoff?.link ?? overview.personLink;
+    const wanted = [link && lastShown.get(link), handoff?.tab].filter((tab) => tab !== undefined);
+    const channel = this.#system.cdp.open('screencast', { kind, lane, wanted });
     this.#screen = { kind, channel };
     channel.onMessage((news) => {
+      if (news.type === 'tabs' && news.shown && link) lastShown.set(link, news.shown.tab);
       if (news.type === 'tabs') this.#sendIfNew(news);
       else this.#socket.send(news.type === 'frame' ? news.jpeg : JSON.stringify(news));
     });

@@ -1,7 +1,8 @@
 import type { ElkPoint } from 'elkjs';
 import type { AnyStateMachine } from 'xstate';
-import { ANYWHERE, type Box, type Contents, LINE_HEIGHT, layOut, PADDING, TITLE_HEIGHT } from './lay-out.ts';
+import { type Box, type Contents, LINE_HEIGHT, layOut, PADDING } from './lay-out.ts';
 import { outlineOf } from './outline.ts';
+import { ANYWHERE } from './route.ts';
 
 /** Room for strokes and the mark of a first state. */
 const BLEED = 5;
@@ -19,10 +20,11 @@ function drawContents({ boxes, routes, anywhere }: Contents): string {
     ({ arrow: { from = '', events }, points }) =>
       `<g class="arrow" data-from="${from}"><title>${escaped(events.join(', '))}</title><path d="${line(points)}"/><path class="head" d="${head(points)}"/></g>`,
   );
-  const any =
-    anywhere &&
-    `<text class="anywhere" x="${anywhere.x + ANYWHERE.width / 2}" y="${anywhere.y + 11.5}"><title>From any state here</title>any</text>`;
-  return [...arrows, any, ...boxes.map(drawBox)].join('');
+  const any = anywhere.map(
+    ({ x, y }) =>
+      `<text class="anywhere" x="${x + ANYWHERE.width / 2}" y="${y + 11.5}"><title>From any state here</title>any</text>`,
+  );
+  return [...arrows, ...any, ...boxes.map(drawBox)].join('');
 }
 
 function drawBox(box: Box): string {
@@ -35,7 +37,7 @@ function drawBox(box: Box): string {
     `<g class="${classes.filter(Boolean).join(' ')}" data-state="${state.id}" data-active="false" transform="translate(${at({ x, y })})">`,
     state.description && `<title>${escaped(state.description)}</title>`,
     `<rect width="${width}" height="${height}" rx="${chip ? 8 : 10}"/>`,
-    state.initial && `<circle class="first" cy="${TITLE_HEIGHT / 2}" r="3"/>`,
+    state.initial && `<circle class="first" cx="2" cy="2" r="3"><title>It starts here</title></circle>`,
     `<text class="name" x="${chip ? width / 2 : PADDING}" y="${chip ? 17 : 18}">${escaped(state.name)}</text>`,
     ...lines.map(
       (words, row) => `<text class="about" x="${PADDING}" y="${19 + (row + 1) * LINE_HEIGHT}">${escaped(words)}</text>`,

@@ -1,6 +1,7 @@
-import type { ElkNode, ElkPoint } from 'elkjs';
-import Elk from 'elkjs/lib/elk.bundled.js';
+import type { ElkPoint } from 'elkjs';
 import type { Arrow, Outline } from './outline.ts';
+import { route } from './route.ts';
+import { stack } from './stack.ts';
 
 /** A state with its size, and its place within its parent. */
 export interface Box extends Contents {
@@ -19,22 +20,20 @@ export interface Contents {
   boxes: Box[];
   routes: { arrow: Arrow; points: ElkPoint[] }[];
   /** Where arrows that leave from any state begin. */
-  anywhere?: ElkPoint;
+  anywhere: ElkPoint[];
 }
 
-export const PADDING = 10;
-export const TITLE_HEIGHT = 26;
+export const PADDING = 9;
+const TITLE_HEIGHT = 26;
 export const LINE_HEIGHT = 16;
-export const ANYWHERE = { id: 'anywhere', width: 26, height: 16 };
 const GAP = 8;
-/** Room beside a state for the arrows that pass it. */
-const MARGIN = 44;
+/** The least room beside a state for the arrows that pass it. */
+const MARGIN = 12;
 
-const elk = new Elk();
-
+const letterWidth = (letter: string) => (/[ijlft.,: ]/.test(letter) ? 0.36 : /[mwMW]/.test(letter) ? 0.95 : 0.63);
 /** The page's font is not known at build time, so this errs on the wide side. */
 const textWidth = (text: string, size: number) =>
-  Math.ceil([...text].reduce((sum, letter) => sum + (/[ijlft.,: ]/.test(letter) ? 0.36 : 0.62), 0) * size);
+  Math.ceil([...text].reduce((sum, letter) => sum + letterWidth(letter), 0) * size);
 
 /** Arranges a state's children, from the inside out, to fit `room` pixels across where they can. */
 export async function layOut(state: Outline, room: number): Promise<Contents> {
@@ -42,13 +41,13 @@ export async function layOut(state: Outline, room: number): Promise<Contents> {
   const share = parallel ? room : room - (state.depth === 0 ? MARGIN : 0);
   const boxes = await Promise.all(state.children.map((child) => boxOf(child, share)));
   if (parallel) return shelve(boxes, room);
-  const across = await route(state, boxes, 'RIGHT');
-  if (across.width <= room && state.depth > 0) return across;
-  if (state.depth === 0 && boxes.every(({ lines }) => lines.length > 0)) {
-    const widest = Math.max(...boxes.map(({ width }) => width));
-    for (const box of boxes) widen(box, widest);
+  if (state.depth > 0) {
+    const across = await route(boxes, state.arrows, 'RIGHT');
+    return across.width <= room ? across : route(boxes, state.arrows, 'DOWN');
   }
-  return route(state, boxes, 'DOWN');
+  const widest = Math.max(...boxes.map(({ width }) => width));
+  for (const box of boxes) widen(box, widest);
+  return stack(boxes, state.arrows);
 }
 
 async function boxOf(state: Outline, room: number): Promise<Box> {
@@ -56,7 +55,7 @@ async function boxOf(state: Outline, room: number): Promise<Box> {
   // Deep inside a chart, a description is only a tooltip.
   const described = state.depth === 1 || contents || state.region;
   const lines = described
-    ? wrap(state.description ?? '', Math.max(contents?.width ?? 0, Math.min(room - 2 * PADDING, 230)))
+    ? wrap(state.description ?? '', Math.max(contents?.width ?? 0, Math.min(room - 2 * PADDING, 240)))
     : [];
   const text = Math.max(
     textWidth(state.name, state.depth === 1 ? 13 : 11.5),
@@ -66,6 +65,7 @@ async function boxOf(state: Outline, room: number): Promise<Box> {
   const box: Box = {
     boxes: [],
     routes: [],
+    anywhere: [],
     ...contents,
     state,
     lines,
@@ -106,47 +106,7 @@ function shelve(boxes: Box[], room: number): Contents {
     }
     y += height + GAP;
   }
-  return { width, height: y - GAP, boxes, routes: [] };
-}
-
-async function route({ arrows, depth }: Outline, boxes: Box[], direction: 'RIGHT' | 'DOWN'): Promise<Contents> {
-  const nodes = boxes.map(({ state: { id }, width, height }) => ({ id, width, height }));
-  const graph: ElkNode = await elk.layout({
-    id: 'graph',
-    layoutOptions: {
-      'elk.algorithm': 'layered',
-      'elk.direction': direction,
-      'elk.padding': '[top=0,left=0,bottom=0,right=0]',
-      'elk.spacing.nodeNode': '10',
-      'elk.spacing.edgeNode': '10',
-      'elk.spacing.edgeEdge': '8',
-      'elk.layered.spacing.nodeNodeBetweenLayers': depth === 0 ? '24' : '18',
-      'elk.layered.spacing.edgeNodeBetweenLayers': '11',
-      'elk.layered.spacing.edgeEdgeBetweenLayers': '6',
-      // States are written in the order in which they happen, and should be read in it.
-      'elk.layered.cycleBreaking.strategy': 'MODEL_ORDER',
-      'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
-    },
-    children: arrows.some(({ from }) => !from) ? [{ ...ANYWHERE }, ...nodes] : nodes,
-    edges: arrows.map(({ from = ANYWHERE.id, to }, index) => ({ id: `${index}`, sources: [from], targets: [to] })),
-  });
-  const placeOf = (id: string) => {
-    const node = graph.children?.find((child) => child.id === id);
-    return node && { x: node.x ?? 0, y: node.y ?? 0 };
-  };
-  const pointsOf = (index: number) =>
-    (graph.edges?.[index]?.sections ?? []).flatMap(({ startPoint, bendPoints = [], endPoint }) => [
-      startPoint,
-      ...bendPoints,
-      endPoint,
-    ]);
-  return {
-    width: graph.width ?? 0,
-    height: graph.height ?? 0,
-    boxes: boxes.map((box) => ({ ...box, ...placeOf(box.state.id) })),
-    routes: arrows.map((arrow, index) => ({ arrow, points: pointsOf(index) })),
-    anywhere: placeOf(ANYWHERE.id),
-  };
+  return { width, height: y - GAP, boxes, routes: [], anywhere: [] };
 }
 
 function wrap(text: string, room: number): string[] {

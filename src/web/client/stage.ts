@@ -35,6 +35,16 @@ export class Stage {
     write('words-detail', detail);
   }
 
+  /** There is no tab to show. A last frame of the old one, still on its way, must not pass for one. */
+  vacate(title: string, detail: string): void {
+    this.say(title, detail);
+    this.#stage.dataset.showing = 'vacant';
+  }
+
+  occupy(): void {
+    if (this.#stage.dataset.showing === 'vacant') this.#stage.dataset.showing = 'picture';
+  }
+
   focus(): void {
     this.#keys.focus({ preventScroll: true });
   }
@@ -42,7 +52,7 @@ export class Stage {
   readonly #showPicture: OnPicture = ({ width, height }) => {
     this.#stage.style.setProperty('--width', `${width}`);
     this.#stage.style.setProperty('--height', `${height}`);
-    if (this.#stage.dataset.showing === 'picture') return;
+    if (this.#stage.dataset.showing !== 'words') return;
     this.#stage.dataset.showing = 'picture';
     if (document.activeElement === document.body) this.focus();
   };

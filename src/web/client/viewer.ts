@@ -11,7 +11,7 @@ import { announce, ENDINGS, EXPIRED, OFFLINE, type Turn } from './turn.ts';
 
 const TURNS: Record<'handoff' | 'claim', Turn> = {
   handoff: { who: 'person', title: 'Your turn', detail: 'The agent waits until you hand the browser back.' },
-  claim: { who: 'person', title: 'You have the browser', detail: 'Agents keep working in their own tabs.' },
+  claim: { who: 'person', title: 'All yours', detail: 'Agents keep working in their own tabs.' },
 };
 
 const { dataset: page } = document.body;
@@ -25,8 +25,14 @@ const line: Line = new Line({
     else if (stage.screen?.kind === 'vnc') stage.screen.inserted(news.delivered);
   },
   frame: (jpeg) => stage.screen?.kind === 'screencast' && stage.screen.paint(jpeg),
-  dropped: () => suspend(OFFLINE, 'offline'),
-  refused: () => suspend(EXPIRED, 'over'),
+  dropped() {
+    light([]);
+    suspend(OFFLINE, 'offline');
+  },
+  refused() {
+    light(page.kind === 'handoff' ? ['handoff.rehidden'] : []);
+    suspend(EXPIRED, 'over');
+  },
 });
 const stage = new Stage(line);
 const tabBar = new TabBar(line, () => stage.focus());
@@ -59,9 +65,9 @@ function showScene({ kind, states, lanes, reason, screen, over }: Scene): void {
 
 function showTabs(news: ShownTabs): void {
   tabBar.show(news);
-  if (news.shown || stage.screen?.kind !== 'screencast') return;
-  if (page.kind === 'claim') stage.say('No tab is open', 'Type an address above.');
-  else stage.say('The tab has closed', 'Hand the browser back, and the agent can open it again.');
+  if (news.shown || stage.screen?.kind !== 'screencast') stage.occupy();
+  else if (page.kind === 'claim') stage.vacate('No tab is open', 'Type an address above.');
+  else stage.vacate('The tab has closed', 'Hand the browser back, and the agent can open it again.');
 }
 
 function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {

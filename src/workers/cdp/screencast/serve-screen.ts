@@ -3,6 +3,7 @@ import { type ScreenCommand, type ScreenNews, type ScreenRequest, webAddress } f
 import { ORPHAN } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
+import type { Tab } from '../tab.ts';
 import { Camera } from './camera.ts';
 import { findFront } from './find-front.ts';
 import { InputQueue } from './input-queue.ts';
@@ -26,6 +27,8 @@ function cast(browser: Browser, { lane }: ScreenRequest, stage: Stage, channel: 
   const input = new InputQueue();
   const open = async () => {
     const tab = await browser.tabs.open(ORPHAN);
+    // A new tab is paused for a moment, and an address given to it then is never loaded.
+    await tab.session.send('Runtime.runIfWaitingForDebugger');
     stage.show(tab);
     return tab;
   };
@@ -41,7 +44,7 @@ function cast(browser: Browser, { lane }: ScreenRequest, stage: Stage, channel: 
       case 'painted':
         return camera.painted();
       case 'pick':
-        return stage.show(stage.tabs().find(({ id }) => id === command.tab) ?? stage.shown);
+        return stage.show(stage.find(command.tab) ?? stage.shown);
       case 'open':
         return lane === undefined && open().catch(alreadyGone);
       case 'go': {
@@ -62,6 +65,11 @@ function accompanyDisplay(browser: Browser, { lane }: ScreenRequest, stage: Stag
     if (stage.shown === before) stage.show(front?.tab);
     return front;
   };
+  const raise = (tab: Tab | undefined) => {
+    if (!tab) return;
+    stage.show(tab);
+    browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId }).catch(alreadyGone);
+  };
   const insert = async (text: string) => {
     const front = await glance();
     if (!front?.focused) return false;
@@ -77,11 +85,12 @@ function accompanyDisplay(browser: Browser, { lane }: ScreenRequest, stage: Stag
   } else {
     // A driven tab claims to be in front wherever it is.
     for (const tab of stage.tabs()) tab.drive(false);
-    const targetId = stage.shown?.targetId;
-    if (targetId) browser.connection.root.send('Target.activateTarget', { targetId }).catch(alreadyGone);
+    raise(stage.shown);
   }
   channel.onMessage(async (command) => {
     if (command.type === 'active') setTimeout(glance, GLANCE_MS);
+    // A popup that has slipped behind the main window cannot be reached in any other way.
+    if (command.type === 'pick') raise(stage.find(command.tab));
     if (command.type === 'text') channel.send({ type: 'inserted', delivered: await insert(command.text) });
   });
 }

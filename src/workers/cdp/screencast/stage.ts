@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { type ScreenRequest, type ShownTabs, siteOf } from '../../../core/screen.ts';
-import { type LaneId, ORPHAN } from '../../../core/tabs.ts';
+import { type LaneId, ORPHAN, type TabId } from '../../../core/tabs.ts';
 import { clip } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Tab } from '../tab.ts';
@@ -15,12 +15,12 @@ export class Stage extends EventEmitter<{ shown: [Tab | undefined] }> {
   readonly #lane?: LaneId;
   readonly #tell: (news: ShownTabs) => void;
 
-  constructor(tabs: Tabs, { lane, tab }: ScreenRequest, tell: (news: ShownTabs) => void) {
+  constructor(tabs: Tabs, { lane, wanted }: ScreenRequest, tell: (news: ShownTabs) => void) {
     super();
     this.#tabs = tabs;
     this.#lane = lane;
     this.#tell = tell;
-    this.shown = this.tabs().find(({ id }) => id === tab) ?? this.#fallback();
+    this.shown = wanted.map((id) => this.find(id)).find(Boolean) ?? this.#fallback();
     tabs.on('opened', this.#opened).on('closed', this.#closed);
     for (const each of tabs.all()) this.#listen(each);
     this.#report();
@@ -29,6 +29,10 @@ export class Stage extends EventEmitter<{ shown: [Tab | undefined] }> {
   /** The tabs that this viewer may choose from. */
   tabs(): Tab[] {
     return this.#lane === undefined ? this.#tabs.all() : this.#tabs.of(this.#lane);
+  }
+
+  find(id: TabId): Tab | undefined {
+    return this.tabs().find((tab) => tab.id === id);
   }
 
   show(tab: Tab | undefined): void {
