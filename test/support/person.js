@@ -22,6 +22,7 @@ export async function openViewer(browser, url, options = {}) {
     screen,
     button,
     find,
+    shows: async (colour) => Boolean(await page.evaluate(middleOfPatch, colour)),
     note: page.getByRole('textbox', { name: 'Note', exact: true }),
     click: async (colour, options) => page.mouse.click(...(await find(colour)), options),
     lit: (state) => page.locator(`[data-state="${state}"][data-active="true"]`).waitFor({ state: 'attached' }),

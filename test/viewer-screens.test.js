@@ -1,0 +1,202 @@
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { launchPerson } from './support/chromium.js';
+import { openViewer } from './support/person.js';
+import { makePillion } from './support/pillion.js';
+import { startSite } from './support/site.js';
+
+const [YELLOW, GREEN, RED, BLUE] = ['#ffe000', '#00c800', '#e00000', '#0000e0'];
+const patch = (colour) => `style="display: block; width: 300px; height: 120px; border: 0; background: ${colour}"`;
+/** The page says what happens to it, as no script may look while the person has control. */
+const reporting = (html) =>
+  `<script>let n = 0; const tell = (what) => fetch('/told?' + new URLSearchParams({ n: n++, what }))</script>${html}`;
+const field = (colour) => reporting(`<textarea ${patch(colour)} oninput="tell(value)"></textarea>`);
+
+let person;
+let site;
+let told = [];
+const lastTold = () => expect.poll(() => told.at(-1));
+
+beforeAll(async () => {
+  person = await launchPerson();
+  site = await startSite({
+    '/told'(request, response) {
+      const query = new URL(request.url, 'http://site').searchParams;
+      told[query.get('n')] = query.get('what');
+      response.end();
+    },
+    '/yellow': field(YELLOW),
+    '/blue': field(BLUE),
+    '/green': `<body bgcolor="${GREEN}">`,
+    '/pointer': reporting(`<body style="height: 5000px" onwheel="tell('wheel')">
+      <div ${patch(YELLOW)} onmouseenter="tell('hover')" onclick="tell('click ' + event.isTrusted + ' ' + event.shiftKey)"
+        ondblclick="tell('double')" oncontextmenu="tell('menu'); return false"></div>
+      <div ${patch(RED)} onmousedown="window.dragging = true; return false"></div>
+      <div ${patch(BLUE)} onmousemove="window.held = event.buttons" onmouseup="tell('dropped ' + dragging + ' ' + held)"></div>
+      <div style="height: 4000px; margin-top: 600px; background: ${GREEN}"></div>`),
+    '/opener': `<title>Shop</title><button ${patch(RED)}
+      onclick="open('http://localhost:' + location.port + '/popup', '', 'width=500,height=400')"></button>
+      <script>onmessage = ({ data }) => { document.title = data; document.body.bgColor = '${GREEN}' }</script>`,
+    '/popup': `<title>Account</title>
+      <form onsubmit="opener.postMessage(who.value, '*'); window.close()"><input id="who" ${patch(BLUE)}></form>`,
+  });
+});
+afterEach(async () => {
+  await Promise.all(person.contexts().map((context) => context.close()));
+  told = [];
+});
+afterAll(() => person.close().finally(site.close));
+
+describe.for(['xvnc', 'headless'])('on %s', (display) => {
+  const pillion = makePillion({ PILLION_DISPLAY: display });
+  let agent;
+  beforeAll(async () => {
+    agent = await pillion.connect();
+  });
+  afterAll(() => pillion.end());
+
+  async function handOver(path, options) {
+    const lane = await agent.lane(options);
+    onTestFinished(() => lane.call('destroyLane'));
+    await lane.go(site.url(path));
+    const { url } = await lane.call('showBrowser');
+    return { lane, viewer: await openViewer(person, url) };
+  }
+
+  test('keys, shortcuts, other alphabets and a paste all arrive, in order', async () => {
+    const { viewer } = await handOver('/yellow');
+    const { keyboard } = viewer.page;
+    await viewer.click(YELLOW);
+    await keyboard.type('Ab~ "1"!x');
+    for (const key of ['Backspace', 'ArrowLeft', 'ArrowLeft', 'Delete', 'End', 'Enter', 'Shift+KeyZ'])
+      await keyboard.press(key);
+    await lastTold().toBe('Ab~ "1!\nZ');
+
+    await keyboard.press('Control+a');
+    await keyboard.type('größe пароль 密码 ok');
+    await lastTold().toBe('größe пароль 密码 ok');
+
+    await keyboard.press('Control+a');
+    await viewer.paste('pä$$ 日本語 🙂');
+    await lastTold().toBe('pä$$ 日本語 🙂');
+
+    await keyboard.press('F8');
+    await keyboard.type('for the agent');
+    expect(await viewer.note.inputValue()).toBe('for the agent');
+    expect(viewer.problems).toEqual([]);
+  });
+
+  test('the pointer hovers, clicks, drags and scrolls, in a window of any size', async () => {
+    const { viewer } = await handOver('/pointer', { isolated: true });
+    const { mouse, keyboard } = viewer.page;
+    await viewer.page.setViewportSize({ width: 1000, height: 600 });
+    await expect.poll(async () => (await viewer.screen.locator('canvas').boundingBox())?.width).toBeLessThan(700);
+    const [yellow, red, blue] = await Promise.all([YELLOW, RED, BLUE].map(viewer.find));
+
+    await mouse.move(...yellow);
+    await lastTold().toBe('hover');
+    // A display times clicks as they arrive, so on a busy machine a person too may have to try again.
+    await expect
+      .poll(() => mouse.dblclick(...yellow, { delay: 40 }).then(() => told), { interval: 1000 })
+      .toContain('double');
+    await mouse.click(...yellow, { button: 'right' });
+    await lastTold().toBe('menu');
+    await keyboard.down('Shift');
+    await mouse.click(...yellow);
+    await keyboard.up('Shift');
+    await lastTold().toBe('click true true');
+
+    await mouse.move(...red);
+    await mouse.down();
+    await mouse.move(...blue, { steps: 5 });
+    await mouse.up();
+    await lastTold().toBe('dropped true 1');
+
+    for (let turn = 0; turn < 8; turn++) await mouse.wheel(0, 120);
+    await viewer.find(GREEN);
+  });
+
+  test('the viewer follows a sign-in popup, names its site, and returns when it closes', async () => {
+    const { lane, viewer } = await handOver('/opener');
+    const origin = () => expect.poll(() => viewer.page.locator('#origin').textContent());
+    await viewer.click(RED);
+    await origin().toBe(site.url('', 'localhost'));
+    await viewer.find(BLUE);
+
+    await viewer.button('Shop').click();
+    await origin().toBe(site.url(''));
+    await viewer.button('Account').click();
+    await origin().toBe(site.url('', 'localhost'));
+    await viewer.page.reload();
+    await origin().toBe(site.url('', 'localhost'));
+
+    await viewer.click(BLUE);
+    await viewer.page.keyboard.type('Zoë\n');
+    await viewer.find(GREEN);
+    await origin().toBe(site.url(''));
+    await viewer.button('Done').click();
+    await viewer.lit('handoff.rehidden');
+    expect(await lane.run('return page.title()')).toBe('Zoë');
+  });
+
+  test('two handoffs at once each show, and type into, their own lane', async () => {
+    const first = await handOver('/yellow');
+    await first.viewer.find(YELLOW);
+    const second = await handOver('/blue');
+    await first.viewer.page.locator('[data-screen=screencast]').waitFor();
+
+    for (const [{ viewer }, colour, word] of [
+      [first, YELLOW, 'one'],
+      [second, BLUE, 'two'],
+    ]) {
+      await viewer.click(colour);
+      await viewer.page.keyboard.type(word);
+      await lastTold().toBe(word);
+    }
+    for (const { viewer } of [first, second]) {
+      await viewer.button('Done').click();
+      await viewer.lit('handoff.rehidden');
+    }
+    const typed = ({ lane }) => lane.run('return page.inputValue("textarea")');
+    expect(await Promise.all([first, second].map(typed))).toEqual(['one', 'two']);
+  });
+
+  test('under pillion show, the person goes to a site of their own while agents work', async () => {
+    const lane = await agent.lane();
+    onTestFinished(() => lane.call('destroyLane'));
+    const viewer = await openViewer(person, (await pillion.cli('show')).stdout);
+    const { page } = viewer;
+    await viewer.lit('supervisor.running.person.looking');
+    await viewer.screen.waitFor();
+    if (display === 'xvnc') await page.keyboard.press('Control+l');
+    else await page.getByRole('textbox', { name: 'Address' }).click();
+    await page.keyboard.type(`127.0.0.1:${site.port}/green\n`);
+    await viewer.find(GREEN);
+
+    await lane.go(site.url('/blue'));
+    expect(await agent.inLane('orphan').call('listTabs')).toMatchObject([{ url: site.url('/green') }]);
+    if (display === 'headless') {
+      await page.getByRole('button', { name: '/blue' }).click();
+      await viewer.find(BLUE);
+      await viewer.button('New tab').click();
+      await viewer.sees('about:blank');
+      await expect.poll(() => viewer.shows(BLUE)).toBe(false);
+    }
+    await viewer.button('Done').click();
+    await viewer.sees('Hidden again');
+    expect(await agent.json('browserStatus')).toMatchObject({ onScreen: false, claims: 0 });
+  });
+
+  test('the screen comes back when Chrome is restarted under it', async () => {
+    const { lane, viewer } = await handOver('/yellow');
+    await viewer.find(YELLOW);
+    const { chrome } = (await pillion.status()).pids;
+    process.kill(chrome, 'SIGKILL');
+    await viewer.sees('Chrome is restarting');
+    await viewer.lit('browser.running');
+    if (display === 'xvnc') await viewer.screen.waitFor();
+    else await viewer.sees('The tab has closed');
+    await viewer.button('Done').click();
+    expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
+    expect(viewer.problems).toEqual([]);
+  });
+});

@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { execa } from 'execa';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { findXvnc } from '../src/actors/display/choose.ts';
+import { writeLauncher } from './support/chromium.js';
+import { makePillion } from './support/pillion.js';
+
+// The `local` presenter, on an X display that stands for the person's desktop.
+
+const pillion = makePillion({ PILLION_PRESENTER: '' });
+let desktop;
+let agent;
+
+beforeAll(async () => {
+  const flags = ['-displayfd', '1', '-rfbport', '-1', '-nolisten', 'tcp', '-geometry', '1700x1000'];
+  desktop = execa(findXvnc().xvnc, flags, { reject: false, stderr: 'ignore' });
+  const [number] = await once(desktop.stdout, 'data');
+  pillion.env.DISPLAY = `:${String(number).trim()}`;
+  pillion.env.PILLION_VIEWER = writeLauncher(pillion.folder, ['--remote-debugging-port=0']);
+  agent = await pillion.connect();
+});
+afterAll(async () => {
+  await pillion.end();
+  desktop.kill();
+  await desktop;
+});
+
+/** The page in the window that has opened, reached through the debugging port that its launcher adds. */
+async function openedWindow() {
+  const run = path.join(pillion.env.PILLION_STATE, 'run');
+  const port = () =>
+    fs
+      .readdirSync(run)
+      .map((name) => path.join(run, name, 'DevToolsActivePort'))
+      .filter(fs.existsSync)
+      .map((file) => fs.readFileSync(file, 'utf8').split('\n')[0])[0];
+  await expect.poll(port).toBeTruthy();
+  const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port()}`);
+  const closed = once(browser, 'disconnected').then(() => expect.poll(port).toBeUndefined());
+  await expect.poll(() => browser.contexts()[0].pages().length).toBe(1);
+  const [page] = browser.contexts()[0].pages();
+  await page.getByRole('application', { name: 'Browser' }).waitFor();
+  return { page, closed };
+}
+
+/** The window goes so soon that Playwright would not see a click of its own to the end. */
+const pressDone = (page) =>
+  page.getByRole('button', { name: 'Done' }).evaluate((done) => void setTimeout(() => done.click()));
+
+test('a handoff opens a window and gives no link, and Done closes the window', async () => {
+  const lane = await agent.lane();
+  expect((await agent.json('browserStatus')).presenter).toBe('local');
+  expect(await lane.call('showBrowser', { reason: 'Over to you' })).not.toHaveProperty('url');
+  const { page, closed } = await openedWindow();
+  expect(await page.getByRole('heading', { level: 1 }).textContent()).toBe('Over to you');
+  await pressDone(page);
+  expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
+  await closed;
+});
+
+test('closing the window ends the handoff', async () => {
+  const lane = await agent.lane();
+  await lane.call('showBrowser');
+  const { page, closed } = await openedWindow();
+  await page.close();
+  expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'closed' });
+  await closed;
+});
+
+test('pillion show opens a window, and pillion hide closes it', async () => {
+  const { stdout } = await pillion.cli('show');
+  const { page, closed } = await openedWindow();
+  expect(page.url()).toBe(stdout);
+  expect((await pillion.cli('hide')).exitCode).toBe(0);
+  await closed;
+});
