@@ -17,7 +17,8 @@ export async function findFront(tabs: Tab[], likely: Tab | undefined): Promise<F
   if (likely && (first === 'focused' || first === undefined)) return { tab: likely, focused: first === 'focused' };
   const answers = await Promise.all(asked.map(ask));
   const focused = asked[answers.indexOf('focused')];
-  const tab = focused ?? (first === 'visible' ? likely : asked[answers.lastIndexOf('visible')]);
+  const stays = likely && (first === 'visible' || answers.includes(undefined));
+  const tab = focused ?? (stays ? likely : asked[answers.lastIndexOf('visible')]);
   return tab && { tab, focused: tab === focused };
 }
 

@@ -57,13 +57,26 @@ function cast(browser: Browser, { lane }: ScreenRequest, stage: Stage, channel: 
   });
 }
 
-/** On a display the person changes tabs in Chrome itself, which tells nobody. So it is asked after their input. */
+/** On a display the person changes tabs in Chrome itself, which tells nobody. So it is asked after input and loads. */
 function accompanyDisplay(browser: Browser, { lane }: ScreenRequest, stage: Stage, channel: ScreenChannel): void {
   const glance = async () => {
+    // A driven tab claims to be in front wherever it is, and a lane drives each of its popups as it opens.
+    if (lane !== undefined) for (const tab of stage.tabs()) tab.drive(false);
     const before = stage.shown;
     const front = await findFront(browser.tabs.all(), before);
     if (stage.shown === before) stage.show(front?.tab);
     return front;
+  };
+  let due: NodeJS.Timeout | undefined;
+  let again = false;
+  // Every cause is followed by a glance at least GLANCE_MS later, however many come in between.
+  const glanceSoon = () => {
+    again = due !== undefined;
+    due ??= setTimeout(() => {
+      due = undefined;
+      if (again) glanceSoon();
+      void glance();
+    }, GLANCE_MS);
   };
   const raise = (tab: Tab | undefined) => {
     if (!tab) return;
@@ -79,16 +92,13 @@ function accompanyDisplay(browser: Browser, { lane }: ScreenRequest, stage: Stag
     );
   };
 
-  if (lane === undefined) {
-    stage.show(undefined);
-    void glance();
-  } else {
-    // A driven tab claims to be in front wherever it is.
-    for (const tab of stage.tabs()) tab.drive(false);
-    raise(stage.shown);
-  }
+  if (lane === undefined) stage.show(undefined);
+  else raise(stage.shown);
+  glanceSoon();
+  stage.on('changed', glanceSoon);
+  channel.onClose(() => clearTimeout(due));
   channel.onMessage(async (command) => {
-    if (command.type === 'active') setTimeout(glance, GLANCE_MS);
+    if (command.type === 'active') glanceSoon();
     // A popup that has slipped behind the main window cannot be reached in any other way.
     if (command.type === 'pick') raise(stage.find(command.tab));
     if (command.type === 'text') channel.send({ type: 'inserted', delivered: await insert(command.text) });

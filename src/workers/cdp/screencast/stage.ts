@@ -9,7 +9,7 @@ import type { Tabs } from '../tabs.ts';
 const CHANGES = ['Page.frameNavigated', 'Page.navigatedWithinDocument', 'Page.domContentEventFired'] as const;
 
 /** Which tab one viewer is looking at. It follows a popup, and goes back when that closes. */
-export class Stage extends EventEmitter<{ shown: [Tab | undefined] }> {
+export class Stage extends EventEmitter<{ shown: [Tab | undefined]; changed: [] }> {
   shown?: Tab;
   readonly #tabs: Tabs;
   readonly #lane?: LaneId;
@@ -69,6 +69,7 @@ export class Stage extends EventEmitter<{ shown: [Tab | undefined] }> {
   };
 
   readonly #report = (): void => {
+    this.emit('changed');
     this.#tabs.describe(this.tabs()).then((infos) => {
       const tab = this.shown;
       // Chrome's list may name an address that is still loading. The frame has the one that is on the screen.
