@@ -62,6 +62,14 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
     return { lane, viewer: await openViewer(person, url) };
   }
 
+  /** Types an address, into Chrome's own bar or the viewer's. */
+  async function goTo({ page, screen }, path) {
+    await screen.waitFor();
+    if (display === 'xvnc') await page.keyboard.press('Control+l');
+    else await page.getByRole('textbox', { name: 'Address' }).click();
+    await page.keyboard.type(`127.0.0.1:${site.port}${path}\n`);
+  }
+
   test('keys, shortcuts, other alphabets and a paste all arrive, in order', async () => {
     const { viewer } = await handOver('/yellow');
     const { keyboard } = viewer.page;
@@ -166,10 +174,7 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
     const viewer = await openViewer(person, (await pillion.cli('show')).stdout);
     const { page } = viewer;
     await viewer.lit('supervisor.running.person.looking');
-    await viewer.screen.waitFor();
-    if (display === 'xvnc') await page.keyboard.press('Control+l');
-    else await page.getByRole('textbox', { name: 'Address' }).click();
-    await page.keyboard.type(`127.0.0.1:${site.port}/green\n`);
+    await goTo(viewer, '/green');
     await viewer.find(GREEN);
 
     await lane.go(site.url('/blue'));
@@ -186,17 +191,17 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
     expect(await agent.json('browserStatus')).toMatchObject({ onScreen: false, claims: 0 });
   });
 
-  test('the screen comes back when Chrome is restarted under it', async () => {
-    const { lane, viewer } = await handOver('/yellow');
-    await viewer.find(YELLOW);
+  test("a crash of Chrome ends a handoff, and the person's own screen comes back", async () => {
+    const { viewer } = await handOver('/yellow');
+    const own = await openViewer(person, (await pillion.cli('show')).stdout);
+    await Promise.all([viewer.find(YELLOW), own.screen.waitFor()]);
     const { chrome } = (await pillion.status()).pids;
     process.kill(chrome, 'SIGKILL');
-    await viewer.sees('Chrome is restarting');
-    await viewer.lit('browser.running');
-    if (display === 'xvnc') await viewer.screen.waitFor();
-    else await viewer.sees('The tab has closed');
-    await viewer.button('Done').click();
-    expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
-    expect(viewer.problems).toEqual([]);
+    await viewer.lit('handoff.rehidden');
+    await expect.poll(async () => (await pillion.status()).pids.chrome).not.toBeOneOf([chrome, null]);
+    await own.lit('browser.running');
+    await goTo(own, '/blue');
+    await own.find(BLUE);
+    expect([...viewer.problems, ...own.problems]).toEqual([]);
   });
 });

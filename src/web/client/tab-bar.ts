@@ -18,6 +18,7 @@ export class TabBar {
       address.value = '';
       address.focus();
     });
+    address.addEventListener('focus', () => address.select());
     address.addEventListener('input', () => address.setCustomValidity(''));
     address.addEventListener('keydown', ({ key, isComposing }) => {
       if (key !== 'Enter' || isComposing) return;

@@ -17,10 +17,10 @@ export const EXPIRED = nobody('This is over', 'The link ended while this page wa
 export const ENDINGS: Record<NonNullable<Scene['over']>, Turn> = {
   done: agent('Handed back', 'Thank you. The agent goes on from where you left the page.'),
   cancelled: agent('Cancelled', 'The agent is told that you declined.'),
-  closed: agent('Handed back', 'The viewer was closed, so the agent goes on.'),
+  closed: agent('Handed back', 'The tab was closed, so the agent goes on.'),
   unblocked: agent('You are through', 'The site let you in, so the agent goes on.'),
   timeout: agent('Time ran out', 'Nothing happened here for a while. The agent can ask again.'),
-  withdrawn: agent('No longer needed', 'The request was withdrawn.'),
+  withdrawn: agent('No longer needed', 'The request was withdrawn, or its tab was lost.'),
   hidden: agent('Hidden again', 'Your logins are kept. Run “pillion show” to come back.'),
   stopped: nobody('Pillion has stopped', 'Your logins are kept for its next start.'),
 };

@@ -67,7 +67,7 @@ function showTabs(news: ShownTabs): void {
   tabBar.show(news);
   if (news.shown || stage.screen?.kind !== 'screencast') stage.occupy();
   else if (page.kind === 'claim') stage.vacate('No tab is open', 'Type an address above.');
-  else stage.vacate('The tab has closed', 'Hand the browser back, and the agent can open it again.');
+  else stage.vacate('The tab has closed', '');
 }
 
 function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {
