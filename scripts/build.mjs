@@ -25,6 +25,20 @@ await build({
 });
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
+// An expression whose value is the agent's exports.
+const [agent] = (
+  await build({
+    absWorkingDir: root,
+    entryPoints: ['src/workers/cdp/page/agent/index.ts'],
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    globalName: 'agent',
+    write: false,
+  })
+).outputFiles;
+fs.writeFileSync(path.join(dist, 'page-agent.js'), `(() => {${agent.text}; return agent;})()`);
+
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));
 await buildViewer(path.join(dist, 'viewer'));

@@ -51,12 +51,12 @@ export class Cdp extends EventEmitter<{ news: [CdpNews] }> {
     return true;
   }
 
-  call<Name extends keyof CdpCalls>(call: Name, params: CdpParams<Name>): Promise<CdpResult<Name>> {
+  call<Name extends keyof CdpCalls>(call: Name, params: CdpParams<Name>, ms = DEADLINE_MS): Promise<CdpResult<Name>> {
     const worker = this.#worker;
     if (!worker) return Promise.reject(lost());
     const error = () =>
-      new PillionError(fault('DEADLINE', `Chrome did not answer within ${DEADLINE_MS / 1000} s`, 'call browserStatus'));
-    return this.#pending.open((id) => worker.postMessage({ id, call, params }), { ms: DEADLINE_MS, error }) as Promise<
+      new PillionError(fault('DEADLINE', `Chrome did not answer within ${ms / 1000} s`, 'call browserStatus'));
+    return this.#pending.open((id) => worker.postMessage({ id, call, params }), { ms, error }) as Promise<
       CdpResult<Name>
     >;
   }

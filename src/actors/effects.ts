@@ -8,6 +8,7 @@ import { type BrowserEvent, browserMachine } from '../machines/browser.ts';
 import { type HandoffEvent, handoffMachine } from '../machines/handoff.ts';
 import { laneMachine } from '../machines/lane.ts';
 import { supervisorMachine } from '../machines/supervisor.ts';
+import { inspectTab, interruptCall, NO_AFTERMATH, prepareCall, runCall } from './calls.ts';
 import type { Cdp } from './cdp.ts';
 import type { Chrome } from './chrome.ts';
 import type { Display } from './display/display.ts';
@@ -92,20 +93,14 @@ function browserIn({ paths, settings, cdp, chrome, display, presenter }: World) 
 }
 
 function laneIn(world: World) {
-  const { cdp, scripts, needBrowser } = world;
+  const { cdp, scripts } = world;
   return laneMachine.provide({
     actors: {
       handoff: handoffIn(world),
-      prepareCall: fromPromise(async ({ input: { lane, isolated, tab }, signal }) => {
-        scripts.host(lane);
-        await needBrowser(signal);
-        return scripts.prepare({ lane, isolated, tab }, signal);
-      }),
-      runCall: fromPromise(({ input }) => scripts.run(input.lane, input.call)),
-      interruptCall: fromPromise(({ input }) => scripts.interrupt(input.lane, input.call, !input.personHasTabs)),
-      inspectTab: fromPromise(({ input: { lane, tab = '', call, outcome = {} } }) =>
-        scripts.inspect({ lane, tab, checkWall: call.checkWall, failed: 'fault' in outcome }),
-      ),
+      prepareCall: fromPromise(({ input, signal }) => prepareCall(world, input, signal)),
+      runCall: fromPromise(({ input }) => runCall(world, input)),
+      interruptCall: fromPromise(({ input }) => interruptCall(world, input)),
+      inspectTab: fromPromise(({ input }) => inspectTab(world, input)),
       endLane: fromPromise(({ input }) => endLane(world, input)),
     },
     actions: {
@@ -119,6 +114,12 @@ function laneIn(world: World) {
       closeTabs(_, { tabs, reply }) {
         if (tabs.length === 0) return reply?.answer();
         cdp.call('closeTabs', tabs).then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
+      },
+      runAside(_, { work, reply }) {
+        runCall(world, work).then(
+          (outcome) => reply.answer({ tab: work.tab ?? '', outcome, aftermath: NO_AFTERMATH }),
+          (error) => reply.refuse(faultOf(error)),
+        );
       },
       rest: (_, lane) => scripts.rest(lane).catch(alreadyGone),
     },

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Aftermath, Call, ScriptOutcome } from '../core/call.ts';
+import type { Aftermath, ScriptCall, ScriptOutcome } from '../core/call.ts';
 import type { Inspection, ScriptAccess, TabRequest } from '../core/cdp-api.ts';
 import { fault, faultOf, messageOf, PillionError } from '../core/fault.ts';
 import { scriptFailed } from '../core/script-outcome.ts';
@@ -52,7 +52,7 @@ export class Scripts {
     return access.tab;
   }
 
-  async run(lane: LaneId, { source, operationTimeoutSeconds, folder, checkWall }: Call): Promise<ScriptOutcome> {
+  async run(lane: LaneId, { source, operationTimeoutSeconds, folder, checkWall }: ScriptCall): Promise<ScriptOutcome> {
     const { tab = '', run = 0, targetId = '', dialogOpen = false } = this.#access.get(lane) ?? {};
     const task = {
       do: 'run',
@@ -82,7 +82,7 @@ export class Scripts {
       .catch((error) => ({ wallChecked: false, downloads: [], notices: [faultOf(error).what] }));
   }
 
-  async interrupt(lane: LaneId, { source, timeoutSeconds }: Call, freeTabs: boolean): Promise<ScriptOutcome> {
+  async interrupt(lane: LaneId, { source, timeoutSeconds }: ScriptCall, freeTabs: boolean): Promise<ScriptOutcome> {
     const { line, logs = [] } =
       (await within(500, Promise.resolve(this.#hosts.get(lane)?.ask({ do: 'peek' }).catch(alreadyGone)))) ?? {};
     await this.#kill(lane, freeTabs);

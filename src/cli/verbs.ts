@@ -17,6 +17,12 @@ export const verbs: Verb[] = [
     summary: 'Speak MCP on stdio; this is the command to register with a client',
     flags: {
       tools: { type: 'string', value: 'core', meaning: 'List only the tools for lanes, tabs, scripts and the person' },
+      files: {
+        type: 'string',
+        multiple: true,
+        value: 'DIR',
+        meaning: 'One more folder for uploads, saveTo and file: addresses',
+      },
       allow: {
         type: 'string',
         multiple: true,

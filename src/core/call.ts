@@ -1,10 +1,13 @@
 import type { WallCheck } from './blocked.ts';
 import type { Fault } from './fault.ts';
 import type { Ending } from './handoff.ts';
+import type { PageCall, PageOutcome } from './page/request.ts';
 import type { OpenDialog, TabId } from './tabs.ts';
 
 /** A page tool's call: the kind that waits its turn in a lane. */
-export interface Call {
+export type Call = ScriptCall | PageCall;
+
+export interface ScriptCall {
   tool: 'script';
   tab?: string;
   source: string;
@@ -17,6 +20,8 @@ export interface Call {
 
 export type ScriptOutcome = { json: string; logs: string[] } | { fault: Fault; where: string | null; logs: string[] };
 
+export type Outcome = ScriptOutcome | PageOutcome;
+
 /** What became of the tab while the call ran. */
 export interface Aftermath extends WallCheck {
   downloads: string[];
@@ -25,9 +30,9 @@ export interface Aftermath extends WallCheck {
   notices: string[];
 }
 
-export interface CallResult {
+export interface CallResult<Of = Outcome> {
   tab: TabId;
-  outcome: ScriptOutcome;
+  outcome: Of;
   aftermath: Aftermath;
   handoff?: Ending;
 }

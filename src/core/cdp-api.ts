@@ -1,5 +1,6 @@
 import type { Aftermath } from './call.ts';
 import type { Fault } from './fault.ts';
+import type { PageCall, PageOutcome } from './page/request.ts';
 import type { ScreenCommand, ScreenNews, ScreenRequest } from './screen.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
 
@@ -50,6 +51,10 @@ export interface CdpCalls {
   endLane(lane: LaneId): void;
   /** Brings a tab in front of the others, for the person. */
   presentTab(request: TabRequest): TabId;
+  openTab(request: Omit<TabRequest, 'tab'>): TabId;
+  runPageTool(request: TabRequest & { call: PageCall }): PageOutcome;
+  /** Gives up the lane's page tool, frees the tab `free` if it is stuck, and says what that took. */
+  abortPageTool(request: { lane: LaneId; free?: TabId }): string[];
   prepareScript(request: TabRequest): ScriptAccess;
   /** Cuts the lane's script off from the browser, and may free what it left stuck. */
   cutOffScript(request: { lane: LaneId; freeTabs: boolean }): void;

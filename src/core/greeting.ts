@@ -19,6 +19,7 @@ export const greeting = z.discriminatedUnion('verb', [
     ...common,
     verb: z.literal('serve'),
     folder: z.string(),
+    files: z.array(z.string()).default([]),
     /** The tools that this client may call, and those that its lanes refuse to anyone. */
     listed: z.array(z.string()),
     denied: z.array(z.string()),

@@ -1,4 +1,4 @@
-import type { Call, CallResult, ScriptOutcome } from '../core/call.ts';
+import type { Call, CallResult, Outcome } from '../core/call.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
@@ -32,7 +32,7 @@ export interface LaneContext extends LaneInput {
   queue: QueuedCall[];
   /** The running call's tab and outcome, once they are known. */
   tab?: TabId;
-  outcome?: ScriptOutcome;
+  outcome?: Outcome;
   /** How the last handoff ended, until some call has said so. */
   unreported?: Ending;
   notices: string[];
@@ -101,6 +101,14 @@ export function callRefusal(context: LaneContext): Fault | undefined {
     );
   }
   return tabRefusal(context, call.tab);
+}
+
+export function onlyAnswersDialog(call: Call): boolean {
+  return call.tool === 'act' && 'steps' in call.args && call.args.steps.every((step) => step.do === 'dialog');
+}
+
+export function ownsTabOf(context: LaneContext, call: Call): boolean {
+  return context.tabs.includes(chooseTab(context, call.tab) ?? '');
 }
 
 export function running({ queue }: LaneContext): QueuedCall {

@@ -1,5 +1,5 @@
 import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
-import type { Aftermath, Call, ScriptOutcome } from '../core/call.ts';
+import type { Aftermath, Call, CallResult, Outcome } from '../core/call.ts';
 import type { Fault } from '../core/fault.ts';
 import type { Reply } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
@@ -13,6 +13,8 @@ import {
   type LaneInput,
   type LaneNews,
   laneNotFound,
+  onlyAnswersDialog,
+  ownsTabOf,
   running,
   tabRefusal,
 } from './lane-context.ts';
@@ -24,7 +26,7 @@ export interface Work {
   isolated: boolean;
   call: Call;
   tab?: TabId;
-  outcome?: ScriptOutcome;
+  outcome?: Outcome;
   /** What is going on in the tabs may be the person's doing, and must be left alone. */
   personHasTabs?: boolean;
 }
@@ -54,14 +56,15 @@ export const laneSetup = setup({
   actors: {
     handoff: handoffMachine,
     prepareCall: task<TabId, Work>(),
-    runCall: task<ScriptOutcome, Work>(),
-    interruptCall: task<ScriptOutcome, Work>(),
+    runCall: task<Outcome, Work>(),
+    interruptCall: task<Outcome, Work>(),
     inspectTab: task<Aftermath, Work>(),
     endLane: task<void, LaneId>(),
   },
   actions: {
     listTabs: action<Listing>(),
     closeTabs: action<Closing>(),
+    runAside: action<{ work: Work; reply: Reply<CallResult> }>(),
     rest: action<LaneId>(),
 
     enqueue: assign(({ context, event }) => {
@@ -131,6 +134,12 @@ export const laneSetup = setup({
     personHasControl: stateIn({ open: { turn: 'person' } }),
     handoffCancelled: ({ context }) => context.unreported?.outcome === 'cancelled',
     callRefused: ({ context }) => callRefusal(context) !== undefined,
+    // The call ahead of it may be waiting for that very dialog.
+    answersDialog: ({ context, event }) =>
+      event.type === 'ask.call' &&
+      context.queue.length > 0 &&
+      onlyAnswersDialog(event.call) &&
+      ownsTabOf(context, event.call),
     cancelsRunningCall: ({ context, event }) => event.type === 'cancel' && event.reply === context.queue[0]?.reply,
     orphan: ({ context }) => context.lane === ORPHAN,
     popupOverLimit: and([

@@ -68,6 +68,16 @@ export const laneMachine = laneSetup.createMachine({
           on: {
             'ask.call': [
               { guard: 'personHasControl', actions: ({ event }) => event.reply.refuse(personHasControl) },
+              {
+                guard: 'answersDialog',
+                actions: {
+                  type: 'runAside',
+                  params: ({ context, event: { call, reply } }) => ({
+                    work: { lane: context.lane, isolated: context.isolated, call, tab: chooseTab(context, call.tab) },
+                    reply,
+                  }),
+                },
+              },
               { actions: 'enqueue' },
             ],
             cancel: { actions: 'dropCancelled' },

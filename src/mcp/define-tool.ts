@@ -10,12 +10,13 @@ export interface ToolContext {
   waiting: { deadlineMs: number; signal: AbortSignal };
   /** The tools that this client was denied. */
   denied: string[];
-  /** What relative paths resolve against. */
-  folder: string;
+  /** Where files may be read and written. Relative paths start at the first. */
+  folders: [string, ...string[]];
 }
 
 export interface ToolReply {
   text: string;
+  image?: { data: string; mimeType: string };
   isError?: boolean;
 }
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Paths } from '../actors/paths.ts';
-import type { CallResult } from '../core/call.ts';
+import type { CallResult, ScriptOutcome } from '../core/call.ts';
 import { faultText } from '../core/fault.ts';
 import { clip, quote } from '../core/text.ts';
 import type { ToolReply } from './define-tool.ts';
@@ -11,7 +11,10 @@ import { REPLY_LIMIT } from './reply-limit.ts';
 const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(text?) or openDialog.dismiss().';
 
 /** A script's reply. What does not fit goes to a file, and nothing is lost. */
-export async function renderScript({ tab, outcome, aftermath, handoff }: CallResult, paths: Paths): Promise<ToolReply> {
+export async function renderScript(
+  { tab, outcome, aftermath, handoff }: CallResult<ScriptOutcome>,
+  paths: Paths,
+): Promise<ToolReply> {
   const { wallChecked, blocked, downloads, dialog, notices } = aftermath;
   const brief = {
     wallChecked,

@@ -9,7 +9,7 @@ import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
 import { alreadyGone } from '../core/within.ts';
 import { clientFolder } from './client-folder.ts';
-import type { Tool } from './define-tool.ts';
+import type { Tool, ToolContext } from './define-tool.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
 import { tools } from './tools.ts';
 
@@ -30,9 +30,13 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
     const ticker = progressToken === undefined ? undefined : setInterval(tick, PROGRESS_MS, progressToken);
     try {
       // Every call waits here alike, so calls reach their lane in the order in which they came.
-      const context = { system, denied: client.denied, folder: await folder() };
-      const { text, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
-      return { content: [{ type: 'text', text: clip(text, REPLY_LIMIT) }], isError };
+      const folders: ToolContext['folders'] = [await folder(), client.folder, ...client.files];
+      const context = { system, denied: client.denied, folders };
+      const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
+      return {
+        content: [{ type: 'text', text: clip(text, REPLY_LIMIT) }, ...(image ? [{ type: 'image', ...image }] : [])],
+        isError,
+      };
     } catch (error) {
       if (!(error instanceof PillionError)) console.error(error);
       return { content: [{ type: 'text', text: clip(faultText(faultOf(error)), REPLY_LIMIT) }], isError: true };

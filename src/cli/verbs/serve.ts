@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { built } from '../../actors/paths.ts';
+import path from 'node:path';
+import { built, expandHome } from '../../actors/paths.ts';
 import type { Catalogue } from '../../core/catalogue.ts';
 import { quote } from '../../core/text.ts';
 import { relay } from '../relay/relay.ts';
@@ -13,9 +14,13 @@ export async function run(flags: Flags): Promise<never> {
   const both = allowed.find((name) => denied.includes(name));
   if (both) throw new UsageError(`${both} is in both --allow and --deny`);
 
+  const files = [flags.files ?? []].flat().map((folder) => path.resolve(expandHome(String(folder))));
+  const missing = files.find((folder) => !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory());
+  if (missing) throw new UsageError(`--files takes a folder, and ${quote(missing, 500)} is none`);
+
   const catalogue: Catalogue = JSON.parse(fs.readFileSync(built('catalogue.json'), 'utf8'));
   const tools = catalogue.tools.filter(({ core, listing }) => (core || !coreOnly) && !denied.includes(listing.name));
-  await relay({ ...catalogue, tools }, denied);
+  await relay({ ...catalogue, tools }, denied, files);
   // Exiting hangs up on the supervisor, which cancels this client's calls and leaves its lanes to their TTL.
   await new Promise((flushed) => process.stdout.write('', flushed));
   process.exit(0);

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import type { CallResult } from '../../core/call.ts';
+import type { CallResult, ScriptOutcome } from '../../core/call.ts';
 import { lane, ranged, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
+import { QUEUE_SECONDS } from '../page-call.ts';
 import { renderScript } from '../render-script.ts';
 
 const MAX_SOURCE = 1_000_000;
-/** A call may wait this long behind the lane's earlier ones. */
-const QUEUE_SECONDS = 3700;
 
 export const script = defineTool({
   name: 'script',
@@ -22,11 +21,9 @@ export const script = defineTool({
     checkWall: z.boolean().default(true).describe('Report a login or captcha as "blocked"; default true'),
   },
   deadlineSeconds: ({ timeoutSeconds }) => timeoutSeconds + QUEUE_SECONDS,
-  async run({ lane, ...rest }, { system, waiting, folder }) {
+  async run({ lane, ...rest }, { system, waiting, folders: [folder] }) {
     const call = { tool: 'script', folder, ...rest } as const;
-    return renderScript(
-      await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting),
-      system.paths,
-    );
+    const result = await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting);
+    return renderScript(result as CallResult<ScriptOutcome>, system.paths);
   },
 });

@@ -15,6 +15,13 @@ export const calls: {
     await browser.connection.root.send('Target.activateTarget', { targetId });
     return id;
   },
+  openTab: async (browser, request) => (await browser.lane(request).openTab()).id,
+  runPageTool: (browser, request) => browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call),
+  async abortPageTool({ lanes, tabs }, { lane, free }) {
+    lanes.get(lane)?.pages.abort();
+    const tab = tabs.find(free ?? '');
+    return tab && !tab.dialog ? tab.free() : [];
+  },
   prepareScript: async (browser, request) => browser.lane(request).prepareScript(await browser.tab(request)),
   cutOffScript: ({ lanes }, { lane, freeTabs }) => lanes.get(lane)?.cutOffScript(freeTabs),
   inspectTab: ({ lanes }, inspection) =>

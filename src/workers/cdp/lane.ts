@@ -5,6 +5,7 @@ import type { Inspection, ScriptAccess } from '../../core/cdp-api.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
+import { Pages } from './page/pages.ts';
 import type { Tab } from './tab.ts';
 import type { View } from './view/view.ts';
 
@@ -17,9 +18,11 @@ export class Lane {
   /** Admits the lane's script thread. It changes when a script is cut off, so that one cannot come back. */
   key = randomUUID();
   view?: View;
+  readonly pages: Pages;
   readonly #browser: Browser;
   #context?: Promise<string>;
   #check?: { run: number; result: Promise<WallCheck> };
+  readonly #announced = new WeakSet<Tab>();
   #runs = 0;
   #notices: string[] = [];
 
@@ -27,10 +30,22 @@ export class Lane {
     this.#browser = browser;
     this.id = id;
     this.isolated = isolated;
+    this.pages = new Pages(browser, this);
   }
 
   tabs(): Tab[] {
     return this.#browser.tabs.of(this.id);
+  }
+
+  /** The popups that no report has named yet. */
+  takeOpened(): Tab[] {
+    const opened = this.tabs().filter((tab) => tab.opener && !this.#announced.has(tab));
+    for (const tab of opened) this.#announced.add(tab);
+    return opened;
+  }
+
+  takeNotices(): string[] {
+    return this.#notices.splice(0);
   }
 
   /** The id of the lane's own browser context, if it is isolated. */
@@ -88,11 +103,12 @@ export class Lane {
       checkWall && tab ? this.#checkWall(tab, run) : { wallChecked: false },
       this.#browser.downloads.report(this.id),
     ]);
-    const notices = [...this.#notices.splice(0), ...downloads.notices];
+    const notices = [...this.takeNotices(), ...downloads.notices];
     return { ...wall, downloads: downloads.files, dialog: tab?.dialog, notices };
   }
 
   async end(): Promise<void> {
+    this.pages.abort();
     await this.view?.close();
     const browserContextId = await this.#context;
     if (browserContextId)

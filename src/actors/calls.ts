@@ -1,0 +1,43 @@
+import type { Aftermath, Outcome } from '../core/call.ts';
+import { fault } from '../core/fault.ts';
+import type { TabId } from '../core/tabs.ts';
+import { alreadyGone } from '../core/within.ts';
+import type { Work } from '../machines/lane-setup.ts';
+import type { World } from './effects.ts';
+
+// The stages of a lane's call. A script runs in the lane's host, and every other page tool in the CDP worker.
+
+export const NO_AFTERMATH: Aftermath = { wallChecked: false, downloads: [], notices: [] };
+
+export async function prepareCall(
+  { scripts, cdp, needBrowser }: World,
+  { lane, isolated, tab, call }: Work,
+  signal: AbortSignal,
+): Promise<TabId> {
+  if (call.tool === 'script') scripts.host(lane);
+  await needBrowser(signal);
+  signal.throwIfAborted();
+  if (call.tool === 'script') return scripts.prepare({ lane, isolated, tab }, signal);
+  return tab ?? cdp.call('openTab', { lane, isolated });
+}
+
+export function runCall({ scripts, cdp }: World, { lane, isolated, tab, call }: Work): Promise<Outcome> {
+  if (call.tool === 'script') return scripts.run(lane, call);
+  return cdp.call('runPageTool', { lane, isolated, tab, call }, (call.timeoutSeconds + 10) * 1000);
+}
+
+export async function interruptCall(
+  { scripts, cdp }: World,
+  { lane, tab, call, personHasTabs }: Work,
+): Promise<Outcome> {
+  if (call.tool === 'script') return scripts.interrupt(lane, call, !personHasTabs);
+  const done = await cdp.call('abortPageTool', { lane, free: personHasTabs ? undefined : tab }).catch(alreadyGone);
+  const what = [`${call.tool} did not finish within ${call.timeoutSeconds} s`, ...(done ?? [])].join('; ');
+  return { fault: fault('DEADLINE', what, 'observe the page to see how far it came'), head: [] };
+}
+
+/** A page tool's report has looked at the tab already. */
+export async function inspectTab({ scripts }: World, { lane, tab = '', call, outcome }: Work): Promise<Aftermath> {
+  if (call.tool !== 'script') return NO_AFTERMATH;
+  return scripts.inspect({ lane, tab, checkWall: call.checkWall, failed: !!outcome && 'fault' in outcome });
+}

@@ -1,0 +1,44 @@
+import { quote } from '../text.ts';
+import { HAS_REF, type Line } from './line.ts';
+
+export const BODY_LIMIT = 16_000;
+const MAX_INDENT = 40;
+
+/** A line as a report shows it. */
+export interface Shown {
+  line: Line;
+  mark?: '+' | '-' | '~';
+  /** Give it a ref even if it is only text. */
+  addressed?: boolean;
+}
+
+interface Window {
+  offset?: number;
+  limit?: number;
+  /** How to get the rest, which starts at `next`. */
+  rest?(next: number): string;
+}
+
+/** A report's body. `refOf` is asked only about lines that are written, so refs stay short on a long page. */
+export function renderBody(shown: Shown[], refOf: (line: Line) => string, window: Window = {}): string {
+  const { offset = 0, limit = BODY_LIMIT, rest = (next) => `observe with offset=${next}, or with a query` } = window;
+  const texts: string[] = [];
+  let length = 0;
+  for (const each of shown.slice(offset)) {
+    const text = renderLine(each, refOf);
+    length += text.length + 1;
+    if (length > limit - 100 && texts.length > 0) break;
+    texts.push(text);
+  }
+  const next = offset + texts.length;
+  if (next < shown.length) texts.push(`more ${shown.length - next} lines -- ${rest(next)}`);
+  return texts.join('\n');
+}
+
+function renderLine({ line, mark, addressed }: Shown, refOf: (line: Line) => string): string {
+  const { depth, role, name, states, flags } = line;
+  const ref = addressed || flags & HAS_REF ? `${refOf(line)} ` : '';
+  const quoted = quote(name, Number.POSITIVE_INFINITY);
+  const what = role === 'text' && !ref ? quoted : name ? `${role} ${quoted}` : role;
+  return `${mark ? `${mark} ` : ''}${' '.repeat(Math.min(depth, MAX_INDENT))}${ref}${what}${states && ` ${states}`}`;
+}

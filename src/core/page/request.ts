@@ -1,0 +1,49 @@
+import type { Fault } from '../fault.ts';
+import type { Step } from './step.ts';
+
+/** The arguments of each tool that runs in the CDP worker, less `lane` and `tab`. */
+export interface PageArguments {
+  navigate: { url: string; query?: string };
+  observe: {
+    mode: 'page' | 'viewport' | 'changes';
+    query?: string;
+    ref?: string;
+    offset?: number;
+    includeHidden?: boolean;
+    saveTo?: string;
+  };
+  act: { steps: Step[] };
+  read: {
+    format: 'markdown' | 'text' | 'html';
+    ref?: string;
+    selector?: string;
+    query?: string;
+    offset?: number;
+    saveTo?: string;
+  };
+  screenshot: { ref?: string; fullPage?: boolean; marks?: boolean; format: 'jpeg' | 'png' | 'pdf'; saveTo?: string };
+  evaluate: { expression: string; ref?: string };
+}
+
+export type PageTool = keyof PageArguments;
+
+export interface PageCall<Tool extends PageTool = PageTool> {
+  tool: Tool;
+  args: PageArguments[Tool];
+  tab?: string;
+  timeoutSeconds: number;
+  /** Where files may be read and written. Relative paths start at the first. */
+  folders: string[];
+}
+
+/** What a page tool gives. The supervisor adds its own lines to the head. */
+export interface PageOutcome {
+  /** A failure's line comes first in the reply, and the rest follows it. */
+  fault?: Fault;
+  head: string[];
+  /** All that follows the head, starting with `page` or `changes` for a report. */
+  body?: string;
+  image?: { data: string; mimeType: string };
+  /** For a tool that answers in JSON: the value of `returned`. */
+  json?: string;
+}

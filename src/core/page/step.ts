@@ -1,0 +1,50 @@
+import { z } from 'zod';
+
+export const VERBS = [
+  'click',
+  'dblclick',
+  'rightclick',
+  'hover',
+  'tap',
+  'fill',
+  'type',
+  'press',
+  'select',
+  'check',
+  'uncheck',
+  'upload',
+  'drag',
+  'scroll',
+  'dialog',
+  'download',
+  'emulate',
+  'wait',
+] as const;
+
+/** One step of `act`. It is one flat object, since some clients cannot read a union. */
+export const step = z.strictObject({
+  do: z.enum(VERBS),
+  ref: z.string().trim().optional(),
+  selector: z.string().optional(),
+  x: z.number().optional(),
+  y: z.number().optional(),
+  modifiers: z.array(z.string()).optional(),
+  text: z.string().optional(),
+  values: z.array(z.string()).optional(),
+  to: z.string().trim().optional(),
+  dx: z.number().optional(),
+  dy: z.number().optional(),
+  accept: z.boolean().optional(),
+  url: z.string().optional(),
+  saveTo: z.string().min(1).optional(),
+  timeoutSeconds: z.number().min(0).max(900).optional(),
+  width: z.number().optional(),
+  height: z.number().optional(),
+  mobile: z.boolean().optional(),
+  colorScheme: z.enum(['light', 'dark']).optional(),
+  offline: z.boolean().optional(),
+  expression: z.string().optional(),
+  gone: z.boolean().optional(),
+});
+
+export type Step = z.infer<typeof step>;

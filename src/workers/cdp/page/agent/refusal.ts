@@ -1,0 +1,6 @@
+import type { FaultCode } from '../../../../core/fault.ts';
+
+/** Ends a call into the page with a coded fault. The worker reads it back out of the exception's text. */
+export function refuse(code: FaultCode, what: string, next: string): never {
+  throw JSON.stringify({ code, what, next });
+}

@@ -1,0 +1,111 @@
+import { contains, parentOf } from '../tree.ts';
+import { type Seen, visit } from './seen.ts';
+
+/** What a line stands for: the thing itself, and the words that say which one it is. */
+export interface Meaning {
+  node: Seen;
+  /** The role, the name and, for a link, its address. */
+  own: string;
+  /** The words of its row or card, or else the title of its dialog, form or panel. */
+  context: string[];
+  /** All of it, as one text. */
+  whole: string;
+  /** The row or card that gave the context. */
+  item?: Element;
+}
+
+const MAX_WORDS = 12;
+const KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id'];
+const TITLED = new Set([
+  'dialog',
+  'alertdialog',
+  'form',
+  'region',
+  'group',
+  'tabpanel',
+  'radiogroup',
+  'menu',
+  'listbox',
+]);
+
+interface Surroundings {
+  /** The words of the nearest row, and of the nearest box that only looks like one. */
+  item?: { element: Element; words: string[] };
+  guessed?: { element: Element; words: string[] };
+  title: string[];
+}
+
+/** The meaning of every node, in the document's order. */
+export function meaningsOf(nodes: Seen[]): Meaning[] {
+  markTwins(nodes);
+  const meanings: Meaning[] = [];
+  let lastText = '';
+  let heading: Seen | undefined;
+
+  function add(node: Seen, around: Surroundings): void {
+    const { element, role, name, control, twin } = node;
+    const box = node.item ? { element, words: wordsOf(node) } : undefined;
+    const inner = box ? (node.guessed ? { ...around, guessed: box } : { title: around.title, item: box }) : around;
+    const item = (twin && inner.guessed?.words.length ? inner.guessed : undefined) ?? inner.item;
+    let context = item?.words ?? [];
+    if (context.length === 0 || !item) {
+      const panel = control && heading && headsPanelOf(heading, element) ? [heading.name] : [];
+      context = [...around.title, ...panel, ...(twin && control ? [lastText] : [])];
+    } else if (control) context = context.filter((word) => word !== name);
+    const own = `${role}\n${name}\n${role === 'link' ? element.getAttribute('href') : ''}`;
+    meanings.push({ node, own, context, whole: `${own}\n${context.join('\n')}`, item: item?.element });
+
+    if (role === 'heading') heading = node;
+    if (name && !twin) lastText = name;
+    const titled = TITLED.has(role) && !node.guessed ? { title: titleOf(node) } : undefined;
+    const forChildren =
+      titled && (role.endsWith('dialog') ? titled : { ...inner, title: [...inner.title, ...titled.title] });
+    for (const child of node.children) add(child, forChildren ?? inner);
+  }
+
+  for (const node of nodes) add(node, { title: [] });
+  return meanings;
+}
+
+function markTwins(nodes: Seen[]): void {
+  const first = new Map<string, Seen>();
+  visit(nodes, (node) => {
+    if (!node.control && !node.item) return;
+    const key = `${node.role}\n${node.name}`;
+    const other = first.get(key);
+    if (other) other.twin = node.twin = true;
+    else first.set(key, node);
+  });
+}
+
+/** What a row says about itself. Its buttons say the same in every row, and its fields change as they are used. */
+function wordsOf(item: Seen): string[] {
+  const words = KEYS.flatMap((key) => item.element.getAttribute(key) ?? []);
+  const values: string[] = [];
+  const gather = ({ name, role, states, control, twin, children, item: nested, guessed }: Seen) => {
+    if (words.length >= MAX_WORDS || (nested && !guessed && words.length > 0)) return;
+    if (name && !(control && twin && role === 'button'))
+      (control && twin && role !== 'link' && role !== 'gridcell' ? values : words).push(name);
+    if (states.startsWith('value=')) values.push(states);
+    children.forEach(gather);
+  };
+  if (item.name) words.push(item.name);
+  item.children.forEach(gather);
+  return words.length > 0 ? words : values.slice(0, MAX_WORDS);
+}
+
+function titleOf({ name, role, children }: Seen): string[] {
+  // A question's own words say what its "OK" agrees to.
+  const question = role.endsWith('dialog') ? children.find((child) => child.role === 'text')?.name : undefined;
+  const hasFields = children.some(({ control, role }) => control && role !== 'button' && role !== 'link');
+  return [name, children.find((child) => child.role === 'heading')?.name, hasFields ? undefined : question].flatMap(
+    (words) => words || [],
+  );
+}
+
+/** Whether a heading tops a panel that holds the element, as against the page at large. */
+function headsPanelOf({ element: heading }: Seen, element: Element): boolean {
+  const parent = parentOf(heading);
+  const panel = parent?.localName === 'header' ? parentOf(parent) : parent;
+  return !!panel && panel !== document.body && contains(panel, element);
+}

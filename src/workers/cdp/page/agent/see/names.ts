@@ -1,0 +1,151 @@
+import { isPassword } from '../passwords.ts';
+import { childrenOf, isElement, isText } from '../tree.ts';
+import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
+
+// Accessible names, worked out as Chrome does: https://www.w3.org/TR/accname-1.2/
+
+interface Trip {
+  /** The element that is being named. */
+  root: Element;
+  visited: Set<Element>;
+  viaReference: boolean;
+  /** A label that is itself hidden still names, and then its hidden parts do too. */
+  hiddenCounts: boolean;
+}
+
+const BUTTON_DEFAULTS = new Map([
+  ['submit', 'Submit'],
+  ['reset', 'Reset'],
+  ['image', 'Submit'],
+]);
+const CAPTIONS = new Map([
+  ['fieldset', 'legend'],
+  ['table', 'caption'],
+  ['svg', 'title'],
+  ['figure', 'figcaption'],
+]);
+const UNSPOKEN = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
+/** A name does not run on into these. */
+const SELF_CONTAINED = new Set([
+  'menu',
+  'menubar',
+  'tree',
+  'treegrid',
+  'grid',
+  'dialog',
+  'alertdialog',
+  'tablist',
+  'toolbar',
+  'navigation',
+  'iframe',
+]);
+
+export function nameOf(element: Element, role: string): string {
+  const trip = { root: element, visited: new Set([element]), viaReference: false, hiddenCounts: false };
+  const name = tidy(givenName(element, trip)) || (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(element, trip)) : '');
+  return (
+    name ||
+    tidy(
+      element.getAttribute('title') ||
+        element.getAttribute('placeholder') ||
+        element.getAttribute('aria-placeholder') ||
+        '',
+    )
+  );
+}
+
+export function tidy(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** The name that attributes and labels give, as against the element's content. */
+function givenName(element: Element, trip: Trip): string {
+  const references = !trip.viaReference && element.hasAttribute('aria-labelledby') && element.ariaLabelledByElements;
+  if (references) {
+    const part = (label: Element) => {
+      const onward = {
+        ...trip,
+        visited: new Set<Element>(),
+        viaReference: true,
+        hiddenCounts: !label.checkVisibility({ visibilityProperty: true }),
+      };
+      return textOf(label, onward, true);
+    };
+    const name = references.map(part).join(' ');
+    if (name.trim()) return name;
+  }
+  const label = element.getAttribute('aria-label');
+  return label?.trim() ? label : nativeName(element, trip);
+}
+
+function nativeName(element: Element, trip: Trip): string {
+  const labels = 'labels' in element && element.labels instanceof NodeList ? [...element.labels].filter(isElement) : [];
+  const labelled = labels.map((label) => textOf(label, trip, true)).join(' ');
+  if (labelled.trim()) return labelled;
+  if (element instanceof HTMLInputElement) {
+    const { type, alt } = element;
+    if (type === 'file') return element.multiple ? 'Choose Files' : 'Choose File';
+    if (type !== 'button' && !BUTTON_DEFAULTS.has(type)) return '';
+    return (type === 'image' && alt) || (element.getAttribute('value') ?? BUTTON_DEFAULTS.get(type) ?? '');
+  }
+  if (element instanceof HTMLImageElement || element instanceof HTMLAreaElement) return element.alt;
+  if (element instanceof HTMLOptionElement) return element.label;
+  const captionTag = CAPTIONS.get(element.localName);
+  const caption = captionTag && [...element.children].find(({ localName }) => localName === captionTag);
+  return caption ? (captionTag === 'title' ? caption.textContent : contentOf(caption, trip)) : '';
+}
+
+/** What an element adds to another's name. */
+function textOf(element: Element, trip: Trip, referenced = false): string {
+  if (trip.visited.has(element) || UNSPOKEN.has(element.localName)) return '';
+  trip.visited.add(element);
+  const { display, visibility } = getComputedStyle(element);
+  if (!trip.hiddenCounts && (display === 'none' || (!referenced && element.getAttribute('aria-hidden') === 'true')))
+    return '';
+  if (element.localName === 'br') return ' ';
+  const role = roleOf(element);
+  if (!referenced && (SELF_CONTAINED.has(role) || (role === 'group' && element.hasAttribute('role')))) return ' ';
+  const spoken = trip.hiddenCounts || visibility === 'visible';
+  const own = spoken && (element === trip.root ? undefined : embeddedValue(element, role));
+  const given = own || (spoken ? givenName(element, trip) : '');
+  if (given.trim()) return ` ${given} `;
+  const content = typeof own === 'string' ? '' : contentOf(element, trip, spoken);
+  const text =
+    content.trim() || !spoken || !(role || referenced) ? content : (element.getAttribute('title') ?? content);
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+function contentOf(element: Element, trip: Trip, spoken = true): string {
+  let text = generated(element, '::before');
+  for (const child of childrenOf(element)) {
+    if (isElement(child)) text += textOf(child, trip);
+    else if (spoken && isText(child)) text += child.data;
+  }
+  return text + generated(element, '::after');
+}
+
+/** A field inside a label adds its value. */
+function embeddedValue(element: Element, role: string): string | undefined {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(' ');
+  if (!['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'].includes(role)) return undefined;
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    return isPassword(element) ? '' : element.value;
+  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+}
+
+/** The words that CSS puts before or after an element. Their alternative text, after a slash, wins. */
+export function generated(element: Element, part: '::before' | '::after'): string {
+  const style = getComputedStyle(element, part);
+  const { content } = style;
+  if (content === 'none' || content === 'normal' || style.display === 'none') return '';
+  const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const strings = tokens.slice(tokens.indexOf('/') + 1).filter((token) => token.startsWith('"'));
+  const text = strings
+    .map((token) => token.slice(1, -1))
+    .join('')
+    .replace(
+      /\\([\da-f]{1,6}) ?|\\(.)/gi,
+      (_, code, plain) => plain ?? String.fromCodePoint(Number.parseInt(code, 16)),
+    );
+  return style.display === 'inline' ? text : ` ${text} `;
+}

@@ -1,0 +1,144 @@
+const set = (words: string) => new Set(words.split(' '));
+
+/** Roles that a person operates. */
+export const CONTROLS = set(
+  'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton scrollbar tab menuitem menuitemcheckbox menuitemradio treeitem gridcell clickable',
+);
+/** Roles whose name is their content, unless the page gives another. */
+export const NAMED_BY_CONTENT = set(
+  'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem gridcell heading columnheader rowheader tooltip',
+);
+/** Roles that hold one of many like things. */
+export const ITEMS = set('row listitem article');
+/** Roles that say where one is. They get a line and a ref. */
+export const PLACES = set(
+  'dialog alertdialog form search navigation main banner contentinfo complementary region table grid treegrid tree menu menubar tablist tabpanel toolbar radiogroup group list feed application iframe',
+);
+/** Roles that get a line, but are only read. */
+export const SIGNS = set('heading img alert status progressbar meter columnheader rowheader tooltip cell');
+
+const KNOWN = new Set([
+  ...CONTROLS,
+  ...ITEMS,
+  ...PLACES,
+  ...SIGNS,
+  ...set(
+    'none presentation generic paragraph separator figure note log timer document rowgroup image term definition code',
+  ),
+]);
+KNOWN.delete('clickable');
+
+const BY_TAG = new Map(
+  Object.entries({
+    button: 'button',
+    textarea: 'textbox',
+    option: 'option',
+    dialog: 'dialog',
+    form: 'form',
+    search: 'search',
+    nav: 'navigation',
+    main: 'main',
+    aside: 'complementary',
+    article: 'article',
+    table: 'table',
+    tr: 'row',
+    ul: 'list',
+    ol: 'list',
+    menu: 'list',
+    li: 'listitem',
+    fieldset: 'group',
+    img: 'img',
+    progress: 'progressbar',
+    meter: 'meter',
+    output: 'status',
+    iframe: 'iframe',
+    frame: 'iframe',
+    td: 'cell',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+  }),
+);
+
+const BY_INPUT_TYPE = new Map(
+  Object.entries({
+    button: 'button',
+    submit: 'button',
+    reset: 'button',
+    image: 'button',
+    file: 'button',
+    checkbox: 'checkbox',
+    radio: 'radio',
+    range: 'slider',
+    number: 'spinbutton',
+    search: 'searchbox',
+    hidden: '',
+  }),
+);
+
+/** An element's ARIA role, or '' if it has none that matters to a report. */
+export function roleOf(element: Element): string {
+  const given = element
+    .getAttribute('role')
+    ?.toLowerCase()
+    .split(/\s+/)
+    .find((role) => KNOWN.has(role));
+  const own = implicitRole(element);
+  if (!given || own === 'iframe') return own;
+  // What can be operated cannot be mere presentation.
+  if (given === 'none' || given === 'presentation') return CONTROLS.has(own) ? own : '';
+  if (given === 'image') return 'img';
+  return CONTROLS.has(given) || ITEMS.has(given) || PLACES.has(given) || SIGNS.has(given)
+    ? given
+    : own === 'textbox'
+      ? own
+      : '';
+}
+
+export function isEditor(element: Element): element is HTMLElement {
+  if (!(element instanceof HTMLElement) || !(element.hasAttribute('contenteditable') || element === document.body))
+    return false;
+  return element.isContentEditable && (element === document.body || !element.parentElement?.isContentEditable);
+}
+
+function implicitRole(element: Element): string {
+  if (isEditor(element)) return 'textbox';
+  const tag = element.localName;
+  switch (tag) {
+    case 'a':
+    case 'area':
+      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
+    case 'input': {
+      const { type, list } = element as HTMLInputElement;
+      const role = BY_INPUT_TYPE.get(type) ?? 'textbox';
+      return list && ['text', 'search', 'email', 'url', 'tel', 'number'].includes(type) ? 'combobox' : role;
+    }
+    case 'select': {
+      const { multiple, size } = element as HTMLSelectElement;
+      return multiple || size > 1 ? 'listbox' : 'combobox';
+    }
+    case 'summary':
+      return element.parentElement?.localName === 'details' ? 'button' : '';
+    case 'section':
+      return element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby') ? 'region' : '';
+    case 'header':
+    case 'footer':
+      if (element.parentElement?.closest('article, aside, main, nav, section, dialog')) return '';
+      return tag === 'header' ? 'banner' : 'contentinfo';
+    case 'th':
+      return element.getAttribute('scope') === 'row' || element.parentElement?.querySelector(':scope > td:not(:empty)')
+        ? 'rowheader'
+        : 'columnheader';
+    case 'td':
+      return element.closest('table')?.matches('[role=grid], [role=treegrid]') ? 'gridcell' : 'cell';
+    case 'svg':
+    case 'canvas':
+    case 'video':
+      return element.childElementCount === 0 || element.hasAttribute('aria-label') || tag !== 'svg' ? 'img' : '';
+    default:
+      return BY_TAG.get(tag) ?? '';
+  }
+}

@@ -1,0 +1,114 @@
+import { quote } from '../../../../../core/text.ts';
+import { isPassword } from '../passwords.ts';
+import { closest } from '../tree.ts';
+import { tidy } from './names.ts';
+
+const MAX_VALUE = 1000;
+const MAX_OPTIONS = 30;
+const PLAIN_TYPES = [
+  'text',
+  'search',
+  'email',
+  'url',
+  'tel',
+  'number',
+  'range',
+  'checkbox',
+  'radio',
+  'button',
+  'submit',
+  'reset',
+  'image',
+];
+const VALUELESS_TYPES = ['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file'];
+
+export function isDisabled(element: Element): boolean {
+  return (
+    element.matches(':disabled') || closest(element, (outer) => outer.getAttribute('aria-disabled') === 'true') !== null
+  );
+}
+
+export function checkedState(element: Element): boolean | 'mixed' | undefined {
+  if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type))
+    return element.indeterminate ? 'mixed' : element.checked;
+  const given = element.getAttribute('aria-checked');
+  return given === null ? undefined : given === 'mixed' ? given : given === 'true';
+}
+
+/** What a line says after the name. `text` is what the element shows, if that is its value. */
+export function statesOf(element: Element, role: string, name: string, control: boolean, text?: string): string {
+  if (role === 'heading')
+    return `level=${Number(element.getAttribute('aria-level') ?? element.localName.slice(1)) || 2}`;
+  const native =
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement;
+  const states = native ? fieldStates(element, name) : rangeStates(element, text);
+  if (control && isDisabled(element)) states.push('disabled');
+  if (!native && !element.hasAttributes() && role !== 'button') return states.join(' ');
+
+  const aria = (key: string) => element.getAttribute(`aria-${key}`);
+  const checked = checkedState(element);
+  if (checked) states.push(checked === true ? 'checked' : 'checked=mixed');
+  const expanded =
+    element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
+  if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  for (const key of ['pressed', 'selected', 'busy']) if (aria(key) === 'true') states.push(key);
+  if (native ? element.required || aria('required') === 'true' : aria('required') === 'true') states.push('required');
+  if (('readOnly' in element && element.readOnly) || aria('readonly') === 'true') states.push('readonly');
+  if ((aria('invalid') ?? 'false') !== 'false' || (native && element.matches(':user-invalid'))) {
+    states.push(
+      native && element.validationMessage && !isPassword(element)
+        ? `invalid=${quote(element.validationMessage)}`
+        : 'invalid',
+    );
+  }
+  if ((aria('current') ?? 'false') !== 'false') states.push('current');
+  const sort = aria('sort');
+  if (sort === 'ascending' || sort === 'descending') states.push(`sorted=${sort}`);
+  if (element.getAttribute('draggable') === 'true') states.push('draggable');
+  return states.join(' ');
+}
+
+function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement, name: string): string[] {
+  if (field instanceof HTMLSelectElement) return selectStates(field);
+  if (isPassword(field)) return field.value ? ['password', 'filled'] : ['password'];
+  const states: string[] = [];
+  if (field instanceof HTMLInputElement) {
+    if (!PLAIN_TYPES.includes(field.type)) states.push(`type=${field.type}`);
+    if (field.files?.length) states.push(`files=${list([...field.files].map((file) => file.name))}`);
+    if (field.type === 'range') states.push(`min=${Number(field.min)}`, `max=${Number(field.max || 100)}`);
+    if (VALUELESS_TYPES.includes(field.type)) return states;
+  }
+  if (field.value) states.unshift(`value=${quote(field.value, MAX_VALUE)}`);
+  else if (field.placeholder && tidy(field.placeholder) !== name)
+    states.push(`placeholder=${quote(field.placeholder)}`);
+  return states;
+}
+
+function selectStates({ selectedOptions, options, multiple }: HTMLSelectElement): string[] {
+  const chosen = [...selectedOptions].map(({ label }) => label);
+  const offered = [...options].filter(({ hidden }) => !hidden).map(({ label }) => label);
+  const value = multiple ? [`value=${list(chosen)}`, 'multiple'] : chosen.map((label) => `value=${quote(label)}`);
+  return [
+    ...value,
+    `options=${list(offered)}`,
+    ...(offered.length > MAX_OPTIONS ? [`moreOptions=${offered.length - MAX_OPTIONS}`] : []),
+  ];
+}
+
+function rangeStates(element: Element, text: string | undefined): string[] {
+  const own =
+    element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? String(element.value) : text;
+  const value = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? own;
+  if (!value) return [];
+  const bounds = ['min', 'max'].flatMap((end) => {
+    const bound = element.getAttribute(`aria-value${end}`);
+    return bound === null ? [] : [`${end}=${Number(bound)}`];
+  });
+  return [`value=${quote(value, MAX_VALUE)}`, ...bounds];
+}
+
+function list(texts: string[]): string {
+  return `[${texts.slice(0, MAX_OPTIONS).map((text) => quote(text, 80))}]`;
+}

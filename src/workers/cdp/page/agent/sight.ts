@@ -1,0 +1,212 @@
+import { Camouflage } from './camouflage.ts';
+import { parentOf } from './tree.ts';
+
+interface Area {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Where content can be seen by scrolling, and where it can be seen as things stand. */
+interface Frame {
+  reach: Area;
+  view: Area;
+}
+
+/** How much of an element a person can see. Each is worked out from its parent's, on the way down the tree. */
+export interface Sight {
+  element: Element;
+  style: CSSStyleDeclaration;
+  display: string;
+  box: Area;
+  /** Has a layout. If not, nothing under it has one either. */
+  drawn: boolean;
+  /** Its own box can be seen, if need be after scrolling. */
+  visible: boolean;
+  inView: boolean;
+  /** Has more content than it shows, which a person can scroll to. */
+  scrolls: boolean;
+  opacity: number;
+  /** Where its content can show: the ordinary kind, and that which is positioned absolutely. */
+  flow: Frame;
+  absolute: Frame;
+  look: Look;
+}
+
+interface Look {
+  page: Frame;
+  camouflage: Camouflage;
+}
+
+const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
+const MIN_OPACITY = 0.05;
+const MIN_FONT_PX = 4;
+
+/** An element's sight from scratch. On the way down a tree, `sightWithin` is cheaper. */
+export function sightOf(element: Element): Sight {
+  const parent = parentOf(element);
+  return sightWithin(parent ? sightOf(parent) : undefined, element);
+}
+
+export function sightWithin(parent: Sight | undefined, element: Element): Sight {
+  const look = parent?.look ?? { page: wholePage(), camouflage: new Camouflage() };
+  const style = getComputedStyle(element);
+  const { display } = style;
+  const inherited = {
+    opacity: parent?.opacity ?? 1,
+    flow: parent?.flow ?? look.page,
+    absolute: parent?.absolute ?? look.page,
+  };
+  if (display === 'contents' && parent) return { ...parent, element, style, display, scrolls: false };
+  const drawn = display !== 'none' && (parent?.drawn ?? true) && element.checkVisibility();
+  if (!drawn)
+    return {
+      element,
+      style,
+      display,
+      box: NOWHERE,
+      drawn,
+      visible: false,
+      inView: false,
+      scrolls: false,
+      look,
+      ...inherited,
+    };
+
+  const { position } = style;
+  const box = element.getBoundingClientRect();
+  const pinned = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
+  const onTop = position !== 'static' && position !== 'relative' && element.matches(':modal, :popover-open');
+  let frame = position === 'absolute' || position === 'fixed' ? inherited.absolute : inherited.flow;
+  if (pinned) frame = { reach: look.page.view, view: look.page.view };
+  else if (onTop) frame = look.page;
+  const opacity = (onTop ? 1 : inherited.opacity) * (maskedOut(style, position) ? 0 : Number(style.opacity));
+
+  const { overflow } = style;
+  const clips =
+    overflow !== 'visible' && display !== 'inline' && element !== document.documentElement && !overflowsToPage(element);
+  const flow = clips ? clippedBy(element, style, box, frame) : frame;
+  return {
+    element,
+    style,
+    display,
+    box,
+    drawn,
+    visible: opacity >= MIN_OPACITY && shows(box, frame.reach) && style.visibility === 'visible',
+    inView: shows(box, frame.view),
+    scrolls:
+      clips &&
+      /auto|scroll/.test(overflow) &&
+      (element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4),
+    opacity,
+    flow,
+    absolute: position !== 'static' || (clips && style.transform !== 'none') ? flow : inherited.absolute,
+    look,
+  };
+}
+
+/** Whether a person can read a text node that lies directly in the sighted element. */
+export function readable(sight: Sight, text: Text): boolean {
+  const { element, style, box, flow, drawn, opacity, look } = sight;
+  if (!drawn || opacity < MIN_OPACITY || style.visibility !== 'visible') return false;
+  if (Number.parseFloat(style.fontSize) < MIN_FONT_PX && !(element instanceof SVGElement)) return false;
+  if (element instanceof HTMLDetailsElement ? !element.open : style.contentVisibility === 'hidden') return false;
+  const plainlyPlaced =
+    sight.visible && encloses(flow.reach, box) && element.childElementCount === 0 && style.textIndent === '0px';
+  if (!(plainlyPlaced && !sight.element.shadowRoot && box.bottom - box.top >= MIN_FONT_PX)) {
+    const area = boxOfText(text);
+    if (!shows(area, flow.reach) || (area.bottom - area.top < MIN_FONT_PX && area.right - area.left < 50)) return false;
+  }
+  return !look.camouflage.hides(element, style);
+}
+
+let range: Range | undefined;
+
+export function boxOfText(text: Text): DOMRect {
+  range ??= new Range();
+  range.selectNodeContents(text);
+  return range.getBoundingClientRect();
+}
+
+/** More than the one pixel that is left to text meant only for screen readers. */
+export function shows(box: Area, area: Area): boolean {
+  const { left, top, right, bottom } = overlap(box, area);
+  return right - left > 1 && bottom - top > 1;
+}
+
+function wholePage(): Frame {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
+  const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  const rightToLeft = getComputedStyle(document.body ?? document.documentElement).direction === 'rtl';
+  const left = rightToLeft ? innerWidth - scrollWidth - scrollX - 20 : -scrollX;
+  return {
+    view,
+    reach: {
+      left,
+      top: -scrollY,
+      right: Math.max(innerWidth, left + scrollWidth),
+      bottom: Math.max(innerHeight, scrollHeight - scrollY),
+    },
+  };
+}
+
+/** The body's overflow belongs to the window, unless the root has its own. */
+function overflowsToPage(element: Element): boolean {
+  return element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';
+}
+
+function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclaration, box: Area, frame: Frame): Frame {
+  const window = {
+    left: overflowX === 'visible' ? -Infinity : box.left,
+    right: overflowX === 'visible' ? Infinity : box.right,
+    top: overflowY === 'visible' ? -Infinity : box.top,
+    bottom: overflowY === 'visible' ? Infinity : box.bottom,
+  };
+  const reach = overlap(window, frame.reach);
+  if (!shows(reach, reach)) return { reach: NOWHERE, view: NOWHERE };
+  const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = element;
+  // A scroll may start from either end, so its reach is allowed both ways only as far as there is content.
+  if (/auto|scroll/.test(overflowX))
+    [reach.left, reach.right] = [
+      box.left - (scrollWidth - element.clientWidth),
+      box.left - Math.min(0, scrollLeft) + scrollWidth,
+    ];
+  if (/auto|scroll/.test(overflowY))
+    [reach.top, reach.bottom] = [
+      box.top - (scrollHeight - element.clientHeight),
+      box.top - Math.min(0, scrollTop) + scrollHeight,
+    ];
+  return { reach, view: overlap(window, frame.view) };
+}
+
+function maskedOut(style: CSSStyleDeclaration, position: string): boolean {
+  const { clipPath } = style;
+  if (
+    clipPath !== 'none' &&
+    /^(inset\((([5-9]\d|100)%\)|[^)]*100%)|circle\(0(px|%)|polygon\(0px 0px(, 0px 0px)+\))/.test(clipPath)
+  )
+    return true;
+  if (/opacity\(0\)/.test(style.filter)) return true;
+  if (position !== 'absolute' && position !== 'fixed') return false;
+  const [top, right, bottom, left] = style.clip.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  return left !== undefined && ((right ?? 0) - left <= 1 || (bottom ?? 0) - (top ?? 0) <= 1);
+}
+
+function overlap(a: Area, b: Area): Area {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  };
+}
+
+function encloses(outer: Area, inner: Area): boolean {
+  return (
+    inner.left >= outer.left - 1 &&
+    inner.top >= outer.top - 1 &&
+    inner.right <= outer.right + 1 &&
+    inner.bottom <= outer.bottom + 1
+  );
+}

@@ -1,0 +1,55 @@
+// The tree as it is drawn: through shadow roots of either mode, and their slots.
+
+/** The page cannot give us these, so the worker finds them and hands them in. */
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function addClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+export function childrenOf(element: Element): Node[] {
+  const assigned = element instanceof HTMLSlotElement && element.assignedNodes();
+  if (assigned && assigned.length > 0) return assigned;
+  const children: Node[] = [];
+  for (let child: Node | null = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling)
+    children.push(child);
+  return children;
+}
+
+export function parentOf(node: Element | Text): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  const slots = node.parentElement && closedRoots.get(node.parentElement)?.querySelectorAll('slot');
+  return (
+    node.assignedSlot ?? [...(slots ?? [])].find((slot) => slot.assignedNodes().includes(node)) ?? node.parentElement
+  );
+}
+
+/** The element itself or its nearest ancestor that passes the test. */
+export function closest(element: Element | null, test: (element: Element) => boolean): Element | null {
+  let found = element;
+  while (found && !test(found)) found = parentOf(found);
+  return found;
+}
+
+export function contains(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (element) => element === outer) !== null;
+}
+
+/** What matches a CSS selector, in the document and in each shadow root. */
+export function queryAll(selector: string, root: Document | ShadowRoot = document): Element[] {
+  const roots = [...root.querySelectorAll('*')].flatMap((element) => shadowOf(element) ?? []);
+  return [...root.querySelectorAll(selector), ...roots.flatMap((inner) => queryAll(selector, inner))];
+}
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === 1;
+}
+
+export function isText(node: Node): node is Text {
+  return node.nodeType === 3;
+}

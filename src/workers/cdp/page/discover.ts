@@ -1,0 +1,78 @@
+import { alreadyGone } from '../../../core/within.ts';
+import type { Frame } from '../frames.ts';
+import { CALL_GROUP, type Handle, type World } from './world.ts';
+
+// Tells a document's agent what no script can find out for itself.
+
+const CLICKS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+/** Each costs a round trip, so a page with more has the rest found by later looks. */
+const LISTENERS_AT_ONCE = 2000;
+
+const told = new WeakMap<
+  World,
+  { listeners: Set<number>; frames: Set<string>; document: Promise<string | undefined> }
+>();
+
+function memoryOf(world: World) {
+  const memory = told.get(world) ?? {
+    listeners: new Set<number>(),
+    frames: new Set<string>(),
+    document: world.invoke('theDocument', [], {}).then(({ objectId }) => objectId),
+  };
+  told.set(world, memory);
+  memory.document.catch(() => told.delete(world));
+  return memory;
+}
+
+/** Finds the elements that listen for clicks. Says whether there were new ones. */
+export async function discoverListeners(world: World): Promise<boolean> {
+  const { listeners: known, document } = memoryOf(world);
+  const objectId = (await document) ?? '';
+  const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
+    objectId,
+    depth: -1,
+    pierce: true,
+  });
+  const ids = listeners.flatMap(({ type, backendNodeId: id }) =>
+    id && CLICKS.has(type) && !known.has(id) ? [id] : [],
+  );
+  const fresh = [...new Set(ids)].slice(0, LISTENERS_AT_ONCE);
+  if (fresh.length === 0) return false;
+  for (const id of fresh) known.add(id);
+  await world.call('noteListeners', ...(await resolveAll(world, fresh)));
+  return true;
+}
+
+/** Asks about the elements that the last look suspected of a closed shadow root. Says whether any has one. */
+export async function discoverClosedRoots(world: World): Promise<boolean> {
+  const serializationOptions = {
+    serialization: 'deep',
+    maxDepth: 1,
+    additionalParameters: { maxNodeDepth: 0, includeShadowTree: 'all' },
+  } as const;
+  const { deepSerializedValue } = await world.invoke('takeSuspects', [], {
+    serializationOptions,
+    objectGroup: CALL_GROUP,
+  });
+  const nodes: { value?: { shadowRoot?: { value?: { backendNodeId: number } } } }[] = deepSerializedValue?.value ?? [];
+  const roots = nodes.flatMap((node) => node.value?.shadowRoot?.value?.backendNodeId ?? []);
+  if (roots.length > 0) await world.call('noteClosedRoots', ...(await resolveAll(world, roots)));
+  return roots.length > 0;
+}
+
+/** Ties each child frame to the element that holds it. */
+export async function discoverFrames(world: World, children: Frame[]): Promise<void> {
+  const { frames: known } = memoryOf(world);
+  const tie = async ({ id }: Frame) => {
+    const { backendNodeId } = await world.session.send('DOM.getFrameOwner', { frameId: id });
+    await world.call('noteFrame', await world.resolve(backendNodeId), id);
+    known.add(id);
+  };
+  await Promise.all(children.filter(({ id }) => !known.has(id)).map((frame) => tie(frame).catch(alreadyGone)));
+}
+
+/** Nodes of other frames cannot be resolved here, and are left out. */
+async function resolveAll(world: World, ids: number[]): Promise<Handle[]> {
+  const handles = await Promise.all(ids.map((id) => world.resolve(id).catch(alreadyGone)));
+  return handles.flatMap((handle) => handle ?? []);
+}

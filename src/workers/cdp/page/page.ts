@@ -1,0 +1,113 @@
+import { fault, PillionError } from '../../../core/fault.ts';
+import { quote } from '../../../core/text.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Frame } from '../frames.ts';
+import { CdpError } from '../session.ts';
+import type { Tab } from '../tab.ts';
+import { countErrors } from './errors.ts';
+import { Refs } from './refs.ts';
+import type { Snapshot } from './snapshot.ts';
+import { CALL_GROUP, World } from './world.ts';
+
+/** A tab as the page tools know it: its documents' agents, its refs, and what was last reported. */
+export class Page {
+  readonly tab: Tab;
+  readonly refs: Refs;
+  readonly takeErrorCount: () => number;
+  /** What `changes` are measured from. */
+  reported?: Snapshot;
+  /** `Frames` makes a new record for each document, so a world is forgotten with its document. */
+  readonly #worlds = new WeakMap<Frame, Promise<World>>();
+  readonly #ready = new WeakMap<Frame, World>();
+  readonly #waits = new Set<(error: Error) => void>();
+
+  constructor(tab: Tab, refNumbers: { last: number }) {
+    this.tab = tab;
+    this.refs = new Refs(refNumbers);
+    this.takeErrorCount = countErrors(tab);
+    const { session } = tab;
+    for (const event of ['Page.javascriptDialogOpening', 'Inspector.targetCrashed'] as const) {
+      session.on(event, () => this.interrupt(this.#stoppage() ?? new CdpError('the page stopped')));
+    }
+    session.on('Page.frameNavigated', ({ frame }) => frame.id === tab.targetId && this.refs.clear());
+  }
+
+  /** Waits for work in the page, unless a dialog opens, the tab crashes or the call is given up. */
+  readonly guard = <Value>(work: Promise<Value>): Promise<Value> =>
+    new Promise((resolve, reject) => {
+      const stoppage = this.#stoppage();
+      if (stoppage) reject(stoppage);
+      else this.#waits.add(reject);
+      work.then(resolve, reject).finally(() => this.#waits.delete(reject));
+    });
+
+  /** Ends every guarded wait. */
+  interrupt(error: Error): void {
+    for (const reject of this.#waits) reject(error);
+    this.#waits.clear();
+  }
+
+  async mainFrame(): Promise<Frame> {
+    const { frames, targetId } = this.tab;
+    // A new tab's frames are known once it has answered anything.
+    if (!frames.get(targetId)) await this.guard(this.tab.ping());
+    const frame = frames.get(targetId);
+    if (!frame) throw new CdpError('the tab has no document');
+    return frame;
+  }
+
+  childFrames({ id }: Frame): Frame[] {
+    return this.tab.frames.all().filter(({ parentId }) => parentId === id);
+  }
+
+  /** The agent in a frame's present document, or else the main one's. */
+  async world(frame?: Frame): Promise<World> {
+    const key = frame ?? (await this.mainFrame());
+    let world = this.#worlds.get(key);
+    if (!world) {
+      world = World.create(key, this.guard);
+      this.#worlds.set(key, world);
+      world.then(
+        (ready) => this.#ready.set(key, ready),
+        () => this.#worlds.delete(key),
+      );
+    }
+    return this.guard(world);
+  }
+
+  /** The agents of the documents that are here now and have been looked at. */
+  worlds(): World[] {
+    return this.tab.frames.all().flatMap((frame) => this.#ready.get(frame) ?? []);
+  }
+
+  /** Does work that only reads, and does it again if the document was replaced under it. */
+  async onCurrentDocument<Value>(work: (main: Frame) => Promise<Value>): Promise<Value> {
+    for (let tries = 1; ; tries++) {
+      const main = await this.mainFrame();
+      try {
+        return await work(main);
+      } catch (error) {
+        if (!(error instanceof CdpError) || tries === 5) throw error;
+        await this.guard(this.tab.ping());
+        if (this.tab.frames.get(main.id) === main) this.#worlds.delete(main);
+        if (this.tab.frames.get(main.id) === main && tries > 1) throw error;
+      }
+    }
+  }
+
+  releaseHandles(): void {
+    for (const session of new Set(this.worlds().map(({ session }) => session))) {
+      session.send('Runtime.releaseObjectGroup', { objectGroup: CALL_GROUP }).catch(alreadyGone);
+    }
+  }
+
+  #stoppage(): PillionError | undefined {
+    const { dialog, crashed, id } = this.tab;
+    if (crashed) return new PillionError(fault('TAB_CRASHED', `${id} has crashed`, 'navigate, which revives it'));
+    if (!dialog) return undefined;
+    const next = 'answer it with the step {"do":"dialog","accept":true} or false';
+    return new PillionError(
+      fault('DIALOG_OPEN', `the ${dialog.type} dialog ${quote(dialog.message)} is stopping the page`, next),
+    );
+  }
+}

@@ -1,0 +1,49 @@
+import { fault, PillionError } from '../../../core/fault.ts';
+import type { PageCall, PageOutcome } from '../../../core/page/request.ts';
+import type { Browser } from '../browser.ts';
+import type { Lane } from '../lane.ts';
+import type { Tab } from '../tab.ts';
+import { Files } from './files.ts';
+import { Page } from './page.ts';
+import { runPageTool } from './run.ts';
+
+/** One lane's use of the page tools. */
+export class Pages {
+  readonly #browser: Browser;
+  readonly #lane: Lane;
+  readonly #pages = new WeakMap<Tab, Page>();
+  readonly #refNumbers = { last: 0 };
+  readonly #running = new Map<AbortController, Page>();
+
+  constructor(browser: Browser, lane: Lane) {
+    this.#browser = browser;
+    this.#lane = lane;
+  }
+
+  of(tab: Tab): Page {
+    const page = this.#pages.get(tab) ?? new Page(tab, this.#refNumbers);
+    this.#pages.set(tab, page);
+    return page;
+  }
+
+  async run(tab: Tab, call: PageCall): Promise<PageOutcome> {
+    const [browser, page, abort] = [this.#browser, this.of(tab), new AbortController()];
+    const files = new Files([...call.folders, browser.settings.downloads]);
+    tab.drive(true);
+    this.#running.set(abort, page);
+    try {
+      return await runPageTool({ browser, lane: this.#lane, page, files, signal: abort.signal }, call);
+    } finally {
+      this.#running.delete(abort);
+    }
+  }
+
+  /** Gives up the calls that are running. */
+  abort(): void {
+    const error = new PillionError(fault('CANCELLED', 'the call was given up', 'call again if it is still wanted'));
+    for (const [abort, page] of this.#running) {
+      abort.abort(error);
+      page.interrupt(error);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type { Line } from '../../../core/page/line.ts';
+
+type Address = Pick<Line, 'world' | 'id'>;
+
+/** The refs that a tab's reports have shown. They are numbered across the lane, so one tab's means nothing in another. */
+export class Refs {
+  readonly #numbers: { last: number };
+  readonly #byAddress = new Map<number, string>();
+  readonly #byRef = new Map<string, Address>();
+
+  constructor(numbers: { last: number }) {
+    this.#numbers = numbers;
+  }
+
+  readonly refOf = ({ world, id }: Address): string => {
+    const key = world * 2 ** 32 + id;
+    let ref = this.#byAddress.get(key);
+    if (!ref) {
+      ref = `e${++this.#numbers.last}`;
+      this.#byAddress.set(key, ref);
+      this.#byRef.set(ref, { world, id });
+    }
+    return ref;
+  };
+
+  /** Takes a ref as reports write it, or as agents used to other tools do: `@e12`, `[ref=e12]`. */
+  addressOf(ref: string): Address | undefined {
+    return this.#byRef.get(ref.toLowerCase().match(/^\W*(?:ref=)?(e\d+)\W*$/)?.[1] ?? '');
+  }
+
+  clear(): void {
+    this.#byAddress.clear();
+    this.#byRef.clear();
+  }
+}

@@ -1,0 +1,100 @@
+import { fault, faultOf, PillionError } from '../../../core/fault.ts';
+import { renderBody, type Shown } from '../../../core/page/body.ts';
+import { changesBetween } from '../../../core/page/changes.ts';
+import { endOf } from '../../../core/page/line.ts';
+import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
+import { around, inViewport, MATCHES_AT_ONCE, matching } from '../../../core/page/select.ts';
+import { quote } from '../../../core/text.ts';
+import { headOf } from './head.ts';
+import type { Job } from './job.ts';
+import { type Snapshot, takeSnapshot } from './snapshot.ts';
+import { targetOfRef } from './target.ts';
+
+type Wanted = PageArguments['observe'];
+
+/**
+ * A report of the tab, with `notes` as further lines of its head. Asked for `changes`, it gives the whole page if the
+ * document is not the one last reported. A page that is stopped, gone or waiting for its successor has no body.
+ */
+export async function report(job: Job, wanted: Wanted, notes: string[] = []): Promise<PageOutcome> {
+  const { page, files } = job;
+  const { tab } = page;
+  const snapshot = tab.navigating
+    ? undefined
+    : await takeSnapshot(page, wanted.includeHidden).catch((error) => {
+        if (tab.session.ended || faultOf(error).code === 'DIALOG_OPEN') return undefined;
+        throw error;
+      });
+  if (!snapshot) {
+    const waiting =
+      tab.navigating && !tab.dialog && !tab.session.ended
+        ? ['loading -- the site has not answered yet; observe again, or navigate elsewhere']
+        : [];
+    return { head: [...(await headOf(job)), ...notes, ...waiting] };
+  }
+
+  await refuseOutsideFiles(job);
+  const before = page.reported;
+  const asChanges = wanted.mode === 'changes' && before?.world === snapshot.world && !wanted.query && !wanted.ref;
+  const body = asChanges ? changes(job, before, snapshot, wanted) : whole(job, snapshot, wanted);
+  const head = [...(await headOf(job, snapshot.title)), ...notes];
+  // Hidden text would otherwise count as gone in the next report.
+  page.reported = wanted.includeHidden
+    ? { ...snapshot, lines: snapshot.lines.filter(({ states }) => !/(^| )hidden$/.test(states)) }
+    : snapshot;
+  if (wanted.saveTo === undefined) return { head, body };
+  const file = await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`);
+  return { head: [...head, `saved ${quote(file, 4000)}`] };
+}
+
+/** A link or a frame in a local file can lead to any other, so what is shown is checked as well as what is asked for. */
+export async function refuseOutsideFiles({ page, files }: Job): Promise<void> {
+  for (const { url } of page.tab.frames.all()) if (url.startsWith('file:')) await files.allowed(url);
+}
+
+function changes({ page }: Job, before: Snapshot, after: Snapshot, { saveTo }: Wanted): string {
+  const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
+  const rest = () => 'observe the page, or with a query';
+  return `changes\n${renderBody(changesBetween(before.lines, after.lines), page.refs.refOf, { limit, rest })}`.trimEnd();
+}
+
+function whole({ page }: Job, { lines }: Snapshot, { mode, query, ref, offset = 0, saveTo }: Wanted): string {
+  const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
+  const render = (shown: Shown[], from: number) =>
+    `page\n${renderBody(shown, page.refs.refOf, { offset: from, limit })}`.trimEnd();
+  const target = ref === undefined ? undefined : targetOfRef(page, ref);
+  const index = target ? lines.findIndex(({ world, id }) => world === target.world.number && id === target.id) : -1;
+  if (target && index < 0) {
+    throw new PillionError(
+      fault(
+        'STALE_REF',
+        `${quote(ref ?? '', 40)} has gone, or now stands for something else`,
+        'observe the page without it',
+      ),
+    );
+  }
+  if (query?.trim()) {
+    const depth = lines[index]?.depth ?? 0;
+    const searched = target
+      ? lines.slice(index, endOf(lines, index)).map((line) => ({ ...line, depth: line.depth - depth }))
+      : lines;
+    const { shown, total } = matching(searched, query, offset);
+    const left = total - offset - MATCHES_AT_ONCE;
+    if (shown.length === 0) return 'page\nmore 0 matches -- try other words, or observe without a query';
+    return (
+      render(shown, 0) +
+      (left > 0 ? `\nmore ${left} matches -- observe with this query and offset=${offset + MATCHES_AT_ONCE}` : '')
+    );
+  }
+  const shown = target
+    ? around(lines, index)
+    : mode === 'viewport'
+      ? inViewport(lines)
+      : lines.map((line) => ({ line }));
+  if (offset > 0 && offset >= shown.length) {
+    throw new PillionError(
+      fault('BAD_ARGUMENT', `offset: the report has only ${shown.length} lines`, 'use a smaller one'),
+    );
+  }
+  return render(shown, offset);
+}

@@ -1,0 +1,50 @@
+import { fault, PillionError } from '../../../core/fault.ts';
+import { quote } from '../../../core/text.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Page } from './page.ts';
+import { takeSnapshot } from './snapshot.ts';
+import type { World } from './world.ts';
+
+/** An element that a call names. In its world, `elementOf(id)` gives it, or refuses if it is no longer the same. */
+export interface Target {
+  world: World;
+  id: number;
+}
+
+export function targetOfRef(page: Page, ref: string): Target {
+  const address = page.refs.addressOf(ref);
+  const world = page.worlds().find(({ number }) => number === address?.world);
+  if (address && world) return { world, id: address.id };
+  const what = `${quote(ref, 40)} is not a ref of the page that is in ${page.tab.id} now`;
+  throw new PillionError(fault('STALE_REF', what, 'observe the page, and use the ref that it shows now'));
+}
+
+/** What a selector matches in any frame or shadow root, at most ten a frame, and those that are drawn first. */
+export async function matchSelector(page: Page, selector: string): Promise<(Target & { drawn: boolean })[]> {
+  const inFrame = async (world: World) => (await world.call('findAll', selector)).map((found) => ({ world, ...found }));
+  const main = await page.world();
+  const others = page.tab.frames.all().filter((frame) => frame !== main.frame);
+  const found = await Promise.all([
+    inFrame(main),
+    ...others.map((frame) => page.world(frame).then(inFrame).catch(alreadyGone)),
+  ]);
+  return found.flatMap((matches) => matches ?? []).sort((a, b) => Number(b.drawn) - Number(a.drawn));
+}
+
+/** The one element that a selector means. Among several, a guess could be a wrong click. */
+export async function targetOfSelector(page: Page, selector: string): Promise<Target> {
+  let matches = await matchSelector(page, selector);
+  // A look finds the closed shadow roots.
+  if (matches.length === 0) matches = await takeSnapshot(page).then(() => matchSelector(page, selector));
+  const [first, second] = matches;
+  if (!first)
+    throw new PillionError(
+      fault('NOT_FOUND', `nothing matches ${quote(selector)}`, 'observe the page, or wait for it first'),
+    );
+  if (second && second.drawn === first.drawn) {
+    throw new PillionError(
+      fault('AMBIGUOUS', `several elements match ${quote(selector)}`, 'use a ref, or a narrower selector'),
+    );
+  }
+  return first;
+}

@@ -1,0 +1,7 @@
+import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import type { Job } from '../job.ts';
+import { report } from '../report.ts';
+
+export async function navigate(job: Job, _args: PageArguments['navigate']): Promise<PageOutcome> {
+  return report(job, { mode: 'page' });
+}
