@@ -91,5 +91,10 @@ export async function failure(call) {
     (error) => error,
   );
   const [line, details] = message.split('\n');
-  return { code: line.match(/^\[(\w+)\] .+ -- .+/)?.[1], line, ...(details && JSON.parse(details)) };
+  return {
+    code: line.match(/^\[(\w+)\] .+ -- .+/)?.[1],
+    line,
+    message,
+    ...(details?.startsWith('{') && JSON.parse(details)),
+  };
 }

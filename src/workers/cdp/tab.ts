@@ -31,6 +31,8 @@ export class Tab {
   readonly frames: Frames;
   readonly walls: WallSensor;
   readonly closed: Promise<void>;
+  /** A new tab is paused, and drops a navigation that is sent before this settles. */
+  resumed?: Promise<void>;
   dialog?: OpenDialog;
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;

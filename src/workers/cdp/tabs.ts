@@ -124,9 +124,9 @@ export class Tabs extends EventEmitter<Events> {
     });
     const holds: Promise<unknown>[] = [];
     this.emit('opened', tab, (ready) => holds.push(ready));
-    within(HOLD_MS, Promise.allSettled(holds))
-      .then(() => session.send('Runtime.runIfWaitingForDebugger'))
-      .catch(alreadyGone);
+    tab.resumed = within(HOLD_MS, Promise.allSettled(holds)).then(
+      () => void session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone),
+    );
     return tab;
   }
 

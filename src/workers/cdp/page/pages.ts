@@ -32,6 +32,7 @@ export class Pages {
     tab.drive(true);
     this.#running.set(abort, page);
     try {
+      await tab.resumed;
       return await runPageTool({ browser, lane: this.#lane, page, files, signal: abort.signal }, call);
     } finally {
       this.#running.delete(abort);
