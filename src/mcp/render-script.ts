@@ -1,11 +1,9 @@
-import { randomBytes } from 'node:crypto';
-import fs from 'node:fs/promises';
-import path from 'node:path';
 import type { Paths } from '../actors/paths.ts';
 import type { CallResult, ScriptOutcome } from '../core/call.ts';
 import { faultText } from '../core/fault.ts';
 import { clip, quote } from '../core/text.ts';
 import type { ToolReply } from './define-tool.ts';
+import { renderReturned, saveResult, some } from './render-returned.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
 
 const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(text?) or openDialog.dismiss().';
@@ -34,24 +32,5 @@ export async function renderScript(
     return { text: `${head}\n${JSON.stringify({ tab, where, ...brief, savedTo })}`, isError: true };
   }
 
-  const text = `{"tab":"${tab}","returned":${outcome.json},${JSON.stringify({ ...brief, ...lists }).slice(1)}`;
-  if (text.length <= REPLY_LIMIT) return { text };
-  const cut = `the result is ${outcome.json.length} characters of JSON, and is whole in the file; it starts ${clip(outcome.json, 500)}`;
-  const saved = { tab, savedTo: await saveResult(paths, outcome.json), cut, ...brief };
-  const withLists = JSON.stringify({ ...saved, ...lists });
-  if (withLists.length <= REPLY_LIMIT) return { text: withLists };
-  return {
-    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(paths, JSON.stringify(lists)) }),
-  };
-}
-
-function some(list: string[]): string[] | undefined {
-  return list.length > 0 ? list : undefined;
-}
-
-async function saveResult({ results }: Paths, json: string): Promise<string> {
-  const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
-  await fs.mkdir(results, { recursive: true });
-  await fs.writeFile(file, json, { mode: 0o600 });
-  return file;
+  return renderReturned({ tab, json: outcome.json, brief, lists }, paths);
 }

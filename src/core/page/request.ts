@@ -1,4 +1,5 @@
 import type { Fault } from '../fault.ts';
+import type { OpenDialog } from '../tabs.ts';
 import type { Step } from './step.ts';
 
 /** The arguments of each tool that runs in the CDP worker, less `lane` and `tab`. */
@@ -44,6 +45,8 @@ export interface PageOutcome {
   /** All that follows the head, starting with `page` or `changes` for a report. */
   body?: string;
   image?: { data: string; mimeType: string };
-  /** For a tool that answers in JSON: the value of `returned`. */
+  /** For a tool that answers in JSON: the value of `returned`, and what a head would have said. */
   json?: string;
+  dialog?: OpenDialog;
+  notices?: string[];
 }

@@ -1,7 +1,75 @@
+import type { Protocol } from 'devtools-protocol';
+import { fault, faultOf, messageOf, PillionError } from '../../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import { quote } from '../../../../core/text.ts';
+import { CdpError } from '../../session.ts';
+import { type Conclusion, conclude } from '../evaluate/conclude.ts';
+import { watchLoop } from '../evaluate/watch-loop.ts';
 import type { Job } from '../job.ts';
-import { report } from '../report.ts';
+import { requireDocument } from '../require-document.ts';
+import { type Target, targetOfRef } from '../target.ts';
+import { CALL_GROUP } from '../world.ts';
 
-export async function evaluate(job: Job, _args: PageArguments['evaluate']): Promise<PageOutcome> {
-  return report(job, { mode: 'page' });
+const HOW = { awaitPromise: true, returnByValue: true, userGesture: true, silent: true };
+const STANDS = 'what ran before that stands; correct it, and go on from there';
+
+/** Runs a caller's JavaScript, once, in the page's own world. */
+export async function evaluate(job: Job, { expression, ref }: PageArguments['evaluate']): Promise<PageOutcome> {
+  const { page, lane, signal } = job;
+  // The parser is loaded late, so that it does not slow the first page.
+  const { functionBody } = await import('../evaluate/function-body.ts');
+  const run = `async () => {${functionBody(expression)}\n}`;
+  await requireDocument(job);
+  const target = ref === undefined ? undefined : targetOfRef(page, ref);
+  const objectId = target && (await page.guard(inMainWorld(target)));
+  const { session } = target?.world ?? page.tab;
+  signal.throwIfAborted();
+  const work = objectId
+    ? session.send('Runtime.callFunctionOn', {
+        objectId,
+        functionDeclaration: `function () { return (${conclude})(${run}, this); }`,
+        ...HOW,
+      })
+    : session.send('Runtime.evaluate', { expression: `(${conclude})(${run})`, ...HOW });
+  try {
+    return { head: [], json: jsonOf(await watchLoop(job, session, work)), notices: lane.takeNotices() };
+  } catch (error) {
+    if (faultOf(error).code !== 'DIALOG_OPEN') throw explain(job, error);
+    return { head: [], json: 'null', dialog: page.tab.dialog, notices: lane.takeNotices() };
+  }
+}
+
+async function inMainWorld({ world, id }: Target): Promise<string | undefined> {
+  const { objectId } = await world.handle('elementOf', id);
+  const { node } = await world.session.send('DOM.describeNode', { objectId });
+  const request = { backendNodeId: node.backendNodeId, objectGroup: CALL_GROUP };
+  return (await world.session.send('DOM.resolveNode', request)).object.objectId;
+}
+
+function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): string {
+  const conclusion: Conclusion = exceptionDetails
+    ? { thrown: exceptionDetails.exception?.description ?? exceptionDetails.text }
+    : result.value;
+  if ('thrown' in conclusion) throw failed(`it threw ${quote(String(conclusion.thrown), 3000)}`, STANDS);
+  if ('notJson' in conclusion) {
+    const next = 'the expression ran to its end; return plain data, such as textContent or [...set]';
+    throw failed(`the result is not JSON: ${quote(String(conclusion.notJson), 500)}`, next);
+  }
+  return JSON.stringify(conclusion.value ?? null);
+}
+
+function explain({ page: { tab } }: Job, error: unknown): unknown {
+  if (faultOf(error).code === 'TAB_UNRESPONSIVE')
+    return failed(
+      'its promise did not settle in 30 s',
+      'it may still be waiting; keep long work on `window`, and ask again',
+    );
+  if (!(error instanceof CdpError) || tab.crashed) return error;
+  return /navigated|context/i.test(error.message)
+    ? failed('the page was replaced before the expression ended', 'it is not run again; observe the new page')
+    : failed(`it gave no result: ${quote(messageOf(error))}`, STANDS);
+}
+
+function failed(what: string, next: string): PillionError {
+  return new PillionError(fault('EVALUATE_FAILED', what, next));
 }

@@ -1,0 +1,40 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import type { Paths } from '../actors/paths.ts';
+import { clip } from '../core/text.ts';
+import type { ToolReply } from './define-tool.ts';
+import { REPLY_LIMIT } from './reply-limit.ts';
+
+interface Returned {
+  tab: string;
+  json: string;
+  /** Fields that always fit, and those that may not. */
+  brief: object;
+  lists: object;
+}
+
+/** The reply of a tool that returns a value. What does not fit goes to a file, and nothing is lost. */
+export async function renderReturned({ tab, json, brief, lists }: Returned, paths: Paths): Promise<ToolReply> {
+  const rest = JSON.stringify({ ...brief, ...lists }).slice(1);
+  const text = `{"tab":"${tab}","returned":${json}${rest === '}' ? '' : ','}${rest}`;
+  if (text.length <= REPLY_LIMIT) return { text };
+  const cut = `the result is ${json.length} characters of JSON, and is whole in the file; it starts ${clip(json, 500)}`;
+  const saved = { tab, savedTo: await saveResult(paths, json), cut, ...brief };
+  const withLists = JSON.stringify({ ...saved, ...lists });
+  if (withLists.length <= REPLY_LIMIT) return { text: withLists };
+  return {
+    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(paths, JSON.stringify(lists)) }),
+  };
+}
+
+export function some(list: string[]): string[] | undefined {
+  return list.length > 0 ? list : undefined;
+}
+
+export async function saveResult({ results }: Paths, json: string): Promise<string> {
+  const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
+  await fs.mkdir(results, { recursive: true });
+  await fs.writeFile(file, json, { mode: 0o600 });
+  return file;
+}

@@ -1,0 +1,70 @@
+export type Conclusion = { value?: unknown } | { thrown: string } | { notJson: string };
+
+/**
+ * Runs in the page's own world, from its text, so it may use nothing outside itself. It makes a plain copy of the
+ * result for Chrome to serialise, since pages replace `JSON.stringify` and give arrays a `toJSON`.
+ */
+export async function conclude(run: () => Promise<unknown>, element?: unknown): Promise<Conclusion> {
+  const describe = (error: unknown) => {
+    const { name, message } = Object(error);
+    if (typeof message === 'string') return `${name ?? 'Error'}: ${message}`;
+    try {
+      return typeof error === 'object' ? JSON.stringify(error) : String(error);
+    } catch {
+      return 'an object that is not JSON';
+    }
+  };
+
+  const open: unknown[] = [];
+  const copy = (value: unknown, place: string): unknown => {
+    const refuse = (kind: string) => {
+      throw `${place ? `result${place}` : 'it'} is ${kind}`;
+    };
+    if (typeof value === 'bigint') refuse('a BigInt');
+    if (typeof value === 'function' || typeof value === 'symbol')
+      return place ? undefined : refuse(`a ${typeof value}`);
+    if (typeof value === 'number') return value - value === 0 ? value : null;
+    if (typeof value !== 'object' || value === null) return value;
+    const object = value as Record<string, unknown>;
+    const kind = {}.toString.call(value).slice(8, -1);
+    if (open.includes(value)) refuse('part of a cycle');
+    if (open.length > 200) refuse('nested too deeply');
+    if (kind !== 'Object' && typeof object.nodeType === 'number') refuse(`a DOM node (${kind})`);
+    if (/^(Window|Promise|RegExp|ArrayBuffer|Blob|Response|(Weak)?(Map|Set))$/.test(kind)) refuse(`a ${kind}`);
+    if (kind === 'Error' || kind === 'DOMException') return { name: object.name, message: object.message };
+
+    open[open.length] = value;
+    let result: unknown;
+    if (kind !== 'Object' && Symbol.iterator in value) {
+      const list: unknown[] = [];
+      for (const item of value as Iterable<unknown>) list[list.length] = copy(item, `${place}[${list.length}]`) ?? null;
+      result = list;
+    } else if (typeof object.toJSON === 'function') {
+      result = copy(object.toJSON(), place);
+    } else {
+      const fields: Record<string, unknown> = Object.create(null);
+      for (const key in object) {
+        // The browser's own objects, such as a field's `validity`, keep their data in inherited getters.
+        if (kind === 'Object' && !Object.hasOwn(object, key)) continue;
+        const field = copy(object[key], `${place}.${key}`);
+        if (field !== undefined) fields[key] = field;
+      }
+      result = fields;
+    }
+    open.length--;
+    return result;
+  };
+
+  let result: unknown;
+  try {
+    result = await run();
+    if (typeof result === 'function') result = await (element ? result.call(element, element) : result());
+  } catch (error) {
+    return { thrown: describe(error) };
+  }
+  try {
+    return { value: copy(result, '') };
+  } catch (error) {
+    return { notJson: describe(error) };
+  }
+}

@@ -1,0 +1,54 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { alreadyGone, within } from '../../../../core/within.ts';
+import type { Session } from '../../session.ts';
+import type { Job } from '../job.ts';
+
+const LOOP_MS = 10_000;
+const CHECK_MS = 250;
+const ANSWER_MS = 1000;
+
+/**
+ * Waits for work in the page, and ends any code that keeps the page from answering for too long. The protocol's own
+ * timeout would miss a loop that starts after an `await`.
+ */
+export async function watchLoop<Value>({ page, signal }: Job, session: Session, work: Promise<Value>): Promise<Value> {
+  const { tab } = page;
+  const ended = work.then(
+    () => true,
+    () => true,
+  );
+  const answers = (ms: number) =>
+    within(
+      ms,
+      session.send('Runtime.evaluate', { expression: '0' }).then(
+        () => true,
+        () => true,
+      ),
+    );
+  // A dialog or a pending navigation silences a page too, and neither is a loop.
+  const endLoop = async (patienceMs: number) => {
+    if ((await answers(patienceMs)) || tab.dialog || tab.navigating) return false;
+    await within(ANSWER_MS, session.send('Runtime.terminateExecution').catch(alreadyGone));
+    return true;
+  };
+
+  try {
+    while (!(await page.guard(within(CHECK_MS, ended)))) {
+      if (!(await page.guard(endLoop(LOOP_MS)))) continue;
+      // If the loop was the page's own, the work was only waiting its turn.
+      const late = await page.guard(
+        within(
+          ANSWER_MS,
+          work.then((value) => ({ value }), alreadyGone),
+        ),
+      );
+      if (late) return late.value;
+      const what = `the page did not answer for ${LOOP_MS / 1000} s, so the code that was running was ended`;
+      throw new PillionError(fault('EVALUATE_FAILED', what, 'the page is free again; look for an endless loop'));
+    }
+    return await work;
+  } finally {
+    // Giving up a call frees the tab's own process, but not that of a cross-site frame.
+    if (signal.aborted && session !== tab.session) void endLoop(ANSWER_MS);
+  }
+}
