@@ -23,7 +23,6 @@ export class Lane {
   #context?: Promise<string>;
   #check?: { run: number; result: Promise<WallCheck> };
   readonly #announced = new WeakSet<Tab>();
-  #runs = 0;
   #notices: string[] = [];
 
   constructor(browser: Browser, id: LaneId, isolated: boolean) {
@@ -73,7 +72,6 @@ export class Lane {
     }
     this.view?.markScripted(tab);
     return {
-      run: ++this.#runs,
       tab: tab.id,
       targetId: tab.targetId,
       dialogOpen: !!tab.dialog,
