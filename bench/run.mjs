@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import os from 'node:os';
 import { clientMemory } from './client-memory.mjs';
 import { idle } from './idle.mjs';
+import { pageSize } from './page-size.mjs';
 import { Rig } from './rig.mjs';
 import { toolsList } from './tools-list.mjs';
 import { warmScript } from './warm-script.mjs';
@@ -14,8 +15,9 @@ const measurements = {
   'tools-list': toolsList,
   'client-memory': clientMemory,
   idle,
+  'page-size': pageSize,
 };
-const NEED_PROC = ['client-memory', 'idle'];
+const NEED_PROC = ['client-memory', 'idle', 'page-size'];
 const DEADLINE_MS = 240_000;
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measurements);

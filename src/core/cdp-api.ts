@@ -50,6 +50,8 @@ export interface CdpCalls {
   endLane(lane: LaneId): void;
   /** Brings a tab in front of the others, for the person. */
   presentTab(request: TabRequest): TabId;
+  /** What is different in the tab since it was presented. */
+  personChanges(lane: LaneId): string | undefined;
   openTab(request: Omit<TabRequest, 'tab'>): TabId;
   runPageTool(request: TabRequest & { call: PageCall }): PageOutcome;
   /** Gives up the lane's page tool, frees the tab `free` if it is stuck, and says what that took. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { HandoffReport, Outcome } from '../../core/handoff.ts';
+import { alreadyGone } from '../../core/within.ts';
 import { lane, ranged, tab, ttlMinutes } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 
@@ -35,12 +36,14 @@ export const showBrowser = defineTool({
     const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest } as const;
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
     const { state, outcome, note, tab, link } = report;
+    const changes = outcome && (await system.cdp.call('personChanges', lane).catch(alreadyGone));
     return JSON.stringify({
       state,
       outcome,
       note,
       tab,
       url: link?.presenter === 'web' ? link.url : undefined,
+      changes,
       hint: hint(report),
     });
   },

@@ -11,10 +11,12 @@ export const calls: {
   closeTabs: ({ tabs }, ids) => tabs.close(ids.flatMap((id) => tabs.find(id) ?? [])),
   endLane: (browser, lane) => browser.endLane(lane),
   async presentTab(browser, request) {
-    const { id, targetId } = await browser.tab(request);
-    await browser.connection.root.send('Target.activateTarget', { targetId });
-    return id;
+    const tab = await browser.tab(request);
+    browser.lanes.get(request.lane)?.pages.handOver(tab);
+    await browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId });
+    return tab.id;
   },
+  personChanges: ({ lanes }, lane) => lanes.get(lane)?.pages.personChanges?.(),
   openTab: async (browser, request) => (await browser.lane(request).openTab()).id,
   runPageTool: (browser, request) => browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call),
   async abortPageTool({ lanes, tabs }, { lane, free }) {

@@ -13,18 +13,17 @@ import { CALL_GROUP, World } from './world.ts';
 export class Page {
   readonly tab: Tab;
   readonly refs: Refs;
-  readonly takeErrorCount: () => number;
   /** What `changes` are measured from. */
   reported?: Snapshot;
   /** `Frames` makes a new record for each document, so a world is forgotten with its document. */
   readonly #worlds = new WeakMap<Frame, Promise<World>>();
   readonly #ready = new WeakMap<Frame, World>();
+  #errors?: () => number;
   readonly #waits = new Set<(error: Error) => void>();
 
   constructor(tab: Tab, refNumbers: { last: number }) {
     this.tab = tab;
     this.refs = new Refs(refNumbers);
-    this.takeErrorCount = countErrors(tab);
     const { session } = tab;
     for (const event of ['Page.javascriptDialogOpening', 'Inspector.targetCrashed'] as const) {
       session.on(event, () => this.interrupt(this.#stoppage() ?? new CdpError('the page stopped')));
@@ -40,6 +39,15 @@ export class Page {
       else this.#waits.add(reject);
       work.then(resolve, reject).finally(() => this.#waits.delete(reject));
     });
+
+  /** Only a page tool starts the count: a page can tell that its errors are being heard. */
+  watchErrors(): void {
+    this.#errors ??= countErrors(this.tab);
+  }
+
+  takeErrorCount(): number {
+    return this.#errors?.() ?? 0;
+  }
 
   /** Ends every guarded wait. */
   interrupt(error: Error): void {

@@ -5,6 +5,7 @@ import type { Lane } from '../lane.ts';
 import type { Tab } from '../tab.ts';
 import { Files } from './files.ts';
 import { Page } from './page.ts';
+import { rememberForPerson } from './person-changes.ts';
 import { runPageTool } from './run.ts';
 
 /** One lane's use of the page tools. */
@@ -13,6 +14,8 @@ export class Pages {
   readonly #lane: Lane;
   readonly #pages = new WeakMap<Tab, Page>();
   readonly #refNumbers = { last: 0 };
+  /** Tells what the person has changed in the tab that was last handed over. */
+  personChanges?: () => Promise<string | undefined>;
   readonly #running = new Map<AbortController, Page>();
 
   constructor(browser: Browser, lane: Lane) {
@@ -30,6 +33,7 @@ export class Pages {
     const [browser, page, abort] = [this.#browser, this.of(tab), new AbortController()];
     const files = new Files([...call.folders, browser.settings.downloads]);
     tab.drive(true);
+    page.watchErrors();
     this.#running.set(abort, page);
     try {
       await tab.resumed;
@@ -37,6 +41,10 @@ export class Pages {
     } finally {
       this.#running.delete(abort);
     }
+  }
+
+  handOver(tab: Tab): void {
+    this.personChanges = rememberForPerson(this.of(tab));
   }
 
   /** Gives up the calls that are running. */

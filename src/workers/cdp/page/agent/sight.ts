@@ -86,7 +86,11 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
   const { overflow } = style;
   const clips =
     overflow !== 'visible' && display !== 'inline' && element !== document.documentElement && !overflowsToPage(element);
-  const flow = clips ? clippedBy(element, style, box, frame) : frame;
+  let flow = clips ? clippedBy(element, style, box, frame) : frame;
+  // Content that is laid out only when it nears the screen has no room yet, and may lie past the page's end.
+  if (box.top > frame.view.bottom && box.top <= frame.reach.bottom && style.contentVisibility === 'auto') {
+    flow = { ...frame, reach: { ...frame.reach, bottom: Infinity } };
+  }
   return {
     element,
     style,

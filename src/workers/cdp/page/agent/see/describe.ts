@@ -4,7 +4,7 @@ import { closest } from '../tree.ts';
 import { listening } from './discovery.ts';
 import { nameOf, tidy } from './names.ts';
 import { CONTROLS, ITEMS, isEditor, NAMED_BY_CONTENT, PLACES } from './roles.ts';
-import { type Seen, some, textOf } from './seen.ts';
+import { isHiddenText, type Seen, some, textOf } from './seen.ts';
 import { statesOf } from './states.ts';
 
 const MAX_NAME = 1000;
@@ -79,7 +79,7 @@ function control(found: Found, content: Seen[]): Seen[] {
 function beyond(name: string, content: Seen[]): Seen[] {
   const said = name.slice(0, MAX_NAME).toLowerCase();
   return content.flatMap((child) => {
-    if (child.control || child.role === 'iframe') return [child];
+    if (child.control || child.role === 'iframe' || isHiddenText(child)) return [child];
     if (child.name && said.includes(child.name.toLowerCase())) return beyond(name, child.children);
     const children = beyond(name, child.children);
     return child.name || children.length > 0 ? [{ ...child, children }] : [];

@@ -30,6 +30,10 @@ export function some(nodes: Seen[], test: (node: Seen) => unknown): boolean {
   return nodes.some((node) => test(node) || some(node.children, test));
 }
 
+export function isHiddenText({ role, states }: Seen): boolean {
+  return role === 'text' && states === 'hidden';
+}
+
 export function textOf(nodes: Seen[]): string[] {
-  return nodes.flatMap(({ name, children }) => (name ? [name] : textOf(children)));
+  return nodes.flatMap((node) => (isHiddenText(node) ? [] : node.name ? [node.name] : textOf(node.children)));
 }
