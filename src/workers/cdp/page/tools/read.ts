@@ -1,7 +1,70 @@
+import { randomBytes } from 'node:crypto';
+import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
+import { BODY_LIMIT } from '../../../../core/page/body.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import { rawText } from '../../../../core/read/content.ts';
+import { fence } from '../../../../core/read/fence.ts';
+import { toBlocks } from '../../../../core/read/markdown.ts';
+import { matchesFrom, wholeFrom } from '../../../../core/read/window.ts';
+import { count, quote } from '../../../../core/text.ts';
+import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
-import { report } from '../report.ts';
+import { type Gathered, gather } from '../read/gather.ts';
+import { refuseOutsideFiles } from '../report.ts';
+import { requireDocument } from '../require-document.ts';
+import { targetOfRef } from '../target.ts';
 
-export async function read(job: Job, _args: PageArguments['read']): Promise<PageOutcome> {
-  return report(job, { mode: 'page' });
+type Wanted = PageArguments['read'];
+
+/** What head and body may fill together. The rest of a reply is kept for a handoff's note, so the fence is never cut. */
+const ROOM = 19_000;
+/** For the fence, and the line after it. */
+const FRAMING = 150;
+const MIN_BODY = 1000;
+
+export async function read(job: Job, wanted: Wanted): Promise<PageOutcome> {
+  const { format, selector, query, offset = 0, saveTo } = wanted;
+  const gathered = await gatherWanted(job, wanted).catch((error) => {
+    if (faultOf(error).code !== 'DIALOG_OPEN') throw error;
+  });
+  if (!gathered) return { head: await headOf(job) };
+  const { contents, title, matches, unreadable } = gathered;
+  const plain = format !== 'markdown';
+  const blocks = format === 'html' ? [{ text: rawText(contents).trimEnd() }] : toBlocks(contents, plain);
+  if (selector !== undefined) requireMatch(selector, matches, blocks.length > 0);
+  const from = saveTo === undefined ? offset : 0;
+  const window = query?.trim() ? matchesFrom(blocks, plain, from, query) : wholeFrom(blocks, plain, from);
+
+  const file = saveTo && (await job.files.save(saveTo, `${window(Number.POSITIVE_INFINITY).text}\n`));
+  const head = [
+    ...(await headOf(job, wanted.ref === undefined ? title : undefined)),
+    ...(unreadable ? [`unreadable ${count(unreadable, 'frame')}`] : []),
+  ];
+  if (file) return { head: [...head, `saved ${quote(file, 4000)}`] };
+  const { text, more } = window(Math.max(MIN_BODY, Math.min(BODY_LIMIT, ROOM - head.join('\n').length) - FRAMING));
+  const fenced = fence(text.replace(/\n{1,2}$/, ''), () => randomBytes(4).toString('hex'));
+  return { head, body: more ? `${fenced}\n${more}` : fenced };
+}
+
+async function gatherWanted(job: Job, { format, ref, selector }: Wanted): Promise<Gathered> {
+  const { page } = job;
+  await requireDocument(job);
+  const wanted = { html: format === 'html', selector };
+  const target = ref === undefined ? undefined : targetOfRef(page, ref);
+  const gathered = target
+    ? await gather(page, target.world, { ...wanted, id: target.id })
+    : await page.onCurrentDocument(async (main) => gather(page, await page.world(main), wanted));
+  // The page may have moved on while it was being read.
+  await refuseOutsideFiles(job);
+  return gathered;
+}
+
+function requireMatch(selector: string, matches: number, shown: boolean): void {
+  if (matches === 0)
+    throw new PillionError(
+      fault('NOT_FOUND', `nothing matches ${quote(selector)}`, 'read without it, or wait for it first'),
+    );
+  if (shown) return;
+  const what = `${quote(selector)} matches ${count(matches, 'element')} with nothing that a person can see`;
+  throw new PillionError(fault('NOT_VISIBLE', what, 'use format "html" for the markup'));
 }

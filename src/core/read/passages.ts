@@ -1,0 +1,72 @@
+import { rank } from '../page/rank.ts';
+import { clip } from '../text.ts';
+import { type Block, joinBlocks, textOf } from './block.ts';
+import { cutAfter } from './fence.ts';
+
+const MAX_PASSAGE = 1200;
+const MAX_CONTEXT = 400;
+
+interface Passage extends Block {
+  /** The headings that it stands under, outermost first. */
+  trail: Block[];
+  section: number;
+}
+
+/** The passages that match a query, best first. */
+export function matchingPassages(blocks: Block[], query: string, plain: boolean): Match[] {
+  const passages = passagesOf(blocks);
+  // An address is no part of what a link says.
+  const words = passages.map(({ text }) => (plain ? text : text.replace(/\]\([^\s()]*\)|\\/g, '')));
+  const ranked = rank(
+    query,
+    words,
+    passages.map(({ section }) => section),
+  );
+  const taken = new Set<number>();
+  return ranked.flatMap((index) => {
+    const match = passages[index];
+    if (!match || taken.has(index)) return [];
+    // A heading, or a term that is being defined, says little without what follows it.
+    const own = [index];
+    const introduces = match.level || (match.prose && match.text.length < 300 && !/[.!?。]\W*$/.test(match.text));
+    let room = match.level ? MAX_PASSAGE / 2 : introduces ? 1 : 0;
+    for (let at = index + 1; room > 0 && passages[at]?.section === match.section && !taken.has(at); at++) {
+      own.push(at);
+      room -= passages[at]?.text.length ?? 0;
+    }
+    for (const at of own) taken.add(at);
+    return [{ trail: match.trail, blocks: own.flatMap((at) => passages[at] ?? []) }];
+  });
+}
+
+export interface Match {
+  trail: Block[];
+  blocks: Block[];
+}
+
+/** A match as text, without the headings and table header that the one before it has given. */
+export function writeMatch({ trail, blocks }: Match, before: Match | undefined, plain: boolean): string {
+  const given = [...(before?.trail ?? []), ...(before?.blocks ?? [])];
+  const sameSection = given.findLast(({ level }) => level)?.text === trail.at(-1)?.text;
+  const known = (heading: Block, at: number) => before?.trail[at] === heading && at < trail.length - 1;
+  const headings = trail.filter((heading, at) => !(before && sameSection) && !known(heading, at));
+  const lead = blocks[0]?.lead;
+  if (lead && sameSection && lead === before?.blocks.at(-1)?.lead) return `\n${blocks[0]?.text}`;
+  const context = headings.map((heading) => `${clip(textOf(heading, plain), MAX_CONTEXT)}\n\n`).join('');
+  return `${before ? '\n\n' : ''}${context}${lead ? `${clip(lead, MAX_PASSAGE)}\n` : ''}${joinBlocks(blocks, plain)}`;
+}
+
+function passagesOf(blocks: Block[]): Passage[] {
+  const passages: Passage[] = [];
+  let [trail, section] = [[] as Block[], 0];
+  for (const block of blocks) {
+    const { text, level } = block;
+    if (level) [trail, section] = [trail.filter((outer) => (outer.level ?? 0) < level), section + 1];
+    for (let from = 0, to = 0; from < text.length; from = to) {
+      to = cutAfter(text, from, MAX_PASSAGE);
+      passages.push({ ...block, text: text.slice(from, to).trimEnd(), trail, section });
+    }
+    if (level) trail = [...trail, block];
+  }
+  return passages;
+}
