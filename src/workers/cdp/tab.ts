@@ -34,6 +34,8 @@ export class Tab {
   /** A new tab is paused, and drops a navigation that is sent before this settles. */
   resumed?: Promise<void>;
   dialog?: OpenDialog;
+  /** The text that the latest prompt came with. */
+  promptOffer?: string;
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;
   crashed = false;
@@ -120,21 +122,35 @@ export class Tab {
 
   #follow(): void {
     const { session } = this;
-    const navigating = (frameId: string, value: boolean) => {
-      if (frameId === this.targetId) this.navigating = value;
+    let pending: { loaderId: string; url: string } | undefined;
+    const endIf = (over: boolean) => {
+      if (over) this.navigating = false;
     };
-    session.on('Page.frameStartedNavigating', ({ frameId }) => navigating(frameId, true));
-    session.on('Page.frameNavigated', ({ frame }) => navigating(frame.id, false));
-    session.on('Page.navigatedWithinDocument', ({ frameId }) => navigating(frameId, false));
-    session.on('Page.frameStoppedLoading', ({ frameId }) => navigating(frameId, false));
-    session.on('Page.javascriptDialogOpening', ({ type, message }) => {
-      this.dialog = { type, message };
+    session.on('Page.frameStartedNavigating', (started) => {
+      if (started.frameId !== this.targetId || /samedocument/i.test(started.navigationType)) return;
+      pending = started;
+      this.navigating = true;
     });
-    session.on('Page.javascriptDialogClosed', () => {
+    session.on('Page.frameNavigated', ({ frame }) => endIf(frame.id === this.targetId));
+    session.on('Page.navigatedWithinDocument', ({ frameId, url }) =>
+      endIf(frameId === this.targetId && url === pending?.url),
+    );
+    session.on('Page.frameStoppedLoading', ({ frameId }) => endIf(frameId === this.targetId));
+    // A download or an empty answer ends it too, and a page that is still loading does not stop for that.
+    session.on('Network.loadingFailed', ({ requestId, canceled }) =>
+      endIf(!!canceled && requestId === pending?.loaderId),
+    );
+    session.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
+      this.dialog = { type, message };
+      this.promptOffer = defaultPrompt;
+    });
+    session.on('Page.javascriptDialogClosed', ({ result }) => {
+      endIf(this.dialog?.type === 'beforeunload' && !result);
       this.dialog = undefined;
     });
     session.on('Inspector.targetCrashed', () => {
       this.crashed = true;
+      this.navigating = false;
     });
     session.on('Inspector.targetReloadedAfterCrash', () => {
       this.crashed = false;
