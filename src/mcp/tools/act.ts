@@ -1,14 +1,43 @@
 import { z } from 'zod';
-import { step } from '../../core/page/step.ts';
+import { checkSteps, DOWNLOAD_SECONDS, secondsOf, WAIT_SECONDS } from '../../core/page/check-steps.ts';
+import { type Step, step } from '../../core/page/step.ts';
 import { lane, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
-import { askPage, pageDeadline, renderPage } from '../page-call.ts';
+import { askPage, PAGE_SECONDS, QUEUE_SECONDS, renderPage } from '../page-call.ts';
+
+/** What each further step may spend on settling. */
+const STEP_SECONDS = 5;
+const RANGE = 'must hold 1 to 50 steps';
 
 export const act = defineTool({
   name: 'act',
-  description: '',
-  annotations: { openWorldHint: true },
-  input: { lane, tab, steps: z.array(step).min(1).max(50) },
-  deadlineSeconds: pageDeadline,
-  run: async (args, context) => renderPage(await askPage('act', args, context)),
+  description: `Runs 1-50 steps with real input, lets the page settle, and reports what changed. Stops at a failure, or at a dialog, new page or new tab unless dialog or wait is next.
+Target: ref, selector (CSS) or x,y. Other fields:
+click dblclick rightclick hover tap: modifiers?
+fill (replaces), type (key by key), press (Enter, Control+a): text; the last two need no target
+select (labels), upload (paths): values
+drag: to (ref) or dx,dy
+scroll: dx,dy, or a target alone
+dialog: accept, text?
+download: target or url, saveTo?
+emulate: width, height (100-8000, 0 resets), mobile, colorScheme, offline
+wait: text, selector or expression; gone?
+timeoutSeconds 0-900: wait ${WAIT_SECONDS}, download ${DOWNLOAD_SECONDS}`,
+  annotations: { destructiveHint: true, openWorldHint: true },
+  input: { lane, steps: z.array(z.preprocess(withoutNulls, step)).min(1, RANGE).max(50, RANGE), tab },
+  deadlineSeconds: ({ steps }) => secondsFor(steps) + QUEUE_SECONDS,
+  async run(args, context) {
+    checkSteps(args.steps);
+    return renderPage(await askPage('act', args, context, secondsFor(args.steps)));
+  },
 });
+
+function secondsFor(steps: Step[]): number {
+  return steps.reduce((sum, each) => sum + STEP_SECONDS + secondsOf(each), PAGE_SECONDS - STEP_SECONDS);
+}
+
+/** Some clients send null for each field that the model left out. */
+function withoutNulls(given: unknown): unknown {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+}

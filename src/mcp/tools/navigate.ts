@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { lane, tab } from '../arguments.ts';
+import { lane, query, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, pageDeadline, renderPage } from '../page-call.ts';
 
 export const navigate = defineTool({
   name: 'navigate',
-  description: '',
-  annotations: { openWorldHint: true },
-  input: { lane, tab, url: z.string() },
+  description: 'Opens a page, waits for it to settle, and reports it as observe does.',
+  annotations: { destructiveHint: false, openWorldHint: true },
+  input: { lane, url: z.string().describe('Or back, forward, reload, hardReload'), tab, query },
   deadlineSeconds: pageDeadline,
   run: async (args, context) => renderPage(await askPage('navigate', args, context)),
 });

@@ -1,16 +1,19 @@
+import { EventEmitter } from 'node:events';
 import { linkSync, mkdirSync, rmSync } from 'node:fs';
+import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import filenamify from 'filenamify';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
-import { within } from '../../core/within.ts';
+import { alreadyGone, within } from '../../core/within.ts';
 import type { Session } from './session.ts';
 import type { Tabs } from './tabs.ts';
 
-interface Download {
+export interface Download {
   lane: LaneId;
+  frameId: string;
   name: string;
   ended: Promise<void>;
   end(): void;
@@ -23,7 +26,7 @@ interface Download {
 const WAIT_MS = 2000;
 
 /** Saves what pages download, under its own name and over nothing, and remembers whose it is. */
-export class Downloads {
+export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   /** Chrome writes here, by id, and Playwright reads here. */
   readonly incoming: string;
   readonly #folder: string;
@@ -31,6 +34,8 @@ export class Downloads {
   readonly #downloads = new Map<string, Download>();
 
   constructor(root: Session, tabs: Tabs, folder: string) {
+    super();
+    this.setMaxListeners(0);
     this.#root = root;
     this.#folder = folder;
     this.incoming = path.join(folder, '.incoming');
@@ -41,7 +46,9 @@ export class Downloads {
       const ended = new Promise<void>((resolve) => {
         end = resolve;
       });
-      this.#downloads.set(guid, { lane: tabs.withFrame(frameId)?.lane ?? ORPHAN, name, ended, end });
+      const download = { lane: tabs.withFrame(frameId)?.lane ?? ORPHAN, frameId, name, ended, end };
+      this.#downloads.set(guid, download);
+      this.emit('began', download);
     });
     root.on('Browser.downloadProgress', (progress) => this.#progress(progress));
   }
@@ -73,6 +80,22 @@ export class Downloads {
     return report;
   }
 
+  /** Moves a finished download to a file, or into a folder. If the name is taken, it gets a number. */
+  async move(result: { file: string }, place: string): Promise<void> {
+    const { file: from } = result;
+    const isFolder = place.endsWith('/') || (await fs.stat(place).catch(alreadyGone))?.isDirectory();
+    const wanted = isFolder ? path.join(place, path.basename(from)) : place;
+    if (wanted === (await fs.realpath(from))) return;
+    await fs.mkdir(path.dirname(wanted), { recursive: true });
+    for (const file of namesFor(wanted)) {
+      // A link costs nothing, but cannot cross to another disk.
+      const put = fs.link(from, file).catch(() => fs.copyFile(from, file, fs.constants.COPYFILE_EXCL));
+      if (await put.then(() => false, isTaken)) continue;
+      result.file = file;
+      return fs.rm(from);
+    }
+  }
+
   /** Drops the copies that Playwright might have asked for. A download under way goes on, as nobody's. */
   forget(lane: LaneId): void {
     for (const [guid, download] of this.#downloads) {
@@ -96,15 +119,16 @@ export class Downloads {
   }
 
   #keep(guid: string, suggested: string): string {
-    const { name, ext } = path.parse(filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download');
-    for (let copy = 0; ; copy++) {
-      const file = path.join(this.#folder, copy ? `${name} (${copy})${ext}` : name + ext);
+    const name = filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download';
+    const names = namesFor(path.join(this.#folder, name));
+    for (;;) {
+      const file = names.next().value;
       try {
         // A link fails where a rename would overwrite.
         linkSync(path.join(this.incoming, guid), file);
         return file;
       } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+        isTaken(error);
       }
     }
   }
@@ -113,4 +137,16 @@ export class Downloads {
     this.#downloads.delete(guid);
     rmSync(path.join(this.incoming, guid), { force: true });
   }
+}
+
+/** `a.txt`, `a (1).txt`, `a (2).txt` and so on. */
+function* namesFor(file: string): Generator<string, never> {
+  const { dir, name, ext } = path.parse(file);
+  for (let copy = 0; ; copy++) yield copy ? path.join(dir, `${name} (${copy})${ext}`) : file;
+}
+
+/** Throws any other error again. */
+function isTaken(error: unknown): true {
+  if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  return true;
 }

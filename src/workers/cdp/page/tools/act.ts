@@ -1,7 +1,108 @@
+import { type Fault, faultOf } from '../../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import type { Step } from '../../../../core/page/step.ts';
+import { count } from '../../../../core/text.ts';
+import { alreadyGone } from '../../../../core/within.ts';
+import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
 import { report } from '../report.ts';
+import { arrivalNotes, UNSETTLED } from '../settle/arrival.ts';
+import { type Settling, settle } from '../settle/settle.ts';
+import { Watch } from '../settle/watch.ts';
+import { holdChoosers } from '../steps/choosers.ts';
+import { runStep } from '../steps/run-step.ts';
 
-export async function act(job: Job, _args: PageArguments['act']): Promise<PageOutcome> {
-  return report(job, { mode: 'page' });
+const ENTERS_A_VALUE = new Set<Step['do'] | undefined>(['fill', 'type', 'select', 'check', 'uncheck']);
+const NEEDS_A_FRAME = new Set<Step['do']>(['scroll', 'hover', 'drag', 'emulate']);
+const CHOOSER_NOTE = 'chooser -- a file chooser was kept from opening; use the step upload on the same target';
+
+interface Run {
+  ran: number;
+  settled: boolean;
+  /** Why the steps stopped short. */
+  why?: string;
+  fault?: Fault;
+}
+
+/** Runs the steps, and reports what they changed even if one fails. */
+export async function act(job: Job, { steps }: PageArguments['act']): Promise<PageOutcome> {
+  const { frames, targetId } = job.page.tab;
+  const watch = new Watch(job);
+  const first = await job.page.mainFrame().catch(alreadyGone);
+  const replaced = () => frames.get(targetId) !== first;
+  const { ran, settled, why, fault } = await runSteps(watch, steps, replaced).finally(() => {
+    holdChoosers(job, false);
+    watch.end();
+  });
+  const notes = [
+    ...(replaced() ? arrivalNotes(watch) : []),
+    ...(watch.chooserOpened ? [CHOOSER_NOTE] : []),
+    ...(why ? [`ran ${ran} of ${count(steps.length, 'step')} -- ${why}`] : []),
+    ...(settled ? [] : [UNSETTLED]),
+  ];
+  try {
+    if (fault?.code !== 'TAB_UNRESPONSIVE') return { ...(await report(job, { mode: 'changes' }, notes)), fault };
+  } catch (error) {
+    job.signal.throwIfAborted();
+    return { fault: fault ?? faultOf(error), head: [...(await headOf(job)), ...notes] };
+  }
+  return { fault, head: [...(await headOf(job)), ...notes] };
+}
+
+async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): Promise<Run> {
+  const { job } = watch;
+  const { tab } = job.page;
+  let settled = true;
+  for (const [index, step] of steps.entries()) {
+    const next = steps[index + 1];
+    // A wait is part of the step before it: what that one began is still to be waited for.
+    if (step.do !== 'wait' || index === 0) await watch.mark();
+    job.signal.throwIfAborted();
+    const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
+    let fault = await runStep(watch, step).then(() => undefined, faultOf);
+    job.signal.throwIfAborted();
+    if (step.do === 'upload') watch.chooserOpened = chooserBefore;
+
+    const interrupted = !!fault && (tab.session.ended || (fault.code === 'DIALOG_OPEN' && !dialogBefore));
+    const unfinished = interrupted && (step.do === 'wait' || step.do === 'download');
+    if (interrupted) fault = undefined;
+    if (fault) {
+      if (fault.code !== 'TAB_UNRESPONSIVE' && !tab.navigating)
+        settled = await settle(watch, { pace: 'usual', patient: false });
+      return { ran: index, settled, why: `step ${index + 1} (${step.do}) failed`, fault };
+    }
+    if (next?.do !== 'wait') settled = await settle(watch, settlingFor(step, next));
+    if (unfinished && next?.do !== 'dialog')
+      return { ran: index, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' };
+    const why = next && reasonToStop(watch, step, next, replaced());
+    if (!why) continue;
+    return { ran: index + 1, settled: await finish(watch, step, next, settled), why };
+  }
+  return { ran: steps.length, settled };
+}
+
+/** The last step that ran gets a full settling, if it had only the short one. */
+function finish(watch: Watch, step: Step, next: Step, settled: boolean): Promise<boolean> | boolean {
+  return settled && !settlingFor(step, next).patient ? settle(watch, settlingFor(step)) : settled;
+}
+
+function reasonToStop({ job, arrivals, popups }: Watch, step: Step, next: Step, replaced: boolean): string | undefined {
+  const { tab } = job.page;
+  if (tab.session.ended) return 'the tab closed';
+  if (next.do === 'dialog' || next.do === 'wait') return undefined;
+  if (tab.dialog) return 'a dialog opened';
+  if (tab.navigating) return 'a new page is on its way';
+  // Whoever waits after a step has foreseen where it leads, but cannot know the refs there.
+  if (step.do === 'wait') return replaced && (next.ref ?? next.to) ? 'a new page loaded' : undefined;
+  if (arrivals.length > 0) return 'a new page loaded';
+  return popups.some(({ session }) => !session.ended) && step.do !== 'download' ? 'a new tab opened' : undefined;
+}
+
+/** Between steps, only as much as the next one needs. */
+function settlingFor(step: Step, next?: Step): Settling {
+  const pace = NEEDS_A_FRAME.has(step.do) ? 'drawn' : next && ENTERS_A_VALUE.has(step.do) ? 'brief' : 'usual';
+  const inForm = ENTERS_A_VALUE.has(step.do) && ENTERS_A_VALUE.has(next?.do);
+  // A ref names what was there already. Anything else may be aimed at what this step brings.
+  const patient = step.do !== 'wait' && step.do !== 'download' && !inForm && next?.ref === undefined;
+  return { pace, patient, typed: step.do === 'fill' || step.do === 'type' };
 }

@@ -1,13 +1,114 @@
+import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
+import { addressOf, type Move, moveOf } from '../../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import { quote } from '../../../../core/text.ts';
+import { alreadyGone, within } from '../../../../core/within.ts';
+import type { Tab } from '../../tab.ts';
+import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
 import { report } from '../report.ts';
+import { arrivalNotes, arrivalOf, UNSETTLED } from '../settle/arrival.ts';
+import { settle } from '../settle/settle.ts';
+import { Watch } from '../settle/watch.ts';
 
-export async function navigate(job: Job, { url }: PageArguments['navigate']): Promise<PageOutcome> {
-  const { session } = job.page.tab;
-  await job.page.tab.ping();
-  await Promise.all([
-    new Promise<unknown>((loaded) => session.once('Page.loadEventFired', loaded)),
-    session.send('Page.navigate', { url }),
-  ]);
-  return report(job, { mode: 'page' });
+/** With the settling after it, this stays well inside a call's time. */
+const ANSWER_SECONDS = 25;
+/** Chrome accepts a move through the history before it begins it. */
+const START_MS = 2000;
+
+interface Plan {
+  url: string;
+  send(): Promise<unknown>;
+}
+
+export async function navigate(job: Job, { url, query }: PageArguments['navigate']): Promise<PageOutcome> {
+  const { tab } = job.page;
+  const move = moveOf(url);
+  const plan = move ? await planMove(tab, move) : planVisit(tab, addressOf(url).href);
+  if (plan.url.startsWith('file:')) await job.files.allowed(plan.url);
+  const notes = (await free(tab)).map((done) => `notice ${quote(done, 300)}`);
+  job.signal.throwIfAborted();
+
+  const watch = new Watch(job);
+  try {
+    await go(watch, plan);
+    const settled = await settle(watch, { pace: 'drawn', patient: true });
+    const { error, url: reached } = arrivalOf(watch);
+    const arrived = watch.arrivals.length > 0;
+    if (arrived && error && !tab.dialog) throw failed(reached, error);
+    notes.push(...(arrived ? arrivalNotes(watch) : stayNotes(watch)), ...(settled ? [] : [UNSETTLED]));
+  } catch (error) {
+    if (!(error instanceof PillionError) || job.signal.aborted) throw error;
+    return { fault: error.fault, head: [...(await headOf(job)), ...notes] };
+  } finally {
+    watch.end();
+  }
+  return report(job, { mode: 'page', query }, notes);
+}
+
+function planVisit({ session }: Tab, url: string): Plan {
+  return { url, send: () => session.send('Page.navigate', { url }) };
+}
+
+async function planMove(tab: Tab, move: Move): Promise<Plan> {
+  const { session } = tab;
+  if (move === 'reload' || move === 'hardReload') {
+    const url = tab.frames.get(tab.targetId)?.url || 'about:blank';
+    // Reviving a tab leaves it blank.
+    if (tab.crashed) return planVisit(tab, url);
+    return { url, send: () => session.send('Page.reload', { ignoreCache: move === 'hardReload' }) };
+  }
+  const { currentIndex, entries } = await session.send('Page.getNavigationHistory');
+  const index = currentIndex + (move === 'back' ? -1 : 1);
+  const entry = entries[index];
+  // Every tab starts blank, which is no page to go back to.
+  if (!entry || (index === 0 && entry.url === 'about:blank')) {
+    const what = `${tab.id} has no page to go ${move} to`;
+    throw new PillionError(fault('NAVIGATION_FAILED', what, 'navigate to an address'));
+  }
+  return { url: entry.url, send: () => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }) };
+}
+
+/** Ends what would keep the tab from leaving, even a page that opens one dialog after another. */
+async function free(tab: Tab): Promise<string[]> {
+  const done = await tab.free();
+  if (!tab.dialog) return done;
+  tab.session.send('Runtime.terminateExecution').catch(alreadyGone);
+  return [...done, ...(await tab.free())];
+}
+
+/** Returns once the site has answered, the navigation has come to nothing, or a dialog is in its way. */
+async function go(watch: Watch, { url, send }: Plan): Promise<void> {
+  const { tab } = watch.job.page;
+  const deadline = performance.now() + ANSWER_SECONDS * 1000;
+  const before = watch.activity.latest;
+  watch.prompting = false;
+  const sent = send().catch((cause) => {
+    throw failed(url, messageOf(cause));
+  });
+  await watch.until(deadline, () => false, sent);
+  await watch.until(Math.min(deadline, performance.now() + START_MS), () => watch.activity.latest !== before);
+  await watch.until(deadline, () => !tab.navigating);
+  if (watch.stopped || !tab.navigating || watch.arrivals.length > 0) return;
+  await within(1000, tab.session.send('Page.stopLoading').catch(alreadyGone));
+  const what = `${quote(url)} did not answer within ${ANSWER_SECONDS} s, so the tab stays where it was`;
+  throw new PillionError(fault('NAVIGATION_FAILED', what, 'check that the site is up, and try again'));
+}
+
+/** Says why the page is still the old one, unless the head does so already. */
+function stayNotes({ activity: { latest }, downloads, stopped }: Watch): string[] {
+  if (!latest.cancelled || downloads.length > 0 || stopped) return [];
+  const why = latest.status
+    ? `status ${latest.status} -- the site sent no page`
+    : 'cancelled -- the navigation was called off';
+  return [`${why}, so the tab stays where it was`];
+}
+
+function failed(url: string, error: string): PillionError {
+  const next = /SSL|CERT/.test(error)
+    ? 'if the site has no https, write http:// before it; a bad certificate needs a person (showBrowser)'
+    : /DISCONNECTED/.test(error)
+      ? 'check the network, and that this tab does not emulate offline'
+      : 'check the address, and that the site is up';
+  return new PillionError(fault('NAVIGATION_FAILED', `${quote(url)} could not be opened: ${quote(error)}`, next));
 }

@@ -1,0 +1,27 @@
+import { isElement } from '../tree.ts';
+
+const MARKED = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+const WORDS = /^\W*(loading|redirecting|please wait)\b|^\W*\w+ing\b.{0,30}(…|\.\.\.)$/i;
+const FEW_ELEMENTS = 40;
+
+/** Whether a node tells a person to wait. */
+export function saysBusy(node: Node): boolean {
+  const element = isElement(node) ? node : node.parentElement;
+  if (!element?.checkVisibility()) return false;
+  if (
+    element.matches(MARKED) ||
+    (element.childElementCount < FEW_ELEMENTS && element.querySelector(MARKED)?.checkVisibility())
+  )
+    return true;
+  return element.childElementCount < 4 && WORDS.test(node.textContent?.trim() ?? '');
+}
+
+/** Whether a new document is only the shell of a page, or a stop on the way to one. */
+export function looksUnfinished(): boolean {
+  const { body } = document;
+  if (!body || document.querySelector(MARKED)?.checkVisibility()) return true;
+  const elements = body.getElementsByTagName('*');
+  if (elements.length > FEW_ELEMENTS) return false;
+  const bare = body.innerText.length < 100 && !body.querySelector('a, button, input, select, textarea, iframe');
+  return bare || [body, ...elements].some(saysBusy);
+}

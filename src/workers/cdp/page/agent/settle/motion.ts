@@ -1,0 +1,33 @@
+import { shadowOf } from '../tree.ts';
+
+/** What ends later than this is a countdown or a decoration, and not a thing arriving. */
+const LONGEST_MS = 2000;
+/** Properties that cannot show, hide or move anything, and a keyframe's own fields. */
+const COSMETIC =
+  /color|shadow|^(background|border|outline|stroke|fill|textDecoration|(computed)?offset$|easing|composite)/i;
+const CONTROLS = 'a, button, input, select, textarea, img, iframe, slot, [role]:not([role=presentation]), [tabindex]';
+
+export function runningAnimations(roots: Iterable<Document | ShadowRoot>): Animation[] {
+  return [...roots]
+    .flatMap((root) => root.getAnimations())
+    .filter(({ playState, timeline }) => playState === 'running' && timeline instanceof DocumentTimeline);
+}
+
+/** Whether the animation will soon end, and a report could read differently once it has. */
+export function isArriving({ effect, currentTime, playbackRate }: Animation): boolean {
+  if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
+  const [now, end] = [Number(currentTime), Number(effect.getComputedTiming().endTime)];
+  const left = (playbackRate < 0 ? now : end - now) / Math.abs(playbackRate);
+  if (!(left <= LONGEST_MS) || !matters(effect.target)) return false;
+  return effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((name) => !COSMETIC.test(name)));
+}
+
+export function isEndless({ effect }: Animation): boolean {
+  return effect?.getComputedTiming().endTime === Number.POSITIVE_INFINITY;
+}
+
+/** A ripple or a chevron holds nothing to report. An empty backdrop does cover things. */
+function matters(element: Element): boolean {
+  if (element.matches(CONTROLS) || element.querySelector(CONTROLS) || shadowOf(element)) return true;
+  return !!element.textContent?.trim() || getComputedStyle(element).position === 'fixed';
+}

@@ -1,0 +1,44 @@
+import type { Step } from '../../../../core/page/step.ts';
+import { alreadyGone } from '../../../../core/within.ts';
+import type { Session } from '../../session.ts';
+import type { Tab } from '../../tab.ts';
+import type { Job } from '../job.ts';
+import { forEverySession, sessionsUnder } from '../settle/sessions.ts';
+
+type Emulation = Pick<Step, 'width' | 'height' | 'mobile' | 'colorScheme' | 'offline'>;
+
+const PHONE = { width: 390, height: 844 };
+const emulations = new WeakMap<Tab, Emulation>();
+
+/** Changes what one tab takes its device to be. What the step leaves out stays as it was. */
+export async function emulate(job: Job, step: Step): Promise<void> {
+  const { tab, guard } = job.page;
+  const { session } = tab;
+  const known = emulations.has(tab);
+  const emulation = { ...emulations.get(tab), ...step };
+  emulations.set(tab, emulation);
+  if (!known) forEverySession(job, (each) => setSurroundings(each, emulations.get(tab) ?? {}).catch(alreadyGone));
+
+  const work = sessionsUnder(session).map((each) =>
+    setSurroundings(each, emulation).catch(each === session ? undefined : alreadyGone),
+  );
+  if (step.mobile !== undefined)
+    work.push(session.send('Emulation.setTouchEmulationEnabled', { enabled: step.mobile }));
+  if ((step.width ?? step.height ?? step.mobile) !== undefined) work.push(setScreen(session, emulation));
+  await guard(Promise.all(work));
+}
+
+function setScreen(session: Session, { width = 0, height = 0, mobile = false }: Emulation): Promise<unknown> {
+  if (!width && !height && !mobile) return session.send('Emulation.clearDeviceMetricsOverride');
+  const size = mobile ? { width: width || PHONE.width, height: height || PHONE.height } : { width, height };
+  return session.send('Emulation.setDeviceMetricsOverride', { ...size, mobile, deviceScaleFactor: 0 });
+}
+
+/** These are settings of each process, so a cross-site frame needs them too. */
+function setSurroundings(session: Session, { colorScheme: value, offline }: Emulation): Promise<unknown> {
+  const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
+  return Promise.all([
+    value && session.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] }),
+    offline !== undefined && session.send('Network.emulateNetworkConditions', { offline, ...unthrottled }),
+  ]);
+}

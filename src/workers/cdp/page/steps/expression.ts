@@ -1,0 +1,41 @@
+import type { Protocol } from 'devtools-protocol';
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { quote } from '../../../../core/text.ts';
+import type { Page } from '../page.ts';
+import { CALL_GROUP } from '../world.ts';
+
+/** Chrome ends an expression that runs for longer, so that it cannot keep the page. */
+const RUN_MS = 1000;
+
+/** Whether an expression is true in the page's own world. A function is called, and a promise awaited. */
+export async function testExpression(page: Page, source: string): Promise<{ holds?: boolean; thrown?: string }> {
+  const run = (expression: string) =>
+    page.guard(
+      page.tab.session.send('Runtime.evaluate', {
+        expression,
+        awaitPromise: true,
+        silent: true,
+        timeout: RUN_MS,
+        objectGroup: CALL_GROUP,
+      }),
+    );
+  const body = source.trim().replace(/;+$/, '');
+  let { result, exceptionDetails } = await run(
+    `(async (value) => typeof value === 'function' ? value() : value)((${body}\n))`,
+  );
+  // Several statements give the last one's value. The block lets their declarations be made again.
+  if (isMalformed(exceptionDetails)) ({ result, exceptionDetails } = await run(`{${source}\n}`));
+  if (!exceptionDetails) return { holds: isTruthy(result) };
+  const [thrown = ''] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n');
+  if (!isMalformed(exceptionDetails)) return { thrown };
+  throw new PillionError(fault('BAD_ARGUMENT', `expression: ${quote(thrown)}`, 'correct it'));
+}
+
+/** A syntax error that running code throws, as `JSON.parse` does, has a stack. */
+function isMalformed(details?: Protocol.Runtime.ExceptionDetails): boolean {
+  return details?.exception?.className === 'SyntaxError' && !/\n\s+at /.test(details.exception.description ?? '');
+}
+
+function isTruthy({ objectId, value, unserializableValue }: Protocol.Runtime.RemoteObject): boolean {
+  return unserializableValue ? !['NaN', '-0', '0n'].includes(unserializableValue) : !!(objectId ?? value);
+}

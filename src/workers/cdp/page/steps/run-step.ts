@@ -1,0 +1,31 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import type { Step } from '../../../../core/page/step.ts';
+import { sendInput } from '../input/index.ts';
+import type { Watch } from '../settle/watch.ts';
+import { holdChoosers } from './choosers.ts';
+import { answerDialog } from './dialog.ts';
+import { download } from './download.ts';
+import { emulate } from './emulate.ts';
+import { wait } from './wait.ts';
+
+/** A page that is on its way gets this long, before a step gives up on it. */
+const ARRIVAL_MS = 5000;
+
+/** Does one step, and rejects with a coded fault if it did not take effect. */
+export async function runStep(watch: Watch, step: Step): Promise<void> {
+  const { job } = watch;
+  const { tab, guard } = job.page;
+  const verb = step.do;
+  if (verb === 'dialog') return answerDialog(job, step);
+  // Chrome would keep whatever is sent to a stopped page, and deliver it once the dialog has closed.
+  await guard(Promise.resolve());
+  if (verb === 'wait') return wait(watch, step);
+  if (tab.navigating) await watch.until(performance.now() + ARRIVAL_MS, () => !tab.navigating);
+  if (tab.navigating) {
+    const what = `${tab.id} is still waiting for its next page`;
+    throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere'));
+  }
+  if (verb === 'emulate') return emulate(job, step);
+  holdChoosers(job, true);
+  return verb === 'download' ? download(watch, step) : sendInput(job, { ...step, do: verb });
+}

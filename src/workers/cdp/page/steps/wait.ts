@@ -1,0 +1,69 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { secondsOf } from '../../../../core/page/check-steps.ts';
+import { showsText } from '../../../../core/page/shows-text.ts';
+import type { Step } from '../../../../core/page/step.ts';
+import { quote } from '../../../../core/text.ts';
+import { CdpError } from '../../session.ts';
+import type { Page } from '../page.ts';
+import type { Watch } from '../settle/watch.ts';
+import { takeSnapshot } from '../snapshot.ts';
+import { matchSelector } from '../target.ts';
+import { testExpression } from './expression.ts';
+
+/** Styles and variables can change with no mutation to tell of it. */
+const RECHECK_MS = { page: 200, expression: 50 };
+/** Even a wait with no time to spare gets one look. */
+const LOOK_MS = 2000;
+
+interface Finding {
+  holds?: boolean;
+  /** What the expression threw, which may only mean that it is too early. */
+  thrown?: string;
+}
+
+/** Waits until something shows or holds, or until it no longer does, in whichever document the tab has by then. */
+export async function wait(watch: Watch, step: Step): Promise<void> {
+  const { page } = watch.job;
+  const { tab } = page;
+  const deadline = performance.now() + secondsOf(step) * 1000;
+  let found: Finding | undefined;
+  do {
+    await watch.until(deadline, () => !tab.navigating);
+    const began = performance.now();
+    if (!tab.navigating) {
+      const looking = look(page, step).catch(ifReplaced);
+      found = await watch.until(Math.max(deadline, began + LOOK_MS), () => tab.navigating, looking);
+    }
+    if (found?.holds === !step.gone) return;
+    // Fails as any other step would, if the page is stopped.
+    await page.guard(Promise.resolve());
+    if (tab.session.ended) throw new CdpError('the tab has closed');
+    const cost = performance.now() - began;
+    await watch.change(Math.min(RECHECK_MS[step.expression ? 'expression' : 'page'], deadline - performance.now()));
+    // A large page that never rests keeps half of its time for its own work.
+    await watch.until(Math.min(deadline, began + 2 * cost), () => false);
+  } while (performance.now() < deadline);
+  throw timedOut(step, tab.navigating, found?.thrown);
+}
+
+async function look(page: Page, { text, selector, expression = '' }: Step): Promise<Finding> {
+  if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
+  if (selector === undefined) return testExpression(page, expression);
+  let matches = await matchSelector(page, selector);
+  // A look finds the closed shadow roots.
+  if (matches.length === 0) matches = await takeSnapshot(page).then(() => matchSelector(page, selector));
+  return { holds: matches.some(({ drawn }) => drawn) };
+}
+
+function ifReplaced(error: unknown): undefined {
+  if (error instanceof CdpError) return undefined;
+  throw error;
+}
+
+function timedOut(step: Step, navigating: boolean, thrown?: string): PillionError {
+  const { text, selector, expression, gone } = step;
+  const state = expression ? (gone ? 'is still true' : 'is not true') : gone ? 'still shows' : 'does not show';
+  const why = navigating ? '; the next page has not come' : thrown ? `; it throws ${quote(thrown)}` : '';
+  const what = `${quote(text ?? selector ?? expression ?? '')} ${state} after ${secondsOf(step)} s${why}`;
+  return new PillionError(fault('WAIT_TIMEOUT', what, 'see what the page shows instead, or raise timeoutSeconds'));
+}
