@@ -98,7 +98,8 @@ function laneIn(world: World) {
       handoff: handoffIn(world),
       prepareCall: fromPromise(async ({ input: { lane, isolated, tab }, signal }) => {
         scripts.host(lane);
-        await needBrowser(signal);
+        // A lane has tabs only while the browser runs.
+        if (tab === undefined) await needBrowser(signal);
         return scripts.prepare({ lane, isolated, tab }, signal);
       }),
       runCall: fromPromise(({ input }) => scripts.run(input.lane, input.call)),

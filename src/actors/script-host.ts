@@ -8,6 +8,7 @@ import { signalGroup } from './processes.ts';
 /** The supervisor's end of one lane's script host. */
 export class ScriptHost {
   readonly ended: Promise<void>;
+  #over = false;
   readonly #pending = new Pending<HostAnswer>();
   readonly #subprocess = execaNode(built('script-host.js'), {
     nodeOptions: ['--no-warnings'],
@@ -30,6 +31,8 @@ export class ScriptHost {
     });
     this.#subprocess.once('exit', () => {
       this.#killGroup();
+      // From here on, the pid may be another program's.
+      this.#over = true;
       // A child that left the group may hold the pipe open for ever. What was written is read within this turn.
       setImmediate(() => this.#subprocess.stderr.destroy());
     });
@@ -50,6 +53,6 @@ export class ScriptHost {
   }
 
   #killGroup(): void {
-    if (this.#subprocess.pid) signalGroup(this.#subprocess.pid, 'SIGKILL');
+    if (this.#subprocess.pid && !this.#over) signalGroup(this.#subprocess.pid, 'SIGKILL');
   }
 }

@@ -13,13 +13,17 @@ import { ScriptHost } from './script-host.ts';
 /** Runs callers' scripts: a host for each lane that has any, started with its first. */
 export class Scripts {
   readonly #hosts = new Map<LaneId, ScriptHost>();
-  readonly #access = new Map<LaneId, ScriptAccess>();
+  readonly #access = new Map<LaneId, ScriptAccess & { run: number }>();
+  /** The lanes whose access still holds, so that their next script need not ask for it. */
+  readonly #warm = new Set<LaneId>();
+  #runs = 0;
   readonly #cdp: Cdp;
   readonly #paths: Paths;
 
   constructor(cdp: Cdp, paths: Paths) {
     this.#cdp = cdp;
     this.#paths = paths;
+    cdp.on('news', (news) => 'lane' in news && this.#warm.delete(news.lane));
   }
 
   /** Starts the lane's host if need be. Playwright takes about as long to load as Chrome to start. */
@@ -28,20 +32,25 @@ export class Scripts {
     if (running) return running;
     const host = new ScriptHost();
     this.#hosts.set(lane, host);
-    void host.ended.then(() => this.#hosts.get(lane) === host && this.#hosts.delete(lane));
+    void host.ended.then(() => (this.#hosts.get(lane) === host ? this.end(lane) : undefined));
     return host;
   }
 
   /** Does all that must not count against the script's own time. */
   async prepare(request: TabRequest, signal: AbortSignal): Promise<TabId> {
     signal.throwIfAborted();
-    const access = await this.#cdp.call('prepareScript', request);
+    const { lane } = request;
+    const last = this.#access.get(lane);
+    const holds = last && last.tab === request.tab && !last.key && this.#warm.has(lane);
+    if (!holds) this.#access.delete(lane);
+    this.#warm.add(lane);
+    const access = holds ? last : await this.#cdp.call('prepareScript', request);
     signal.throwIfAborted();
-    this.#access.set(request.lane, access);
+    this.#access.set(lane, { ...access, run: ++this.#runs });
     if (access.key) {
       const { viewSocket: socket, downloads } = this.#paths;
       const task = { do: 'connect', socket, key: access.key, artifacts: path.join(downloads, '.incoming') } as const;
-      const problem = await this.host(request.lane)
+      const problem = await this.host(lane)
         .ask(task)
         .then(({ failure }) => failure?.what, messageOf);
       if (problem) {
@@ -98,6 +107,7 @@ export class Scripts {
   /** Frees the memory of an idle lane's host, unless that holds a `state`, or routes, that its scripts rely on. */
   async rest(lane: LaneId): Promise<void> {
     const [host, access] = [this.#hosts.get(lane), this.#access.get(lane)];
+    this.#warm.delete(lane);
     if ((await this.#cdp.call('rest', lane)).customised) return;
     const answer = await host?.ask({ do: 'checkState' });
     const stillIdle = this.#access.get(lane) === access;
@@ -108,6 +118,7 @@ export class Scripts {
     const host = this.#hosts.get(lane);
     this.#hosts.delete(lane);
     this.#access.delete(lane);
+    this.#warm.delete(lane);
     await host?.kill();
   }
 

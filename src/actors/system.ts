@@ -72,7 +72,7 @@ export class System extends EventEmitter<{ change: [] }> {
       inspect: ({ type }) =>
         type === '@xstate.snapshot' && this.listenerCount('change') > 0 && queueMicrotask(() => this.emit('change')),
     });
-    cdp.on('news', (news) => news.type !== 'disconnected' && this.tellLane(news.lane, news));
+    cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
 
     this.stopped = toPromise(this.#actor.start())
       .then(

@@ -25,14 +25,13 @@ export interface TabRequest {
 export interface Inspection {
   lane: LaneId;
   tab: TabId;
+  /** Numbers the script. */
   run: number;
   checkWall: boolean;
   failed: boolean;
 }
 
 export interface ScriptAccess {
-  /** Numbers the lane's scripts. */
-  run: number;
   tab: TabId;
   targetId: string;
   dialogOpen: boolean;
@@ -69,6 +68,8 @@ export interface CdpStreams {
 export type CdpNews =
   | { type: 'tab.opened'; lane: LaneId; tab: TabId; popup: boolean; total: number }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
+  /** What `prepareScript` last said of the lane may no longer hold. */
+  | { type: 'access.changed'; lane: LaneId }
   | { type: 'disconnected' };
 
 export type CdpParams<Name extends keyof CdpCalls> = Parameters<CdpCalls[Name]>[0];

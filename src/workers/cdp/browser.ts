@@ -8,19 +8,27 @@ import type { Tab } from './tab.ts';
 import { Tabs } from './tabs.ts';
 import { listenForViews } from './view/listen.ts';
 
+const CHANGES_ACCESS = [
+  'Page.javascriptDialogOpening',
+  'Page.javascriptDialogClosed',
+  'Inspector.targetCrashed',
+] as const;
+
 /** Everything that this worker knows of its Chrome. It lasts as long as the connection. */
 export class Browser {
   readonly settings: CdpSettings;
   readonly connection: Connection;
   readonly tabs: Tabs;
   readonly downloads: Downloads;
+  readonly tell: (news: CdpNews) => void;
   readonly lanes = new Map<LaneId, Lane>();
 
   static async connect(settings: CdpSettings, tell: (news: CdpNews) => void): Promise<Browser> {
-    const browser = new Browser(await Connection.open(settings.endpoint), settings);
+    const browser = new Browser(await Connection.open(settings.endpoint), settings, tell);
     const { connection, tabs, downloads } = browser;
     connection.root.once('gone', () => tell({ type: 'disconnected' }));
-    tabs.on('opened', ({ lane, id, opener }) => {
+    tabs.on('opened', ({ lane, id, opener, session }) => {
+      for (const event of CHANGES_ACCESS) session.on(event, () => tell({ type: 'access.changed', lane }));
       tell({ type: 'tab.opened', lane, tab: id, popup: opener !== undefined, total: tabs.all().length - 1 });
     });
     // Tabs that go with the connection were lost, not closed, and their lanes are told so.
@@ -29,7 +37,8 @@ export class Browser {
     return browser;
   }
 
-  private constructor(connection: Connection, settings: CdpSettings) {
+  private constructor(connection: Connection, settings: CdpSettings, tell: (news: CdpNews) => void) {
+    this.tell = tell;
     this.settings = settings;
     this.connection = connection;
     this.tabs = new Tabs(connection, settings);

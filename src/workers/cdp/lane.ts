@@ -20,7 +20,6 @@ export class Lane {
   readonly #browser: Browser;
   #context?: Promise<string>;
   #check?: { run: number; result: Promise<WallCheck> };
-  #runs = 0;
   #notices: string[] = [];
 
   constructor(browser: Browser, id: LaneId, isolated: boolean) {
@@ -58,7 +57,6 @@ export class Lane {
     }
     this.view?.markScripted(tab);
     return {
-      run: ++this.#runs,
       tab: tab.id,
       targetId: tab.targetId,
       dialogOpen: !!tab.dialog,

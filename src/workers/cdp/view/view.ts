@@ -132,6 +132,7 @@ export class View {
 
   async #close(): Promise<void> {
     if (this.lane.view === this) this.lane.view = undefined;
+    this.browser.tell({ type: 'access.changed', lane: this.lane.id });
     for (const stop of this.#stops) stop();
     this.#peer.close();
     const { root } = this.browser.connection;
