@@ -1,13 +1,27 @@
 import { z } from 'zod';
-import { lane, tab } from '../arguments.ts';
+import { lane, ref, saveTo, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, pageDeadline, renderPage } from '../page-call.ts';
 
 export const screenshot = defineTool({
   name: 'screenshot',
-  description: '',
-  annotations: { openWorldHint: true },
-  input: { lane, tab, format: z.enum(['jpeg', 'png', 'pdf']).default('jpeg') },
+  description: 'Takes a picture of the viewport, for when looks matter: observe and read cost less.',
+  annotations: { readOnlyHint: true, openWorldHint: true },
+  input: {
+    lane,
+    tab,
+    ref: ref.describe('Only this element'),
+    fullPage: z.boolean().optional(),
+    marks: z.boolean().optional().describe("Draw the controls' refs"),
+    format: z
+      .enum(['jpeg', 'png', 'pdf'])
+      .optional()
+      .describe("Default: saveTo's ending, else jpeg. A pdf is always saved"),
+    saveTo: saveTo.describe('Write it, at full size, to this file'),
+  },
   deadlineSeconds: pageDeadline,
-  run: async (args, context) => renderPage(await askPage('screenshot', args, context)),
+  async run(args, context) {
+    const byEnding = (['png', 'pdf'] as const).find((ending) => args.saveTo?.toLowerCase().endsWith(`.${ending}`));
+    return renderPage(await askPage('screenshot', { ...args, format: args.format ?? byEnding ?? 'jpeg' }, context));
+  },
 });

@@ -1,6 +1,6 @@
 import type { Content, Part } from '../../../../core/read/content.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
-import type { Wanted } from '../agent/read/index.ts';
+import type { Wanted } from '../agent/read/read-content.ts';
 import { discoverClosedRoots, discoverFrames } from '../discover.ts';
 import type { Page } from '../page.ts';
 import type { World } from '../world.ts';

@@ -1,7 +1,41 @@
+import { randomBytes } from 'node:crypto';
+import path from 'node:path';
+import { fault, PillionError } from '../../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import { quote } from '../../../../core/text.ts';
+import { takePicture } from '../capture/picture.ts';
+import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
-import { report } from '../report.ts';
+import { refuseOutsideFiles } from '../report.ts';
+import { requireDocument } from '../require-document.ts';
 
-export async function screenshot(job: Job, _args: PageArguments['screenshot']): Promise<PageOutcome> {
-  return report(job, { mode: 'page' });
+type Wanted = PageArguments['screenshot'];
+
+export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome> {
+  const { page, files, browser } = job;
+  const { format, saveTo } = wanted;
+  refuseClashes(wanted);
+  if (saveTo !== undefined) await files.allowed(saveTo);
+  await requireDocument(job);
+  const { data, line } =
+    format === 'pdf'
+      ? { ...(await page.guard(page.tab.session.send('Page.printToPDF', { printBackground: true }))), line: undefined }
+      : await takePicture(job, { ...wanted, format });
+  // The page may have moved on meanwhile.
+  await refuseOutsideFiles(job);
+
+  const unnamed = () => path.join(browser.settings.downloads, `page-${randomBytes(4).toString('hex')}.pdf`);
+  const named = saveTo ?? (format === 'pdf' ? unnamed() : undefined);
+  const file = named && (await files.save(named, Buffer.from(data, 'base64')));
+  const head = [...(await headOf(job)), ...(line ? [line] : [])];
+  return file
+    ? { head: [...head, `saved ${quote(file, 4000)}`] }
+    : { head, image: { data, mimeType: `image/${format}` } };
+}
+
+function refuseClashes({ ref, fullPage, marks, format }: Wanted): void {
+  const clash = (what: string) => new PillionError(fault('BAD_ARGUMENT', what, 'leave one of them out'));
+  if (ref !== undefined && fullPage) throw clash('ref and fullPage name different parts of the page');
+  if (format === 'pdf' && (ref !== undefined || marks))
+    throw clash(`format "pdf" prints the whole page, without ${marks ? 'marks' : 'a ref'}`);
 }

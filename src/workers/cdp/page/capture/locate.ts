@@ -1,0 +1,49 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
+import { alreadyGone, within } from '../../../../core/within.ts';
+import type { Box } from '../agent/read/boxes.ts';
+import { CONTROLS } from '../agent/see/roles.ts';
+import { type Placement, placementOf } from '../geometry.ts';
+import type { Page } from '../page.ts';
+import { takeSnapshot } from '../snapshot.ts';
+import type { Target } from '../target.ts';
+import type { World } from '../world.ts';
+
+// Where things are in the tab's viewport, whichever frame they are in.
+
+/** A frame that may run no scripts never says that it has been drawn. */
+const DRAWN_MS = 1000;
+const MAX_CANDIDATES = 5000;
+
+export async function locateElement(page: Page, { world, id }: Target): Promise<Box> {
+  await within(DRAWN_MS, world.call('revealForPicture', id));
+  const [box, placement] = await Promise.all([world.call('boxForPicture', id), placementOf(page, world)]);
+  if (box.width >= 1 && box.height >= 1) return placed(box, placement);
+  throw new PillionError(fault('NOT_VISIBLE', 'the element takes up no room', 'take the screenshot without a ref'));
+}
+
+export async function locateControls(page: Page, onlyInView: boolean): Promise<{ line: Line; box: Box }[]> {
+  const { lines } = await takeSnapshot(page);
+  const controls = lines
+    .filter((line) => isControl(line) && (!onlyInView || line.flags & IN_VIEW))
+    .slice(0, MAX_CANDIDATES);
+  const inWorld = async (world: World) => {
+    const own = controls.filter((line) => line.world === world.number);
+    if (own.length === 0) return [];
+    const ids = own.map(({ id }) => id);
+    const [boxes, placement] = await Promise.all([world.call('boxesToMark', ids), placementOf(page, world)]);
+    return own.flatMap((line, index) => (boxes[index] ? { line, box: placed(boxes[index], placement) } : []));
+  };
+  const found = await page.guard(Promise.all(page.worlds().map((world) => inWorld(world).catch(alreadyGone))));
+  return found.flatMap((located) => located ?? []);
+}
+
+/** Rows, forms and the like have refs too, but their boxes would bury the picture. */
+function isControl({ flags, role, states }: Line): boolean {
+  const acts = CONTROLS.has(role) || role === 'clickable' || role === 'img' || states.endsWith('clickable');
+  return acts && (flags & HAS_REF) !== 0;
+}
+
+function placed({ x, y, width, height }: Box, { left, top, scaleX, scaleY }: Placement): Box {
+  return { x: left + x * scaleX, y: top + y * scaleY, width: width * scaleX, height: height * scaleY };
+}
