@@ -1,1 +1,19 @@
-export {};
+export {
+  aimAt,
+  aimThroughFrame,
+  centreOf,
+  pointAt,
+  pointOutOfFrame,
+  revealElement,
+  revealIfOutOfView,
+  viewportMiddle,
+} from './aim.ts';
+export { checkboxState } from './checkbox.ts';
+export { chosenOptions, findOption, openChoice, optionTaken, pageOptions, surplusOption } from './choices.ts';
+export { effectsSeen, stopWatchingEffects, watchEffects } from './effects.ts';
+export { enterField, fieldState, focusForKeys, holdFocus, selectFieldText, typingState } from './field.ts';
+export { fileInputOf, fileInputTakes } from './file-input.ts';
+export { armPointer, disarmInput, pointerArrived, tapEnded } from './guard.ts';
+export { afterFrame, afterTask, holdElement } from './moment.ts';
+export { commitValue, hearValue, selectedLabels, stageOptions, stageValue } from './picker.ts';
+export { scrollFrameOwner, scrollNear, scrollPage } from './scroll.ts';

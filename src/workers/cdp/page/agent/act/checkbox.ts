@@ -1,0 +1,29 @@
+import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../see/index.ts';
+import { roleOf } from '../see/roles.ts';
+import { checkedState } from '../see/states.ts';
+import { labelOf } from './label.ts';
+import { controlMeant } from './related.ts';
+
+const ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+
+/** The state of the box that a target means. `id` is what to click: the target, unless it only holds or labels the box. */
+export function checkboxState(id: number): { id: number; checked: boolean | 'mixed'; radio: boolean; label: string } {
+  const element = elementOf(id);
+  const box = controlMeant(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));
+  if (!box)
+    refuse('NOT_EDITABLE', `${labelOf(element)} is not a checkbox, radio button or switch`, 'use the step click');
+  const inner = box.querySelector('input[type=checkbox], input[type=radio]');
+  const drawn = box.checkVisibility() || (box instanceof HTMLInputElement && !!box.labels?.length);
+  return {
+    id: box === element || !drawn ? id : pin(box),
+    checked: stateOf(box) ?? (inner && checkedState(inner)) ?? false,
+    radio: roleOf(box).endsWith('radio'),
+    label: labelOf(box),
+  };
+}
+
+function stateOf(element: Element): boolean | 'mixed' | undefined {
+  const pressed = element.ariaPressed ?? (roleOf(element) === 'option' ? element.ariaSelected : null);
+  return checkedState(element) ?? (pressed === null ? undefined : pressed === 'true');
+}

@@ -1,0 +1,96 @@
+import { PillionError } from '../../../../core/fault.ts';
+import type { Aim, Obstacle } from '../agent/act/aim.ts';
+import type { Point } from '../agent/act/hit.ts';
+import { parentWorld } from '../geometry.ts';
+import type { World } from '../world.ts';
+import type { Hand } from './hand.ts';
+import type { Spot } from './locate.ts';
+import { moveMouse } from './mouse.ts';
+
+/** How long an obstacle is given to go, and how long if it shows signs of going. */
+const PATIENCE_MS = 1000;
+const PASSING_MS = 4000;
+/** Each place in the viewport may be under something that sticks to it. */
+const ALIGNMENTS = ['center', 'end', 'start', 'center'] as const;
+
+/** A document around the target's, and the frame in it that leads there. */
+export interface Outer {
+  world: World;
+  frameId: string;
+}
+
+export interface Aimed {
+  point: Point;
+  outers: Outer[];
+  /** Any part of the element will do, even a control of its own. */
+  anyPart: boolean;
+}
+
+export async function outersOf(hand: Hand, world: World): Promise<Outer[]> {
+  const parent = await parentWorld(hand.page, world);
+  return parent ? [{ world: parent, frameId: world.frame.id }, ...(await outersOf(hand, parent))] : [];
+}
+
+/**
+ * Finds a point of the tab that hits the target, scrolling and waiting as needed, and calls `attempt` with it. That
+ * gives an obstacle if its input was kept from the page, and is then called again.
+ */
+export async function withAim(
+  hand: Hand,
+  { world, id, at }: Spot,
+  evenDisabled: boolean,
+  attempt: (aimed: Aimed) => Promise<Obstacle | undefined>,
+): Promise<void> {
+  const outers = await outersOf(hand, world);
+  const started = performance.now();
+  let scrolls = 0;
+  let align: ScrollLogicalPosition | undefined;
+  let withdrawn = false;
+  for (let round = 0; ; round++) {
+    const waited = performance.now() - started;
+    const own = await world.call('aimAt', id, { at, align, evenDisabled });
+    // A scroll reaches the frames of other processes a moment later.
+    if (align && outers.length > 0) await hand.nextFrame();
+    const aim = await throughFrames(own, outers);
+    align = undefined;
+    let obstacle: Obstacle | undefined;
+    if ('fault' in aim) {
+      obstacle = aim;
+      if (!at && aim.fault.code !== 'DISABLED') align = ALIGNMENTS[scrolls++];
+      if (align) continue;
+      // What covers it may be a tooltip or a menu that the pointer itself keeps open.
+      if (aim.fault.code === 'COVERED' && !withdrawn) {
+        withdrawn = true;
+        await moveMouse(hand, { x: 0, y: 0 });
+      }
+      if (round % 10 === 0) scrolls = ALIGNMENTS.length - 1;
+    } else if (aim.points[0] && (!aim.arriving || waited > PASSING_MS / 2)) {
+      obstacle = await attempt({ point: aim.points[0], outers, anyPart: !!at || ('inner' in own && !!own.inner) });
+      if (!obstacle) return;
+    }
+    // On a busy machine the time can pass without the page having had a chance.
+    if (obstacle && round > 8 && waited > (obstacle.passing ? PASSING_MS : PATIENCE_MS))
+      throw new PillionError(obstacle.fault);
+    await hand.nextFrame();
+  }
+}
+
+/** A point that hits the target, for input that needs no guard. */
+export async function pointOn(hand: Hand, spot: Spot): Promise<Point> {
+  let found = { x: 0, y: 0 };
+  await withAim(hand, spot, true, async ({ point }) => {
+    found = point;
+    return undefined;
+  });
+  return found;
+}
+
+async function throughFrames(own: Aim, outers: Outer[]): Promise<Aim> {
+  let aim = own;
+  for (const { world, frameId } of outers) {
+    if ('fault' in aim) break;
+    const outer = await world.call('aimThroughFrame', frameId, aim.points);
+    aim = 'fault' in outer ? outer : { ...outer, arriving: outer.arriving || aim.arriving };
+  }
+  return aim;
+}

@@ -1,0 +1,95 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { showsEndOf, tookText } from '../../../../core/page/filled.ts';
+import { chordsOf } from '../../../../core/page/keys.ts';
+import { count, quote } from '../../../../core/text.ts';
+import type { FieldState } from '../agent/act/field.ts';
+import type { Target } from '../target.ts';
+import type { Hand } from './hand.ts';
+import { strike } from './keyboard.ts';
+import { nudge } from './nudge.ts';
+
+/** How long a page may take to draw what it was given. */
+export const ECHO_MS = 400;
+const MAX_RETYPED = 200;
+const MAX_ARROWS = 500;
+
+/** Replaces a field's content, and checks that the page kept it. */
+export async function fill(hand: Hand, { world, id: targetId }: Target, text: string): Promise<void> {
+  const before = await world.call('enterField', targetId);
+  const { id, kind } = before;
+  const token = hand.token(world);
+  const read = () => world.call('fieldState', id, targetId);
+  let wanted = text;
+  const took = (now: FieldState | undefined) =>
+    !now ||
+    (kind === 'picker' ? now.value === wanted : tookText(wanted, now.value, before.value)) ||
+    (now.shown !== undefined && showsEndOf(wanted, now.shown)) ||
+    (kind === 'part' && now.value !== before.value && showsEndOf(wanted, now.value));
+  const outcome = async () => {
+    await hand.nextTask(world);
+    return hand.until(ECHO_MS, read, took);
+  };
+
+  if (kind === 'picker') {
+    const staged = await world.call('stageValue', token, id, text);
+    wanted = staged.value;
+    await nudge(hand, world, token, staged);
+  } else {
+    await world.call('holdFocus', token, id);
+    if (kind === 'stepper') await stepTo(hand, text, read);
+    else {
+      // An editor knows better than the DOM what all of its text is.
+      if (kind === 'text') await strike(hand, 'Mod+a');
+      hand.commit();
+      await (text === '' ? strike(hand, 'Backspace') : hand.send('Input.insertText', { text }));
+    }
+  }
+  let now = await outcome();
+  const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
+  // A mask may take nothing but single keys.
+  if (
+    !took(now) &&
+    now?.focused &&
+    kind === 'line' &&
+    !tooLong &&
+    text.length <= MAX_RETYPED &&
+    !/[\n\r\t]/.test(text)
+  ) {
+    await world.call('selectFieldText', id);
+    await strike(hand, 'Backspace');
+    for (const chord of chordsOf(text)) {
+      await strike(hand, chord);
+      await hand.nextTask(world);
+    }
+    now = await outcome();
+  }
+  if (!now || took(now)) return;
+  const { blocked } = await world.call('disarmInput', token);
+  const next = tooLong
+    ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`
+    : 'see what the page says about the field, and give text that it accepts';
+  throw new PillionError(
+    blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${holds(now)}`, next),
+  );
+}
+
+export function holds({ value, secret }: FieldState): string {
+  if (value === '') return 'it is empty';
+  return secret ? 'it holds something else' : `it holds ${quote(value)}`;
+}
+
+/** Walks a slider that the page draws itself towards a number, until it is there, past it or stuck. */
+async function stepTo(hand: Hand, text: string, read: () => Promise<FieldState | undefined>): Promise<void> {
+  const goal = Number(text);
+  if (text.trim() === '' || Number.isNaN(goal))
+    throw new PillionError(fault('BAD_ARGUMENT', `text: ${quote(text, 40)} is not a number`, 'give a slider a number'));
+  const distance = async () => goal - Number((await read())?.value);
+  let left = await distance();
+  const direction = Math.sign(left);
+  for (let arrows = 0; left * direction > 0 && arrows < MAX_ARROWS; arrows++) {
+    const last = left;
+    await strike(hand, direction > 0 ? 'ArrowUp' : 'ArrowDown');
+    left = await hand.until(ECHO_MS, distance, (now) => now !== last);
+    if (left === last) return;
+  }
+}

@@ -1,0 +1,68 @@
+import {
+  bitsOf,
+  type Chord,
+  commandOf,
+  type Key,
+  keyOfModifier,
+  type Modifier,
+  parseChord,
+  parseModifiers,
+} from '../../../../core/page/keys.ts';
+import type { Step } from '../../../../core/page/step.ts';
+import type { Hand } from './hand.ts';
+
+export const ON_MAC = process.platform === 'darwin';
+const PRIMARY = ON_MAC ? 'Meta' : 'Control';
+
+export function modifiersOf({ modifiers = [] }: Step): Modifier[] {
+  return parseModifiers(modifiers, PRIMARY);
+}
+
+export function chordOf(text: string): Chord {
+  return parseChord(text, PRIMARY);
+}
+
+/** Presses and releases a key with its modifiers. */
+export function strike(hand: Hand, chord: Chord | string): Promise<unknown> {
+  if (typeof chord === 'string') return strike(hand, chordOf(chord));
+  const { held, key } = chord;
+  const text = held.every((modifier) => modifier === 'Shift') ? key.text : undefined;
+  const command = commandOf(chord);
+  const event = eventOf(key, held);
+  // A key event has no room for an emoji of several parts.
+  const long = text !== undefined && text.length > 2;
+  hand.commit();
+  return holding(hand, held, () => [
+    text && !long
+      ? hand.send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text, unmodifiedText: text })
+      : hand.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event, commands: command ? [command] : [] }),
+    ...(long ? [hand.send('Input.insertText', { text })] : []),
+    hand.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event }),
+  ]);
+}
+
+/** Sends input between the presses and releases of modifiers, all together, so that none can be left down. */
+export function holding(hand: Hand, held: Modifier[], send: () => Promise<unknown>[]): Promise<unknown> {
+  const change = (type: 'rawKeyDown' | 'keyUp', modifier: Modifier, down: number) =>
+    hand.send('Input.dispatchKeyEvent', {
+      type,
+      ...eventOf(keyOfModifier(modifier), held.slice(0, down)),
+      location: 1,
+    });
+  return Promise.all([
+    ...held.map((modifier, index) => change('rawKeyDown', modifier, index + 1)),
+    ...send(),
+    ...held.toReversed().map((modifier, index) => change('keyUp', modifier, held.length - index - 1)),
+  ]);
+}
+
+function eventOf({ key, code, keyCode }: Key, held: Modifier[]) {
+  const known = code !== '' || [...key].length === 1;
+  return {
+    key: known ? key : 'Unidentified',
+    code,
+    windowsVirtualKeyCode: keyCode,
+    modifiers: bitsOf(held),
+    isKeypad: code.startsWith('Numpad'),
+  };
+}

@@ -1,0 +1,15 @@
+import type { Nudge } from '../agent/act/picker.ts';
+import type { World } from '../world.ts';
+import type { Hand } from './hand.ts';
+import { strike } from './keyboard.ts';
+
+/** Brings a native picker to the value that was staged in it. */
+export async function nudge(hand: Hand, world: World, token: number, { unheard, heard }: Nudge): Promise<void> {
+  hand.commit();
+  if (unheard) {
+    await strike(hand, unheard);
+    await world.call('hearValue');
+  }
+  if (heard) await strike(hand, heard);
+  await Promise.all([world.call('disarmInput', token), world.call('commitValue')]);
+}

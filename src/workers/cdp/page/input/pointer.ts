@@ -1,0 +1,94 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { bitsOf, type Modifier } from '../../../../core/page/keys.ts';
+import type { Obstacle } from '../agent/act/aim.ts';
+import type { Verdict } from '../agent/act/guard.ts';
+import type { Point } from '../agent/act/hit.ts';
+import { type Aimed, withAim } from './aim.ts';
+import type { Hand } from './hand.ts';
+import { holding } from './keyboard.ts';
+import type { Spot } from './locate.ts';
+import { moveMouse, pressMouse, releaseMouse } from './mouse.ts';
+
+export type Gesture = 'click' | 'dblclick' | 'rightclick' | 'tap';
+
+const TAP_MS = 500;
+const ARRIVAL_MOVES = 3;
+const ELUSIVE: Obstacle = {
+  fault: fault('NO_EFFECT', 'the element kept moving from under the pointer', 'wait for it to rest, then try again'),
+  passing: true,
+};
+
+export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: Modifier[] = []): Promise<void> {
+  const modifiers = bitsOf(held);
+  return withAim(hand, spot, false, async (aimed) => {
+    const { point } = aimed;
+    const disarm = await arm(hand, spot, aimed);
+    // Chrome holds a lone move until the next frame, and a press behind it sends both on at once. That is safe only
+    // where the guard sees everything: with frames, the move has to show where the press will go.
+    const alone = hand.page.tab.frames.all().length === 1;
+    if (!alone && !(await arrive(hand, spot, point, modifiers))) return disarm().then(() => ELUSIVE);
+    await holding(hand, held, () => [
+      ...(alone && gesture !== 'tap' ? [moveMouse(hand, point, modifiers)] : []),
+      ...strokes(hand, gesture, point, modifiers),
+    ]);
+    if (gesture === 'tap') await hand.until(TAP_MS, () => spot.world.call('tapEnded'));
+    const { landed, blocked, slipped } = await disarm();
+    if (!blocked || landed === 0) return blocked ?? (slipped ? ELUSIVE : undefined);
+    const { code, what, next } = blocked.fault;
+    throw new PillionError(fault(code, `only the first part of the ${gesture} landed, and then ${what}`, next));
+  });
+}
+
+export function hover(hand: Hand, spot: Spot, held: Modifier[]): Promise<void> {
+  return withAim(hand, spot, true, async (aimed) => {
+    const disarm = await arm(hand, spot, aimed);
+    const arrived = await arrive(hand, spot, aimed.point, bitsOf(held));
+    await disarm();
+    return arrived ? undefined : ELUSIVE;
+  });
+}
+
+/** Guards the target's document and those around it. The function lifts the guards, and tells what they saw. */
+export async function arm(
+  hand: Hand,
+  { world, id }: Spot,
+  { outers, anyPart }: Aimed,
+): Promise<() => Promise<Verdict>> {
+  const token = hand.token(world, ...outers.map((outer) => outer.world));
+  await Promise.all([
+    world.call('armPointer', token, { id, anyPart }),
+    ...outers.map((outer) => outer.world.call('armPointer', token, { frameId: outer.frameId })),
+  ]);
+  return async () => {
+    const [own, ...others] = await Promise.all([
+      world.call('disarmInput', token),
+      ...outers.map((outer) => outer.world.call('disarmInput', token)),
+    ]);
+    return { ...own, blocked: own.blocked ?? others.find(({ blocked }) => blocked)?.blocked };
+  };
+}
+
+/** Moves onto the target. Chrome picks a frame by what it last drew, which just after a scroll is not what is there. */
+export async function arrive(hand: Hand, { world, id }: Spot, point: Point, modifiers = 0): Promise<boolean> {
+  for (let move = 1; move <= ARRIVAL_MOVES; move++) {
+    await moveMouse(hand, point, modifiers);
+    if (await world.call('pointerArrived', id, move === ARRIVAL_MOVES)) return true;
+  }
+  return false;
+}
+
+/** All are sent together, so that no dialog or cancellation can leave a button down. */
+function strokes(hand: Hand, gesture: Gesture, point: Point, modifiers: number): Promise<unknown>[] {
+  if (gesture === 'tap') {
+    hand.commit();
+    return [
+      hand.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [point], modifiers }),
+      hand.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], modifiers }),
+    ];
+  }
+  const button = gesture === 'rightclick' ? 'right' : 'left';
+  return (gesture === 'dblclick' ? [1, 2] : [1]).flatMap((count) => [
+    pressMouse(hand, point, button, modifiers, count),
+    releaseMouse(hand, point, button, modifiers, count),
+  ]);
+}

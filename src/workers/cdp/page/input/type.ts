@@ -1,0 +1,96 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { essenceOf } from '../../../../core/page/filled.ts';
+import { chordsOf, type Modifier } from '../../../../core/page/keys.ts';
+import type { Target } from '../target.ts';
+import type { World } from '../world.ts';
+import { refusingChooser } from './chooser.ts';
+import { listensFor, watchEffects } from './effects.ts';
+import { ECHO_MS, holds } from './fill.ts';
+import type { Hand } from './hand.ts';
+import { chordOf, strike } from './keyboard.ts';
+import { knowFrames } from './locate.ts';
+
+/** How long a full box is given to pass the focus on. */
+const PASS_ON_MS = 250;
+
+export async function press(hand: Hand, target: Target | undefined, text: string, held: Modifier[]): Promise<void> {
+  const chord = chordOf([...held, text].join('+'));
+  await target?.world.call('focusForKeys', target.id, false);
+  const { world } = await focusOf(hand);
+  await refusingChooser(hand, world, async () => {
+    // Keys take another way to the page than commands do, and could overtake the interception.
+    await world.call('typingState');
+    await strike(hand, chord);
+    await hand.nextTask(world);
+  });
+}
+
+/** Types key by key into whatever has the focus at each. */
+export async function type(hand: Hand, target: Target | undefined, text: string): Promise<void> {
+  await target?.world.call('focusForKeys', target.id, true);
+  let now = await focusOf(hand);
+  const first = now;
+  if (now.locked)
+    throw new PillionError(
+      fault('NOT_EDITABLE', `${now.field?.label} has the focus, and is read-only`, 'name a field'),
+    );
+  if (!first.field) await watchEffects(hand, first.world);
+
+  const chords = chordsOf(text);
+  /** What the present field has been sent, and whether a letter of it left no trace. */
+  let [typed, lost] = ['', false];
+  const check = async () => {
+    if (!lost) return;
+    const shows = ({ field }: typeof now) => !field || essenceOf(field.shown ?? field.value).includes(typed);
+    const last = await hand.until(ECHO_MS, () => focusOf(hand), shows);
+    const { field } = last;
+    if (!field || shows(last)) return;
+    const next = 'see what the page says about the field, and give text that it accepts';
+    throw new PillionError(fault('NO_EFFECT', `${field.label} did not take every key: ${holds(field)}`, next));
+  };
+  for (const [index, chord] of chords.entries()) {
+    const { key } = chord.key;
+    if (key === 'Enter' || key === 'Tab') await check();
+    const before = now;
+    await strike(hand, chord);
+    await hand.nextTask(before.world);
+    now = await focusOf(hand);
+    if (now.full && now.mark !== before.mark && index < chords.length - 1 && sameField(before, now)) {
+      const filled = now.mark;
+      now = await hand.until(
+        PASS_ON_MS,
+        () => focusOf(hand),
+        ({ mark }) => mark !== filled,
+      );
+    }
+    if (key === 'Enter' || key === 'Tab' || !sameField(before, now)) [typed, lost] = ['', false];
+    else {
+      typed += essenceOf(key);
+      lost ||= !!now.field && now.mark === before.mark && essenceOf(key) !== '';
+    }
+  }
+  await check();
+  if (first.field || now.field || text === '') return;
+  const { changed, claimed } = await first.world.call('effectsSeen');
+  if (changed || claimed.length > 0 || (await listensFor(hand, first.world, ['keydown', 'keypress', 'keyup']))) return;
+  throw new PillionError(
+    fault('NO_EFFECT', 'no field has the focus, and the page ignored the keys', 'give the field as the target'),
+  );
+}
+
+function sameField(a: { world: World; serial?: number }, b: { world: World; serial?: number }): boolean {
+  return a.world === b.world && a.serial === b.serial;
+}
+
+/** The document that keys go to, and the state of its focused field. */
+async function focusOf(hand: Hand) {
+  const { page } = hand;
+  for (let world = await page.world(); ; ) {
+    await knowFrames(hand, world);
+    const state = await world.call('typingState');
+    const child = page.tab.frames.get(state.frameId ?? '');
+    if (!child) return { ...state, world };
+    hand.follow(child);
+    world = await page.world(child);
+  }
+}
