@@ -21,7 +21,8 @@ export function moveOf(url: string): Move | undefined {
 export function addressOf(given: string): URL {
   const text = tidy(given);
   const url = SCHEME.test(text) ? URL.parse(text) : withScheme(text);
-  if (!url) {
+  // Neither a path with a slash inside a name, nor one on another machine, can be checked against the allowed folders.
+  if (!url || (url.protocol === 'file:' && (url.host || /%(2f|5c|00|(?![\da-f]{2}))/i.test(url.pathname)))) {
     const next = 'give one such as https://example.com/page, or file:///path for a file';
     throw new PillionError(fault('BAD_ARGUMENT', `url: ${quote(given)} is not an address`, next));
   }

@@ -2,7 +2,6 @@ import { fault, PillionError } from '../../../../core/fault.ts';
 import type { Step } from '../../../../core/page/step.ts';
 import { sendInput } from '../input/index.ts';
 import type { Watch } from '../settle/watch.ts';
-import { holdChoosers } from './choosers.ts';
 import { answerDialog } from './dialog.ts';
 import { download } from './download.ts';
 import { emulate } from './emulate.ts';
@@ -26,6 +25,6 @@ export async function runStep(watch: Watch, step: Step): Promise<void> {
     throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere'));
   }
   if (verb === 'emulate') return emulate(job, step);
-  holdChoosers(job, true);
-  return verb === 'download' ? download(watch, step) : sendInput(job, { ...step, do: verb });
+  if (verb === 'download') return download(watch, step);
+  await sendInput(job, { ...step, do: verb });
 }

@@ -61,7 +61,9 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
     let fault = await runStep(watch, step).then(() => undefined, faultOf);
     job.signal.throwIfAborted();
-    if (step.do === 'upload') watch.chooserOpened = chooserBefore;
+    // Input answers for the choosers that it opens at once. One can also follow a timer or a fetch.
+    if (step.do !== 'wait') watch.chooserOpened = chooserBefore;
+    holdChoosers(job, true);
 
     const interrupted = !!fault && (tab.session.ended || (fault.code === 'DIALOG_OPEN' && !dialogBefore));
     const unfinished = interrupted && (step.do === 'wait' || step.do === 'download');

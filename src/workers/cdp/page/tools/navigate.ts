@@ -6,6 +6,7 @@ import { alreadyGone, within } from '../../../../core/within.ts';
 import type { Tab } from '../../tab.ts';
 import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
+import type { Page } from '../page.ts';
 import { report } from '../report.ts';
 import { arrivalNotes, arrivalOf, UNSETTLED } from '../settle/arrival.ts';
 import { settle } from '../settle/settle.ts';
@@ -15,6 +16,8 @@ import { Watch } from '../settle/watch.ts';
 const ANSWER_SECONDS = 25;
 /** Chrome accepts a move through the history before it begins it. */
 const START_MS = 2000;
+const FREE_MS = 1000;
+const MAX_DIALOGS = 20;
 
 interface Plan {
   url: string;
@@ -26,7 +29,7 @@ export async function navigate(job: Job, { url, query }: PageArguments['navigate
   const move = moveOf(url);
   const plan = move ? await planMove(tab, move) : planVisit(tab, addressOf(url).href);
   if (plan.url.startsWith('file:')) await job.files.allowed(plan.url);
-  const notes = (await free(tab)).map((done) => `notice ${quote(done, 300)}`);
+  const notes = (await free(job.page)).map((done) => `notice ${quote(done, 300)}`);
   job.signal.throwIfAborted();
 
   const watch = new Watch(job);
@@ -54,8 +57,6 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
   const { session } = tab;
   if (move === 'reload' || move === 'hardReload') {
     const url = tab.frames.get(tab.targetId)?.url || 'about:blank';
-    // Reviving a tab leaves it blank.
-    if (tab.crashed) return planVisit(tab, url);
     return { url, send: () => session.send('Page.reload', { ignoreCache: move === 'hardReload' }) };
   }
   const { currentIndex, entries } = await session.send('Page.getNavigationHistory');
@@ -69,12 +70,25 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
   return { url: entry.url, send: () => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }) };
 }
 
-/** Ends what would keep the tab from leaving, even a page that opens one dialog after another. */
-async function free(tab: Tab): Promise<string[]> {
+/** Ends what would keep the tab from leaving, and says what that was. */
+async function free({ tab, guard }: Page): Promise<string[]> {
+  const { session, dialog } = tab;
+  if (tab.crashed) {
+    // The navigation itself gives the tab a new process.
+    tab.crashed = false;
+    return [`${tab.id} had crashed`];
+  }
+  for (let round = 0; tab.dialog; round++) {
+    if (round === MAX_DIALOGS) {
+      const next = 'close it with closeTabs, and navigate in a new one';
+      throw new PillionError(fault('TAB_UNRESPONSIVE', `${tab.id} opens one dialog after another`, next));
+    }
+    tab.dialog = undefined;
+    await session.send('Page.handleJavaScriptDialog', { accept: false }).catch(alreadyGone);
+    if (!tab.navigating) await within(FREE_MS, guard(tab.ping()).catch(alreadyGone));
+  }
   const done = await tab.free();
-  if (!tab.dialog) return done;
-  tab.session.send('Runtime.terminateExecution').catch(alreadyGone);
-  return [...done, ...(await tab.free())];
+  return dialog ? [`dismissed the ${dialog.type} dialog ${quote(dialog.message)}`, ...done] : done;
 }
 
 /** Returns once the site has answered, the navigation has come to nothing, or a dialog is in its way. */
@@ -90,7 +104,7 @@ async function go(watch: Watch, { url, send }: Plan): Promise<void> {
   await watch.until(Math.min(deadline, performance.now() + START_MS), () => watch.activity.latest !== before);
   await watch.until(deadline, () => !tab.navigating);
   if (watch.stopped || !tab.navigating || watch.arrivals.length > 0) return;
-  await within(1000, tab.session.send('Page.stopLoading').catch(alreadyGone));
+  await within(FREE_MS, tab.session.send('Page.stopLoading').catch(alreadyGone));
   const what = `${quote(url)} did not answer within ${ANSWER_SECONDS} s, so the tab stays where it was`;
   throw new PillionError(fault('NAVIGATION_FAILED', what, 'check that the site is up, and try again'));
 }
