@@ -107,10 +107,10 @@ describe('stopping', () => {
 
   test.each([
     ['a link', '<a href="/to-slow" target="_blank">Go</a>'],
-    ['a script', `<a href="#" onclick="open('/to-slow', 'w', 'width=300')">Go</a>`],
+    ['a script', `<a href="#" onclick="window.open('/to-slow', 'w', 'width=300')">Go</a>`],
     [
       'a blank window that is sent on',
-      `<a href="#" onclick="const w = open(); fetch('/slow').then(() => w.location = '/to-slow')">Go</a>`,
+      `<a href="#" onclick="const w = window.open(); fetch('/slow').then(() => w.location = '/to-slow')">Go</a>`,
     ],
     ['a click with a modifier', '<a href="/to-slow">Go</a>', { modifiers: ['Control'] }],
   ])('a tab from %s is named with its real address', async (_, html, more) => {
@@ -119,7 +119,7 @@ describe('stopping', () => {
   });
 
   test('a tab that closes itself gives a head and no body', async () => {
-    const page = await openPage(shared, `<button onclick="open('/closes')">Go</button>`);
+    const page = await openPage(shared, `<button onclick="window.open('/closes')">Go</button>`);
     const [, tab] = /^opened (t\d+)/m.exec(await page.act(click()));
     expect(await page.text('act', { tab, steps: [click()] })).toMatch(/^tab .*\nclosed$/);
   });
@@ -186,7 +186,7 @@ describe('downloads', () => {
     const page = await openPage(
       shared,
       `<a id="a" href="/export">A</a> <a id="b" href="/export" target="_blank">B</a> <a id="c" href="/late.txt" download>C</a>
-      <button onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['made'])), download: 'made.txt' }).click()">D</button>`,
+      <button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt' }).click()">D</button>`,
     );
     const [first, second] = [fileOf(await page.act(click('#a'))), fileOf(await page.act(click('#b')))];
     expect(path.relative(shared.pillion.env.PILLION_STATE, first)).toMatch(/^downloads.[^/]*résumé 1\.csv$/);

@@ -24,7 +24,7 @@ const RULES: Record<Step['do'], Rule> = {
   tap: POINTER,
   fill: { target: 'needed', needs: ['text'] },
   type: { target: 'optional', needs: ['text'] },
-  press: { target: 'optional', needs: ['text'] },
+  press: { target: 'optional', needs: ['text'], may: ['modifiers'] },
   select: { target: 'needed', needs: ['values'] },
   check: { target: 'needed' },
   uncheck: { target: 'needed' },

@@ -14,16 +14,17 @@ const emulations = new WeakMap<Tab, Emulation>();
 export async function emulate(job: Job, step: Step): Promise<void> {
   const { tab, guard } = job.page;
   const { session } = tab;
-  const known = emulations.has(tab);
-  const emulation = { ...emulations.get(tab), ...step };
+  const known = emulations.get(tab);
+  const emulation = { ...known, ...step };
+  const { mobile: enabled = false } = emulation;
+  // First, since turning touch off also takes the mouse away until the screen is set.
+  if (enabled !== !!known?.mobile) await guard(session.send('Emulation.setTouchEmulationEnabled', { enabled }));
   emulations.set(tab, emulation);
   if (!known) forEverySession(job, (each) => setSurroundings(each, emulations.get(tab) ?? {}).catch(alreadyGone));
 
   const work = sessionsUnder(session).map((each) =>
     setSurroundings(each, emulation).catch(each === session ? undefined : alreadyGone),
   );
-  if (step.mobile !== undefined)
-    work.push(session.send('Emulation.setTouchEmulationEnabled', { enabled: step.mobile }));
   if ((step.width ?? step.height ?? step.mobile) !== undefined) work.push(setScreen(session, emulation));
   await guard(Promise.all(work));
 }
