@@ -38,11 +38,11 @@ export class Rig {
   }
 
   /** The SDK's client, on a new `pillion serve`. */
-  async connect(more) {
+  async connect(more, args = []) {
     if (this.#ended) throw new Error('the measurement is over');
     const client = new Client({ name: 'bench', version: '1' });
     const env = { ...this.#env, ...more };
-    const transport = new StdioClientTransport({ command: process.execPath, args: [entry, 'serve'], env });
+    const transport = new StdioClientTransport({ command: process.execPath, args: [entry, 'serve', ...args], env });
     this.#closers.push(() => client.close());
     await client.connect(transport);
     const call = async (name, args, options) => {

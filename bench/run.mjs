@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import os from 'node:os';
+import { agreement } from './agreement.mjs';
 import { clientMemory } from './client-memory.mjs';
 import { idle } from './idle.mjs';
 import { pageSize } from './page-size.mjs';
@@ -15,6 +16,7 @@ const measurements = {
   'tools-list': toolsList,
   'client-memory': clientMemory,
   idle,
+  agreement,
   'page-size': pageSize,
 };
 const NEED_PROC = ['client-memory', 'idle', 'page-size'];

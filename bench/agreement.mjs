@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { widgetPages } from '../test/widgets/pages.js';
+import { scenes } from '../test/widgets/scenes.js';
+import { compareWithChrome } from './agreement-count.mjs';
+
+const MANUALS = {
+  'python3.11-doc': '/usr/share/doc/python3.11/html',
+  'postgresql-doc-15': '/usr/share/doc/postgresql-doc-15/html',
+};
+const PAGES_A_MANUAL = 40;
+const TARGET = 0.99;
+const TYPES = { '.html': 'text/html; charset=utf-8', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+
+/** The share of Chrome's visible controls that a report gives with the same role and name. */
+export async function agreement(rig) {
+  const absent = Object.keys(MANUALS).filter((name) => !fs.existsSync(MANUALS[name]));
+  if (absent.length > 0) throw new Error(`the documents are missing -- apt-get install ${absent.join(' ')}`);
+  const { call, script } = await (await rig.connect({}, ['--files', rig.folder])).openLane();
+  const go = (address) => `await page.goto(${JSON.stringify(rig.site.url(address))});`;
+
+  async function measure(name, sources) {
+    let total = 0;
+    const missing = [];
+    for (const source of sources) {
+      await script(source, { checkWall: false });
+      const found = await compareWithChrome(call, rig.folder);
+      total += found.total;
+      missing.push(...found.missing);
+    }
+    const share = 1 - missing.length / total;
+    const value = `${(Math.floor(share * 10_000) / 100).toFixed(2)}% (${total - missing.length} of ${total})`;
+    return [
+      { name: `${name}, ${sources.length} views`, value, target: `at least ${TARGET * 100}%`, met: share >= TARGET },
+      ...[...new Set(missing)].slice(0, 10).map((value) => ({ name: '  not in the report', value })),
+    ];
+  }
+
+  Object.assign(rig.site.pages, widgetPages());
+  const views = Object.entries(scenes).flatMap(([app, [first, ...rest]]) => [go(`/${app}`) + first, ...rest]);
+  const figures = await measure('widget libraries', views);
+  for (const [name, folder] of Object.entries(MANUALS)) {
+    const pages = serve(rig.site, name, folder).filter((address) => address.endsWith('.html'));
+    const sample = Array.from({ length: PAGES_A_MANUAL }, (_, index) => pages[Math.floor((index * pages.length) / PAGES_A_MANUAL)]);
+    figures.push(...(await measure(name, sample.map(go))));
+  }
+  return figures;
+}
+
+/** Puts a folder's files on the site, and gives their paths in order. */
+function serve(site, name, folder) {
+  return fs.readdirSync(folder, { recursive: true }).sort().map((file) => {
+    site.pages[`/${name}/${file}`] = (_, response) =>
+      fs.readFile(path.join(folder, file), (error, content) =>
+        response.writeHead(error ? 404 : 200, { 'content-type': TYPES[path.extname(file)] ?? 'application/octet-stream' }).end(content),
+      );
+    return `/${name}/${file}`;
+  });
+}
