@@ -116,12 +116,21 @@ function textOf(element: Element, trip: Trip, referenced = false): string {
 }
 
 function contentOf(element: Element, trip: Trip, spoken = true): string {
+  const { textTransform } = getComputedStyle(element);
   let text = generated(element, '::before');
   for (const child of childrenOf(element)) {
     if (isElement(child)) text += textOf(child, trip);
-    else if (spoken && isText(child)) text += child.data;
+    else if (spoken && isText(child)) text += asDrawn(child.data, textTransform);
   }
   return text + generated(element, '::after');
+}
+
+/** Chrome names a control in the case in which its words are drawn. */
+function asDrawn(text: string, transform: string): string {
+  if (transform === 'uppercase') return text.toUpperCase();
+  if (transform === 'lowercase') return text.toLowerCase();
+  if (transform !== 'capitalize') return text;
+  return text.replace(/(?<![\p{L}\p{M}\p{N}_'’])\p{Ll}/gu, (letter) => letter.toUpperCase());
 }
 
 /** A field inside a label adds its value. */
