@@ -1,5 +1,7 @@
 import { type Seen, some } from './seen.ts';
 
+const CLICKED_WHOLE = /^(button|checkbox|radio|radiogroup|switch|option|tab|menuitem.*)$/;
+
 /** Drops the structure that tells nothing apart, and the words that a neighbouring line has already. */
 export function prune(nodes: Seen[], parent?: Seen): Seen[] {
   const kept: Seen[] = [];
@@ -12,10 +14,17 @@ export function prune(nodes: Seen[], parent?: Seen): Seen[] {
       return;
     }
     node.children = prune(node.children, node);
-    if (tellsNothing(node)) for (const child of node.children) kept.push(child);
+    if (tellsNothing(node) || isFaceOf(node, parent, nodes[index + 1])) for (const child of node.children) kept.push(child);
     else kept.push(node);
   });
   return kept;
+}
+
+/** A control's own inner box, or its label, looks clickable too and does only what the control does. */
+function isFaceOf({ role, name, element }: Seen, parent: Seen | undefined, next: Seen | undefined): boolean {
+  if (role !== 'clickable' || !name) return false;
+  if (parent?.name === name && CLICKED_WHOLE.test(parent.role)) return true;
+  return element.localName === 'label' && next?.control === true && next.name === name;
 }
 
 function tellsNothing({ role, name, states, children, item, guessed, control }: Seen): boolean {

@@ -4,6 +4,7 @@ import { closest } from '../tree.ts';
 import { tidy } from './names.ts';
 
 const MAX_VALUE = 1000;
+const MAX_CLASS = 60;
 const MAX_OPTIONS = 30;
 const PLAIN_TYPES = [
   'text',
@@ -67,7 +68,14 @@ export function statesOf(element: Element, role: string, name: string, control: 
   const sort = aria('sort');
   if (sort === 'ascending' || sort === 'descending') states.push(`sorted=${sort}`);
   if (element.getAttribute('draggable') === 'true') states.push('draggable');
+  // An icon with no name is told from its neighbours only by what its author called it.
+  if (!name && ['clickable', 'button'].includes(role) && isBareIcon(element))
+    states.push(`class=${quote(element.classList.value.trim(), MAX_CLASS)}`);
   return states.join(' ');
+}
+
+function isBareIcon(element: Element): boolean {
+  return element.classList.length > 0 && !element.textContent.trim() && !element.querySelector('input, button, a');
 }
 
 function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement, name: string): string[] {
