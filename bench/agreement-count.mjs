@@ -66,7 +66,9 @@ async function chromeControls(page, context) {
 
   await page.waitForFunction(() => {
     const moving = (root) =>
-      root.getAnimations().some(({ playState, effect }) => playState === 'running' && effect.getTiming().iterations !== Infinity) ||
+      root
+        .getAnimations()
+        .some(({ playState, effect }) => playState === 'running' && effect.getTiming().iterations !== Infinity) ||
       [...root.querySelectorAll('*')].some(({ shadowRoot }) => shadowRoot && moving(shadowRoot));
     return !moving(document);
   });
@@ -80,7 +82,9 @@ async function chromeControls(page, context) {
   });
   if (controls.length === 0) throw new Error(`Chrome finds no controls in ${page.url()}`);
   const handles = await Promise.all(
-    controls.map(async ({ backendNodeId }) => ({ objectId: (await session.send('DOM.resolveNode', { backendNodeId })).object.objectId })),
+    controls.map(async ({ backendNodeId }) => ({
+      objectId: (await session.send('DOM.resolveNode', { backendNodeId })).object.objectId,
+    })),
   );
   const { result } = await session.send('Runtime.callFunctionOn', {
     ...handles[0],

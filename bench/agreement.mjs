@@ -10,7 +10,12 @@ const MANUALS = {
 };
 const PAGES_A_MANUAL = 40;
 const TARGET = 0.99;
-const TYPES = { '.html': 'text/html; charset=utf-8', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
+const TYPES = {
+  '.html': 'text/html; charset=utf-8',
+  '.css': 'text/css',
+  '.js': 'text/javascript',
+  '.svg': 'image/svg+xml',
+};
 
 /** The share of Chrome's visible controls that a report gives with the same role and name. */
 export async function agreement(rig) {
@@ -41,7 +46,10 @@ export async function agreement(rig) {
   const figures = await measure('widget libraries', views);
   for (const [name, folder] of Object.entries(MANUALS)) {
     const pages = serve(rig.site, name, folder).filter((address) => address.endsWith('.html'));
-    const sample = Array.from({ length: PAGES_A_MANUAL }, (_, index) => pages[Math.floor((index * pages.length) / PAGES_A_MANUAL)]);
+    const sample = Array.from(
+      { length: PAGES_A_MANUAL },
+      (_, index) => pages[Math.floor((index * pages.length) / PAGES_A_MANUAL)],
+    );
     figures.push(...(await measure(name, sample.map(go))));
   }
   return figures;
@@ -49,11 +57,16 @@ export async function agreement(rig) {
 
 /** Puts a folder's files on the site, and gives their paths in order. */
 function serve(site, name, folder) {
-  return fs.readdirSync(folder, { recursive: true }).sort().map((file) => {
-    site.pages[`/${name}/${file}`] = (_, response) =>
-      fs.readFile(path.join(folder, file), (error, content) =>
-        response.writeHead(error ? 404 : 200, { 'content-type': TYPES[path.extname(file)] ?? 'application/octet-stream' }).end(content),
-      );
-    return `/${name}/${file}`;
-  });
+  return fs
+    .readdirSync(folder, { recursive: true })
+    .sort()
+    .map((file) => {
+      site.pages[`/${name}/${file}`] = (_, response) =>
+        fs.readFile(path.join(folder, file), (error, content) =>
+          response
+            .writeHead(error ? 404 : 200, { 'content-type': TYPES[path.extname(file)] ?? 'application/octet-stream' })
+            .end(content),
+        );
+      return `/${name}/${file}`;
+    });
 }

@@ -18,14 +18,26 @@ describe('fill', () => {
       <input id="f" readonly onfocus="readOnly = false"><div id="g" contenteditable>old</div>`);
     await page.act(fill('#l', 'Zoë 日本 👍'), fill('#b', '-2.5'), fill('#c', ''), fill('#d', 'one\ntwo'));
     await page.act(fill('#e', 'new\nlines'), fill('#f', 'x'), fill('#g', ''));
-    expect(await page.evaluate('[a, b, c, d, e, f, g].map((x) => x.value ?? x.innerText.trim().replace(/\\n+/, "|"))')).toEqual([
-      'Zoë 日本 👍', '-2.5', '', 'one\ntwo', 'new|lines', 'x', '',
-    ]);
+    expect(
+      await page.evaluate('[a, b, c, d, e, f, g].map((x) => x.value ?? x.innerText.trim().replace(/\\n+/, "|"))'),
+    ).toEqual(['Zoë 日本 👍', '-2.5', '', 'one\ntwo', 'new|lines', 'x', '']);
   });
 
   test('gives a picker its value in one change, trusted where a key can make it', async () => {
-    const values = { date: '2031-01-31', time: '23:59', month: '2031-12', week: '2031-W10', 'datetime-local': '2031-03-09T16:45', range: '100', color: '#ff8800' };
-    const page = await open(`<body onchange="note(event.target.value, event.isTrusted)">${Object.keys(values).map((type) => `<input type="${type}">`).join('')}`);
+    const values = {
+      date: '2031-01-31',
+      time: '23:59',
+      month: '2031-12',
+      week: '2031-W10',
+      'datetime-local': '2031-03-09T16:45',
+      range: '100',
+      color: '#ff8800',
+    };
+    const page = await open(
+      `<body onchange="note(event.target.value, event.isTrusted)">${Object.keys(values)
+        .map((type) => `<input type="${type}">`)
+        .join('')}`,
+    );
     await page.act(...Object.entries(values).map(([type, text]) => fill(`[type=${type}]`, text)));
     expect(await page.notes()).toEqual(Object.values(values).map((value) => `${value} ${value !== values.color}`));
     expect(await page.refusal(fill('[type=date]', '9 March'))).toMatch(/^\[BAD_ARGUMENT\].*like 2031-03-09/);
@@ -33,7 +45,8 @@ describe('fill', () => {
   });
 
   test('satisfies masks, and walks a drawn slider', async () => {
-    const page = await open(`<input id="spaced" oninput="value = value.replace(/\\D/g, '').replace(/(....)(?=.)/g, '$1 ')">
+    const page =
+      await open(`<input id="spaced" oninput="value = value.replace(/\\D/g, '').replace(/(....)(?=.)/g, '$1 ')">
       <input id="keyed" onbeforeinput="return !(event.data?.length > 1)">
       <div id="knob" role="slider" tabindex="0" aria-valuenow="5" onkeydown="ariaValueNow -= event.key === 'ArrowUp' ? -1 : 1">o</div>`);
     await page.act(fill('#spaced', '12345678'), fill('#keyed', '0102'), fill('#knob', '2'));
@@ -41,7 +54,8 @@ describe('fill', () => {
   });
 
   test('says what a field holds when it did not keep the text, unless it is a password', async () => {
-    const page = await open(`<input id="short" maxlength="3"><input id="fixed" value="mine" oninput="setTimeout(() => value = 'mine')">
+    const page =
+      await open(`<input id="short" maxlength="3"><input id="fixed" value="mine" oninput="setTimeout(() => value = 'mine')">
       <input id="secret" type="password" maxlength="4">`);
     expect(await page.refusal(fill('#short', 'abcdef'))).toMatch(/^\[NO_EFFECT\].*holds "abc".*3 characters/);
     expect(await page.refusal(fill('#fixed', 'my'))).toMatch(/^\[NO_EFFECT\].*holds "mine"/);
@@ -51,7 +65,8 @@ describe('fill', () => {
   test('never types into anything else', async () => {
     const page = await open(`<body oninput="note(event.target.id)"><input id="thief" aria-label="Thief" autofocus>
       <input id="a" onfocus="thief.focus()"><input id="b" onfocus="queueMicrotask(() => thief.focus())"><input id="c" readonly><input id="d" disabled><h1>Title</h1>`);
-    for (const id of ['#a', '#b']) expect(await page.refusal(fill(id, 'x'))).toMatch(/^\[NO_EFFECT\].*focus to textbox "Thief"/);
+    for (const id of ['#a', '#b'])
+      expect(await page.refusal(fill(id, 'x'))).toMatch(/^\[NO_EFFECT\].*focus to textbox "Thief"/);
     expect(await page.refusal(fill('#c', 'x'))).toMatch(/^\[NOT_EDITABLE\].*read-only/);
     expect(await page.refusal(fill('#d', 'x'))).toMatch(/^\[DISABLED\]/);
     expect(await page.refusal(fill('h1', 'x'))).toMatch(/^\[NOT_EDITABLE\] heading "Title"/);
@@ -66,7 +81,13 @@ describe('keys', () => {
       <textarea></textarea>`);
     await page.act({ do: 'type', selector: '#a', text: 'a@' }, { do: 'type', selector: '#b', text: '407\té👩‍🔬\n!' });
     expect(await page.notes()).toEqual(['KeyA false', 'ShiftLeft true', 'Digit2 true']);
-    expect(await page.evaluate('[...document.querySelectorAll("input, textarea")].map((x) => x.value)')).toEqual(['xa@', '4', '0', '7', 'é👩‍🔬\n!']);
+    expect(await page.evaluate('[...document.querySelectorAll("input, textarea")].map((x) => x.value)')).toEqual([
+      'xa@',
+      '4',
+      '0',
+      '7',
+      'é👩‍🔬\n!',
+    ]);
   });
 
   test('type fails when keys are lost', async () => {
@@ -77,7 +98,10 @@ describe('keys', () => {
 
   test('press edits, moves the focus and activates', async () => {
     const page = await open(`<input id="a" value="word"><input id="b"><button onclick="note('pressed')">Go</button>`);
-    await page.act(press('ctrl+A', '#a'), ...['Control+x', 'Tab', 'Meta+v', 'Backspace', 'Tab', 'Space', 'Return'].map((key) => press(key)));
+    await page.act(
+      press('ctrl+A', '#a'),
+      ...['Control+x', 'Tab', 'Meta+v', 'Backspace', 'Tab', 'Space', 'Return'].map((key) => press(key)),
+    );
     expect(await page.evaluate('[a.value, b.value, notes]')).toEqual(['', 'wor', ['pressed', 'pressed']]);
     expect(await page.refusal(press('Control+Foo'))).toMatch(/^\[BAD_ARGUMENT\]/);
   });
@@ -85,10 +109,17 @@ describe('keys', () => {
 
 describe('select', () => {
   test('sets native lists by label, else by value, and lists the choices', async () => {
-    const page = await open(`<body onchange="note([...event.target.selectedOptions].map((o) => o.label), event.isTrusted)">
+    const page =
+      await open(`<body onchange="note([...event.target.selectedOptions].map((o) => o.label), event.isTrusted)">
       <select id="one"><option value="2">1<option value="x">2<option disabled>3<option value="y">4</select>
       <select id="many" multiple><option selected>a<option>b<option>c</select>`);
-    await page.act(select('#one', '2'), select('#one', 'y'), select('#one', '4'), select('#one', '1'), select('#many', 'b', 'c'));
+    await page.act(
+      select('#one', '2'),
+      select('#one', 'y'),
+      select('#one', '4'),
+      select('#one', '1'),
+      select('#many', 'b', 'c'),
+    );
     expect(await page.notes()).toEqual(['2 true', '4 true', '1 true', 'b,c false']);
     expect(await page.refusal(select('#one', '9'))).toMatch(/^\[NOT_FOUND\].*\["1","2","4"\]/);
     expect(await page.refusal(select('#one', '3'))).toMatch(/^\[DISABLED\].*\["1","2","4"\]/);
@@ -110,13 +141,16 @@ describe('select', () => {
   });
 
   test('types for options that come late', async () => {
-    const page = await open(`<input id="box" role="combobox" aria-controls="list" oninput="setTimeout(show, 100, [value + ' Norte', value])">${POPUP}`);
+    const page = await open(
+      `<input id="box" role="combobox" aria-controls="list" oninput="setTimeout(show, 100, [value + ' Norte', value])">${POPUP}`,
+    );
     await page.act(select('#box', 'Lima'));
     expect(await page.notes()).toEqual(['Lima']);
   });
 
   test('scrolls a list that draws only what shows, and replaces a choice of several', async () => {
-    const page = await open(`<div id="long" role="listbox" style="height:100px;overflow:auto;position:relative" onscroll="draw()"
+    const page =
+      await open(`<div id="long" role="listbox" style="height:100px;overflow:auto;position:relative" onscroll="draw()"
         onclick="note(event.target.textContent); event.target.ariaSelected = true"></div>
       <div id="many" role="listbox" aria-multiselectable="true" onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'">
         <p role="option" aria-selected="true">a<p role="option" aria-selected="true">b<p role="option">c</div>
@@ -126,7 +160,10 @@ describe('select', () => {
         draw();
       </script>`);
     await page.act(select('#long', 'Row 32'), select('#many', 'b', 'c'));
-    expect(await page.evaluate('[notes, [...many.children].map((x) => x.ariaSelected)]')).toEqual([['Row 32'], ['false', 'true', 'true']]);
+    expect(await page.evaluate('[notes, [...many.children].map((x) => x.ariaSelected)]')).toEqual([
+      ['Row 32'],
+      ['false', 'true', 'true'],
+    ]);
   });
 });
 

@@ -49,17 +49,25 @@ describe('clicking', () => {
   });
 
   test('reaches into scrolled and transformed frames of another site', async () => {
-    const page = await open(`<iframe src="${other('/small')}" style="margin:90px;transform:rotate(140deg) scale(.7)"></iframe>
+    const page =
+      await open(`<iframe src="${other('/small')}" style="margin:90px;transform:rotate(140deg) scale(.7)"></iframe>
       <div style="height:2000px"></div><iframe src="${other('/inner')}"></iframe>`);
     await expect.poll(page.observe).toMatch(/Small.*Inner/s);
     const report = await page.observe();
     const [small, inner] = ['Small', 'Inner'].map((name) => ({ do: 'click', ref: refOf(report, 'button', name) }));
-    await page.act(inner, small, inner, { do: 'fill', ref: refOf(report, 'textbox'), text: 'x' }, { do: 'type', text: 'y' });
+    await page.act(
+      inner,
+      small,
+      inner,
+      { do: 'fill', ref: refOf(report, 'textbox'), text: 'x' },
+      { do: 'type', text: 'y' },
+    );
     await expect.poll(page.notes).toEqual(['inner', 'small', 'inner', 'x', 'xy']);
   });
 
   test('takes a point of the screen, in a frame too', async () => {
-    const page = await open(`<body style="margin:0"><canvas style="display:block" onclick="note(event.x, event.y)"></canvas>
+    const page =
+      await open(`<body style="margin:0"><canvas style="display:block" onclick="note(event.x, event.y)"></canvas>
       <iframe src="${other('/small')}" style="border:0"></iframe>`);
     await expect.poll(page.observe).toContain('Small');
     await page.act({ do: 'click', x: 40, y: 30 }, { do: 'click', x: 175, y: 188 });
@@ -122,7 +130,8 @@ describe('a click that must not land', () => {
   });
 
   test('rows that are recycled as the pointer arrives do not get it for a neighbour', async () => {
-    const page = await open(`<ul onclick="note(event.target.previousSibling.textContent)" onmouseover="onmouseover = null;
+    const page =
+      await open(`<ul onclick="note(event.target.previousSibling.textContent)" onmouseover="onmouseover = null;
         this.querySelectorAll('span').forEach((name, n) => name.textContent = ['pears', 'apples'][n])">
       <li><span>apples</span><button>Remove</button></li><li><span>plums</span><button>Remove</button></li></ul>`);
     await page.act({ do: 'click', ref: refsOf(page.report, 'button')[0] });
@@ -130,7 +139,9 @@ describe('a click that must not land', () => {
   });
 
   test('what is disabled or not drawn is refused, and a chooser is not left open', async () => {
-    const page = await open(`<fieldset disabled><button><b>Pay</b></button></fieldset><p hidden>Gone</p><input type="file">`);
+    const page = await open(
+      `<fieldset disabled><button><b>Pay</b></button></fieldset><p hidden>Gone</p><input type="file">`,
+    );
     expect(await page.refusal(click('b'))).toMatch(/^\[DISABLED\] button "Pay"/);
     expect(await page.refusal(click('p'))).toMatch(/^\[NOT_VISIBLE\]/);
     expect(await page.refusal(click('input'))).toMatch(/^\[NO_EFFECT\].*upload/);
@@ -150,7 +161,9 @@ describe('check', () => {
   });
 
   test('says when it cannot', async () => {
-    const page = await open(`<input id="stuck" type="checkbox" onclick="return false"><input id="one" type="radio" checked><button>Go</button>`);
+    const page = await open(
+      `<input id="stuck" type="checkbox" onclick="return false"><input id="one" type="radio" checked><button>Go</button>`,
+    );
     expect(await page.refusal({ do: 'check', selector: '#stuck' })).toMatch(/^\[NO_EFFECT\].*still not checked/);
     expect(await page.refusal({ do: 'uncheck', selector: '#one' })).toMatch(/^\[NO_EFFECT\].*another button/);
     expect(await page.refusal({ do: 'check', selector: 'button' })).toMatch(/^\[NOT_EDITABLE\]/);
@@ -159,7 +172,8 @@ describe('check', () => {
 
 describe('drag', () => {
   test('carries data to a place far below, and says when nothing takes it', async () => {
-    const page = await open(`<button draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</button>
+    const page =
+      await open(`<button draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</button>
       <button>Wall</button><div style="height:2000px"></div>
       <button ondragover="return false" ondrop="note(event.dataTransfer.getData('text/plain')); return false">Bin</button>`);
     const drag = (name) => ({ do: 'drag', ref: page.ref('button', 'Card'), to: page.ref('button', name) });
@@ -187,7 +201,8 @@ describe('scroll', () => {
   });
 
   test('finds the main pane of an app, and turns the wheel where the page scrolls by itself', async () => {
-    const page = await open(`<body style="margin:0;overflow:hidden"><canvas style="position:fixed" onwheel="note(event.deltaY); return false"></canvas>
+    const page =
+      await open(`<body style="margin:0;overflow:hidden"><canvas style="position:fixed" onwheel="note(event.deltaY); return false"></canvas>
       <main style="height:100vh;overflow:auto"><p style="height:3000px">Long</p></main>`);
     await page.act({ do: 'scroll', selector: 'canvas', dy: 120 }, { do: 'scroll', dy: 200 });
     expect(await page.evaluate('[notes, document.querySelector("main").scrollTop]')).toEqual([['120'], 200]);

@@ -11,7 +11,8 @@ async function open(app) {
   const lane = await shared.lane();
   const replies = [];
   async function call(tool, args) {
-    (await import('node:fs')).appendFileSync(`/tmp/widgets-drv/${app}.txt`, `>> ${JSON.stringify(args)}\n`); const t0 = Date.now(); // DEBUG
+    (await import('node:fs')).appendFileSync(`/tmp/widgets-drv/${app}.txt`, `>> ${JSON.stringify(args)}\n`);
+    const t0 = Date.now(); // DEBUG
     replies.unshift(await lane.text(tool, args));
     (await import('node:fs')).appendFileSync(`/tmp/widgets-drv/${app}.txt`, `${Date.now() - t0}ms ${replies[0]}\n`); // DEBUG
     return replies[0];
@@ -51,7 +52,19 @@ test('MUI: change an account, and save it through a menu and a dialog', async ()
   expect((await failure(act(step('click', 'menuitem', 'Export')))).code).toBe('DISABLED');
   await act(step('click', 'menuitem', 'Save'));
   await act(step('click', 'button', 'CONFIRM'));
-  expect(await state()).toEqual({ name: 'Ann Lee', plan: 'firm', city: 'Lisbon', terms: true, mail: false, billing: 'yearly', volume: 70, stars: 4, page: 3, tab: 1, saved: true });
+  expect(await state()).toEqual({
+    name: 'Ann Lee',
+    plan: 'firm',
+    city: 'Lisbon',
+    terms: true,
+    mail: false,
+    billing: 'yearly',
+    volume: 70,
+    stars: 4,
+    page: 3,
+    tab: 1,
+    saved: true,
+  });
 });
 
 test('Element Plus: book an event, after the form has complained', async () => {
@@ -69,9 +82,24 @@ test('Element Plus: book an event, after the form has complained', async () => {
     step('check', 'checkbox', 'Photos'),
     step('click', 'treeitem', 'Support'),
   );
-  await act({ do: 'check', ref: refAfter(await observe(), 'treeitem "Di"', 'checkbox') }, step('click', 'button', 'Create'));
-  expect(await act(step('fill', 'textbox', 'Enter your booking code', { text: 'X7' }), step('click', 'button', 'OK'))).toContain('Event created');
-  expect(await state()).toEqual({ name: 'Launch', zone: 'South', day: '2030-06-17', venue: ['Norway', 'Bergen'], seats: 4, catering: true, extras: ['photos'], guests: ['Di'], code: 'X7' });
+  await act(
+    { do: 'check', ref: refAfter(await observe(), 'treeitem "Di"', 'checkbox') },
+    step('click', 'button', 'Create'),
+  );
+  expect(
+    await act(step('fill', 'textbox', 'Enter your booking code', { text: 'X7' }), step('click', 'button', 'OK')),
+  ).toContain('Event created');
+  expect(await state()).toEqual({
+    name: 'Launch',
+    zone: 'South',
+    day: '2030-06-17',
+    venue: ['Norway', 'Bergen'],
+    seats: 4,
+    catering: true,
+    extras: ['photos'],
+    guests: ['Di'],
+    code: 'X7',
+  });
 });
 
 test('Shoelace: file a ticket through shadow roots', async () => {
@@ -93,7 +121,17 @@ test('Shoelace: file a ticket through shadow roots', async () => {
   await act(step('fill', 'textbox', 'Notes', { text: 'Since\nMonday' }), step('click', 'button', 'Labels'));
   await act(step('check', 'menuitemcheckbox', 'Bug'), step('click', 'button', 'Send'));
   await act(step('click', 'button', 'Yes, send'));
-  expect(await state()).toEqual({ title: 'Locked out', key: 'hunter2', area: 'login', urgency: 'high', users: '3', again: 'on', notify: 'on', notes: 'Since\nMonday', labels: ['bug'] });
+  expect(await state()).toEqual({
+    title: 'Locked out',
+    key: 'hunter2',
+    area: 'login',
+    urgency: 'high',
+    users: '3',
+    again: 'on',
+    notify: 'on',
+    notes: 'Since\nMonday',
+    labels: ['bug'],
+  });
 });
 
 test('AG Grid: sort, filter, edit and select among 10,000 rows', async () => {
@@ -156,7 +194,11 @@ test('flatpickr: pick a time in another month, and a range of days', async () =>
   const july = await act(step('select', 'combobox', 'Month', { values: ['July'] }));
   expect(refsOf(july, 'clickable', /^July/)).toHaveLength(31);
   await act({ do: 'click', ref: /(e\d+) clickable class="flatpickr-next-month/.exec(await observe())[1] });
-  await act(step('click', 'clickable', 'August 3, 2030'), step('fill', 'spinbutton', 'Hour', { text: '18' }), press('Enter'));
+  await act(
+    step('click', 'clickable', 'August 3, 2030'),
+    step('fill', 'spinbutton', 'Hour', { text: '18' }),
+    press('Enter'),
+  );
   await act(step('click', 'textbox', 'Stay'));
   await act(step('click', 'clickable', 'May 12, 2030'));
   await act(step('click', 'clickable', 'May 15, 2030'));

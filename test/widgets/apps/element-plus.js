@@ -30,10 +30,24 @@ const template = `
     <el-form-item><el-button type="primary" @click="create">Create</el-button></el-form-item>
   </el-form>`;
 
-const branch = (label, ...leaves) => ({ label, value: label, children: leaves.map((leaf) => ({ label: leaf, value: leaf })) });
+const branch = (label, ...leaves) => ({
+  label,
+  value: label,
+  children: leaves.map((leaf) => ({ label: leaf, value: leaf })),
+});
 
 function setup() {
-  const form = reactive({ name: '', zone: '', day: '', venue: [], seats: 1, catering: false, extras: [], guests: [], code: '' });
+  const form = reactive({
+    name: '',
+    zone: '',
+    day: '',
+    venue: [],
+    seats: 1,
+    catering: false,
+    extras: [],
+    guests: [],
+    code: '',
+  });
   const element = ref();
   window.state = () => JSON.parse(JSON.stringify(form));
   async function create() {

@@ -1,6 +1,29 @@
 import {
-  Autocomplete, Button, Checkbox, Dialog, DialogActions, DialogContent, DialogContentText, DialogTitle, FormControl,
-  FormControlLabel, InputLabel, Menu, MenuItem, Pagination, Radio, RadioGroup, Rating, Select, Slider, Stack, Switch, Tab, Tabs, TextField, Typography,
+  Autocomplete,
+  Button,
+  Checkbox,
+  Dialog,
+  DialogActions,
+  DialogContent,
+  DialogContentText,
+  DialogTitle,
+  FormControl,
+  FormControlLabel,
+  InputLabel,
+  Menu,
+  MenuItem,
+  Pagination,
+  Radio,
+  RadioGroup,
+  Rating,
+  Select,
+  Slider,
+  Stack,
+  Switch,
+  Tab,
+  Tabs,
+  TextField,
+  Typography,
 } from '@mui/material';
 import { useState } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -9,7 +32,17 @@ const CITIES = ['Lagos', 'La Paz', 'Lima', 'Lisbon', 'London', 'Oslo'];
 
 function Account() {
   const [state, setState] = useState({
-    name: 'Someone', plan: 'free', city: null, terms: false, mail: true, billing: 'monthly', volume: 30, stars: 0, page: 1, tab: 0, saved: false,
+    name: 'Someone',
+    plan: 'free',
+    city: null,
+    terms: false,
+    mail: true,
+    billing: 'monthly',
+    volume: 30,
+    stars: 0,
+    page: 1,
+    tab: 0,
+    saved: false,
   });
   const [anchor, setAnchor] = useState(null);
   const [asking, setAsking] = useState(false);
@@ -19,7 +52,13 @@ function Account() {
 
   const profile = (
     <Stack spacing={2} role="tabpanel" aria-labelledby="profile">
-      <TextField label="Name" required helperText="As on your card" value={state.name} onChange={setFromTarget('name')} />
+      <TextField
+        label="Name"
+        required
+        helperText="As on your card"
+        value={state.name}
+        onChange={setFromTarget('name')}
+      />
       <FormControl>
         <InputLabel id="plan">Plan</InputLabel>
         <Select labelId="plan" label="Plan" value={state.plan} onChange={setFromTarget('plan')}>
@@ -28,12 +67,20 @@ function Account() {
           <MenuItem value="firm">Enterprise</MenuItem>
         </Select>
       </FormControl>
-      <Autocomplete options={CITIES} value={state.city} onChange={set('city')} renderInput={(params) => <TextField {...params} label="City" />} />
+      <Autocomplete
+        options={CITIES}
+        value={state.city}
+        onChange={set('city')}
+        renderInput={(params) => <TextField {...params} label="City" />}
+      />
       <RadioGroup row aria-label="Billing" value={state.billing} onChange={set('billing')}>
         <FormControlLabel value="monthly" control={<Radio />} label="Monthly" />
         <FormControlLabel value="yearly" control={<Radio />} label="Yearly" />
       </RadioGroup>
-      <FormControlLabel control={<Checkbox checked={state.terms} onChange={set('terms')} />} label="I accept the terms" />
+      <FormControlLabel
+        control={<Checkbox checked={state.terms} onChange={set('terms')} />}
+        label="I accept the terms"
+      />
     </Stack>
   );
   const alerts = (
@@ -46,23 +93,47 @@ function Account() {
   );
   return (
     <Stack spacing={2} sx={{ width: 480, m: 2 }}>
-      <Typography variant="h4" component="h1">Account</Typography>
+      <Typography variant="h4" component="h1">
+        Account
+      </Typography>
       <Tabs value={state.tab} onChange={set('tab')} aria-label="Sections">
         <Tab id="profile" label="Profile" />
         <Tab id="alerts" label="Alerts" />
       </Tabs>
       {state.tab === 0 ? profile : alerts}
-      <Button aria-haspopup="true" aria-expanded={anchor ? 'true' : undefined} onClick={(event) => setAnchor(event.currentTarget)}>Actions</Button>
+      <Button
+        aria-haspopup="true"
+        aria-expanded={anchor ? 'true' : undefined}
+        onClick={(event) => setAnchor(event.currentTarget)}
+      >
+        Actions
+      </Button>
       <Menu anchorEl={anchor} open={anchor !== null} onClose={() => setAnchor(null)}>
         <MenuItem disabled>Export</MenuItem>
-        <MenuItem onClick={() => { setAnchor(null); setAsking(true); }}>Save</MenuItem>
+        <MenuItem
+          onClick={() => {
+            setAnchor(null);
+            setAsking(true);
+          }}
+        >
+          Save
+        </MenuItem>
       </Menu>
       <Dialog open={asking} onClose={() => setAsking(false)}>
         <DialogTitle>Save the changes?</DialogTitle>
-        <DialogContent><DialogContentText>They apply at once.</DialogContentText></DialogContent>
+        <DialogContent>
+          <DialogContentText>They apply at once.</DialogContentText>
+        </DialogContent>
         <DialogActions>
           <Button onClick={() => setAsking(false)}>Cancel</Button>
-          <Button onClick={(event) => { set('saved')(event, true); setAsking(false); }}>Confirm</Button>
+          <Button
+            onClick={(event) => {
+              set('saved')(event, true);
+              setAsking(false);
+            }}
+          >
+            Confirm
+          </Button>
         </DialogActions>
       </Dialog>
     </Stack>

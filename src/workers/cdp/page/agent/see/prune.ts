@@ -14,7 +14,8 @@ export function prune(nodes: Seen[], parent?: Seen): Seen[] {
       return;
     }
     node.children = prune(node.children, node);
-    if (tellsNothing(node) || isFaceOf(node, parent, nodes[index + 1])) for (const child of node.children) kept.push(child);
+    if (tellsNothing(node) || isFaceOf(node, parent, nodes[index + 1]))
+      for (const child of node.children) kept.push(child);
     else kept.push(node);
   });
   return kept;
