@@ -3,7 +3,7 @@ import { fault } from '../core/fault.ts';
 import type { TabId } from '../core/tabs.ts';
 import { alreadyGone } from '../core/within.ts';
 import type { Work } from '../machines/lane-setup.ts';
-import type { World } from './effects.ts';
+import type { World } from './effects/world.ts';
 
 // The stages of a lane's call. A script runs in the lane's host, and every other page tool in the CDP worker.
 

@@ -14,7 +14,7 @@ import { Cdp } from './cdp.ts';
 import { Chrome } from './chrome.ts';
 import { chooseDisplay } from './display/choose.ts';
 import { Display } from './display/display.ts';
-import { supervisorIn } from './effects.ts';
+import { supervisorIn } from './effects/supervisor.ts';
 import { Ledger } from './ledger.ts';
 import type { Paths } from './paths.ts';
 import { Presenter } from './presenter.ts';

@@ -1,0 +1,47 @@
+import { fromPromise } from 'xstate';
+import { faultOf } from '../../core/fault.ts';
+import type { LaneId } from '../../core/tabs.ts';
+import { alreadyGone } from '../../core/within.ts';
+import { laneMachine } from '../../machines/lane.ts';
+import { inspectTab, interruptCall, NO_AFTERMATH, prepareCall, runCall } from '../calls.ts';
+import { handoffIn } from './handoff.ts';
+import type { World } from './world.ts';
+
+export function laneIn(world: World) {
+  const { cdp, scripts } = world;
+  return laneMachine.provide({
+    actors: {
+      handoff: handoffIn(world),
+      prepareCall: fromPromise(({ input, signal }) => prepareCall(world, input, signal)),
+      runCall: fromPromise(({ input }) => runCall(world, input)),
+      interruptCall: fromPromise(({ input }) => interruptCall(world, input)),
+      inspectTab: fromPromise(({ input }) => inspectTab(world, input)),
+      endLane: fromPromise(({ input }) => endLane(world, input)),
+    },
+    actions: {
+      listTabs(_, { lane, current, reply }) {
+        if (!current) return reply.answer([]);
+        cdp.call('listTabs', lane).then(
+          (tabs) => reply.answer(tabs.map((info) => ({ ...info, current: info.tab === current }))),
+          (error) => reply.refuse(faultOf(error)),
+        );
+      },
+      closeTabs(_, { tabs, reply }) {
+        if (tabs.length === 0) return reply?.answer();
+        cdp.call('closeTabs', tabs).then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
+      },
+      runAside(_, { work, reply }) {
+        runCall(world, work).then(
+          (outcome) => reply.answer({ tab: work.tab ?? '', outcome, aftermath: NO_AFTERMATH }),
+          (error) => reply.refuse(faultOf(error)),
+        );
+      },
+      rest: (_, lane) => scripts.rest(lane).catch(alreadyGone),
+    },
+  });
+}
+
+export async function endLane({ scripts, cdp }: World, lane: LaneId): Promise<void> {
+  await scripts.end(lane);
+  await cdp.call('endLane', lane);
+}
