@@ -112,3 +112,17 @@ test('a page whose scripts are forbidden settles', async () => {
   expect(page.report).not.toContain('unsettled');
   expect(await page.act({ do: 'click', selector: 'summary' })).toMatch(/"\nchanges\n.*"Arrived"/s);
 });
+
+test('a page out of sight goes on drawing at full speed, also after it has moved to another site', async () => {
+  const page = await openPage(shared, '<p>0</p>');
+  // Chrome would give it one frame a second.
+  const draws = `new Promise((resolve) => {
+    let frames = 0;
+    const draw = () => ((document.body.textContent = ++frames) < 40 ? requestAnimationFrame(draw) : resolve(true));
+    setTimeout(resolve, 20000, false);
+    draw();
+  })`;
+  expect(await page.evaluate(draws)).toBe(true);
+  await page.text('navigate', { url: page.url.replace('127.0.0.1', 'localhost') });
+  expect(await page.evaluate(draws)).toBe(true);
+});

@@ -3,6 +3,7 @@ import type { LaneId, OpenDialog, TabId } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Connection } from './connection.ts';
+import { Drawing } from './drawing.ts';
 import { Frames } from './frames.ts';
 import type { Session } from './session.ts';
 import { WallSensor } from './walls/sensor.ts';
@@ -39,6 +40,7 @@ export class Tab {
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;
   crashed = false;
+  readonly #drawing: Drawing;
   #wanted = false;
   #viewers = 0;
   #driven = false;
@@ -52,6 +54,7 @@ export class Tab {
     this.session = session;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
     this.frames = new Frames(connection, session);
+    this.#drawing = new Drawing(connection, this);
     this.walls = new WallSensor(this);
     this.#follow();
   }
@@ -63,6 +66,7 @@ export class Tab {
     if (this.#driven === enabled) return;
     this.#driven = enabled;
     this.session.send('Emulation.setFocusEmulationEnabled', { enabled }).catch(alreadyGone);
+    this.#drawing.set(enabled);
   }
 
   /** Drives the tab for a viewer, even if its lane comes to rest, until the returned function is called. */

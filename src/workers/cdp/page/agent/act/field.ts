@@ -64,7 +64,8 @@ export function holdFocus(token: number, id: number): void {
   const { own, on } = startGuard(token);
   const field = elementOf(id);
   on(['keydown', 'keypress', 'beforeinput', 'textInput'], (event) => {
-    if (hasFocus(field)) return;
+    // A frame of another site can get its keys before it hears that it has the focus.
+    if (contains(field, focusedElement())) return;
     own.verdict.blocked ??= { fault: focusLost(field) };
     block(event);
   });
