@@ -39,16 +39,16 @@ test('a sound machine passes, and nothing is left or made', async () => {
   expect(fs.readdirSync(pillion.folder).filter((name) => /state|pillion/.test(name))).toEqual([]);
 });
 
-test.skipIf(!findXvnc())('auto picks xvnc when it is installed, and runs the browser on it', async () => {
+test.skipIf(!findXvnc())('auto picks a hidden display when one is installed, and runs the browser on it', async () => {
   pillion = makePillion({ PILLION_DISPLAY: 'auto' });
   const { exitCode, stdout, on } = await doctor();
   expect(exitCode, stdout).toBe(0);
-  expect(on('display')).toBe('ok display xvnc, because Xvnc and openbox are installed');
+  expect(on('display')).toMatch(/^ok display (xvnc|sway), because .* are installed/);
 });
 
 test.skipIf(process.platform !== 'linux').each([
   ['auto', /^warn display headless.* fix: install Xvnc and openbox/, 0],
-  ['xvnc', /^FAIL display Xvnc or openbox is missing fix: .*PILLION_DISPLAY=headless/, 1],
+  ['xvnc', /^FAIL display Xvnc and openbox are missing fix: .*PILLION_DISPLAY=headless/, 1],
 ])('with no Xvnc and the display %s, it says what to install', async (display, finding, code) => {
   pillion = makePillion({ PILLION_DISPLAY: display });
   const browser = writeProgram('browser', `PATH='${process.env.PATH}' exec '${writeLauncher(pillion.folder)}' "$@"`);

@@ -7,6 +7,7 @@ test.each([
   ['PILLION_SCREEN', [' 1920X1080 ', '1920 × 1080', '1920x1080\r'], { width: 1920, height: 1080 }],
   ['PILLION_DISPLAY', ['Xvnc', ' XVNC '], 'xvnc'],
   ['PILLION_DISPLAY', ['', '  '], 'auto'],
+  ['PILLION_PUBLIC_URL', ['https://a.example/p', ' HTTPS://A.example:443/p// '], 'https://a.example/p/'],
   ['PILLION_IDLE_STOP', ['0', ' 0 '], 0],
   ['PILLION_CHROME_ARGS', ['\ufeff[ "--lang=de" ]\n'], ['--lang=de']],
 ])('%s as people type it', (name, spellings, value) => {
@@ -16,7 +17,10 @@ test.each([
 test.each([
   ['PILLION_SCREEN', '1280', 'WIDTHxHEIGHT'],
   ['PILLION_SCREEN', '1x1', 'from 200'],
-  ['PILLION_DISPLAY', 'x11', 'auto, xvnc, headless'],
+  ['PILLION_DISPLAY', 'x11', 'auto, sway, xvnc, desktop, headless'],
+  ['PILLION_PUBLIC_URL', 'home.example:7900', 'http or https'],
+  ['PILLION_PUBLIC_URL', 'https://home.example/?a', 'no query'],
+  ['PILLION_WEBHOOK', 'file:///hook', 'http or https'],
   ['PILLION_HANDOFF_TIMEOUT', '5m', 'seconds'],
   ['PILLION_IDLE_STOP', '99999999999', 'seconds'],
   ['PILLION_MAX_TABS', '1,000', 'whole number'],
@@ -27,7 +31,13 @@ test.each([
 });
 
 test("the sandbox is off only for root, and the user's feature lists add to ours", () => {
-  const launch = { profile: '/p', port: 9, screen: { width: 1, height: 1 }, extra: ['--enable-features=Theirs'] };
+  const launch = {
+    profile: '/p',
+    port: 9,
+    display: 'xvnc',
+    screen: { width: 1, height: 1 },
+    extra: ['--enable-features=Theirs'],
+  };
   expect(chromeFlags({ ...launch, root: true })).toContain('--no-sandbox');
   const flags = chromeFlags({ ...launch, root: false });
   expect(flags).not.toContain('--no-sandbox');

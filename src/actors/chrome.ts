@@ -5,6 +5,7 @@ import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { alreadyGone, within } from '../core/within.ts';
 import type { Cdp } from './cdp.ts';
+import { displayVariables } from './display/variables.ts';
 import { findChrome } from './find-chrome.ts';
 import type { Ledger } from './ledger.ts';
 import type { Paths } from './paths.ts';
@@ -41,13 +42,13 @@ export class Chrome {
     const flags = chromeFlags({
       profile: paths.profile,
       port,
-      headless: display?.kind === 'headless',
+      display: display?.kind ?? 'headless',
       screen: settings.PILLION_SCREEN,
       passwordStore,
       root: process.getuid?.() === 0,
       extra: settings.PILLION_CHROME_ARGS,
     });
-    const screen = { DISPLAY: display?.x11?.display, XAUTHORITY: display?.x11?.authority, WAYLAND_DISPLAY: undefined };
+    const screen = displayVariables(display, desktop);
     const program = startProgram(executable, flags, {
       log: paths.log('chrome'),
       env: { ...process.env, ...env, ...screen },

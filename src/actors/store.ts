@@ -16,6 +16,8 @@ const formats = {
     version: z.literal(1),
     chrome: ownProcess.extend({ endpoint: z.string().optional() }).optional(),
     display: z.array(ownProcess).default([]),
+    /** wayvnc. The display outlives it, and it is started again when a viewer needs it. */
+    vnc: ownProcess.optional(),
   }),
 };
 

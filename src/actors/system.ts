@@ -14,6 +14,7 @@ import { Cdp } from './cdp.ts';
 import { Chrome } from './chrome.ts';
 import { chooseDisplay } from './display/choose.ts';
 import { Display } from './display/display.ts';
+import type { Screen } from './display/screen.ts';
 import { supervisorIn } from './effects/supervisor.ts';
 import { Ledger } from './ledger.ts';
 import type { Paths } from './paths.ts';
@@ -29,6 +30,7 @@ export class System extends EventEmitter<{ change: [] }> {
   readonly settings: Settings;
   readonly cdp = new Cdp();
   readonly presenter: Presenter;
+  readonly screen: Screen;
   /** Admits `pillion watch` to the statecharts, for as long as this supervisor runs. */
   readonly watchToken = randomBytes(24).toString('base64url');
   readonly lastStop?: { why: string; at: string };
@@ -49,6 +51,7 @@ export class System extends EventEmitter<{ change: [] }> {
     const ledger = new Ledger(paths);
     const chrome = new Chrome({ paths, settings, ledger, cdp });
     const display = new Display({ paths, settings, ledger });
+    this.screen = display.screen;
     const needBrowser = (signal: AbortSignal) =>
       this.ask<DisplayFacts>((reply) => ({ type: 'browser.need', reply }), { deadlineMs: BROWSER_DEADLINE_MS, signal });
     const logic = supervisorIn({

@@ -1,10 +1,15 @@
+export type DisplayKind = 'sway' | 'xvnc' | 'desktop' | 'headless';
+
+/** All that describes a running display, as plain JSON. */
 export interface DisplayFacts {
-  kind: 'xvnc' | 'headless';
+  kind: DisplayKind;
   /** Why this one was chosen. */
   why: string;
   pid?: number;
   /** The X display, such as `:90`, and the file that admits a program to it. */
   x11?: { display: string; authority: string };
+  /** The paths of sway's sockets: the one for windows, and the one for `swaymsg`. */
+  wayland?: { display: string; control: string };
   /** The unix socket that speaks RFB. */
   vncSocket?: string;
 }

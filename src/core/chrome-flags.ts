@@ -1,7 +1,10 @@
+import type { DisplayKind } from './browser-facts.ts';
+import { displayFlags } from './display-flags.ts';
+
 export interface ChromeLaunch {
   profile: string;
   port: number;
-  headless: boolean;
+  display: DisplayKind;
   screen: { width: number; height: number };
   passwordStore?: string;
   root: boolean;
@@ -10,7 +13,7 @@ export interface ChromeLaunch {
 }
 
 /** The command line of the hidden browser. Nothing here disguises it or changes what pages may do. */
-export function chromeFlags({ profile, port, headless, screen, passwordStore, root, extra }: ChromeLaunch): string[] {
+export function chromeFlags({ profile, port, display, screen, passwordStore, root, extra }: ChromeLaunch): string[] {
   return mergeFeatureLists([
     '--no-first-run',
     '--no-default-browser-check',
@@ -26,17 +29,13 @@ export function chromeFlags({ profile, port, headless, screen, passwordStore, ro
     '--renderer-process-limit=1000',
     // Each window would otherwise start renderers for an address bar that is seldom seen.
     '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
-    `--window-size=${screen.width},${screen.height}`,
-    ...(headless
-      ? ['--headless', '--disable-infobars', `--screen-info={${screen.width}x${screen.height}}`]
-      : ['--ozone-platform=x11']),
+    ...displayFlags(display, screen),
     ...(passwordStore ? [`--password-store=${passwordStore}`] : []),
     ...sandboxFlags(root),
     ...extra,
     `--user-data-dir=${profile}`,
     // Port 0 would make navigator.webdriver true.
     `--remote-debugging-port=${port}`,
-    'about:blank',
   ]);
 }
 

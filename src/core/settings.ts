@@ -31,13 +31,24 @@ const flags = z
   .transform((text) => parseJson(z.unknown(), text))
   .pipe(z.array(z.string(flagsRule).startsWith('-', flagsRule), flagsRule));
 
+const address = (rule: string, fits: (url: URL) => boolean = () => true) =>
+  z
+    .string()
+    .refine((text) => /^https?:\/\//i.test(text) && URL.canParse(text) && fits(new URL(text)), rule)
+    .transform((text) => new URL(text).href);
+
+const publicUrl = address(
+  'use an http or https address with no query or user name, such as https://home.example/pillion/',
+  ({ href, username, password }) => !username && !password && !/[?#]/.test(href),
+).transform((href) => href.replace(/\/*$/, '/'));
+
 // Timers overflow at 2^31 ms.
 const MAX_SECONDS = 2_000_000;
 
 const schema = z.object({
   PILLION_CHROME: z.string().optional(),
   PILLION_CHROME_ARGS: flags.default([]),
-  PILLION_DISPLAY: oneOf('auto', 'xvnc', 'headless').default('auto'),
+  PILLION_DISPLAY: oneOf('auto', 'sway', 'xvnc', 'desktop', 'headless').default('auto'),
   PILLION_SCREEN: screen.default({ width: 1280, height: 800 }),
   PILLION_PRESENTER: oneOf('local', 'web', 'none').optional(),
   PILLION_DEBUG: oneOf('port').default('port'),
@@ -48,6 +59,8 @@ const schema = z.object({
   PILLION_MAX_LANES: whole(1, 10_000, 'lanes').default(50),
   PILLION_VIEWER: z.string().optional(),
   PILLION_VIEWER_PORT: whole(0, 65_535, 'the port').default(0),
+  PILLION_PUBLIC_URL: publicUrl.optional(),
+  PILLION_WEBHOOK: address('use an http or https address, such as https://chat.example/hooks/abc').optional(),
 });
 
 export type Settings = z.infer<typeof schema>;
@@ -68,7 +81,10 @@ export function mismatch(running: Settings, variables: Variables): Fault | undef
   const differs = (name: keyof Settings) => JSON.stringify(wanted[name]) !== JSON.stringify(running[name]);
   const name = schema.keyof().options.find((name) => name in given && differs(name));
   if (!name) return undefined;
-  const what = `this client sets ${name} to ${JSON.stringify(wanted[name])}, but Pillion is running with ${JSON.stringify(running[name]) ?? 'it unset'}`;
+  // A webhook's address is its password.
+  const say = (value: unknown, instead: string) =>
+    name === 'PILLION_WEBHOOK' && value ? instead : JSON.stringify(value);
+  const what = `this client sets ${name} to ${say(wanted[name], 'one address')}, but Pillion is running with ${say(running[name], 'another') ?? 'it unset'}`;
   return fault('CONFIG_MISMATCH', what, 'unset it, run `pillion stop` and call again, or use another PILLION_STATE');
 }
 

@@ -1,22 +1,22 @@
 import type { DisplayFacts } from '../../core/browser-facts.ts';
 import type { Settings } from '../../core/settings.ts';
-import { findProgram } from '../find-chrome.ts';
-
-export const INSTALL_XVNC = 'install Xvnc and openbox (on Debian: apt install tigervnc-standalone-server openbox)';
+import { HIDDEN_DISPLAYS, howToInstall, lackOf, locate } from './programs.ts';
 
 export function findXvnc(): { xvnc: string; openbox: string } | undefined {
-  const xvnc = findProgram('Xtigervnc') ?? findProgram('Xvnc');
-  const openbox = findProgram('openbox');
+  const [xvnc, openbox] = [locate('Xvnc'), locate('openbox')];
   return xvnc && openbox ? { xvnc, openbox } : undefined;
 }
 
 /** Which display the browser gets on this machine, and why. */
-export function chooseDisplay(setting: Settings['PILLION_DISPLAY']): Pick<DisplayFacts, 'kind' | 'why'> {
+export function chooseDisplay(
+  setting: Settings['PILLION_DISPLAY'],
+  { platform, root } = { platform: process.platform, root: process.getuid?.() === 0 },
+): Pick<DisplayFacts, 'kind' | 'why'> {
   if (setting !== 'auto') return { kind: setting, why: 'PILLION_DISPLAY says so' };
-  if (process.platform !== 'linux') return { kind: 'headless', why: 'a hidden display needs Linux' };
-  if (findXvnc()) return { kind: 'xvnc', why: 'Xvnc and openbox are installed' };
-  return {
-    kind: 'headless',
-    why: `Xvnc or openbox is missing, and sites can tell a headless browser: ${INSTALL_XVNC}`,
-  };
+  if (platform !== 'linux') return { kind: 'desktop', why: 'a hidden display needs Linux' };
+  const notSway = root ? 'it refuses root' : lackOf('sway');
+  if (!notSway) return { kind: 'sway', why: `${HIDDEN_DISPLAYS.sway.name} are installed` };
+  const notXvnc = lackOf('xvnc');
+  if (!notXvnc) return { kind: 'xvnc', why: `${HIDDEN_DISPLAYS.xvnc.name} are installed (not sway: ${notSway})` };
+  return { kind: 'headless', why: `${notXvnc}, and sites can tell a headless browser: ${howToInstall('xvnc')}` };
 }

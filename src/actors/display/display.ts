@@ -3,8 +3,9 @@ import type { Settings } from '../../core/settings.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess, isRunning } from '../processes.ts';
-import { chooseDisplay } from './choose.ts';
-import { startXvnc } from './xvnc.ts';
+import type { Program } from '../program.ts';
+import { Screen } from './screen.ts';
+import { startDisplay } from './start.ts';
 
 interface Needs {
   paths: Paths;
@@ -16,11 +17,13 @@ interface Needs {
 export class Display {
   /** Each says how one of the display's programs ended. */
   ends: Promise<string>[] = [];
+  readonly screen: Screen;
   readonly #needs: Needs;
   #facts?: DisplayFacts;
 
   constructor(needs: Needs) {
     this.#needs = needs;
+    this.screen = new Screen(needs);
   }
 
   /** A display that outlived its Chrome is kept. */
@@ -28,13 +31,11 @@ export class Display {
     const { paths, settings, ledger } = this.#needs;
     if (this.#facts && ledger.read().display.every(isRunning)) return this.#facts;
     await this.stop();
-    const choice = chooseDisplay(settings.PILLION_DISPLAY);
-    if (choice.kind === 'headless') return choice;
-    const facts = await startXvnc(paths, settings.PILLION_SCREEN, signal, ({ pid, born, ended }) => {
+    const started = ({ pid, born, ended }: Program) => {
       this.ends.push(ended);
       ledger.record({ display: [...ledger.read().display, { pid, born }] });
-    });
-    this.#facts = { ...choice, ...facts };
+    };
+    this.#facts = await startDisplay({ paths, settings, signal, started }, this.screen, () => this.stop());
     return this.#facts;
   }
 
@@ -42,6 +43,7 @@ export class Display {
     const { ledger } = this.#needs;
     this.#facts = undefined;
     this.ends = [];
+    await this.screen.stop();
     for (const program of ledger.read().display.toReversed()) await endProcess(program);
     ledger.record({ display: [] });
   }

@@ -2,29 +2,15 @@ import { randomBytes, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
-import { fault, PillionError } from '../../core/fault.ts';
-import type { Settings } from '../../core/settings.ts';
-import type { Paths } from '../paths.ts';
-import { isRunning } from '../processes.ts';
-import { type Program, startProgram } from '../program.ts';
-import { findXvnc, INSTALL_XVNC } from './choose.ts';
 import { openboxConfig } from './openbox-config.ts';
-
-const START_MS = 10_000;
+import { requirePrograms } from './programs.ts';
+import { type Launch, startPart } from './start-part.ts';
 
 /** Starts an X server that only this user can reach, by no network port, and a window manager in it. */
-export async function startXvnc(
-  paths: Paths,
-  { width, height }: Settings['PILLION_SCREEN'],
-  signal: AbortSignal,
-  started: (program: Program) => void,
-): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
-  const programs = findXvnc();
-  if (!programs) {
-    throw new PillionError(
-      fault('DISPLAY_NOT_FOUND', 'Xvnc or openbox is missing', `${INSTALL_XVNC}, or set PILLION_DISPLAY=headless`),
-    );
-  }
+export async function startXvnc(launch: Launch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
+  const { paths, settings } = launch;
+  const { width, height } = settings.PILLION_SCREEN;
+  requirePrograms('xvnc');
   const x11 = { display: `:${freeDisplayNumber()}`, authority: path.join(paths.run, 'xauthority') };
   const env = {
     ...process.env,
@@ -32,16 +18,6 @@ export async function startXvnc(
     XAUTHORITY: x11.authority,
     XDG_CACHE_HOME: paths.run,
     SESSION_MANAGER: undefined,
-  };
-  const start = async (name: string, file: string, args: string[], ready: RegExp) => {
-    signal.throwIfAborted();
-    const program = startProgram(file, args, { log: paths.log(name), env });
-    started(program);
-    if (await program.says(ready, START_MS)) return program.pid;
-    const how = isRunning(program) ? `did not get ready; it said ${program.lastWords()}` : await program.ended;
-    throw new PillionError(
-      fault('DISPLAY_FAILED', `${name} ${how}`, 'run `pillion doctor`, or set PILLION_DISPLAY=headless'),
-    );
   };
 
   const config = path.join(paths.run, 'openbox.xml');
@@ -72,13 +48,9 @@ export async function startXvnc(
     '-desktop',
     'Pillion',
   ];
-  const pid = await start('xvnc', programs.xvnc, [...x, ...vnc], /^\d+$/m);
-  await start(
-    'openbox',
-    programs.openbox,
-    ['--sm-disable', '--config-file', config, '--startup', 'echo managing'],
-    /^managing$/m,
-  );
+  const { pid } = await startPart(launch, { name: 'Xvnc', args: [...x, ...vnc], env, ready: /^\d+$/m });
+  const args = ['--sm-disable', '--config-file', config, '--startup', 'echo managing'];
+  await startPart(launch, { name: 'openbox', args, env, ready: /^managing$/m });
   return { pid, x11, vncSocket: paths.vncSocket };
 }
 

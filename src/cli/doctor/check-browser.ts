@@ -1,4 +1,5 @@
-import { INSTALL_XVNC } from '../../actors/display/choose.ts';
+import { chooseDisplay } from '../../actors/display/choose.ts';
+import { howToInstall, lackOf } from '../../actors/display/programs.ts';
 import { findChrome } from '../../actors/find-chrome.ts';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
 import { faultOf } from '../../core/fault.ts';
@@ -27,15 +28,17 @@ export async function checkBrowser(settings: Settings, signal: AbortSignal): Pro
 }
 
 async function tryDisplay(trial: Trial, settings: Settings): Promise<{ display: DisplayFacts; finding: Finding }> {
+  const { kind } = chooseDisplay(settings.PILLION_DISPLAY);
+  const reinstall = `re${howToInstall(kind === 'sway' ? kind : 'xvnc')}`;
   try {
     const display = await trial.startDisplay();
-    const fellBack = settings.PILLION_DISPLAY === 'auto' && display.kind === 'headless' && process.platform === 'linux';
-    const finding = fellBack
-      ? warning('display', 'headless, which sites can tell, because Xvnc or openbox is missing', INSTALL_XVNC)
-      : ok('display', `${display.kind}, because ${display.why}`);
-    return { display, finding };
+    const what = `${display.kind}, because ${display.why}`;
+    if (display.kind !== kind) return { display, finding: warning('display', what, reinstall) };
+    if (kind !== 'headless' || settings.PILLION_DISPLAY !== 'auto') return { display, finding: ok('display', what) };
+    const fellBack = `headless, which sites can tell, because ${lackOf('xvnc')}`;
+    return { display, finding: warning('display', fellBack, howToInstall('xvnc')) };
   } catch (error) {
-    const finding = problemFrom('display', error, `re${INSTALL_XVNC}, or set PILLION_DISPLAY=headless`);
+    const finding = problemFrom('display', error, `${reinstall}, or set PILLION_DISPLAY=headless`);
     // The browser can still be judged.
     return { display: { kind: 'headless', why: 'the display failed' }, finding };
   }

@@ -3,6 +3,7 @@ import { Cdp } from '../../actors/cdp.ts';
 import { Chrome } from '../../actors/chrome.ts';
 import { findDesktop } from '../../actors/desktop.ts';
 import { Display } from '../../actors/display/display.ts';
+import { displayVariables } from '../../actors/display/variables.ts';
 import { Ledger } from '../../actors/ledger.ts';
 import { type Paths, prepareFolders } from '../../actors/paths.ts';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
@@ -32,8 +33,11 @@ export class Trial {
     this.#chrome = new Chrome({ paths, settings, ledger, cdp: new Cdp() });
   }
 
-  startDisplay(): Promise<DisplayFacts> {
-    return this.#display.start(this.#signal);
+  async startDisplay(): Promise<DisplayFacts> {
+    const display = await this.#display.start(this.#signal);
+    // A missing desktop is the display's fault, though only the browser would meet it.
+    displayVariables(display, findDesktop());
+    return display;
   }
 
   /** Returns the version that the running browser gives. */

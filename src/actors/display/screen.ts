@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { alreadyGone } from '../../core/within.ts';
+import type { Ledger } from '../ledger.ts';
+import type { Paths } from '../paths.ts';
+import { endProcess, isRunning } from '../processes.ts';
+import { startProgram } from '../program.ts';
+import { greetVnc } from './greet-vnc.ts';
+import { locate } from './programs.ts';
+import { failureOf, START_MS } from './start-part.ts';
+import { displayVariables } from './variables.ts';
+
+const GREETING_MS = 3000;
+
+interface Needs {
+  paths: Paths;
+  ledger: Ledger;
+}
+
+/** A display's way out to the viewer. It needs only the display's facts, whoever started that. */
+export class Screen {
+  readonly #needs: Needs;
+  #mending?: Promise<void>;
+
+  constructor(needs: Needs) {
+    this.#needs = needs;
+  }
+
+  /** Starts wayvnc, unless it answers. Chrome and its tabs do not notice. */
+  mend(display: DisplayFacts): Promise<void> {
+    this.#mending ??= this.#mend(display).finally(() => {
+      this.#mending = undefined;
+    });
+    return this.#mending;
+  }
+
+  async stop(): Promise<void> {
+    await this.#mending?.catch(alreadyGone);
+    await this.#endWayvnc();
+  }
+
+  async #mend(display: DisplayFacts): Promise<void> {
+    const { paths, ledger } = this.#needs;
+    const { vncSocket, wayland } = display;
+    if (!vncSocket || !wayland || (await greetVnc(vncSocket, GREETING_MS)) === 'answers') return;
+    await this.#endWayvnc();
+    fs.rmSync(vncSocket, { force: true });
+    const args = ['--config=/dev/null', '--max-fps=120', '--unix-socket', vncSocket];
+    const env = { ...process.env, ...displayVariables(display), XDG_RUNTIME_DIR: paths.run };
+    const wayvnc = startProgram(locate('wayvnc') ?? 'wayvnc', args, { log: paths.log('wayvnc'), env });
+    ledger.record({ vnc: { pid: wayvnc.pid, born: wayvnc.born } });
+    // It prints nothing when it is ready.
+    const deadline = performance.now() + START_MS;
+    while ((await greetVnc(vncSocket, START_MS)) !== 'answers') {
+      if (!isRunning(wayvnc) || performance.now() > deadline) throw await failureOf('wayvnc', wayvnc);
+      await sleep(10);
+    }
+  }
+
+  async #endWayvnc(): Promise<void> {
+    const { ledger } = this.#needs;
+    const { vnc } = ledger.read();
+    if (!vnc) return;
+    await endProcess(vnc, 500);
+    ledger.record({ vnc: undefined });
+  }
+}

@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { fault, PillionError } from '../../core/fault.ts';
+import type { Settings } from '../../core/settings.ts';
+import { requirePrograms } from './programs.ts';
+import { type Launch, startPart } from './start-part.ts';
+import { displayVariables } from './variables.ts';
+
+/** Starts a compositor with no monitor and no input devices. It draws with the GPU, if there is one. */
+export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
+  const { paths, settings } = launch;
+  if (process.getuid?.() === 0) {
+    const next = 'run Pillion as an ordinary user, or set PILLION_DISPLAY=xvnc';
+    throw new PillionError(fault('DISPLAY_FAILED', 'sway refuses to run as root', next));
+  }
+  requirePrograms('sway');
+  const config = path.join(paths.run, 'sway.conf');
+  const control = path.join(paths.run, 'sway.sock');
+  fs.writeFileSync(config, swayConfig(settings.PILLION_SCREEN));
+  fs.rmSync(control, { force: true });
+  const env = {
+    ...process.env,
+    ...displayVariables(),
+    SWAYSOCK: control,
+    XDG_RUNTIME_DIR: paths.run,
+    WLR_BACKENDS: 'headless',
+    WLR_LIBINPUT_NO_DEVICES: '1',
+  };
+  const args = ['--unsupported-gpu', '--config', config];
+  const { pid, said } = await startPart(launch, { name: 'sway', args, env, ready: /^ready on (\S+)\n/m });
+  return { pid, wayland: { display: path.join(paths.run, String(said[1])), control }, vncSocket: paths.vncSocket };
+}
+
+/** No keys and no bar, so that the display offers the browser and nothing else. */
+function swayConfig({ width, height }: Settings['PILLION_SCREEN']): string {
+  return `xwayland disable
+swaybg_command -
+swaynag_command -
+output * mode ${width}x${height}
+default_border none
+focus_follows_mouse no
+exec echo ready on $WAYLAND_DISPLAY
+`;
+}

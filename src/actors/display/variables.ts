@@ -1,0 +1,19 @@
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { fault, PillionError } from '../../core/fault.ts';
+import type { Variables } from '../../core/settings.ts';
+
+/** What leads a program to this display, and to no other. */
+export function displayVariables(display: Partial<DisplayFacts> = {}, desktop: Variables = {}): Variables {
+  const { kind, x11, wayland } = display;
+  if (kind !== 'desktop') {
+    return {
+      DISPLAY: x11?.display,
+      XAUTHORITY: x11?.authority,
+      WAYLAND_DISPLAY: wayland?.display,
+      SWAYSOCK: wayland?.control,
+    };
+  }
+  if (process.platform !== 'linux' || desktop.DISPLAY) return desktop;
+  const what = 'PILLION_DISPLAY is desktop, but there is no X display to open a window on';
+  throw new PillionError(fault('DISPLAY_NOT_FOUND', what, 'run Pillion from your desktop, or unset PILLION_DISPLAY'));
+}

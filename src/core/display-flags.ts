@@ -1,0 +1,13 @@
+import type { DisplayKind } from './browser-facts.ts';
+
+/** The part of Chrome's command line that says where, and whether, its first window opens. */
+export function displayFlags(display: DisplayKind, { width, height }: { width: number; height: number }): string[] {
+  const size = `--window-size=${width},${height}`;
+  return {
+    sway: ['--ozone-platform=wayland', 'about:blank'],
+    xvnc: [size, '--ozone-platform=x11', 'about:blank'],
+    // Wayland lets no program restore its own window. Only Linux reads that flag.
+    desktop: ['--ozone-platform=x11', '--no-startup-window'],
+    headless: [size, '--headless', '--disable-infobars', `--screen-info={${width}x${height}}`, 'about:blank'],
+  }[display];
+}
