@@ -5,7 +5,7 @@ import { count, quote } from '../../../../core/text.ts';
 import type { FieldState } from '../agent/act/field.ts';
 import type { Target } from '../target.ts';
 import type { Hand } from './hand.ts';
-import { strike } from './keyboard.ts';
+import { awaitFocus, strike } from './keyboard.ts';
 import { nudge } from './nudge.ts';
 
 /** How long a page may take to draw what it was given. */
@@ -16,6 +16,7 @@ const MAX_ARROWS = 500;
 /** Replaces a field's content, and checks that the page kept it. */
 export async function fill(hand: Hand, { world, id: targetId }: Target, text: string): Promise<void> {
   const before = await world.call('enterField', targetId);
+  await awaitFocus(hand, world);
   const { id, kind } = before;
   const token = hand.token(world);
   const read = () => world.call('fieldState', id, targetId);

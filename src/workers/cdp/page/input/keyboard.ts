@@ -9,10 +9,17 @@ import {
   parseModifiers,
 } from '../../../../core/page/keys.ts';
 import type { Step } from '../../../../core/page/step.ts';
+import type { World } from '../world.ts';
 import type { Hand } from './hand.ts';
 
+const FOCUS_MS = 2000;
 export const ON_MAC = process.platform === 'darwin';
 const PRIMARY = ON_MAC ? 'Meta' : 'Control';
+
+/** A frame of another site asks the browser for the focus, and gets no keys until it has been given it. */
+export async function awaitFocus(hand: Hand, world: World): Promise<void> {
+  if (world.frame.parentId) await hand.until(FOCUS_MS, () => world.call('documentHasFocus'));
+}
 
 export function modifiersOf({ modifiers = [] }: Step): Modifier[] {
   return parseModifiers(modifiers, PRIMARY);

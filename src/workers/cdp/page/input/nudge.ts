@@ -1,10 +1,11 @@
 import type { Nudge } from '../agent/act/picker.ts';
 import type { World } from '../world.ts';
 import type { Hand } from './hand.ts';
-import { strike } from './keyboard.ts';
+import { awaitFocus, strike } from './keyboard.ts';
 
 /** Brings a native picker to the value that was staged in it. */
 export async function nudge(hand: Hand, world: World, token: number, { unheard, heard }: Nudge): Promise<void> {
+  if (unheard ?? heard) await awaitFocus(hand, world);
   hand.commit();
   if (unheard) {
     await strike(hand, unheard);

@@ -7,7 +7,7 @@ import { refusingChooser } from './chooser.ts';
 import { listensFor, watchEffects } from './effects.ts';
 import { ECHO_MS, holds } from './fill.ts';
 import type { Hand } from './hand.ts';
-import { chordOf, strike } from './keyboard.ts';
+import { awaitFocus, chordOf, strike } from './keyboard.ts';
 import { knowFrames } from './locate.ts';
 
 /** How long a full box is given to pass the focus on. */
@@ -15,7 +15,7 @@ const PASS_ON_MS = 250;
 
 export async function press(hand: Hand, target: Target | undefined, text: string, held: Modifier[]): Promise<void> {
   const chord = chordOf([...held, text].join('+'));
-  await target?.world.call('focusForKeys', target.id, false);
+  if (target) await giveKeys(hand, target, false);
   const { world } = await focusOf(hand);
   await refusingChooser(hand, world, async () => {
     // Keys take another way to the page than commands do, and could overtake the interception.
@@ -25,9 +25,14 @@ export async function press(hand: Hand, target: Target | undefined, text: string
   });
 }
 
+async function giveKeys(hand: Hand, { world, id }: Target, typing: boolean): Promise<void> {
+  await world.call('focusForKeys', id, typing);
+  await awaitFocus(hand, world);
+}
+
 /** Types key by key into whatever has the focus at each. */
 export async function type(hand: Hand, target: Target | undefined, text: string): Promise<void> {
-  await target?.world.call('focusForKeys', target.id, true);
+  if (target) await giveKeys(hand, target, true);
   let now = await focusOf(hand);
   const first = now;
   if (now.locked)

@@ -64,8 +64,7 @@ export function holdFocus(token: number, id: number): void {
   const { own, on } = startGuard(token);
   const field = elementOf(id);
   on(['keydown', 'keypress', 'beforeinput', 'textInput'], (event) => {
-    // A frame of another site can get its keys before it hears that it has the focus.
-    if (contains(field, focusedElement())) return;
+    if (hasFocus(field)) return;
     own.verdict.blocked ??= { fault: focusLost(field) };
     block(event);
   });
@@ -144,7 +143,11 @@ export function isField(element: Element): boolean {
 }
 
 export function hasFocus(element: Element): boolean {
-  return contains(element, focusedElement()) && document.hasFocus();
+  return contains(element, focusedElement());
+}
+
+export function documentHasFocus(): boolean {
+  return document.hasFocus();
 }
 
 export function focus(element: Element): void {

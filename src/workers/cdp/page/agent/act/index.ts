@@ -11,7 +11,15 @@ export {
 export { checkboxState } from './checkbox.ts';
 export { chosenOptions, findOption, openChoice, optionTaken, pageOptions, surplusOption } from './choices.ts';
 export { effectsSeen, stopWatchingEffects, watchEffects } from './effects.ts';
-export { enterField, fieldState, focusForKeys, holdFocus, selectFieldText, typingState } from './field.ts';
+export {
+  documentHasFocus,
+  enterField,
+  fieldState,
+  focusForKeys,
+  holdFocus,
+  selectFieldText,
+  typingState,
+} from './field.ts';
 export { fileInputOf, fileInputTakes } from './file-input.ts';
 export { armPointer, disarmInput, pointerArrived, tapEnded } from './guard.ts';
 export { afterFrame, afterTask, holdElement } from './moment.ts';
