@@ -1,0 +1,165 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openPage } from './support/pages.js';
+import { root } from './support/pillion.js';
+import { sharePillion } from './support/shared.js';
+
+const read = (file) => fs.readFileSync(path.join(root, 'skills/using-pillion', file), 'utf8');
+const blocksOf = (text) => [...text.matchAll(/^```\w*\n(.*?)\n```$/gms)].map(([, code]) => code);
+const recipes = blocksOf(read('references/recipes.md'));
+const [embeddedJson, paging, pictures] = recipes;
+
+/** A recipe with other values for the constants that it opens with, as its reader would give them. */
+function adapt(recipe, values) {
+  return Object.entries(values).reduce((source, [name, value]) => {
+    const line = new RegExp(`^const ${name} = .*`, 'm');
+    expect(source.split('\n\n')[0]).toMatch(line);
+    return source.replace(line, `const ${name} = ${value};`);
+  }, recipe);
+}
+
+const shared = sharePillion({});
+// One lane for all the recipes, since each lane starts a script host of its own.
+let lane;
+beforeAll(async () => {
+  lane = await shared.agent.lane();
+});
+
+async function runOn(html, source) {
+  shared.site.pages['/'] = html;
+  await lane.text('navigate', { url: shared.site.url() });
+  return lane.run(source);
+}
+
+test('the skill has no recipe but those that are run here', () => {
+  expect(recipes).toHaveLength(3);
+});
+
+test("the skill's steps fill in the form that it shows", async () => {
+  const [report, steps] = blocksOf(read('SKILL.md'));
+  const page = await openPage(
+    shared,
+    `<form aria-label="Delivery" onsubmit="document.title = new URLSearchParams(new FormData(this)); return false">
+    <input aria-label="Name" name="n" required><select aria-label="Country" name="c"><option>Chile<option>Peru</select>
+    <label><input type="checkbox" name="g">Gift wrap</label><button>Save</button></form>`,
+  );
+  expect(page.report.split('\npage\n')[1]).toBe(report);
+  expect(await page.act(...JSON.parse(steps))).toContain('"n=Ann&c=Peru&g=on"');
+});
+
+describe('embedded JSON', () => {
+  const lamp = (sku) => ({ name: 'The OSLO lamp; "big"', sku });
+  const json = (sku) => JSON.stringify({ items: [{ name: 'Rug' }, lamp(sku)] });
+  const flight = `1:I[7,[],""]\n2:["$","div",null,${json('flight')}]\n`;
+  const push = (chunk) => `<script>self.__next_f.push([1,${JSON.stringify(chunk)}])</script>`;
+
+  test.for([
+    [
+      'JSON scripts',
+      `<script type="application/ld+json">{"@graph":[{"name":"Oslo\nlamp","sku":"graph"}]}</script>
+      <script type="application/ld+json">/*<![CDATA[*/ [${json('cdata')}] /*]]>*/</script>
+      <script type="application/ld+json">{broken</script><script type="application/json"></script>
+      <script type="application/json"><!--${json('comment')}--></script>
+      <script id="__NEXT_DATA__" type="application/json">${json('next')}</script>`,
+      ['graph', 'cdata', 'comment', 'next'],
+    ],
+    [
+      'assigned state',
+      `<script>window.__STATE__ = ${json('deleted')}; delete window.__STATE__; const boot = ${json('const')}</script>
+      <script>window.__NUXT__ = ((a) => ({ data: [{ name: a, sku: 'nuxt' }] }))('Oslo lamp')</script>
+      <script>var parsed = JSON.parse(${JSON.stringify(json('parsed'))}), loop = {}; loop.loop = loop</script>
+      <iframe src="data:text/html,other origin"></iframe>`,
+      ['deleted', 'const', 'nuxt', 'parsed'],
+    ],
+    [
+      'chunks and attributes',
+      `<script>self.__next_f = []</script>${push(flight.slice(0, 70))}${push(flight.slice(70))}
+      <script>__next_f.length = 0</script><div data-page='${json('inertia')}' data-tip="[not JSON]"></div>`,
+      ['flight', 'inertia'],
+    ],
+    ['a page with none', '<p>Oslo lamp</p>', []],
+  ])('in %s', async ([, html, skus]) => {
+    const { found } = await runOn(html, embeddedJson);
+    expect(await lane.run(`return [${found.map(({ path }) => `${path}.sku`)}]`)).toEqual(skus);
+  });
+});
+
+describe('paging', () => {
+  const orders = (from, to) => Array.from({ length: to - from }, (_, n) => `Order ${from + n}`);
+  const textsOf = ({ rows }) => rows.map(({ text }) => text);
+  const cards = "page.locator('.card')";
+  const draw = `const cards = (from, to) => Array.from({ length: to - from }, (_, n) =>
+    '<div class="card" style="height:100px">Order ' + (from + n) + '</div>').join('');`;
+
+  test('follows links, above and below a table, to a last page whose link only looks disabled', async () => {
+    for (const at of [0, 1, 2]) {
+      const nav = `<li class="${at === 2 ? 'disabled' : ''}"><a href="/orders-${at + 1}">Next »</a></li>`;
+      const rows = orders(at * 5, at * 5 + 5).map((name) => `<tr><td><a href="/${name.slice(6)}">${name}</a>`);
+      shared.site.pages[`/orders-${at}`] = `${nav}<table>${rows.join('')}<tr hidden><td>Template</table>${nav}`;
+    }
+    const result = await runOn(shared.site.pages['/orders-0'], paging);
+    expect(result).toMatchObject({ stopped: 'last page', count: 15 });
+    expect(result.rows).toEqual(orders(0, 15).map((text, n) => ({ text, url: shared.site.url(`/${n}`) })));
+  });
+
+  test.for([
+    ['redraws late, after empty placeholders', `list.innerHTML = '<div class="card" style="height:9px"></div>'`, '='],
+    ['appends', '', '+='],
+  ])('presses a button that %s', async ([, meanwhile, assign]) => {
+    const result = await runOn(
+      `<div id="list"></div><button id="more">More</button><script>${draw} let at = 0;
+      const show = () => { list.innerHTML ${assign} cards(at, at += 4); more.disabled = at === 12; };
+      more.onclick = () => { more.disabled = true; ${meanwhile}; setTimeout(show, 250); }; show()</script>`,
+      adapt(paging, { rows: cards, next: "page.getByRole('button', { name: 'More' })" }),
+    );
+    expect([result.stopped, textsOf(result)]).toEqual(['last page', orders(0, 12)]);
+  });
+
+  test.for([
+    [
+      'grows at its end',
+      `<div id="list"></div><p id="end">…</p><script>${draw} let at = 0;
+      new IntersectionObserver(([{ isIntersecting }]) => {
+        if (isIntersecting && at < 30) list.innerHTML += cards(at, at += 10);
+      }).observe(end)</script>`,
+    ],
+    [
+      'draws only the rows in its pane',
+      `<div id="pane" style="height:500px;overflow:auto"><div id="list" style="height:3000px;box-sizing:border-box"></div></div>
+      <script>${draw} (pane.onscroll = () => {
+        const from = Math.floor(pane.scrollTop / 100);
+        list.style.paddingTop = from * 100 + 'px'; list.innerHTML = cards(from, Math.min(30, from + 8));
+      })()</script>`,
+    ],
+  ])('scrolls a list that %s', async ([, html]) => {
+    const result = await runOn(html, adapt(paging, { rows: cards, next: null, patienceMs: 2000 }));
+    expect([result.stopped, textsOf(result)]).toEqual(['no new rows', orders(0, 30)]);
+  });
+});
+
+test('the share of pictures counts what shows, once', async () => {
+  const src = `data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'/%3E`;
+  const band = (inside, style = '') => `<div style="height:400px;position:relative;${style}">${inside}</div>`;
+  const img = (style = '') => `<img alt="Menu" src="${src}" style="width:100%;height:400px;display:block;${style}">`;
+  const backdrop = `background:url(&quot;${src}&quot;)`;
+  const counted = [
+    band(img('pointer-events:none') + img('position:absolute;top:0')),
+    band(img().repeat(3), 'overflow:hidden'),
+    band('Sale', backdrop),
+    band('<template shadowrootmode="open"><canvas style="width:100%;height:400px"></canvas></template>'),
+  ];
+  const passedOver = [
+    band('word '.repeat(50), backdrop),
+    band('', 'background:linear-gradient(red, blue)'),
+    band(img('opacity:0')),
+    band(img('visibility:hidden')),
+    band(img('display:none')),
+    band(img('width:16px;height:16px')),
+  ];
+  const html = `<body style="margin:0">${[...counted, ...passedOver].join('')}<script>scrollTo(0, 900)</script>`;
+  const result = await runOn(html, pictures);
+  expect(result).toMatchObject({ percent: 40, words: 51 });
+  expect(result.largest[0]).toMatch(/^img \d+x400 Menu$/);
+  expect(await runOn('Only words', pictures)).toEqual({ percent: 0, words: 2, largest: [] });
+});
