@@ -11,10 +11,7 @@ async function open(app) {
   const lane = await shared.lane();
   const replies = [];
   async function call(tool, args) {
-    (await import('node:fs')).appendFileSync(`/tmp/widgets-drv/${app}.txt`, `>> ${JSON.stringify(args)}\n`);
-    const t0 = Date.now(); // DEBUG
     replies.unshift(await lane.text(tool, args));
-    (await import('node:fs')).appendFileSync(`/tmp/widgets-drv/${app}.txt`, `${Date.now() - t0}ms ${replies[0]}\n`); // DEBUG
     return replies[0];
   }
   await call('navigate', { url: shared.site.url(`/${app}`) });
