@@ -17,17 +17,29 @@ function memoryOf(world: World) {
   const memory = told.get(world) ?? {
     listeners: new Set<number>(),
     frames: new Set<string>(),
-    document: world.invoke('theDocument', [], {}).then(({ objectId }) => objectId),
+    document: pagesOwnDocument(world),
   };
   told.set(world, memory);
   memory.document.catch(() => told.delete(world));
   return memory;
 }
 
+/** Asking for the page's listeners through an isolated world's handle corrupts the renderer, which crashes later. */
+async function pagesOwnDocument(world: World): Promise<string | undefined> {
+  const { session } = world;
+  const { node } = await session.send('DOM.describeNode', { objectId: (await world.handle('theDocument')).objectId });
+  return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
+}
+
+/** The document, as the page's own world has it. */
+export async function documentOf(world: World): Promise<string> {
+  return (await memoryOf(world).document) ?? '';
+}
+
 /** Finds the elements that listen for clicks. Says whether there were new ones. */
 export async function discoverListeners(world: World): Promise<boolean> {
-  const { listeners: known, document } = memoryOf(world);
-  const objectId = (await document) ?? '';
+  const { listeners: known } = memoryOf(world);
+  const objectId = await documentOf(world);
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId,
     depth: -1,

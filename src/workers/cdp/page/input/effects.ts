@@ -1,4 +1,5 @@
 import { alreadyGone } from '../../../../core/within.ts';
+import { documentOf } from '../discover.ts';
 import { CALL_GROUP, type World } from '../world.ts';
 import type { Hand } from './hand.ts';
 
@@ -12,18 +13,14 @@ export function watchEffects(hand: Hand, world: World, id?: number): Promise<voi
 export function listensFor({ page }: Hand, world: World, types: string[]): Promise<boolean> {
   const { session } = world;
   const ask = async () => {
-    const { node } = await session.send('DOM.describeNode', { objectId: (await world.handle('theDocument')).objectId });
-    // A window's listeners are told only to the page's own world.
-    const { object } = await session.send('DOM.resolveNode', {
-      backendNodeId: node.backendNodeId,
-      objectGroup: CALL_GROUP,
-    });
+    const document = await documentOf(world);
     const { result } = await session.send('Runtime.callFunctionOn', {
-      objectId: object.objectId,
+      objectId: document,
+      objectGroup: CALL_GROUP,
       functionDeclaration: 'function () { return window; }',
     });
     const found = await Promise.all(
-      [object, result].map(({ objectId = '' }) =>
+      [document, result.objectId].map((objectId = '') =>
         session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }),
       ),
     );
