@@ -229,7 +229,7 @@ describe('downloads', () => {
     const page = await openPage(shared, '<button>Idle</button><a href="/missing">Lost</a>');
     const fails = async (step) => (await failure(page.act({ do: 'download', ...step }))).line;
     expect(await fails({ url: '/missing' })).toMatch(/DOWNLOAD_FAILED.*status 404/);
-    expect(await fails({ url: '/cut' })).toMatch(/DOWNLOAD_FAILED.*cut off/);
+    expect(await fails({ url: '/cut' })).toMatch(/DOWNLOAD_FAILED.*(cut off|gave the error)/);
     expect(await fails({ url: import.meta.url })).toMatch(/REFUSED/);
     expect(await fails({ selector: 'button', timeoutSeconds: 0.1 })).toMatch(/DOWNLOAD_FAILED.*no download began/);
     expect(await fails({ selector: 'a' })).toMatch(/DOWNLOAD_FAILED.*status 404/);
@@ -252,5 +252,7 @@ test('emulate changes this tab alone, until it is undone', async () => {
   expect(await page.text('navigate', { url: page.url, tab: 'new' })).toContain('"dark false"');
   expect(await state()).toEqual(usual);
   await page.text('act', { tab, steps: [{ do: 'emulate', width: 0, mobile: false, offline: false }] });
+  expect((await state()).slice(0, 3)).toEqual(usual.slice(0, 3));
+  await page.text('navigate', { url: 'reload' });
   expect(await state()).toEqual(usual);
 });

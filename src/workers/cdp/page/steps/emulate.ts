@@ -17,7 +17,6 @@ export async function emulate(job: Job, step: Step): Promise<void> {
   const known = emulations.get(tab);
   const emulation = { ...known, ...step };
   const { mobile: enabled = false } = emulation;
-  // First, since turning touch off also takes the mouse away until the screen is set.
   if (enabled !== !!known?.mobile) await guard(session.send('Emulation.setTouchEmulationEnabled', { enabled }));
   emulations.set(tab, emulation);
   if (!known) forEverySession(job, (each) => setSurroundings(each, emulations.get(tab) ?? {}).catch(alreadyGone));
