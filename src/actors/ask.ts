@@ -1,3 +1,4 @@
+import { afterAwake } from '../core/awake.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Reply } from '../core/reply.ts';
 
@@ -17,7 +18,7 @@ export function ask<Value>(
     const cancelled = fault('CANCELLED', 'the call was cancelled', 'call again if it is still wanted');
     if (signal?.aborted) return reject(new PillionError(cancelled));
     const settle = () => {
-      clearTimeout(timer);
+      cancelDeadline();
       signal?.removeEventListener('abort', cancel);
     };
     const reply: Reply<Value> = {
@@ -40,7 +41,7 @@ export function ask<Value>(
       `there was no answer within ${deadlineMs / 1000} s`,
       'call browserStatus, then try again',
     );
-    const timer = setTimeout(giveUp, deadlineMs, late);
+    const cancelDeadline = afterAwake(deadlineMs, () => giveUp(late));
     signal?.addEventListener('abort', cancel);
     send(reply);
   });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
+import { awakeNow } from '../core/awake.ts';
 
 /** A process that Pillion started. A pid alone may since have gone to another program. */
 export interface OwnProcess {
@@ -48,9 +49,9 @@ export function groupRuns(leader: number): boolean {
 }
 
 export async function becomesTrue(ms: number, condition: () => boolean): Promise<boolean> {
-  const deadline = performance.now() + ms;
+  const deadline = awakeNow() + ms;
   while (!condition()) {
-    if (performance.now() > deadline) return false;
+    if (awakeNow() > deadline) return false;
     await sleep(10);
   }
   return true;

@@ -1,7 +1,9 @@
+import { afterAwake } from './awake.ts';
+
 interface Waiter<Value> {
   resolve(value: Value): void;
   reject(error: Error): void;
-  timer?: ReturnType<typeof setTimeout>;
+  cancelDeadline?(): void;
 }
 
 /** Requests that await an answer from another thread or process. Each is settled exactly once. */
@@ -15,8 +17,8 @@ export class Pending<Value> {
     if (this.#closed) return Promise.reject(this.#closed);
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
-      const timer = deadline && setTimeout(() => this.reject(id, deadline.error()), deadline.ms);
-      this.#waiters.set(id, { resolve, reject, timer });
+      const cancelDeadline = deadline && afterAwake(deadline.ms, () => this.reject(id, deadline.error()));
+      this.#waiters.set(id, { resolve, reject, cancelDeadline });
       send(id);
     });
   }
@@ -42,7 +44,7 @@ export class Pending<Value> {
   #take(id: number): Waiter<Value> | undefined {
     const waiter = this.#waiters.get(id);
     this.#waiters.delete(id);
-    clearTimeout(waiter?.timer);
+    waiter?.cancelDeadline?.();
     return waiter;
   }
 }

@@ -1,4 +1,5 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
+import { keepTime } from '../../core/awake.ts';
 import type { CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
 import { channelOver } from '../../core/channel.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
@@ -24,10 +25,12 @@ const post = (message: FromCdpWorker) => parentPort?.postMessage(message);
 parentPort?.on('message', (message: Request | Lifecycle | Opening) => {
   if ('stream' in message) return open(message);
   const { id } = message;
-  answer(message).then(
-    (result) => post({ id, result }),
-    (error) => post({ id, fault: faultOf(error) }),
-  );
+  answer(message)
+    .finally(keepTime())
+    .then(
+      (result) => post({ id, result }),
+      (error) => post({ id, fault: faultOf(error) }),
+    );
 });
 
 // One tab's trouble must not take every lane's connection down with it.

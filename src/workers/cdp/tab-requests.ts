@@ -1,3 +1,4 @@
+import { awakeNow } from '../../core/awake.ts';
 import { alreadyGone } from '../../core/within.ts';
 import type { Arrival } from './arrivals.ts';
 import type { Connection } from './connection.ts';
@@ -18,7 +19,7 @@ export class TabRequests {
     session.on('Target.attachedToTarget', ({ sessionId }) => this.follow(tab, this.#connection.session(sessionId)));
     session.on('Page.frameRequestedNavigation', ({ disposition }) => {
       if (disposition !== 'newTab' && disposition !== 'newWindow') return;
-      this.#requests = [...this.#fresh(), { tab, at: performance.now() }];
+      this.#requests = [...this.#fresh(), { tab, at: awakeNow() }];
     });
   }
 
@@ -34,6 +35,6 @@ export class TabRequests {
   }
 
   #fresh() {
-    return this.#requests.filter(({ at }) => performance.now() - at < FRESH_MS);
+    return this.#requests.filter(({ at }) => awakeNow() - at < FRESH_MS);
   }
 }

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../core/awake.ts';
 import type { Session } from '../session.ts';
 
 /** What may still bring a wall back. Images and streams cannot. */
@@ -15,7 +16,7 @@ export function followActivity(session: Session, mainFrameId: string): { busy():
   const answered = ({ requestId }: { requestId: string }) => unanswered.delete(requestId);
   let refreshAt = 0;
   const scheduled = ({ frameId, delay }: Protocol.Page.FrameScheduledNavigationEvent) => {
-    if (frameId === mainFrameId && delay <= SOON_SECONDS) refreshAt = performance.now() + delay * 1000;
+    if (frameId === mainFrameId && delay <= SOON_SECONDS) refreshAt = awakeNow() + delay * 1000;
   };
   const replaced = ({ frame }: Protocol.Page.FrameNavigatedEvent) => {
     if (frame.id !== mainFrameId) return;
@@ -28,7 +29,7 @@ export function followActivity(session: Session, mainFrameId: string): { busy():
   session.on('Network.loadingFailed', answered);
   session.on('Page.frameNavigated', replaced);
   return {
-    busy: () => unanswered.size > 0 || performance.now() < refreshAt,
+    busy: () => unanswered.size > 0 || awakeNow() < refreshAt,
     stop() {
       session.off('Page.frameScheduledNavigation', scheduled);
       session.off('Network.requestWillBeSent', sent);

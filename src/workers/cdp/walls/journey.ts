@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../core/awake.ts';
 import { parseUrl, samePage } from '../../../core/walls/address.ts';
 import type { Measurement } from '../../../core/walls/measurement.ts';
 import { onSignInPath } from '../../../core/walls/sign-in.ts';
@@ -43,7 +44,7 @@ export class Journey {
 
     session.on('Page.frameRequestedNavigation', ({ frameId, url, reason, disposition }) => {
       if (frameId !== mainFrameId || disposition !== 'currentTab') return;
-      this.#requested = { url, cause: this.#causeOf(reason), at: performance.now() };
+      this.#requested = { url, cause: this.#causeOf(reason), at: awakeNow() };
     });
     session.on('Page.frameStartedNavigating', (started) => {
       if (started.frameId !== mainFrameId) return;
@@ -74,7 +75,7 @@ export class Journey {
 
   /** Another document is on its way. */
   get leaving(): boolean {
-    const due = this.#requested !== undefined && performance.now() - this.#requested.at < START_MS;
+    const due = this.#requested !== undefined && awakeNow() - this.#requested.at < START_MS;
     return due || this.#underWay !== undefined;
   }
 
@@ -86,13 +87,13 @@ export class Journey {
   }
 
   noteInput(): void {
-    this.#inputAt = performance.now();
+    this.#inputAt = awakeNow();
   }
 
   #causeOf(reason?: Protocol.Page.ClientNavigationReason): Cause {
     if (reason === 'reload') return 'history';
     if (reason === 'metaTagRefresh' || reason === 'httpHeaderRefresh') return 'page';
-    return reason === 'anchorClick' || performance.now() - this.#inputAt < REACTION_MS ? 'input' : 'page';
+    return reason === 'anchorClick' || awakeNow() - this.#inputAt < REACTION_MS ? 'input' : 'page';
   }
 
   #commit(frame: Protocol.Page.Frame, restored: boolean): void {
@@ -105,7 +106,7 @@ export class Journey {
     if (url !== 'about:blank') this.#firstCause = undefined;
     this.#document = frame;
     this.#requested = this.#started = this.#underWay = undefined;
-    this.arrivedAt = performance.now();
+    this.arrivedAt = awakeNow();
   }
 
   /** Only the browser's own same-document navigations are announced before they happen. */

@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../core/awake.ts';
 import type { WallCheck } from '../../../core/blocked.ts';
 import { classify, wallsOn } from '../../../core/walls/classify.ts';
 import { loginOdds } from '../../../core/walls/sign-in.ts';
@@ -36,15 +37,15 @@ export class WallSensor {
   }
 
   async check(headless: boolean): Promise<WallCheck> {
-    const deadline = performance.now() + PATIENCE_MS;
-    while (!this.#halted && performance.now() < deadline) {
-      const page = await this.read({ ms: deadline - performance.now() });
+    const deadline = awakeNow() + PATIENCE_MS;
+    while (!this.#halted && awakeNow() < deadline) {
+      const page = await this.read({ ms: deadline - awakeNow() });
       if (page) {
         const blocked = classify(page, headless);
         if (blocked) return { wallChecked: true, blocked };
         const waitUntil = Math.min(this.journey.arrivedAt + LOADING_MS, deadline - 2 * RETRY_MS);
         // Half a document with no wall in it proves nothing.
-        if (page.readyState === 'complete' || performance.now() > waitUntil)
+        if (page.readyState === 'complete' || awakeNow() > waitUntil)
           return { wallChecked: page.readyState !== 'loading' };
       }
       if (!this.#halted) await this.#race(RETRY_MS, PROGRESS);

@@ -1,4 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { awakeNow } from '../../../core/awake.ts';
 import type { CdpStreams } from '../../../core/cdp-api.ts';
 import type { Channel } from '../../../core/channel.ts';
 import { Passage } from '../../../core/walls/passage.ts';
@@ -46,7 +47,7 @@ async function watch(tab: Tab, tell: (gone: boolean) => void, signal: AbortSigna
       if (!page && latest?.moves === movesAtStart) passage.meet(latest.page);
       const busy = page?.readyState !== 'complete' || activity.busy();
       const usable = page?.readyState !== 'loading' ? page : undefined;
-      const verdict = passage.see({ page: usable, busy, moves: journey.moves, at: performance.now() });
+      const verdict = passage.see({ page: usable, busy, moves: journey.moves, at: awakeNow() });
       if (verdict === 'never') return;
       if (gone !== (verdict === 'gone')) {
         gone = !gone;

@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../../core/awake.ts';
 import { PillionError } from '../../../../core/fault.ts';
 import type { Aim, Obstacle } from '../agent/act/aim.ts';
 import type { Point } from '../agent/act/hit.ts';
@@ -42,12 +43,12 @@ export async function withAim(
   attempt: (aimed: Aimed) => Promise<Obstacle | undefined>,
 ): Promise<void> {
   const outers = await outersOf(hand, world);
-  const started = performance.now();
+  const started = awakeNow();
   let scrolls = 0;
   let align: ScrollLogicalPosition | undefined;
   let withdrawn = false;
   for (let round = 0; ; round++) {
-    const waited = performance.now() - started;
+    const waited = awakeNow() - started;
     const own = await world.call('aimAt', id, { at, align, evenDisabled });
     // A scroll reaches the frames of other processes a moment later.
     if (align && outers.length > 0) await hand.nextFrame();

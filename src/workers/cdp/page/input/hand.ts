@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../../core/awake.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
 import type { Frame } from '../../frames.ts';
 import { CdpError, type Session } from '../../session.ts';
@@ -93,9 +94,9 @@ export class Hand {
 
   /** Asks at each frame that the page draws until the answer is good or `ms` have passed, and gives the last answer. */
   async until<Value>(ms: number, ask: () => Promise<Value>, good: (value: Value) => unknown = Boolean): Promise<Value> {
-    const deadline = performance.now() + ms;
+    const deadline = awakeNow() + ms;
     for (;;) {
-      const late = performance.now() > deadline;
+      const late = awakeNow() > deadline;
       const value = await ask();
       if (good(value) || late) return value;
       await this.nextFrame();

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../../core/awake.ts';
 import type { Session } from '../../session.ts';
 
 /** What can change a report. Documents are followed by their frames, and images, fonts and beacons not at all. */
@@ -48,7 +49,7 @@ export class Requests {
     session.on('Network.responseReceived', (answer) => this.#answered(answer));
     session.on('Network.dataReceived', ({ requestId }) => {
       const request = this.#open.get(requestId);
-      if (request?.pause) request.until = performance.now() + request.pause;
+      if (request?.pause) request.until = awakeNow() + request.pause;
     });
     session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     session.on('Network.loadingFailed', ({ requestId }) => this.#end(requestId));
@@ -84,7 +85,7 @@ export class Requests {
     const length = header('content-length');
     const nothingToAwait = mimeType === 'text/event-stream' || status === 204 || length === '0';
     const mayGoUnread = type === 'Fetch' && /no-store/i.test(header('cache-control') ?? '');
-    request.until = nothingToAwait ? 0 : performance.now() + (mayGoUnread ? UNREAD_MS : BODY_MS);
+    request.until = nothingToAwait ? 0 : awakeNow() + (mayGoUnread ? UNREAD_MS : BODY_MS);
     if (length || mimeType === 'application/json') request.pause = BODY_MS;
     this.#changed(request);
   }

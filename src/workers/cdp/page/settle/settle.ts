@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../../core/awake.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
 import type { Calm, Pace } from './calm.ts';
 import type { Watch } from './watch.ts';
@@ -22,14 +23,14 @@ export interface Settling {
 /** Waits until what the step set going is over, or the page is stopped. False if the cap cut that short. */
 export async function settle(watch: Watch, { pace, patient, typed = false }: Settling): Promise<boolean> {
   const { tab } = watch.job.page;
-  const start = performance.now();
+  const start = awakeNow();
   const timers = new TimerPatience(typed);
   while (!watch.stopped) {
     watch.job.signal.throwIfAborted();
     const { progress, arrivals } = watch;
     const [first = start, last = start] = [arrivals[0], arrivals.at(-1)];
     const deadline = tab.navigating ? start + ANSWER_MS : Math.max(start, Math.min(first + CAP_MS, last)) + CAP_MS;
-    if (performance.now() >= deadline) return false;
+    if (awakeNow() >= deadline) return false;
     if (tab.navigating) {
       await watch.until(deadline, () => !tab.navigating);
       continue;
@@ -40,9 +41,9 @@ export async function settle(watch: Watch, { pace, patient, typed = false }: Set
     watch.prompting = false;
     if (!seen?.calm || tab.navigating) continue;
     watch.expectDownloads(seen.downloads);
-    if (watch.busyUntil > performance.now()) await outstanding(watch, deadline);
+    if (watch.busyUntil > awakeNow()) await outstanding(watch, deadline);
     else if (watch.progress === progress) {
-      const ms = patient ? Math.min(timers.left(seen, watch), deadline - performance.now() - 250) : 0;
+      const ms = patient ? Math.min(timers.left(seen, watch), deadline - awakeNow() - 250) : 0;
       if (ms <= 0) return true;
       await watch.change(ms);
     }
@@ -52,7 +53,7 @@ export async function settle(watch: Watch, { pace, patient, typed = false }: Set
 
 async function outstanding(watch: Watch, deadline: number): Promise<void> {
   const { tab } = watch.job.page;
-  const over = () => watch.stopped || tab.navigating || performance.now() >= Math.min(deadline, watch.busyUntil);
+  const over = () => watch.stopped || tab.navigating || awakeNow() >= Math.min(deadline, watch.busyUntil);
   while (!over()) {
     const { progress } = watch;
     await watch.until(Math.min(deadline, watch.busyUntil), () => watch.progress !== progress || tab.navigating);
@@ -61,7 +62,7 @@ async function outstanding(watch: Watch, deadline: number): Promise<void> {
 
 /** All the documents' answers as one. There is none if the main one was replaced meanwhile. */
 async function askDocuments(watch: Watch, pace: Pace, deadline: number): Promise<Calm | undefined> {
-  const ms = deadline - performance.now();
+  const ms = deadline - awakeNow();
   const worlds = watch.worlds();
   // A message from one frame to another takes a moment to show.
   const mainPace = worlds.length > 1 && pace === 'usual' ? 'drawn' : pace;
@@ -108,7 +109,7 @@ class TimerPatience {
       ];
     }
     if (timers <= 0 || popups.length + downloads.length > 0) return 0;
-    const now = performance.now();
+    const now = awakeNow();
     const [fresh, typed] = [timers > this.#timers, this.#typed];
     [this.#timers, this.#typed] = [timers, false];
     this.#since ??= now;

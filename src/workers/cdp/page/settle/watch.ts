@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import { awakeNow } from '../../../../core/awake.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
 import type { Download } from '../../downloads.ts';
 import type { Tab } from '../../tab.ts';
@@ -107,7 +108,7 @@ export class Watch {
   expect(what: string, ms: number): void {
     // Sockets carry heartbeats too.
     if (what === 'socket' && ms > 0 && !this.prompting) return;
-    if (ms > 0) this.#due.set(what, performance.now() + ms);
+    if (ms > 0) this.#due.set(what, awakeNow() + ms);
     else if (!this.#due.delete(what)) return;
     this.#advance();
   }
@@ -128,7 +129,7 @@ export class Watch {
     this.#sleepers.add(check);
     check();
     try {
-      const value = await within(Math.ceil(deadline - performance.now()), work ? Promise.race([work, woken]) : woken);
+      const value = await within(Math.ceil(deadline - awakeNow()), work ? Promise.race([work, woken]) : woken);
       signal.throwIfAborted();
       return value;
     } finally {
@@ -141,7 +142,7 @@ export class Watch {
     const { progress } = this;
     const changes = this.worlds().map(async (world) => (await world).call('awaitChange', ms));
     const moved = () => this.progress !== progress || this.job.page.tab.navigating;
-    await this.until(performance.now() + ms, moved, Promise.any(changes).catch(alreadyGone));
+    await this.until(awakeNow() + ms, moved, Promise.any(changes).catch(alreadyGone));
   }
 
   end(): void {
@@ -160,7 +161,7 @@ export class Watch {
 
   #noteDocument(frameId: string): void {
     if (frameId === this.job.page.tab.targetId) {
-      this.arrivals.push(performance.now());
+      this.arrivals.push(awakeNow());
       this.prompting = false;
       this.#rounds.clear();
       this.#oldKeys.clear();

@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../../core/awake.ts';
 import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
 import { linkOf } from '../../../../core/page/address.ts';
 import { secondsOf } from '../../../../core/page/check-steps.ts';
@@ -17,7 +18,7 @@ export async function download(watch: Watch, step: Step): Promise<void> {
   const { browser, files, signal } = watch.job;
   const { url, saveTo } = step;
   const seconds = secondsOf(step);
-  const deadline = performance.now() + seconds * 1000;
+  const deadline = awakeNow() + seconds * 1000;
   const place = saveTo === undefined ? undefined : (await files.allowed(saveTo)) + (/[/\\]$/.test(saveTo) ? '/' : '');
 
   const started = await (url === undefined ? byClick(watch, step, deadline) : byAddress(watch, url, deadline));
@@ -27,7 +28,7 @@ export async function download(watch: Watch, step: Step): Promise<void> {
   }
   // The file goes on coming whatever becomes of the page.
   const givenUp = new Promise((resolve) => signal.addEventListener('abort', resolve));
-  await within(deadline - performance.now(), Promise.race([started.ended, givenUp]));
+  await within(deadline - awakeNow(), Promise.race([started.ended, givenUp]));
   signal.throwIfAborted();
   const { name, result } = started;
   if (!result) {

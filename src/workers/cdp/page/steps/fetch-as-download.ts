@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../../core/awake.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
@@ -47,7 +48,7 @@ export async function fetchAsDownload(
     signal.throwIfAborted();
     const from = /^https?:/.test(referrer) && { referrer, referrerPolicy: 'strictOriginWhenCrossOrigin' as const };
     session.send('Page.navigate', { url, ...from }).catch(alreadyGone);
-    const result = await within(deadline - performance.now(), outcome);
+    const result = await within(deadline - awakeNow(), outcome);
     if (typeof result !== 'string') return result;
     const next = 'check the address, and that this lane is signed in to the site';
     throw new PillionError(fault('DOWNLOAD_FAILED', `${quote(url)} gave ${result}`, next));

@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../../core/awake.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import type { Step } from '../../../../core/page/step.ts';
 import { sendInput } from '../input/index.ts';
@@ -19,7 +20,7 @@ export async function runStep(watch: Watch, step: Step): Promise<void> {
   // Chrome would keep whatever is sent to a stopped page, and deliver it once the dialog has closed.
   await guard(Promise.resolve());
   if (verb === 'wait') return wait(watch, step);
-  if (tab.navigating) await watch.until(performance.now() + ARRIVAL_MS, () => !tab.navigating);
+  if (tab.navigating) await watch.until(awakeNow() + ARRIVAL_MS, () => !tab.navigating);
   if (tab.navigating) {
     const what = `${tab.id} is still waiting for its next page`;
     throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere'));

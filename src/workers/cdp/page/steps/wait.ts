@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../../core/awake.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { secondsOf } from '../../../../core/page/check-steps.ts';
 import { showsText } from '../../../../core/page/shows-text.ts';
@@ -25,11 +26,11 @@ interface Finding {
 export async function wait(watch: Watch, step: Step): Promise<void> {
   const { page } = watch.job;
   const { tab } = page;
-  const deadline = performance.now() + secondsOf(step) * 1000;
+  const deadline = awakeNow() + secondsOf(step) * 1000;
   let found: Finding | undefined;
   do {
     await watch.until(deadline, () => !tab.navigating);
-    const began = performance.now();
+    const began = awakeNow();
     if (!tab.navigating) {
       const looking = look(page, step).catch(ifReplaced);
       found = await watch.until(Math.max(deadline, began + LOOK_MS), () => tab.navigating, looking);
@@ -38,11 +39,11 @@ export async function wait(watch: Watch, step: Step): Promise<void> {
     // Fails as any other step would, if the page is stopped.
     await page.guard(Promise.resolve());
     if (tab.session.ended) throw new CdpError('the tab has closed');
-    const cost = performance.now() - began;
-    await watch.change(Math.min(RECHECK_MS[step.expression ? 'expression' : 'page'], deadline - performance.now()));
+    const cost = awakeNow() - began;
+    await watch.change(Math.min(RECHECK_MS[step.expression ? 'expression' : 'page'], deadline - awakeNow()));
     // A large page that never rests keeps half of its time for its own work.
     await watch.until(Math.min(deadline, began + 2 * cost), () => false);
-  } while (performance.now() < deadline);
+  } while (awakeNow() < deadline);
   throw timedOut(step, tab.navigating, found?.thrown);
 }
 

@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../../core/awake.ts';
 import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
 import { addressOf, type Move, moveOf } from '../../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
@@ -94,14 +95,14 @@ async function free({ tab, guard }: Page): Promise<string[]> {
 /** Returns once the site has answered, the navigation has come to nothing, or a dialog is in its way. */
 async function go(watch: Watch, { url, send }: Plan): Promise<void> {
   const { tab } = watch.job.page;
-  const deadline = performance.now() + ANSWER_SECONDS * 1000;
+  const deadline = awakeNow() + ANSWER_SECONDS * 1000;
   const before = watch.activity.latest;
   watch.prompting = false;
   const sent = send().catch((cause) => {
     throw failed(url, messageOf(cause));
   });
   await watch.until(deadline, () => false, sent);
-  await watch.until(Math.min(deadline, performance.now() + START_MS), () => watch.activity.latest !== before);
+  await watch.until(Math.min(deadline, awakeNow() + START_MS), () => watch.activity.latest !== before);
   await watch.until(deadline, () => !tab.navigating);
   if (watch.stopped || !tab.navigating || watch.arrivals.length > 0) return;
   await within(FREE_MS, tab.session.send('Page.stopLoading').catch(alreadyGone));
