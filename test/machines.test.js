@@ -106,7 +106,7 @@ describe('handoff', () => {
     await world.tell({ type: 'cancel', reply: await world.show() });
     await world.tell({ type: 'viewer.finished', outcome: 'done', note: 'ok' });
     expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', note: 'ok' });
-    expect(world.log.filter((name) => name === 'present')).toHaveLength(1);
+    expect(world.log.filter((name) => name === 'prepare')).toHaveLength(1);
     await world.show();
     expect(world.state()).toBe('shown');
   });

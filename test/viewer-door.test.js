@@ -65,7 +65,7 @@ test('a wrong token, a foreign Host or a foreign Origin opens no page, file or s
     expect((await get(address)).status).toBe(404);
   }
   expect((await get(url, { method: 'POST' })).status).toBe(405);
-  expect((await get(url.slice(0, -1))).headers.location).toBe(new URL(url).pathname);
+  expect(new URL((await get(url.slice(0, -1))).headers.location, url.slice(0, -1)).href).toBe(url);
   expect((await lane.call('showBrowser')).state).toBe('shown');
 });
 

@@ -2,12 +2,14 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { sandboxFlags } from '../core/chrome-flags.ts';
-import { fault, PillionError } from '../core/fault.ts';
+import { PANEL } from '../core/display-flags.ts';
+import { type Fault, fault, PillionError } from '../core/fault.ts';
 import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { within } from '../core/within.ts';
 import { hasDesktop } from './desktop.ts';
 import { findChrome } from './find-chrome.ts';
+import { Notifier } from './notify/notifier.ts';
 import type { Paths } from './paths.ts';
 import { endProcess, isRunning } from './processes.ts';
 import { type Program, startProgram } from './program.ts';
@@ -26,12 +28,14 @@ interface Needs {
 export class Presenter {
   /** The desktop of the last client that had one. */
   desktop: Variables = {};
+  readonly notifier: Notifier;
   readonly #needs: Needs;
   readonly #windows = new Map<string, Program>();
   readonly #closing = new Set<Promise<unknown>>();
 
   constructor(needs: Needs) {
     this.#needs = needs;
+    this.notifier = new Notifier(needs.settings);
   }
 
   get kind(): Kind {
@@ -39,11 +43,23 @@ export class Presenter {
   }
 
   async link(token = randomBytes(24).toString('base64url')): Promise<ViewerLink> {
-    return { token, url: await this.#needs.viewerUrl(token), presenter: this.kind };
+    const { kind: presenter } = this;
+    const local = await this.#needs.viewerUrl(token);
+    return { token, url: (presenter === 'web' && this.publicUrl(token)) || local, presenter };
+  }
+
+  /** The token's page, as the person's proxy or tunnel offers it. */
+  publicUrl(token: string): string | undefined {
+    const base = this.#needs.settings.PILLION_PUBLIC_URL;
+    return base && `${base}${token}/`;
   }
 
   /** Opens the link's window, if it is a local one and has none. */
-  async present({ token, url, presenter }: ViewerLink, signal?: AbortSignal): Promise<void> {
+  async present(
+    { token, url, presenter }: ViewerLink,
+    shape: 'full' | 'panel' = 'full',
+    signal?: AbortSignal,
+  ): Promise<void> {
     const open = this.#windows.get(token);
     if (presenter !== 'local' || (open && isRunning(open))) return;
     signal?.throwIfAborted();
@@ -54,7 +70,9 @@ export class Presenter {
     const { width, height } = settings.PILLION_SCREEN;
     const flags = [
       `--user-data-dir=${profile}`,
-      `--window-size=${width + 380},${height + 140}`,
+      ...(shape === 'panel'
+        ? [`--window-size=${PANEL.width},${PANEL.height}`, '--window-position=0,0']
+        : [`--window-size=${width + 380},${height + 140}`]),
       '--no-first-run',
       '--no-default-browser-check',
       '--password-store=basic',
@@ -71,13 +89,19 @@ export class Presenter {
       .catch(console.error);
     this.#closing.add(cleared);
     void cleared.then(() => this.#closing.delete(cleared));
-    const ended = await within(FAILS_FAST_MS, window.ended);
-    if (signal?.aborted) this.dismiss(token);
-    // A launcher that passes the address on to a running browser exits with 0.
-    if (ended && !ended.startsWith('exited with code 0')) {
-      const next = 'set PILLION_PRESENTER=web to get a link instead, or PILLION_VIEWER to another browser';
-      throw new PillionError(fault('VIEWER_FAILED', `the viewer's window ${ended}`, next));
-    }
+    const failure = await within(FAILS_FAST_MS, this.failureOf(token));
+    if (failure) throw new PillionError(failure);
+  }
+
+  /** Settles when the token's window ends, with a fault unless the person or Pillion closed it. */
+  async failureOf(token: string): Promise<Fault | undefined> {
+    const window = this.#windows.get(token);
+    const ended = await window?.ended;
+    // A launcher that passes the address on to a running browser also exits with 0.
+    if (!ended || ended.startsWith('exited with code 0') || this.#windows.get(token) !== window) return undefined;
+    const next =
+      'call again to open another; or set PILLION_PRESENTER=web for a link, or PILLION_VIEWER to another browser';
+    return fault('VIEWER_FAILED', `the viewer's window ${ended}`, next);
   }
 
   dismiss(token: string): void {

@@ -1,3 +1,4 @@
+import type { DisplayKind } from './browser-facts.ts';
 import type { Aftermath } from './call.ts';
 import type { Fault } from './fault.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
@@ -13,6 +14,7 @@ export interface CdpSettings {
   /** The highest tab number used so far: ids are not reused after a restart. */
   lastTab: number;
   headless: boolean;
+  display?: DisplayKind;
   screen: { width: number; height: number };
 }
 
@@ -50,6 +52,9 @@ export interface CdpCalls {
   endLane(lane: LaneId): void;
   /** Brings a tab in front of the others, for the person. */
   presentTab(request: TabRequest): TabId;
+  /** Under `desktop`: brings the real window forward for a link, until that link lowers it. */
+  raiseWindow(request: { token: string; lane: LaneId; tab?: TabId }): void;
+  lowerWindow(token: string): void;
   /** What is different in the tab since it was presented. */
   personChanges(lane: LaneId): string | undefined;
   openTab(request: Omit<TabRequest, 'tab'>): TabId;
@@ -69,6 +74,7 @@ export interface CdpCalls {
 /** What the CDP worker goes on doing until the channel closes. `up` goes to the supervisor's thread. */
 export interface CdpStreams {
   wall: { params: { lane: LaneId; tab: TabId }; up: { gone: boolean }; down: never };
+  hands: { params: { lane: LaneId }; up: 'used'; down: never };
   screencast: { params: ScreenRequest; up: ScreenNews; down: ScreenCommand };
 }
 

@@ -1,9 +1,15 @@
 import type { DisplayKind } from './browser-facts.ts';
 
+/** sway fills the screen with a window whose page takes this title. */
+export const FILL_TITLE = 'pillion-window';
+/** Under `desktop` the viewer has no screen, and stands beside the real window. */
+export const PANEL = { width: 440, height: 720 };
+
 /** The part of Chrome's command line that says where, and whether, its first window opens. */
 export function displayFlags(display: DisplayKind, { width, height }: { width: number; height: number }): string[] {
   const size = `--window-size=${width},${height}`;
   return {
+    // A size given here would be that of every popup too.
     sway: ['--ozone-platform=wayland', 'about:blank'],
     xvnc: [size, '--ozone-platform=x11', 'about:blank'],
     // Wayland lets no program restore its own window. Only Linux reads that flag.

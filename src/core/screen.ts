@@ -1,7 +1,8 @@
 import type { LaneId, TabId } from './tabs.ts';
 import type { ViewerMessage } from './viewer-message.ts';
 
-export type ScreenKind = 'vnc' | 'screencast';
+/** With `window` the viewer has no picture: the person uses the real window on their desktop. */
+export type ScreenKind = 'vnc' | 'screencast' | 'window';
 
 export interface ScreenRequest {
   /** Under `vnc` the pictures come from the display, and the worker only follows the tabs and inserts text. */

@@ -11,6 +11,7 @@ export interface ShowRequest {
   tab?: TabId;
   reason?: string;
   until: Until;
+  notifyHuman?: boolean;
   waitMs: number;
   reply: Reply<HandoffReport>;
 }
@@ -19,6 +20,8 @@ export type HandoffEvent =
   | ({ type: 'show' } & ShowRequest)
   | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
   | { type: 'wall'; gone: boolean }
+  | { type: 'screen.ready' }
+  | { type: 'screen.dead'; cause: Fault }
   | { type: 'quiet' }
   | { type: 'withdraw' }
   | { type: 'tabs.closed' }
@@ -35,6 +38,7 @@ export type HandoffNews =
 
 export interface HandoffInput {
   lane: LaneId;
+  label?: string;
   isolated: boolean;
   timeoutMs: number;
 }
@@ -43,7 +47,10 @@ export interface HandoffContext extends HandoffInput {
   tab?: TabId;
   reason?: string;
   until: Until;
+  notifyHuman?: boolean;
   link?: ViewerLink;
+  /** When the quiet clock runs out, in epoch ms. */
+  endsAt?: number;
   viewers: number;
   /** The last measurement: a wall was there, and has stayed gone. */
   wallGone: boolean;
@@ -56,18 +63,20 @@ const tell = (news: HandoffNews) => news;
 const end = (outcome: Ending['outcome']) =>
   ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
 
-const failed = {
-  target: '#handoff.hidden',
-  actions: { type: 'fail', params: ({ event }: { event: { error: unknown } }) => faultOf(event.error) },
-} as const;
-const arrival = {
-  'viewer.connected': { target: '#handoff.awaitingClose', actions: { type: 'countViewers', params: 1 } },
-} as const;
+const causeOf = ({ event }: { event: { cause: Fault } }) => event.cause;
+const withContext = ({ context }: { context: HandoffContext }) => context;
+const screen = { id: 'screen', input: withContext } as const;
+const notify = { type: 'notify', params: withContext } as const;
+const dismiss = { type: 'dismiss', params: withContext } as const;
+const arrival = { target: '#handoff.awaitingClose', actions: { type: 'countViewers', params: 1 } } as const;
 
 /** What the handoff does in both of its open states. */
 const whileOpen = {
-  show: { actions: ['join', 'timeNewestWait'] },
+  // Each call checks the screen anew, and its wait starts to count once that is alive.
+  'screen.ready': { actions: 'timeEveryWait' },
+  'screen.dead': { actions: { type: 'refuseWaits', params: causeOf } },
   wall: { actions: 'measureWall' },
+  'viewer.input': { actions: 'restartQuietClock' },
   quiet: end('timeout'),
   withdraw: end('withdrawn'),
   'tabs.closed': end('closed'),
@@ -78,23 +87,23 @@ export const handoffMachine = setup({
   types: {} as { context: HandoffContext; events: HandoffEvent; input: HandoffInput },
   actors: {
     prepare: task<{ tab: TabId; link: ViewerLink }, HandoffContext>(),
-    present: task<void, HandoffContext>(),
+    /** Mends the screen and gets it to the person, then tells if it dies. */
+    keepScreen: watcher<HandoffContext>(),
     watchWall: watcher<HandoffContext>(),
   },
   actions: {
     dismiss: action<HandoffContext>(),
+    notify: action<HandoffContext>(),
     begin: assign(({ event }) => {
       assertEvent(event, 'show');
-      return { tab: event.tab, reason: undefined, link: undefined, ending: undefined, viewers: 0, wallGone: false };
+      const unset = { reason: undefined, link: undefined, ending: undefined, endsAt: undefined };
+      return { ...unset, tab: event.tab, notifyHuman: false, viewers: 0, wallGone: false };
     }),
     join: assign(({ context, event }) => {
       assertEvent(event, 'show');
       const { reason = context.reason, until, reply, waitMs } = event;
-      return { reason, until, waits: [...context.waits, { reply, waitMs }] };
-    }),
-    timeNewestWait: steps(({ context, enqueue }) => {
-      const wait = context.waits.at(-1);
-      if (wait) enqueue.raise({ type: 'wait.over', reply: wait.reply }, { delay: wait.waitMs });
+      const notifyHuman = context.notifyHuman || event.notifyHuman;
+      return { reason, until, notifyHuman, waits: [...context.waits, { reply, waitMs }] };
     }),
     timeEveryWait: steps(({ context, enqueue }) => {
       for (const { reply, waitMs } of context.waits) enqueue.raise({ type: 'wait.over', reply }, { delay: waitMs });
@@ -114,18 +123,18 @@ export const handoffMachine = setup({
     }),
     restartQuietClock: steps(({ context, enqueue }) => {
       enqueue.cancel('quiet');
+      enqueue.assign({ endsAt: Date.now() + context.timeoutMs });
       enqueue.raise({ type: 'quiet' }, { id: 'quiet', delay: context.timeoutMs });
     }),
     countViewers: assign(({ context }, change: number) => ({ viewers: Math.max(0, context.viewers + change) })),
-    end: steps(({ context: { waits }, enqueue }, ending: Ending) => {
+    end: steps(({ context: { waits, link }, enqueue }, ending: Ending) => {
       enqueue.assign({ ending, waits: [] });
       enqueue.sendParent(tell({ type: 'handoff.ended', unreported: waits.length ? undefined : ending }));
-      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', ...ending }));
+      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, ...ending }));
     }),
-    fail: steps(({ context, enqueue }, cause: Fault) => {
+    giveUp: sendParent(tell({ type: 'handoff.ended' })),
+    refuseWaits: steps(({ context, enqueue }, cause: Fault) => {
       enqueue.assign({ waits: [] });
-      enqueue.stopChild('wall');
-      enqueue.sendParent(tell({ type: 'handoff.ended' }));
       for (const { reply } of context.waits) enqueue(() => reply.refuse(cause));
     }),
   },
@@ -149,10 +158,13 @@ export const handoffMachine = setup({
       description: 'The agent has called for you',
       entry: sendParent(tell({ type: 'handoff.shown' })),
       always: { guard: 'unblocked', ...end('unblocked') },
-      on: { ...whileOpen, 'wait.over': { actions: [{ type: 'answerWait', params: 'shown' }, 'forgetWait'] } },
+      on: {
+        ...whileOpen,
+        show: { actions: ['join', notify, stopChild('screen'), spawnChild('keepScreen', screen)] },
+        'wait.over': { actions: [{ type: 'answerWait', params: 'shown' }, 'forgetWait'] },
+      },
       initial: 'preparing',
       states: {
-        // A wait starts to count once the person has been reached.
         preparing: {
           on: { show: { actions: 'join' } },
           invoke: {
@@ -165,26 +177,42 @@ export const handoffMachine = setup({
                 sendParent(({ event }) => tell({ type: 'handoff.tab', tab: event.output.tab })),
               ],
             },
-            onError: failed,
+            onError: {
+              target: '#handoff.hidden',
+              actions: ['giveUp', { type: 'refuseWaits', params: ({ event }) => faultOf(event.error) }],
+            },
           },
         },
         summoning: {
-          entry: spawnChild('watchWall', { id: 'wall', input: ({ context }) => context }),
-          exit: 'timeEveryWait',
-          on: { show: { actions: 'join' }, ...arrival },
-          invoke: { src: 'present', input: ({ context }) => context, onDone: 'summoned', onError: failed },
+          entry: [spawnChild('watchWall', { id: 'wall', input: withContext }), spawnChild('keepScreen', screen)],
+          on: {
+            show: { actions: 'join' },
+            'screen.ready': { target: 'summoned', actions: 'timeEveryWait' },
+            'screen.dead': {
+              target: '#handoff.hidden',
+              actions: [
+                stopChild('wall'),
+                stopChild('screen'),
+                dismiss,
+                'giveUp',
+                { type: 'refuseWaits', params: causeOf },
+              ],
+            },
+            'viewer.connected': { ...arrival, actions: [arrival.actions, 'timeEveryWait'] },
+          },
         },
-        summoned: { entry: 'restartQuietClock', on: arrival },
+        summoned: { entry: ['restartQuietClock', notify], on: { 'viewer.connected': arrival } },
       },
     },
     awaitingClose: {
       description: 'Your turn: the agent waits',
-      entry: ['restartQuietClock', sendParent(tell({ type: 'handoff.taken' }))],
+      entry: ['restartQuietClock', notify, sendParent(tell({ type: 'handoff.taken' }))],
       always: { guard: 'unblocked', ...end('unblocked') },
       on: {
         ...whileOpen,
+        show: { actions: ['join', notify, stopChild('screen'), spawnChild('keepScreen', screen)] },
+
         'wait.over': { actions: [{ type: 'answerWait', params: 'awaitingClose' }, 'forgetWait'] },
-        'viewer.input': { actions: 'restartQuietClock' },
         'viewer.connected': { target: '.connected', actions: { type: 'countViewers', params: 1 } },
         'viewer.finished': {
           target: 'rehidden',
@@ -212,7 +240,7 @@ export const handoffMachine = setup({
     },
     rehidden: {
       description: 'Handed back to the agent',
-      entry: [cancel('quiet'), stopChild('wall'), { type: 'dismiss', params: ({ context }) => context }],
+      entry: [cancel('quiet'), stopChild('wall'), stopChild('screen'), dismiss],
       on: { resume: 'hidden', show: { target: 'shown', actions: ['begin', 'join'] } },
     },
   },

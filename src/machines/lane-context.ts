@@ -53,6 +53,7 @@ export type LaneRequest =
       tab?: string;
       reason?: string;
       until: Until;
+      notifyHuman?: boolean;
       waitMs: number;
       ttlMinutes?: number;
       reply: Reply<HandoffReport>;

@@ -111,14 +111,14 @@ export const laneSetup = setup({
     show: steps(({ context, event, enqueue }) => {
       assertEvent(event, 'ask.show');
       const { unreported } = context;
-      const { reason, until, waitMs, reply } = event;
+      const { reason, until, notifyHuman, waitMs, reply } = event;
       const refusal = event.tab === undefined ? undefined : tabRefusal(context, event.tab);
       if (refusal) return enqueue(() => reply.refuse(refusal));
       enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes, unreported: undefined });
       if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported }));
       enqueue.sendTo(
         'handoff',
-        toHandoff({ type: 'show', tab: chooseTab(context, event.tab), reason, until, waitMs, reply }),
+        toHandoff({ type: 'show', tab: chooseTab(context, event.tab), reason, until, notifyHuman, waitMs, reply }),
       );
     }),
     tellHandoff: steps(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),

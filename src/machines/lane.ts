@@ -50,7 +50,12 @@ export const laneMachine = laneSetup.createMachine({
   invoke: {
     id: 'handoff',
     src: 'handoff',
-    input: ({ context: { lane, isolated, handoffTimeoutMs } }) => ({ lane, isolated, timeoutMs: handoffTimeoutMs }),
+    input: ({ context: { lane, label, isolated, handoffTimeoutMs } }) => ({
+      lane,
+      label,
+      isolated,
+      timeoutMs: handoffTimeoutMs,
+    }),
     onError: {
       target: '.closing',
       actions: assign({ why: ({ event }) => `its handoff failed: ${faultOf(event.error).what}` }),

@@ -17,6 +17,8 @@ export interface LaneOverview {
     reason?: string;
     /** Present only while the handoff is open, which is as long as its token admits a viewer. */
     link?: ViewerLink;
+    /** When it times out unless the person does something, in epoch ms. */
+    endsAt?: number;
     ending?: Ending;
   };
 }
@@ -44,7 +46,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
     const { context, value, children } = actor.getSnapshot();
     const { lane, label, isolated, tabs } = context;
     const handoff = children.handoff?.getSnapshot();
-    const { tab, reason, link, ending } = handoff?.context ?? {};
+    const { tab, reason, link, ending, endsAt } = handoff?.context ?? {};
     const state = topState(handoff?.value ?? 'hidden');
     const open = state === 'shown' || state === 'awaitingClose';
     const states = [...activeStates('lane', value), ...activeStates('handoff', handoff?.value ?? 'hidden')];
@@ -54,7 +56,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       isolated,
       tabs,
       states,
-      handoff: { state, tab, reason, ending, link: open ? link : undefined },
+      handoff: { state, tab, reason, ending, ...(open && { link, endsAt }) },
     };
   });
   return {

@@ -1,11 +1,15 @@
 import { timingSafeEqual } from 'node:crypto';
+import fs from 'node:fs';
 import type { ScreenKind } from '../core/screen.ts';
 import type { LaneId } from '../core/tabs.ts';
 import type { Overview } from '../machines/overview.ts';
 
 /** What a token opens. */
-export type Grant =
-  { kind: 'handoff'; token: string; lane: LaneId } | { kind: 'claim' | 'watch'; token: string; lane?: undefined };
+export type Grant = {
+  token: string;
+  /** The page came by PILLION_PUBLIC_URL, so the person may be far from their desktop. */
+  afar?: boolean;
+} & ({ kind: 'handoff'; lane: LaneId } | { kind: 'claim' | 'watch'; lane?: undefined });
 
 /** The machines hold the only record of tokens, so one cannot outlive its handoff or claim. */
 export function grantFor(token: string, { lanes, personLink }: Overview, watchToken: string): Grant | undefined {
@@ -29,5 +33,8 @@ export function screenFor(grant: Grant, overview: Overview): ScreenKind | undefi
   const { browser, display, lanes } = overview;
   if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;
   const handoffs = lanes.filter(({ handoff: { state } }) => state === 'shown' || state === 'awaitingClose');
-  return display?.vncSocket && (grant.kind === 'claim' || handoffs.length === 1) ? 'vnc' : 'screencast';
+  if (!display || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
+  if (display.kind === 'desktop' && !grant.afar) return 'window';
+  // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
+  return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';
 }

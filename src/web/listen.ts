@@ -30,6 +30,7 @@ export async function listen(system: System): Promise<number> {
     const overview = system.overview();
     const vncSocket = path === '/vnc' && screenFor(grant, overview) === 'vnc' && overview.display?.vncSocket;
     if (path !== '/socket' && !vncSocket) return refuse(stream, 404);
+    if (vncSocket) await system.screen.mend(system.display()).catch(console.error);
     sockets.handleUpgrade(request, stream, head, (socket) =>
       audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(system, socket, grant)),
     );

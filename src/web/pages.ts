@@ -43,11 +43,11 @@ export function servePage(
   const over = () => send(404, 'over.html', [`style-src 'sha256-${pages.overStyleHash}'`]);
   if ('refused' in admission) return void (admission.refused === 403 ? say(403, FOREIGN) : over());
 
-  const { grant, path: asked } = admission;
+  const { grant, path: asked, origin } = admission;
   const name = asked === '/' ? `${grant.kind === 'watch' ? 'watch' : 'viewer'}.html` : asked.slice(1);
-  const own = [`script-src 'self'`, `style-src 'self'`, `connect-src 'self' ws://${request.headers.host}`];
+  const own = [`script-src 'self'`, `style-src 'self'`, `connect-src 'self' ${origin.replace(/^http/, 'ws')}`];
   if (request.method !== 'GET' && request.method !== 'HEAD') say(405, READ_ONLY, { allow: 'GET, HEAD' });
-  else if (asked === '') say(308, '', { location: `/${grant.token}/` });
+  else if (asked === '') say(308, '', { location: `${grant.token}/` });
   else if (pages.files.has(name)) send(200, name, own);
   else over();
 }

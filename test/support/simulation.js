@@ -28,9 +28,15 @@ export function simulate(policy = {}, effects = {}) {
     [name]: fromCallback(({ sendBack }) => void Object.assign(senders, { [name]: sendBack })),
   });
 
+  const keepScreen = fromCallback(({ input, sendBack }) => {
+    Promise.resolve(run('present', input)).then(
+      () => sendBack({ type: 'screen.ready' }),
+      ({ fault }) => sendBack({ type: 'screen.dead', cause: fault }),
+    );
+  });
   const handoff = handoffMachine.provide({
-    actors: { ...tasks('prepare present'), ...watcher('watchWall') },
-    actions: actions('dismiss'),
+    actors: { ...tasks('prepare'), ...watcher('watchWall'), keepScreen },
+    actions: actions('dismiss notify'),
   });
   const lane = laneMachine.provide({
     actors: { handoff, ...tasks('prepareCall runCall interruptCall inspectTab endLane') },

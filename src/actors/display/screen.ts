@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { fault, PillionError } from '../../core/fault.ts';
 import { alreadyGone } from '../../core/within.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Paths } from '../paths.ts';
@@ -9,9 +10,10 @@ import { startProgram } from '../program.ts';
 import { greetVnc } from './greet-vnc.ts';
 import { locate } from './programs.ts';
 import { failureOf, START_MS } from './start-part.ts';
+import { swaymsg } from './swaymsg.ts';
 import { displayVariables } from './variables.ts';
 
-const GREETING_MS = 3000;
+const HUNG_MS = 5000;
 
 interface Needs {
   paths: Paths;
@@ -25,6 +27,21 @@ export class Screen {
 
   constructor(needs: Needs) {
     this.#needs = needs;
+  }
+
+  /** Mends what can be mended, and fails if the display has hung. */
+  async check(display: DisplayFacts): Promise<void> {
+    const { vncSocket, wayland, kind, pid } = display;
+    if (!vncSocket) return;
+    const hung = wayland
+      ? !(await swaymsg(display, ['--type', 'get_version'], HUNG_MS).catch(alreadyGone))
+      : (await greetVnc(vncSocket, HUNG_MS)) === 'silent';
+    if (hung) {
+      const what = `the ${kind} display (pid ${pid}) has not answered for ${HUNG_MS / 1000} s, so the person would see nothing`;
+      const next = 'call again; if it stays so, ask the person to run `pillion stop --force`, which keeps their logins';
+      throw new PillionError(fault('DISPLAY_FAILED', what, next));
+    }
+    await this.mend(display);
   }
 
   /** Starts wayvnc, unless it answers. Chrome and its tabs do not notice. */
@@ -43,7 +60,7 @@ export class Screen {
   async #mend(display: DisplayFacts): Promise<void> {
     const { paths, ledger } = this.#needs;
     const { vncSocket, wayland } = display;
-    if (!vncSocket || !wayland || (await greetVnc(vncSocket, GREETING_MS)) === 'answers') return;
+    if (!vncSocket || !wayland || (await greetVnc(vncSocket, HUNG_MS)) === 'answers') return;
     await this.#endWayvnc();
     fs.rmSync(vncSocket, { force: true });
     const args = ['--config=/dev/null', '--max-fps=120', '--unix-socket', vncSocket];

@@ -1,11 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { FILL_TITLE } from '../../core/display-flags.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import { requirePrograms } from './programs.ts';
 import { type Launch, startPart } from './start-part.ts';
 import { displayVariables } from './variables.ts';
+
+export const FILL = 'border none, resize set 100 ppt 100 ppt, move position 0 0';
 
 /** Starts a compositor with no monitor and no input devices. It draws with the GPU, if there is one. */
 export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
@@ -32,14 +35,19 @@ export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kin
   return { pid, wayland: { display: path.join(paths.run, String(said[1])), control }, vncSocket: paths.vncSocket };
 }
 
-/** No keys and no bar, so that the display offers the browser and nothing else. */
+/** No keys and no bar. Every window floats, as a tiled one could never come in front of another lane's popup. */
 function swayConfig({ width, height }: Settings['PILLION_SCREEN']): string {
   return `xwayland disable
 swaybg_command -
 swaynag_command -
 output * mode ${width}x${height}
 default_border none
+default_floating_border normal
+floating_maximum_size -1 x -1
+focus_on_window_activation focus
 focus_follows_mouse no
+for_window [app_id=".*"] floating enable
+for_window [title="^${FILL_TITLE}"] ${FILL}
 exec echo ready on $WAYLAND_DISPLAY
 `;
 }

@@ -45,6 +45,9 @@ export async function startXvnc(launch: Launch): Promise<Omit<DisplayFacts, 'kin
     '-SecurityTypes',
     'None',
     '-AlwaysShared',
+    // A mere selection must not overwrite the person's clipboard.
+    '-SendPrimary=0',
+    '-SetPrimary=0',
     '-desktop',
     'Pillion',
   ];

@@ -20,6 +20,7 @@ export function browserIn({ paths, settings, cdp, chrome, display, presenter }: 
         cdp.connect({
           endpoint: input.chrome?.endpoint ?? '',
           headless: input.display?.kind === 'headless',
+          display: input.display?.kind,
           downloads: paths.downloads,
           viewSocket: paths.viewSocket,
           maxTabs: settings.PILLION_MAX_TABS,

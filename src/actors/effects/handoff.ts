@@ -1,8 +1,10 @@
 import { fromCallback, fromPromise } from 'xstate';
-import { fault, PillionError } from '../../core/fault.ts';
+import { fault, faultOf, PillionError } from '../../core/fault.ts';
+import { siteOf } from '../../core/screen.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { type HandoffEvent, handoffMachine } from '../../machines/handoff.ts';
 import type { Presenter } from '../presenter.ts';
+import { dismiss, present } from './present.ts';
 import type { World } from './world.ts';
 
 export function handoffIn(world: World) {
@@ -16,14 +18,41 @@ export function handoffIn(world: World) {
         signal.throwIfAborted();
         return { link, tab: await cdp.call('presentTab', { lane, isolated, tab: asked }) };
       }),
-      present: fromPromise(async ({ input: { link } }) => link && presenter.present(link)),
+      keepScreen: fromCallback(({ input: { link, lane, tab, viewers }, sendBack }) => {
+        if (!link) return;
+        const stop = new AbortController();
+        const tell = (event: HandoffEvent) => sendBack(event);
+        // A person who is at the viewer needs no second window.
+        present(world, { link, lane, tab, attended: viewers > 0 }, stop.signal)
+          .then(({ kind }) => {
+            if (kind === 'desktop' && !stop.signal.aborted) {
+              const hands = cdp.open('hands', { lane });
+              hands.onMessage(() => tell({ type: 'viewer.input' }));
+              stop.signal.addEventListener('abort', hands.close);
+            }
+            tell({ type: 'screen.ready' });
+            return presenter.failureOf(link.token);
+          }, faultOf)
+          .then((cause) => cause && tell({ type: 'screen.dead', cause }));
+        return () => stop.abort();
+      }),
       watchWall: fromCallback(({ input: { lane, tab = '' }, sendBack }) => {
         const channel = cdp.open('wall', { lane, tab });
         channel.onMessage(({ gone }) => sendBack({ type: 'wall', gone } satisfies HandoffEvent));
         return channel.close;
       }),
     },
-    actions: { dismiss: (_, { link }) => link && dismiss(world, link.token) },
+    actions: {
+      dismiss: (_, { link }) => link && dismiss(world, link.token),
+      notify(_, { link, lane, tab, label, reason, notifyHuman }) {
+        if (!link || !notifyHuman) return;
+        presenter.notifier.call(link, presenter.desktop, async () => {
+          const tabs = await cdp.call('listTabs', lane, 500).catch(alreadyGone);
+          const shown = tabs?.find((each) => each.tab === tab);
+          return { label, reason, site: shown && siteOf(shown.url), url: presenter.publicUrl(link.token) ?? link.url };
+        });
+      },
+    },
   });
 }
 
@@ -31,9 +60,4 @@ export function requirePresenter({ kind }: Presenter): void {
   if (kind !== 'none') return;
   const next = 'tell the person what is needed; they can set PILLION_PRESENTER to web or local';
   throw new PillionError(fault('NO_PRESENTER', 'PILLION_PRESENTER is none, so the browser cannot be shown', next));
-}
-
-export function dismiss({ presenter, cdp }: World, token: string): void {
-  presenter.dismiss(token);
-  cdp.call('flushCookies', null).catch(alreadyGone);
 }

@@ -2,22 +2,29 @@ import { fromPromise } from 'xstate';
 import { alreadyGone } from '../../core/within.ts';
 import { supervisorMachine } from '../../machines/supervisor.ts';
 import { browserIn } from './browser.ts';
-import { dismiss, requirePresenter } from './handoff.ts';
+import { requirePresenter } from './handoff.ts';
 import { endLane, laneIn } from './lane.ts';
+import { dismiss, present } from './present.ts';
 import type { World } from './world.ts';
 
 /** The supervisor's machine, and those under it, with every named effect made real. */
 export function supervisorIn(world: World) {
-  const { presenter, needBrowser } = world;
+  const { presenter } = world;
   return supervisorMachine.provide({
     actors: {
       browser: browserIn(world),
       lane: laneIn(world),
       showPerson: fromPromise(async ({ input, signal }) => {
         requirePresenter(presenter);
-        await needBrowser(signal);
         const link = input.link ?? (await presenter.link());
-        await presenter.present(link, input.link ? undefined : signal);
+        try {
+          await present(world, { link }, signal);
+          signal.throwIfAborted();
+        } catch (error) {
+          // The machine never learns of a new link that fails or is given up.
+          if (!input.link) dismiss(world, link.token);
+          throw error;
+        }
         return link;
       }),
     },

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { HandoffReport, Outcome } from '../../core/handoff.ts';
+import type { Notified } from '../../core/notified.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { lane, ranged, tab, ttlMinutes } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
@@ -29,6 +30,7 @@ export const showBrowser = defineTool({
       .enum(['closed', 'unblocked'])
       .default('closed')
       .describe('Default closed; unblocked also ends when the wall is gone'),
+    notifyHuman: z.boolean().optional().describe('Also send a desktop notification and call their webhook'),
     ttlMinutes: ttlMinutes().optional(),
   },
   deadlineSeconds: ({ waitSeconds }) => waitSeconds + 150,
@@ -37,14 +39,16 @@ export const showBrowser = defineTool({
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
     const { state, outcome, note, tab, link } = report;
     const changes = outcome && (await system.cdp.call('personChanges', lane).catch(alreadyGone));
+    const notified = link && (await system.presenter.notifier.outcome(link));
     return JSON.stringify({
       state,
       outcome,
       note,
       tab,
-      url: link?.presenter === 'web' ? link.url : undefined,
+      url: !outcome && link?.presenter === 'web' ? link.url : undefined,
       changes,
-      hint: hint(report),
+      notified,
+      hint: hint(report) + (outcome ? '' : noticeHint(notified)),
     });
   },
 });
@@ -55,4 +59,11 @@ function hint({ state, outcome, link }: HandoffReport): string {
   return link?.presenter === 'web'
     ? `Give the person this url, then ${WAIT}.`
     : `A window is open on the person's desktop; ${WAIT}.`;
+}
+
+function noticeHint(notified: Notified | undefined): string {
+  const results = Object.values(notified ?? {});
+  if (!notified || results.includes('sent')) return '';
+  const why = results.length > 0 ? 'Notifying failed' : 'Notifying failed, with no desktop and no PILLION_WEBHOOK';
+  return ` ${why}: tell the person yourself.`;
 }

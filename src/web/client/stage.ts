@@ -21,6 +21,11 @@ export class Stage {
   }
 
   use(kind: ScreenKind | undefined): void {
+    if (kind === 'window') {
+      this.use(undefined);
+      this.say('Use the Chrome window', 'It is open on your desktop. Come back here when you have finished.');
+      return;
+    }
     if (kind === this.screen?.kind) return;
     this.screen?.close();
     const Kind = kind && { vnc: VncScreen, screencast: CastScreen }[kind];

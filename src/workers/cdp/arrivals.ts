@@ -1,6 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
+import type { CdpSettings } from '../../core/cdp-api.ts';
 import type { Connection } from './connection.ts';
 import type { Session } from './session.ts';
+import { createPage } from './window/create-page.ts';
 
 export interface Arrival {
   session: Session;
@@ -10,13 +12,15 @@ export interface Arrival {
 /** Every page that appears in the browser, paused, and sorted into those Pillion asked for and the rest. */
 export class Arrivals {
   readonly #root: Session;
+  readonly #settings: CdpSettings;
   readonly #seen = new Set<string>();
   readonly #unclaimed = new Map<string, Arrival>();
   readonly #onUnasked: (arrival: Arrival) => void;
   #asking = 0;
 
-  constructor(connection: Connection, onUnasked: (arrival: Arrival) => void) {
+  constructor(connection: Connection, settings: CdpSettings, onUnasked: (arrival: Arrival) => void) {
     this.#root = connection.root;
+    this.#settings = settings;
     this.#onUnasked = onUnasked;
     this.#root.on('Target.attachedToTarget', ({ sessionId, targetInfo: info }) => {
       // A lane's view attaches to the same pages again.
@@ -44,15 +48,10 @@ export class Arrivals {
     });
   }
 
-  /** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
   async create(browserContextId?: string): Promise<Arrival> {
     this.#asking++;
     try {
-      const { targetId } = await this.#root.send('Target.createTarget', {
-        url: 'about:blank',
-        background: true,
-        browserContextId,
-      });
+      const { targetId } = await createPage(this.#root, this.#settings, browserContextId);
       const arrival = this.#unclaimed.get(targetId);
       if (!arrival) throw new Error('the new tab closed as it opened');
       this.#unclaimed.delete(targetId);

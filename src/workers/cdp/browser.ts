@@ -7,6 +7,7 @@ import { Lane } from './lane.ts';
 import type { Tab } from './tab.ts';
 import { Tabs } from './tabs.ts';
 import { listenForViews } from './view/listen.ts';
+import { Curtain } from './window/curtain.ts';
 
 const CHANGES_ACCESS = [
   'Page.javascriptDialogOpening',
@@ -20,6 +21,7 @@ export class Browser {
   readonly connection: Connection;
   readonly tabs: Tabs;
   readonly downloads: Downloads;
+  readonly curtain?: Curtain;
   readonly tell: (news: CdpNews) => void;
   readonly lanes = new Map<LaneId, Lane>();
 
@@ -42,6 +44,7 @@ export class Browser {
     this.settings = settings;
     this.connection = connection;
     this.tabs = new Tabs(connection, settings);
+    if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
     this.downloads = new Downloads(connection.root, this.tabs, settings.downloads);
   }
 

@@ -13,9 +13,12 @@ export const calls: {
   async presentTab(browser, request) {
     const tab = await browser.tab(request);
     browser.lanes.get(request.lane)?.pages.handOver(tab);
-    await browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId });
+    // A real window waits for `raiseWindow`, so that a handoff that fails leaves none behind.
+    if (!browser.curtain) await browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId });
     return tab.id;
   },
+  raiseWindow: ({ curtain }, { token, lane, tab }) => curtain?.raise(token, lane, tab),
+  lowerWindow: ({ curtain }, token) => curtain?.lower(token),
   personChanges: ({ lanes }, lane) => lanes.get(lane)?.pages.personChanges?.(),
   openTab: async (browser, request) => (await browser.lane(request).openTab()).id,
   runPageTool: (browser, request) => browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call),

@@ -3,6 +3,7 @@ import type { Channel } from '../../core/channel.ts';
 import type { Browser } from './browser.ts';
 import { serveScreen } from './screencast/serve-screen.ts';
 import { watchWall } from './walls/watch.ts';
+import { watchHands } from './window/watch-hands.ts';
 
 /** What the worker does for as long as a channel stays open. */
 export const streams: {
@@ -13,5 +14,6 @@ export const streams: {
   ) => void;
 } = {
   wall: watchWall,
+  hands: watchHands,
   screencast: serveScreen,
 };

@@ -7,6 +7,7 @@ import { type Arrival, Arrivals } from './arrivals.ts';
 import type { Connection } from './connection.ts';
 import { Tab } from './tab.ts';
 import { TabRequests } from './tab-requests.ts';
+import { fitWindow } from './window/fit-window.ts';
 
 interface Events {
   /** The tab stays paused until every promise given to `hold` has settled. */
@@ -35,12 +36,19 @@ export class Tabs extends EventEmitter<Events> {
     this.#settings = settings;
     this.#lastTab = settings.lastTab;
     this.#requests = new TabRequests(connection);
-    this.#arrivals = new Arrivals(connection, (arrival) => this.#place(arrival));
+    this.#arrivals = new Arrivals(connection, settings, (arrival) => this.#place(arrival));
   }
 
   async start(): Promise<void> {
     await this.#arrivals.start();
-    if (this.#keeper) await this.#fitWindow(this.#keeper);
+    // On the person's desktop, Chrome starts with no window.
+    if (!this.#keeper && this.#settings.display === 'desktop') this.#keep(await this.#arrivals.create());
+    if (this.#keeper) await fitWindow(this.#connection.root, this.#settings, this.#keeper);
+  }
+
+  /** The target of the tab that belongs to nobody. */
+  get keeper(): string | undefined {
+    return this.#keeper?.info.targetId;
   }
 
   all(): Tab[] {
@@ -83,7 +91,7 @@ export class Tabs extends EventEmitter<Events> {
     this.#opening.push(lane);
     try {
       const arrival = await this.#arrivals.create(browserContextId);
-      if (browserContextId) await this.#fitWindow(arrival);
+      if (browserContextId) await fitWindow(this.#connection.root, this.#settings, arrival);
       return this.#add(arrival, lane);
     } finally {
       this.#opening.splice(this.#opening.indexOf(lane), 1);
@@ -147,13 +155,5 @@ export class Tabs extends EventEmitter<Events> {
     });
     session.send('Page.enable').catch(alreadyGone);
     session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
-  }
-
-  /** A headless window still leaves room for a toolbar, and there the screen's size is meant for the page. */
-  async #fitWindow({ info: { targetId } }: Arrival): Promise<void> {
-    if (!this.#settings.headless) return;
-    const { root } = this.#connection;
-    const { windowId } = await root.send('Browser.getWindowForTarget', { targetId });
-    await root.send('Browser.setContentsSize', { windowId, ...this.#settings.screen });
   }
 }

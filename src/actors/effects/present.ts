@@ -1,0 +1,30 @@
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { ViewerLink } from '../../core/handoff.ts';
+import { type LaneId, ORPHAN, type TabId } from '../../core/tabs.ts';
+import { alreadyGone } from '../../core/within.ts';
+import type { World } from './world.ts';
+
+interface Showing {
+  link: ViewerLink;
+  lane?: LaneId;
+  tab?: TabId;
+  attended?: boolean;
+}
+
+/** Makes sure that the link leads to a live screen, and that the person has it. It can be repeated. */
+export async function present(world: World, showing: Showing, signal: AbortSignal): Promise<DisplayFacts> {
+  const { link, lane = ORPHAN, tab, attended } = showing;
+  const { cdp, display, presenter, needBrowser } = world;
+  const facts = await needBrowser(signal);
+  await display.screen.check(facts);
+  signal.throwIfAborted();
+  if (facts.kind === 'desktop') await cdp.call('raiseWindow', { token: link.token, lane, tab });
+  if (!attended) await presenter.present(link, facts.kind === 'desktop' ? 'panel' : 'full', signal);
+  return facts;
+}
+
+export function dismiss({ presenter, cdp }: World, token: string): void {
+  presenter.dismiss(token);
+  cdp.call('lowerWindow', token).catch(alreadyGone);
+  cdp.call('flushCookies', null).catch(alreadyGone);
+}

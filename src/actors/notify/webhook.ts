@@ -1,0 +1,25 @@
+import http from 'node:http';
+import https from 'node:https';
+import type { Summons } from '../../core/notified.ts';
+
+/** Posts the summons. A failure never quotes the address, which is often a password. */
+export function callWebhook(address: string, summons: Summons, ms: number): Promise<void> {
+  // Chat services show `text` or `content`, and read markup there, so the agent's words stay out of both.
+  const text = `An agent needs you in the browser: ${summons.url}`;
+  const body = JSON.stringify({ version: 1, event: 'handoff', ...summons, text, content: text });
+  const headers = { 'content-type': 'application/json', 'user-agent': 'pillion' };
+  const signal = AbortSignal.timeout(ms);
+  const { request } = address.startsWith('https:') ? https : http;
+  return new Promise((resolve, reject) => {
+    request(address, { method: 'POST', headers, signal, agent: false }, (response) => {
+      const { statusCode = 0 } = response;
+      response.destroy();
+      if (statusCode < 300) resolve();
+      else reject(new Error(`it answered with status ${statusCode}`));
+    })
+      .on('error', ({ code }: NodeJS.ErrnoException) =>
+        reject(new Error(signal.aborted ? `no answer within ${ms / 1000} s` : `the connection gave ${code}`)),
+      )
+      .end(body);
+  });
+}

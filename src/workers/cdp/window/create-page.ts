@@ -1,0 +1,13 @@
+import type { CdpSettings } from '../../../core/cdp-api.ts';
+import { PANEL } from '../../../core/display-flags.ts';
+import type { Session } from '../session.ts';
+
+/** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
+export function createPage(root: Session, { display, screen }: CdpSettings, browserContextId?: string) {
+  const page = { url: 'about:blank', background: true, browserContextId };
+  const asTab = () => root.send('Target.createTarget', page);
+  if (display !== 'desktop') return asTab();
+  const window = { left: PANEL.width, top: 0, ...screen, windowState: 'minimized' } as const;
+  // Chrome refuses a window's state unless the page needs a new window, which only it can tell without a race.
+  return root.send('Target.createTarget', { ...page, ...window }).catch(asTab);
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type LaneId, ORPHAN } from '../../../core/tabs.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Connection } from '../connection.ts';
+import type { Session } from '../session.ts';
+import type { Tab } from '../tab.ts';
+import type { Tabs } from '../tabs.ts';
+
+/** Chrome shows a window some time after it announces the page, and says nothing when it does. */
+const VIGIL_MS = 1500;
+const LOOK_MS = 15;
+
+/** On the person's own desktop, keeps every window minimised that no handoff or claim is showing. */
+export class Curtain {
+  readonly #connection: Connection;
+  readonly #tabs: Tabs;
+  /** The lane that each link shows. The person's own claim shows `orphan`. */
+  readonly #shown = new Map<string, LaneId>();
+  readonly #choosers = new WeakMap<Tab, Promise<Session>>();
+
+  constructor(connection: Connection, tabs: Tabs) {
+    this.#connection = connection;
+    this.#tabs = tabs;
+    tabs.on('opened', (tab, hold) => {
+      if (tab.lane === ORPHAN) return;
+      const keepDown = () => void this.#keepDown(tab).catch(alreadyGone);
+      if (tab.opener) keepDown();
+      tab.session.on('Page.javascriptDialogOpening', keepDown);
+      this.#choosers.set(tab, this.#ownSession(tab));
+      hold(this.#holdChooser(tab));
+    });
+  }
+
+  async raise(token: string, lane: LaneId, front: string | undefined): Promise<void> {
+    const again = this.#shown.has(token);
+    this.#shown.set(token, lane);
+    // An agent that goes on waiting must not take the person out of whatever they have turned to.
+    if (again) return;
+    await Promise.all(this.#tabs.of(lane).map((tab) => this.#holdChooser(tab)));
+    const targetId = this.#tabs.find(front ?? '')?.targetId ?? this.#tabs.keeper;
+    if (targetId) await this.#connection.root.send('Target.activateTarget', { targetId });
+  }
+
+  async lower(token: string): Promise<void> {
+    if (!this.#shown.delete(token)) return;
+    const tabs = this.#tabs.all();
+    const pages = [this.#tabs.keeper, ...tabs.map(({ targetId }) => targetId)].filter((page) => page !== undefined);
+    await Promise.allSettled([
+      ...pages.map((page) => this.#minimise(page)),
+      ...tabs.map((tab) => this.#holdChooser(tab)),
+    ]);
+  }
+
+  async #keepDown({ targetId, session }: Tab): Promise<void> {
+    const deadline = performance.now() + VIGIL_MS;
+    // The tab may close at once, and leave the window that it raised.
+    const opener = this.#tabs.withFrame(targetId)?.opener?.targetId;
+    while (performance.now() < deadline) {
+      await this.#minimise(session.ended && opener ? opener : targetId).catch(alreadyGone);
+      await sleep(LOOK_MS);
+    }
+  }
+
+  async #minimise(targetId: string): Promise<void> {
+    const { root } = this.#connection;
+    const { windowId, bounds } = await root.send('Browser.getWindowForTarget', { targetId });
+    if (bounds.windowState === 'minimized' || (await this.#shownWindows()).includes(windowId)) return;
+    const become = (windowState: 'normal' | 'minimized') =>
+      root.send('Browser.setWindowBounds', { windowId, bounds: { windowState } });
+    if (bounds.windowState === 'fullscreen') await become('normal');
+    await become('minimized');
+  }
+
+  #shownWindows(): Promise<(number | undefined)[]> {
+    const pages = [...this.#shown.values()].flatMap((lane) => [
+      ...this.#tabs.of(lane).map(({ targetId }) => targetId),
+      ...(lane === ORPHAN && this.#tabs.keeper ? [this.#tabs.keeper] : []),
+    ]);
+    const windowOf = (targetId: string) => this.#connection.root.send('Browser.getWindowForTarget', { targetId });
+    return Promise.all(pages.map((page) => windowOf(page).then(({ windowId }) => windowId, alreadyGone)));
+  }
+
+  /** A file chooser is a window too. The page tools hold it back only while they run, and scripts not at all. */
+  async #holdChooser(tab: Tab): Promise<void> {
+    const enabled = ![...this.#shown.values()].some((lane) => lane === tab.lane || lane === ORPHAN);
+    const session = await this.#choosers.get(tab)?.catch(alreadyGone);
+    session?.send('Page.setInterceptFileChooserDialog', { enabled }).catch(alreadyGone);
+  }
+
+  async #ownSession({ targetId }: Tab): Promise<Session> {
+    const { sessionId } = await this.#connection.root.send('Target.attachToTarget', { targetId, flatten: true });
+    const session = this.#connection.session(sessionId);
+    session.send('Page.enable').catch(alreadyGone);
+    return session;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Channel } from '../../../core/channel.ts';
+import type { LaneId } from '../../../core/tabs.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import type { Tab } from '../tab.ts';
+
+/** A page counts as just used for 5 s. */
+const ASK_MS = 1000;
+
+/** Tells when the person clicks or types in the real window, where no viewer sees it. No listener is put in a page. */
+export function watchHands({ tabs }: Browser, { lane }: { lane: LaneId }, channel: Channel<never, 'used'>): void {
+  const asked = new Set<Tab>();
+  const ask = async (tab: Tab) => {
+    const { session, targetId: frameId } = tab;
+    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-viewer' });
+    const expression = 'navigator.userActivation.isActive';
+    const { result } = await session.send('Runtime.evaluate', { expression, contextId: world.executionContextId });
+    if (result.value) channel.send('used');
+  };
+  const asking = setInterval(() => {
+    for (const tab of tabs.of(lane).filter((tab) => !asked.has(tab))) {
+      asked.add(tab);
+      void ask(tab)
+        .catch(alreadyGone)
+        .then(() => asked.delete(tab));
+    }
+  }, ASK_MS);
+  channel.onClose(() => clearInterval(asking));
+}
