@@ -169,6 +169,21 @@ test('cuts a long page without losing a line, saves it whole, and finds passages
   expect(await page.text('read', { query: 'zebra' })).toContain('more 0 matches');
 });
 
+test('a passage of a description list comes with its own term', async () => {
+  const page = await openPage(
+    shared,
+    `<h1>Settings</h1><dl><dt>Cache<dd><p>Holds pages.<p>The default is 4 MB.<dl><dt>Warm<dd>Filled at start.</dl>
+    <dd>Can be shared.<dt>Queue<dd><p>Holds jobs.<p>The default is 9 MB.</dl><p>Restart to apply a default.`,
+  );
+  const found = async (query) => (await read(page, { query })).split('\n\n').join(' / ');
+  expect(await found('default')).toBe(
+    '# Settings / Cache / The default is 4 MB. / Queue / The default is 9 MB. / # Settings / Restart to apply a default.',
+  );
+  expect(await found('queue default')).toMatch(/^# Settings \/ Queue \/ Holds jobs. \/ The default is 9 MB./);
+  expect(await found('filled')).toBe('# Settings / Cache / Warm / Filled at start.');
+  expect(await found('shared')).toBe('# Settings / Cache / Can be shared.');
+});
+
 test('works under Trusted Types, and gives only the head while a dialog is open', async () => {
   const page = await openPage(shared, '');
   await page.text('navigate', { url: shared.site.url('/strict') });

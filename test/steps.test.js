@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkSteps } from '../src/core/page/check-steps.ts';
-import { openPage, refOf } from './support/pages.js';
+import { bodyOf, openPage, refOf } from './support/pages.js';
 import { failure } from './support/pillion.js';
 import { sharePillion } from './support/shared.js';
 
@@ -80,6 +80,14 @@ describe('stopping', () => {
     expect(await page.act(click('a'), click())).toMatch(/^ran 1 of 2 steps -- a new page loaded\npage\n/m);
     await page.text('navigate', { url: page.url });
     expect(await page.act(click('a'), { do: 'wait', selector: 'h1' }, click())).toMatch(/next"\npage\n.*Pressed/s);
+  });
+
+  test('a query narrows the report, unless the steps stopped short', async () => {
+    shared.site.pages['/long'] = `${'<p>Filler</p>'.repeat(3000)}<button>Last</button>`;
+    const page = await openPage(shared, '<a href="/long">Next</a>');
+    const act = (...steps) => page.text('act', { steps, query: 'last' });
+    expect(bodyOf(await act(click('a')))).toEqual(['text "Filler"', 'button "Last"']);
+    expect((await failure(act(click('#none')))).message).toMatch(/failed\nchanges$/);
   });
 
   test('a link to an error page gives its status', async () => {

@@ -13,7 +13,7 @@ export interface PageArguments {
     includeHidden?: boolean;
     saveTo?: string;
   };
-  act: { steps: Step[] };
+  act: { steps: Step[]; query?: string };
   read: {
     format: 'markdown' | 'text' | 'html';
     ref?: string;

@@ -10,6 +10,10 @@ export interface Block {
   tight?: boolean;
   /** What it makes no sense without: a row's table header. */
   lead?: string;
+  /** It is a term of a description list. */
+  term?: boolean;
+  /** The terms that it describes, outermost first. */
+  terms?: Block[];
 }
 
 export function textOf({ text, level }: Block, plain: boolean): string {

@@ -27,6 +27,8 @@ export interface Part {
   /** The first item of a list, or the first row of a group. */
   first?: boolean;
   header?: boolean;
+  /** A block of a description list. */
+  role?: 'term' | 'definition';
   span?: [columns: number, rows: number];
   /** A row's or cell's place, in a grid that draws them in another order. */
   index?: number;

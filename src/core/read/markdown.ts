@@ -24,6 +24,7 @@ class Writer {
   readonly #within: Part['kind'][];
   readonly #blocks: Block[] = [];
   #line = '';
+  #term?: Block;
 
   constructor(plain: boolean, within: Part['kind'][]) {
     this.#plain = plain;
@@ -53,8 +54,7 @@ class Writer {
       case 'block':
       case 'frame':
       case 'cell':
-        this.end();
-        return this.write(kids).end();
+        return this.#block(part);
       case 'strip':
         return this.#strip(part);
       case 'heading':
@@ -103,6 +103,18 @@ class Writer {
 
   #inside({ kind, kids }: Part): Writer {
     return new Writer(this.#plain, this.#within.includes(kind) ? this.#within : [...this.#within, kind]).write(kids);
+  }
+
+  #block({ kids, role }: Part): void {
+    const [start, term] = [this.end().length, this.#term];
+    this.write(kids).end();
+    if (role === 'term') {
+      this.#term = this.#blocks[start];
+      if (this.#term) this.#term.term = true;
+    } else if (role === 'definition' && term) {
+      for (const block of this.#blocks.slice(start)) block.terms = [term, ...(block.terms ?? [])];
+      this.#term = term;
+    }
   }
 
   #strip(part: Part) {

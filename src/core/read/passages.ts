@@ -7,9 +7,11 @@ const MAX_PASSAGE = 1200;
 const MAX_CONTEXT = 400;
 
 interface Passage extends Block {
-  /** The headings that it stands under, outermost first. */
+  /** The headings and terms that it stands under, outermost first. */
   trail: Block[];
   section: number;
+  /** A term and its description, or else the section. Passages of one topic lend each other their words. */
+  topic: number;
 }
 
 /** The passages that match a query, best first. */
@@ -20,12 +22,13 @@ export function matchingPassages(blocks: Block[], query: string, plain: boolean)
   const ranked = rank(
     query,
     words,
-    passages.map(({ section }) => section),
+    passages.map(({ topic }) => topic),
   );
   const taken = new Set<number>();
   return ranked.flatMap((index) => {
     const match = passages[index];
-    if (!match || taken.has(index)) return [];
+    // A term has been given already if its description has.
+    if (!match || taken.has(index) || (match.term && taken.has(index + 1))) return [];
     // A heading, or a term that is being defined, says little without what follows it.
     const own = [index];
     const introduces = match.level || (match.prose && match.text.length < 300 && !/[.!?。]\W*$/.test(match.text));
@@ -47,7 +50,7 @@ export interface Match {
 /** A match as text, without the headings and table header that the one before it has given. */
 export function writeMatch({ trail, blocks }: Match, before: Match | undefined, plain: boolean): string {
   const given = [...(before?.trail ?? []), ...(before?.blocks ?? [])];
-  const sameSection = given.findLast(({ level }) => level)?.text === trail.at(-1)?.text;
+  const sameSection = given.findLast(({ level, term }) => level || term)?.text === trail.at(-1)?.text;
   const known = (heading: Block, at: number) => before?.trail[at] === heading && at < trail.length - 1;
   const headings = trail.filter((heading, at) => !(before && sameSection) && !known(heading, at));
   const lead = blocks[0]?.lead;
@@ -58,15 +61,19 @@ export function writeMatch({ trail, blocks }: Match, before: Match | undefined, 
 
 function passagesOf(blocks: Block[]): Passage[] {
   const passages: Passage[] = [];
-  let [trail, section] = [[] as Block[], 0];
-  for (const block of blocks) {
-    const { text, level } = block;
-    if (level) [trail, section] = [trail.filter((outer) => (outer.level ?? 0) < level), section + 1];
+  const places = new Map<Block | undefined, number>();
+  let [headings, section] = [[] as Block[], 0];
+  for (const [place, block] of blocks.entries()) {
+    const { text, level, term, terms = [] } = block;
+    if (level) [headings, section] = [headings.filter((outer) => (outer.level ?? 0) < level), place];
+    if (term) places.set(block, place);
+    const trail = terms.length > 0 ? [...headings, ...terms] : headings;
+    const topic = places.get(term ? block : terms.at(-1)) ?? section;
     for (let from = 0, to = 0; from < text.length; from = to) {
       to = cutAfter(text, from, MAX_PASSAGE);
-      passages.push({ ...block, text: text.slice(from, to).trimEnd(), trail, section });
+      passages.push({ ...block, text: text.slice(from, to).trimEnd(), trail, section, topic });
     }
-    if (level) trail = [...trail, block];
+    if (level) headings = [...headings, block];
   }
   return passages;
 }

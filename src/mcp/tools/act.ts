@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { checkSteps, DOWNLOAD_SECONDS, secondsOf, WAIT_SECONDS } from '../../core/page/check-steps.ts';
 import { type Step, step } from '../../core/page/step.ts';
-import { lane, tab } from '../arguments.ts';
+import { lane, query, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, PAGE_SECONDS, QUEUE_SECONDS, renderPage } from '../page-call.ts';
 
@@ -24,7 +24,12 @@ emulate: width, height (100-8000, 0 resets), mobile, colorScheme, offline
 wait: text, selector or expression; gone?
 timeoutSeconds 0-900: wait ${WAIT_SECONDS}, download ${DOWNLOAD_SECONDS}`,
   annotations: { destructiveHint: true, openWorldHint: true },
-  input: { lane, steps: z.array(z.preprocess(withoutNulls, step)).min(1, RANGE).max(50, RANGE), tab },
+  input: {
+    lane,
+    steps: z.array(z.preprocess(withoutNulls, step)).min(1, RANGE).max(50, RANGE),
+    tab,
+    query: query.describe('Report the best matches for these words instead'),
+  },
   deadlineSeconds: ({ steps }) => secondsFor(steps) + QUEUE_SECONDS,
   async run(args, context) {
     checkSteps(args.steps);

@@ -16,7 +16,9 @@ export function targetOfRef(page: Page, ref: string): Target {
   const world = page.worlds().find(({ number }) => number === address?.world);
   if (address && world) return { world, id: address.id };
   const what = `${quote(ref, 40)} is not a ref of the page that is in ${page.tab.id} now`;
-  throw new PillionError(fault('STALE_REF', what, 'observe the page, and use the ref that it shows now'));
+  throw new PillionError(
+    fault('STALE_REF', what, 'if it came from another tab, pass that tab; else observe for a new ref'),
+  );
 }
 
 /** What a selector matches in any frame or shadow root, at most ten a frame, and those that are drawn first. */

@@ -25,7 +25,7 @@ interface Run {
 }
 
 /** Runs the steps, and reports what they changed even if one fails. */
-export async function act(job: Job, { steps }: PageArguments['act']): Promise<PageOutcome> {
+export async function act(job: Job, { steps, query }: PageArguments['act']): Promise<PageOutcome> {
   const { frames, targetId } = job.page.tab;
   const watch = new Watch(job);
   const first = await job.page.mainFrame().catch(alreadyGone);
@@ -40,8 +40,10 @@ export async function act(job: Job, { steps }: PageArguments['act']): Promise<Pa
     ...(why ? [`ran ${ran} of ${count(steps.length, 'step')} -- ${why}`] : []),
     ...(settled ? [] : [UNSETTLED]),
   ];
+  // The query is for where the steps lead. If they stopped short, the caller needs to see where.
+  const wanted = { mode: 'changes', query: why ? undefined : query?.trim() } as const;
   try {
-    if (fault?.code !== 'TAB_UNRESPONSIVE') return { ...(await report(job, { mode: 'changes' }, notes)), fault };
+    if (fault?.code !== 'TAB_UNRESPONSIVE') return { ...(await report(job, wanted, notes)), fault };
   } catch (error) {
     job.signal.throwIfAborted();
     return { fault: fault ?? faultOf(error), head: [...(await headOf(job)), ...notes] };

@@ -1,4 +1,4 @@
-import type { Content } from '../../../../../core/read/content.ts';
+import type { Content, Part } from '../../../../../core/read/content.ts';
 import { suspect } from '../see/discovery.ts';
 import { readable, type Sight, sightWithin } from '../sight.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
@@ -7,6 +7,10 @@ import { type List, listOf, type Shape, shapeOf } from './shape.ts';
 import type { Survey } from './survey.ts';
 
 const SKIPPED = new Set('script style template noscript head title desc defs datalist rp'.split(' '));
+const LIST_ROLES = new Map<string, Part['role']>([
+  ['dt', 'term'],
+  ['dd', 'definition'],
+]);
 const INLINE_KINDS = /^(link|strong|em|del|code|sup|sub)$/;
 
 interface Context {
@@ -94,7 +98,7 @@ function laidOut(sight: Sight, shape: Shape | undefined, content: Content[], inC
   }
   if (shape) kids = [{ ...shape, kids }];
   if (shape && !INLINE_KINDS.test(shape.kind)) return kids;
-  if (!inline) return [{ kind: 'block', kids }];
+  if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
   return !inCode && standsApart(sight, content, boxed) ? [' ', ...kids, ' '] : kids;
 }
 
