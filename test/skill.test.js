@@ -87,54 +87,66 @@ describe('embedded JSON', () => {
 
 describe('paging', () => {
   const orders = (from, to) => Array.from({ length: to - from }, (_, n) => `Order ${from + n}`);
-  const textsOf = ({ rows }) => rows.map(({ text }) => text);
-  const cards = "page.locator('.card')";
   const draw = `const cards = (from, to) => Array.from({ length: to - from }, (_, n) =>
     '<div class="card" style="height:100px">Order ' + (from + n) + '</div>').join('');`;
+  const byScrolling = { rows: "page.locator('.card')", next: null };
+  const byButton = { ...byScrolling, next: "page.getByRole('button', { name: 'More' })" };
 
-  test('follows links, above and below a table, to a last page whose link only looks disabled', async () => {
-    for (const at of [0, 1, 2]) {
-      const nav = `<li class="${at === 2 ? 'disabled' : ''}"><a href="/orders-${at + 1}">Next »</a></li>`;
-      const rows = orders(at * 5, at * 5 + 5).map((name) => `<tr><td><a href="/${name.slice(6)}">${name}</a>`);
-      shared.site.pages[`/orders-${at}`] = `${nav}<table>${rows.join('')}<tr hidden><td>Template</table>${nav}`;
-    }
-    const result = await runOn(shared.site.pages['/orders-0'], paging);
-    expect(result).toMatchObject({ stopped: 'last page', count: 15 });
-    expect(result.rows).toEqual(orders(0, 15).map((text, n) => ({ text, url: shared.site.url(`/${n}`) })));
-  });
+  function linkedPage(at) {
+    const nav = `<li class="${at === 2 ? 'disabled' : ''}"><a href="/linked-${at + 1}">Next »</a></li>`;
+    const rows = orders(at * 10, at * 10 + 10).map((name) => `<tr><td><a href="/${name.slice(6)}">${name}</a>`);
+    return `${nav}<table>${rows.join('')}<tr hidden><td>Template</table>${nav}`;
+  }
+  const buttonPage = (meanwhile, assign) =>
+    `<div id="list"></div><button id="more">More</button><script>${draw} let at = 0;
+    const show = () => { list.innerHTML ${assign} cards(at, at += 10); more.disabled = at === 30; };
+    more.onclick = () => { ${meanwhile}; setTimeout(show, 400); }; show()</script>`;
+  const placeholder = (text) => `list.innerHTML = '<div class="card" style="height:9px">${text}</div>'`;
 
-  test.for([
-    ['redraws late, after empty placeholders', `list.innerHTML = '<div class="card" style="height:9px"></div>'`, '='],
-    ['appends', '', '+='],
-  ])('presses a button that %s', async ([, meanwhile, assign]) => {
-    const result = await runOn(
-      `<div id="list"></div><button id="more">More</button><script>${draw} let at = 0;
-      const show = () => { list.innerHTML ${assign} cards(at, at += 4); more.disabled = at === 12; };
-      more.onclick = () => { more.disabled = true; ${meanwhile}; setTimeout(show, 250); }; show()</script>`,
-      adapt(paging, { rows: cards, next: "page.getByRole('button', { name: 'More' })" }),
-    );
-    expect([result.stopped, textsOf(result)]).toEqual(['last page', orders(0, 12)]);
-  });
-
-  test.for([
+  const lists = [
+    ['links, above and below, the last of which only looks disabled', linkedPage(0), {}],
+    ['a button that is off while it loads', buttonPage(`more.disabled = true; ${placeholder('')}`, '='), byButton],
+    ['a button that stays on over a row that says so', buttonPage(placeholder('Loading…'), '='), byButton],
+    ['a button that appends', buttonPage('', '+='), byButton],
     [
-      'grows at its end',
+      'an end that loads more',
       `<div id="list"></div><p id="end">…</p><script>${draw} let at = 0;
       new IntersectionObserver(([{ isIntersecting }]) => {
-        if (isIntersecting && at < 30) list.innerHTML += cards(at, at += 10);
+        if (isIntersecting && at < 30) list.insertAdjacentHTML('beforeend', cards(at, at += 10));
       }).observe(end)</script>`,
+      byScrolling,
     ],
     [
-      'draws only the rows in its pane',
+      'only the rows in its pane',
       `<div id="pane" style="height:500px;overflow:auto"><div id="list" style="height:3000px;box-sizing:border-box"></div></div>
       <script>${draw} (pane.onscroll = () => {
         const from = Math.floor(pane.scrollTop / 100);
         list.style.paddingTop = from * 100 + 'px'; list.innerHTML = cards(from, Math.min(30, from + 8));
       })()</script>`,
+      byScrolling,
     ],
-  ])('scrolls a list that %s', async ([, html]) => {
-    const result = await runOn(html, adapt(paging, { rows: cards, next: null, patienceMs: 2000 }));
-    expect([result.stopped, textsOf(result)]).toEqual(['no new rows', orders(0, 30)]);
+  ];
+
+  // Each run ends by waiting out its patience, so they go side by side, a tab each.
+  let results;
+  beforeAll(async () => {
+    for (const at of [1, 2]) shared.site.pages[`/linked-${at}`] = linkedPage(at);
+    const runs = lists.map(([, html, values], index) => {
+      shared.site.pages[`/list-${index}`] = html;
+      const go = `await page.goto('${shared.site.url(`/list-${index}`)}');`;
+      return `context.newPage().then(async (page, state = {}) => { ${go}\n${adapt(paging, values)} })`;
+    });
+    results = await lane.run(`return Promise.all([${runs}])`);
+  });
+
+  test.for(lists.map(([name], index) => [name, index]))('collects a list with %s', ([, index]) => {
+    const { stopped, count, rows } = results[index];
+    expect([stopped, count]).toEqual([lists[index][2] === byScrolling ? 'no new rows' : 'no next', 30]);
+    expect(rows.map(({ text }) => text)).toEqual(orders(0, 30));
+  });
+
+  test("gives each row's link", () => {
+    expect(results[0].rows[17]).toEqual({ text: 'Order 17', url: shared.site.url('/17') });
   });
 });
 
