@@ -1,3 +1,4 @@
+import { labelsOf } from './labels.ts';
 import { type Sight, sightOf } from './sight.ts';
 import { parentOf } from './tree.ts';
 
@@ -15,7 +16,7 @@ export function standInFor(field: Element, sight: Sight = sightOf(field)): Eleme
   // A text field that is out of sight is a trap for robots, unless the page types into it, as editors do.
   if (!picked && (!sight.drawn || sight.style.visibility !== 'visible' || field.getAttribute('aria-hidden') === 'true'))
     return undefined;
-  const label = picked && [...(field.labels ?? [])].find((label) => sightOf(label).visible);
+  const label = picked && labelsOf(field).find((label) => sightOf(label).visible);
   if (label) return label;
   if (!sight.drawn) return undefined;
   for (
