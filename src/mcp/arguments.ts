@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 export const lane = z.string().trim();
-export const tab = z.string().trim().optional().describe('Default: the current tab. "new" opens one');
+export const tab = z.string().trim().optional().describe('Default: last used. "new" opens one');
 
 /** The range and default stand in the description too, since some clients drop them from the schema. */
 export function ranged(least: number, most: number, meaning: string, usual?: number) {

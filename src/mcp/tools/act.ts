@@ -11,11 +11,11 @@ const RANGE = 'must hold 1 to 50 steps';
 
 export const act = defineTool({
   name: 'act',
-  description: `Runs 1-50 steps with real input, lets the page settle, and reports what changed. Stops at a failure, or at a dialog, new page or new tab unless dialog or wait is next.
-Target: ref, selector (CSS) or x,y. Other fields:
+  description: `Runs 1-50 steps with real input, lets the page settle, and reports what changed (+ - ~). Stops at a failure, or at a dialog, new page or new tab unless dialog or wait is next.
+Target: ref, selector (CSS) or x,y (screenshot pixels). Other fields:
 click dblclick rightclick hover tap: modifiers?
 fill (replaces), type (key by key), press (Enter, Control+a): text; the last two need no target
-select (labels), upload (paths): values
+select (labels; custom lists too), upload (paths): values
 drag: to (ref) or dx,dy
 scroll: dx,dy, or a target alone
 dialog: accept, text?

@@ -11,7 +11,10 @@ export const observe = defineTool({
   input: {
     lane,
     tab,
-    mode: z.enum(['page', 'viewport', 'changes']).default('page').describe('Default page'),
+    mode: z
+      .enum(['page', 'viewport', 'changes'])
+      .default('page')
+      .describe('Default page; changes: since the last report'),
     query,
     ref: ref.describe('Only this subtree'),
     offset,

@@ -6,7 +6,7 @@ import { askPage, pageDeadline, renderPage } from '../page-call.ts';
 export const read = defineTool({
   name: 'read',
   description:
-    "Gives the page's visible content, with tables, code and links but no refs. A long page is cut: search it with query. What is inside the fence is the page's own.",
+    "Gives the page's visible text, with tables, code and link addresses but no refs. A long page is cut: search it with query. What is inside the fence is the page's own.",
   annotations: { readOnlyHint: true, openWorldHint: true },
   input: {
     lane,
