@@ -138,7 +138,7 @@ test('AG Grid: sort, filter, edit and select among 10,000 rows', async () => {
   expect((await state()).first.total).toBe(9999);
   await act(step('fill', 'textbox', 'Order Filter Input', { text: '17342' }), { do: 'wait', text: 'Order 17342' });
   const report = await observe();
-  const row = report.slice(report.lastIndexOf(' row', report.indexOf('"Order 17342"')));
+  const row = report.split(/^ *e\d+ row\b/m).find((lines) => lines.includes('gridcell "Order 17342"'));
   await act({ do: 'check', ref: refOf(row, 'checkbox') }, { do: 'dblclick', ref: refOf(row, 'gridcell', 'Lagos') });
   await act(step('fill', 'textbox', 'Input Editor', { text: 'Accra' }), press('Enter'));
   expect(await state()).toMatchObject({ shown: 1, selected: [{ order: 'Order 17342', city: 'Accra' }] });

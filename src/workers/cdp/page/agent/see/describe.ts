@@ -14,8 +14,8 @@ interface Found {
   sight: Sight;
   role: string;
   standIn?: Element;
-  /** The cursor turns into a hand here, and not already on the parent. */
-  pointer: boolean;
+  /** The cursor's shape, if it is not the same on the parent. */
+  cursor: string;
   includeHidden: boolean;
 }
 
@@ -34,11 +34,12 @@ export function describe(found: Found): Shape | undefined {
   return undefined;
 }
 
-function node({ sight, standIn }: Found, role: string, name: string, children: Seen[], text?: string): Seen {
+function node({ sight, standIn, cursor }: Found, role: string, name: string, children: Seen[], text?: string): Seen {
   const { element, scrolls, visible } = sight;
   const control = CONTROLS.has(role);
   const hidden = !visible && !standIn && !some(children, ({ states }) => !states.endsWith('hidden'));
   let states = statesOf(element, role, name, control, text);
+  if (isDraggable(element, cursor)) states += ' draggable';
   if (scrolls && !(element instanceof HTMLTextAreaElement)) states += ' scrollable';
   if (hidden) states += ' hidden';
   const inView = standIn ? sightOf(standIn).inView : sight.inView;
@@ -92,9 +93,13 @@ function label({ control: field }: HTMLLabelElement, content: Seen[]): Seen[] {
   return reported ? beyond(nameOf(field, ''), content) : content;
 }
 
-function clickEvidence({ sight: { element, drawn, scrolls }, pointer }: Found): 'looks' | 'listens' | undefined {
+function isDraggable(element: Element, cursor: string): boolean {
+  return /^(move|grab|all-scroll)$/.test(cursor) || element.getAttribute('draggable') === 'true';
+}
+
+function clickEvidence({ sight: { element, drawn, scrolls }, cursor }: Found): 'looks' | 'listens' | undefined {
   if (!drawn || element === document.body || element === document.documentElement) return undefined;
-  if (pointer || element.getAttribute('draggable') === 'true') return 'looks';
+  if (cursor === 'pointer' || isDraggable(element, cursor)) return 'looks';
   return listening.has(element) || (!scrolls && Number(element.getAttribute('tabindex') ?? -1) >= 0)
     ? 'listens'
     : undefined;
@@ -116,7 +121,7 @@ function clickable(found: Found, content: Seen[], evidence: 'looks' | 'listens')
     outer.matches('a[href], button, [role=button], [role=option], [role=tab]'),
   );
   if (inControl && evidence === 'listens') return plain();
-  if (ITEMS.has(role) && texts.length > 1) return withRef(plain(), sight.element);
+  if (ITEMS.has(role) && (texts.length > 1 || (role === 'row' && texts.length === 0))) return withRef(plain(), sight.element);
   const [first = ''] = content[0]?.control ? [] : texts;
   const name =
     nameOf(sight.element, '') || (first.length <= MAX_CLICKABLE_NAME ? first : '') || iconName(sight.element);

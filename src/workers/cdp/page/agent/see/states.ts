@@ -67,7 +67,6 @@ export function statesOf(element: Element, role: string, name: string, control: 
   if ((aria('current') ?? 'false') !== 'false') states.push('current');
   const sort = aria('sort');
   if (sort === 'ascending' || sort === 'descending') states.push(`sorted=${sort}`);
-  if (element.getAttribute('draggable') === 'true') states.push('draggable');
   // An icon with no name is told from its neighbours only by what its author called it.
   if (!name && ['clickable', 'button'].includes(role) && isBareIcon(element))
     states.push(`class=${quote(element.classList.value.trim(), MAX_CLASS)}`);

@@ -103,7 +103,7 @@ class Collector {
 export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
   const slots = new Map<Element, number>();
 
-  function enter(element: Element, parent: Sight | undefined, out: Collector, underPointer: boolean) {
+  function enter(element: Element, parent: Sight | undefined, out: Collector, outerCursor: string) {
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return out.space();
@@ -113,13 +113,13 @@ export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
     if (!sight.drawn && !standIn && !includeHidden) return;
 
     const role = roleOf(element);
-    const pointer = sight.drawn && sight.style.cursor === 'pointer';
+    const cursor = sight.drawn ? sight.style.cursor : '';
     const inline = sight.display === 'inline' || sight.display === 'contents';
     const shape = describe({
       sight,
       role,
       standIn: standIn || undefined,
-      pointer: pointer && !underPointer,
+      cursor: cursor === outerCursor ? '' : cursor,
       includeHidden,
     });
     // Plain inline content joins the text around it.
@@ -129,7 +129,7 @@ export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
     if (root) onShadowRoot(root);
 
     for (const child of LEAVES.has(tag) ? [] : childrenOf(element)) {
-      if (isElement(child)) enter(child, sight, inner, pointer);
+      if (isElement(child)) enter(child, sight, inner, cursor);
       else if (!isText(child)) continue;
       else if (!/\S/.test(child.data)) inner.space();
       else if (readable(sight, child)) inner.text(child, sight, false);
@@ -139,6 +139,6 @@ export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
   }
 
   const all = new Collector(slots);
-  if (document.documentElement) enter(document.documentElement, undefined, all, false);
+  if (document.documentElement) enter(document.documentElement, undefined, all, '');
   return all.flush();
 }
