@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 const LINE = /^ *(?:e\d+ )?([a-z]+)(?: ("(?:[^"\\]|\\.)*"))?/;
+/** A native list's options stand on its own line. */
+const OPTIONS = / options=(\[(?:"(?:[^"\\]|\\.)*",?)*\])/;
 
 /**
  * Compares the visible controls in Chrome's accessibility tree with an uncut report of the lane's tab.
@@ -14,21 +16,22 @@ export async function compareWithChrome(call, folder) {
     await fs.writeFile(${JSON.stringify(theirs)}, JSON.stringify(controls));`;
   await call('script', { source, checkWall: false });
   await call('observe', { saveTo: ours });
-  const [controls, report] = [JSON.parse(fs.readFileSync(theirs, 'utf8')), fs.readFileSync(ours, 'utf8')];
+  const [{ controls, all }, report] = [JSON.parse(fs.readFileSync(theirs, 'utf8')), fs.readFileSync(ours, 'utf8')];
   fs.rmSync(own, { recursive: true });
 
   const unused = new Map();
   for (const line of report.split('\n')) {
     const [, role, name = '""'] = LINE.exec(line) ?? [];
-    const key = keyOf({ role, name: JSON.parse(name) });
-    unused.set(key, (unused.get(key) ?? 0) + 1);
+    const options = JSON.parse(OPTIONS.exec(line)?.[1] ?? '[]').map((name) => ({ role: 'option', name }));
+    for (const key of [{ role, name: JSON.parse(name) }, ...options].map(keyOf))
+      unused.set(key, (unused.get(key) ?? 0) + 1);
   }
   const missing = controls.map(keyOf).filter((key) => {
     const left = unused.get(key) ?? 0;
     unused.set(key, left - 1);
     return left <= 0;
   });
-  return { total: controls.length, missing, report };
+  return { total: controls.length, unseen: all - controls.length, missing, report };
 }
 
 const keyOf = ({ role, name }) => `${role} ${JSON.stringify(name.replace(/\s+/g, ' ').trim())}`;
@@ -55,8 +58,8 @@ async function chromeControls(page, context) {
       for (const element of elements) observer.observe(element);
     });
     return elements.map((element) => {
-      // A select's options are in its `options=`, and the parts of a date field in its value.
-      if (element.closest('select option') || element.getRootNode().host?.localName === 'input') return false;
+      // A date field is one textbox, whatever parts Chrome draws in it.
+      if (element.getRootNode().host?.localName === 'input') return false;
       // A transparent field over a styled face counts.
       const face = (element.localName === 'input' && element.parentElement) || element;
       const { width, height } = areas.get(element);
@@ -94,5 +97,5 @@ async function chromeControls(page, context) {
     returnByValue: true,
   });
   await session.detach();
-  return controls.filter((_, index) => result.value[index]);
+  return { controls: controls.filter((_, index) => result.value[index]), all: controls.length };
 }

@@ -25,18 +25,20 @@ export async function agreement(rig) {
   const go = (address) => `await page.goto(${JSON.stringify(rig.site.url(address))});`;
 
   async function measure(name, sources) {
-    let total = 0;
+    let [total, unseen] = [0, 0];
     const missing = [];
     for (const source of sources) {
       await script(source, { checkWall: false });
       const found = await compareWithChrome(call, rig.folder);
       total += found.total;
+      unseen += found.unseen;
       missing.push(...found.missing);
     }
     const share = 1 - missing.length / total;
     const value = `${(Math.floor(share * 10_000) / 100).toFixed(2)}% (${total - missing.length} of ${total})`;
     return [
       { name: `${name}, ${sources.length} views`, value, target: `at least ${TARGET * 100}%`, met: share >= TARGET },
+      { name: '  left aside as not visible', value: unseen },
       ...[...new Set(missing)].slice(0, 10).map((value) => ({ name: '  not in the report', value })),
     ];
   }

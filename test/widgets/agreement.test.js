@@ -19,3 +19,20 @@ test.each(Object.keys(scenes))("%s: a report has each of Chrome's controls, by r
     expect.soft(missing, report).toEqual([]);
   }
 });
+
+test('the measure misses a control that is gone, renamed, or has another role', async () => {
+  shared.site.pages['/plain'] =
+    `<button>Twin</button><button id=a>Twin</button><a id=b href=#>Old</a><a id=c href=#>Role</a>
+    <select size=2><option>Kept<option id=d>Lost</select><button style="opacity:0">Unseen</button>`;
+  await lane.go(shared.site.url('/plain'));
+  const changing = async (tool, args) => {
+    if (tool === 'observe')
+      await lane.text('evaluate', { expression: `a.remove(), d.remove(), b.text = 'New', c.role = 'tab'` });
+    return lane.text(tool, args);
+  };
+  expect(await compareWithChrome(changing, shared.pillion.folder)).toMatchObject({
+    total: 7,
+    unseen: 1,
+    missing: ['button "Twin"', 'link "Old"', 'link "Role"', 'option "Lost"'],
+  });
+});

@@ -11,7 +11,12 @@ async function open(app) {
   const lane = await shared.lane();
   const replies = [];
   async function call(tool, args) {
-    replies.unshift(await lane.text(tool, args));
+    try {
+      replies.unshift(await lane.text(tool, args));
+    } catch (error) {
+      replies.unshift(error.message);
+      throw error;
+    }
     return replies[0];
   }
   await call('navigate', { url: shared.site.url(`/${app}`) });
