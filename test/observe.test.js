@@ -70,6 +70,14 @@ const HIDING = [
   'color:#fefefe',
   'color:#123;background:#123',
   'content-visibility:hidden',
+  'position:absolute;left:99999px',
+  'filter:blur(40px)',
+  'filter:opacity(1%)',
+  'color:oklch(1 0 0)',
+  'mask-image:linear-gradient(transparent,transparent)',
+  'color:#808080;background:rgb(0 0 0 / 50%)',
+  'clip-path:ellipse(0 0)',
+  'height:0;contain:paint',
 ];
 
 test('text that no person can see is left out, or marked when asked for', async () => {
@@ -98,6 +106,14 @@ test('text that only looks hidden is kept', async () => {
     <div style="margin-top:9000px;content-visibility:auto"><p>lazy</p></div>`);
   const texts = 'child escaped reset contents hero gradient price'.split(' ').map((text) => `"${text}"`);
   expect(lines).toEqual([...texts, 'group scrollable', ' "scrolled"', '"lazy"']);
+});
+
+test("words that are never drawn are left out, and a style sheet's are given", async () => {
+  const lines =
+    await see(`<style>#price::after { content: "9 euros" } #no::after { content: "secret"; opacity: 0 }</style>
+    <p id=price></p><p id=no style="height:20px"></p><p>Tea\u{e0068}\u{e0069}</p><svg><text y=20 fill=none>secret</text></svg>
+    <iframe srcdoc=secret style="width:1px;height:1px"></iframe>`);
+  expect(lines).toEqual(['"9 euros"', '"Tea"']);
 });
 
 test('controls with no role, and those behind a stand-in, are found; traps and delegating roots are not', async () => {
@@ -134,9 +150,9 @@ test("a password's value is in no report, even when shown or inside another's la
   const page = await openPage(
     it,
     `<label id=l>Key <input id=p type=password></label><button aria-labelledby=l></button>
-    <input aria-label=Masked style="-webkit-text-security:disc" value=marrow><script>p.value = 'marrow'</script>`,
+    <input aria-label=Masked style="-webkit-text-security:disc" value=marrow><input id=q type=password value=marrow2><script>p.value = 'marrow'</script>`,
   );
-  await page.evaluate(`p.type = 'text'`);
+  await page.evaluate(`{ p.type = 'text'; q.outerHTML = '<input value=marrow2>' }`);
   const reports = [page.report, await page.observe({ includeHidden: true }), await page.observe({ query: 'marrow' })];
   expect(reports.join()).not.toContain('marrow');
   expect(bodyOf(reports[1])).toContain('textbox "Key" password filled');
@@ -222,6 +238,8 @@ test('a page past the limit is refused by name', async () => {
 test("showBrowser reports the person's changes, but not their password", async () => {
   const page = await openPage(it, '<input id=n aria-label=Name><input id=p type=password aria-label=Password>');
   await page.call('showBrowser');
+  // No person is as quick as the look that is taken at the handoff.
+  await page.observe();
   await page.evaluate(`n.value = 'Ann'; p.value = 'marrow'; null`);
   await page.call('hideBrowser');
   const { changes } = await page.call('showBrowser');

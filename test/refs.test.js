@@ -74,6 +74,18 @@ test.each([
     'STALE_REF',
   ],
   [
+    'follows another question',
+    '<p id=p>Keep Ann?</p><button>Save</button>',
+    'p.textContent = "Keep Bob?"',
+    'STALE_REF',
+  ],
+  [
+    'is in a row that only a small number tells from the next',
+    '<li><p>Seat</p><p id=p>12</p><button>Save</button><li><p>Seat</p><p>13</p><button>Save</button>',
+    'p.textContent = 40',
+    'STALE_REF',
+  ],
+  [
     'is redrawn on another route',
     '<p id=p><button>Save</button></p>',
     'history.pushState(0, "", "/b"); p.innerHTML += ""',

@@ -4,7 +4,7 @@ import { CALL_GROUP, type Handle, type World } from './world.ts';
 
 // Tells a document's agent what no script can find out for itself.
 
-const CLICKS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+const CLICKS = new Set('click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter drop'.split(' '));
 /** Each costs a round trip, so a page with more has the rest found by later looks. */
 const LISTENERS_AT_ONCE = 2000;
 

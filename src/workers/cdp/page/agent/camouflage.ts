@@ -12,11 +12,17 @@ export class Camouflage {
   #painters?: { element: Element; box: DOMRect }[];
 
   hides(element: Element, style: CSSStyleDeclaration): boolean {
-    if (element instanceof SVGElement) return false;
+    if (element instanceof SVGElement)
+      return (
+        style.stroke === 'none' &&
+        (style.fill === 'none' || (this.#colour(style.fill)?.[3] ?? 1) * Number(style.fillOpacity) < 0.05)
+      );
     const ink = this.#colour(style.webkitTextFillColor);
     const paper = this.#backdrop(element);
     const clear = ink && ink[3] < 0.05;
-    const same = ink && paper && Math.hypot(ink[0] - paper[0], ink[1] - paper[1], ink[2] - paper[2]) < SAME_DISTANCE;
+    const seen = ink && over(ink, paper);
+    const same =
+      seen && paper && Math.hypot(seen[0] - paper[0], seen[1] - paper[1], seen[2] - paper[2]) < SAME_DISTANCE;
     if (!(clear || same) || style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0)
       return false;
     for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
@@ -34,7 +40,7 @@ export class Camouflage {
     if (this.#backdrops.has(element)) return this.#backdrops.get(element);
     const style = getComputedStyle(element);
     const own = style.backgroundImage === 'none' ? this.#colour(style.backgroundColor) : undefined;
-    const backdrop = own?.[3] === 0 ? this.#backdrop(parentOf(element)) : own?.[3] === 1 ? own : undefined;
+    const backdrop = own && own[3] < 1 ? over(own, this.#backdrop(parentOf(element))) : own;
     this.#backdrops.set(element, backdrop);
     return backdrop;
   }
@@ -52,12 +58,29 @@ export class Camouflage {
   }
 
   #colour(css: string): Colour | undefined {
-    if (!this.#colours.has(css)) {
-      const [red = 0, green = 0, blue = 0, alpha = 1] = css.match(/[\d.]+/g)?.map(Number) ?? [];
-      this.#colours.set(css, css.startsWith('rgb') ? [red, green, blue, alpha] : undefined);
-    }
+    if (!this.#colours.has(css)) this.#colours.set(css, parseColour(css));
     return this.#colours.get(css);
   }
+}
+
+function parseColour(css: string): Colour | undefined {
+  if (css.startsWith('rgb')) {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = css.match(/[\d.]+/g)?.map(Number) ?? [];
+    return [red, green, blue, alpha];
+  }
+  // A colour keeps the space in which it was written, such as oklch, and only painting converts it.
+  const canvas = CSS.supports('color', css) && new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!canvas) return undefined;
+  canvas.fillStyle = css;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = canvas.getImageData(0, 0, 1, 1).data;
+  return [red, green, blue, alpha / 255];
+}
+
+function over(top: Colour, under: Colour | undefined): Colour | undefined {
+  if (!under) return undefined;
+  const mix = (part: 0 | 1 | 2) => top[part] * top[3] + under[part] * (1 - top[3]);
+  return [mix(0), mix(1), mix(2), 1];
 }
 
 function paints(style: CSSStyleDeclaration | null, pseudo: boolean): boolean {

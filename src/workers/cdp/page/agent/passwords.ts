@@ -1,17 +1,19 @@
 const passwords = new WeakSet<Element>();
+/** The latest few, since "show password" may also put an ordinary field in one's place. */
+let latest: (HTMLInputElement | HTMLTextAreaElement)[] = [];
 
 /** A field stays a password field when "show password" makes it an ordinary one. */
 export function isPassword(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement)) return false;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
+  if (passwords.has(element)) return true;
+  const { type, autocomplete, value } = element;
   const masked = () => getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
-  if (
-    element.type === 'password' ||
-    /\b(current|new)-password\b/.test(element.autocomplete) ||
-    (element.value && masked())
-  ) {
-    passwords.add(element);
-  }
-  return passwords.has(element);
+  const standsIn = () => latest.some((other) => other.value === value && !other.checkVisibility());
+  if (type !== 'password' && !/\b(current|new)-password\b/.test(autocomplete) && !(value && (masked() || standsIn())))
+    return false;
+  passwords.add(element);
+  latest = [...latest.slice(-9), element];
+  return true;
 }
 
 // The switch may come before the first look at the field.

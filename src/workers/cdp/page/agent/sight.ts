@@ -1,4 +1,5 @@
 import { Camouflage } from './camouflage.ts';
+import { opacityOf } from './masks.ts';
 import { parentOf } from './tree.ts';
 
 interface Area {
@@ -42,6 +43,10 @@ interface Look {
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
 const MIN_OPACITY = 0.05;
 const MIN_FONT_PX = 4;
+/** What is put this far to the right of everything is not meant to be scrolled to. */
+const BANISHED_PX = 5000;
+/** What lies inside these is drawn only by a browser that cannot show them. */
+const REPLACED = new Set(['canvas', 'video', 'audio']);
 
 /** An element's sight from scratch. On the way down a tree, `sightWithin` is cheaper. */
 export function sightOf(element: Element): Sight {
@@ -81,12 +86,21 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
   let frame = position === 'absolute' || position === 'fixed' ? inherited.absolute : inherited.flow;
   if (pinned) frame = { reach: look.page.view, view: look.page.view };
   else if (onTop) frame = look.page;
-  const opacity = (onTop ? 1 : inherited.opacity) * (maskedOut(style, position) ? 0 : Number(style.opacity));
+  const banished =
+    position === 'absolute' &&
+    frame === look.page &&
+    box.left > Math.max(innerWidth, parent?.box.right ?? 0) + BANISHED_PX;
+  const speck = element.localName === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
+  const opacity = banished || speck ? 0 : (onTop ? 1 : inherited.opacity) * opacityOf(style, position);
 
+  // A box with no room can show its content only by overflowing.
+  const contained =
+    (box.bottom - box.top <= 1 || box.right - box.left <= 1) && /paint|strict|content/.test(style.contain);
   const { overflow } = style;
   const clips =
     overflow !== 'visible' && display !== 'inline' && element !== document.documentElement && !overflowsToPage(element);
   let flow = clips ? clippedBy(element, style, box, frame) : frame;
+  if (contained) flow = { reach: NOWHERE, view: NOWHERE };
   // Content that is laid out only when it nears the screen has no room yet, and may lie past the page's end.
   if (box.top > frame.view.bottom && box.top <= frame.reach.bottom && style.contentVisibility === 'auto') {
     flow = { ...frame, reach: { ...frame.reach, bottom: Infinity } };
@@ -112,9 +126,8 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
 
 /** Whether a person can read a text node that lies directly in the sighted element. */
 export function readable(sight: Sight, text: Text): boolean {
-  const { element, style, box, flow, drawn, opacity, look } = sight;
-  if (!drawn || opacity < MIN_OPACITY || style.visibility !== 'visible') return false;
-  if (Number.parseFloat(style.fontSize) < MIN_FONT_PX && !(element instanceof SVGElement)) return false;
+  const { element, style, box, flow, drawn } = sight;
+  if (!drawn || REPLACED.has(element.localName) || !legible(sight, style)) return false;
   if (element instanceof HTMLDetailsElement ? !element.open : style.contentVisibility === 'hidden') return false;
   const plainlyPlaced =
     sight.visible && encloses(flow.reach, box) && element.childElementCount === 0 && style.textIndent === '0px';
@@ -122,6 +135,14 @@ export function readable(sight: Sight, text: Text): boolean {
     const area = boxOfText(text);
     if (!shows(area, flow.reach) || (area.bottom - area.top < MIN_FONT_PX && area.right - area.left < 50)) return false;
   }
+  return true;
+}
+
+/** Whether words in this style, the element's own or that of its `::before` or `::after`, can be made out. */
+export function legible({ element, opacity, look, style: own }: Sight, style: CSSStyleDeclaration): boolean {
+  const shown = style === own ? opacity : opacity * opacityOf(style, style.position);
+  if (shown < MIN_OPACITY || style.visibility !== 'visible') return false;
+  if (Number.parseFloat(style.fontSize) < MIN_FONT_PX && !(element instanceof SVGElement)) return false;
   return !look.camouflage.hides(element, style);
 }
 
@@ -182,19 +203,6 @@ function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclarati
       box.top - Math.min(0, scrollTop) + scrollHeight,
     ];
   return { reach, view: overlap(window, frame.view) };
-}
-
-function maskedOut(style: CSSStyleDeclaration, position: string): boolean {
-  const { clipPath } = style;
-  if (
-    clipPath !== 'none' &&
-    /^(inset\((([5-9]\d|100)%\)|[^)]*100%)|circle\(0(px|%)|polygon\(0px 0px(, 0px 0px)+\))/.test(clipPath)
-  )
-    return true;
-  if (/opacity\(0\)/.test(style.filter)) return true;
-  if (position !== 'absolute' && position !== 'fixed') return false;
-  const [top, right, bottom, left] = style.clip.match(/-?[\d.]+/g)?.map(Number) ?? [];
-  return left !== undefined && ((right ?? 0) - left <= 1 || (bottom ?? 0) - (top ?? 0) <= 1);
 }
 
 function overlap(a: Area, b: Area): Area {

@@ -1,14 +1,16 @@
 import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
 import type { Target } from '../target.ts';
+import type { Recheck } from './echo.ts';
 import type { Hand } from './hand.ts';
 import { click } from './pointer.ts';
+import { press } from './type.ts';
 
 /** A switch may ask its server before it moves. */
 const SWITCH_MS = 1500;
 
-export async function setChecked(hand: Hand, { world, id }: Target, wanted: boolean): Promise<void> {
+export async function setChecked(hand: Hand, { world, id }: Target, wanted: boolean): Promise<Recheck | undefined> {
   let box = await world.call('checkboxState', id);
-  if (box.checked === wanted) return;
+  if (box.checked === wanted) return undefined;
   if (box.radio && !wanted) {
     const what = `${box.label} cannot be unchecked by itself`;
     throw new PillionError(fault('NO_EFFECT', what, 'check another button of its group'));
@@ -19,16 +21,26 @@ export async function setChecked(hand: Hand, { world, id }: Target, wanted: bool
       if (faultOf(error).code !== 'STALE_REF') throw error;
       return undefined;
     });
+  const outcome = async () => {
+    await hand.nextTask(world);
+    return hand.until(SWITCH_MS, read, (state) => state?.checked !== box.checked);
+  };
+  const state = wanted ? 'checked' : 'unchecked';
+  const failure = (how: string) => fault('NO_EFFECT', `${box.label} ${how}`, 'see what the page says about it');
   // A box with three states may need two clicks.
   for (let clicks = 0; clicks < 2; clicks++) {
-    const before = box.checked;
     await click(hand, { world, id: box.id });
-    await hand.nextTask(world);
-    const now = await hand.until(SWITCH_MS, read, (state) => state?.checked !== before);
-    if (!now || now.checked === wanted) return;
-    if (now.checked === before) break;
+    let now = await outcome();
+    if (now?.overlaid && now.checked === box.checked) {
+      await press(hand, { world, id: now.id }, 'Space', []);
+      now = await outcome();
+    }
+    if (!now) return undefined;
+    if (now.checked === wanted)
+      return async () =>
+        (await read())?.checked === !wanted ? failure(`was ${state}, and the page undid that`) : undefined;
+    if (now.checked === box.checked) break;
     box = now;
   }
-  const what = `${box.label} was clicked, and is still not ${wanted ? 'checked' : 'unchecked'}`;
-  throw new PillionError(fault('NO_EFFECT', what, 'see what the page says about it'));
+  throw new PillionError(failure(`was clicked, and is still not ${state}`));
 }

@@ -4,17 +4,17 @@ import { chordsOf } from '../../../../core/page/keys.ts';
 import { count, quote } from '../../../../core/text.ts';
 import type { FieldState } from '../agent/act/field.ts';
 import type { Target } from '../target.ts';
+import { ECHO_MS, holds, type Recheck, TRY_OTHER } from './echo.ts';
 import type { Hand } from './hand.ts';
-import { awaitFocus, strike } from './keyboard.ts';
+import { awaitFocus, liftKey, strike } from './keyboard.ts';
 import { nudge } from './nudge.ts';
+import { type } from './type.ts';
 
-/** How long a page may take to draw what it was given. */
-export const ECHO_MS = 400;
 const MAX_RETYPED = 200;
 const MAX_ARROWS = 500;
 
 /** Replaces a field's content, and checks that the page kept it. */
-export async function fill(hand: Hand, { world, id: targetId }: Target, text: string): Promise<void> {
+export async function fill(hand: Hand, { world, id: targetId }: Target, text: string): Promise<Recheck | undefined> {
   const before = await world.call('enterField', targetId);
   await awaitFocus(hand, world);
   const { id, kind } = before;
@@ -42,7 +42,9 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
       // An editor knows better than the DOM what all of its text is.
       if (kind === 'text') await strike(hand, 'Mod+a');
       hand.commit();
-      await (text === '' ? strike(hand, 'Backspace') : hand.send('Input.insertText', { text }));
+      await (text === ''
+        ? strike(hand, 'Backspace')
+        : Promise.all([hand.send('Input.insertText', { text }), liftKey(hand)]));
     }
   }
   let now = await outcome();
@@ -64,19 +66,29 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
     }
     now = await outcome();
   }
-  if (!now || took(now)) return;
+  if (!now) return undefined;
+  if (took(now)) {
+    return async () => {
+      const later = await read();
+      if (!later || took(later) || later.value !== before.value) return undefined;
+      return fault('NO_EFFECT', `${later.label} took the text, and the page undid that: ${holds(later)}`, TRY_OTHER);
+    };
+  }
   const { blocked } = await world.call('disarmInput', token);
+  // One box of a code has taken its character, and passed the focus to the next.
+  if (
+    now.maxLength === 1 &&
+    now.value === text[0] &&
+    !now.focused &&
+    (await world.call('typingState')).field?.maxLength === 1
+  )
+    return void (await type(hand, text.slice(1)));
   const next = tooLong
     ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`
-    : 'see what the page says about the field, and give text that it accepts';
+    : TRY_OTHER;
   throw new PillionError(
     blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${holds(now)}`, next),
   );
-}
-
-export function holds({ value, secret }: FieldState): string {
-  if (value === '') return 'it is empty';
-  return secret ? 'it holds something else' : `it holds ${quote(value)}`;
 }
 
 /** Walks a slider that the page draws itself towards a number, until it is there, past it or stuck. */

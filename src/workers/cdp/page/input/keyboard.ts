@@ -48,6 +48,11 @@ export function strike(hand: Hand, chord: Chord | string): Promise<unknown> {
   ]);
 }
 
+/** Ends a text that was put in whole as an input method does, for the pages that look at a field only on `keyup`. */
+export function liftKey(hand: Hand): Promise<unknown> {
+  return hand.send('Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' });
+}
+
 /** Sends input between the presses and releases of modifiers, all together, so that none can be left down. */
 export function holding(hand: Hand, held: Modifier[], send: () => Promise<unknown>[]): Promise<unknown> {
   const change = (type: 'rawKeyDown' | 'keyUp', modifier: Modifier, down: number) =>

@@ -17,7 +17,7 @@ const MAX_PAGES = 400;
 export async function select(hand: Hand, { world, id: targetId }: Target, values: string[]): Promise<void> {
   const { id, kind, label } = await world.call('openChoice', targetId);
   if (kind === 'native') return selectNative(hand, { world, id }, label, values);
-  if (kind === 'suggests') return fill(hand, { world, id }, values.join(','));
+  if (kind === 'suggests') return void (await fill(hand, { world, id }, values.join(',')));
   try {
     for (const value of values) {
       const option = await reachOption(hand, world, value, kind === 'popup');

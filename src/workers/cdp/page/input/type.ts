@@ -1,11 +1,12 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { essenceOf } from '../../../../core/page/filled.ts';
 import { chordsOf, type Modifier } from '../../../../core/page/keys.ts';
+import type { FieldKind } from '../agent/act/field.ts';
 import type { Target } from '../target.ts';
 import type { World } from '../world.ts';
 import { refusingChooser } from './chooser.ts';
+import { ECHO_MS, holds, TRY_OTHER } from './echo.ts';
 import { listensFor, watchEffects } from './effects.ts';
-import { ECHO_MS, holds } from './fill.ts';
 import type { Hand } from './hand.ts';
 import { awaitFocus, chordOf, strike } from './keyboard.ts';
 import { knowFrames } from './locate.ts';
@@ -25,14 +26,14 @@ export async function press(hand: Hand, target: Target | undefined, text: string
   });
 }
 
-async function giveKeys(hand: Hand, { world, id }: Target, typing: boolean): Promise<void> {
-  await world.call('focusForKeys', id, typing);
+export async function giveKeys(hand: Hand, { world, id }: Target, typing: boolean): Promise<FieldKind | undefined> {
+  const kind = await world.call('focusForKeys', id, typing);
   await awaitFocus(hand, world);
+  return kind;
 }
 
 /** Types key by key into whatever has the focus at each. */
-export async function type(hand: Hand, target: Target | undefined, text: string): Promise<void> {
-  if (target) await giveKeys(hand, target, true);
+export async function type(hand: Hand, text: string): Promise<void> {
   let now = await focusOf(hand);
   const first = now;
   if (now.locked)
@@ -50,8 +51,7 @@ export async function type(hand: Hand, target: Target | undefined, text: string)
     const last = await hand.until(ECHO_MS, () => focusOf(hand), shows);
     const { field } = last;
     if (!field || shows(last)) return;
-    const next = 'see what the page says about the field, and give text that it accepts';
-    throw new PillionError(fault('NO_EFFECT', `${field.label} did not take every key: ${holds(field)}`, next));
+    throw new PillionError(fault('NO_EFFECT', `${field.label} did not take every key: ${holds(field)}`, TRY_OTHER));
   };
   for (const [index, chord] of chords.entries()) {
     const { key } = chord.key;

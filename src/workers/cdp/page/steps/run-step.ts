@@ -1,6 +1,7 @@
 import { awakeNow } from '../../../../core/awake.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import type { Step } from '../../../../core/page/step.ts';
+import type { Recheck } from '../input/echo.ts';
 import { sendInput } from '../input/index.ts';
 import type { Watch } from '../settle/watch.ts';
 import { answerDialog } from './dialog.ts';
@@ -11,8 +12,8 @@ import { wait } from './wait.ts';
 /** A page that is on its way gets this long, before a step gives up on it. */
 const ARRIVAL_MS = 5000;
 
-/** Does one step, and rejects with a coded fault if it did not take effect. */
-export async function runStep(watch: Watch, step: Step): Promise<void> {
+/** Does one step, and rejects with a coded fault if it did not take effect. `later` gets what to ask after settling. */
+export async function runStep(watch: Watch, step: Step, later: (recheck?: Recheck) => void): Promise<void> {
   const { job } = watch;
   const { tab, guard } = job.page;
   const verb = step.do;
@@ -27,5 +28,5 @@ export async function runStep(watch: Watch, step: Step): Promise<void> {
   }
   if (verb === 'emulate') return emulate(job, step);
   if (verb === 'download') return download(watch, step);
-  await sendInput(job, { ...step, do: verb });
+  later(await sendInput(job, { ...step, do: verb }));
 }

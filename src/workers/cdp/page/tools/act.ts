@@ -4,6 +4,7 @@ import type { Step } from '../../../../core/page/step.ts';
 import { count } from '../../../../core/text.ts';
 import { alreadyGone } from '../../../../core/within.ts';
 import { headOf } from '../head.ts';
+import type { Recheck } from '../input/echo.ts';
 import type { Job } from '../job.ts';
 import { report } from '../report.ts';
 import { arrivalNotes, UNSETTLED } from '../settle/arrival.ts';
@@ -61,7 +62,10 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     if (step.do !== 'wait' || index === 0) await watch.mark();
     job.signal.throwIfAborted();
     const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
-    let fault = await runStep(watch, step).then(() => undefined, faultOf);
+    let recheck: Recheck | undefined;
+    let fault = await runStep(watch, step, (given) => {
+      recheck = given;
+    }).then(() => undefined, faultOf);
     job.signal.throwIfAborted();
     // Input answers for the choosers that it opens at once. One can also follow a timer or a fetch.
     if (step.do !== 'wait') watch.chooserOpened = chooserBefore;
@@ -76,6 +80,10 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
       return { ran: index, settled, why: `step ${index + 1} (${step.do}) failed`, fault };
     }
     if (next?.do !== 'wait') settled = await settle(watch, settlingFor(step, next));
+    if (next?.do !== 'wait' && settlingFor(step, next).patient && !tab.dialog && !tab.navigating) {
+      fault = await recheck?.().catch(() => undefined);
+      if (fault) return { ran: index, settled, why: `step ${index + 1} (${step.do}) failed`, fault };
+    }
     if (unfinished && next?.do !== 'dialog')
       return { ran: index, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' };
     const why = next && reasonToStop(watch, step, next, replaced());

@@ -7,7 +7,7 @@ import { isDisabled } from '../see/states.ts';
 import { sightOf } from '../sight.ts';
 import { closest, contains } from '../tree.ts';
 import { frameMatrix } from './frame-matrix.ts';
-import { controlWithin, facesOf, hitAt, type Point, reaches } from './hit.ts';
+import { controlWithin, facesOf, hitAt, isSideshow, type Point, reaches } from './hit.ts';
 import { labelOf, labelOfCover, layerOf } from './label.ts';
 import { isArriving, isPassing } from './moment.ts';
 import { boxesOf, isInViewport, middleOf, pointsOn } from './points.ts';
@@ -43,19 +43,21 @@ export function aimAt(id: number, { at, align, evenDisabled }: Wish): Aim {
   if (align) revealFace(faces, align);
   const points: Point[] = [];
   const inner = new Map<Element, Point>();
+  const lastResorts: Point[] = [];
   let cover: Element | undefined;
   for (const face of faces) {
     for (const point of pointsOn(face)) {
       const hit = hitAt(point);
       if (!hit) continue;
-      if (reaches(element, hit, faces)) points.push(point);
+      if (reaches(element, hit, faces)) (isSideshow(element, hit) ? lastResorts : points).push(point);
       else if (!contains(element, hit)) cover ??= hit;
       else if (!inner.has(controlWithin(element, hit) ?? hit)) inner.set(controlWithin(element, hit) ?? hit, point);
       // The frames above may cover some of the points.
       if (points.length > 0 && window === top) return { points: points.map(forInput), arriving: isArriving(element) };
     }
   }
-  if (points.length > 0) return { points, arriving: isArriving(element) };
+  points.push(...lastResorts);
+  if (points.length > 0) return { points: points.map(forInput), arriving: isArriving(element) };
   // A wrapper that one control fills stands for that control.
   if (inner.size === 1 || (inner.size > 1 && evenDisabled))
     return { points: [...inner.values()].map(forInput), arriving: isArriving(element), inner: true };

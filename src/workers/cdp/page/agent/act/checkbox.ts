@@ -2,13 +2,25 @@ import { refuse } from '../refusal.ts';
 import { elementOf, pin } from '../see/index.ts';
 import { roleOf } from '../see/roles.ts';
 import { checkedState } from '../see/states.ts';
+import { hitAt } from './hit.ts';
 import { labelOf } from './label.ts';
+import { pointsOn } from './points.ts';
 import { controlMeant } from './related.ts';
 
 const ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
-/** The state of the box that a target means. `id` is what to click: the target, unless it only holds or labels the box. */
-export function checkboxState(id: number): { id: number; checked: boolean | 'mixed'; radio: boolean; label: string } {
+interface Checkbox {
+  /** What to click: the target, unless it only holds or labels the box. */
+  id: number;
+  checked: boolean | 'mixed';
+  radio: boolean;
+  label: string;
+  /** A native box under a drawing that is no label of its, so that a click may never reach it. */
+  overlaid: boolean;
+}
+
+/** The state of the box that a target means. */
+export function checkboxState(id: number): Checkbox {
   const element = elementOf(id);
   const box = controlMeant(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));
   if (!box)
@@ -20,7 +32,14 @@ export function checkboxState(id: number): { id: number; checked: boolean | 'mix
     checked: stateOf(box) ?? (inner && checkedState(inner)) ?? false,
     radio: roleOf(box).endsWith('radio'),
     label: labelOf(box),
+    overlaid: isOverlaid(box),
   };
+}
+
+function isOverlaid(box: Element): boolean {
+  const [point] = box instanceof HTMLInputElement ? pointsOn(box) : [];
+  const hit = point && hitAt(point);
+  return !!hit && hit !== box && !hit.closest('label');
 }
 
 function stateOf(element: Element): boolean | 'mixed' | undefined {

@@ -24,6 +24,8 @@ let current: {
   control: Element;
   /** The options that showed before it was opened, and so belong to something else. */
   foreign: Set<Element>;
+  /** For a list that has no roles at all: the words that were drawn before it was opened. */
+  drawnBefore: Set<Element>;
   /** Every option that has come by, for an error to list. */
   met: Map<string, Option>;
   shownBefore: string;
@@ -47,7 +49,7 @@ export function openChoice(id: number): { id: number; kind: 'native' | 'suggests
   if (isDisabled(control)) refuseDisabled(control);
   touch(element);
   const foreign = new Set(isExpanded(control) ? [] : queryAll(OPTIONS).filter(isShown));
-  current = { id, control, foreign, met: new Map(), shownBefore: '' };
+  current = { id, control, foreign, drawnBefore: new Set(wordsDrawn()), met: new Map(), shownBefore: '' };
   return { ...about, kind: LISTS.includes(roleOf(control)) && !opens ? 'list' : 'popup' };
 }
 
@@ -146,9 +148,10 @@ function optionsOf(control: Element): Option[] {
   // Some lists give their roles to unseen copies, or to nothing.
   if (found.length === 0 && isExpanded(control)) {
     const popups = lists.flatMap((list) => (isShown(list) ? list : (parentOf(list) ?? [])));
-    const hasWords = (each: Element) => childrenOf(each).some((child) => isText(child) && child.data.trim());
     found = popups.flatMap((popup) => (contains(popup, control) ? [] : findWithin(popup, hasWords))).filter(isShown);
   }
+  if (found.length === 0 && lists.length === 0)
+    found = wordsDrawn().filter((each) => !current.drawnBefore.has(each) && !isFace(each, control) && isShown(each));
   return [...new Set(found)].map((element) => {
     const lines = element instanceof HTMLElement ? element.innerText.trim().split('\n') : [];
     return {
@@ -158,6 +161,23 @@ function optionsOf(control: Element): Option[] {
       disabled: isDisabled(element),
     };
   });
+}
+
+function hasWords(element: Element): boolean {
+  return childrenOf(element).some((child) => isText(child) && child.data.trim());
+}
+
+function wordsDrawn(): Element[] {
+  const how = { opacityProperty: true, visibilityProperty: true };
+  return queryAll('*').filter(
+    (each) => hasWords(each) && each.checkVisibility(how) && each.getBoundingClientRect().height > 1,
+  );
+}
+
+/** Whether words lie on the control itself, as its chosen value does. */
+function isFace(words: Element, control: Element): boolean {
+  const [inner, outer] = [words.getBoundingClientRect(), control.getBoundingClientRect()];
+  return contains(control, words) && inner.top < outer.top + inner.height;
 }
 
 function listsOf(control: Element): Element[] {

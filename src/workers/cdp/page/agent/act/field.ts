@@ -10,7 +10,7 @@ import { closest, contains, parentOf, shadowOf } from '../tree.ts';
 import { obstacleOver } from './aim.ts';
 import { block, startGuard } from './guard.ts';
 import { hitAt } from './hit.ts';
-import { labelOf } from './label.ts';
+import { labelOf, layerOf } from './label.ts';
 import { survivorOf } from './moment.ts';
 import { pointsOn } from './points.ts';
 import { controlMeant } from './related.ts';
@@ -71,20 +71,20 @@ export function holdFocus(token: number, id: number): void {
 }
 
 /** Gives a target the keys. For `typing` it has to take text, or at least the focus, and the caret goes to the end. */
-export function focusForKeys(id: number, typing: boolean): void {
+export function focusForKeys(id: number, typing: boolean): FieldKind | undefined {
   const element = elementOf(id);
   const field = (typing || !canFocus(element)) && controlMeant(element, isField);
   if (field && typing) {
     const had = hasFocus(field);
     const focused = focusField(id);
     if (!had && kindOf(focused) !== 'picker') caretToEnd(focused);
-    return;
+    return kindOf(focused);
   }
   if (element === document.body || element === document.documentElement) {
     window.focus();
     const active = focusedElement();
     if (active instanceof HTMLElement) active.blur();
-    return;
+    return undefined;
   }
   const taker = field || controlMeant(element, canFocus);
   if (!taker || (typing && /^(button|link|checkbox|radio|switch)$/.test(roleOf(taker))))
@@ -99,6 +99,7 @@ export function focusForKeys(id: number, typing: boolean): void {
   focus(taker);
   if (!hasFocus(taker)) refuseUnfocused(taker);
   if (!had && isField(taker) && kindOf(taker) !== 'picker') caretToEnd(taker);
+  return undefined;
 }
 
 export interface TypingState {
@@ -154,6 +155,7 @@ export function focus(element: Element): void {
   if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
   if (!document.hasFocus()) window.focus();
   if (!sightOf(element).inView) element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  if (!hasFocus(element)) refuseIfWalledOff(element);
   element.focus({ preventScroll: true });
 }
 
@@ -179,6 +181,20 @@ function focusField(id: number, again = true): Element {
   touch(element);
   touch(field);
   return field;
+}
+
+/** The focus can be put behind a modal or a sheet over the whole page, where no person could follow it. */
+function refuseIfWalledOff(element: Element): void {
+  const [point] = pointsOn(element);
+  const hit = point && hitAt(point);
+  if (!hit || contains(element, hit)) return;
+  const layer = layerOf(hit, element);
+  const { width, height } = layer.getBoundingClientRect();
+  const fillsView = getComputedStyle(layer).position === 'fixed' && width * height > 0.9 * innerWidth * innerHeight;
+  const modal = layer.matches(':modal, [aria-modal=true]');
+  if (!element.closest('[inert]') && (contains(layer, element) || !(fillsView || modal))) return;
+  const { code, what, next } = obstacleOver(element, hit).fault;
+  refuse(code, what, next);
 }
 
 function refuseUnfocused(element: Element): never {

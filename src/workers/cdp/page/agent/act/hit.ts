@@ -1,3 +1,4 @@
+import { lastSeen } from '../see/identity.ts';
 import { CONTROLS, roleOf } from '../see/roles.ts';
 import { sightOf } from '../sight.ts';
 import { standInFor } from '../stand-in.ts';
@@ -49,6 +50,16 @@ export function controlWithin(outer: Element, hit: Element, except?: Element): E
   };
   const found = closest(hit, (inner) => inner === outer || inner === except || takesInput(inner));
   return found && found !== outer && found !== except ? found : undefined;
+}
+
+/** Whether `hit` is part of something inside `outer` that has no role, and that reports give as a control of its own. */
+export function isSideshow(outer: Element, hit: Element): boolean {
+  const isOther = (each: Element) => {
+    const seen = lastSeen(each);
+    return !!seen?.control && seen.name !== lastSeen(outer)?.name && !roleOf(each);
+  };
+  const inner = closest(hit, (each) => each === outer || isOther(each));
+  return inner !== outer && contains(outer, inner);
 }
 
 /** A placeholder, a tick or a chosen value that the page draws over its field. */

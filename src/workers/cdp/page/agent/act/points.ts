@@ -1,3 +1,5 @@
+import { lastSeen } from '../see/identity.ts';
+import { tidy } from '../see/names.ts';
 import { roleOf } from '../see/roles.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
 import type { Point } from './hit.ts';
@@ -21,10 +23,24 @@ export function boxesOf(node: Node): DOMRect[] {
 export function* pointsOn(element: Element): Generator<Point> {
   const boxes = boxesOf(element).flatMap(inViewport);
   if (boxes.length === 0) return;
-  const words = childrenOf(element).filter(isText).slice(0, MAX_BOXES).flatMap(boxesOfText).flatMap(inViewport);
+  const words = [...naming(element), ...childrenOf(element).filter(isText)]
+    .slice(0, MAX_BOXES)
+    .flatMap(boxesOfText)
+    .flatMap(inViewport);
   // A line of text is pointed at by its words, wherever the middle of its box may be.
   for (const box of roleOf(element) ? [...boxes, ...words] : [...words, ...boxes]) yield within(box, 0.5, 0.5);
   for (const box of boxes) for (const down of SHARES) for (const across of SHARES) yield within(box, across, down);
+}
+
+/** The words by which a report named a box that has no role. What else it holds may do something else. */
+function naming(element: Element): Text[] {
+  const name = !roleOf(element) && lastSeen(element)?.name;
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (name && walker.nextNode()) {
+    const text = walker.currentNode as Text;
+    if (text.data.trim() && name.startsWith(tidy(text.data))) return [text];
+  }
+  return [];
 }
 
 export function isInViewport({ x, y }: Point): boolean {

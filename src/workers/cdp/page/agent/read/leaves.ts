@@ -20,6 +20,7 @@ export function leafContent(sight: Sight): Content | undefined {
   if (element instanceof HTMLInputElement) return input(element);
   if (element instanceof HTMLSelectElement)
     return field([...element.selectedOptions].map(({ label }) => label).join(', '));
+  if (element instanceof HTMLTextAreaElement && isPassword(element)) return field('password');
   if (element instanceof HTMLTextAreaElement)
     return element.value.includes('\n') ? { kind: 'pre', kids: [element.value] } : typed(element);
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)

@@ -1,4 +1,5 @@
 import type { Content, Part } from '../../../../../core/read/content.ts';
+import { withoutTags } from '../masks.ts';
 import { suspect } from '../see/discovery.ts';
 import { readable, type Sight, sightWithin } from '../sight.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
@@ -58,7 +59,7 @@ function contentOf(sight: Sight, context: Context): Content[] {
   for (const child of childrenOf(element)) {
     if (isElement(child)) enter(child, sight, kids, context);
     else if (isText(child) && (!/\S/.test(child.data) || readable(sight, child)))
-      addText(kids, child.data, sight, context);
+      addText(kids, withoutTags(child.data), sight, context);
   }
   return kids;
 }

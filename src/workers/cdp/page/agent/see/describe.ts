@@ -1,6 +1,7 @@
 import { clip } from '../../../../../core/text.ts';
 import { type Sight, sightOf } from '../sight.ts';
 import { closest } from '../tree.ts';
+import { holdsLikeItems, isOneOfSeveral } from './alike.ts';
 import { listening } from './discovery.ts';
 import { nameOf, tidy } from './names.ts';
 import { CONTROLS, ITEMS, isEditor, NAMED_BY_CONTENT, PLACES } from './roles.ts';
@@ -100,7 +101,9 @@ function isDraggable(element: Element, cursor: string): boolean {
 function clickEvidence({ sight: { element, drawn, scrolls }, cursor }: Found): 'looks' | 'listens' | undefined {
   if (!drawn || element === document.body || element === document.documentElement) return undefined;
   if (cursor === 'pointer' || isDraggable(element, cursor)) return 'looks';
-  return listening.has(element) || (!scrolls && Number(element.getAttribute('tabindex') ?? -1) >= 0)
+  const { parentElement: list } = element;
+  const delegated = list && list !== document.body && listening.has(list) && holdsLikeItems(list, true);
+  return listening.has(element) || delegated || (!scrolls && Number(element.getAttribute('tabindex') ?? -1) >= 0)
     ? 'listens'
     : undefined;
 }
@@ -110,6 +113,9 @@ function clickable(found: Found, content: Seen[], evidence: 'looks' | 'listens')
   const plain = () => passive(found, content);
   if (!sight.visible && content.length === 0 && !includeHidden) return plain();
   if (['dialog', 'alertdialog', 'iframe'].includes(role)) return plain();
+  // An empty column of a board is still a place to drop a card.
+  if (PLACES.has(role) && content.length === 0 && sight.visible)
+    return [{ ...node(found, role, nameOf(sight.element, role), []), states: 'empty' }];
   if (role && role !== 'img' && role !== 'cell' && !ITEMS.has(role))
     return evidence === 'looks' ? withRef(plain(), sight.element) : plain();
   const texts = textOf(content);
@@ -117,11 +123,14 @@ function clickable(found: Found, content: Seen[], evidence: 'looks' | 'listens')
   // A listener on a big box serves what is inside it, and a wrapper around one control adds nothing to it.
   if ((evidence === 'listens' && (holdsControls || texts.length > 8)) || (content.length === 1 && content[0]?.control))
     return plain();
+  if (holdsControls && holdsLikeItems(sight.element, evidence === 'listens') && content.every(({ control }) => control))
+    return plain();
   const inControl = closest(sight.element.parentElement, (outer) =>
     outer.matches('a[href], button, [role=button], [role=option], [role=tab]'),
   );
   if (inControl && evidence === 'listens') return plain();
-  if (ITEMS.has(role) && (texts.length > 1 || (role === 'row' && texts.length === 0))) return withRef(plain(), sight.element);
+  if (ITEMS.has(role) && (texts.length > 1 || (role === 'row' && texts.length === 0)))
+    return withRef(plain(), sight.element);
   const [first = ''] = content[0]?.control ? [] : texts;
   const name =
     nameOf(sight.element, '') || (first.length <= MAX_CLICKABLE_NAME ? first : '') || iconName(sight.element);
@@ -170,12 +179,4 @@ function passive(found: Found, content: Seen[]): Seen[] {
   const children = byContent ? beyond(name, content) : content;
   const modal = role.endsWith('dialog') && (element.matches(':modal, [aria-modal=true]') || undefined);
   return [{ ...node(found, role, name, children), modal, guessed: PLACES.has(role) && !name && role === 'group' }];
-}
-
-/** Cards are often plain boxes, known only by having neighbours of the same make. */
-function isOneOfSeveral({ element, display }: Sight): boolean {
-  if (display === 'inline' || !element.firstElementChild) return false;
-  const alike = (other: Element | null) =>
-    other?.localName === element.localName && other.classList[0] === element.classList[0];
-  return alike(element.previousElementSibling) || alike(element.nextElementSibling);
 }

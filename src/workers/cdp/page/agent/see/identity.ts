@@ -1,5 +1,5 @@
 import { contains } from '../tree.ts';
-import { type Meaning, meaningsOf } from './meaning.ts';
+import { keysOf, type Meaning, meaningsOf } from './meaning.ts';
 import type { Seen } from './seen.ts';
 
 // Which of today's nodes is the one that an earlier report showed. When in doubt, it is a new one.
@@ -8,6 +8,8 @@ interface Known extends Omit<Meaning, 'node'> {
   id: number;
   element: Element;
   role: string;
+  name: string;
+  control?: boolean;
 }
 
 let lastId = 0;
@@ -21,6 +23,12 @@ let touched: Element[] = [];
 
 export function presentElement(id: number): Element | undefined {
   return present.get(id)?.element;
+}
+
+/** How the last look described an element, if it did. */
+export function lastSeen(element: Element): Pick<Known, 'name' | 'control'> | undefined {
+  const known = byElement.get(element)?.[0];
+  return known && present.get(known.id) === known ? known : undefined;
 }
 
 /** What the agent acts on is expected to change, and the next report says how. */
@@ -57,15 +65,18 @@ export function identify(nodes: Seen[]): void {
       sameRoute && counts.get(whole) === 1 && (context.length > 0 || /\n.+\n/.test(own)) && byMeaning.get(whole),
   );
   // Then the same element, a little changed, unless its old or new meaning is or was another's: that is recycling.
+  const shared = sharedOpenings(meanings);
   assign(
-    (meaning, old) => old && !counts.has(old.whole) && !byMeaning.has(meaning.whole) && isStill(old, meaning) && old,
+    (meaning, old) =>
+      old && !counts.has(old.whole) && !byMeaning.has(meaning.whole) && isStill(old, meaning, shared) && old,
   );
 
   present = new Map();
   byMeaning = new Map();
   for (const { node, own, context, whole, item } of meanings) {
     node.id ||= ++lastId;
-    const known = { id: node.id, element: node.element, role: node.role, own, context, whole, item };
+    const { id, element, role, name, control } = node;
+    const known = { id, element, role, name, control, own, context, whole, item };
     const slots = byElement.get(node.element) ?? [];
     slots[node.slot] = known;
     byElement.set(node.element, slots);
@@ -74,7 +85,19 @@ export function identify(nodes: Seen[]): void {
   }
 }
 
-function isStill(old: Known, { node, own, context, item }: Meaning): boolean {
+/** The words with which more than one row begins. */
+function sharedOpenings(meanings: Meaning[]): Set<string | undefined> {
+  const rows = new Map<string | undefined, Element>();
+  const shared = new Set<string | undefined>();
+  for (const { item, context } of meanings) {
+    if (!item) continue;
+    if ((rows.get(context[0]) ?? item) !== item) shared.add(context[0]);
+    rows.set(context[0], item);
+  }
+  return shared;
+}
+
+function isStill(old: Known, { node, own, context, item }: Meaning, shared: Set<string | undefined>): boolean {
   if (old.role !== node.role) return false;
   const used = touched.includes(node.element);
   const sameContext = old.context.join('\n') === context.join('\n');
@@ -85,7 +108,12 @@ function isStill(old: Known, { node, own, context, item }: Meaning): boolean {
   const onlyFields = context.every((words, index) => words.startsWith('value=') || words === old.context[index]);
   if (rowUsed && onlyFields) return true;
   if (context[0] === undefined || context[0] !== old.context[0]) return false;
-  const [before, after] = [old.context.map(withoutCounts), context.map(withoutCounts)];
+  // A row that keeps its key and most of its words has only answered what was done in it.
+  const kept = old.context.filter((words) => context.includes(words)).length;
+  if (rowUsed && keysOf(item).length > 0 && kept * 2 > old.context.length) return true;
+  // Among rows that begin alike, a small number may be all that tells them apart.
+  const plain = (all: string[]) => (shared.has(context[0]) ? all : all.map(withoutCounts));
+  const [before, after] = [plain(old.context), plain(context)];
   return before.every((words) => after.includes(words)) || after.every((words) => before.includes(words));
 }
 

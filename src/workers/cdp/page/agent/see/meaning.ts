@@ -40,6 +40,7 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
   markTwins(nodes);
   const meanings: Meaning[] = [];
   let lastText = '';
+  let question = '';
   let heading: Seen | undefined;
 
   function add(node: Seen, around: Surroundings): void {
@@ -50,13 +51,16 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
     let context = item?.words ?? [];
     if (context.length === 0 || !item) {
       const panel = control && heading && headsPanelOf(heading, element) ? [heading.name] : [];
-      context = [...around.title, ...panel, ...(twin && control ? [lastText] : [])];
+      const prompt = twin && control ? lastText : role === 'button' && question;
+      context = [...around.title, ...panel, ...(prompt ? [prompt] : [])];
     } else if (control) context = context.filter((word) => word !== name);
     const own = `${role}\n${name}\n${role === 'link' ? element.getAttribute('href') : ''}`;
     meanings.push({ node, own, context, whole: `${own}\n${context.join('\n')}`, item: item?.element });
 
     if (role === 'heading') heading = node;
     if (name && !twin) lastText = name;
+    // The buttons right after a question answer it.
+    if (role !== 'button') question = role === 'text' && /[?？]$/.test(name) ? name : '';
     const titled = TITLED.has(role) && !node.guessed ? { title: titleOf(node) } : undefined;
     const forChildren =
       titled && (role.endsWith('dialog') ? titled : { ...inner, title: [...inner.title, ...titled.title] });
@@ -78,9 +82,14 @@ function markTwins(nodes: Seen[]): void {
   });
 }
 
+/** What the page's code calls a row. */
+export function keysOf(row: Element): string[] {
+  return KEYS.flatMap((key) => row.getAttribute(key) ?? []);
+}
+
 /** What a row says about itself. Its buttons say the same in every row, and its fields change as they are used. */
 function wordsOf(item: Seen): string[] {
-  const words = KEYS.flatMap((key) => item.element.getAttribute(key) ?? []);
+  const words = keysOf(item.element);
   const values: string[] = [];
   const gather = ({ name, role, states, control, twin, children, item: nested, guessed }: Seen) => {
     if (words.length >= MAX_WORDS || (nested && !guessed && words.length > 0)) return;

@@ -1,3 +1,4 @@
+import { withoutTags } from '../masks.ts';
 import { isPassword } from '../passwords.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
@@ -55,7 +56,7 @@ export function nameOf(element: Element, role: string): string {
 }
 
 export function tidy(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return withoutTags(text).replace(/\s+/g, ' ').trim();
 }
 
 /** The name that attributes and labels give, as against the element's content. */

@@ -29,10 +29,16 @@ export function isDisabled(element: Element): boolean {
   );
 }
 
+/** What `aria-checked` first said on a native box, or `true` once the page has been seen to keep it up to date. */
+const firstSaid = new WeakMap<Element, string | true>();
+
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
-  if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type))
-    return element.indeterminate ? 'mixed' : element.checked;
   const given = element.getAttribute('aria-checked');
+  if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type)) {
+    // A page that cancels the click and keeps the state itself leaves the native box behind.
+    if (given !== null) firstSaid.set(element, (firstSaid.get(element) ?? given) === given ? given : true);
+    if (given === null || firstSaid.get(element) !== true) return element.indeterminate ? 'mixed' : element.checked;
+  }
   return given === null ? undefined : given === 'mixed' ? given : given === 'true';
 }
 
@@ -85,6 +91,7 @@ function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectE
     if (!PLAIN_TYPES.includes(field.type)) states.push(`type=${field.type}`);
     if (field.files?.length) states.push(`files=${list([...field.files].map((file) => file.name))}`);
     if (field.type === 'range') states.push(`min=${Number(field.min)}`, `max=${Number(field.max || 100)}`);
+    if (field.list?.options.length) states.push(`options=${list([...field.list.options].map(({ value }) => value))}`);
     if (VALUELESS_TYPES.includes(field.type)) return states;
   }
   if (field.value) states.unshift(`value=${quote(field.value, MAX_VALUE)}`);

@@ -1,10 +1,11 @@
-import { boxOfText, readable, type Sight, shows, sightWithin } from '../sight.ts';
+import { readable, type Sight, sightWithin } from '../sight.ts';
 import { standInFor } from '../stand-in.ts';
 import { childrenOf, isElement, isText, shadowOf } from '../tree.ts';
+import { holdsLikeItems } from './alike.ts';
+import { Collector } from './collector.ts';
 import { describe } from './describe.ts';
 import { suspect } from './discovery.ts';
-import { tidy } from './names.ts';
-import { roleOf } from './roles.ts';
+import { CONTROLS, roleOf } from './roles.ts';
 import type { Seen } from './seen.ts';
 
 const SKIPPED = new Set([
@@ -34,69 +35,10 @@ const LEAVES = new Set([
   'meter',
   'object',
 ]);
-/** A longer text is spread over several lines, so that any one fits a report. */
-const MAX_TEXT = 1500;
 
 interface Options {
   includeHidden: boolean;
   onShadowRoot(root: ShadowRoot): void;
-}
-
-/** The lines of one box, and the run of inline text that is still growing at their end. */
-class Collector {
-  readonly nodes: Seen[] = [];
-  #text = '';
-  #hidden = false;
-  #inView = false;
-  #keepsLines = false;
-  #owner?: Element;
-  readonly #slots: Map<Element, number>;
-
-  constructor(slots: Map<Element, number>) {
-    this.#slots = slots;
-  }
-
-  space(): void {
-    if (this.#text) this.#text += ' ';
-  }
-
-  text(node: Text, sight: Sight, hidden: boolean): void {
-    if (hidden !== this.#hidden) this.flush();
-    const { element, inView, box, flow } = sight;
-    // A run belongs to its outermost element, which is where a click on it should go.
-    if (!this.#owner || element.contains(this.#owner)) this.#owner = element;
-    this.#text += node.data;
-    this.#hidden = hidden;
-    this.#keepsLines ||= node.data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse';
-    this.#inView ||= inView && (box.bottom - box.top < 100 || shows(boxOfText(node), flow.view));
-  }
-
-  add(nodes: Seen[]): void {
-    this.flush();
-    for (const node of nodes) this.nodes.push(node);
-  }
-
-  flush(): Seen[] {
-    const element = this.#owner;
-    if (!element) return this.nodes;
-    // Icon fonts draw private characters, which say nothing as text.
-    const words = this.#text.replace(/[\ue000-\uf8ff\u200b\ufeff]/g, '');
-    const text = this.#keepsLines ? words.trim() : tidy(words);
-    for (const name of text.length > MAX_TEXT
-      ? (text.match(/.{1,1500}(?=\s|$)|.{1,1500}/gsu) ?? [])
-      : text
-        ? [text]
-        : []) {
-      const slot = (this.#slots.get(element) ?? 0) + 1;
-      this.#slots.set(element, slot);
-      const states = this.#hidden ? 'hidden' : '';
-      this.nodes.push({ element, role: 'text', name, states, children: [], inView: this.#inView, slot, id: 0 });
-    }
-    this.#text = '';
-    this.#owner = undefined;
-    this.#inView = this.#keepsLines = false;
-    return this.nodes;
-  }
 }
 
 /** Everything in the document that a person can see, in the order in which it is drawn. */
@@ -128,8 +70,12 @@ export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
     const root = shadowOf(element);
     if (root) onShadowRoot(root);
 
+    const forEach =
+      cursor === 'pointer' && cursor !== outerCursor && !CONTROLS.has(role) && holdsLikeItems(element, false);
+    if (sight.visible && !element.firstChild && !root && !LEAVES.has(tag) && !CONTROLS.has(role))
+      inner.generated(sight);
     for (const child of LEAVES.has(tag) ? [] : childrenOf(element)) {
-      if (isElement(child)) enter(child, sight, inner, cursor);
+      if (isElement(child)) enter(child, sight, inner, forEach ? '' : cursor);
       else if (!isText(child)) continue;
       else if (!/\S/.test(child.data)) inner.space();
       else if (readable(sight, child)) inner.text(child, sight, false);

@@ -1,0 +1,26 @@
+// Ways in which a style wipes out what is laid out.
+
+/** Past this, words are a smudge. */
+const MAX_BLUR_PX = 12;
+const CLIPPED_AWAY =
+  /^(inset\((([5-9]\d|100)%\)|[^)]*100%)|circle\(0(px|%)|ellipse\((\S+ )?0(px|%)|polygon\(([^,]+)(, \7)*\))/;
+
+/** How much of an element its own style lets through, from 0 to 1. */
+export function opacityOf(style: CSSStyleDeclaration, position: string): number {
+  const { clipPath, filter, maskImage } = style;
+  if (clipPath !== 'none' && CLIPPED_AWAY.test(clipPath)) return 0;
+  if (maskImage !== 'none' && /^linear-gradient\((rgba\([^)]*, 0\)[^,]*,? ?)+\)$/.test(maskImage)) return 0;
+  if (position === 'absolute' || position === 'fixed') {
+    const [top, right, bottom, left] = style.clip.match(/-?[\d.]+/g)?.map(Number) ?? [];
+    if (left !== undefined && ((right ?? 0) - left <= 1 || (bottom ?? 0) - (top ?? 0) <= 1)) return 0;
+  }
+  if (filter === 'none') return Number(style.opacity);
+  if (Number(/blur\(([\d.]+)/.exec(filter)?.[1]) >= MAX_BLUR_PX) return 0;
+  return Number(style.opacity) * Number(/opacity\(([\d.]+)/.exec(filter)?.[1] ?? 1);
+}
+
+/** Unicode's tag characters spell out words that are never drawn. Only a flag has a use for a few. */
+export function withoutTags(text: string): string {
+  if (!text.includes('\udb40')) return text;
+  return text.replace(/(\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})|[\u{e0000}-\u{e007f}]/gu, '$1');
+}

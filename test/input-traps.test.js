@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { openNoting } from './support/input.js';
+import { bodyOf, refOf } from './support/pages.js';
+import { sharePillion } from './support/shared.js';
+
+// Pages on which a step could quietly do the wrong thing, or nothing.
+
+const shared = sharePillion({});
+const open = (html) => openNoting(shared, html);
+const fill = (selector, text) => ({ do: 'fill', selector, text });
+
+test('a box that takes clicks for its items gives each a ref, and a card is not clicked on what it holds', async () => {
+  const page = await open(`<body onclick="note(event.target.textContent)">
+    <div onclick=";"><div>Attic</div><div>Garden</div><div>Tower</div></div>
+    <ul style="cursor:pointer"><li>Red<li>Green</ul>
+    <div style="cursor:pointer"><div>First</div><div>Second</div><div>Third</div></div>
+    <div id="card" style="cursor:pointer;position:relative"><h3>Trip</h3><b id="bin" style="position:absolute;inset:0 20% 0 0">Delete</b></div>
+    <ul aria-label="Done" style="height:50px" ondrop=";"></ul><script>bin.addEventListener('click', () => {})</script>`);
+  expect(bodyOf(page.report)).toContain('list "Done" empty');
+  await page.act(
+    ...['Attic', 'Green', 'First', 'Trip'].map((name) => ({ do: 'click', ref: page.ref('clickable', name) })),
+  );
+  expect(await page.notes()).toEqual(['Attic', 'Green', 'First', 'Trip']);
+});
+
+test('no field is changed behind a wall, or in an inert part', async () => {
+  const page = await open(`<body oninput="note('input')"><input><select id="s"><option>a<option>b</select>
+    <div style="position:fixed;inset:0">Sign up</div><p inert style="position:relative"><select id="off"><option>a<option>b</select>`);
+  expect(await page.refusal(fill('input', 'x'))).toMatch(/^\[COVERED\].*"Sign up"/);
+  await page.evaluate('document.querySelector("div").remove()');
+  expect(await page.refusal({ do: 'select', selector: '#off', values: ['b'] })).toMatch(/^\[DISABLED\]/);
+  expect(await page.notes()).toEqual([]);
+});
+
+test('fill and type each do what the other was meant for', async () => {
+  const page = await open(`<input id="city" onkeyup="note(value)"><input id="day" type="date">
+    <p id="code">${'<input maxlength="1" oninput="nextSibling?.focus()">'.repeat(3)}</p>`);
+  await page.act(
+    fill('#city', 'Li'),
+    { do: 'type', selector: '#day', text: '2031-03-09' },
+    fill('p :first-child', '407'),
+  );
+  expect(await page.evaluate('[notes, day.value, [...code.children].map((box) => box.value)]')).toEqual([
+    ['Li'],
+    '2031-03-09',
+    ['4', '0', '7'],
+  ]);
+});
+
+test('select works a list that has no roles', async () => {
+  const page = await open(`<p onclick="note('wrong')">Green</p><div id="face" onclick="list.hidden = false">Pick</div>
+    <ul id="list" hidden onclick="note(face.textContent = event.target.textContent); hidden = true"><li>Red<li>Green</ul>`);
+  await page.act({ do: 'select', selector: '#face', values: ['Green'] });
+  expect(await page.notes()).toEqual(['Green']);
+});
+
+test('a box whose page keeps its state in ARIA is believed, and one whose ARIA is stale is not', async () => {
+  const page = await open(`<input type="checkbox" aria-label="Stale" aria-checked="false">
+    <input type="checkbox" aria-label="Kept" aria-checked="false" onclick="ariaChecked = 'true'; return false">`);
+  const report = await page.act(
+    ...['Stale', 'Kept'].map((name) => ({ do: 'check', ref: refOf(page.report, null, name) })),
+  );
+  expect(bodyOf(report)).toEqual(['~ checkbox "Stale" checked', '~ checkbox "Kept" checked']);
+});
+
+test('a value that the page accepts and then takes back is a failure', async () => {
+  const page = await open(`<input id="name" value="Ann" oninput="fetch('/').then(() => value = 'Ann')">
+    <input id="box" type="checkbox" onchange="fetch('/').then(() => checked = false)">`);
+  expect(await page.refusal(fill('#name', 'Bea'))).toMatch(/^\[NO_EFFECT\].*holds "Ann"/);
+  expect(await page.refusal({ do: 'check', selector: '#box' })).toMatch(/^\[NO_EFFECT\]/);
+});
