@@ -136,6 +136,18 @@ test('controls with no role, and those behind a stand-in, are found; traps and d
   ]);
 });
 
+test('a field is named by the labels that it has now, in its own tree', async () => {
+  const page = await openPage(
+    it,
+    `<label for="a" id="first">Given</label> <label for="a">name</label><input id="a"><input id="b">
+    <div><template shadowrootmode="open"><label for="a">Inner</label><input id="a"></template></div>`,
+  );
+  const fields = (report) => bodyOf(report).filter((line) => line.includes('textbox'));
+  expect(fields(page.report)).toEqual(['textbox "Given name"', 'textbox', 'textbox "Inner"']);
+  await page.evaluate('first.htmlFor = "b"');
+  expect(fields(await page.observe())).toEqual(['textbox "name"', 'textbox "Given"', 'textbox "Inner"']);
+});
+
 test('structure stays only where it tells twins apart', async () => {
   const card = (name) => `<div class=card><div><p>${name}</p></div><button>Buy</button></div>`;
   const lines =

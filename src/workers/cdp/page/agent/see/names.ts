@@ -1,3 +1,4 @@
+import { labelsOf } from '../labels.ts';
 import { withoutTags } from '../masks.ts';
 import { isPassword } from '../passwords.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
@@ -80,8 +81,9 @@ function givenName(element: Element, trip: Trip): string {
 }
 
 function nativeName(element: Element, trip: Trip): string {
-  const labels = 'labels' in element && element.labels instanceof NodeList ? [...element.labels].filter(isElement) : [];
-  const labelled = labels.map((label) => textOf(label, trip, true)).join(' ');
+  const labelled = labelsOf(element)
+    .map((label) => textOf(label, trip, true))
+    .join(' ');
   if (labelled.trim()) return labelled;
   if (element instanceof HTMLInputElement) {
     const { type, alt } = element;
