@@ -69,3 +69,20 @@ test('a value that the page accepts and then takes back is a failure', async () 
   expect(await page.refusal(fill('#name', 'Bea'))).toMatch(/^\[NO_EFFECT\].*holds "Ann"/);
   expect(await page.refusal({ do: 'check', selector: '#box' })).toMatch(/^\[NO_EFFECT\]/);
 });
+
+test('a number is not bent into another, and a slider is walked by the arrows that it knows', async () => {
+  const page = await open(`<input type="number">
+    <p role="slider" tabindex="0" aria-valuenow="5" onkeydown="if (event.key === 'ArrowLeft') ariaValueNow--">o</p>`);
+  expect(await page.refusal(fill('input', '1,5'))).toMatch(/^\[NO_EFFECT\].*holds "15"/);
+  expect(await page.act(fill('p', '3'))).toContain('slider value="3"');
+});
+
+test("an image map's links and an embedded document are reached", async () => {
+  const page =
+    await open(`<p style="height:2000px"></p><img usemap="#m" width="200" height="100" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name="m" onclick="note(event.target.alt)"><area alt="West" coords="0,0,50,50" href="#"><area alt="East" shape="circle" coords="170,70,9" href="#"></map>
+    <object data="data:text/html,<button>Inside</button>"></object>`);
+  await page.act(...['West', 'East'].map((name) => ({ do: 'click', ref: page.ref('link', name) })));
+  expect(await page.notes()).toEqual(['West', 'East']);
+  await expect.poll(page.observe).toContain('button "Inside"');
+});

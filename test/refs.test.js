@@ -13,6 +13,8 @@ const ROWS = {
   'list items': (name) => `<li><span>${name}</span><button data-of="${name}">Delete</button></li>`,
   'plain boxes': (name) => `<div class=row><span>${name}</span> <button data-of="${name}">Delete</button></div>`,
   'no boxes at all': (name) => `<h3>${name}</h3><button data-of="${name}">Delete</button>`,
+  'words after the button': (name) => `<button data-of="${name}">Delete</button><span>${name}</span><br>`,
+  'pictures alone': (name) => `<p><img alt="" src="data:,${name}"><button data-of="${name}">Delete</button></p>`,
   'fields alone': (name) => `<li><input aria-label=Name value="${name}"><button data-of="${name}">Delete</button></li>`,
   'numbered rows': (name) => `<li><p>Invoice</p><p>#${name.length}</p><button data-of="${name}">Delete</button></li>`,
 };

@@ -8,8 +8,10 @@ export function tookText(wanted: string, held: string, before: string): boolean 
   // An emptied mask still shows its skeleton: "+1 (___)", "0.00".
   if (wanted.trim() === '') return /^0*$/.test(have) || (have.length <= 3 && have.length < had.length);
   if (want === '') return held.includes(wanted.trim());
-  if (PLAIN_NUMBER.test(wanted) && PLAIN_NUMBER.test(held) && !THOUSANDS.test(held))
-    return withoutPadding(wanted) === withoutPadding(held);
+  // A number field drops a decimal comma, which makes another number.
+  const number = wanted.replace(/^(-?\d+),(\d\d?)$/, '$1.$2');
+  if (PLAIN_NUMBER.test(number) && PLAIN_NUMBER.test(held) && !THOUSANDS.test(held))
+    return withoutPadding(number) === withoutPadding(held);
   if (have === want || essenceOf(withoutZeros(held)) === essenceOf(withoutZeros(wanted))) return true;
   const keptTheOld =
     held === before || (had.length > 3 && have.includes(had) && have.length >= had.length + want.length);

@@ -99,10 +99,12 @@ async function stepTo(hand: Hand, text: string, read: () => Promise<FieldState |
   const distance = async () => goal - Number((await read())?.value);
   let left = await distance();
   const direction = Math.sign(left);
-  for (let arrows = 0; left * direction > 0 && arrows < MAX_ARROWS; arrows++) {
+  // Some sliders know only the arrows that point along them.
+  const keys = direction > 0 ? ['ArrowUp', 'ArrowRight'] : ['ArrowDown', 'ArrowLeft'];
+  for (let arrows = 0; keys[0] && left * direction > 0 && arrows < MAX_ARROWS; arrows++) {
     const last = left;
-    await strike(hand, direction > 0 ? 'ArrowUp' : 'ArrowDown');
+    await strike(hand, keys[0]);
     left = await hand.until(ECHO_MS, distance, (now) => now !== last);
-    if (left === last) return;
+    if (left === last) keys.shift();
   }
 }

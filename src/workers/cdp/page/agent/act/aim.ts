@@ -1,5 +1,6 @@
 import type { Fault } from '../../../../../core/fault.ts';
 import { frameIdOf, ownerOf } from '../frames.ts';
+import { imageOf } from '../image-map.ts';
 import { refuse } from '../refusal.ts';
 import { elementOf, pin } from '../see/index.ts';
 import { CONTROLS, roleOf } from '../see/roles.ts';
@@ -148,7 +149,11 @@ export function obstacleOver(element: Element, hit: Element | null | undefined):
 function revealFace(faces: Element[], block: ScrollLogicalPosition): void {
   const face = faces.find((each) => sightOf(each).visible) ?? faces[0];
   const boxed = face?.getClientRects().length === 0 ? (face.firstElementChild ?? face.parentElement) : face;
-  boxed?.scrollIntoView({ block, inline: block, behavior: 'instant' });
+  (face instanceof HTMLAreaElement ? imageOf(face) : boxed)?.scrollIntoView({
+    block,
+    inline: block,
+    behavior: 'instant',
+  });
 }
 
 function disabled(element: Element, how: string): Obstacle {

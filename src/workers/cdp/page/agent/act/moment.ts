@@ -38,9 +38,9 @@ export function isArriving(element: Element): boolean {
   );
 }
 
-/** Whether a cover looks as if it will go by itself: it fades, or shows that something is loading. */
+/** Whether a cover looks as if it will go by itself: it fades, is a toast, or shows that something is loading. */
 export function isPassing(cover: Element): boolean {
-  const busy = '[aria-busy=true], [role=progressbar], progress';
+  const busy = '[aria-busy=true], [role=progressbar], progress, [role=status], [role=alert]';
   return (
     cover.matches(busy) ||
     cover.querySelector(busy) !== null ||

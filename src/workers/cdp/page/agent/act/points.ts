@@ -1,3 +1,4 @@
+import { boxOfArea } from '../image-map.ts';
 import { lastSeen } from '../see/identity.ts';
 import { tidy } from '../see/names.ts';
 import { roleOf } from '../see/roles.ts';
@@ -13,6 +14,7 @@ const EDGE_PX = 2;
 export function boxesOf(node: Node): DOMRect[] {
   if (isText(node)) return boxesOfText(node);
   if (!isElement(node)) return [];
+  if (node instanceof HTMLAreaElement) return [boxOfArea(node) ?? []].flat();
   const own = [...node.getClientRects()].filter(hasArea);
   if (own.length > 0) return getComputedStyle(node).visibility === 'visible' ? own.slice(0, MAX_BOXES) : [];
   if (getComputedStyle(node).display === 'none') return [];

@@ -39,11 +39,11 @@ interface Surroundings {
 export function meaningsOf(nodes: Seen[]): Meaning[] {
   markTwins(nodes);
   const meanings: Meaning[] = [];
-  let lastText = '';
+  let last: Seen | undefined;
   let question = '';
   let heading: Seen | undefined;
 
-  function add(node: Seen, around: Surroundings): void {
+  function add(node: Seen, around: Surroundings, next?: Seen): void {
     const { element, role, name, control, twin } = node;
     const box = node.item ? { element, words: wordsOf(node) } : undefined;
     const inner = box ? (node.guessed ? { ...around, guessed: box } : { title: around.title, item: box }) : around;
@@ -51,24 +51,41 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
     let context = item?.words ?? [];
     if (context.length === 0 || !item) {
       const panel = control && heading && headsPanelOf(heading, element) ? [heading.name] : [];
-      const prompt = twin && control ? lastText : role === 'button' && question;
-      context = [...around.title, ...panel, ...(prompt ? [prompt] : [])];
+      const beside = twin && control ? cluesTo(node, last, next) : role === 'button' && question ? [question] : [];
+      context = [...around.title, ...panel, ...beside];
     } else if (control) context = context.filter((word) => word !== name);
     const own = `${role}\n${name}\n${role === 'link' ? element.getAttribute('href') : ''}`;
     meanings.push({ node, own, context, whole: `${own}\n${context.join('\n')}`, item: item?.element });
 
     if (role === 'heading') heading = node;
-    if (name && !twin) lastText = name;
+    if (name && !twin) last = node;
     // The buttons right after a question answer it.
     if (role !== 'button') question = role === 'text' && /[?？]$/.test(name) ? name : '';
     const titled = TITLED.has(role) && !node.guessed ? { title: titleOf(node) } : undefined;
     const forChildren =
       titled && (role.endsWith('dialog') ? titled : { ...inner, title: [...inner.title, ...titled.title] });
-    for (const child of node.children) add(child, forChildren ?? inner);
+    addAll(node.children, forChildren ?? inner);
   }
 
-  for (const node of nodes) add(node, { title: [] });
+  function addAll(siblings: Seen[], around: Surroundings): void {
+    for (const [index, node] of siblings.entries()) add(node, around, siblings[index + 1]);
+  }
+
+  addAll(nodes, { title: [] });
   return meanings;
+}
+
+/** What tells a control from its twins where no row does: the words on its line or else before it, and its picture. */
+function cluesTo({ element }: Seen, last: Seen | undefined, next: Seen | undefined): string[] {
+  const onItsLine = (other: Seen | undefined) => {
+    if (other?.role !== 'text' || other.element.contains(element)) return false;
+    const [own, box] = [element.getBoundingClientRect(), other.element.getBoundingClientRect()];
+    return box.top < own.bottom - 2 && box.bottom > own.top + 2;
+  };
+  const words = onItsLine(next) && !onItsLine(last) ? next : last;
+  const box = element.parentElement;
+  const picture = box && box.childElementCount <= MAX_WORDS ? box.querySelector('img')?.getAttribute('src') : '';
+  return [words?.name ?? '', ...keysOf(element), ...(picture ? [picture.slice(-200)] : [])];
 }
 
 function markTwins(nodes: Seen[]): void {

@@ -1,3 +1,5 @@
+import { frameIdOf } from '../frames.ts';
+
 const set = (words: string) => new Set(words.split(' '));
 
 /** Roles that a person operates. */
@@ -120,6 +122,9 @@ function implicitRole(element: Element): string {
       const { multiple, size } = element as HTMLSelectElement;
       return multiple || size > 1 ? 'listbox' : 'combobox';
     }
+    case 'object':
+    case 'embed':
+      return frameIdOf(element) ? 'iframe' : '';
     case 'summary':
       return element.parentElement?.localName === 'details' ? 'button' : '';
     case 'section':

@@ -52,6 +52,7 @@ export function statesOf(element: Element, role: string, name: string, control: 
     element instanceof HTMLSelectElement;
   const states = native ? fieldStates(element, name) : rangeStates(element, text);
   if (control && isDisabled(element)) states.push('disabled');
+  if (element.localName === 'canvas') states.push('canvas');
   if (!native && !element.hasAttributes() && role !== 'button') return states.join(' ');
 
   const aria = (key: string) => element.getAttribute(`aria-${key}`);

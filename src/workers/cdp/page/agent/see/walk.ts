@@ -1,3 +1,4 @@
+import { areasOf } from '../image-map.ts';
 import { readable, type Sight, sightWithin } from '../sight.ts';
 import { standInFor } from '../stand-in.ts';
 import { childrenOf, isElement, isText, shadowOf } from '../tree.ts';
@@ -5,6 +6,7 @@ import { holdsLikeItems } from './alike.ts';
 import { Collector } from './collector.ts';
 import { describe } from './describe.ts';
 import { suspect } from './discovery.ts';
+import { nameOf } from './names.ts';
 import { CONTROLS, roleOf } from './roles.ts';
 import type { Seen } from './seen.ts';
 
@@ -82,9 +84,15 @@ export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
       else if (includeHidden) inner.text(child, sight, true);
     }
     if (inner !== out) out.add(shape ? shape(inner.flush()) : inner.flush());
+    if (tag === 'img' && sight.visible && element.hasAttribute('usemap')) out.add(linksOver(sight));
   }
 
   const all = new Collector(slots);
   if (document.documentElement) enter(document.documentElement, undefined, all, '');
   return all.flush();
+}
+
+function linksOver({ element: image, inView }: Sight): Seen[] {
+  const link = { role: 'link', states: '', inView, slot: 0, control: true, id: 0 };
+  return areasOf(image).map((element) => ({ ...link, element, name: nameOf(element, 'link'), children: [] }));
 }
