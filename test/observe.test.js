@@ -93,6 +93,13 @@ test('text that no person can see is left out, or marked when asked for', async 
   expect(bodyOf(await page.observe({ mode: 'changes' }))).toEqual([]);
 });
 
+test('an unseen control is marked as such, and is not reported gone afterwards', async () => {
+  const page = await openPage(it, '<p>Seen</p><div hidden><a href="/x">Form</a><button>Refund</button></div>');
+  const lines = bodyOf(await page.observe({ includeHidden: true }));
+  expect(lines).toEqual(['"Seen"', 'link "Form" hidden', 'button "Refund" hidden']);
+  expect(bodyOf(await page.observe({ mode: 'changes' }))).toEqual([]);
+});
+
 test('text that only looks hidden is kept', async () => {
   const lines = await see(`
     <div style="visibility:hidden"><p style="visibility:visible">child</p></div>

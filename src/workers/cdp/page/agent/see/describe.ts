@@ -38,7 +38,7 @@ export function describe(found: Found): Shape | undefined {
 function node({ sight, standIn, cursor }: Found, role: string, name: string, children: Seen[], text?: string): Seen {
   const { element, scrolls, visible } = sight;
   const control = CONTROLS.has(role);
-  const hidden = !visible && !standIn && !some(children, ({ states }) => !states.endsWith('hidden'));
+  const hidden = !visible && !standIn && !anyShown(children);
   let states = statesOf(element, role, name, control, text);
   if (isDraggable(element, cursor)) states += ' draggable';
   if (scrolls && !(element instanceof HTMLTextAreaElement)) states += ' scrollable';
@@ -57,12 +57,16 @@ function node({ sight, standIn, cursor }: Found, role: string, name: string, chi
   };
 }
 
+function anyShown(nodes: Seen[]): boolean {
+  return some(nodes, ({ states }) => !states.endsWith('hidden'));
+}
+
 function control(found: Found, content: Seen[]): Seen[] {
   const { sight, role, standIn, includeHidden } = found;
   const { element } = sight;
   // A link around a floated picture has no box of its own, and is seen all the same.
   const shown =
-    sight.visible || standIn || content.length > 0 || [...element.children].some((child) => sightOf(child).visible);
+    sight.visible || standIn || anyShown(content) || [...element.children].some((child) => sightOf(child).visible);
   if (!shown && !includeHidden) return content;
   // A picture's link beside the title's own, hidden from screen readers as a duplicate.
   if (content.length === 0 && element.matches('[aria-hidden=true][tabindex="-1"]') && !standIn) return [];
