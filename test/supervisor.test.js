@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { executable, offlineFlags } from './support/chromium.js';
 import { failure } from './support/pillion.js';
-import { commandOf, isAlive, processesOf } from './support/processes.js';
+import { commandOf, processesOf } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite, whoIs } from './support/shared.js';
 
 test('clients that start in the same instant share one Chrome and its logins', async () => {
@@ -45,44 +45,6 @@ test.each(['headless', 'xvnc'])('under %s, stop leaves no process, and a fresh l
   expect(await next.run('return page.evaluate(() => localStorage.token)')).toBe('kept');
   expect(await agent.json('browserStatus')).toMatchObject({ tabs: 1, lastStop: { why: 'pillion stop' } });
   expect(site.requests.filter((path) => path === '/set')).toHaveLength(1);
-});
-
-test('Chrome and its display are restarted, and the lane is told once', async () => {
-  const pillion = ownPillion({ PILLION_DISPLAY: 'xvnc' });
-  const lane = await (await pillion.connect()).lane();
-  let { tab } = await lane.script('state.kept = true');
-  for (const victim of ['chrome', 'display']) {
-    const before = (await pillion.status()).pids;
-    process.kill(before[victim], 'SIGKILL');
-    await expect
-      .poll(pillion.status)
-      .toSatisfy(({ browser, pids }) => browser === 'running' && pids.chrome !== before.chrome);
-    expect((await pillion.status()).pids.display === before.display).toBe(victim === 'chrome');
-    const after = await lane.script('return state.kept');
-    expect(after).toMatchObject({ returned: true, notices: [expect.stringContaining(tab)] });
-    expect(after.tab).not.toBe(tab);
-    expect((await lane.script('')).notices).toBeUndefined();
-    tab = after.tab;
-  }
-});
-
-test('a killed supervisor fails the call in flight, and its Chrome does not lock the next one out', async () => {
-  const [pillion, site] = [ownPillion({ PILLION_DISPLAY: 'xvnc' }), await ownSite(cookiePages)];
-  const agent = await pillion.connect();
-  const lane = await agent.lane();
-  await lane.go(site.url('/set'));
-  const inFlight = failure(lane.script(`await fetch('${site.url('/running')}'); while (true);`));
-  await site.saw('/running');
-  const { pids } = await pillion.status();
-  process.kill(pids.supervisor, 'SIGKILL');
-  expect((await inFlight).code).toBe('SUPERVISOR_RESTARTED');
-  expect((await pillion.status()).pids).toEqual({ ...pids, supervisor: null });
-  expect(await whoIs(await agent.lane(), site)).toBe('user=ann');
-  expect([pids.chrome, pids.display].filter(isAlive)).toEqual([]);
-
-  process.kill((await pillion.status()).pids.supervisor, 'SIGKILL');
-  expect((await pillion.cli('stop')).exitCode).toBe(0);
-  await expect.poll(() => processesOf(pillion.folder)).toEqual([]);
 });
 
 test('everything stops when idle, but not while a lane lives, and the next call starts it again', async () => {

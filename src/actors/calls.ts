@@ -15,8 +15,7 @@ export async function prepareCall(
   signal: AbortSignal,
 ): Promise<TabId> {
   if (call.tool === 'script') scripts.host(lane);
-  // A lane has tabs only while the browser runs.
-  if (tab === undefined) await needBrowser(signal);
+  if (tab === undefined || !cdp.connected) await needBrowser(signal);
   signal.throwIfAborted();
   if (call.tool === 'script') return scripts.prepare({ lane, isolated, tab }, signal);
   return tab ?? cdp.call('openTab', { lane, isolated });

@@ -10,45 +10,56 @@ import type {
   FromCdpWorker,
 } from '../core/cdp-api.ts';
 import { type Channel, channelOver } from '../core/channel.ts';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { fault, messageOf, PillionError, traceOf } from '../core/fault.ts';
+import { connectionLost } from '../core/lost.ts';
 import { Pending } from '../core/pending.ts';
+import { Holdings } from './holdings.ts';
 import { built } from './paths.ts';
 
 const DEADLINE_MS = 60_000;
 
-const lost = () =>
-  new PillionError(
-    fault('BROWSER_LOST', 'Chrome went away during the call', 'call again; it restarts by itself, without its tabs'),
-  );
+const lost = () => new PillionError(connectionLost);
 
-/** The supervisor's end of the CDP worker. A worker serves one Chrome, and ends with it. */
+/** The supervisor's end of the CDP worker. A worker serves one connection, and ends with it. */
 export class Cdp extends EventEmitter<{ news: [CdpNews] }> {
+  readonly holdings: Holdings;
   readonly #pending = new Pending<unknown>();
   #worker?: Worker;
-  #lastTab = 0;
+  #connected = false;
+
+  constructor(holdings = new Holdings()) {
+    super();
+    this.setMaxListeners(0);
+    this.holdings = holdings;
+  }
+
+  get connected(): boolean {
+    return this.#connected;
+  }
 
   /** Loads the worker, which can happen while Chrome is still starting. */
   warmUp(): void {
     this.#worker ??= this.#start();
   }
 
-  async connect(settings: Omit<CdpSettings, 'lastTab'>): Promise<void> {
+  async connect(settings: Omit<CdpSettings, 'held'>): Promise<void> {
     this.warmUp();
     try {
-      await this.call('connect', { ...settings, lastTab: this.#lastTab });
+      await this.call('connect', { ...settings, held: this.holdings.all() });
     } catch (cause) {
       throw new PillionError(
         fault('BROWSER_FAILED', `Chrome refused the connection: ${messageOf(cause)}`, 'run `pillion doctor`'),
         { cause },
       );
     }
+    this.#connected = true;
+    this.emit('news', { type: 'connected' });
   }
 
-  /** Chrome may hang up before it answers, so a failure says nothing about whether it is closing. */
-  async closeBrowser(endpoint: string): Promise<true> {
+  /** Whether Chrome was reached. It may hang up before it answers, so a failure says nothing more. */
+  async closeBrowser(endpoint: string): Promise<boolean> {
     this.warmUp();
-    await this.call('closeBrowser', endpoint).catch(() => undefined);
-    return true;
+    return this.call('closeBrowser', endpoint, 10_000).catch(() => false);
   }
 
   call<Name extends keyof CdpCalls>(call: Name, params: CdpParams<Name>, ms = DEADLINE_MS): Promise<CdpResult<Name>> {
@@ -75,27 +86,31 @@ export class Cdp extends EventEmitter<{ news: [CdpNews] }> {
   async disconnect(): Promise<void> {
     const worker = this.#worker;
     this.#worker = undefined;
+    this.#connected = false;
     this.#pending.rejectAll(lost());
     await worker?.terminate();
+  }
+
+  /** Gives up a connection that has closed or does not answer. */
+  drop(): void {
+    void this.disconnect();
+    this.emit('news', { type: 'disconnected' });
   }
 
   #start(): Worker {
     const worker = new Worker(built('cdp-worker.js'));
     worker.on('message', (message: FromCdpWorker) => this.#worker === worker && this.#receive(message));
-    worker.on('error', (error) => console.error('cdp worker:', error));
-    worker.on('exit', () => {
-      if (this.#worker !== worker) return;
-      void this.disconnect();
-      this.emit('news', { type: 'disconnected' });
-    });
+    worker.on('error', (error) => console.error('cdp worker:', traceOf(error)));
+    worker.on('exit', () => this.#worker === worker && this.drop());
     return worker;
   }
 
   #receive(message: FromCdpWorker): void {
     if ('result' in message) this.#pending.resolve(message.id, message.result);
     else if ('fault' in message) this.#pending.reject(message.id, new PillionError(message.fault));
+    else if (message.news.type === 'disconnected') this.drop();
     else {
-      if (message.news.type === 'tab.opened') this.#lastTab = Number(message.news.tab.slice(1));
+      this.holdings.hear(message.news);
       this.emit('news', message.news);
     }
   }

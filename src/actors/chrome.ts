@@ -3,18 +3,20 @@ import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
 import { chromeFlags } from '../core/chrome-flags.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
-import { alreadyGone, within } from '../core/within.ts';
+import { alreadyGone } from '../core/within.ts';
 import type { Cdp } from './cdp.ts';
+import { bridgeTo, portOf } from './debugging.ts';
 import { displayVariables } from './display/variables.ts';
 import { findChrome } from './find-chrome.ts';
 import type { Ledger } from './ledger.ts';
 import type { Paths } from './paths.ts';
 import { becomesTrue, endProcess, endsWithin, groupRuns, isRunning, signalGroup } from './processes.ts';
 import { prepareProfile } from './profile.ts';
-import { startProgram } from './program.ts';
+import { clearStaleLock } from './profile-lock.ts';
+import { lastWordsIn, type Program, startProgram } from './program.ts';
 
-const START_MS = 30_000;
 const CLOSE_MS = 10_000;
+const DYING_MS = 500;
 
 interface Needs {
   paths: Paths;
@@ -25,9 +27,9 @@ interface Needs {
 
 /** The Chrome process. */
 export class Chrome {
-  /** Says how the latest Chrome ended. */
-  ended?: Promise<string>;
   readonly #needs: Needs;
+  /** The latest Chrome, unless an earlier supervisor started it. */
+  #child?: Program;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -36,8 +38,9 @@ export class Chrome {
   async launch(display: DisplayFacts | undefined, desktop: Variables, signal: AbortSignal): Promise<ChromeFacts> {
     const { paths, settings, ledger } = this.#needs;
     const executable = findChrome(settings.PILLION_CHROME);
-    const port = await getPort({ host: '127.0.0.1' });
+    const port = settings.PILLION_DEBUG === 'port' ? await getPort({ host: '127.0.0.1' }) : undefined;
     signal.throwIfAborted();
+    clearStaleLock(paths);
     const { passwordStore, env } = prepareProfile(paths, settings.PILLION_CHROME_ARGS, desktop);
     const flags = chromeFlags({
       profile: paths.profile,
@@ -52,35 +55,49 @@ export class Chrome {
     const program = startProgram(executable, flags, {
       log: paths.log('chrome'),
       env: { ...process.env, ...env, ...screen },
+      pipes: port ? [] : ['pipe', 'pipe'],
     });
     const { pid, born } = program;
-    this.ended = program.ended;
+    this.#child = program;
     ledger.record({ chrome: { pid, born } });
-    // The address comes from our own child's output, so it cannot be that of another program on the port.
-    const [, endpoint] =
-      (await program.says(/DevTools listening on (ws:\S+)\s|Cannot start http server/, START_MS)) ?? [];
+    const endpoint = await (port ? portOf(program) : bridgeTo(program, paths));
     signal.throwIfAborted();
     if (!endpoint) {
-      const how = isRunning(program) ? `opened no debugging port; it said ${program.lastWords()}` : await program.ended;
+      const how = (await this.howItEnded()) ?? `cannot be reached for debugging; it said ${program.lastWords()}`;
       throw new PillionError(fault('BROWSER_FAILED', `Chrome ${how}`, 'run `pillion doctor`, then call again'));
     }
     ledger.record({ chrome: { pid, born, endpoint } });
     return { pid, endpoint };
   }
 
+  /** Nothing, if it still runs. Its socket closes a moment before it has gone. */
+  async howItEnded(): Promise<string | undefined> {
+    const { paths, ledger } = this.#needs;
+    const { chrome } = ledger.read();
+    if (chrome && !(await endsWithin(DYING_MS, chrome))) return undefined;
+    return this.#child?.ended ?? `has ended; its last words were ${lastWordsIn(paths.log('chrome'))}`;
+  }
+
   /** Closes the Chrome in the ledger, which an earlier supervisor may have started. */
-  async close(): Promise<void> {
+  async close(): Promise<'closed' | 'frozen'> {
     const { ledger, cdp } = this.#needs;
     const { chrome } = ledger.read();
+    let frozen = false;
     if (chrome && isRunning(chrome)) {
       // A signal would lose the cookies of the last 30 s.
-      const asked = chrome.endpoint && (await within(3000, cdp.closeBrowser(chrome.endpoint)));
-      if (asked) await endsWithin(CLOSE_MS, chrome);
-      await endProcess(chrome);
-      // Its helpers end a moment later, and one of them writes the cookies.
-      if (!(await becomesTrue(2000, () => !groupRuns(chrome.pid)))) signalGroup(chrome.pid, 'SIGKILL');
-    }
+      if (chrome.endpoint && (await cdp.closeBrowser(chrome.endpoint))) await endsWithin(CLOSE_MS, chrome);
+      frozen = !!chrome.endpoint && isRunning(chrome);
+      await endProcess(chrome, frozen ? 500 : undefined);
+      if (!(await helpersEnd(chrome.pid))) signalGroup(chrome.pid, 'SIGKILL');
+    } else if (chrome && this.#child) await helpersEnd(chrome.pid);
     await cdp.disconnect().catch(alreadyGone);
-    ledger.record({ chrome: undefined });
+    cdp.holdings.forgetChrome();
+    if (chrome) ledger.record({ chrome: undefined });
+    return frozen ? 'frozen' : 'closed';
   }
+}
+
+/** Chrome's helpers end a moment after it, and one of them writes the cookies. */
+function helpersEnd(pid: number): Promise<boolean> {
+  return becomesTrue(2000, () => !groupRuns(pid));
 }

@@ -17,8 +17,10 @@ export function pathsOf(setting = process.env.PILLION_STATE) {
   const state = realPath(setting?.trim() ? expandHome(setting.trim()) : envPaths('pillion', { suffix: '' }).data);
   const name = createHash('sha256').update(state).digest('hex').slice(0, 16);
   const inState = path.join(state, 'run');
+  // The bridge's socket is named in a URL, where spaces and the like would be escaped.
+  const fits =
+    process.platform === 'win32' || (inState.length <= MAX_SOCKET_FOLDER_BYTES && /^[\w./-]+$/.test(inState));
   // Not the temp folder from the environment: clients that strip it would look in another place.
-  const fits = process.platform === 'win32' || Buffer.byteLength(inState) <= MAX_SOCKET_FOLDER_BYTES;
   const run = fits ? inState : `/tmp/pillion-${process.getuid?.()}-${name}`;
   const socket = (job: string) =>
     process.platform === 'win32' ? `\\\\.\\pipe\\pillion-${name}-${job}` : path.join(run, `${job}.sock`);
@@ -28,6 +30,7 @@ export function pathsOf(setting = process.env.PILLION_STATE) {
     run,
     socket: socket('supervisor'),
     viewSocket: socket('views'),
+    bridgeSocket: socket('bridge'),
     vncSocket: socket('vnc'),
     profile: file('profile'),
     downloads: file('downloads'),

@@ -3,6 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execaSync } from 'execa';
 import { awakeNow } from '../core/awake.ts';
 
+const DEATH_MS = 3000;
+
 /** A process that Pillion started. A pid alone may since have gone to another program. */
 export interface OwnProcess {
   pid: number;
@@ -28,7 +30,7 @@ export async function endProcess(own: OwnProcess, graceMs = 3000): Promise<void>
   signalGroup(own.pid, 'SIGTERM');
   if (await endsWithin(graceMs, own)) return;
   signalGroup(own.pid, 'SIGKILL');
-  await endsWithin(graceMs, own);
+  await endsWithin(DEATH_MS, own);
 }
 
 /** For a process started detached, which leads a group. Returns whether any member was there. */
@@ -44,8 +46,17 @@ export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
 export function groupRuns(leader: number): boolean {
   if (!signalGroup(leader, 0)) return false;
   if (process.platform !== 'linux') return true;
-  const stats = fs.readdirSync('/proc').map((name) => (Number(name) ? statOf(Number(name)) : undefined));
-  return stats.some((stat) => stat?.[2] === String(leader) && stat[0] !== 'Z');
+  return everyPid().some((pid) => groupOf(pid) === leader);
+}
+
+export function groupLeaders(): number[] {
+  return process.platform === 'linux' ? everyPid().filter((pid) => groupOf(pid) === pid) : [];
+}
+
+export function commandOf(pid: number): string {
+  if (process.platform !== 'linux')
+    return execaSync('ps', ['-o', 'args=', '-p', String(pid)], { reject: false }).stdout;
+  return procFile(pid, 'cmdline') ?? '';
 }
 
 export async function becomesTrue(ms: number, condition: () => boolean): Promise<boolean> {
@@ -57,11 +68,24 @@ export async function becomesTrue(ms: number, condition: () => boolean): Promise
   return true;
 }
 
+function everyPid(): number[] {
+  return fs.readdirSync('/proc').map(Number).filter(Boolean);
+}
+
+function groupOf(pid: number): number | undefined {
+  const stat = statOf(pid);
+  return stat && stat[0] !== 'Z' ? Number(stat[2]) : undefined;
+}
+
 /** The fields of /proc/PID/stat from the third on: the second, the name, may hold anything. */
 function statOf(pid: number): string[] | undefined {
+  const stat = procFile(pid, 'stat');
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function procFile(pid: number, name: string): string | undefined {
   try {
-    const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
-    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
   } catch {
     return undefined;
   }

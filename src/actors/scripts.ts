@@ -23,7 +23,7 @@ export class Scripts {
   constructor(cdp: Cdp, paths: Paths) {
     this.#cdp = cdp;
     this.#paths = paths;
-    cdp.on('news', (news) => 'lane' in news && this.#warm.delete(news.lane));
+    cdp.on('news', (news) => ('lane' in news ? this.#warm.delete(news.lane) : this.#warm.clear()));
   }
 
   /** Starts the lane's host if need be. Playwright takes about as long to load as Chrome to start. */

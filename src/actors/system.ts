@@ -1,92 +1,105 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { type Actor, createActor, toPromise } from 'xstate';
+import { type Actor, createActor, type InspectionEvent, toPromise } from 'xstate';
+import { awakeNow } from '../core/awake.ts';
 import type { DisplayFacts } from '../core/browser-facts.ts';
-import { faultOf } from '../core/fault.ts';
+import { type Fault, faultOf } from '../core/fault.ts';
 import type { Reply } from '../core/reply.ts';
-import type { Settings } from '../core/settings.ts';
+import type { Settings, Variables } from '../core/settings.ts';
 import type { LaneEvent, LaneRequest } from '../machines/lane-context.ts';
 import { type Overview, overviewOf } from '../machines/overview.ts';
 import type { supervisorMachine } from '../machines/supervisor.ts';
 import type { SupervisorEvent } from '../machines/supervisor-setup.ts';
 import { type AskOptions, ask } from './ask.ts';
-import { Cdp } from './cdp.ts';
-import { Chrome } from './chrome.ts';
+import { awakeClock } from './awake-clock.ts';
+import type { Cdp } from './cdp.ts';
 import { chooseDisplay } from './display/choose.ts';
-import { Display } from './display/display.ts';
 import type { Screen } from './display/screen.ts';
 import { supervisorIn } from './effects/supervisor.ts';
-import { Ledger } from './ledger.ts';
+import { makeWorld, type World } from './effects/world.ts';
+import { LaneRegistry } from './lane-registry.ts';
 import type { Paths } from './paths.ts';
-import { Presenter } from './presenter.ts';
-import { Scripts } from './scripts.ts';
-import { load, save } from './store.ts';
+import type { Presenter } from './presenter.ts';
+import type { Pulse } from './pulse.ts';
+import { openRecords, type Records } from './records.ts';
 
 const BROWSER_DEADLINE_MS = 120_000;
+/** A change that no reply reports is written within this time. */
+const KEEP_MS = 50;
+const JUMP_MS = 1000;
 
 /** The running actors, as the MCP server, the viewer and the CLI reach them. Emits `change` after any transition. */
 export class System extends EventEmitter<{ change: [] }> {
   readonly paths: Paths;
   readonly settings: Settings;
-  readonly cdp = new Cdp();
+  readonly cdp: Cdp;
   readonly presenter: Presenter;
   readonly screen: Screen;
+  readonly pulse: Pulse;
   /** Admits `pillion watch` to the statecharts, for as long as this supervisor runs. */
   readonly watchToken = randomBytes(24).toString('base64url');
   readonly lastStop?: { why: string; at: string };
-  /** Settles when the supervisor has stopped, and all that it started is gone. */
+  /** Settles when the supervisor has stopped and all that it started is gone, or has left that to a newer one. */
   readonly stopped: Promise<void>;
   readonly #actor: Actor<typeof supervisorMachine>;
+  readonly #records: Records;
+  readonly #registry: LaneRegistry;
+  #keeping?: ReturnType<typeof setTimeout>;
+  #clockOffset = Date.now() - awakeNow();
 
-  constructor(paths: Paths, settings: Settings, viewerUrl: (token: string) => Promise<string>) {
+  constructor(paths: Paths, variables: Variables, viewerUrl: (token: string) => Promise<string>) {
     super();
     this.setMaxListeners(0);
+    this.#records = openRecords(paths, variables);
+    const { store, log, settings, lastStop, inheritance } = this.#records;
+    const needBrowser = (signal?: AbortSignal) =>
+      ask<DisplayFacts>((reply) => this.send({ type: 'browser.need', reply }), {
+        deadlineMs: BROWSER_DEADLINE_MS,
+        signal,
+      });
+    const world = makeWorld(this.#records, viewerUrl, needBrowser);
     this.paths = paths;
     this.settings = settings;
-    this.presenter = new Presenter({ paths, settings, viewerUrl });
-    const last = load(paths, 'last-stop.json');
-    this.lastStop = last && { why: last.why, at: last.at };
+    this.lastStop = lastStop;
+    this.cdp = world.cdp;
+    this.presenter = world.presenter;
+    this.screen = world.display.screen;
+    this.pulse = world.pulse;
+    this.#registry = new LaneRegistry(store, this.cdp.holdings);
 
-    const { cdp, presenter } = this;
-    const ledger = new Ledger(paths);
-    const chrome = new Chrome({ paths, settings, ledger, cdp });
-    const display = new Display({ paths, settings, ledger });
-    this.screen = display.screen;
-    const needBrowser = (signal: AbortSignal) =>
-      this.ask<DisplayFacts>((reply) => ({ type: 'browser.need', reply }), { deadlineMs: BROWSER_DEADLINE_MS, signal });
-    const logic = supervisorIn({
-      paths,
-      settings,
-      cdp,
-      chrome,
-      display,
-      presenter,
-      needBrowser,
-      scripts: new Scripts(cdp, paths),
-    });
-    this.#actor = createActor(logic, {
+    this.#actor = createActor(supervisorIn(world), {
       input: {
         maxLanes: settings.PILLION_MAX_LANES,
         maxTabs: settings.PILLION_MAX_TABS,
         handoffTimeoutMs: settings.PILLION_HANDOFF_TIMEOUT * 1000,
         idleStopMs: settings.PILLION_IDLE_STOP * 1000,
+        now: () => Date.now(),
       },
-      // Listeners must not run, and perhaps throw, in the middle of a transition.
-      inspect: ({ type }) =>
-        type === '@xstate.snapshot' && this.listenerCount('change') > 0 && queueMicrotask(() => this.emit('change')),
+      clock: awakeClock,
+      inspect: (seen) => this.#inspect(seen),
     });
-    cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
+    this.cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
+    this.pulse.on('beat', () => {
+      this.checkClock();
+      this.keepLanes();
+      log.trimOutputs();
+    });
 
     this.stopped = toPromise(this.#actor.start())
       .then(
         () => this.#actor.getSnapshot().context.why ?? 'unknown',
         (error) => `a fault: ${faultOf(error).what}`,
       )
-      .then(async (why) => {
-        // The machine has done this already, unless it failed or found a killed supervisor's leftovers.
-        await Promise.all([presenter.dismissAll(), chrome.close().finally(() => display.stop())]);
-        save(paths, 'last-stop.json', { version: 1, why, at: new Date().toISOString() });
-      });
+      .then((why) => this.#end(world, why));
+    this.send({ type: 'inherit', ...inheritance });
+  }
+
+  get running(): boolean {
+    return this.#actor.getSnapshot().matches('running');
+  }
+
+  get warnings(): Fault[] {
+    return this.#records.store.warnings;
   }
 
   send(event: SupervisorEvent): void {
@@ -97,13 +110,30 @@ export class System extends EventEmitter<{ change: [] }> {
     this.send({ type: 'lane.send', lane, event });
   }
 
+  /** What an answer reports is on disk before the caller hears of it. */
   ask<Value>(event: (reply: Reply<Value>) => SupervisorEvent, options: AskOptions): Promise<Value> {
-    return ask((reply) => this.send(event(reply)), options);
+    this.checkClock();
+    return ask<Value>((reply) => this.send(event(reply)), options).finally(() => this.keepLanes());
   }
 
   askLane<Value>(lane: string, request: (reply: Reply<Value>) => LaneRequest, options: AskOptions): Promise<Value> {
     const abandon = (reply: unknown) => this.tellLane(lane, { type: 'cancel', reply });
-    return ask((reply) => this.tellLane(lane, request(reply)), { ...options, abandon });
+    return this.ask((reply) => ({ type: 'lane.send', lane, event: request(reply) }), { ...options, abandon });
+  }
+
+  /** Lanes expire by the time of day, which their timers do not follow through sleep or a change of the clock. */
+  checkClock(): void {
+    const offset = Date.now() - awakeNow();
+    if (Math.abs(offset - this.#clockOffset) < JUMP_MS) return;
+    this.#clockOffset = offset;
+    this.send({ type: 'clock.jumped' });
+  }
+
+  /** Gives the reason if the lanes cannot be written down. */
+  keepLanes(): Fault | undefined {
+    clearTimeout(this.#keeping);
+    this.#keeping = undefined;
+    return this.#registry.keep(this.#actor.getSnapshot());
   }
 
   overview(): Overview {
@@ -113,5 +143,23 @@ export class System extends EventEmitter<{ change: [] }> {
   /** The display that is running, or the one that would be chosen. */
   display(): DisplayFacts {
     return this.overview().display ?? chooseDisplay(this.settings.PILLION_DISPLAY);
+  }
+
+  #inspect(seen: InspectionEvent): void {
+    this.#records.log.noteTransition(seen);
+    if (seen.type !== '@xstate.snapshot') return;
+    this.#keeping ??= setTimeout(() => this.keepLanes(), KEEP_MS).unref();
+    // Listeners must not run, and perhaps throw, in the middle of a transition.
+    if (this.listenerCount('change') > 0) queueMicrotask(() => this.emit('change'));
+  }
+
+  async #end({ presenter, chrome, display }: World, why: string): Promise<void> {
+    const { store, log } = this.#records;
+    const retired = this.#actor.getSnapshot().matches('retired');
+    this.keepLanes();
+    // The machine has closed these already, unless it failed or found a killed supervisor's leftovers.
+    await Promise.all([presenter.dismissAll(), retired || chrome.close().finally(() => display.stop())]);
+    if (!retired) store.keep('last-stop.json', { version: 1, why, at: new Date().toISOString() });
+    await log.close();
   }
 }

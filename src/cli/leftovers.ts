@@ -1,9 +1,20 @@
-import { Ledger } from '../actors/ledger.ts';
+import { unrecorded } from '../actors/ledger.ts';
 import type { Paths } from '../actors/paths.ts';
 import { isRunning } from '../actors/processes.ts';
+import { read } from '../actors/store.ts';
+import type { LaneRecord } from '../core/registry.ts';
+import { ORPHAN } from '../core/tabs.ts';
 
 /** The pids of what is still running from the folder's last supervisor. */
 export function leftovers(paths: Paths): { chrome: number | null; display: number | null } {
-  const { chrome, display } = new Ledger(paths).read();
+  const recorded = read(paths, 'processes.json');
+  const { chrome, display } = typeof recorded === 'object' ? recorded : unrecorded(paths);
   return { chrome: chrome && isRunning(chrome) ? chrome.pid : null, display: display.find(isRunning)?.pid ?? null };
+}
+
+/** The lanes that the next supervisor will go on with. */
+export function leftoverLanes(paths: Paths): LaneRecord[] {
+  const recorded = read(paths, 'lanes.json');
+  const lanes = typeof recorded === 'object' ? recorded.lanes : [];
+  return lanes.filter(({ lane, deadline }) => lane !== ORPHAN && deadline > Date.now());
 }

@@ -1,16 +1,16 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { createInterface, type Interface } from 'node:readline';
-import { version } from '../../package.json';
 import { findDesktop } from '../actors/desktop.ts';
 import { isOurs, type Paths, pathsOf } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Answers, Greeting, Welcome } from '../core/greeting.ts';
 import { jsonLine } from '../core/json-line.ts';
 import { alreadyGone, within } from '../core/within.ts';
+import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';
 
-type Own<Each> = Each extends Greeting ? Omit<Each, 'pillion' | 'version' | 'settings' | 'desktop'> : never;
+type Own<Each> = Each extends Greeting ? Omit<Each, 'pillion' | 'version' | 'builtAt' | 'settings' | 'desktop'> : never;
 export type Request = Own<Greeting>;
 
 export interface Reached<Value> {
@@ -29,11 +29,11 @@ export async function reach<Asked extends Request>(
 ): Promise<Reached<Answers[Asked['verb']]> | undefined> {
   const socket = await dial(paths);
   if (!socket) return undefined;
-  socket.write(jsonLine({ pillion: 1, version, settings: ownSettings(), desktop: findDesktop(), ...request }));
+  socket.write(jsonLine({ pillion: 1, ...ownBuild, settings: ownSettings(), desktop: findDesktop(), ...request }));
   const lines = createInterface({ input: socket }).on('error', alreadyGone);
   const answered = new Promise<string | null>((resolve) => {
     lines.once('line', resolve);
-    // A supervisor that is stopping hangs up once the profile is free.
+    // A supervisor that is stopping, or giving way to this build, hangs up once another may start.
     socket.once('close', () => resolve(null));
   });
   const line = await within(ANSWER_MS, answered);

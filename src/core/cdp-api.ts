@@ -5,14 +5,30 @@ import type { PageCall, PageOutcome } from './page/request.ts';
 import type { ScreenCommand, ScreenNews, ScreenRequest } from './screen.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
 
+/** What an earlier worker knew of the lanes. */
+export interface Held {
+  /** The highest tab number used so far: ids are never reused. */
+  lastTab: number;
+  tabs: { tab: TabId; lane: LaneId; targetId: string }[];
+  lanes: Record<LaneId, LaneHolds>;
+}
+
+export interface LaneHolds {
+  /** An isolated lane's cookie jar. */
+  context?: string;
+  /** No ref that the lane has been given is higher. */
+  lastRef?: number;
+}
+
 export interface CdpSettings {
   endpoint: string;
   downloads: string;
   /** Where script threads connect for their lane's view of the browser. */
   viewSocket: string;
   maxTabs: number;
-  /** The highest tab number used so far: ids are not reused after a restart. */
-  lastTab: number;
+  held: Held;
+  /** How long Chrome may take to answer at all. */
+  patienceMs: number;
   headless: boolean;
   display?: DisplayKind;
   screen: { width: number; height: number };
@@ -46,7 +62,7 @@ export interface ScriptAccess {
 export interface CdpCalls {
   connect(settings: CdpSettings): void;
   /** Over a connection of its own, so that it works on a Chrome that this worker never drove. */
-  closeBrowser(endpoint: string): void;
+  closeBrowser(endpoint: string): boolean;
   listTabs(lane: LaneId): TabInfo[];
   closeTabs(tabs: TabId[]): void;
   endLane(lane: LaneId): void;
@@ -68,6 +84,7 @@ export interface CdpCalls {
   /** Lets the lane's tabs be throttled like any background tab, and says if scripts have left routes or the like. */
   rest(lane: LaneId): { customised: boolean };
   countWedged(nothing: null): number;
+  /** Answers only when Chrome has, so it also shows that Chrome is alive. */
   flushCookies(nothing: null): void;
 }
 
@@ -79,11 +96,12 @@ export interface CdpStreams {
 }
 
 export type CdpNews =
-  | { type: 'tab.opened'; lane: LaneId; tab: TabId; popup: boolean; total: number }
+  | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
   /** What `prepareScript` last said of the lane may no longer hold. */
   | { type: 'access.changed'; lane: LaneId }
-  | { type: 'disconnected' };
+  | { type: 'lane.holds'; lane: LaneId; holds: LaneHolds }
+  | { type: 'connected' | 'disconnected' };
 
 export type CdpParams<Name extends keyof CdpCalls> = Parameters<CdpCalls[Name]>[0];
 export type CdpResult<Name extends keyof CdpCalls> = ReturnType<CdpCalls[Name]>;

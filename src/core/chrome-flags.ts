@@ -3,7 +3,8 @@ import { displayFlags } from './display-flags.ts';
 
 export interface ChromeLaunch {
   profile: string;
-  port: number;
+  /** With none, Chrome is driven through a pipe. */
+  port?: number;
   display: DisplayKind;
   screen: { width: number; height: number };
   passwordStore?: string;
@@ -35,7 +36,7 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     ...extra,
     `--user-data-dir=${profile}`,
     // Port 0 would make navigator.webdriver true.
-    `--remote-debugging-port=${port}`,
+    port ? `--remote-debugging-port=${port}` : '--remote-debugging-pipe',
   ]);
 }
 

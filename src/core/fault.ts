@@ -76,6 +76,12 @@ export function faultOf(error: unknown): Fault {
   return fault('INTERNAL', messageOf(error), 'try again; if it happens again, run `pillion doctor`');
 }
 
+/** For a log: where an error came from, without its message, which may quote a page. */
+export function traceOf(error: unknown): string {
+  const { name = typeof error, stack = '', message = '' } = error instanceof Error ? error : {};
+  return [name, ...(stack.replace(message, '').match(/^ +at .*/gm) ?? [])].join('\n');
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Fault } from './fault.ts';
+import { type Fault, fault } from './fault.ts';
+import { parseJson } from './json-line.ts';
 
 const variables = z.record(z.string(), z.string());
 
@@ -7,6 +8,7 @@ const common = {
   /** The version of this greeting's format. */
   pillion: z.literal(1),
   version: z.string(),
+  builtAt: z.number().default(0),
   /** The caller's PILLION_ variables. */
   settings: variables,
   /** What a window needs to reach the caller's desktop. Empty if there is none. */
@@ -14,7 +16,7 @@ const common = {
 };
 
 /** The first line on every connection to the supervisor. */
-export const greeting = z.discriminatedUnion('verb', [
+const greeting = z.discriminatedUnion('verb', [
   z.object({
     ...common,
     verb: z.literal('serve'),
@@ -27,6 +29,20 @@ export const greeting = z.discriminatedUnion('verb', [
   z.object({ ...common, verb: z.enum(['show', 'watch', 'status']) }),
   z.object({ ...common, verb: z.enum(['hide', 'stop']), force: z.boolean() }),
 ]);
+
+/** The supervisor's notice to a relay that it has begun a call. One that it never began can go to its successor. */
+export const TAKEN = 'pillion/taken';
+
+export const MAX_GREETING_BYTES = 256_000;
+
+export function readGreeting(line: Buffer): Greeting | Fault {
+  if (line.length > MAX_GREETING_BYTES) {
+    const what = `the greeting is larger than ${MAX_GREETING_BYTES / 1000} kB`;
+    return fault('SUPERVISOR_FAILED', what, 'shorten the PILLION_ variables and --files');
+  }
+  const what = 'the running supervisor cannot read this greeting';
+  return parseJson(greeting, line.toString()) ?? fault('SUPERVISOR_FAILED', what, 'run `pillion stop`, then try again');
+}
 
 export type Greeting = z.infer<typeof greeting>;
 export type ServeGreeting = Extract<Greeting, { verb: 'serve' }>;
@@ -51,6 +67,7 @@ export interface Status {
   tabs: number;
   lanes: { lane: string; label?: string; tabs: number; handoff: string; states: string[] }[];
   states: string[];
+  warnings?: string[];
   pids: { supervisor: number | null; chrome: number | null; display: number | null };
 }
 

@@ -88,6 +88,13 @@ export function mismatch(running: Settings, variables: Variables): Fault | undef
   return fault('CONFIG_MISMATCH', what, 'unset it, run `pillion stop` and call again, or use another PILLION_STATE');
 }
 
+/** The variables that the settings are made from, and no others. */
+export function settingVariables(variables: Variables): Record<string, string> {
+  return Object.fromEntries(
+    schema.keyof().options.flatMap((name) => (variables[name] ? [[name, variables[name]]] : [])),
+  );
+}
+
 function givenIn(variables: Variables): Variables {
   const trimmed = Object.entries(variables).map(([name, value]) => [name, value?.trim()]);
   return Object.fromEntries(trimmed.filter(([, value]) => value));

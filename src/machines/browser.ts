@@ -6,13 +6,19 @@ import { task, watcher } from './effect.ts';
 
 export type BrowserEvent =
   | { type: 'browser.need'; reply: Reply<DisplayFacts> }
+  | { type: 'adopt'; display: DisplayFacts; chrome: ChromeFacts }
+  | { type: 'disconnected' }
+  | { type: 'reconnect' }
   | { type: 'lost'; cause: Fault }
   | { type: 'restart'; delayMs: number }
   | { type: 'stop'; cause: Fault };
 
 /** What the browser tells the supervisor. */
 export type BrowserNews =
-  { type: 'browser.running' } | { type: 'browser.down'; cause: Fault } | { type: 'browser.stopped' };
+  | { type: 'browser.running' }
+  | { type: 'browser.disconnected' }
+  | { type: 'browser.down'; cause: Fault }
+  | { type: 'browser.stopped' };
 
 interface Context {
   display?: DisplayFacts;
@@ -23,6 +29,14 @@ interface Context {
 
 const START_DEADLINE_MS = 45_000;
 const tell = (news: BrowserNews) => news;
+const failed = {
+  target: '#browser.down',
+  actions: { type: 'reportDown', params: ({ event }: { event: { error: unknown } }) => faultOf(event.error) },
+} as const;
+const lost = {
+  target: '#browser.down',
+  actions: { type: 'reportDown', params: ({ event }: { event: { cause: Fault } }) => event.cause },
+} as const;
 
 /** The display, Chrome and the connection: started in that order, stopped in reverse. */
 export const browserMachine = setup({
@@ -31,6 +45,7 @@ export const browserMachine = setup({
     startDisplay: task<DisplayFacts>(),
     launchChrome: task<ChromeFacts, Context>(),
     connect: task<void, Context>(),
+    reconnect: task<void, Context>(),
     watchForLoss: watcher(),
     closeChrome: task<void>(),
     stopDisplay: task<void>(),
@@ -65,7 +80,10 @@ export const browserMachine = setup({
     stopped: {
       description: 'Chrome starts when a call needs it',
       always: { guard: 'needed', target: 'starting' },
-      on: { stop: { actions: sendParent(tell({ type: 'browser.stopped' })) } },
+      on: {
+        adopt: { target: 'reconnecting', actions: assign(({ event: { display, chrome } }) => ({ display, chrome })) },
+        stop: { actions: sendParent(tell({ type: 'browser.stopped' })) },
+      },
     },
     starting: {
       description: 'The display, then Chrome, then the connection',
@@ -88,10 +106,7 @@ export const browserMachine = setup({
           invoke: {
             src: 'startDisplay',
             onDone: { target: 'chrome', actions: assign({ display: ({ event }) => event.output }) },
-            onError: {
-              target: '#browser.down',
-              actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) },
-            },
+            onError: failed,
           },
         },
         chrome: {
@@ -99,10 +114,7 @@ export const browserMachine = setup({
             src: 'launchChrome',
             input: ({ context }) => context,
             onDone: { target: 'connection', actions: assign({ chrome: ({ event }) => event.output }) },
-            onError: {
-              target: '#browser.down',
-              actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) },
-            },
+            onError: failed,
           },
         },
         connection: {
@@ -110,10 +122,7 @@ export const browserMachine = setup({
             src: 'connect',
             input: ({ context }) => context,
             onDone: '#browser.running',
-            onError: {
-              target: '#browser.down',
-              actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) },
-            },
+            onError: failed,
           },
         },
       },
@@ -123,12 +132,22 @@ export const browserMachine = setup({
       entry: ['answerWaiting', sendParent(tell({ type: 'browser.running' }))],
       invoke: {
         src: 'watchForLoss',
-        onError: { target: 'down', actions: { type: 'reportDown', params: ({ event }) => faultOf(event.error) } },
+        onError: failed,
       },
       on: {
         'browser.need': { actions: ['wait', 'answerWaiting'] },
-        lost: { target: 'down', actions: { type: 'reportDown', params: ({ event }) => event.cause } },
+        disconnected: 'disconnected',
+        lost,
       },
+    },
+    disconnected: {
+      description: 'The supervisor decides whether to keep this Chrome',
+      entry: sendParent(tell({ type: 'browser.disconnected' })),
+      on: { reconnect: 'reconnecting', lost },
+    },
+    reconnecting: {
+      description: 'Takes up a running Chrome, tabs and all',
+      invoke: { src: 'reconnect', input: ({ context }) => context, onDone: 'running', onError: failed },
     },
     down: {
       description: 'The supervisor decides whether to try again',

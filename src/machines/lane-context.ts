@@ -1,6 +1,7 @@
 import type { Call, CallResult, Outcome } from '../core/call.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent } from '../core/handoff.ts';
+import type { LaneRecord } from '../core/registry.ts';
 import type { Reply } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
@@ -16,6 +17,10 @@ export interface LaneInput {
   denied: string[];
   maxTabs: number;
   handoffTimeoutMs: number;
+  /** The time of day, in milliseconds since 1970. */
+  now(): number;
+  /** Where the lane had got to under an earlier supervisor. */
+  past?: LaneRecord;
 }
 
 export interface QueuedCall {
@@ -23,8 +28,10 @@ export interface QueuedCall {
   reply: Reply<CallResult>;
 }
 
-export interface LaneContext extends LaneInput {
+export interface LaneContext extends Omit<LaneInput, 'past'> {
   ttlMinutes: number;
+  /** When it expires if it stays quiet, by `now`. */
+  deadline: number;
   tabs: TabId[];
   /** The same tabs, the current one last. */
   byUse: TabId[];
@@ -69,11 +76,21 @@ export type LaneEvent =
   /** `total` counts the browser's other tabs. */
   | { type: 'tab.opened'; tab: TabId; popup: boolean; total: number }
   | { type: 'tab.closed'; tab: TabId }
-  | { type: 'tabs.lost' };
+  | { type: 'tabs.lost' }
+  | { type: 'connection.lost' }
+  | { type: 'clock.jumped' };
 
 /** What a lane tells the supervisor. */
 export type LaneNews =
   { type: 'lane.claimed' | 'lane.released'; lane: LaneId } | { type: 'lane.ended'; lane: LaneId; why: string };
+
+export function firstContext({ past, ...input }: LaneInput): LaneContext {
+  const { ttlMinutes = DEFAULT_TTL_MINUTES, notices = [], unreported } = past ?? {};
+  const byUse = past?.tabs.map(({ tab }) => tab) ?? [];
+  const tabs = byUse.toSorted((one, other) => Number(one.slice(1)) - Number(other.slice(1)));
+  const deadline = past?.deadline ?? input.now() + ttlMinutes * 60_000;
+  return { ...input, ttlMinutes, deadline, tabs, byUse, notices, unreported, queue: [], destroyers: [] };
+}
 
 /** The tab that a `tab` argument means. `undefined` asks for a new one. */
 export function chooseTab({ byUse }: LaneContext, asked: string | undefined): TabId | undefined {
@@ -101,7 +118,9 @@ export function callRefusal(context: LaneContext): Fault | undefined {
       'open a lane of your own',
     );
   }
-  return tabRefusal(context, call.tab);
+  const refusal = tabRefusal(context, call.tab);
+  // A notice may say what became of the tab.
+  return refusal && { ...refusal, what: [refusal.what, ...context.notices].join('; ') };
 }
 
 export function onlyAnswersDialog(call: Call): boolean {

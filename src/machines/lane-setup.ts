@@ -48,7 +48,7 @@ const MAX_NOTICES = 10;
 
 const toHandoff = (event: HandoffEvent) => event;
 const toSupervisor = (news: LaneNews) => news;
-const noted = ({ notices }: LaneContext, notice: string) => [...notices, notice].slice(-MAX_NOTICES);
+const noted = ({ notices }: LaneContext, notice: string) => [...new Set([...notices, notice])].slice(-MAX_NOTICES);
 
 /** The words in which the lane's chart, in lane.ts, is written. */
 export const laneSetup = setup({
@@ -75,6 +75,11 @@ export const laneSetup = setup({
     refuseCall: steps(({ context, enqueue }, cause: Fault | undefined) => {
       if (cause) enqueue(() => running(context).reply.refuse(cause));
     }),
+    refuseWithNotices: steps(({ context, enqueue }) => {
+      const cause = callRefusal(context);
+      if (cause) enqueue(() => running(context).reply.refuse(cause));
+      if (cause?.code === 'TAB_NOT_FOUND') enqueue.assign({ notices: [] });
+    }),
     answerCall: steps(({ context, enqueue }, aftermath: Aftermath) => {
       const { tab, outcome, unreported: handoff } = context;
       const notices = [...context.notices, ...aftermath.notices];
@@ -95,6 +100,8 @@ export const laneSetup = setup({
 
     adoptTab: assign(({ context, event }) => {
       assertEvent(event, 'tab.opened');
+      // A new connection announces the tabs that it takes up.
+      if (context.tabs.includes(event.tab)) return {};
       return { tabs: [...context.tabs, event.tab], byUse: [event.tab, ...context.byUse] };
     }),
     useTab: assign(({ context: { byUse, tabs } }, tab: TabId) => ({
@@ -107,6 +114,9 @@ export const laneSetup = setup({
       enqueue.sendTo('handoff', toHandoff({ type: event.type === 'tab.closed' ? 'tabs.closed' : 'withdraw' }));
     }),
     notice: assign(({ context }, notice: string) => ({ notices: noted(context, notice) })),
+
+    renew: assign({ deadline: ({ context }) => context.now() + context.ttlMinutes * 60_000 }),
+    explainEnd: assign((_, why: string) => ({ why })),
 
     show: steps(({ context, event, enqueue }) => {
       assertEvent(event, 'ask.show');
@@ -141,6 +151,8 @@ export const laneSetup = setup({
       onlyAnswersDialog(event.call) &&
       ownsTabOf(context, event.call),
     cancelsRunningCall: ({ context, event }) => event.type === 'cancel' && event.reply === context.queue[0]?.reply,
+    hasTabs: ({ context }) => context.tabs.length > 0,
+    overdue: ({ context }) => context.now() >= context.deadline,
     orphan: ({ context }) => context.lane === ORPHAN,
     popupOverLimit: and([
       stateIn({ open: { turn: 'agent' } }),
@@ -153,7 +165,7 @@ export const laneSetup = setup({
     ]),
   },
   delays: {
-    ttl: ({ context }) => context.ttlMinutes * 60_000,
+    ttl: ({ context: { deadline, now, ttlMinutes } }) => Math.max(0, Math.min(deadline - now(), ttlMinutes * 60_000)),
     timeout: ({ context }) => running(context).call.timeoutSeconds * 1000,
     prepareDeadline: PREPARE_DEADLINE_MS,
     warmth: WARM_MS,

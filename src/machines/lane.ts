@@ -1,10 +1,10 @@
 import { and, assign, enqueueActions, not } from 'xstate';
 import { fault, faultOf } from '../core/fault.ts';
+import { connectionLost, RECONNECTED } from '../core/lost.ts';
 import { count } from '../core/text.ts';
 import {
-  callRefusal,
   chooseTab,
-  DEFAULT_TTL_MINUTES,
+  firstContext,
   handoffCancelled,
   type LaneContext,
   laneNotFound,
@@ -29,6 +29,17 @@ const failed = {
     'dequeue',
   ],
 } as const;
+const cutOff = { target: 'cancelling', actions: { type: 'refuseCall', params: connectionLost } } as const;
+const expired = {
+  guard: 'overdue',
+  target: '#lane.closing',
+  actions: {
+    type: 'explainEnd',
+    params: ({ context }: { context: LaneContext }) =>
+      `it expired after ${count(context.ttlMinutes, 'minute')} of quiet`,
+  },
+} as const;
+const countOn = { target: 'counting', reenter: true } as const;
 const neverReady = fault(
   'DEADLINE',
   `the tab was not ready within ${PREPARE_DEADLINE_MS / 1000} s`,
@@ -38,15 +49,7 @@ const neverReady = fault(
 /** One agent's share of the browser: the tabs it owns, its calls in order, and its time to live. */
 export const laneMachine = laneSetup.createMachine({
   id: 'lane',
-  context: ({ input }) => ({
-    ...input,
-    ttlMinutes: DEFAULT_TTL_MINUTES,
-    tabs: [],
-    byUse: [],
-    queue: [],
-    notices: [],
-    destroyers: [],
-  }),
+  context: ({ input }) => firstContext(input),
   invoke: {
     id: 'handoff',
     src: 'handoff',
@@ -108,7 +111,7 @@ export const laneMachine = laneSetup.createMachine({
                 },
                 {
                   guard: and(['callWaiting', 'callRefused']),
-                  actions: [{ type: 'refuseCall', params: ({ context }) => callRefusal(context) }, 'dequeue'],
+                  actions: ['refuseWithNotices', 'dequeue'],
                 },
                 { guard: 'callWaiting', target: 'working' },
               ],
@@ -120,6 +123,8 @@ export const laneMachine = laneSetup.createMachine({
                 preparing: {
                   on: {
                     cancel: { guard: 'cancelsRunningCall', ...next },
+                    // Nothing has run, so the call chooses its tab again.
+                    'tabs.lost': { guard: 'hasTabs', target: next.target },
                     'handoff.taken': {
                       target: next.target,
                       actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
@@ -145,7 +150,12 @@ export const laneMachine = laneSetup.createMachine({
                   },
                 },
                 running: {
-                  on: { cancel: { guard: 'cancelsRunningCall', target: 'cancelling' }, 'handoff.taken': 'yielding' },
+                  on: {
+                    cancel: { guard: 'cancelsRunningCall', target: 'cancelling' },
+                    'handoff.taken': 'yielding',
+                    'connection.lost': cutOff,
+                    'tabs.lost': cutOff,
+                  },
                   after: { timeout: 'timingOut' },
                   invoke: {
                     src: 'runCall',
@@ -230,9 +240,11 @@ export const laneMachine = laneSetup.createMachine({
               { actions: 'adoptTab' },
             ],
             'tab.closed': { actions: { type: 'forgetTabs', params: ({ event }) => [event.tab] } },
+            'connection.lost': { guard: 'hasTabs', actions: { type: 'notice', params: RECONNECTED } },
             'tabs.lost': {
-              guard: ({ context }) => context.tabs.length > 0,
+              guard: 'hasTabs',
               actions: [
+                assign({ notices: ({ context }) => context.notices.filter((notice) => notice !== RECONNECTED) }),
                 { type: 'notice', params: ({ context }) => `Chrome went away, and with it ${context.tabs.join(', ')}` },
                 { type: 'forgetTabs', params: ({ context }) => context.tabs },
               ],
@@ -288,16 +300,10 @@ export const laneMachine = laneSetup.createMachine({
           states: {
             counting: {
               always: { guard: not('quiet'), target: 'held' },
-              after: {
-                ttl: {
-                  target: '#lane.closing',
-                  actions: assign({
-                    why: ({ context }) => `it expired after ${count(context.ttlMinutes, 'minute')} of quiet`,
-                  }),
-                },
-              },
+              after: { ttl: [expired, countOn] },
+              on: { 'clock.jumped': [expired, countOn] },
             },
-            held: { always: { guard: 'quiet', target: 'counting' } },
+            held: { exit: 'renew', always: { guard: 'quiet', target: 'counting' } },
           },
         },
       },

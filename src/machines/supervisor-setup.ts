@@ -1,13 +1,14 @@
 import { type ActorRefFrom, assertEvent, assign, setup } from 'xstate';
-import type { DisplayFacts } from '../core/browser-facts.ts';
+import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { ViewerLink } from '../core/handoff.ts';
+import type { Registry } from '../core/registry.ts';
 import type { Reply } from '../core/reply.ts';
-import { restartDelay, STABLE_MS } from '../core/restart-policy.ts';
+import { RECONNECT_BUDGET, restartDelay, STABLE_MS } from '../core/restart-policy.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
 import { count, quote } from '../core/text.ts';
 import { type BrowserEvent, type BrowserNews, browserMachine } from './browser.ts';
-import { action, task } from './effect.ts';
+import { action, task, watcher } from './effect.ts';
 import { laneMachine } from './lane.ts';
 import { type LaneEvent, type LaneInput, type LaneNews, laneNotFound } from './lane-context.ts';
 import { steps } from './steps.ts';
@@ -18,9 +19,18 @@ export interface Policy {
   handoffTimeoutMs: number;
   /** 0 is never. */
   idleStopMs: number;
+  /** The time of day, in milliseconds since 1970. */
+  now(): number;
 }
 
-export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'isolated' | 'denied'>;
+/** What an earlier supervisor left. */
+export interface Inheritance extends Pick<Registry, 'lanes' | 'ended'> {
+  survivors?: { display: DisplayFacts; chrome: ChromeFacts };
+  /** Why a lane is unknown, if records were lost. */
+  whyUnknown?: string;
+}
+
+export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'isolated' | 'denied' | 'past'>;
 
 export interface SupervisorContext extends Policy {
   lanes: ReadonlyMap<LaneId, ActorRefFrom<typeof laneMachine>>;
@@ -31,6 +41,8 @@ export interface SupervisorContext extends Policy {
   personLink?: ViewerLink;
   showing: Reply<ViewerLink>[];
   restarts: number;
+  reconnects: number;
+  whyUnknown?: string;
   /** Why everything stopped. */
   why?: string;
 }
@@ -45,6 +57,9 @@ export type SupervisorEvent =
   | LaneNews
   | { type: 'browser.need'; reply: Reply<DisplayFacts> }
   | { type: 'browser.stable' }
+  | ({ type: 'inherit' } & Inheritance)
+  | { type: 'clock.jumped' }
+  | { type: 'retire' }
   | { type: `xstate.error.actor.${string}`; actorId: string; error: unknown }
   | ({ type: 'lane.open'; reply: Reply<LaneId> } & NewLane)
   | { type: 'lane.send'; lane: string; event: LaneEvent }
@@ -58,9 +73,19 @@ export const PERSON = 'person';
 const REMEMBERED_LANES = 1000;
 export const stopping = fault('SUPERVISOR_RESTARTED', 'Pillion is stopping', 'call again to start it afresh');
 
+export const retiring = fault(
+  'SUPERVISOR_RESTARTED',
+  'a newer Pillion is taking over, so this call did nothing',
+  'call again; lanes and tabs are kept',
+);
+const unsteady = fault('BROWSER_LOST', 'the connection to Chrome keeps closing', 'run `pillion doctor`');
+
 const toBrowser = (event: BrowserEvent) => event;
 const toLane = (event: LaneEvent) => event;
 const liveLanes = ({ lanes }: SupervisorContext) => [...lanes.keys()].filter((lane) => lane !== ORPHAN);
+
+const unknownLane = ({ ended, whyUnknown }: SupervisorContext, lane: LaneId) =>
+  laneNotFound(lane, ended.get(lane) ?? whyUnknown);
 
 /** Names lanes for the person at the terminal. */
 function named({ lanes }: SupervisorContext, ids: LaneId[]): string {
@@ -77,16 +102,28 @@ export const supervisorSetup = setup({
   actors: {
     browser: browserMachine,
     lane: laneMachine,
+    keepPulse: watcher(),
     showPerson: task<ViewerLink, { link?: ViewerLink }>(),
   },
   actions: {
     sweepLane: action<LaneId>(),
     dismissPerson: action<{ link?: ViewerLink }>(),
 
-    spawnLane: assign(({ context, spawn }, { lane, label, isolated, denied }: NewLane) => {
-      const { maxTabs, handoffTimeoutMs } = context;
-      const actor = spawn('lane', { id: lane, input: { lane, label, isolated, denied, maxTabs, handoffTimeoutMs } });
-      return { lanes: new Map(context.lanes).set(lane, actor) };
+    spawnLanes: assign(({ context, spawn }, lanes: NewLane[]) => {
+      const { maxTabs, handoffTimeoutMs, now } = context;
+      const spawned = lanes.map(({ lane, label, isolated, denied, past }) => {
+        const input = { lane, label, isolated, denied, past, maxTabs, handoffTimeoutMs, now };
+        return [lane, spawn('lane', { id: lane, input })] as const;
+      });
+      return { lanes: new Map([...context.lanes, ...spawned]) };
+    }),
+    takeOver: steps(({ context, event, enqueue }) => {
+      assertEvent(event, 'inherit');
+      const { survivors, ended, whyUnknown } = event;
+      enqueue.assign({ ended: new Map(ended), whyUnknown });
+      for (const actor of context.lanes.values())
+        enqueue.sendTo(actor, toLane({ type: survivors ? 'connection.lost' : 'tabs.lost' }));
+      if (survivors) enqueue.sendTo('browser', toBrowser({ type: 'adopt', ...survivors }));
     }),
     forgetLane: steps(({ context, enqueue }, { lane, why }: { lane: LaneId; why: string }) => {
       const actor = context.lanes.get(lane);
@@ -103,9 +140,13 @@ export const supervisorSetup = setup({
       const actor = context.lanes.get(lane);
       if (actor) enqueue.sendTo(actor, event);
       else if (event.type !== 'cancel' && 'reply' in event) {
-        enqueue(() => event.reply.refuse(laneNotFound(lane, context.ended.get(lane))));
+        enqueue(() => event.reply.refuse(unknownLane(context, lane)));
       }
     }),
+    refuse: ({ event: seen }, cause: Fault) => {
+      const event = seen.type === 'lane.send' ? seen.event : seen;
+      if (event.type !== 'cancel' && 'reply' in event) event.reply.refuse(cause);
+    },
     tellLanes: steps(({ context, enqueue }, event: LaneEvent) => {
       for (const actor of context.lanes.values()) enqueue.sendTo(actor, event);
     }),
@@ -116,7 +157,7 @@ export const supervisorSetup = setup({
       assertEvent(event, 'lane.hide');
       const { lane, reply } = event;
       const actor = context.lanes.get(lane);
-      if (!actor) return enqueue(() => reply.refuse(laneNotFound(lane, context.ended.get(lane))));
+      if (!actor) return enqueue(() => reply.refuse(unknownLane(context, lane)));
       const claims = context.claims.filter((other) => other !== lane).length;
       enqueue.sendTo(actor, toLane({ type: 'withdraw' }));
       enqueue(() => reply.answer({ onScreen: claims > 0, claims }));
@@ -151,11 +192,17 @@ export const supervisorSetup = setup({
       const delayMs = restartDelay(event.cause, context.restarts);
       enqueue.cancel('stable');
       // Giving up clears the count, so that a later call tries afresh.
-      enqueue.assign({ restarts: delayMs === undefined ? 0 : context.restarts + 1 });
+      enqueue.assign({ restarts: delayMs === undefined ? 0 : context.restarts + 1, reconnects: 0 });
       enqueue.sendTo(
         'browser',
         toBrowser(delayMs === undefined ? { type: 'stop', cause: event.cause } : { type: 'restart', delayMs }),
       );
+    }),
+    applyReconnectPolicy: steps(({ context: { reconnects }, enqueue }) => {
+      const again = reconnects < RECONNECT_BUDGET;
+      enqueue.cancel('stable');
+      enqueue.assign({ reconnects: reconnects + 1 });
+      enqueue.sendTo('browser', toBrowser(again ? { type: 'reconnect' } : { type: 'lost', cause: unsteady }));
     }),
     awaitStability: steps(({ enqueue }) =>
       enqueue.raise({ type: 'browser.stable' }, { id: 'stable', delay: STABLE_MS }),
@@ -168,7 +215,16 @@ export const supervisorSetup = setup({
     inUse: ({ context }) => liveLanes(context).length + context.claims.length > 0,
     forced: ({ event }) => event.type === 'stop' && event.force,
     idleStopOn: ({ context }) => context.idleStopMs > 0,
+    asksLane: ({ event }) => event.type === 'lane.send' && event.event.type.startsWith('ask.'),
+    callsDone: ({ context }) =>
+      [...context.lanes.values()].every((lane) => lane.getSnapshot().context.queue.length === 0),
     noLanesLeft: ({ context }) => context.lanes.size === 0,
   },
-  delays: { idleStop: ({ context }) => context.idleStopMs, lanesDeadline: 10_000, browserDeadline: 30_000 },
+  delays: {
+    idleStop: ({ context }) => context.idleStopMs,
+    lanesDeadline: 10_000,
+    browserDeadline: 30_000,
+    drainDeadline: 5000,
+    drainCheck: 50,
+  },
 });

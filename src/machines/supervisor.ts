@@ -1,12 +1,23 @@
 import { assign, not, or } from 'xstate';
 import { fault, faultOf } from '../core/fault.ts';
 import { ORPHAN } from '../core/tabs.ts';
-import { PERSON, stopping, supervisorSetup } from './supervisor-setup.ts';
+import { PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
+
+const refusedWhileStopping = { actions: { type: 'refuse', params: stopping } } as const;
+const refusedWhileRetiring = { actions: { type: 'refuse', params: retiring } } as const;
 
 /** Policy only: which lanes exist, who claims the screen, when Chrome restarts and when everything stops. */
 export const supervisorMachine = supervisorSetup.createMachine({
   id: 'supervisor',
-  context: ({ input }) => ({ ...input, lanes: new Map(), ended: new Map(), claims: [], showing: [], restarts: 0 }),
+  context: ({ input }) => ({
+    ...input,
+    lanes: new Map(),
+    ended: new Map(),
+    claims: [],
+    showing: [],
+    restarts: 0,
+    reconnects: 0,
+  }),
   invoke: {
     id: 'browser',
     src: 'browser',
@@ -33,17 +44,32 @@ export const supervisorMachine = supervisorSetup.createMachine({
   states: {
     running: {
       type: 'parallel',
-      entry: { type: 'spawnLane', params: { lane: ORPHAN, isolated: false, denied: [] } },
+      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, isolated: false, denied: [] }] },
       on: {
         'browser.need': { actions: { type: 'tellBrowser', params: ({ event }) => event } },
         'browser.running': { actions: 'awaitStability' },
-        'browser.stable': { actions: assign({ restarts: 0 }) },
+        'browser.stable': { actions: assign({ restarts: 0, reconnects: 0 }) },
+        'browser.disconnected': {
+          actions: [{ type: 'tellLanes', params: { type: 'connection.lost' } }, 'applyReconnectPolicy'],
+        },
         'browser.down': { actions: [{ type: 'tellLanes', params: { type: 'tabs.lost' } }, 'applyRestartPolicy'] },
+        inherit: {
+          actions: [
+            {
+              type: 'spawnLanes',
+              params: ({ event }) =>
+                event.lanes.filter(({ lane }) => lane !== ORPHAN).map((past) => ({ ...past, past })),
+            },
+            'takeOver',
+          ],
+        },
+        'clock.jumped': { actions: { type: 'tellLanes', params: { type: 'clock.jumped' } } },
+        retire: 'retiring',
         'lane.open': [
           {
             guard: 'roomForLane',
             actions: [
-              { type: 'spawnLane', params: ({ event }) => event },
+              { type: 'spawnLanes', params: ({ event }) => [event] },
               ({ event }) => event.reply.answer(event.lane),
             ],
           },
@@ -86,7 +112,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
           initial: 'hidden',
           states: {
             hidden: { always: { guard: 'claimed', target: 'shown' } },
-            shown: { always: { guard: not('claimed'), target: 'hidden' } },
+            shown: { invoke: { src: 'keepPulse' }, always: { guard: not('claimed'), target: 'hidden' } },
           },
         },
         person: {
@@ -135,6 +161,31 @@ export const supervisorMachine = supervisorSetup.createMachine({
         },
       },
     },
+    retiring: {
+      description: 'Lets running calls end, then leaves all to a newer build',
+      entry: [{ type: 'settleShowing', params: retiring }, assign({ personLink: undefined })],
+      on: {
+        'lane.send': { guard: 'asksLane', ...refusedWhileRetiring },
+        'browser.need': { actions: { type: 'tellBrowser', params: ({ event }) => event } },
+        'person.hide': refusedWhileRetiring,
+        'person.show': refusedWhileRetiring,
+        'lane.open': refusedWhileRetiring,
+        stop: refusedWhileRetiring,
+      },
+      after: { drainDeadline: 'retired' },
+      initial: 'draining',
+      states: {
+        draining: {
+          after: {
+            drainCheck: [
+              { guard: 'callsDone', target: '#supervisor.retired' },
+              { target: 'draining', reenter: true },
+            ],
+          },
+        },
+      },
+    },
+    retired: { type: 'final' },
     stopping: {
       description: 'Lanes first, then the browser',
       entry: [
@@ -145,9 +196,9 @@ export const supervisorMachine = supervisorSetup.createMachine({
       on: {
         stop: { actions: ({ event }) => event.reply.answer() },
         'person.hide': { actions: ({ event }) => event.reply.answer() },
-        'person.show': { actions: ({ event }) => event.reply.refuse(stopping) },
-        'lane.open': { actions: ({ event }) => event.reply.refuse(stopping) },
-        'browser.need': { actions: ({ event }) => event.reply.refuse(stopping) },
+        'person.show': refusedWhileStopping,
+        'lane.open': refusedWhileStopping,
+        'browser.need': refusedWhileStopping,
       },
       initial: 'lanes',
       states: {

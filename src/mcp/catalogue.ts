@@ -14,6 +14,7 @@ Do the same for any other sign-in, code, consent or payment that is the person's
 export function catalogue(): Catalogue {
   return {
     version,
+    builtAt: Date.now(),
     instructions,
     protocolVersions: SUPPORTED_PROTOCOL_VERSIONS,
     tools: tools.map((tool) => ({ core: coreTools.includes(tool), listing: listing(tool) })),

@@ -3,7 +3,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import type { System } from '../actors/system.ts';
-import { fault, faultOf, faultText, PillionError } from '../core/fault.ts';
+import { fault, faultOf, faultText, PillionError, traceOf } from '../core/fault.ts';
 import type { ServeGreeting } from '../core/greeting.ts';
 import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
@@ -28,6 +28,7 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
         alreadyGone,
       );
     const ticker = progressToken === undefined ? undefined : setInterval(tick, PROGRESS_MS, progressToken);
+    const releasePulse = system.pulse.hold();
     try {
       // Every call waits here alike, so calls reach their lane in the order in which they came.
       const folders: ToolContext['folders'] = [await folder(), client.folder, ...client.files];
@@ -38,10 +39,11 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
         isError,
       };
     } catch (error) {
-      if (!(error instanceof PillionError)) console.error(error);
+      if (!(error instanceof PillionError)) console.error(traceOf(error));
       return { content: [{ type: 'text', text: clip(faultText(faultOf(error)), REPLY_LIMIT) }], isError: true };
     } finally {
       clearInterval(ticker);
+      releasePulse();
     }
   });
 

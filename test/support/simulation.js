@@ -43,17 +43,20 @@ export function simulate(policy = {}, effects = {}) {
     actions: actions('listTabs closeTabs rest'),
   });
   const browser = browserMachine.provide({
-    actors: { ...tasks('startDisplay launchChrome connect closeChrome stopDisplay'), ...watcher('watchForLoss') },
+    actors: {
+      ...tasks('startDisplay launchChrome connect reconnect closeChrome stopDisplay'),
+      ...watcher('watchForLoss'),
+    },
   });
   const clock = new SimulatedClock();
   const actor = createActor(
     supervisorMachine.provide({
-      actors: { browser, lane, ...tasks('showPerson') },
+      actors: { browser, lane, ...tasks('showPerson'), ...watcher('keepPulse') },
       actions: actions('dismissPerson sweepLane'),
     }),
     {
       clock,
-      input: { maxLanes: 5, maxTabs: 100, handoffTimeoutMs: 300_000, idleStopMs: 0, ...policy },
+      input: { maxLanes: 5, maxTabs: 100, handoffTimeoutMs: 300_000, idleStopMs: 0, now: () => clock.now(), ...policy },
     },
   ).start();
 

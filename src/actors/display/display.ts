@@ -19,7 +19,8 @@ export class Display {
   ends: Promise<string>[] = [];
   readonly screen: Screen;
   readonly #needs: Needs;
-  #facts?: DisplayFacts;
+  /** Another supervisor's display may have been made for other settings. */
+  #started = false;
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -29,22 +30,29 @@ export class Display {
   /** A display that outlived its Chrome is kept. */
   async start(signal: AbortSignal): Promise<DisplayFacts> {
     const { paths, settings, ledger } = this.#needs;
-    if (this.#facts && ledger.read().display.every(isRunning)) return this.#facts;
+    const { displayFacts: kept } = ledger.read();
+    if (kept && this.#started && this.runs()) return kept;
     await this.stop();
     const started = ({ pid, born, ended }: Program) => {
       this.ends.push(ended);
       ledger.record({ display: [...ledger.read().display, { pid, born }] });
     };
-    this.#facts = await startDisplay({ paths, settings, signal, started }, this.screen, () => this.stop());
-    return this.#facts;
+    const displayFacts = await startDisplay({ paths, settings, signal, started }, this.screen, () => this.stop());
+    ledger.record({ displayFacts });
+    this.#started = true;
+    return displayFacts;
+  }
+
+  runs(): boolean {
+    return this.#needs.ledger.read().display.every(isRunning);
   }
 
   async stop(): Promise<void> {
     const { ledger } = this.#needs;
-    this.#facts = undefined;
+    this.#started = false;
     this.ends = [];
     await this.screen.stop();
     for (const program of ledger.read().display.toReversed()) await endProcess(program);
-    ledger.record({ display: [] });
+    ledger.record({ display: [], displayFacts: undefined });
   }
 }

@@ -1,4 +1,5 @@
 import { fromCallback, fromPromise } from 'xstate';
+import type { CdpNews } from '../../core/cdp-api.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import { siteOf } from '../../core/screen.ts';
 import { alreadyGone } from '../../core/within.ts';
@@ -37,9 +38,20 @@ export function handoffIn(world: World) {
         return () => stop.abort();
       }),
       watchWall: fromCallback(({ input: { lane, tab = '' }, sendBack }) => {
-        const channel = cdp.open('wall', { lane, tab });
-        channel.onMessage(({ gone }) => sendBack({ type: 'wall', gone } satisfies HandoffEvent));
-        return channel.close;
+        const watch = () => {
+          const channel = cdp.open('wall', { lane, tab });
+          channel.onMessage(({ gone }) => sendBack({ type: 'wall', gone } satisfies HandoffEvent));
+          return channel;
+        };
+        let channel = watch();
+        const onNews = ({ type }: CdpNews) => {
+          if (type === 'connected') channel = watch();
+        };
+        cdp.on('news', onNews);
+        return () => {
+          cdp.off('news', onNews);
+          channel.close();
+        };
       }),
     },
     actions: {

@@ -21,14 +21,18 @@ export function laneIn(world: World) {
     actions: {
       listTabs(_, { lane, current, reply }) {
         if (!current) return reply.answer([]);
-        cdp.call('listTabs', lane).then(
-          (tabs) => reply.answer(tabs.map((info) => ({ ...info, current: info.tab === current }))),
-          (error) => reply.refuse(faultOf(error)),
-        );
+        reach(world)
+          .then(() => cdp.call('listTabs', lane))
+          .then(
+            (tabs) => reply.answer(tabs.map((info) => ({ ...info, current: info.tab === current }))),
+            (error) => reply.refuse(faultOf(error)),
+          );
       },
       closeTabs(_, { tabs, reply }) {
         if (tabs.length === 0) return reply?.answer();
-        cdp.call('closeTabs', tabs).then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
+        reach(world)
+          .then(() => cdp.call('closeTabs', tabs))
+          .then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
       },
       runAside(_, { work, reply }) {
         runCall(world, work).then(
@@ -41,7 +45,20 @@ export function laneIn(world: World) {
   });
 }
 
-export async function endLane({ scripts, cdp }: World, lane: LaneId): Promise<void> {
+export async function endLane(world: World, lane: LaneId): Promise<void> {
+  const { scripts, cdp } = world;
+  const close = async () => {
+    if (cdp.holdings.holdsAnything(lane)) await reach(world);
+    await cdp.call('endLane', lane);
+  };
   await scripts.end(lane);
-  await cdp.call('endLane', lane);
+  // Tabs outlast a connection that is lost meanwhile.
+  await close()
+    .catch(close)
+    .finally(() => cdp.holdings.forgetLane(lane));
+}
+
+/** Waits out a reconnection. */
+async function reach({ cdp, needBrowser }: World): Promise<void> {
+  if (!cdp.connected) await needBrowser();
 }

@@ -1,4 +1,4 @@
-import { fromPromise } from 'xstate';
+import { fromCallback, fromPromise } from 'xstate';
 import { alreadyGone } from '../../core/within.ts';
 import { supervisorMachine } from '../../machines/supervisor.ts';
 import { browserIn } from './browser.ts';
@@ -14,6 +14,7 @@ export function supervisorIn(world: World) {
     actors: {
       browser: browserIn(world),
       lane: laneIn(world),
+      keepPulse: fromCallback(() => world.pulse.hold()),
       showPerson: fromPromise(async ({ input, signal }) => {
         requirePresenter(presenter);
         const link = input.link ?? (await presenter.link());

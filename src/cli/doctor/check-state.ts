@@ -3,8 +3,9 @@ import path from 'node:path';
 import { findDesktop } from '../../actors/desktop.ts';
 import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
 import { prepareProfile } from '../../actors/profile.ts';
-import { load, type Stored, save } from '../../actors/store.ts';
+import { load, save } from '../../actors/store.ts';
 import { messageOf } from '../../core/fault.ts';
+import type { Stored } from '../../core/formats.ts';
 import type { Settings } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
@@ -27,7 +28,7 @@ export function checkState(settings: Settings): { paths?: Paths; findings: Findi
   }
   const troubles = [...checkFiles(paths, settings), ...checkSpace(paths)];
   const condition = fs.existsSync(paths.state) ? 'can be written' : 'will be made at the first start';
-  const logs = ok('logs', `in ${quote(logFolder(paths), 500)}`);
+  const logs = ok('logs', `in ${quote(logFolder(paths), 500)}; events.log there has every transition and restart`);
   return { paths, findings: [ok('state', `${quote(paths.state, 500)} ${condition}`), ...troubles, logs] };
 }
 
@@ -35,6 +36,7 @@ function checkFiles(paths: Paths, settings: Settings): Finding[] {
   const checks: Record<keyof Stored, () => unknown> = {
     'profile.json': () => rehearseProfile(load(paths, 'profile.json'), settings),
     'processes.json': () => load(paths, 'processes.json'),
+    'lanes.json': () => load(paths, 'lanes.json'),
     'last-stop.json': () => load(paths, 'last-stop.json'),
   };
   return Object.values(checks).flatMap(attempt);

@@ -34,7 +34,7 @@ function stopped(paths: Paths): Finding {
     const stranded = Object.entries(leftovers(paths)).flatMap(([name, pid]) => (pid ? `${name} (pid ${pid})` : []));
     if (stranded.length > 0) {
       const what = `not running, but one that was killed left its ${stranded.join(' and ')}`;
-      return warning('supervisor', what, 'run `pillion stop`; the next start also clears up');
+      return warning('supervisor', what, 'the next client goes on with them, and `pillion stop` ends them');
     }
     const last = load(paths, 'last-stop.json');
     return ok(

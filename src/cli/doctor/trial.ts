@@ -6,6 +6,7 @@ import { Display } from '../../actors/display/display.ts';
 import { displayVariables } from '../../actors/display/variables.ts';
 import { Ledger } from '../../actors/ledger.ts';
 import { type Paths, prepareFolders } from '../../actors/paths.ts';
+import { Store } from '../../actors/store.ts';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { parseJson } from '../../core/json-line.ts';
@@ -26,8 +27,12 @@ export class Trial {
   constructor(asked: Settings, signal: AbortSignal) {
     const paths = this.#paths;
     prepareFolders(paths);
-    const settings = { ...asked, PILLION_CHROME_ARGS: withOfflineFlags(asked.PILLION_CHROME_ARGS) };
-    const ledger = new Ledger(paths);
+    const settings = {
+      ...asked,
+      PILLION_DEBUG: 'port' as const,
+      PILLION_CHROME_ARGS: withOfflineFlags(asked.PILLION_CHROME_ARGS),
+    };
+    const ledger = new Ledger(new Store(paths));
     this.#signal = signal;
     this.#display = new Display({ paths, settings, ledger });
     this.#chrome = new Chrome({ paths, settings, ledger, cdp: new Cdp() });

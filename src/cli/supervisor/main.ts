@@ -1,6 +1,6 @@
 import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { System } from '../../actors/system.ts';
-import { faultOf } from '../../core/fault.ts';
+import { faultOf, traceOf } from '../../core/fault.ts';
 import type { Welcome } from '../../core/greeting.ts';
 import { parseSettings } from '../../core/settings.ts';
 import { alreadyGone } from '../../core/within.ts';
@@ -11,7 +11,7 @@ import { welcome } from './welcome.ts';
 // The supervisor's process: one for each state folder, started by whichever client first needs it.
 
 // No one client's trouble may end the process that all of them share.
-process.on('uncaughtException', (error) => console.error(new Date(), error));
+process.on('uncaughtException', (error) => console.error(new Date(), traceOf(error)));
 
 try {
   await supervise();
@@ -24,11 +24,12 @@ process.exit();
 
 async function supervise(): Promise<void> {
   const paths = pathsOf();
-  const settings = parseSettings(process.env);
+  // A bad setting is refused before anything is made.
+  parseSettings(process.env);
   prepareFolders(paths);
   let system: System | undefined;
   const server = await claimSocket(paths, () => {
-    const started: System = new System(paths, settings, (token) => viewer.url(token));
+    const started: System = new System(paths, process.env, (token) => viewer.url(token));
     const viewer = new ViewerServer(started);
     system = started;
     return (socket) => welcome(started, socket);
@@ -42,7 +43,7 @@ async function supervise(): Promise<void> {
     );
   }
   await system.stopped;
-  // Only now may another supervisor start: the profile is free.
+  // Only now may another supervisor start: the profile is free, or the records are ready for it.
   server.close();
 }
 

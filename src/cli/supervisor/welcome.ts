@@ -1,14 +1,22 @@
 import type { Socket } from 'node:net';
 import type { System } from '../../actors/system.ts';
-import { fault, faultOf } from '../../core/fault.ts';
-import { type Answers, type Greeting, greeting, type Status, type Welcome } from '../../core/greeting.ts';
+import { isNewer } from '../../core/build.ts';
+import { faultOf, faultText } from '../../core/fault.ts';
+import {
+  type Answers,
+  type Greeting,
+  MAX_GREETING_BYTES,
+  readGreeting,
+  type Status,
+  type Welcome,
+} from '../../core/greeting.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
-import { jsonLine, parseJson } from '../../core/json-line.ts';
+import { jsonLine } from '../../core/json-line.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { serveMcp } from '../../mcp/server.ts';
 import { socketTransport } from '../../mcp/socket-transport.ts';
+import { ownBuild } from '../own-build.ts';
 
-const MAX_GREETING = 256_000;
 const waiting = { deadlineMs: 140_000 };
 
 /** Reads a connection's greeting and answers it. A relay sends nothing more until it has the answer. */
@@ -17,21 +25,22 @@ export function welcome(system: System, socket: Socket): void {
   const send = (word: Welcome<unknown>) => socket.write(jsonLine(word));
   const read = (chunk: Buffer) => {
     chunks.push(chunk);
-    if (!chunk.includes('\n') && socket.bytesRead < MAX_GREETING) return;
+    if (!chunk.includes('\n') && socket.bytesRead <= MAX_GREETING_BYTES) return;
     socket.off('data', read);
-    const greeted = parseJson(greeting, Buffer.concat(chunks).toString());
-    if (!greeted) {
-      send({
-        fault: fault(
-          'SUPERVISOR_FAILED',
-          'the running supervisor cannot read this greeting',
-          'run `pillion stop`, then try again',
-        ),
-      });
+    const greeted = readGreeting(Buffer.concat(chunks));
+    if ('code' in greeted) {
+      send({ fault: greeted });
       return socket.destroySoon();
     }
-    // While stopping, the caller waits for the hang-up, and then starts the next supervisor.
-    if (system.overview().supervisor !== 'running' && !['status', 'stop'].includes(greeted.verb)) return;
+    if (greeted.verb === 'serve' && isNewer(greeted, ownBuild)) system.send({ type: 'retire' });
+    // While stopping or retiring, the caller waits for the hang-up, and then starts the next supervisor.
+    const { supervisor } = system.overview();
+    if (
+      supervisor !== 'running' &&
+      greeted.verb !== 'status' &&
+      !(greeted.verb === 'stop' && supervisor === 'stopping')
+    )
+      return;
     answer(system, socket, greeted).then(
       (value) => send({ value }),
       (error) => send({ fault: faultOf(error) }),
@@ -45,7 +54,11 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
   if (Object.keys(greeted.desktop).length > 0) presenter.desktop = greeted.desktop;
   switch (greeted.verb) {
     case 'serve':
-      await serveMcp(system, socketTransport(socket), greeted);
+      await serveMcp(
+        system,
+        socketTransport(socket, () => system.running),
+        greeted,
+      );
       return null;
     case 'show': {
       const link = await system.ask<ViewerLink>((reply) => ({ type: 'person.show', reply }), waiting);
@@ -68,6 +81,7 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
 }
 
 function statusOf(system: System): Status {
+  system.checkClock();
   const { supervisor, browser, onScreen, claims, tabs, lanes, states, chrome } = system.overview();
   const display = system.display();
   return {
@@ -87,6 +101,7 @@ function statusOf(system: System): Status {
       states,
     })),
     states,
+    warnings: system.warnings.map(faultText),
     pids: { supervisor: process.pid, chrome: chrome?.pid ?? null, display: display.pid ?? null },
   };
 }

@@ -1,7 +1,7 @@
 import { pathsOf } from '../../actors/paths.ts';
 import type { Status } from '../../core/greeting.ts';
 import { count, quote } from '../../core/text.ts';
-import { leftovers } from '../leftovers.ts';
+import { leftoverLanes, leftovers } from '../leftovers.ts';
 import { reach } from '../reach.ts';
 import type { Flags } from '../verbs.ts';
 
@@ -10,16 +10,21 @@ export async function run({ json }: Flags): Promise<undefined> {
   reached?.socket.destroy();
   if (reached) return void console.log(json ? JSON.stringify(reached.value) : describe(reached.value));
 
-  const pids = { supervisor: null, ...leftovers(pathsOf()) };
-  const idle = {
-    supervisor: 'stopped',
-    browser: pids.chrome ? 'unsupervised' : 'stopped',
-    onScreen: false,
-    claims: 0,
-    tabs: 0,
-  };
-  const stranded = pids.chrome || pids.display ? ' Its browser or display still is: `pillion stop` closes them.' : '';
-  console.log(json ? JSON.stringify({ ...idle, lanes: [], states: [], pids }) : `Pillion is not running.${stranded}`);
+  const paths = pathsOf();
+  const pids = { supervisor: null, ...leftovers(paths) };
+  const lanes = leftoverLanes(paths).map(({ lane, label, tabs }) => {
+    return { lane, label, tabs: pids.chrome ? tabs.length : 0, handoff: 'hidden', states: [] };
+  });
+  const browser = pids.chrome ? 'unsupervised' : 'stopped';
+  const tabs = lanes.reduce((sum, { tabs }) => sum + tabs, 0);
+  const status = { supervisor: 'stopped', browser, onScreen: false, claims: 0, tabs, lanes, states: [], pids };
+  const left = [
+    pids.chrome && `Chrome (pid ${pids.chrome})`,
+    pids.display && `the display (pid ${pids.display})`,
+    lanes.length > 0 && count(lanes.length, 'lane'),
+  ].filter(Boolean);
+  const more = ` It left ${left.join(', ')}: the next client goes on with them, and \`pillion stop\` ends them.`;
+  console.log(json ? JSON.stringify(status) : `Pillion is not running.${left.length > 0 ? more : ''}`);
 }
 
 function describe({
@@ -33,6 +38,7 @@ function describe({
   tabs,
   lanes,
   pids,
+  warnings = [],
 }: Status): string {
   const pid = (pid: number | null) => (pid ? ` (pid ${pid})` : '');
   return [
@@ -44,5 +50,6 @@ function describe({
       const doing = states.includes('lane.open.calls.working') ? 'working' : 'idle';
       return `lane        ${lane}${label ? ` ${quote(label)}` : ''}: ${doing}, ${count(tabs, 'tab')}, handoff ${handoff}`;
     }),
+    ...warnings.map((warning) => `warning     ${warning}`),
   ].join('\n');
 }

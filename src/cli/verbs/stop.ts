@@ -1,7 +1,7 @@
 import { pathsOf } from '../../actors/paths.ts';
 import { endsWithin, identify } from '../../actors/processes.ts';
 import { fault, PillionError } from '../../core/fault.ts';
-import { leftovers } from '../leftovers.ts';
+import { leftoverLanes, leftovers } from '../leftovers.ts';
 import { reach, reachOrStart } from '../reach.ts';
 import type { Flags } from '../verbs.ts';
 
@@ -11,7 +11,7 @@ export async function run({ force }: Flags): Promise<undefined> {
   const paths = pathsOf();
   const request = { verb: 'stop', force: force === true } as const;
   // What a killed supervisor left behind is for a new one to close.
-  const stranded = () => Object.values(leftovers(paths)).some(Boolean);
+  const stranded = () => Object.values(leftovers(paths)).some(Boolean) || leftoverLanes(paths).length > 0;
   const reached = (await reach(request)) ?? (stranded() ? await reachOrStart(request) : undefined);
   if (!reached) return void console.log('Pillion is not running.');
   reached.socket.destroy();

@@ -1,3 +1,4 @@
+import { faultText } from '../../core/fault.ts';
 import { defineTool } from '../define-tool.ts';
 
 export const browserStatus = defineTool({
@@ -6,6 +7,7 @@ export const browserStatus = defineTool({
   annotations: { readOnlyHint: true, openWorldHint: false },
   input: {},
   async run(_, { system }) {
+    system.checkClock();
     const wedged =
       system.overview().browser === 'running' ? await system.cdp.call('countWedged', null).catch(() => 0) : 0;
     const { browser, onScreen, claims, lanes, tabs } = system.overview();
@@ -23,6 +25,7 @@ export const browserStatus = defineTool({
       profile: system.paths.profile,
       locked: false,
       lastStop: system.lastStop,
+      warnings: system.warnings.length > 0 ? system.warnings.map(faultText) : undefined,
     });
   },
 });

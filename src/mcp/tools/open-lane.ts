@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { PillionError } from '../../core/fault.ts';
 import { defineTool } from '../define-tool.ts';
 
 export const openLane = defineTool({
@@ -10,9 +11,12 @@ export const openLane = defineTool({
     label: z.string().max(200).optional().describe('Shown to the person; up to 200 characters'),
     isolated: z.boolean().optional().describe("An empty cookie jar instead of the person's logins"),
   },
-  run: ({ label, isolated = false }, { system, waiting, denied }) =>
-    system.ask<string>(
-      (reply) => ({ type: 'lane.open', lane: randomBytes(8).toString('hex'), label, isolated, denied, reply }),
-      waiting,
-    ),
+  async run({ label, isolated = false }, { system, waiting, denied }) {
+    const lane = randomBytes(8).toString('hex');
+    await system.ask((reply) => ({ type: 'lane.open', lane, label, isolated, denied, reply }), waiting);
+    const unwritten = system.keepLanes();
+    if (!unwritten) return lane;
+    system.tellLane(lane, { type: 'end', why: 'it could not be recorded' });
+    throw new PillionError(unwritten);
+  },
 });

@@ -1,9 +1,10 @@
 import type { CdpNews, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
 import type { LaneId } from '../../core/tabs.ts';
-import { alreadyGone } from '../../core/within.ts';
-import { Connection } from './connection.ts';
+import type { Connection } from './connection.ts';
+import { Cookies } from './cookies.ts';
 import { Downloads } from './downloads.ts';
 import { Lane } from './lane.ts';
+import { reachChrome } from './reach-chrome.ts';
 import type { Tab } from './tab.ts';
 import { Tabs } from './tabs.ts';
 import { listenForViews } from './view/listen.ts';
@@ -21,21 +22,27 @@ export class Browser {
   readonly connection: Connection;
   readonly tabs: Tabs;
   readonly downloads: Downloads;
+  readonly cookies: Cookies;
   readonly curtain?: Curtain;
   readonly tell: (news: CdpNews) => void;
   readonly lanes = new Map<LaneId, Lane>();
 
   static async connect(settings: CdpSettings, tell: (news: CdpNews) => void): Promise<Browser> {
-    const browser = new Browser(await Connection.open(settings.endpoint), settings, tell);
+    const browser = new Browser(await reachChrome(settings.endpoint, settings.patienceMs), settings, tell);
     const { connection, tabs, downloads } = browser;
     connection.root.once('gone', () => tell({ type: 'disconnected' }));
-    tabs.on('opened', ({ lane, id, opener, session }) => {
+    tabs.on('opened', ({ lane, id, targetId, opener, session }) => {
       for (const event of CHANGES_ACCESS) session.on(event, () => tell({ type: 'access.changed', lane }));
-      tell({ type: 'tab.opened', lane, tab: id, popup: opener !== undefined, total: tabs.all().length - 1 });
+      tell({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total: tabs.all().length - 1 });
     });
     // Tabs that go with the connection were lost, not closed, and their lanes are told so.
     tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));
     await Promise.all([tabs.start(), downloads.allow(), listenForViews(browser)]);
+    for (const { lane, tab } of settings.held.tabs) if (!tabs.find(tab)) tell({ type: 'tab.closed', lane, tab });
+    // Chrome forgets where downloads go when the connection that told it closes.
+    await Promise.allSettled(
+      Object.values(settings.held.lanes).map(({ context }) => context && downloads.allow(context)),
+    );
     return browser;
   }
 
@@ -45,6 +52,7 @@ export class Browser {
     this.connection = connection;
     this.tabs = new Tabs(connection, settings);
     if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
+    this.cookies = new Cookies(connection, this.tabs);
     this.downloads = new Downloads(connection.root, this.tabs, settings.downloads);
   }
 
@@ -59,16 +67,10 @@ export class Browser {
   }
 
   async endLane(id: LaneId): Promise<void> {
-    const lane = this.lanes.get(id);
+    const lane = this.lane({ lane: id, isolated: false });
     this.lanes.delete(id);
-    await lane?.end();
+    await lane.end();
     await this.tabs.close(this.tabs.of(id));
     this.downloads.forget(id);
-  }
-
-  /** Chrome writes cookies to disk every 30 s, or at once when asked to clear some, even if there are none. */
-  async flushCookies(): Promise<void> {
-    const nothing = { origin: 'https://flush.pillion.invalid', storageTypes: 'cookies' };
-    await this.tabs.all()[0]?.session.send('Storage.clearDataForOrigin', nothing).catch(alreadyGone);
   }
 }

@@ -39,5 +39,5 @@ export const calls: {
     const answers = await Promise.all(tabs.all().map((tab) => tab.responsive()));
     return answers.filter((answered) => !answered).length;
   },
-  flushCookies: (browser) => browser.flushCookies(),
+  flushCookies: ({ cookies }) => cookies.flush(),
 };

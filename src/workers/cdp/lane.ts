@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { WallCheck } from '../../core/blocked.ts';
 import type { Aftermath } from '../../core/call.ts';
-import type { Inspection, ScriptAccess } from '../../core/cdp-api.ts';
+import type { Inspection, LaneHolds, ScriptAccess } from '../../core/cdp-api.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
 import { Pages } from './page/pages.ts';
+import { RefNumbers } from './page/ref-numbers.ts';
 import type { Tab } from './tab.ts';
 import type { View } from './view/view.ts';
 
@@ -29,7 +30,9 @@ export class Lane {
     this.#browser = browser;
     this.id = id;
     this.isolated = isolated;
-    this.pages = new Pages(browser, this);
+    const { context, lastRef = 0 } = browser.settings.held.lanes[id] ?? {};
+    if (context) this.#context = Promise.resolve(context);
+    this.pages = new Pages(browser, this, new RefNumbers(lastRef, (lastRef) => this.#tell({ lastRef })));
   }
 
   tabs(): Tab[] {
@@ -57,6 +60,8 @@ export class Lane {
     const tab = await this.#browser.tabs.open(this.id, await this.context());
     // The lane may have ended while its tab was opening.
     if (this.#browser.lanes.get(this.id) !== this) await this.#browser.tabs.close([tab]);
+    // A process that is sent a page before it has started can crash.
+    await tab.resumed?.then(() => tab.ping()).catch(alreadyGone);
     return tab;
   }
 
@@ -119,12 +124,17 @@ export class Lane {
     return this.#check.result;
   }
 
+  #tell(holds: LaneHolds): void {
+    this.#browser.tell({ type: 'lane.holds', lane: this.id, holds });
+  }
+
   async #free(tab: Tab): Promise<void> {
     this.#notices.push(...((await tab.free().catch(alreadyGone)) ?? []));
   }
 
   async #createContext(): Promise<string> {
     const { browserContextId } = await this.#browser.connection.root.send('Target.createBrowserContext', {});
+    this.#tell({ context: browserContextId });
     await this.#browser.downloads.allow(browserContextId);
     return browserContextId;
   }

@@ -2,10 +2,10 @@ import { type MessagePort, parentPort } from 'node:worker_threads';
 import { keepTime } from '../../core/awake.ts';
 import type { CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
 import { channelOver } from '../../core/channel.ts';
-import { fault, faultOf, PillionError } from '../../core/fault.ts';
+import { fault, faultOf, PillionError, traceOf } from '../../core/fault.ts';
 import { Browser } from './browser.ts';
 import { type BrowserCall, calls } from './calls.ts';
-import { Connection } from './connection.ts';
+import { closeBrowser } from './reach-chrome.ts';
 import { streams } from './streams.ts';
 
 // The CDP worker thread: the only place that talks to Chrome.
@@ -34,10 +34,10 @@ parentPort?.on('message', (message: Request | Lifecycle | Opening) => {
 });
 
 // One tab's trouble must not take every lane's connection down with it.
-process.on('unhandledRejection', (error) => console.error('cdp worker:', error));
+process.on('unhandledRejection', (error) => console.error('cdp worker:', traceOf(error)));
 
 async function answer(message: Request | Lifecycle): Promise<unknown> {
-  if (message.call === 'closeBrowser') return (await Connection.open(message.params)).root.send('Browser.close');
+  if (message.call === 'closeBrowser') return closeBrowser(message.params);
   if (message.call !== 'connect') return perform(message);
   browser = await Browser.connect(message.params, (news) => post({ news }));
 }
@@ -52,7 +52,7 @@ function open<Name extends keyof CdpStreams>({ stream, params, port }: Opening<N
     if (browser) streams[stream](browser, params, channelOver(port));
     else port.close();
   } catch (error) {
-    console.error('cdp worker:', error);
+    console.error('cdp worker:', traceOf(error));
     port.close();
   }
 }

@@ -10,6 +10,7 @@ import { WallSensor } from './walls/sensor.ts';
 
 /** A page that takes longer than this to answer counts as stuck. */
 const ANSWER_MS = 1000;
+const LEAVE_MS = 10_000;
 
 export interface TabIdentity {
   id: TabId;
@@ -19,6 +20,8 @@ export interface TabIdentity {
   /** The browser context, which is the cookie jar. */
   context?: string;
   opener?: Tab;
+  /** It was open before this connection. */
+  adopted?: boolean;
 }
 
 /** One tab, through a session attached before it ran anything: only such a session can free it from a loop. */
@@ -40,17 +43,23 @@ export class Tab {
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;
   crashed = false;
+  readonly #adopted: boolean;
   readonly #drawing: Drawing;
   #wanted = false;
   #viewers = 0;
   #driven = false;
 
-  constructor(connection: Connection, session: Session, { id, lane, targetId, context, opener }: TabIdentity) {
+  constructor(
+    connection: Connection,
+    session: Session,
+    { id, lane, targetId, context, opener, adopted = false }: TabIdentity,
+  ) {
     this.id = id;
     this.lane = lane;
     this.targetId = targetId;
     this.context = context;
     this.opener = opener;
+    this.#adopted = adopted;
     this.session = session;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
     this.frames = new Frames(connection, session);
@@ -117,11 +126,23 @@ export class Tab {
       done.push(`stopped an unanswered navigation in ${this.id}`);
       await within(ANSWER_MS, this.session.send('Page.stopLoading').catch(alreadyGone));
     }
-    if (!(await this.responsive()) && !this.dialog) {
+    if ((await this.responsive()) || this.dialog) return done;
+    return [...done, ...(await this.#unstick())];
+  }
+
+  async #unstick(): Promise<string[]> {
+    if (this.frames.get(this.targetId)) {
       const ended = await within(ANSWER_MS, this.session.send('Runtime.terminateExecution').catch(alreadyGone));
-      if (ended) done.push(`ended the page's own code in ${this.id}, which was not letting go`);
+      return ended ? [`ended the page's own code in ${this.id}, which was not letting go`] : [];
     }
-    return done;
+    // The page has never answered. A new tab is only slow to start; one that was stuck before it was adopted takes no
+    // command, and can only be left for another process.
+    if (!this.#adopted) return [];
+    await within(
+      LEAVE_MS,
+      this.session.send('Page.navigate', { url: 'data:,' }).then(() => this.ping(), alreadyGone),
+    );
+    return [`${this.id} was stuck when Pillion reconnected, and its page had to be left`];
   }
 
   #follow(): void {

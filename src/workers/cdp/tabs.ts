@@ -5,6 +5,7 @@ import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit, tabNotFound } 
 import { alreadyGone, within } from '../../core/within.ts';
 import { type Arrival, Arrivals } from './arrivals.ts';
 import type { Connection } from './connection.ts';
+import type { Session } from './session.ts';
 import { Tab } from './tab.ts';
 import { TabRequests } from './tab-requests.ts';
 import { fitWindow } from './window/fit-window.ts';
@@ -34,21 +35,27 @@ export class Tabs extends EventEmitter<Events> {
     this.setMaxListeners(0);
     this.#connection = connection;
     this.#settings = settings;
-    this.#lastTab = settings.lastTab;
+    this.#lastTab = settings.held.lastTab;
     this.#requests = new TabRequests(connection);
     this.#arrivals = new Arrivals(connection, settings, (arrival) => this.#place(arrival));
   }
 
   async start(): Promise<void> {
     await this.#arrivals.start();
-    // On the person's desktop, Chrome starts with no window.
-    if (!this.#keeper && this.#settings.display === 'desktop') this.#keep(await this.#arrivals.create());
+    // On the person's desktop, Chrome starts with no window. One that is taken up may have lost its keeper.
+    if (!this.#keeper && (this.#settings.display === 'desktop' || this.#tabs.size > 0))
+      this.#keep(await this.#arrivals.create());
     if (this.#keeper) await fitWindow(this.#connection.root, this.#settings, this.#keeper);
   }
 
   /** The target of the tab that belongs to nobody. */
   get keeper(): string | undefined {
     return this.#keeper?.info.targetId;
+  }
+
+  /** A page's session that uses the profile's own cookie jar. */
+  sessionInProfile(): Session | undefined {
+    return this.#keeper?.session;
   }
 
   all(): Tab[] {
@@ -116,14 +123,23 @@ export class Tabs extends EventEmitter<Events> {
   }
 
   async #place(arrival: Arrival): Promise<void> {
-    const { openerId } = arrival.info;
-    if (!this.#keeper && !openerId) return this.#keep(arrival);
+    const { targetId, openerId, url } = arrival.info;
+    const held = (target?: string) => this.#settings.held.tabs.find((tab) => tab.targetId === target);
+    const known = held(targetId);
+    if (known) return void this.#add(arrival, known.lane, undefined, known.tab);
+    if (!this.#keeper && !openerId && /^(about:blank|chrome:\/\/new-?tab.*)?$/.test(url)) return this.#keep(arrival);
     const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
-    if (!arrival.session.ended) this.#add(arrival, opener?.lane ?? ORPHAN, opener);
+    if (!arrival.session.ended) this.#add(arrival, opener?.lane ?? held(openerId)?.lane ?? ORPHAN, opener);
   }
 
-  #add({ session, info: { targetId, browserContextId: context } }: Arrival, lane: LaneId, opener?: Tab): Tab {
-    const tab = new Tab(this.#connection, session, { id: `t${++this.#lastTab}`, lane, targetId, context, opener });
+  #add(
+    { session, info: { targetId, browserContextId: context } }: Arrival,
+    lane: LaneId,
+    opener?: Tab,
+    known?: TabId,
+  ): Tab {
+    const id = known ?? `t${++this.#lastTab}`;
+    const tab = new Tab(this.#connection, session, { id, lane, targetId, context, opener, adopted: !!known });
     this.#tabs.set(tab.id, tab);
     this.#requests.follow(tab);
     session.once('gone', () => {

@@ -23,7 +23,8 @@ const pool = new Piscina<ScriptTask, TaskResult>({
 pool.on('error', (error) =>
   journal.log(`the script thread died between calls, and \`state\` with it: ${messageOf(error)}`),
 );
-process.on('disconnect', () => process.exit());
+// The supervisor has died. This process leads a group, which holds whatever its scripts started.
+process.on('disconnect', () => process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL'));
 
 process.on('message', async ({ id, task }: HostRequest) => {
   const result = task.do === 'peek' ? {} : await perform(task);

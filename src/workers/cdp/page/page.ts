@@ -5,6 +5,7 @@ import type { Frame } from '../frames.ts';
 import { CdpError } from '../session.ts';
 import type { Tab } from '../tab.ts';
 import { countErrors } from './errors.ts';
+import type { RefNumbers } from './ref-numbers.ts';
 import { Refs } from './refs.ts';
 import type { Snapshot } from './snapshot.ts';
 import { CALL_GROUP, World } from './world.ts';
@@ -21,7 +22,7 @@ export class Page {
   #errors?: () => number;
   readonly #waits = new Set<(error: Error) => void>();
 
-  constructor(tab: Tab, refNumbers: { last: number }) {
+  constructor(tab: Tab, refNumbers: RefNumbers) {
     this.tab = tab;
     this.refs = new Refs(refNumbers);
     const { session } = tab;

@@ -6,6 +6,7 @@ import type { Tab } from '../tab.ts';
 import { Files } from './files.ts';
 import { Page } from './page.ts';
 import { rememberForPerson } from './person-changes.ts';
+import type { RefNumbers } from './ref-numbers.ts';
 import { runPageTool } from './run.ts';
 
 /** One lane's use of the page tools. */
@@ -13,12 +14,13 @@ export class Pages {
   readonly #browser: Browser;
   readonly #lane: Lane;
   readonly #pages = new WeakMap<Tab, Page>();
-  readonly #refNumbers = { last: 0 };
+  readonly #refNumbers: RefNumbers;
   /** Tells what the person has changed in the tab that was last handed over. */
   personChanges?: () => Promise<string | undefined>;
   readonly #running = new Map<AbortController, Page>();
 
-  constructor(browser: Browser, lane: Lane) {
+  constructor(browser: Browser, lane: Lane, refNumbers: RefNumbers) {
+    this.#refNumbers = refNumbers;
     this.#browser = browser;
     this.#lane = lane;
   }

@@ -1,14 +1,15 @@
 import type { Line } from '../../../core/page/line.ts';
+import type { RefNumbers } from './ref-numbers.ts';
 
 type Address = Pick<Line, 'world' | 'id'>;
 
 /** The refs that a tab's reports have shown. They are numbered across the lane, so one tab's means nothing in another. */
 export class Refs {
-  readonly #numbers: { last: number };
+  readonly #numbers: RefNumbers;
   readonly #byAddress = new Map<number, string>();
   readonly #byRef = new Map<string, Address>();
 
-  constructor(numbers: { last: number }) {
+  constructor(numbers: RefNumbers) {
     this.#numbers = numbers;
   }
 
@@ -16,7 +17,7 @@ export class Refs {
     const key = world * 2 ** 32 + id;
     let ref = this.#byAddress.get(key);
     if (!ref) {
-      ref = `e${++this.#numbers.last}`;
+      ref = `e${this.#numbers.next()}`;
       this.#byAddress.set(key, ref);
       this.#byRef.set(ref, { world, id });
     }

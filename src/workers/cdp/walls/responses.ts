@@ -6,7 +6,7 @@ import type { Session } from '../session.ts';
 /** More than the back/forward cache holds. */
 const KEPT_DOCUMENTS = 20;
 /** No body is ever read on this session, so Chrome need keep none. */
-const NO_BODIES = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
+export const NO_BODIES = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
 
 /** The status and headers of a tab's latest documents, by loader id, which is also the id of their request. */
 export class Responses {

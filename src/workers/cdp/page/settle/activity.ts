@@ -1,5 +1,4 @@
 import { EventEmitter } from 'node:events';
-import { alreadyGone } from '../../../../core/within.ts';
 import type { Session } from '../../session.ts';
 import type { Tab } from '../../tab.ts';
 import type { Job } from '../job.ts';
@@ -14,7 +13,6 @@ const SOCKET_MS = 300;
 const REDIRECT_SECONDS = 2;
 /** A frame's document is less than the tab's, and may well be an advertisement. */
 const FRAME_MS = 3000;
-const NO_BODIES = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
 
 interface Events {
   request: [request: Request];
@@ -51,7 +49,6 @@ export class Activity extends EventEmitter<Events> {
     super();
     this.#tab = job.page.tab;
     forEverySession(job, (session) => {
-      if (session !== this.#tab.session) session.send('Network.enable', NO_BODIES).catch(alreadyGone);
       this.requests.follow(session);
       this.#followFrames(session);
       this.#followDocuments(session);

@@ -1,0 +1,63 @@
+import type { CdpNews, Held } from '../core/cdp-api.ts';
+import type { Registry } from '../core/registry.ts';
+import type { LaneId, TabId } from '../core/tabs.ts';
+
+/** What each lane has in Chrome. It outlasts the CDP worker, so that the next one can take up the same tabs. */
+export class Holdings {
+  #lastTab: number;
+  readonly #tabs = new Map<TabId, { lane: LaneId; targetId: string }>();
+  readonly #lanes = new Map<LaneId, { context?: string; lastRef?: number }>();
+
+  constructor({ lastTab = 0, lanes = [] }: Partial<Registry> = {}) {
+    this.#lastTab = lastTab;
+    for (const { lane, tabs, context, lastRef } of lanes) {
+      this.#lanes.set(lane, { context, lastRef });
+      for (const { tab, targetId } of tabs) this.#tabs.set(tab, { lane, targetId });
+    }
+  }
+
+  get lastTab(): number {
+    return this.#lastTab;
+  }
+
+  hear(news: CdpNews): void {
+    if (news.type === 'tab.opened') {
+      this.#tabs.set(news.tab, { lane: news.lane, targetId: news.targetId });
+      this.#lastTab = Math.max(this.#lastTab, Number(news.tab.slice(1)));
+    }
+    if (news.type === 'tab.closed') this.#tabs.delete(news.tab);
+    if (news.type === 'lane.holds') this.#lanes.set(news.lane, { ...this.#lanes.get(news.lane), ...news.holds });
+  }
+
+  all(): Held {
+    return {
+      lastTab: this.#lastTab,
+      tabs: [...this.#tabs].map(([tab, facts]) => ({ tab, ...facts })),
+      lanes: Object.fromEntries(this.#lanes),
+    };
+  }
+
+  of(lane: LaneId, tabs: TabId[]) {
+    const { context, lastRef = 0 } = this.#lanes.get(lane) ?? {};
+    const held = tabs.flatMap((tab) => {
+      const { targetId } = this.#tabs.get(tab) ?? {};
+      return targetId ? { tab, targetId } : [];
+    });
+    return { tabs: held, context, lastRef };
+  }
+
+  holdsAnything(lane: LaneId): boolean {
+    return !!this.#lanes.get(lane)?.context || [...this.#tabs.values()].some((tab) => tab.lane === lane);
+  }
+
+  forgetLane(lane: LaneId): void {
+    this.#lanes.delete(lane);
+    for (const [tab, facts] of this.#tabs) if (facts.lane === lane) this.#tabs.delete(tab);
+  }
+
+  /** Numbers go on, so that an old id or ref never means something new. */
+  forgetChrome(): void {
+    this.#tabs.clear();
+    for (const held of this.#lanes.values()) held.context = undefined;
+  }
+}

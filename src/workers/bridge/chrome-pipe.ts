@@ -1,0 +1,41 @@
+import { Socket } from 'node:net';
+import { Pending } from '../../core/pending.ts';
+
+export interface Message {
+  id?: number;
+  sessionId?: string;
+  method?: string;
+  params?: { sessionId?: string };
+  result?: { sessionId?: string };
+}
+
+/** Chrome's end of --remote-debugging-pipe: JSON messages, each ended by a zero byte. The process ends with it. */
+export class ChromePipe {
+  readonly #out = new Socket({ fd: 3, readable: false });
+  readonly #pending = new Pending<{ sessionId?: string }>();
+
+  constructor(onSessionMessage: (message: Message, text: string) => void) {
+    let unfinished = '';
+    const input = new Socket({ fd: 4, writable: false }).setEncoding('utf8');
+    input.on('data', (chunk: string) => {
+      const texts = chunk.split('\0');
+      texts[0] = unfinished + texts[0];
+      unfinished = texts.pop() ?? '';
+      for (const text of texts) {
+        const message: Message = JSON.parse(text);
+        if (message.sessionId) onSessionMessage(message, text);
+        else if (message.id) this.#pending.resolve(message.id, message.result ?? {});
+      }
+    });
+    for (const end of [input, this.#out]) end.on('error', () => process.exit()).on('close', () => process.exit());
+  }
+
+  send(message: Message): void {
+    this.#out.write(`${JSON.stringify(message)}\0`);
+  }
+
+  /** A command on the pipe's own session. */
+  ask(method: string, params?: Message['params']): Promise<{ sessionId?: string }> {
+    return this.#pending.open((id) => this.send({ id, method, params }));
+  }
+}

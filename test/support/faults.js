@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import { connect } from 'node:net';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isAlive } from './processes.js';
+
+/** Settings under which `probe` works. */
+export const PROBED = { NODE_OPTIONS: `--import=${new URL('./probe.mjs', import.meta.url)}` };
+
+/** Has the supervisor run one of the commands in probe.mjs. */
+export async function probe(pillion, name, argument) {
+  const { pids } = await pillion.status();
+  const socket = connect(path.join(pillion.env.PILLION_STATE, `probe-${pids.supervisor}`));
+  socket.write(`${JSON.stringify([name, argument])}\n`);
+  return json(socket);
+}
+
+/** Kills processes, and waits until they have gone. */
+export async function kill(...pids) {
+  for (const pid of pids) process.kill(pid, 'SIGKILL');
+  while (pids.some(isAlive)) await sleep(5);
+}
+
+export function stateFile(pillion, ...names) {
+  return path.join(pillion.env.PILLION_STATE, ...names);
+}
+
+export function readState(pillion, name) {
+  return JSON.parse(fs.readFileSync(stateFile(pillion, name), 'utf8'));
+}

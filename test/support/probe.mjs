@@ -1,0 +1,70 @@
+import { subscribe } from 'node:diagnostics_channel';
+import fs from 'node:fs';
+import { createServer } from 'node:net';
+import path from 'node:path';
+import { createInterface } from 'node:readline';
+import v8 from 'node:v8';
+import vm from 'node:vm';
+import { BroadcastChannel, isMainThread } from 'node:worker_threads';
+
+// Preloaded by NODE_OPTIONS. It does to a real supervisor what no signal can: see faults.js.
+
+const runs = (file) => path.basename(process.argv[1] ?? '') === file;
+const collect = () => {
+  v8.setFlagsFromString('--expose-gc');
+  vm.runInNewContext('gc')();
+  const { heapUsed, external } = process.memoryUsage();
+  return { heap: heapUsed + external, handles: process.getActiveResourcesInfo().length };
+};
+
+if (isMainThread && runs('supervisor.js')) inSupervisor();
+else if (!isMainThread && runs('cdp-worker.js')) inWorker();
+
+function inSupervisor() {
+  const channel = new BroadcastChannel('probe').unref();
+  const realNow = Date.now;
+  let worker;
+  process.on('worker', (started) => {
+    worker = started;
+  });
+  // A limit on file size stands in for a full disk, which sends no signal.
+  process.on('SIGXFSZ', () => {});
+  const commands = {
+    killWorker: () => worker?.terminate(),
+    cutSocket: () => channel.postMessage('cut'),
+    hangWorker: () => channel.postMessage('hang'),
+    setClock(aheadMs) {
+      Date.now = () => realNow() + aheadMs;
+    },
+    async measure() {
+      const answered = new Promise((resolve) => {
+        channel.onmessage = ({ data }) => resolve(data);
+      });
+      channel.postMessage('measure');
+      return { main: collect(), worker: await answered };
+    },
+  };
+  const file = path.join(process.env.PILLION_STATE, `probe-${process.pid}`);
+  fs.rmSync(file, { force: true });
+  createServer((socket) =>
+    createInterface({ input: socket }).on('line', async (line) => {
+      const [name, argument] = JSON.parse(line);
+      socket.end(JSON.stringify((await commands[name](argument)) ?? null));
+    }),
+  )
+    .listen(file)
+    .unref();
+}
+
+function inWorker() {
+  const channel = new BroadcastChannel('probe').unref();
+  let socket;
+  subscribe('net.client.socket', (opened) => {
+    socket = opened.socket;
+  });
+  channel.onmessage = ({ data }) => {
+    if (data === 'cut') socket?.destroy();
+    if (data === 'hang') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    if (data === 'measure') channel.postMessage(collect());
+  };
+}
