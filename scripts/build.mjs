@@ -13,6 +13,7 @@ await build({
     pillion: 'src/cli/main.ts',
     supervisor: 'src/cli/supervisor/main.ts',
     'cdp-worker': 'src/workers/cdp/main.ts',
+    'pipe-bridge': 'src/workers/bridge/main.ts',
     'script-host': 'src/workers/script/host.ts',
     'script-thread': 'src/workers/script/thread.ts',
   },

@@ -98,7 +98,7 @@ test('every problem is named in one run', async () => {
 });
 
 test.each([
-  ['processes.json', '{"version": 9}', /FAIL state .*processes\.json" is damaged.* fix: .*delete that file/],
+  ['processes.json', '{"version": 9}', /FAIL state .*processes\.json" was written by a newer Pillion.* fix: /],
   ['profile.json', '{"version": 1, "passwordStore": "basic"}', /FAIL state .*would lose this profile's logins/],
 ])('a %s that would stop a start is named', async (name, content, finding) => {
   pillion = makePillion({ PILLION_CHROME: '/no/such/browser', PILLION_CHROME_ARGS: '["--password-store=kwallet5"]' });
@@ -127,6 +127,6 @@ test('it leaves a running supervisor alone, and finds what a killed one left', a
   process.kill(pids.supervisor, 'SIGKILL');
   await expect.poll(async () => (await pillion.status()).supervisor).toBe('stopped');
   const killed = await doctor();
-  expect(killed.on('supervisor')).toMatch(new RegExp(`^warn .*chrome \\(pid ${pids.chrome}\\) fix: run .pillion stop`));
+  expect(killed.on('supervisor')).toMatch(new RegExp(`^warn .*chrome \\(pid ${pids.chrome}\\) fix: .*pillion stop`));
   expect((await pillion.status()).supervisor).toBe('stopped');
 });

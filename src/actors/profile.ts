@@ -17,6 +17,7 @@ export function prepareProfile(
   // The last session is restored for its cookies alone. Its tabs would reload, as nobody's, and repeat what they did.
   for (const name of ['Sessions', 'Sessions_Encrypted'])
     fs.rmSync(path.join(paths.profile, 'Default', name), { recursive: true, force: true });
+  seedPreferences(paths);
   if (process.platform !== 'linux') return { env: {} };
   const passwordStore = keepPasswordStore(paths, extraFlags);
   const bus = desktop.DBUS_SESSION_BUS_ADDRESS ?? process.env.DBUS_SESSION_BUS_ADDRESS;
@@ -27,6 +28,14 @@ export function prepareProfile(
   // With no address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
   const env = { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' };
   return { passwordStore, env: { ...env, ...unicodeFileNames(process.env) } };
+}
+
+/** A new profile does not offer to save passwords: any agent could have Chrome fill them in. Its settings can undo that. */
+function seedPreferences({ profile }: Paths): void {
+  const file = path.join(profile, 'Default', 'Preferences');
+  if (fs.existsSync(file)) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(file, JSON.stringify({ credentials_enable_service: false }));
 }
 
 /** Clients strip the locale, and without one Chrome cannot name a download, or find an upload, outside ASCII. */

@@ -51,7 +51,7 @@ const schema = z.object({
   PILLION_DISPLAY: oneOf('auto', 'sway', 'xvnc', 'desktop', 'headless').default('auto'),
   PILLION_SCREEN: screen.default({ width: 1280, height: 800 }),
   PILLION_PRESENTER: oneOf('local', 'web', 'none').optional(),
-  PILLION_DEBUG: oneOf('port').default('port'),
+  PILLION_DEBUG: oneOf('port', 'pipe').default('port'),
   PILLION_BROWSER: oneOf('own').default('own'),
   PILLION_HANDOFF_TIMEOUT: whole(1, MAX_SECONDS, 'seconds').default(300),
   PILLION_IDLE_STOP: whole(0, MAX_SECONDS, 'seconds').default(2700),

@@ -13,5 +13,8 @@ declare module 'chrome-remote-interface' {
     close(): Promise<void>;
   }
 
-  export default function connect(options: { target: string; protocol: { domains: [] } }): Promise<Client>;
+  export default function connect(options: {
+    target: { webSocketDebuggerUrl: string };
+    protocol: { domains: [] };
+  }): Promise<Client>;
 }

@@ -9,7 +9,7 @@ export class Connection {
 
   static async open(endpoint: string): Promise<Connection> {
     // Commands are sent by name, so the protocol's description is neither fetched nor built.
-    return new Connection(await connect({ target: endpoint, protocol: { domains: [] } }));
+    return new Connection(await connect({ target: { webSocketDebuggerUrl: endpoint }, protocol: { domains: [] } }));
   }
 
   private constructor(client: Client) {
