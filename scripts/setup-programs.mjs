@@ -6,6 +6,11 @@ const PROGRAMS = {
   // The second package is Chrome's sandbox on kernels that give users no namespaces.
   browser: { name: 'Chrome or Chromium', packages: ['chromium', 'chromium-sandbox'] },
   display: { name: 'Xvnc and openbox', packages: ['tigervnc-standalone-server', 'openbox'] },
+  tests: {
+    name: 'sway and the other programs that only tests need',
+    packages: 'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool'.split(' '),
+    programs: 'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool'.split(' '),
+  },
 };
 /** A bare server has no font, and a browser without one draws no text. */
 const FONTS = 'fonts-liberation';
@@ -22,13 +27,16 @@ export async function installPrograms(findMissing, machine = thisMachine()) {
   const advice = missing.map((program) => adviceOn(program, machine)).join('; ');
   const what = `${namesOf(missing)} not found${obstacle ? `, and ${obstacle}` : ''}`;
   if (missing.includes('browser')) throw new SetupError(what, `${advice}; or set PILLION_CHROME to a browser you have`);
-  say(`${what}. The browser will run headless, which sites can tell -- ${advice}`);
+  const cost = missing.includes('display')
+    ? 'The browser will run headless, which sites can tell'
+    : 'Their tests are skipped';
+  say(`${what}. ${cost} -- ${advice}`);
 }
 
 /** Looks with Pillion's own code, so that the two cannot disagree. It needs the dependencies. */
-export async function missingPrograms() {
+export async function missingPrograms({ tests = false } = {}) {
   const { evaluateSource } = await import('./bundling.mjs');
-  const [{ findChrome }, { findXvnc }] = await Promise.all([
+  const [{ findChrome, findProgram }, { findXvnc }] = await Promise.all([
     evaluateSource('src/actors/find-chrome.ts'),
     evaluateSource('src/actors/display/choose.ts'),
   ]);
@@ -43,6 +51,7 @@ export async function missingPrograms() {
   }
   const headless = process.platform !== 'linux' || process.env.PILLION_DISPLAY?.trim().toLowerCase() === 'headless';
   if (!headless && !findXvnc()) missing.push('display');
+  if (tests && process.platform === 'linux' && !PROGRAMS.tests.programs.every(findProgram)) missing.push('tests');
   return missing;
 }
 
@@ -74,6 +83,7 @@ function adviceOn(program, machine) {
   const { name, packages } = PROGRAMS[program];
   if (isPackaged(program, machine))
     return `run \`${machine.root ? '' : 'sudo '}apt-get install ${packages.join(' ')}\``;
+  if (program === 'tests') return `install your system's packages of ${packages.join(', ')}`;
   if (machine.system === 'ubuntu') return "install Google Chrome's .deb (Ubuntu's Chromium is a confined snap)";
   return program === 'browser' ? `install ${name}` : "install your system's packages of TigerVNC's server and openbox";
 }

@@ -10,7 +10,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 try {
   checkNode(root);
   installDependencies(root);
-  await installPrograms(missingPrograms);
+  await installPrograms(() => missingPrograms({ tests: process.argv.includes('--tests') }));
   await import('./build.mjs');
 } catch (error) {
   console.error(error instanceof SetupError ? `setup: ${error.message}` : error);

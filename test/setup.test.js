@@ -117,7 +117,9 @@ describe('programs', () => {
     async () => {
       const file = path.join(folder, 'installed');
       const installed = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
-      return programs.filter((program) => !installed.includes({ browser: 'chromium', display: 'openbox' }[program]));
+      return programs.filter(
+        (program) => !installed.includes({ browser: 'chromium', display: 'openbox', tests: 'wayvnc' }[program]),
+      );
     };
 
   beforeEach(() => {
@@ -142,6 +144,14 @@ describe('programs', () => {
     await installPrograms(lacking('display'), debian);
     expect(calls()[1]).toContain('openbox');
     expect(calls()[1]).not.toContain('chromium');
+  });
+
+  test('what only tests need is installed for them alone', async () => {
+    vi.stubEnv('PILLION_CHROME', standIn('my-browser'));
+    expect(await missingPrograms()).not.toContain('tests');
+    expect((await missingPrograms({ tests: true })).includes('tests')).toBe(process.platform === 'linux');
+    await installPrograms(lacking('tests'), debian);
+    expect(calls()[1]).toContain('sway wayvnc wl-clipboard');
   });
 
   test('anyone else is asked, and sudo installs', async () => {
