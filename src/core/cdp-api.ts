@@ -31,6 +31,8 @@ export interface CdpSettings {
   patienceMs: number;
   headless: boolean;
   display?: DisplayKind;
+  /** Where `swaymsg` is heard, under sway. */
+  swaySocket?: string;
   screen: { width: number; height: number };
 }
 

@@ -1,7 +1,5 @@
 import type { DisplayKind } from './browser-facts.ts';
 
-/** sway fills the screen with a window whose page takes this title. */
-export const FILL_TITLE = 'pillion-window';
 /** Under `desktop` the viewer has no screen, and stands beside the real window. */
 export const PANEL = { width: 440, height: 720 };
 
@@ -9,9 +7,9 @@ export const PANEL = { width: 440, height: 720 };
 export function displayFlags(display: DisplayKind, { width, height }: { width: number; height: number }): string[] {
   const size = `--window-size=${width},${height}`;
   return {
-    // A size given here would be that of every popup too.
+    // These two fill the screen by themselves. A size given here would be that of every popup too.
     sway: ['--ozone-platform=wayland', 'about:blank'],
-    xvnc: [size, '--ozone-platform=x11', 'about:blank'],
+    xvnc: ['--ozone-platform=x11', 'about:blank'],
     // Wayland lets no program restore its own window. Only Linux reads that flag.
     desktop: ['--ozone-platform=x11', '--no-startup-window'],
     headless: [size, '--headless', '--disable-infobars', `--screen-info={${width}x${height}}`, 'about:blank'],

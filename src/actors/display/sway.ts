@@ -1,14 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
-import { FILL_TITLE } from '../../core/display-flags.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import { requirePrograms } from './programs.ts';
 import { type Launch, startPart } from './start-part.ts';
 import { displayVariables } from './variables.ts';
-
-export const FILL = 'border none, resize set 100 ppt 100 ppt, move position 0 0';
 
 /** Starts a compositor with no monitor and no input devices. It draws with the GPU, if there is one. */
 export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
@@ -47,7 +44,6 @@ floating_maximum_size -1 x -1
 focus_on_window_activation focus
 focus_follows_mouse no
 for_window [app_id=".*"] floating enable
-for_window [title="^${FILL_TITLE}"] ${FILL}
 exec echo ready on $WAYLAND_DISPLAY
 `;
 }

@@ -54,6 +54,7 @@ function connect(
     endpoint: facts.chrome?.endpoint ?? '',
     headless: facts.display?.kind === 'headless',
     display: facts.display?.kind,
+    swaySocket: facts.display?.wayland?.control,
     downloads: paths.downloads,
     viewSocket: paths.viewSocket,
     maxTabs: settings.PILLION_MAX_TABS,

@@ -1,5 +1,6 @@
 import type { CdpCalls, CdpParams, CdpResult } from '../../core/cdp-api.ts';
 import type { Browser } from './browser.ts';
+import { bringForward } from './window/bring-forward.ts';
 
 export type BrowserCall = Exclude<keyof CdpCalls, 'connect' | 'closeBrowser'>;
 
@@ -14,7 +15,7 @@ export const calls: {
     const tab = await browser.tab(request);
     browser.lanes.get(request.lane)?.pages.handOver(tab);
     // A real window waits for `raiseWindow`, so that a handoff that fails leaves none behind.
-    if (!browser.curtain) await browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId });
+    if (!browser.curtain) await bringForward(browser, tab.targetId);
     return tab.id;
   },
   raiseWindow: ({ curtain }, { token, lane, tab }) => curtain?.raise(token, lane, tab),
