@@ -7,33 +7,38 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { execa } from 'execa';
 import { executable, offlineFlags } from './chromium.js';
+import { installForNobody } from './ordinary-user.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const entry = path.resolve(root, 'dist', 'pillion.js');
 
 /** A state folder of its own, and ways to use it as a client and as a person would. `end()` leaves nothing behind. */
-export function makePillion(settings = {}) {
+export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY === 'sway' } = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-')));
+  const { command, flags } =
+    ordinary && process.getuid() === 0
+      ? installForNobody(root, folder)
+      : { command: [process.execPath, entry], flags: [] };
   const env = {
     PATH: process.env.PATH,
     HOME: folder,
     PILLION_STATE: path.join(folder, 'state'),
     PILLION_CHROME: executable,
-    PILLION_CHROME_ARGS: JSON.stringify(offlineFlags),
+    PILLION_CHROME_ARGS: JSON.stringify([...offlineFlags, ...flags]),
     PILLION_DISPLAY: 'headless',
     PILLION_PRESENTER: 'web',
     ...settings,
   };
   const agents = [];
   const cli = (...args) =>
-    execa(process.execPath, [entry, ...args], { env, extendEnv: false, reject: false, cwd: folder });
+    execa(command[0], [...command.slice(1), ...args], { env, extendEnv: false, reject: false, cwd: folder });
   return {
     folder,
     env,
     cli,
     status: async () => JSON.parse((await cli('status', '--json')).stdout),
     async connect({ args = [], env: own, roots, cwd = folder } = {}) {
-      const agent = await connectAgent({ args, env: { ...env, ...own }, cwd, roots });
+      const agent = await connectAgent({ command, args, env: { ...env, ...own }, cwd, roots });
       agents.push(agent);
       return agent;
     },
@@ -45,15 +50,15 @@ export function makePillion(settings = {}) {
   };
 }
 
-async function connectAgent({ args, env, cwd, roots }) {
+async function connectAgent({ command, args, env, cwd, roots }) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: roots ? { roots: {} } : {} });
   if (roots)
     client.setRequestHandler(ListRootsRequestSchema, () => ({
       roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
     }));
   const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [entry, 'serve', ...args],
+    command: command[0],
+    args: [...command.slice(1), 'serve', ...args],
     env,
     cwd,
     stderr: 'ignore',

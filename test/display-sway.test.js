@@ -1,0 +1,99 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { chooseDisplay } from '../src/actors/display/choose.ts';
+import { lackOf } from '../src/actors/display/programs.ts';
+import { launchPerson } from './support/chromium.js';
+import { openViewer } from './support/person.js';
+import { failure, makePillion } from './support/pillion.js';
+import { isAlive, processesOf } from './support/processes.js';
+import { startSite } from './support/site.js';
+
+const [GREEN, BLUE] = ['#00aa00', '#0000cc'];
+const pages = {
+  '/': `<body style="margin:0;height:100vh;background:${GREEN}" onclick="document.title='clicked'">`,
+  '/other': `<body style="background:${BLUE}">`,
+};
+
+test.each([
+  ['darwin', false, 'desktop', /needs Linux/],
+  ['win32', false, 'desktop', /needs Linux/],
+  ['linux', true, 'xvnc', /not sway: it refuses root/],
+])('auto on %s (root: %s) is %s', (platform, root, kind, why) => {
+  expect(chooseDisplay('auto', { platform, root })).toEqual({ kind, why: expect.stringMatching(why) });
+});
+
+describe.skipIf(lackOf('sway'))('sway', () => {
+  let pillion, agent, site, person;
+  const running = (name) =>
+    processesOf(pillion.folder).find(({ command }) => command.split(' ')[0].endsWith(`/${name}`));
+
+  beforeAll(async () => {
+    pillion = makePillion({ PILLION_DISPLAY: 'auto', PILLION_SCREEN: '1100x700' }, { ordinary: true });
+    [agent, site, person] = await Promise.all([pillion.connect(), startSite(pages), launchPerson()]);
+  });
+  afterAll(() => Promise.all([pillion.end(), site.close(), person.close()]));
+
+  async function laneAt(page, args) {
+    const lane = await agent.lane(args);
+    await lane.go(site.url(page));
+    return lane;
+  }
+
+  test('is what auto picks for an ordinary user; its windows fill the screen, and popups keep their size', async () => {
+    for (const isolated of [false, true]) {
+      const lane = await laneAt('/', { isolated });
+      const seen = await lane.run(`
+        const [popup] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open('/other', '', 'width=400,height=300'))]);
+        await popup.waitForFunction(() => innerWidth === 400);
+        return page.evaluate(() => [innerWidth, screen.width, screen.height, navigator.webdriver, matchMedia('(hover)').matches, navigator.userAgent.includes('Headless')])`);
+      expect(seen).toEqual([1100, 1100, 700, false, true, false]);
+      await lane.call('destroyLane');
+    }
+    expect(await agent.json('browserStatus')).toMatchObject({
+      display: 'sway',
+      displayWhy: 'sway, wayvnc and wl-clipboard are installed',
+    });
+  });
+
+  test('a dead wayvnc is started again, before a handoff and during one, and no tab is lost', async () => {
+    const lane = await laneAt('/');
+    await laneAt('/other', { isolated: true });
+    const { pids } = await pillion.status();
+    process.kill(running('wayvnc').pid, 'SIGKILL');
+    const viewer = await openViewer(person, (await lane.call('showBrowser')).url);
+    await viewer.find(GREEN);
+    const { pid } = running('wayvnc');
+    process.kill(pid, 'SIGKILL');
+    await expect.poll(() => running('wayvnc')?.pid ?? pid).not.toBe(pid);
+    const title = async () => viewer.click(GREEN).then(async () => (await lane.call('listTabs'))[0].title);
+    await expect.poll(title).toBe('clicked');
+    expect((await pillion.status()).pids).toEqual(pids);
+    await lane.call('destroyLane');
+  });
+
+  test('stop leaves none of its programs', async () => {
+    await laneAt('/');
+    const pids = ['sway', 'wayvnc'].map((name) => running(name).pid);
+    await pillion.cli('stop', '--force');
+    expect(pids.filter(isAlive)).toEqual([]);
+    await expect.poll(() => processesOf(pillion.folder)).toEqual([]);
+  });
+
+  test('one that cannot start gives way to Xvnc, and the doctor says why', async () => {
+    fs.writeFileSync(path.join(pillion.folder, 'sway'), '#!/bin/sh\necho no renderer; exit 1\n', { mode: 0o755 });
+    pillion.env.PATH = `${pillion.folder}:${process.env.PATH}`;
+    const { stdout, exitCode } = await pillion.cli('doctor');
+    expect(stdout).toMatch(
+      /warn +display +xvnc, because sway exited with code 1.*no renderer.*\n +fix: reinstall sway/,
+    );
+    expect(exitCode).toBe(0);
+  });
+});
+
+test.runIf(process.getuid() === 0)('root is told that sway is not for it', async () => {
+  const pillion = makePillion({ PILLION_DISPLAY: 'sway' }, { ordinary: false });
+  onTestFinished(pillion.end);
+  const { line } = await failure((await (await pillion.connect()).lane()).script(''));
+  expect(line).toMatch(/^\[DISPLAY_FAILED\] sway refuses to run as root.* -- .*PILLION_DISPLAY=xvnc/);
+});
