@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { findXvnc } from '../src/actors/display/choose.ts';
 import { writeLauncher } from './support/chromium.js';
-import { makePillion } from './support/pillion.js';
+import { startDesktop } from './support/desktop.js';
+import { failure, makePillion } from './support/pillion.js';
+import { processesOf } from './support/processes.js';
 
 // The `local` presenter, on an X display that stands for the person's desktop.
 
@@ -15,17 +15,14 @@ let desktop;
 let agent;
 
 beforeAll(async () => {
-  const flags = ['-displayfd', '1', '-rfbport', '-1', '-nolisten', 'tcp', '-geometry', '1700x1000'];
-  desktop = execa(findXvnc().xvnc, flags, { reject: false, stderr: 'ignore' });
-  const [number] = await once(desktop.stdout, 'data');
-  pillion.env.DISPLAY = `:${String(number).trim()}`;
+  desktop = await startDesktop();
+  Object.assign(pillion.env, desktop.env);
   pillion.env.PILLION_VIEWER = writeLauncher(pillion.folder, ['--remote-debugging-port=0']);
   agent = await pillion.connect();
 });
 afterAll(async () => {
   await pillion.end();
-  desktop.kill();
-  await desktop;
+  await desktop.end();
 });
 
 /** The page in the window that has opened, reached through the debugging port that its launcher adds. */
@@ -59,6 +56,24 @@ test('a handoff opens a window and gives no link, and Done closes the window', a
   await pressDone(page);
   expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
   await closed;
+});
+
+test('a window that is killed is reported to the waiting call, and the next call opens another', async () => {
+  const lane = await agent.lane();
+  await lane.call('showBrowser');
+  const first = await openedWindow();
+  expect(await first.page.evaluate(() => matchMedia('(display-mode: standalone)').matches)).toBe(true);
+  const waiting = failure(lane.call('showBrowser', { waitSeconds: 60 }));
+  await lane.call('showBrowser');
+  const { pid } = processesOf(pillion.folder).find(({ command }) => /--app=/.test(command) && !/--type=/.test(command));
+  process.kill(-pid, 'SIGKILL');
+  expect(await waiting).toMatchObject({ code: 'VIEWER_FAILED', line: expect.stringContaining('SIGKILL') });
+  await first.closed;
+  await lane.call('showBrowser');
+  const second = await openedWindow();
+  await pressDone(second.page);
+  expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
+  await second.closed;
 });
 
 test('closing the window ends the handoff', async () => {

@@ -6,9 +6,9 @@ import type { Session } from '../session.ts';
 import type { Tab } from '../tab.ts';
 import type { Tabs } from '../tabs.ts';
 
-/** Chrome shows a window some time after it announces the page, and says nothing when it does. */
 const VIGIL_MS = 1500;
-const LOOK_MS = 15;
+const QUICK_MS = 15;
+const SLOW_MS = 100;
 
 /** On the person's own desktop, keeps every window minimised that no handoff or claim is showing. */
 export class Curtain {
@@ -16,6 +16,8 @@ export class Curtain {
   readonly #tabs: Tabs;
   /** The lane that each link shows. The person's own claim shows `orphan`. */
   readonly #shown = new Map<string, LaneId>();
+  /** The lanes' tabs, each with the time until which it counts as new. */
+  readonly #vigils = new Map<Tab, number>();
   readonly #choosers = new WeakMap<Tab, Promise<Session>>();
 
   constructor(connection: Connection, tabs: Tabs) {
@@ -23,9 +25,8 @@ export class Curtain {
     this.#tabs = tabs;
     tabs.on('opened', (tab, hold) => {
       if (tab.lane === ORPHAN) return;
-      const keepDown = () => void this.#keepDown(tab).catch(alreadyGone);
-      if (tab.opener) keepDown();
-      tab.session.on('Page.javascriptDialogOpening', keepDown);
+      this.#vigils.set(tab, performance.now() + VIGIL_MS);
+      if (this.#vigils.size === 1) void this.#keepDown();
       this.#choosers.set(tab, this.#ownSession(tab));
       hold(this.#holdChooser(tab));
     });
@@ -51,13 +52,19 @@ export class Curtain {
     ]);
   }
 
-  async #keepDown({ targetId, session }: Tab): Promise<void> {
-    const deadline = performance.now() + VIGIL_MS;
-    // The tab may close at once, and leave the window that it raised.
-    const opener = this.#tabs.withFrame(targetId)?.opener?.targetId;
-    while (performance.now() < deadline) {
-      await this.#minimise(session.ended && opener ? opener : targetId).catch(alreadyGone);
-      await sleep(LOOK_MS);
+  /** Chrome raises a window for a new tab, or one that goes fullscreen, and says nothing. So it is asked. */
+  async #keepDown(): Promise<void> {
+    for (;;) {
+      const tabs = [...this.#vigils.keys()];
+      const fresh = tabs.filter((tab) => Number(this.#vigils.get(tab)) > performance.now());
+      const restless = tabs.filter((tab) => tab.driven || tab.dialog || fresh.includes(tab));
+      // A tab may close at once, and leave the window that it raised.
+      await Promise.allSettled(
+        restless.map((tab) => this.#minimise(((tab.session.ended && tab.opener) || tab).targetId)),
+      );
+      for (const tab of tabs) if (tab.session.ended && !fresh.includes(tab)) this.#vigils.delete(tab);
+      if (this.#vigils.size === 0) return;
+      await sleep(fresh.length > 0 ? QUICK_MS : SLOW_MS);
     }
   }
 

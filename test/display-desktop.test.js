@@ -1,0 +1,106 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { launchPerson } from './support/chromium.js';
+import { lacks, startDesktop } from './support/desktop.js';
+import { openViewer } from './support/person.js';
+import { failure, makePillion } from './support/pillion.js';
+import { cookiePages, ownPillion, whoIs } from './support/shared.js';
+import { startSite } from './support/site.js';
+
+const pages = {
+  ...cookiePages,
+  '/': `<title>Form</title><a href="/next" target="_blank">tab</a><input type="file">
+    <button onclick="open('/next', '', 'width=400,height=300')">popup</button>
+    <button onclick="document.body.requestFullscreen().finally(() => { window.asked = true })">full</button>`,
+  '/next': '<title>Next</title>',
+  '/type': '<title>Type</title><textarea style="position:fixed;inset:0"></textarea>',
+};
+
+describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop display', () => {
+  let desktop, pillion, agent, site, person;
+  const lanes = [];
+
+  beforeAll(async () => {
+    [desktop, site, person] = await Promise.all([startDesktop(), startSite(pages), launchPerson()]);
+    pillion = makePillion({ PILLION_DISPLAY: 'desktop', ...desktop.env });
+    agent = await pillion.connect();
+  });
+  afterEach(() => Promise.allSettled(lanes.splice(0).map((lane) => lane.call('destroyLane'))));
+  afterAll(async () => {
+    await pillion.end();
+    await Promise.all([desktop.end(), site.close(), person.close()]);
+  });
+
+  async function laneAt(page, args) {
+    const lane = await agent.lane(args);
+    lanes.push(lane);
+    await lane.go(site.url(page));
+    return lane;
+  }
+  const shows = (...titles) =>
+    expect.poll(desktop.visible).toEqual(titles.map((title) => expect.stringContaining(title)));
+
+  test.for([false, true])('leaves no window up, whatever the page opens (isolated: %s)', async (isolated) => {
+    const lane = await laneAt('/', { isolated });
+    expect(await desktop.visible()).toEqual([]);
+    const before = (await desktop.windows()).length;
+    expect(before).toBe(isolated ? 2 : 1);
+    await lane.run(`await page.bringToFront(); await page.click('input'); await page.screenshot()`);
+    await lane.run(`await page.click('text=full'); await page.waitForFunction(() => window.asked)`);
+    await shows();
+    for (const name of ['tab', 'popup']) {
+      await lane.run(`const [opened] = await Promise.all([page.waitForEvent('popup'), page.click('text=${name}')]);
+        await opened.waitForFunction(() => document.title === 'Next')`);
+      await shows();
+    }
+    await expect.poll(async () => (await desktop.windows()).length).toBe(before + 1);
+  });
+
+  test('a handoff brings the real window forward, counts the work done there, and puts it away', async () => {
+    const lane = await laneAt('/type');
+    const other = await laneAt('/', { isolated: true });
+    const viewer = await openViewer(person, (await lane.call('showBrowser', { reason: 'Sign, please' })).url);
+    await shows('Type');
+    await viewer.sees('Use the Chrome window');
+    await viewer.sees(site.url(''));
+    expect(await viewer.page.locator('canvas').count()).toBe(0);
+
+    await other.run(`await Promise.all([page.waitForEvent('popup'), page.click('text=popup')])`);
+    await expect.poll(async () => (await desktop.windows()).length).toBe(3);
+    await shows('Type');
+    const { x, y } = (await desktop.windows()).find(({ visible }) => visible);
+    await desktop.hand('mousemove', x + 300, y + 400, 'click', 1, 'type', 'Ann');
+    await viewer.button('Done').click();
+    expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
+    await shows();
+    await expect.poll(() => lane.run('return page.inputValue("textarea")')).toBe('Ann');
+  });
+
+  test('pillion show brings it forward until pillion hide', async () => {
+    await pillion.cli('show');
+    await shows('Chrom');
+    await pillion.cli('hide');
+    await shows();
+  });
+
+  test('a login with no expiry outlasts a restart, and typing in the window keeps a handoff open', async () => {
+    await laneAt('/set');
+    await pillion.cli('stop', '--force');
+    lanes.length = 0;
+    const lane = await (await pillion.connect({ env: { PILLION_HANDOFF_TIMEOUT: '3' } })).lane();
+    expect(await whoIs(lane, site)).toBe('user=ann');
+    expect(await desktop.visible()).toEqual([]);
+    await lane.go(site.url('/type'));
+    await lane.call('showBrowser');
+    await shows('Type');
+    await desktop.hand('key', 'a');
+    expect(await lane.call('showBrowser', { waitSeconds: 3 })).toMatchObject({ state: 'shown' });
+    expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'timeout' });
+    await shows();
+  });
+});
+
+test.runIf(process.platform === 'linux')('with no desktop, it says so', async () => {
+  // Without this, Pillion would find the desktop of whoever runs the tests.
+  const pillion = ownPillion({ PILLION_DISPLAY: 'desktop', WAYLAND_DISPLAY: 'none' });
+  expect((await failure((await (await pillion.connect()).lane()).script(''))).code).toBe('DISPLAY_NOT_FOUND');
+});
