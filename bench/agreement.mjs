@@ -39,7 +39,10 @@ export async function agreement(rig) {
     return [
       { name: `${name}, ${sources.length} views`, value, target: `at least ${TARGET * 100}%`, met: share >= TARGET },
       { name: '  left aside as not visible', value: unseen },
-      ...[...new Set(missing)].slice(0, 10).map((value) => ({ name: '  not in the report', value })),
+      ...[...new Set(missing.map(roleOf))].map((role) => {
+        const ofRole = missing.filter((key) => roleOf(key) === role);
+        return { name: '  not in the report', value: `${ofRole.length}, such as ${ofRole[0]}` };
+      }),
     ];
   }
 
@@ -56,6 +59,8 @@ export async function agreement(rig) {
   }
   return figures;
 }
+
+const roleOf = (key) => key.split(' ')[0];
 
 /** Puts a folder's files on the site, and gives their paths in order. */
 function serve(site, name, folder) {

@@ -86,3 +86,10 @@ test("an image map's links and an embedded document are reached", async () => {
   expect(await page.notes()).toEqual(['West', 'East']);
   await expect.poll(page.observe).toContain('button "Inside"');
 });
+
+test('a drag holds still for an item that lifts only then', async () => {
+  const page = await open(`<button onpointerdown="window.lift = setTimeout(() => className = 'lifted', 200)"
+    onpointermove="clearTimeout(window.lift)" onpointerup="note(className)" style="width:200px">Card</button>`);
+  await page.act({ do: 'drag', selector: 'button', dx: 50 });
+  expect(await page.notes()).toEqual(['lifted']);
+});

@@ -16,6 +16,7 @@ const LIFT_PX = [3, 7, 12, 18];
 const GLIDE_MOVES = 6;
 /** Some libraries look for what is under the pointer on a timer, and not at each move. */
 const REST_MOVES = 5;
+const HOLD_MS = 600;
 const DROP_MS = 300;
 const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointermove', 'mousemove'];
 
@@ -34,6 +35,13 @@ export async function drag(hand: Hand, source: Spot, { to, dx = 0, dy = 0 }: Ste
     if (blocked) await carrier.release();
     return blocked;
   });
+
+  // Some lists lift an item only once it has been held still.
+  await hand.until(
+    HOLD_MS,
+    () => world.call('effectsSeen'),
+    ({ timed, changed }) => !timed || changed,
+  );
 
   const start = carrier.point;
   let end = goal ? await centreOf(hand, goal) : { x: start.x + dx, y: start.y + dy };

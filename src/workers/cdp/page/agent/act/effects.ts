@@ -1,3 +1,4 @@
+import { timersSet } from '../settle/clock.ts';
 import { survivorOf } from './moment.ts';
 
 /** The signs that a document took notice of some input. */
@@ -9,6 +10,8 @@ export interface Effects {
   dropped: boolean;
   /** The watched element is no longer where it was in the document. */
   moved: boolean;
+  /** It set a timer. */
+  timed: boolean;
 }
 
 let watch: { stop: AbortController; read(): Effects } | undefined;
@@ -20,6 +23,7 @@ export function watchEffects(id?: number): void {
   const element = id === undefined ? undefined : survivorOf(id);
   const item = element?.closest('[draggable=true]') ?? element;
   const [parent, sibling] = [item?.parentNode, item?.previousElementSibling];
+  const timers = timersSet();
   let mutated = false;
   const observer = new MutationObserver(() => {
     mutated = true;
@@ -35,12 +39,13 @@ export function watchEffects(id?: number): void {
     claimed: [...last.values()].filter((event) => event.defaultPrevented).map(({ type }) => type),
     dropped: last.has('drop'),
     moved: item?.parentNode !== parent || item?.previousElementSibling !== sibling,
+    timed: timersSet() > timers,
   });
   watch = { stop, read };
 }
 
 export function effectsSeen(): Effects {
-  return watch?.read() ?? { changed: false, claimed: [], dropped: false, moved: false };
+  return watch?.read() ?? { changed: false, claimed: [], dropped: false, moved: false, timed: false };
 }
 
 export function stopWatchingEffects(): void {
