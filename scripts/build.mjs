@@ -26,20 +26,16 @@ await build({
 });
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
-// An expression whose value is the agent's exports.
-const [agent] = (
-  await build({
-    absWorkingDir: root,
-    entryPoints: ['src/workers/cdp/page/agent/index.ts'],
-    bundle: true,
-    minify: true,
-    format: 'iife',
-    globalName: 'agent',
-    write: false,
-  })
-).outputFiles;
-fs.writeFileSync(path.join(dist, 'page-agent.js'), `(() => {${agent.text}; return agent;})()`);
+await buildForPages('src/workers/cdp/page/agent/index.ts', 'page-agent.js');
+await buildForPages('src/workers/cdp/screencast/in-page/index.ts', 'companion.js');
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));
 await buildViewer(path.join(dist, 'viewer'));
+
+/** Writes an expression whose value is the module's exports. */
+async function buildForPages(entry, name) {
+  const options = { bundle: true, minify: true, format: 'iife', globalName: 'agent', write: false };
+  const { outputFiles } = await build({ absWorkingDir: root, entryPoints: [entry], ...options });
+  fs.writeFileSync(path.join(dist, name), `(() => {${outputFiles[0].text}; return agent;})()`);
+}

@@ -1,16 +1,33 @@
+import type { PosedQuestion } from './question.ts';
 import type { LaneId, TabId } from './tabs.ts';
 import type { ViewerMessage } from './viewer-message.ts';
 
 /** With `window` the viewer has no picture: the person uses the real window on their desktop. */
 export type ScreenKind = 'vnc' | 'screencast' | 'window';
 
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A size in CSS pixels, and the device's pixels to each. */
+export interface ScreenSize extends Size {
+  scale: number;
+}
+
 export interface ScreenRequest {
-  /** Under `vnc` the pictures come from the display, and the worker only follows the tabs and inserts text. */
+  /** Under `vnc` the pictures come from the display, and most input goes there. */
   kind: ScreenKind;
   /** The lane whose tabs may be shown. With none, this is the person's own claim, and all may. */
   lane?: LaneId;
   /** The first of these that is still open is shown. */
   wanted: TabId[];
+  phone: boolean;
 }
 
 export interface ShownTabs {
@@ -20,8 +37,27 @@ export interface ShownTabs {
   tabs: { tab: TabId; title: string }[];
 }
 
-export type ScreenNews = ShownTabs | { type: 'frame'; jpeg: Uint8Array } | { type: 'inserted'; delivered: boolean };
-export type ScreenCommand = Exclude<ViewerMessage, { type: 'finish' }>;
+export type Hint = { type: 'cursor'; cursor: string } | { type: 'editing'; inputMode: string };
+
+/** What the tab that is shown has to tell. */
+export type TabNews =
+  | Hint
+  | { type: 'question'; question?: PosedQuestion }
+  | { type: 'copied'; text: string }
+  | { type: 'notice'; text: string };
+
+/** What is passed on to the viewer as it is. */
+export type StageNews =
+  | ShownTabs
+  | TabNews
+  | { type: 'inserted'; delivered: boolean }
+  | { type: 'given'; refusal?: string }
+  /** Another lane's window may be in front. */
+  | { type: 'covered'; covered: boolean };
+
+export type ScreenNews = StageNews | { type: 'frame'; jpeg: Uint8Array } | { type: 'resize'; size: ScreenSize };
+export type ScreenCommand =
+  Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' }> | { type: 'files'; paths: string[]; at?: Point };
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(?=$|[:/?#])/i;
 
@@ -31,6 +67,11 @@ export function siteOf(url: string): string {
   const { origin, protocol, pathname } = new URL(url);
   if (origin !== 'null') return origin;
   return protocol === 'about:' ? protocol + pathname : protocol;
+}
+
+/** Whether others on the way could read what is typed there. */
+export function isExposed(site: string): boolean {
+  return site.startsWith('http://') && !LOOPBACK.test(site.slice('http://'.length));
 }
 
 /** The web address that a person means by what they typed, if there is one. */

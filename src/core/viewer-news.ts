@@ -1,10 +1,16 @@
 import type { Outcome } from './handoff.ts';
-import type { ScreenKind, ShownTabs } from './screen.ts';
+import type { ScreenKind, StageNews } from './screen.ts';
 
 // The viewer's page imports this file, so it must stay free of zod.
 
 export const MAX_NOTE = 2000;
 export const MAX_TEXT = 20_000;
+export const MAX_FILES = 20;
+export const MAX_FILE_MB = 100;
+/** The longest side of a screen, in the device's pixels. */
+export const MAX_SIDE = 4096;
+/** A key that every keyboard map has, and that neither Chrome nor pages use. */
+export const MARKER_KEY = 'Pause';
 /** A person's activity is reported at most this often. */
 export const ACTIVITY_MS = 250;
 
@@ -29,4 +35,4 @@ export interface Scene {
 }
 
 /** What the server sends as text. A binary message is a JPEG frame of the screencast. */
-export type ViewerNews = ({ type: 'scene' } & Scene) | ShownTabs | { type: 'inserted'; delivered: boolean };
+export type ViewerNews = ({ type: 'scene' } & Scene) | { type: 'clock'; leftMs: number } | StageNews;

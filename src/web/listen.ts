@@ -8,8 +8,10 @@ import { MAX_MESSAGE_BYTES } from '../core/viewer-message.ts';
 import { alreadyGone } from '../core/within.ts';
 import { admit } from './admit.ts';
 import { Audience } from './audience.ts';
+import { DisplaySize } from './display-size.ts';
 import { screenFor } from './grant.ts';
-import { loadPages, servePage } from './pages.ts';
+import { loadPages, say, servePage } from './pages.ts';
+import { Uploads } from './uploads.ts';
 import { Visit } from './visit.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
 
@@ -18,9 +20,14 @@ export async function listen(system: System): Promise<number> {
   const pages = await loadPages();
   const audience = new Audience(system);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
-  const server = createServer(async (request, response) =>
-    servePage(pages, await admit(system, request), request, response),
-  );
+  const house = { system, uploads: new Uploads(system), displaySize: new DisplaySize(system) };
+  const server = createServer(async (request, response) => {
+    const admission = await admit(system, request);
+    const isUpload = 'grant' in admission && admission.path === '/file' && request.method === 'PUT';
+    if (!isUpload || admission.grant.kind === 'watch') return servePage(pages, admission, request, response);
+    // A refusal must not wait for the rest of the file.
+    say(response, ...(await house.uploads.receive(admission.grant, request)), { connection: 'close' });
+  });
 
   server.on('upgrade', async (request: IncomingMessage, stream: Duplex, head: Buffer) => {
     stream.on('error', alreadyGone);
@@ -31,8 +38,9 @@ export async function listen(system: System): Promise<number> {
     const vncSocket = path === '/vnc' && screenFor(grant, overview) === 'vnc' && overview.display?.vncSocket;
     if (path !== '/socket' && !vncSocket) return refuse(stream, 404);
     if (vncSocket) await system.screen.mend(system.display()).catch(console.error);
+    const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
     sockets.handleUpgrade(request, stream, head, (socket) =>
-      audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(system, socket, grant)),
+      audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(house, socket, grant, device)),
     );
   });
 

@@ -36,20 +36,22 @@ export function servePage(
   request: IncomingMessage,
   response: ServerResponse,
 ): void {
-  const say = (status: number, words: string, more = {}) =>
-    response.writeHead(status, { ...headersFor('', []), ...more }).end(words);
   const send = (status: number, name: string, sources: string[]) =>
     response.writeHead(status, headersFor(name, sources)).end(pages.files.get(name));
   const over = () => send(404, 'over.html', [`style-src 'sha256-${pages.overStyleHash}'`]);
-  if ('refused' in admission) return void (admission.refused === 403 ? say(403, FOREIGN) : over());
+  if ('refused' in admission) return void (admission.refused === 403 ? say(response, 403, FOREIGN) : over());
 
   const { grant, path: asked, origin } = admission;
   const name = asked === '/' ? `${grant.kind === 'watch' ? 'watch' : 'viewer'}.html` : asked.slice(1);
   const own = [`script-src 'self'`, `style-src 'self'`, `connect-src 'self' ${origin.replace(/^http/, 'ws')}`];
-  if (request.method !== 'GET' && request.method !== 'HEAD') say(405, READ_ONLY, { allow: 'GET, HEAD' });
-  else if (asked === '') say(308, '', { location: `${grant.token}/` });
+  if (request.method !== 'GET' && request.method !== 'HEAD') say(response, 405, READ_ONLY, { allow: 'GET, HEAD' });
+  else if (asked === '') say(response, 308, '', { location: `${grant.token}/` });
   else if (pages.files.has(name)) send(200, name, own);
   else over();
+}
+
+export function say(response: ServerResponse, status: number, words: string, more = {}): void {
+  response.writeHead(status, { ...headersFor('', []), ...more }).end(words);
 }
 
 function headersFor(name: string, sources: string[]): Record<string, string> {

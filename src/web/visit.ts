@@ -9,26 +9,43 @@ import { type ViewerMessage, viewerMessage } from '../core/viewer-message.ts';
 import { ACTIVITY_MS, type ViewerNews } from '../core/viewer-news.ts';
 import type { Overview } from '../machines/overview.ts';
 import type { Spectator } from './audience.ts';
+import type { DisplaySize } from './display-size.ts';
 import { type Grant, screenFor, stillHolds } from './grant.ts';
 import { Scenes } from './scenes.ts';
+import type { Uploads } from './uploads.ts';
 
 /** What a browser says when its page is closed or reloaded. */
 const GOING_AWAY = 1001;
+/** A page is hidden for a moment as it closes. One that was hidden for longer has been put to sleep by its phone. */
+const ASLEEP_MS = 1000;
 /** So that a reload, or a change of screen, does not take the person out of a sign-in popup. */
 const lastShown = new WeakMap<ViewerLink, TabId>();
+
+/** What all visits share. */
+interface House {
+  system: System;
+  uploads: Uploads;
+  displaySize: DisplaySize;
+}
 
 /** One page's socket, from its arrival until it leaves or its token ends. */
 export class Visit implements Spectator {
   readonly #system: System;
+  readonly #house: House;
+  /** A `phone`, or a window too `narrow` for Chrome's own, gets a screencast. */
+  readonly #device: string | null;
   readonly #socket: WebSocket;
   readonly #grant: Grant;
   readonly #scenes: Scenes;
   readonly #lastSent = new Map<ViewerNews['type'], string>();
   #screen?: { kind: ScreenKind; channel: Channel<ScreenNews, ScreenCommand> };
   #lastActive = -Infinity;
+  #awaySince = Infinity;
 
-  constructor(system: System, socket: WebSocket, grant: Grant) {
-    this.#system = system;
+  constructor(house: House, socket: WebSocket, grant: Grant, device: string | null) {
+    this.#system = house.system;
+    this.#house = house;
+    this.#device = device;
     this.#socket = socket;
     this.#grant = grant;
     this.#scenes = new Scenes(grant);
@@ -46,38 +63,54 @@ export class Visit implements Spectator {
   }
 
   #fitScreen(overview: Overview): void {
-    const kind = screenFor(this.#grant, overview);
+    const granted = screenFor(this.#grant, overview);
+    const kind = granted === 'vnc' && this.#device ? 'screencast' : granted;
     const current = this.#screen;
     // A screencast stays one when the other handoff ends, so that the picture does not jump under the person's hand.
     if (kind === current?.kind || (kind && current?.kind === 'screencast')) return;
-    current?.channel.close();
-    this.#screen = undefined;
+    this.#closeScreen();
     this.#lastSent.delete('tabs');
     if (!kind) return;
     const { lane } = this.#grant;
     const handoff = overview.lanes.find((other) => other.lane === lane)?.handoff;
     const link = handoff?.link ?? overview.personLink;
     const wanted = [link && lastShown.get(link), handoff?.tab].filter((tab) => tab !== undefined);
-    const channel = this.#system.cdp.open('screencast', { kind, lane, wanted });
+    const channel = this.#system.cdp.open('screencast', { kind, lane, wanted, phone: this.#device === 'phone' });
     this.#screen = { kind, channel };
     channel.onMessage((news) => {
+      if (this.#screen?.channel !== channel) return;
       if (news.type === 'tabs' && news.shown && link) lastShown.set(link, news.shown.tab);
       if (news.type === 'tabs') this.#sendIfNew(news);
+      else if (news.type === 'resize') this.#house.displaySize.fit(this, news.size);
       else this.#socket.send(news.type === 'frame' ? news.jpeg : JSON.stringify(news));
     });
+  }
+
+  #closeScreen(): void {
+    this.#screen?.channel.close();
+    this.#screen = undefined;
+    this.#house.displaySize.release(this);
   }
 
   readonly #hear = (data: Buffer): void => {
     const message = this.#grant.kind === 'watch' ? undefined : parseJson(viewerMessage, data.toString());
     if (message?.type === 'finish') this.#finish(message);
     else if (message?.type === 'active') this.#noteActivity();
+    else if (message?.type === 'away') this.#awaySince = message.away ? performance.now() : Infinity;
+    else if (message?.type === 'files') this.#passFiles(message);
     else if (message) this.#screen?.channel.send(message);
   };
 
   readonly #leave = (code: number): void => {
-    this.#screen?.channel.close();
-    this.#tell({ type: 'viewer.left', closed: code === GOING_AWAY });
+    this.#closeScreen();
+    const asleep = this.#device === 'phone' && performance.now() - this.#awaySince > ASLEEP_MS;
+    this.#tell({ type: 'viewer.left', closed: code === GOING_AWAY && !asleep });
   };
+
+  #passFiles({ ids, at }: Extract<ViewerMessage, { type: 'files' }>): void {
+    const paths = this.#house.uploads.paths(this.#grant, ids);
+    if (paths.length === ids.length) this.#screen?.channel.send({ type: 'files', paths, at });
+  }
 
   #finish({ outcome, note }: Extract<ViewerMessage, { type: 'finish' }>): void {
     if (this.#grant.kind === 'claim') this.#system.send({ type: 'person.done' });

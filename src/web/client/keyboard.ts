@@ -1,9 +1,13 @@
 import type { KeyInput } from '../../core/viewer-message.ts';
 import { MAX_TEXT } from '../../core/viewer-news.ts';
+import { APPLE, TOUCH } from './device.ts';
+import { notify } from './notice.ts';
 import { modifiersOf, type Screen } from './screen.ts';
 
-const APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const COMPOSING = 229;
+/** An on-screen keyboard has no Backspace to send, only a character to delete. So the field always has one. */
+const PADDING = TOUCH ? ' ' : '';
+const KEY_CODES: Record<string, number> = { Backspace: 8, Enter: 13 };
 
 /** Takes the person's keys in an unseen text field, where their own layout, input method and clipboard all work. */
 export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | undefined): void {
@@ -13,11 +17,25 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     held.delete(code);
     if (input) screen()?.key({ ...input, down: false, modifiers });
   };
+  const tap = (key: string) => {
+    const keyCode = KEY_CODES[key] ?? (/^[a-z\d ]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0);
+    for (const down of [true, false]) screen()?.key({ type: 'key', down, key, code: '', keyCode, modifiers: 0 });
+  };
+  const written = () => field.value.slice(PADDING.length);
+  const reset = () => {
+    field.value = PADDING;
+    field.classList.remove('composing');
+  };
   const takeText = () => {
-    if (field.value) screen()?.type(field.value.slice(0, MAX_TEXT));
-    field.value = '';
+    const text = written();
+    if (field.value.length < PADDING.length) tap('Backspace');
+    // As a key, since a row of code boxes moves on at each one.
+    else if (/^[\n -~]$/.test(text)) tap(text === '\n' ? 'Enter' : text);
+    else if (fits(text)) screen()?.type(text);
+    reset();
   };
 
+  reset();
   field.addEventListener('keydown', (event) => {
     if (event.defaultPrevented || belongsToField(event)) return;
     event.preventDefault();
@@ -25,18 +43,33 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     const input = { type: 'key', down: true, key, code, keyCode, modifiers: modifiersOf(event) } as const;
     held.set(code, input);
     screen()?.key(input);
+    // macOS tells of no key going up while Command is down.
+    if (event.metaKey && key !== 'Meta') release(code, input.modifiers);
   });
   field.addEventListener('keyup', (event) => release(event.code, modifiersOf(event)));
   field.addEventListener('blur', () => {
     for (const code of held.keys()) release(code, 0);
   });
-  field.addEventListener('input', (event) => (event instanceof InputEvent && event.isComposing) || takeText());
-  field.addEventListener('compositionend', takeText);
+  field.addEventListener('input', (event) => {
+    if (!(event instanceof InputEvent && event.isComposing)) takeText();
+    else field.classList.toggle('composing', !screen()?.compose(written()));
+  });
+  field.addEventListener('compositionend', () => {
+    const text = written();
+    if (fits(text)) screen()?.type(text);
+    else screen()?.compose('');
+    reset();
+  });
   field.addEventListener('paste', (event) => {
     event.preventDefault();
-    const text = event.clipboardData?.getData('text/plain');
-    if (text) screen()?.paste(text.slice(0, MAX_TEXT));
+    const text = event.clipboardData?.getData('text/plain') ?? '';
+    if (fits(text)) screen()?.paste(text);
   });
+}
+
+function fits({ length }: string): boolean {
+  if (length > MAX_TEXT) notify(`That is more than ${MAX_TEXT.toLocaleString('en')} characters. Paste it in parts.`);
+  return length > 0 && length <= MAX_TEXT;
 }
 
 /** Keys that the person's own browser must turn into text, or into a paste. */

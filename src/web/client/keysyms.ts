@@ -4,6 +4,7 @@ const NAMED = new Map<string, number>([
   ['\t', 0xff09],
   ['Enter', 0xff0d],
   ['\n', 0xff0d],
+  ['Pause', 0xff13],
   ['Escape', 0xff1b],
   ['Home', 0xff50],
   ['ArrowLeft', 0xff51],
@@ -20,11 +21,12 @@ const NAMED = new Map<string, number>([
 ]);
 
 export const CONTROL = 0b0110;
+export const CONTROL_KEY = 0xffe3;
 
 /** X's modifier keys, by their bits in a key's `modifiers`. The display is Linux, so a Mac's Command is Control. */
 export const MODIFIER_KEYS = [
   { bits: 0b0001, keysym: 0xffe9 },
-  { bits: CONTROL, keysym: 0xffe3 },
+  { bits: CONTROL, keysym: CONTROL_KEY },
   { bits: 0b1000, keysym: 0xffe1 },
 ];
 

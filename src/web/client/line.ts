@@ -19,10 +19,12 @@ export function socketAt(path: string): WebSocket {
 /** The page's socket to Pillion. It comes back by itself until the link is over. */
 export class Line {
   readonly #listeners: Listeners;
+  readonly #query: string;
   #socket: WebSocket;
   #failures = 0;
 
-  constructor(listeners: Listeners) {
+  constructor(listeners: Listeners, query = '') {
+    this.#query = query;
     this.#listeners = listeners;
     this.#socket = this.#connect();
   }
@@ -32,7 +34,7 @@ export class Line {
   }
 
   #connect(): WebSocket {
-    const socket = socketAt('socket');
+    const socket = socketAt(`socket${this.#query}`);
     socket.onclose = () => this.#recover();
     socket.onmessage = ({ data }: MessageEvent<string | Blob>) => {
       this.#failures = 0;

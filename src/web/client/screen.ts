@@ -1,21 +1,30 @@
-import type { ScreenKind } from '../../core/screen.ts';
+import type { Point, ScreenKind, ScreenSize, Size } from '../../core/screen.ts';
 import type { KeyInput } from '../../core/viewer-message.ts';
+import type { ViewerNews } from '../../core/viewer-news.ts';
 
 /** One way to show the browser and to pass input to it. Each takes the pointer from its own canvas. */
 export interface Screen {
   readonly kind: ScreenKind;
   key(input: KeyInput): void;
+  /** What an input method has so far. Says whether the page shows it. */
+  compose(text: string): boolean;
   /** Text that came from no single key: an input method's, or a dead key's. */
   type(text: string): void;
   paste(text: string): void;
+  /** The screen to ask for, when there is this much room. */
+  sizeFor(room: Size): ScreenSize;
+  hear(news: ViewerNews): void;
   /** Settles once all input so far has been sent. */
   flush(): Promise<void>;
   close(): void;
 }
 
-/** Tells the page that there is a picture, and its size. */
-export type OnPicture = (size: { width: number; height: number }) => void;
-
 export function modifiersOf({ altKey, ctrlKey, metaKey, shiftKey }: KeyboardEvent | MouseEvent): number {
   return +altKey | (+ctrlKey << 1) | (+metaKey << 2) | (+shiftKey << 3);
+}
+
+/** A place on a canvas, in fractions of its size. */
+export function placeOn(canvas: Element, { clientX, clientY }: MouseEvent | Touch): Point {
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return { x: (clientX - left) / width, y: (clientY - top) / height };
 }

@@ -1,9 +1,10 @@
 import type { ScreenKind } from '../../core/screen.ts';
+import type { ViewerNews } from '../../core/viewer-news.ts';
 import { CastScreen } from './cast-screen.ts';
+import { onReshape, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import { captureKeys } from './keyboard.ts';
 import type { Line } from './line.ts';
-import type { OnPicture } from './screen.ts';
 import { VncScreen } from './vnc-screen.ts';
 
 /** The part of the page that shows the browser, or says why it cannot. */
@@ -13,11 +14,17 @@ export class Stage {
   readonly #stage = element('stage', HTMLElement);
   readonly #browser = element('browser', HTMLElement);
   readonly #keys = element('keys', HTMLTextAreaElement);
+  #askedFor = '';
 
   constructor(line: Line) {
     this.#line = line;
     captureKeys(this.#keys, () => this.screen);
-    for (const event of ['pointerdown', 'focus']) this.#browser.addEventListener(event, () => this.focus());
+    this.#browser.addEventListener('focus', () => this.focus());
+    this.#browser.addEventListener('pointerdown', this.#pressed, true);
+    onReshape(this.#stage, () => this.#fit());
+    // A phone's keyboard stays down until the page has a field for it.
+    if (TOUCH) this.#keys.inputMode = 'none';
+    element('keyboard', HTMLElement).addEventListener('click', () => this.#bringKeyboard('text'));
   }
 
   use(kind: ScreenKind | undefined): void {
@@ -30,7 +37,16 @@ export class Stage {
     this.screen?.close();
     const Kind = kind && { vnc: VncScreen, screencast: CastScreen }[kind];
     this.screen = Kind && new Kind(this.#browser, this.#line, this.#showPicture);
+    this.#askedFor = '';
+    this.#fit();
     this.say('Opening the browser…');
+  }
+
+  hear(news: ViewerNews): void {
+    if (news.type === 'editing' && TOUCH && news.inputMode !== this.#keys.inputMode) {
+      if (document.activeElement === this.#keys) this.#bringKeyboard(news.inputMode);
+    }
+    this.screen?.hear(news);
   }
 
   /** Puts words in the picture's place, until the next picture. */
@@ -54,9 +70,31 @@ export class Stage {
     this.#keys.focus({ preventScroll: true });
   }
 
-  readonly #showPicture: OnPicture = ({ width, height }) => {
-    this.#stage.style.setProperty('--width', `${width}`);
-    this.#stage.style.setProperty('--height', `${height}`);
+  /** A phone looks at the field's mode only as it gets the focus. */
+  #bringKeyboard(inputMode: string): void {
+    this.#keys.blur();
+    this.#keys.inputMode = inputMode;
+    this.focus();
+  }
+
+  #fit(): void {
+    const size = this.screen?.sizeFor(this.#stage.getBoundingClientRect());
+    if (!size || JSON.stringify(size) === this.#askedFor) return;
+    this.#askedFor = JSON.stringify(size);
+    this.#line.send({ type: 'fit', ...size });
+  }
+
+  readonly #pressed = ({ clientX, clientY }: PointerEvent): void => {
+    const keys = this.#keys;
+    // A word that is half composed belongs to the field that is being left.
+    if (keys.value.trim()) keys.blur();
+    // An input method shows its candidates at the field.
+    const { x, y } = this.#browser.getBoundingClientRect();
+    if (!TOUCH) Object.assign(keys.style, { left: `${clientX - x}px`, top: `${clientY - y}px` });
+    this.focus();
+  };
+
+  readonly #showPicture = (): void => {
     if (this.#stage.dataset.showing !== 'words') return;
     this.#stage.dataset.showing = 'picture';
     if (document.activeElement === document.body) this.focus();

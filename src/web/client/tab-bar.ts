@@ -1,8 +1,19 @@
-import { type ShownTabs, webAddress } from '../../core/screen.ts';
+import { isExposed, type ShownTabs, webAddress } from '../../core/screen.ts';
+import { APPLE } from './device.ts';
 import { element, offer, onChoice, write } from './dom.ts';
 import type { Line } from './line.ts';
 
-/** The site that is shown, and what a screencast lacks of Chrome's own bar: its tabs and its address. */
+const TRAVELS = { back: -1, reload: 0, forward: 1 };
+const SHORTCUTS = new Map([
+  // On a Mac, Alt and an arrow move by a word.
+  [APPLE ? 'Control+[' : 'Alt+ArrowLeft', 'back'],
+  [APPLE ? 'Control+]' : 'Alt+ArrowRight', 'forward'],
+  ['Control+r', 'reload'],
+  ['F5', 'reload'],
+  ['Control+l', 'address'],
+]);
+
+/** The site that is shown, and what a screencast lacks of Chrome's own bar: its tabs, buttons and address. */
 export class TabBar {
   readonly #tabs = element('tabs', HTMLElement);
   readonly #address = element('address', HTMLInputElement);
@@ -18,6 +29,13 @@ export class TabBar {
       address.value = '';
       address.focus();
     });
+    for (const [id, by] of Object.entries(TRAVELS)) {
+      element(id, HTMLElement).addEventListener('click', () => {
+        line.send({ type: 'travel', by });
+        focusPage();
+      });
+    }
+    element('browser', HTMLElement).addEventListener('keydown', takeShortcut, true);
     address.addEventListener('focus', () => address.select());
     address.addEventListener('input', () => address.setCustomValidity(''));
     address.addEventListener('keydown', ({ key, isComposing }) => {
@@ -33,6 +51,8 @@ export class TabBar {
   show({ shown, tabs }: Omit<ShownTabs, 'type'>): void {
     element('site', HTMLElement).hidden = !shown;
     write('origin', shown?.site ?? '');
+    element('exposed', HTMLElement).hidden = !isExposed(shown?.site ?? '');
+    this.#tabs.classList.toggle('alone', tabs.length < 2);
     offer(
       this.#tabs,
       tabs.map(({ tab, title }) => ({ key: tab, text: title || 'Untitled', chosen: tab === shown?.tab })),
@@ -40,4 +60,16 @@ export class TabBar {
     const url = shown?.url === 'about:blank' ? '' : shown?.url;
     if (document.activeElement !== this.#address) this.#address.value = url ?? '';
   }
+}
+
+/** Chrome's own shortcuts do nothing when they come by CDP. */
+function takeShortcut(event: KeyboardEvent): void {
+  const { key, altKey, ctrlKey, metaKey } = event;
+  const chord = `${ctrlKey || metaKey ? 'Control+' : ''}${altKey ? 'Alt+' : ''}${key}`;
+  const id = SHORTCUTS.get(chord);
+  if (!id || document.body.dataset.screen !== 'screencast') return;
+  event.preventDefault();
+  const control = element(id, HTMLElement);
+  if (id === 'address') control.focus();
+  else control.click();
 }

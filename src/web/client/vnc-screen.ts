@@ -1,37 +1,46 @@
 import type Rfb from '@novnc/novnc';
+import type { ScreenSize, Size } from '../../core/screen.ts';
 import type { KeyInput } from '../../core/viewer-message.ts';
+import { MARKER_KEY, type ViewerNews } from '../../core/viewer-news.ts';
 import { within } from '../../core/within.ts';
-import { CONTROL, keysymOf, MODIFIER_KEYS } from './keysyms.ts';
+import { passCopy } from './clipboard.ts';
+import { MIN_WINDOW, screenFor } from './device.ts';
+import { CONTROL, CONTROL_KEY, keysymOf, MODIFIER_KEYS } from './keysyms.ts';
 import { type Line, socketAt } from './line.ts';
-import type { OnPicture, Screen } from './screen.ts';
+import type { Screen } from './screen.ts';
 
 const RETRY_MS = 500;
-/** How long input is given to cross the display, before text follows it by the other road. */
-const CROSSING_MS = 150;
 const INSERT_MS = 10_000;
+const FETCH_MS = 150;
+const REDRAW_MS = 150;
+const COPY_MS = 2000;
+const TAB_STRIP = 40;
 const RFB_KEY = 4;
 const RFB_POINTER = 5;
 
 const isAscii = (text: string) => /^[\n\t -~]*$/.test(text);
 
 /**
- * The whole display, by noVNC. The display's keyboard has keys for little more than ASCII, so other text goes to the
- * page by CDP, and all later input waits until it is there.
+ * The whole display, by noVNC. The display's keyboard has keys for little more than ASCII, so other text, and a
+ * paste, go to the page by CDP, and all later input waits until it is there.
  */
 export class VncScreen implements Screen {
   readonly kind = 'vnc';
-  readonly #holder: HTMLElement;
+  readonly #holder = document.createElement('div');
   readonly #line: Line;
-  readonly #onPicture: OnPicture;
+  readonly #onPicture: () => void;
   #rfb?: Rfb;
   #closed = false;
   #modifiers = 0;
   #outbox = Promise.resolve();
-  #lastInput = 0;
+  #atOnce = false;
+  #copiedAt = -Infinity;
+  #uncover?: () => void;
   #onInserted?: (delivered: boolean) => void;
 
-  constructor(holder: HTMLElement, line: Line, onPicture: OnPicture) {
-    this.#holder = holder;
+  constructor(holder: HTMLElement, line: Line, onPicture: () => void) {
+    this.#holder.className = 'display';
+    holder.append(this.#holder);
     this.#line = line;
     this.#onPicture = onPicture;
     void this.#connect();
@@ -41,32 +50,38 @@ export class VncScreen implements Screen {
     const foreign = !isAscii(key);
     if (down && foreign && !(modifiers & CONTROL)) return void this.type(key);
     this.#hold(modifiers);
+    if (!down || key === MARKER_KEY) return;
     // In a shortcut, a letter of another alphabet stands for the Latin one on its key.
-    if (down) this.#tap(foreign ? code.replace(/^Key/, '').toLowerCase() : key);
+    const latin = foreign ? code.replace(/^Key/, '').toLowerCase() : key;
+    if (modifiers & CONTROL && /^[cx]$/.test(latin)) this.#copiedAt = performance.now();
+    this.#tap(latin);
+  }
+
+  compose(): boolean {
+    return false;
   }
 
   type(text: string): void {
-    if (isAscii(text)) return void this.#spell(text);
-    this.#outbox = this.#outbox.then(async () => {
-      await new Promise((resolve) => setTimeout(resolve, this.#lastInput + CROSSING_MS - performance.now()));
-      const inserted = new Promise<boolean>((resolve) => {
-        this.#onInserted = resolve;
-      });
-      this.#line.send({ type: 'text', text });
-      // No page has the focus: the person is typing into Chrome itself.
-      if ((await within(INSERT_MS, inserted)) === false) this.#spell(text);
-    });
-  }
-
-  inserted(delivered: boolean): void {
-    this.#onInserted?.(delivered);
+    if (isAscii(text)) this.#spell(text);
+    else this.#insert({ type: 'text', text });
   }
 
   paste(text: string): void {
-    this.#rfb?.clipboardPasteFrom(text);
-    this.#hold(CONTROL);
-    this.#tap('v');
-    this.#hold(0);
+    this.#insert({ type: 'paste', text });
+  }
+
+  sizeFor({ width, height }: Size): ScreenSize {
+    const zoom = Math.max(1, MIN_WINDOW / width);
+    // In a handoff the row of tabs, which has every lane's, lies above the edge of the picture.
+    const hidden = document.body.dataset.kind === 'handoff' ? TAB_STRIP : 0;
+    this.#holder.style.top = `${-hidden / zoom}px`;
+    return screenFor({ width: width * zoom, height: height * zoom + hidden });
+  }
+
+  hear(news: ViewerNews): void {
+    if (news.type === 'inserted') this.#onInserted?.(news.delivered);
+    else if (news.type === 'covered' && news.covered) this.#cover();
+    else if (news.type === 'covered') this.#uncover?.();
   }
 
   flush(): Promise<void> {
@@ -75,7 +90,9 @@ export class VncScreen implements Screen {
 
   close(): void {
     this.#closed = true;
+    this.#uncover?.();
     this.#rfb?.disconnect();
+    this.#holder.remove();
   }
 
   async #connect(): Promise<void> {
@@ -83,10 +100,12 @@ export class VncScreen implements Screen {
     if (this.#closed) return;
     const rfb = new Rfb(this.#holder, this.#orderedSocket());
     this.#rfb = Object.assign(rfb, { scaleViewport: true, focusOnClick: false, background: 'none', qualityLevel: 8 });
-    rfb.addEventListener('connect', () => {
-      const canvas = this.#holder.querySelector('canvas');
-      if (canvas) this.#onPicture(canvas);
-    });
+    rfb.addEventListener('connect', this.#onPicture);
+    // A page tells of its own copies. This is for Chrome's fields, and other lanes use the same clipboard.
+    rfb.addEventListener(
+      'clipboard',
+      ({ detail }) => performance.now() - this.#copiedAt < COPY_MS && passCopy(detail.text),
+    );
     rfb.addEventListener('disconnect', () => {
       this.#rfb = undefined;
       this.#modifiers = 0;
@@ -99,12 +118,59 @@ export class VncScreen implements Screen {
     const send = socket.send.bind(socket);
     socket.send = (reused: Uint8Array<ArrayBuffer>) => {
       const bytes = reused.slice();
-      this.#outbox = this.#outbox.then(() => {
-        if (bytes[0] === RFB_KEY || bytes[0] === RFB_POINTER) this.#lastInput = performance.now();
-        if (socket.readyState === WebSocket.OPEN) send(bytes);
-      });
+      const go = () => socket.readyState === WebSocket.OPEN && send(bytes);
+      // Input waits its turn. The rest of the protocol does not.
+      if (this.#atOnce || (bytes[0] !== RFB_KEY && bytes[0] !== RFB_POINTER)) go();
+      else this.#queue(go);
     };
     return socket;
+  }
+
+  #queue(step: () => unknown): void {
+    this.#outbox = this.#outbox.then(async () => void (await step()));
+  }
+
+  #insert(message: { type: 'text' | 'paste'; text: string }): void {
+    this.#hold(0);
+    this.#tap(MARKER_KEY);
+    this.#queue(async () => {
+      const inserted = new Promise<boolean>((resolve) => {
+        this.#onInserted = resolve;
+      });
+      this.#line.send(message);
+      if ((await within(INSERT_MS, inserted)) === false) await this.#pasteIntoChrome(message.text);
+    });
+  }
+
+  /** No page has the focus: the person is in Chrome's address bar, or in a dialog. */
+  async #pasteIntoChrome(text: string): Promise<void> {
+    this.#atOnce = true;
+    this.#rfb?.clipboardPasteFrom(text);
+    this.#rfb?.sendKey(CONTROL_KEY, null, true);
+    this.#tap('v');
+    this.#rfb?.sendKey(CONTROL_KEY, null, false);
+    this.#atOnce = false;
+    // Chrome fetches the text only when it gets to the keys, and the next must not have replaced it by then.
+    await new Promise((resolve) => setTimeout(resolve, FETCH_MS));
+  }
+
+  /** Keeps the last picture, and holds back input, while another lane's window may be in front. */
+  #cover(): void {
+    const live = this.#holder.querySelector('canvas');
+    if (this.#uncover || !live?.width) return;
+    const still = Object.assign(document.createElement('canvas'), { width: live.width, height: live.height });
+    still.className = 'still';
+    still.style.cssText = live.style.cssText;
+    still.getContext('2d')?.drawImage(live, 0, 0);
+    live.after(still);
+    const uncovered = new Promise<void>((resolve) => {
+      this.#uncover = resolve;
+    });
+    const over = within(INSERT_MS, uncovered).then(() => {
+      this.#uncover = undefined;
+      setTimeout(() => still.remove(), REDRAW_MS);
+    });
+    this.#queue(() => over);
   }
 
   #spell(text: string): void {

@@ -1,4 +1,5 @@
 import connect, { type Client } from 'chrome-remote-interface';
+import { alreadyGone } from '../../core/within.ts';
 import { CdpError, Session } from './session.ts';
 
 /** The one socket to Chrome, split into its sessions. */
@@ -25,12 +26,25 @@ export class Connection {
     return session;
   }
 
-  #add(id: string | undefined): Session {
-    const session = new Session(this.#client, id);
+  sessionsOn(targetId: string): Session[] {
+    return [...this.#sessions.values()].filter((session) => session.targetId === targetId);
+  }
+
+  /** One more session on a target. All that it sets up ends when it is detached. */
+  async attach(targetId: string): Promise<Session> {
+    return this.session((await this.root.send('Target.attachToTarget', { targetId, flatten: true })).sessionId);
+  }
+
+  detach({ id: sessionId }: Session): void {
+    this.root.send('Target.detachFromTarget', { sessionId }).catch(alreadyGone);
+  }
+
+  #add(id: string | undefined, targetId?: string): Session {
+    const session = new Session(this.#client, id, targetId);
     this.#sessions.set(id, session);
     session.on('gone', () => this.#sessions.delete(id));
-    session.on('Target.attachedToTarget', ({ sessionId }) => {
-      const child = this.#add(sessionId);
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
+      const child = this.#add(sessionId, targetInfo.targetId);
       session.children.add(child);
       child.on('gone', () => session.children.delete(child));
     });

@@ -18,16 +18,20 @@ export class CdpError extends Error {}
  */
 export class Session extends EventEmitter<Events> {
   readonly id: string | undefined;
+  readonly targetId: string | undefined;
   readonly children = new Set<Session>();
   ended = false;
+  /** The screen that this session emulates. A tab has only one, and Chrome forgets it when another session sets its own. */
+  emulatedScreen?: object;
   readonly #client: Client;
   readonly #pending = new Pending<object>();
 
-  constructor(client: Client, id?: string) {
+  constructor(client: Client, id?: string, targetId?: string) {
     super();
     this.setMaxListeners(0);
     this.#client = client;
     this.id = id;
+    this.targetId = targetId;
     this.on('Inspector.targetCrashed', () => this.#pending.rejectAll(new CdpError('the tab crashed')));
   }
 
@@ -53,6 +57,8 @@ export class Session extends EventEmitter<Events> {
 
   /** Sends someone else's command. A callback, unlike a promise, keeps the answer in order with the events. */
   relay(method: string, params: object, done: (refusal: string | undefined, result: object) => void): void {
+    if (method === 'Emulation.setDeviceMetricsOverride') this.emulatedScreen = params;
+    else if (method === 'Emulation.clearDeviceMetricsOverride') this.emulatedScreen = undefined;
     this.#client.send(method, params, this.id, (failure, result) => {
       if (failure instanceof Error) done(failure.message, {});
       else done(failure && 'message' in result ? String(result.message) : undefined, result);

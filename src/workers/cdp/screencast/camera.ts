@@ -1,27 +1,30 @@
+import type { Point, Size } from '../../../core/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Connection } from '../connection.ts';
 import type { Tab } from '../tab.ts';
-
-export interface Size {
-  width: number;
-  height: number;
-}
+import { scaled } from './hand.ts';
 
 const PICTURE = { format: 'jpeg', quality: 85 } as const;
 
+interface Listeners {
+  frame(jpeg: Uint8Array): void;
+  resized(): void;
+}
+
 /** Films one tab at a time for one viewer, who gets the newest frame once they have painted the last. */
 export class Camera {
-  /** The viewport in the newest frame. */
+  /** The newest frame, in the units that Chrome takes input in. */
   size: Size = { width: 0, height: 0 };
   readonly #connection: Connection;
-  readonly #send: (jpeg: Uint8Array) => void;
+  readonly #listeners: Listeners;
+  #lastView = '';
   #filming?: AbortController;
   #newest?: string;
   #viewerBusy = false;
 
-  constructor(connection: Connection, send: (jpeg: Uint8Array) => void) {
+  constructor(connection: Connection, listeners: Listeners) {
     this.#connection = connection;
-    this.#send = send;
+    this.#listeners = listeners;
   }
 
   aim(tab: Tab | undefined): void {
@@ -31,26 +34,32 @@ export class Camera {
     if (tab) this.#film(tab, this.#filming.signal).catch(alreadyGone);
   }
 
+  pointAt(place: Point): Point {
+    return scaled(place, this.size);
+  }
+
   painted(): void {
     this.#viewerBusy = false;
     this.#offer();
   }
 
   async #film(tab: Tab, signal: AbortSignal): Promise<void> {
-    const { root } = this.#connection;
     signal.addEventListener('abort', tab.keepDriven());
     // A session has one screencast, and two viewers may show the same tab.
-    const { sessionId } = await root.send('Target.attachToTarget', { targetId: tab.targetId, flatten: true });
-    const detach = () => void root.send('Target.detachFromTarget', { sessionId }).catch(alreadyGone);
+    const session = await this.#connection.attach(tab.targetId);
+    const detach = () => this.#connection.detach(session);
     if (signal.aborted) return detach();
     signal.addEventListener('abort', detach);
 
-    const session = this.#connection.session(sessionId);
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       // Left unanswered, Chrome would drop the newest frames, and the viewer would end on a stale one.
       session.send('Page.screencastFrameAck', { sessionId }).catch(alreadyGone);
       if (signal.aborted) return;
-      this.size = { width: metadata.deviceWidth, height: metadata.deviceHeight };
+      const { deviceWidth, deviceHeight, pageScaleFactor } = metadata;
+      this.size = { width: deviceWidth / pageScaleFactor, height: deviceHeight / pageScaleFactor };
+      const view = `${deviceWidth}x${deviceHeight}`;
+      if (view !== this.#lastView) this.#listeners.resized();
+      this.#lastView = view;
       this.#newest = data;
       this.#offer();
     });
@@ -63,7 +72,7 @@ export class Camera {
   #offer(): void {
     if (this.#viewerBusy || this.#newest === undefined) return;
     this.#viewerBusy = true;
-    this.#send(Buffer.from(this.#newest, 'base64'));
+    this.#listeners.frame(Buffer.from(this.#newest, 'base64'));
     this.#newest = undefined;
   }
 }

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import type { Size } from '../../../core/screen.ts';
 import type { KeyInput, PageInput } from '../../../core/viewer-message.ts';
-import type { Session } from '../session.ts';
-import type { Size } from './camera.ts';
+import type { Escort } from './escort.ts';
+import { Hand } from './hand.ts';
 
-const MOUSE_EVENTS = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased' } as const;
 const ALT = 1;
 const CONTROL_OR_META = 6;
 const SHIFT = 8;
@@ -17,15 +17,28 @@ const EDITS = new Map([
 ]);
 
 /** Sends one piece of a person's input to a page, as trusted input. */
-export function dispatch(session: Session, input: PageInput, { width, height }: Size): Promise<unknown> {
-  if (input.type === 'text') return session.send('Input.insertText', { text: input.text });
-  if (input.type === 'key') return session.send('Input.dispatchKeyEvent', keyEvent(input));
-  const at = { x: input.x * width, y: input.y * height, modifiers: input.modifiers };
-  if (input.type === 'wheel') {
-    return session.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...at, deltaX: input.dx, deltaY: input.dy });
+export async function dispatch(escort: Escort, input: PageInput, size: Size): Promise<unknown> {
+  const { session } = escort.tab;
+  // Awaited for every kind of input, so that none overtakes another.
+  const hand = Hand.in(await escort.session);
+  switch (input.type) {
+    case 'key':
+      return session.send('Input.dispatchKeyEvent', keyEvent(input));
+    case 'text':
+      return session.send('Input.insertText', { text: input.text });
+    case 'paste':
+      return escort.paste(input.text);
+    case 'compose': {
+      const { text } = input;
+      return session.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
+    }
+    case 'pointer':
+      return hand.point(input, size);
+    case 'wheel':
+      return hand.wheel(input, size);
+    case 'touch':
+      return hand.touch(input, size);
   }
-  const { action, button, buttons, clicks: clickCount } = input;
-  return session.send('Input.dispatchMouseEvent', { type: MOUSE_EVENTS[action], ...at, button, buttons, clickCount });
 }
 
 function keyEvent({ down, key, code, keyCode, modifiers }: KeyInput): Protocol.Input.DispatchKeyEventRequest {

@@ -1,8 +1,8 @@
+import type { Size } from '../../../core/screen.ts';
 import type { PageInput } from '../../../core/viewer-message.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
-import type { Size } from './camera.ts';
 import { dispatch } from './dispatch.ts';
+import type { Escort } from './escort.ts';
 
 const MAX_WAITING = 2000;
 /** A page in a dialog or a loop never confirms an event. */
@@ -10,23 +10,26 @@ const CONFIRM_MS = 2000;
 
 /** Gives pages the person's input in order: Chrome would let a key overtake the click before it. */
 export class InputQueue {
-  readonly #queue: { session: Session; input: PageInput; size: Size }[] = [];
+  readonly #queue: { escort: Escort; input: PageInput; size: Size }[] = [];
   #confirmed?: Promise<unknown>;
+  #lastType?: PageInput['type'];
 
-  push(session: Session, input: PageInput, size: Size): void {
+  push(escort: Escort, input: PageInput, size: Size): void {
     const last = this.#queue.length > 1 ? this.#queue.at(-1) : undefined;
-    const merged = last?.session === session ? merge(last.input, input) : undefined;
+    const merged = last?.escort === escort ? merge(last.input, input) : undefined;
     if (last && merged) last.input = merged;
-    else if (this.#queue.length < MAX_WAITING && this.#queue.push({ session, input, size }) === 1) void this.#drain();
+    else if (this.#queue.length < MAX_WAITING && this.#queue.push({ escort, input, size }) === 1) void this.#drain();
   }
 
   async #drain(): Promise<void> {
     for (let next = this.#queue[0]; next; next = this.#queue[0]) {
       // Keys keep their order among themselves, so typing need not wait for each.
-      const isKey = next.input.type === 'key';
-      if (!isKey) await this.#confirmed;
-      this.#confirmed = within(CONFIRM_MS, dispatch(next.session, next.input, next.size).catch(alreadyGone));
-      if (!isKey) await this.#confirmed;
+      // So do touches, and one that waited for the last could turn a tap into a long press.
+      const { type } = next.input;
+      const inStream = type === 'key' || type === 'touch';
+      if (!inStream || type !== this.#lastType) await this.#confirmed;
+      this.#confirmed = within(CONFIRM_MS, dispatch(next.escort, next.input, next.size).catch(alreadyGone));
+      this.#lastType = type;
       this.#queue.shift();
     }
   }
@@ -37,6 +40,6 @@ function merge(earlier: PageInput, later: PageInput): PageInput | undefined {
   if (earlier.type === 'wheel' && later.type === 'wheel') {
     return { ...later, dx: earlier.dx + later.dx, dy: earlier.dy + later.dy };
   }
-  const isMove = (input: PageInput) => input.type === 'pointer' && input.action === 'move';
-  return isMove(earlier) && isMove(later) ? later : undefined;
+  const isMove = (input: PageInput) => 'action' in input && input.action === 'move';
+  return earlier.type === later.type && isMove(earlier) && isMove(later) ? later : undefined;
 }

@@ -9,7 +9,7 @@ import type { Tabs } from '../tabs.ts';
 const CHANGES = ['Page.frameNavigated', 'Page.navigatedWithinDocument', 'Page.domContentEventFired'] as const;
 
 /** Which tab one viewer is looking at. It follows a popup, and goes back when that closes. */
-export class Stage extends EventEmitter<{ shown: [Tab | undefined]; changed: [] }> {
+export class Stage extends EventEmitter<{ shown: [Tab | undefined]; changed: []; returned: [] }> {
   shown?: Tab;
   readonly #tabs: Tabs;
   readonly #lane?: LaneId;
@@ -64,8 +64,9 @@ export class Stage extends EventEmitter<{ shown: [Tab | undefined]; changed: [] 
   };
 
   readonly #closed = (tab: Tab): void => {
-    if (tab === this.shown) this.show(this.tabs().find((other) => other === tab.opener) ?? this.#fallback());
-    else this.#report();
+    if (tab !== this.shown) return void this.#report();
+    this.show(this.tabs().find((other) => other === tab.opener) ?? this.#fallback());
+    this.emit('returned');
   };
 
   readonly #report = (): void => {

@@ -1,0 +1,110 @@
+import { once } from 'node:events';
+import type { Point, ScreenCommand, ScreenSize } from '../../../core/screen.ts';
+import { ORPHAN } from '../../../core/tabs.ts';
+import { alreadyGone, within } from '../../../core/within.ts';
+import type { Tab } from '../tab.ts';
+import { findFront } from './find-front.ts';
+import { KeepInFront } from './keep-in-front.ts';
+import type { Seat } from './seat.ts';
+import { Steady } from './steady.ts';
+
+/** Longer than the gap between two reports of activity, so that the last click of a burst is not missed. */
+const GLANCE_MS = 400;
+/** A marker that takes longer has most likely gone to Chrome itself. A page that has the focus is given more. */
+const MARKER_MS = 150;
+const SLOW_MARKER_MS = 2000;
+
+/** Does for a viewer of the display what VNC cannot. Gives the function that takes the viewer's commands. */
+export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknown {
+  const { browser, stage, signal } = seat;
+  const { lane } = seat.request;
+  const isForeign = (tab: Tab) => lane !== undefined && tab.lane !== lane && tab.lane !== ORPHAN;
+  const follows = (tab: Tab) => tab === stage.shown || tab.lane === lane || tab.lane === ORPHAN;
+  const steady = Steady.of(browser);
+  let size: ScreenSize | undefined;
+
+  const raise = (tab = stage.shown) => {
+    if (!tab) return;
+    stage.show(tab);
+    browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId }).catch(alreadyGone);
+  };
+  // The person changes tabs in Chrome itself, which tells nobody. So it is asked after input and loads.
+  const glance = async () => {
+    // A driven tab claims to be in front wherever it is, and a lane drives each of its popups as it opens.
+    if (lane !== undefined) for (const tab of stage.tabs()) tab.drive(false);
+    const before = stage.shown;
+    const asked = browser.tabs.all().filter((tab) => !isForeign(tab));
+    const front = await findFront(asked, before);
+    if (stage.shown !== before || signal.aborted) return front;
+    if (front || lane === undefined) stage.show(front?.tab);
+    else raise();
+    return front;
+  };
+  const glanceSoon = trailing(GLANCE_MS, glance, signal);
+
+  // The viewer sends a marker key down the display's road, so that text cannot overtake the input before it.
+  let marked = once(seat, 'marker');
+  const insert = async (text: string, pasted: boolean) => {
+    const focused = (await within(MARKER_MS, marked)) || (await glance())?.focused;
+    if (focused && (await within(SLOW_MARKER_MS, marked))) marked = once(seat, 'marker');
+    const { escort } = seat;
+    if (!focused || !escort) return false;
+    await (pasted ? escort.paste(text) : escort.tab.session.send('Input.insertText', { text }));
+    return true;
+  };
+  const pointAt = async ({ x, y }: Point) => {
+    const corner = await seat.escort?.companions.in(seat.escort.tab.targetId)?.call('corner');
+    const { width, height } = size ?? browser.settings.screen;
+    return corner && { x: x * width - corner.x, y: y * height - corner.y };
+  };
+
+  if (lane === undefined) stage.show(undefined);
+  else {
+    const cover = (covered: boolean) => seat.tell({ type: 'covered', covered });
+    const keeper = new KeepInFront({ tabs: browser.tabs, isForeign, raise, cover }, signal);
+    seat.on('focus', (has) => keeper.focus(has));
+    // When a popup closes, Chrome shows whichever window lies under it.
+    stage.on('returned', raise);
+    for (const tab of stage.tabs()) tab.drive(false);
+    raise();
+  }
+  glanceSoon();
+  stage.on('changed', glanceSoon).on('shown', () => steady.free(follows));
+  signal.addEventListener('abort', () => steady.release(follows));
+
+  return async (command) => {
+    switch (command.type) {
+      case 'active':
+        return glanceSoon();
+      // A popup that has slipped behind the main window cannot be reached in any other way.
+      case 'pick':
+        return raise(stage.find(command.tab));
+      case 'fit':
+        size = command;
+        await steady.hold(follows, stage.shown);
+        return seat.tell({ type: 'resize', size });
+      case 'files':
+        return seat.give(command.paths, command.at && (await pointAt(command.at)));
+      case 'text':
+      case 'paste': {
+        const delivered = await insert(command.text, command.type === 'paste').catch(() => false);
+        return seat.tell({ type: 'inserted', delivered });
+      }
+    }
+  };
+}
+
+/** Every call is followed by `work` at least `ms` later, however many come in between. */
+function trailing(ms: number, work: () => unknown, signal: AbortSignal): () => void {
+  let due: NodeJS.Timeout | undefined;
+  let again = false;
+  signal.addEventListener('abort', () => clearTimeout(due));
+  return function call() {
+    again = due !== undefined;
+    due ??= setTimeout(() => {
+      due = undefined;
+      if (again) call();
+      work();
+    }, ms);
+  };
+}

@@ -1,0 +1,72 @@
+import { type ScreenCommand, webAddress } from '../../../core/screen.ts';
+import { ORPHAN } from '../../../core/tabs.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Session } from '../session.ts';
+import { Camera } from './camera.ts';
+import { InputQueue } from './input-queue.ts';
+import type { Seat } from './seat.ts';
+
+/** Shows a viewer one tab at a time, as frames. Gives the function that takes the viewer's commands. */
+export function cast(seat: Seat): (command: ScreenCommand) => unknown {
+  const { browser, stage, request } = seat;
+  const camera = new Camera(browser.connection, {
+    frame: (jpeg) => seat.tell({ type: 'frame', jpeg }),
+    resized: () => seat.escort?.refit(),
+  });
+  const input = new InputQueue();
+  let size: Extract<ScreenCommand, { type: 'fit' }> | undefined;
+  const fit = () => {
+    // Under `pillion show`, an agent may be at work in the tab.
+    if (size && stage.shown?.lane === (request.lane ?? ORPHAN)) seat.escort?.fit(seat, size, request.phone);
+  };
+  const open = async () => {
+    const tab = await browser.tabs.open(ORPHAN);
+    stage.show(tab);
+    await Promise.all([tab.resumed, seat.escort?.ready]);
+    return tab;
+  };
+  const go = async (url: string) => (stage.shown ?? (await open())).session.send('Page.navigate', { url });
+
+  seat.on('escort', () => {
+    fit();
+    camera.aim(stage.shown);
+  });
+  camera.aim(stage.shown);
+  seat.signal.addEventListener('abort', () => camera.aim(undefined));
+
+  return (command) => {
+    switch (command.type) {
+      case 'active':
+      case 'answer':
+        return;
+      case 'painted':
+        return camera.painted();
+      case 'fit':
+        size = command;
+        return fit();
+      case 'pick':
+        return stage.show(stage.find(command.tab) ?? stage.shown);
+      case 'open':
+        return request.lane === undefined && open().catch(alreadyGone);
+      case 'go': {
+        const url = webAddress(command.address);
+        return url && (stage.shown || request.lane === undefined) && go(url).catch(alreadyGone);
+      }
+      case 'travel':
+        return stage.shown && travel(stage.shown.session, command.by).catch(alreadyGone);
+      case 'files':
+        return seat.give(command.paths, command.at && camera.pointAt(command.at));
+      default:
+        return seat.escort && input.push(seat.escort, command, camera.size);
+    }
+  };
+}
+
+/** Goes back or forward, or with 0 reloads. */
+async function travel(session: Session, by: number): Promise<unknown> {
+  if (by === 0) return session.send('Page.reload');
+  const { entries, currentIndex } = await session.send('Page.getNavigationHistory');
+  const entry = entries[currentIndex + by];
+  // The blank page that a tab is born with is no place that the person has been.
+  return entry && entry.url !== 'about:blank' && session.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+}

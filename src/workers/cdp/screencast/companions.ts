@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import type { Protocol } from 'devtools-protocol';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Connection } from '../connection.ts';
+import type { Session } from '../session.ts';
+import type * as inPage from './in-page/index.ts';
+import type { Report } from './in-page/report.ts';
+
+type InPage = typeof inPage;
+
+let source: string | undefined;
+
+/** The worker's end of `in-page/`, in one document. */
+export class Companion {
+  readonly session: Session;
+  readonly frameId: string;
+  readonly #objectId: string | undefined;
+
+  static async create(session: Session, frameId: string): Promise<Companion> {
+    source ??= readFileSync(new URL('./companion.js', import.meta.url), 'utf8');
+    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-viewer' });
+    const request = { expression: source, contextId: world.executionContextId };
+    return new Companion(session, frameId, (await session.send('Runtime.evaluate', request)).result.objectId);
+  }
+
+  private constructor(session: Session, frameId: string, objectId: string | undefined) {
+    this.session = session;
+    this.frameId = frameId;
+    this.#objectId = objectId;
+  }
+
+  /** `undefined` if the document has gone. */
+  async call<Name extends keyof InPage>(
+    name: Name,
+    ...args: Parameters<InPage[Name]>
+  ): Promise<Awaited<ReturnType<InPage[Name]>> | undefined> {
+    const request = { ...this.#request(name, args), returnByValue: true };
+    return (await this.session.send('Runtime.callFunctionOn', request).catch(alreadyGone))?.result.value;
+  }
+
+  async handle(name: keyof InPage): Promise<string | undefined> {
+    return (await this.session.send('Runtime.callFunctionOn', this.#request(name, []))).result.objectId;
+  }
+
+  /** The wait has no deadline, so it is relayed. */
+  listen(listener: (report: Report) => void): void {
+    const request = { ...this.#request('nextReports', []), returnByValue: true, awaitPromise: true };
+    this.session.relay('Runtime.callFunctionOn', request, (refusal, answer) => {
+      if (refusal || 'exceptionDetails' in answer) return;
+      this.listen(listener);
+      for (const report of (answer as Protocol.Runtime.CallFunctionOnResponse).result.value) listener(report);
+    });
+  }
+
+  #request(name: keyof InPage, args: unknown[]): Protocol.Runtime.CallFunctionOnRequest {
+    const functionDeclaration = `function (...args) { return this.${name}(...args); }`;
+    return { objectId: this.#objectId, functionDeclaration, arguments: args.map((value) => ({ value })), silent: true };
+  }
+}
+
+interface Listeners {
+  /** The tab's session, and then each cross-site frame's. */
+  session(session: Session): void;
+  companion(companion: Companion): void;
+}
+
+/** Keeps a companion in every document of a tab. */
+export class Companions {
+  readonly #byFrame = new Map<string, Companion>();
+  readonly #connection: Connection;
+  readonly #listeners: Listeners;
+
+  constructor(connection: Connection, listeners: Listeners) {
+    this.#connection = connection;
+    this.#listeners = listeners;
+  }
+
+  all(): Companion[] {
+    return [...this.#byFrame.values()].filter(({ session }) => !session.ended);
+  }
+
+  in(frameId: string): Companion | undefined {
+    return this.#byFrame.get(frameId);
+  }
+
+  follow(session: Session): void {
+    session.on('Page.frameNavigated', ({ frame, type }) => {
+      // A page that comes back from the cache brings its frames without announcing them.
+      if (type === 'BackForwardCacheRestore') this.#enterAll(session);
+      else this.#enter(session, frame.id);
+    });
+    session.on('Page.documentOpened', ({ frame }) => this.#enter(session, frame.id));
+    session.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.#byFrame.delete(frameId));
+    session.on('Target.attachedToTarget', ({ sessionId }) => this.follow(this.#connection.session(sessionId)));
+    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
+    session.send('Page.enable').catch(alreadyGone);
+    session.send('Target.setAutoAttach', frames).catch(alreadyGone);
+    this.#listeners.session(session);
+    this.#enterAll(session);
+  }
+
+  #enterAll(session: Session): void {
+    const enter = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
+      this.#enter(session, frame.id);
+      childFrames.forEach(enter);
+    };
+    // Relayed, since a page in a dialog answers only when the person has.
+    session.relay('Page.getFrameTree', {}, (refusal, answer) => {
+      if (!refusal) enter((answer as Protocol.Page.GetFrameTreeResponse).frameTree);
+    });
+  }
+
+  #enter(session: Session, frameId: string): void {
+    Companion.create(session, frameId).then((companion) => {
+      void this.#byFrame.get(frameId)?.call('leave');
+      this.#byFrame.set(frameId, companion);
+      this.#listeners.companion(companion);
+    }, alreadyGone);
+  }
+}

@@ -1,0 +1,139 @@
+import { EventEmitter } from 'node:events';
+import type { Question } from '../../../core/question.ts';
+import type { ScreenKind, ScreenSize, TabNews } from '../../../core/screen.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import type { Session } from '../session.ts';
+import type { Tab } from '../tab.ts';
+import { type Companion, Companions } from './companions.ts';
+import { askDialogs } from './dialogs.ts';
+import { askForFiles } from './files.ts';
+import type { Report } from './in-page/report.ts';
+import { Questions } from './questions.ts';
+import { readClipboard } from './read-clipboard.ts';
+import { askSignIns } from './sign-in.ts';
+import { Steady } from './steady.ts';
+import { emulateScreen, restoreScreen } from './viewport.ts';
+
+const escorts = new WeakMap<Tab, Escort>();
+
+/**
+ * All that a tab needs while a person is in it, shared by its viewers. It works through a session of its own, so that
+ * everything ends with the last of them.
+ */
+export class Escort extends EventEmitter<{ news: [TabNews]; focus: [has: boolean]; marker: [] }> {
+  readonly tab: Tab;
+  readonly session: Promise<Session>;
+  /** Settles when the tab may load something, and its challenges would be caught. */
+  readonly ready: Promise<unknown>;
+  readonly companions: Companions;
+  readonly questions: Questions = new Questions(() =>
+    this.emit('news', { type: 'question', question: this.questions.newest }),
+  );
+  readonly #browser: Browser;
+  readonly #ended = new AbortController();
+  #viewers = 0;
+  #casting = false;
+  #fitted?: { size: ScreenSize; phone: boolean; viewer: object };
+
+  /** The tab's escort, until `signal` aborts. */
+  static join(browser: Browser, tab: Tab, kind: ScreenKind, signal: AbortSignal): Escort {
+    const escort = escorts.get(tab) ?? new Escort(browser, tab);
+    escorts.set(tab, escort);
+    escort.#viewers++;
+    if (kind === 'screencast') escort.#cast();
+    signal.addEventListener('abort', () => --escort.#viewers === 0 && escort.#end());
+    return escort;
+  }
+
+  private constructor(browser: Browser, tab: Tab) {
+    super();
+    this.setMaxListeners(0);
+    this.tab = tab;
+    this.#browser = browser;
+    const { connection } = browser;
+    this.companions = new Companions(connection, {
+      session: (session) => askForFiles(session, this),
+      companion: (companion) => this.#welcome(companion),
+    });
+    this.session = connection.attach(tab.targetId);
+    this.ready = this.session.then((session) => this.#begin(session)).catch(alreadyGone);
+  }
+
+  /** Asks on behalf of a control in a frame. The person can use only one at a time. */
+  pose(question: Question, frameId: string, settle: Parameters<Questions['pose']>[2]): void {
+    this.questions.withdraw(({ kind }) => kind === 'options' || kind === 'value' || kind === 'files');
+    this.questions.pose(question, this.tab.frames.get(frameId)?.url ?? '', settle);
+  }
+
+  /** The viewer that asked last has its way. */
+  fit(viewer: object, size: ScreenSize, phone: boolean): void {
+    this.#fitted = { viewer, size, phone };
+    this.refit();
+  }
+
+  /** A tab's view is resized with its window, whatever it emulates. */
+  refit(): void {
+    const fitted = this.#fitted;
+    if (fitted) this.session.then((session) => emulateScreen(session, fitted.size, fitted.phone)).catch(alreadyGone);
+  }
+
+  unfit(viewer: object): void {
+    if (this.#fitted?.viewer !== viewer) return;
+    this.#fitted = undefined;
+    this.session.then((session) => {
+      restoreScreen(this.#browser.connection, session);
+      void Steady.of(this.#browser).settle(this.tab);
+    }, alreadyGone);
+  }
+
+  async paste(text: string): Promise<void> {
+    const taken = await Promise.all(this.companions.all().map((each) => each.call('takesPaste', text)));
+    if (!taken.includes(true)) await this.tab.session.send('Input.insertText', { text });
+  }
+
+  #begin(session: Session): Promise<void> {
+    const forget = ({ kind }: Question) => !this.tab.dialog || kind !== this.tab.dialog.type;
+    session.on('Page.frameNavigated', ({ frame }) => frame.id === this.tab.targetId && this.questions.withdraw(forget));
+    this.companions.follow(session);
+    return askSignIns(session, this.questions);
+  }
+
+  #cast(): void {
+    if (this.#casting) return;
+    this.#casting = true;
+    askDialogs(this.tab, this.questions, this.#ended.signal);
+    for (const companion of this.companions.all()) void companion.call('joinScreencast');
+  }
+
+  #welcome(companion: Companion): void {
+    if (this.#ended.signal.aborted) return;
+    void companion.call('join');
+    if (this.#casting) void companion.call('joinScreencast');
+    companion.listen((report) => this.#hear(companion, report));
+  }
+
+  #hear(companion: Companion, report: Report): void {
+    if (report.type === 'marker') this.emit('marker');
+    else if (report.type === 'focus') this.emit('focus', report.has);
+    else if (report.type === 'copied') this.#passCopy(report.text).catch(alreadyGone);
+    else if (report.type !== 'question') this.emit('news', report);
+    else this.pose(report.question, companion.frameId, (answer) => answer && companion.call('choose', answer[0] ?? ''));
+  }
+
+  async #passCopy(known: string | undefined): Promise<void> {
+    const text = known ?? (await readClipboard(this.#browser.connection));
+    if (text) this.emit('news', { type: 'copied', text });
+  }
+
+  #end(): void {
+    escorts.delete(this.tab);
+    this.#ended.abort();
+    this.session.then((session) => {
+      for (const companion of this.companions.all()) void companion.call('leave');
+      // A session that is detached drops what it has not yet passed to the page.
+      session.relay('Runtime.evaluate', { expression: '0' }, () => this.#browser.connection.detach(session));
+      session.send('Fetch.disable').catch(alreadyGone);
+    }, alreadyGone);
+  }
+}

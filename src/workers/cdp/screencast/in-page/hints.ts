@@ -1,0 +1,29 @@
+import { focused, hear, report } from './report.ts';
+
+const NO_TEXT = /^(button|checkbox|color|date.*|file|image|month|radio|range|reset|submit|time|week)$/;
+const MODES: Record<string, string> = { email: 'email', tel: 'tel', url: 'url', number: 'decimal', search: 'search' };
+
+/** Tells what a picture cannot: the pointer's shape, and which keyboard a phone should bring up. */
+export function giveHints(): void {
+  hear('mouseover', (event) => {
+    const [target] = event.composedPath();
+    if (!(target instanceof Element)) return;
+    // The last word is a plain shape, after any images.
+    const cursor = getComputedStyle(target).cursor.split(' ').at(-1) ?? '';
+    report({ type: 'cursor', cursor: cursor === 'auto' && inputModeOf(target) !== 'none' ? 'text' : cursor });
+  });
+  for (const name of ['focusin', 'click'] as const) {
+    hear(name, () => setTimeout(() => report({ type: 'editing', inputMode: inputModeOf(focused()) })));
+  }
+  // A phone's keyboard takes half of the screen, and perhaps the field's half.
+  hear('resize', () => {
+    const field = focused();
+    if (document.hasFocus() && inputModeOf(field) !== 'none') field?.scrollIntoView({ block: 'nearest' });
+  });
+}
+
+function inputModeOf(element: Element | null): string {
+  if (!(element instanceof HTMLElement) || !element.matches(':read-write')) return 'none';
+  const type = element instanceof HTMLInputElement ? element.type : '';
+  return NO_TEXT.test(type) ? 'none' : element.inputMode || (MODES[type] ?? 'text');
+}
