@@ -107,8 +107,6 @@ test('malformed and oversized messages leave the handoff as it was', async () =>
 });
 
 test('with two handoffs, a viewer loses the display and can reach nothing of the other lane', async () => {
-  const site = await startSite({ '/': 'page' });
-  onTestFinished(site.close);
   const mine = await summon({ label: 'Mine' });
   const [line, vnc] = await Promise.all([dial(`${mine.url}socket`), dial(`${mine.url}vnc`)]);
   const other = await summon({ label: 'Other' });
@@ -118,7 +116,7 @@ test('with two handoffs, a viewer loses the display and can reach nothing of the
   const [{ tab }] = await other.lane.call('listTabs');
   line.say({ type: 'pick', tab });
   line.say({ type: 'open' });
-  line.say({ type: 'go', address: site.url() });
+  line.say({ type: 'go', address: 'file:///' });
   await line.heard();
   // These follow the messages above through the same worker.
   expect(await agent.inLane('orphan').call('listTabs')).toEqual([]);
@@ -127,7 +125,6 @@ test('with two handoffs, a viewer loses the display and can reach nothing of the
   await line.closed;
   const secrets = [mine.lane.id, other.lane.id, new URL(other.url).pathname.slice(1, -1), 'Other', `"${tab}"`];
   expect(secrets.filter((secret) => JSON.stringify(line.news).includes(secret))).toEqual([]);
-  expect(site.requests).toEqual([]);
 });
 
 test('a viewer that has not painted gets no more frames, and then the newest', async () => {

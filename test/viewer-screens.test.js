@@ -1,73 +1,30 @@
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { launchPerson } from './support/chromium.js';
-import { openViewer } from './support/person.js';
-import { makePillion } from './support/pillion.js';
-import { startSite } from './support/site.js';
+import { expect, test } from 'vitest';
+import { BLUE, field, GREEN, onEachDisplay, patch, RED, YELLOW } from './support/handoffs.js';
 
-const [YELLOW, GREEN, RED, BLUE] = ['#ffe000', '#00c800', '#e00000', '#0000e0'];
-const patch = (colour) => `style="display: block; width: 300px; height: 120px; border: 0; background: ${colour}"`;
-/** The page says what happens to it, as no script may look while the person has control. */
-const reporting = (html) =>
-  `<script>let n = 0; const tell = (what) => fetch('/told?' + new URLSearchParams({ n: n++, what }))</script>${html}`;
-const field = (colour) => reporting(`<textarea ${patch(colour)} oninput="tell(value)"></textarea>`);
-
-let person;
-let site;
-let told = [];
-const lastTold = () => expect.poll(() => told.at(-1));
-
-beforeAll(async () => {
-  person = await launchPerson();
-  site = await startSite({
-    '/told'(request, response) {
-      const query = new URL(request.url, 'http://site').searchParams;
-      told[query.get('n')] = query.get('what');
-      response.end();
-    },
-    '/yellow': field(YELLOW),
-    '/blue': field(BLUE),
-    '/green': `<body bgcolor="${GREEN}">`,
-    '/pointer': reporting(`<body style="height: 5000px" onwheel="tell('wheel')">
+const pages = {
+  '/yellow': field(YELLOW),
+  '/blue': field(BLUE),
+  '/green': `<body bgcolor="${GREEN}">`,
+  '/pointer': `<body style="height: 5000px" onwheel="tell('wheel')">
       <div ${patch(YELLOW)} onmouseenter="tell('hover')" onclick="tell('click ' + event.isTrusted + ' ' + event.shiftKey)"
         ondblclick="tell('double')" oncontextmenu="tell('menu'); return false"></div>
       <div ${patch(RED)} onmousedown="window.dragging = true; return false"></div>
       <div ${patch(BLUE)} onmousemove="window.held = event.buttons" onmouseup="tell('dropped ' + dragging + ' ' + held)"></div>
-      <div style="height: 4000px; margin-top: 600px; background: ${GREEN}"></div>`),
-    '/opener': `<title>Shop</title><button ${patch(RED)}
+      <div style="height: 4000px; margin-top: 600px; background: ${GREEN}"></div>`,
+  '/opener': `<title>Shop</title><button ${patch(RED)}
       onclick="open('http://localhost:' + location.port + '/popup', '', 'width=500,height=400')"></button>
       <script>onmessage = ({ data }) => { document.title = data; document.body.bgColor = '${GREEN}' }</script>`,
-    '/popup': `<title>Account</title>
+  '/popup': `<title>Account</title>
       <form onsubmit="opener.postMessage(who.value, '*'); window.close()"><input id="who" ${patch(BLUE)}></form>`,
-  });
-});
-afterEach(async () => {
-  await Promise.all(person.contexts().map((context) => context.close()));
-  told = [];
-});
-afterAll(() => person.close().finally(site.close));
+};
 
-describe.for(['xvnc', 'headless'])('on %s', (display) => {
-  const pillion = makePillion({ PILLION_DISPLAY: display });
-  let agent;
-  beforeAll(async () => {
-    agent = await pillion.connect();
-  });
-  afterAll(() => pillion.end());
-
-  async function handOver(path, options) {
-    const lane = await agent.lane(options);
-    onTestFinished(() => lane.call('destroyLane'));
-    await lane.go(site.url(path));
-    const { url } = await lane.call('showBrowser');
-    return { lane, viewer: await openViewer(person, url) };
-  }
-
+onEachDisplay(pages, ({ vnc, pillion, rig, handOver, show, lastTold }) => {
   /** Types an address, into Chrome's own bar or the viewer's. */
   async function goTo({ page, screen }, path) {
     await screen.waitFor();
-    if (display === 'xvnc') await page.keyboard.press('Control+l');
+    if (vnc) await page.keyboard.press('Control+l');
     else await page.getByRole('textbox', { name: 'Address' }).click();
-    await page.keyboard.type(`127.0.0.1:${site.port}${path}\n`);
+    await page.keyboard.type(`127.0.0.1:${rig.site.port}${path}\n`);
   }
 
   test('keys, shortcuts, other alphabets and a paste all arrive, in order', async () => {
@@ -104,7 +61,7 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
     await lastTold().toBe('hover');
     // A display times clicks as they arrive, so on a busy machine a person too may have to try again.
     await expect
-      .poll(() => mouse.dblclick(...yellow, { delay: 40 }).then(() => told), { interval: 1000 })
+      .poll(() => mouse.dblclick(...yellow, { delay: 40 }).then(() => rig.told), { interval: 1000 })
       .toContain('double');
     await mouse.click(...yellow, { button: 'right' });
     await lastTold().toBe('menu');
@@ -125,22 +82,22 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
 
   test('the viewer follows a sign-in popup, names its site, and returns when it closes', async () => {
     const { lane, viewer } = await handOver('/opener');
-    const origin = () => expect.poll(() => viewer.page.locator('#origin').textContent());
+    const origin = () => expect.poll(viewer.origin);
     await viewer.click(RED);
-    await origin().toBe(site.url('', 'localhost'));
+    await origin().toBe(rig.site.url('', 'localhost'));
     await viewer.find(BLUE);
 
     await viewer.button('Shop').click();
-    await origin().toBe(site.url(''));
+    await origin().toBe(rig.site.url(''));
     await viewer.button('Account').click();
-    await origin().toBe(site.url('', 'localhost'));
+    await origin().toBe(rig.site.url('', 'localhost'));
     await viewer.page.reload();
-    await origin().toBe(site.url('', 'localhost'));
+    await origin().toBe(rig.site.url('', 'localhost'));
 
     await viewer.click(BLUE);
     await viewer.page.keyboard.type('Zoë\n');
     await viewer.find(GREEN);
-    await origin().toBe(site.url(''));
+    await origin().toBe(rig.site.url(''));
     await viewer.button('Done').click();
     await viewer.lit('handoff.rehidden');
     expect(await lane.run('return page.title()')).toBe('Zoë');
@@ -169,17 +126,16 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
   });
 
   test('under pillion show, the person goes to a site of their own while agents work', async () => {
-    const lane = await agent.lane();
-    onTestFinished(() => lane.call('destroyLane'));
-    const viewer = await openViewer(person, (await pillion.cli('show')).stdout);
+    const lane = await rig.lane();
+    const viewer = await show();
     const { page } = viewer;
     await viewer.lit('supervisor.running.person.looking');
     await goTo(viewer, '/green');
     await viewer.find(GREEN);
 
-    await lane.go(site.url('/blue'));
-    expect(await agent.inLane('orphan').call('listTabs')).toMatchObject([{ url: site.url('/green') }]);
-    if (display === 'headless') {
+    await lane.go(rig.site.url('/blue'));
+    expect(await rig.agent.inLane('orphan').call('listTabs')).toMatchObject([{ url: rig.site.url('/green') }]);
+    if (!vnc) {
       await page.getByRole('button', { name: '/blue' }).click();
       await viewer.find(BLUE);
       await viewer.button('New tab').click();
@@ -188,12 +144,12 @@ describe.for(['xvnc', 'headless'])('on %s', (display) => {
     }
     await viewer.button('Done').click();
     await viewer.sees('Hidden again');
-    expect(await agent.json('browserStatus')).toMatchObject({ onScreen: false, claims: 0 });
+    expect(await rig.agent.json('browserStatus')).toMatchObject({ onScreen: false, claims: 0 });
   });
 
   test("a crash of Chrome ends a handoff, and the person's own screen comes back", async () => {
     const { viewer } = await handOver('/yellow');
-    const own = await openViewer(person, (await pillion.cli('show')).stdout);
+    const own = await show();
     await Promise.all([viewer.find(YELLOW), own.screen.waitFor()]);
     const { chrome } = (await pillion.status()).pids;
     process.kill(chrome, 'SIGKILL');

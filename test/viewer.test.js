@@ -49,12 +49,6 @@ test('Cancel fails the next page tool once, with the note', async () => {
   expect(await lane.run('return 1')).toBe(1);
 });
 
-test('a headless tab is shown at the size of the screen', async () => {
-  const { viewer } = await handOver();
-  await viewer.screen.waitFor();
-  expect(await viewer.screen.locator('canvas').evaluate(({ width, height }) => [width, height])).toEqual([1280, 800]);
-});
-
 test('a reload is no close, and closing the last viewer is', async () => {
   const { lane, url, viewer, wait } = await handOver();
   await viewer.page.reload();

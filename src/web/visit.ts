@@ -41,6 +41,7 @@ export class Visit implements Spectator {
   #screen?: { kind: ScreenKind; channel: Channel<ScreenNews, ScreenCommand> };
   #lastActive = -Infinity;
   #awaySince = Infinity;
+  #endsAt?: number;
 
   constructor(house: House, socket: WebSocket, grant: Grant, device: string | null) {
     this.#system = house.system;
@@ -59,7 +60,16 @@ export class Visit implements Spectator {
     const scene = this.#scenes.of(overview);
     this.#fitScreen(overview);
     this.#sendIfNew({ type: 'scene', ...scene, screen: this.#screen?.kind });
+    this.#sendClock(overview);
     if (scene.over) socket.off('message', this.#hear).close(1000);
+  }
+
+  /** As a span of time, since the person's device has a clock of its own. */
+  #sendClock({ lanes }: Overview): void {
+    const endsAt = lanes.find(({ handoff }) => handoff.link?.token === this.#grant.token)?.handoff.endsAt;
+    if (endsAt === undefined || endsAt === this.#endsAt) return;
+    this.#endsAt = endsAt;
+    this.#socket.send(JSON.stringify({ type: 'clock', leftMs: endsAt - Date.now() } satisfies ViewerNews));
   }
 
   #fitScreen(overview: Overview): void {

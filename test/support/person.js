@@ -12,6 +12,7 @@ export async function openViewer(browser, url, options = {}) {
   /** Looks at the picture until a patch of this colour is in it, and gives the middle of that patch. */
   async function find(colour) {
     await screen.waitFor();
+    await page.waitForFunction(isFitted, undefined, { polling: 50 });
     return (await page.waitForFunction(middleOfPatch, colour, { polling: 100 })).jsonValue();
   }
 
@@ -22,6 +23,19 @@ export async function openViewer(browser, url, options = {}) {
     screen,
     button,
     find,
+    /** The size of the picture, in the device's pixels. */
+    pixels: () =>
+      screen
+        .locator('canvas')
+        .first()
+        .evaluate(({ width, height }) => [width, height]),
+    question: page.getByRole('dialog'),
+    field: (name) => page.getByLabel(name, { exact: true }),
+    origin: () => page.locator('#origin').textContent(),
+    async clipboard() {
+      await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+      return page.evaluate(() => navigator.clipboard.readText());
+    },
     shows: async (colour) => Boolean(await page.evaluate(middleOfPatch, colour)),
     note: page.getByRole('textbox', { name: 'Note', exact: true }),
     click: async (colour, options) => page.mouse.click(...(await find(colour)), options),
@@ -29,11 +43,19 @@ export async function openViewer(browser, url, options = {}) {
     sees: (text) => page.getByText(text).first().waitFor(),
     /** Pastes as a person does, through their own browser's clipboard. */
     async paste(text) {
-      await context.grantPermissions(['clipboard-write']);
+      await context.grantPermissions(['clipboard-read', 'clipboard-write']);
       await page.evaluate((text) => navigator.clipboard.writeText(text), text);
       await page.keyboard.press('Control+v');
     },
   };
+}
+
+/** Runs in the viewer. Nobody aims at a picture that is about to take another size. */
+function isFitted() {
+  const holder = document.querySelector('[role=application]');
+  const canvas = holder.querySelector('canvas');
+  const agents = document.body.dataset.kind === 'claim' && canvas?.className === 'cast';
+  return agents || Math.abs(canvas?.width / devicePixelRatio - holder.clientWidth) < 2;
 }
 
 /** Runs in the viewer. JPEG shifts colours a little, and a patch is larger than a speck. */

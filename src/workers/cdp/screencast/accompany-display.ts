@@ -17,7 +17,7 @@ const SLOW_MARKER_MS = 2000;
 /** Does for a viewer of the display what VNC cannot. Gives the function that takes the viewer's commands. */
 export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknown {
   const { browser, stage, signal } = seat;
-  const { lane } = seat.request;
+  const { lane, kind } = seat.request;
   const isForeign = (tab: Tab) => lane !== undefined && tab.lane !== lane && tab.lane !== ORPHAN;
   const follows = (tab: Tab) => tab === stage.shown || tab.lane === lane || tab.lane === ORPHAN;
   const steady = Steady.of(browser);
@@ -36,8 +36,9 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
     const asked = browser.tabs.all().filter((tab) => !isForeign(tab));
     const front = await findFront(asked, before);
     if (stage.shown !== before || signal.aborted) return front;
-    if (front || lane === undefined) stage.show(front?.tab);
-    else raise();
+    // The display has nothing else to look at, so the person's tab is never left behind another.
+    if (!front && lane !== undefined && kind === 'vnc') raise();
+    else stage.show(front?.tab);
     return front;
   };
   const glanceSoon = trailing(GLANCE_MS, glance, signal);

@@ -23,6 +23,8 @@ export function cast(seat: Seat): (command: ScreenCommand) => unknown {
     const tab = await browser.tabs.open(ORPHAN);
     stage.show(tab);
     await Promise.all([tab.resumed, seat.escort?.ready]);
+    // A driven tab can crash if it navigates before its process has answered anything.
+    await tab.ping();
     return tab;
   };
   const go = async (url: string) => (stage.shown ?? (await open())).session.send('Page.navigate', { url });

@@ -63,7 +63,8 @@ export class Seat extends EventEmitter<{ escort: [Escort | undefined]; focus: [h
     for (const tab of [...this.#escorts.keys()]) {
       if (tab !== shown && (tab.session.ended || tab.lane !== this.request.lane)) this.#dismiss(tab);
     }
-    if (shown && !this.#escorts.has(shown)) this.#engage(shown);
+    // The real window has the person's own files, clipboard and size.
+    if (shown && !this.#escorts.has(shown) && this.request.kind !== 'window') this.#engage(shown);
     this.tell({ type: 'question', question: this.escort?.questions.newest });
     this.emit('escort', this.escort);
   }
