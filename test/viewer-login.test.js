@@ -16,8 +16,8 @@ const pages = {
       <option>Chile<option disabled>Narnia<option hidden>Atlantis<optgroup label="Asia"><option>Japan<option>Nepal</select></label>
     <input type="date" aria-label="Born" ${patch(BLUE)} onchange="tell(value)">`,
   '/framed-choices': framed('/choices'),
-  '/dialogs': `<button ${patch(YELLOW)} onclick="tell('asking'); tell(prompt('${MARKUP}', 'offered'))"></button>
-    <button ${patch(RED)} onclick="tell('asking'); tell(confirm('Sure?'))"></button>`,
+  '/dialogs': `<button ${patch(YELLOW)} onclick="tell(prompt('${MARKUP}', 'offered'))"></button>
+    <button ${patch(RED)} onclick="tell(confirm('Sure?'))"></button>`,
   '/protected'(request, response) {
     const given = Buffer.from(request.headers.authorization?.slice(6) ?? '', 'base64').toString();
     if (given === 'zoë:pä$$') response.writeHead(200, html).end(`<body bgcolor="${GREEN}"><h1>Welcome</h1>`);
@@ -33,7 +33,7 @@ const pages = {
   '/first': `<script>tell('loaded')</script><a href="/second" ${patch(YELLOW)}></a>`,
   '/second': `<body bgcolor="${BLUE}">`,
   '/cards': `<div draggable="true" ${patch(RED)} ondragstart="event.dataTransfer.setData('text', 'card')"></div>
-    <div ${patch(BLUE)} ondragover="return false" ondrop="tell(event.dataTransfer.getData('text')); return false"></div>`,
+    <div ${patch(BLUE)} ondragover="window.over ??= tell('over'); return false" ondrop="tell(event.dataTransfer.getData('text')); return false"></div>`,
   '/film': `<button ${patch(YELLOW)} onclick="requestFullscreen()"></button>
     <script>document.onfullscreenchange = () => tell(document.fullscreenElement ? 'full' : 'window')</script>`,
 };
@@ -69,11 +69,11 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
   test('a dialog is answered, even one that the agent left open', async () => {
     const lane = await rig.lane();
     await lane.text('navigate', { url: rig.site.url('/dialogs') });
-    await lane.text('act', { steps: [{ do: 'click', selector: 'button' }] });
+    await lane.text('act', { steps: [{ do: 'click', selector: 'button:first-of-type' }] });
     const viewer = await callPerson(lane);
     const { keyboard } = viewer.page;
     // Under VNC the dialog is Chrome's own, and its blue button tells that it is up.
-    const asked = () => (vnc ? viewer.find('#0b57d0') : viewer.question.waitFor());
+    const asked = () => (vnc ? viewer.find('#0c53c5') : viewer.question.waitFor());
     await asked();
     if (!vnc) expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
     await keyboard.type('Zoë\n');
@@ -192,16 +192,19 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
     const [from, [x, y]] = [await viewer.find(RED), await viewer.find(BLUE)];
     await mouse.move(...from);
     await mouse.down();
-    // A hand moves a little before it lets go.
-    for (let step = 0; step < 10; step++) await mouse.move(x + step, y, { steps: 2 }).then(() => viewer.find(BLUE));
+    // A hand moves until the page answers, and then lets go.
+    let step = 0;
+    await expect.poll(() => mouse.move(x + (step++ % 9), y, { steps: 2 }).then(() => rig.told)).toContain('over');
     await mouse.up();
     await lastTold().toBe('card');
   });
 
   test('a page that fills the screen is put back in its window', async () => {
     const lane = await rig.lane();
-    await lane.go(rig.site.url('/film'));
-    await lane.run('await page.click("button")');
+    await lane.text('navigate', { url: rig.site.url('/film') });
+    // Only the tab in front may fill the screen.
+    await lane.call('showBrowser');
+    await lane.text('act', { steps: [{ do: 'click', selector: 'button' }] });
     await lastTold().toBe('full');
     const viewer = await callPerson(lane);
     await lastTold().toBe('window');

@@ -41,7 +41,7 @@ test('Cancel fails the next page tool once, with the note', async () => {
   await viewer.button('Cancel').click();
   await viewer.lit('handoff.rehidden');
   await viewer.sees('Cancelled');
-  expect(await viewer.button('Done').isDisabled()).toBe(true);
+  expect(await viewer.button('Done').count()).toBe(0);
 
   const { code, line } = await failure(lane.run('return 1'));
   expect(code).toBe('HANDOFF_CANCELLED');

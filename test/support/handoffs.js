@@ -1,3 +1,5 @@
+import os from 'node:os';
+import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { launchPerson } from './chromium.js';
 import { openViewer } from './person.js';
@@ -34,7 +36,8 @@ export function onEachDisplay(pages, declare) {
       startSite({ ...Object.fromEntries(telling), '/told': hear }),
     ]);
   });
-  afterEach(async () => {
+  afterEach(async ({ task }) => {
+    if (task.result.state === 'fail') await photograph(rig.person, task);
     await Promise.all(rig.person.contexts().map((context) => context.close()));
     [reports, rig.told] = [[], []];
   });
@@ -49,7 +52,7 @@ export function onEachDisplay(pages, declare) {
   const callPerson = async (lane, device) => openViewer(rig.person, (await lane.call('showBrowser')).url, device);
   const handOver = async (path, { device, ...options } = {}) => {
     const lane = await rig.lane(options);
-    await lane.go(rig.site.url(path));
+    await lane.text('navigate', { url: rig.site.url(path) });
     return { lane, viewer: await callPerson(lane, device) };
   };
 
@@ -70,4 +73,16 @@ export function onEachDisplay(pages, declare) {
       lastTold: () => expect.poll(() => rig.told.at(-1)),
     });
   });
+}
+
+/** Keeps what the person saw when a test failed. */
+async function photograph(person, { id }) {
+  for (const [index, page] of person
+    .contexts()
+    .flatMap((context) => context.pages())
+    .entries()) {
+    const file = path.join(os.tmpdir(), `pillion-failed-${id}-${index}.png`);
+    await page.screenshot({ path: file, timeout: 5000 });
+    console.error(`the person saw ${file}`);
+  }
 }
