@@ -1,14 +1,19 @@
 import type { CdpNews, Held } from '../core/cdp-api.ts';
-import type { Registry } from '../core/registry.ts';
+import type { LaneRecord } from '../core/registry.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
-/** What each lane has in Chrome. It outlasts the CDP worker, so that the next one can take up the same tabs. */
+/** The highest tab number used so far. Every browser's worker draws the next from it, so that no two tabs share an id. */
+export function tabCounter(last: number): BigInt64Array {
+  return new BigInt64Array(new SharedArrayBuffer(8)).fill(BigInt(last));
+}
+
+/** What each lane has in one browser. It outlasts the CDP worker, so that the next one can take up the same tabs. */
 export class Holdings {
-  #lastTab: number;
+  readonly #lastTab: BigInt64Array;
   readonly #tabs = new Map<TabId, { lane: LaneId; targetId: string }>();
   readonly #lanes = new Map<LaneId, { context?: string; lastRef?: number }>();
 
-  constructor({ lastTab = 0, lanes = [] }: Partial<Registry> = {}) {
+  constructor(lastTab = tabCounter(0), lanes: LaneRecord[] = []) {
     this.#lastTab = lastTab;
     for (const { lane, tabs, context, lastRef } of lanes) {
       this.#lanes.set(lane, { context, lastRef });
@@ -17,14 +22,11 @@ export class Holdings {
   }
 
   get lastTab(): number {
-    return this.#lastTab;
+    return Number(Atomics.load(this.#lastTab, 0));
   }
 
   hear(news: CdpNews): void {
-    if (news.type === 'tab.opened') {
-      this.#tabs.set(news.tab, { lane: news.lane, targetId: news.targetId });
-      this.#lastTab = Math.max(this.#lastTab, Number(news.tab.slice(1)));
-    }
+    if (news.type === 'tab.opened') this.#tabs.set(news.tab, { lane: news.lane, targetId: news.targetId });
     if (news.type === 'tab.closed') this.#tabs.delete(news.tab);
     if (news.type === 'lane.holds') this.#lanes.set(news.lane, { ...this.#lanes.get(news.lane), ...news.holds });
   }

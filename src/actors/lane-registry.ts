@@ -3,7 +3,7 @@ import type { Fault } from '../core/fault.ts';
 import type { Registry } from '../core/registry.ts';
 import { laneFacts } from '../machines/lane-facts.ts';
 import type { supervisorMachine } from '../machines/supervisor.ts';
-import type { Holdings } from './holdings.ts';
+import type { World } from './effects/world.ts';
 import type { Store } from './store.ts';
 
 const REMEMBERED_ENDINGS = 50;
@@ -11,22 +11,22 @@ const REMEMBERED_ENDINGS = 50;
 /** Keeps lanes.json in step with the lanes. */
 export class LaneRegistry {
   readonly #store: Store;
-  readonly #holdings: Holdings;
+  readonly #world: World;
   #written?: string;
 
-  constructor(store: Store, holdings: Holdings) {
+  constructor(store: Store, world: World) {
     this.#store = store;
-    this.#holdings = holdings;
+    this.#world = world;
   }
 
   /** Writes only what has changed, and gives the reason if it cannot. */
   keep({ context }: SnapshotFrom<typeof supervisorMachine>): Fault | undefined {
     const lanes = [...context.lanes.values()].map((actor) => {
       const facts = laneFacts(actor.getSnapshot());
-      return { ...facts, ...this.#holdings.of(facts.lane, facts.tabs) };
+      return { ...facts, ...this.#world.of(facts.lane).cdp.holdings.of(facts.lane, facts.tabs) };
     });
     const ended = [...context.ended].slice(-REMEMBERED_ENDINGS);
-    const registry: Registry = { version: 1, lastTab: this.#holdings.lastTab, lanes, ended };
+    const registry: Registry = { version: 1, lastTab: this.#world.cdp.holdings.lastTab, lanes, ended };
     const text = JSON.stringify(registry);
     if (text === this.#written) return undefined;
     const problem = this.#store.keep('lanes.json', registry);

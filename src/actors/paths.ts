@@ -11,6 +11,7 @@ import { quote } from '../core/text.ts';
 const MAX_SOCKET_FOLDER_BYTES = 80;
 
 export type Paths = ReturnType<typeof pathsOf>;
+export type BrowserPaths = ReturnType<Paths['browser']>;
 
 /** Where everything of one state folder lives. Nothing is created. */
 export function pathsOf(setting = process.env.PILLION_STATE) {
@@ -29,7 +30,11 @@ export function pathsOf(setting = process.env.PILLION_STATE) {
     state,
     run,
     socket: socket('supervisor'),
-    viewSocket: socket('views'),
+    /** What each browser has for itself, by its place among them. */
+    browser: (place: number) => ({
+      viewSocket: socket(`views${place}`),
+      incoming: path.join(file('downloads'), '.incoming', String(place)),
+    }),
     bridgeSocket: socket('bridge'),
     vncSocket: socket('vnc'),
     profile: file('profile'),

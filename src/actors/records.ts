@@ -1,5 +1,6 @@
 import type { Registry } from '../core/registry.ts';
-import { parseSettings, type Settings, settingVariables, type Variables } from '../core/settings.ts';
+import { parseSettings, type Settings, settingVariables, sourcesOf, type Variables } from '../core/settings.ts';
+import { quote } from '../core/text.ts';
 import type { Inheritance } from '../machines/supervisor-setup.ts';
 import { EventLog } from './event-log.ts';
 import { Ledger } from './ledger.ts';
@@ -31,11 +32,25 @@ export function openRecords(paths: Paths, variables: Variables): Records {
   // A viewer's window would wait for ever for the supervisor that opened it.
   if (ledger.read().chrome) for (const stray of straysOf(paths)) if (stray.name === 'viewer') void endProcess(stray);
 
-  const { lanes = [], ended = [] } = registry ?? {};
+  const sources = sourcesOf(settings);
+  const borrowed = [...sources].flatMap(([name, source]) => (source === 'own' ? [] : name));
+  const lanes = registry?.lanes.filter(({ browser }) => sources.has(browser)) ?? [];
+  const homeless = registry?.lanes.filter((lane) => !lanes.includes(lane)) ?? [];
+  const ended = (registry?.ended ?? []).concat(
+    homeless.map(({ lane, browser }) => [lane, `its browser ${quote(browser)} is no longer in PILLION_BROWSERS`]),
+  );
   const whyUnknown = store.wasSetAside('lanes.json')
     ? 'the record of the lanes was damaged and has been set aside; their tabs, if any are left, are in "orphan"'
     : undefined;
   log.note({ event: 'start', pid: process.pid, lanes: lanes.length, adopts: survivors?.chrome.pid });
   const lastStop = last && { why: last.why, at: last.at };
-  return { store, log, ledger, registry, lastStop, settings, inheritance: { lanes, ended, survivors, whyUnknown } };
+  return {
+    store,
+    log,
+    ledger,
+    registry,
+    lastStop,
+    settings,
+    inheritance: { lanes, ended, survivors, borrowed, whyUnknown },
+  };
 }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Aftermath, ScriptCall, ScriptOutcome } from '../core/call.ts';
 import type { Inspection, ScriptAccess, TabRequest } from '../core/cdp-api.ts';
 import { fault, faultOf, messageOf, PillionError } from '../core/fault.ts';
@@ -7,7 +6,7 @@ import type { LaneId, TabId } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
 import { alreadyGone, within } from '../core/within.ts';
 import type { Cdp } from './cdp.ts';
-import type { Paths } from './paths.ts';
+import type { BrowserPaths } from './paths.ts';
 import { ScriptHost } from './script-host.ts';
 
 /** Runs callers' scripts: a host for each lane that has any, started with its first. */
@@ -18,9 +17,9 @@ export class Scripts {
   readonly #warm = new Set<LaneId>();
   #runs = 0;
   readonly #cdp: Cdp;
-  readonly #paths: Paths;
+  readonly #paths: BrowserPaths;
 
-  constructor(cdp: Cdp, paths: Paths) {
+  constructor(cdp: Cdp, paths: BrowserPaths) {
     this.#cdp = cdp;
     this.#paths = paths;
     cdp.on('news', (news) => ('lane' in news ? this.#warm.delete(news.lane) : this.#warm.clear()));
@@ -48,8 +47,8 @@ export class Scripts {
     signal.throwIfAborted();
     this.#access.set(lane, { ...access, run: ++this.#runs });
     if (access.key) {
-      const { viewSocket: socket, downloads } = this.#paths;
-      const task = { do: 'connect', socket, key: access.key, artifacts: path.join(downloads, '.incoming') } as const;
+      const { viewSocket: socket, incoming: artifacts } = this.#paths;
+      const task = { do: 'connect', socket, key: access.key, artifacts } as const;
       const problem = await this.host(lane)
         .ask(task)
         .then(({ failure }) => failure?.what, messageOf);

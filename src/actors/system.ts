@@ -6,12 +6,14 @@ import type { DisplayFacts } from '../core/browser-facts.ts';
 import { type Fault, faultOf } from '../core/fault.ts';
 import type { Reply } from '../core/reply.ts';
 import type { Settings, Variables } from '../core/settings.ts';
+import type { LaneId } from '../core/tabs.ts';
 import type { LaneEvent, LaneRequest } from '../machines/lane-context.ts';
 import { type Overview, overviewOf } from '../machines/overview.ts';
 import type { supervisorMachine } from '../machines/supervisor.ts';
 import type { SupervisorEvent } from '../machines/supervisor-setup.ts';
 import { type AskOptions, ask } from './ask.ts';
 import { awakeClock } from './awake-clock.ts';
+import { displayOf } from './borrowed/locate.ts';
 import type { Cdp } from './cdp.ts';
 import { chooseDisplay } from './display/choose.ts';
 import type { Screen } from './display/screen.ts';
@@ -32,7 +34,6 @@ const JUMP_MS = 1000;
 export class System extends EventEmitter<{ change: [] }> {
   readonly paths: Paths;
   readonly settings: Settings;
-  readonly cdp: Cdp;
   readonly presenter: Presenter;
   readonly screen: Screen;
   readonly pulse: Pulse;
@@ -42,6 +43,7 @@ export class System extends EventEmitter<{ change: [] }> {
   /** Settles when the supervisor has stopped and all that it started is gone, or has left that to a newer one. */
   readonly stopped: Promise<void>;
   readonly #actor: Actor<typeof supervisorMachine>;
+  readonly #world: World;
   readonly #records: Records;
   readonly #registry: LaneRegistry;
   #keeping?: ReturnType<typeof setTimeout>;
@@ -52,23 +54,26 @@ export class System extends EventEmitter<{ change: [] }> {
     this.setMaxListeners(0);
     this.#records = openRecords(paths, variables);
     const { store, log, settings, lastStop, inheritance } = this.#records;
-    const needBrowser = (signal?: AbortSignal) =>
-      ask<DisplayFacts>((reply) => this.send({ type: 'browser.need', reply }), {
-        deadlineMs: BROWSER_DEADLINE_MS,
-        signal,
-      });
-    const world = makeWorld(this.#records, viewerUrl, needBrowser);
+    const world = makeWorld(this.#records, viewerUrl, {
+      needBrowser: (browser, signal) =>
+        ask((reply) => this.send({ type: 'browser.need', browser, reply }), {
+          deadlineMs: BROWSER_DEADLINE_MS,
+          signal,
+        }),
+      browserOf: (lane) => this.#actor.getSnapshot().context.lanes.get(lane)?.getSnapshot().context.browser,
+    });
+    this.#world = world;
     this.paths = paths;
     this.settings = settings;
     this.lastStop = lastStop;
-    this.cdp = world.cdp;
     this.presenter = world.presenter;
     this.screen = world.display.screen;
     this.pulse = world.pulse;
-    this.#registry = new LaneRegistry(store, this.cdp.holdings);
+    this.#registry = new LaneRegistry(store, world);
 
     this.#actor = createActor(supervisorIn(world), {
       input: {
+        backends: settings.PILLION_BROWSERS.map(([name]) => name),
         maxLanes: settings.PILLION_MAX_LANES,
         maxTabs: settings.PILLION_MAX_TABS,
         handoffTimeoutMs: settings.PILLION_HANDOFF_TIMEOUT * 1000,
@@ -78,7 +83,7 @@ export class System extends EventEmitter<{ change: [] }> {
       clock: awakeClock,
       inspect: (seen) => this.#inspect(seen),
     });
-    this.cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
+    for (const { cdp } of world.all.values()) cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
     this.pulse.on('beat', () => {
       this.checkClock();
       this.keepLanes();
@@ -100,6 +105,17 @@ export class System extends EventEmitter<{ change: [] }> {
 
   get warnings(): Fault[] {
     return this.#records.store.warnings;
+  }
+
+  /** The worker of the browser that holds a lane, or else of the main browser. */
+  cdpOf(lane: LaneId | undefined): Cdp {
+    return this.#world.of(lane).cdp;
+  }
+
+  async countWedged(): Promise<number> {
+    const reached = [...this.#world.all.values()].filter(({ cdp }) => cdp.connected);
+    const counts = await Promise.all(reached.map(({ cdp }) => cdp.call('countWedged', null).catch(() => 0)));
+    return counts.reduce((sum, count) => sum + count, 0);
   }
 
   send(event: SupervisorEvent): void {
@@ -142,7 +158,8 @@ export class System extends EventEmitter<{ change: [] }> {
 
   /** The display that is running, or the one that would be chosen. */
   display(): DisplayFacts {
-    return this.overview().display ?? chooseDisplay(this.settings.PILLION_DISPLAY);
+    const { PILLION_BROWSER: source, PILLION_DISPLAY: wanted } = this.settings;
+    return this.overview().display ?? (source === 'own' ? chooseDisplay(wanted) : displayOf(source));
   }
 
   #inspect(seen: InspectionEvent): void {

@@ -15,7 +15,8 @@ export interface DisplayFacts {
 }
 
 export interface ChromeFacts {
-  pid: number;
+  /** Unknown for a browser that Pillion did not start. */
+  pid?: number;
   /** The browser's WebSocket address. */
   endpoint: string;
 }

@@ -1,3 +1,4 @@
+import type { Source } from './backends.ts';
 import type { DisplayKind } from './browser-facts.ts';
 import type { Aftermath } from './call.ts';
 import type { Fault } from './fault.ts';
@@ -8,7 +9,7 @@ import type { LaneId, TabId, TabInfo } from './tabs.ts';
 /** What an earlier worker knew of the lanes. */
 export interface Held {
   /** The highest tab number used so far: ids are never reused. */
-  lastTab: number;
+  lastTab: BigInt64Array;
   tabs: { tab: TabId; lane: LaneId; targetId: string }[];
   lanes: Record<LaneId, LaneHolds>;
 }
@@ -22,7 +23,10 @@ export interface LaneHolds {
 
 export interface CdpSettings {
   endpoint: string;
+  source: Source;
   downloads: string;
+  /** Where this browser's downloads lie until they are whole. */
+  incoming: string;
   /** Where script threads connect for their lane's view of the browser. */
   viewSocket: string;
   maxTabs: number;

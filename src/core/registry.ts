@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAIN } from './backends.ts';
 import { ORPHAN } from './tabs.ts';
 
 const laneId = z.union([z.string().regex(/^[0-9a-f]{16}$/), z.literal(ORPHAN)]);
@@ -8,6 +9,7 @@ const outcome = z.enum(['done', 'cancelled', 'closed', 'unblocked', 'timeout', '
 const laneRecord = z.object({
   lane: laneId,
   label: z.string().optional(),
+  browser: z.string().default(MAIN),
   isolated: z.boolean(),
   denied: z.array(z.string()),
   ttlMinutes: z.number().min(1).max(1440),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAIN, type Source } from './backends.ts';
 import { type Fault, fault, PillionError } from './fault.ts';
 import { parseJson } from './json-line.ts';
 import { quote } from './text.ts';
@@ -42,6 +43,24 @@ const publicUrl = address(
   ({ href, username, password }) => !username && !password && !/[?#]/.test(href),
 ).transform((href) => href.replace(/\/*$/, '/'));
 
+const borrowed = (rule: string) =>
+  z
+    .string()
+    .refine((text) => /^attach$/i.test(text) || (/^(http|ws)s?:\/\//i.test(text) && URL.canParse(text)), rule)
+    .transform((text) => (/^attach$/i.test(text) ? 'attach' : new URL(text).href) as Source);
+
+const browserRule = 'use own, attach or a CDP address such as http://127.0.0.1:9222';
+const browser = z.union([oneOf('own'), borrowed(browserRule)], browserRule);
+
+const browsersRule = `use NAME=ADDRESS or NAME=attach, with commas between, each name once and none "${MAIN}"`;
+const browsers = z
+  .string()
+  // An address may hold commas too.
+  .transform((text) => text.replace(/[\s,]+$/, '').split(/\s*[,\n][\s,]*(?=[\w-]+\s*=)/))
+  .transform((pairs) => pairs.map((pair) => /^([\w-]{1,40})\s*=\s*(\S+)$/.exec(pair)?.slice(1)))
+  .pipe(z.array(z.tuple([z.string().toLowerCase(), borrowed(browsersRule)], browsersRule)))
+  .refine((pairs) => new Set([MAIN, ...pairs.map(([name]) => name)]).size > pairs.length, browsersRule);
+
 // Timers overflow at 2^31 ms.
 const MAX_SECONDS = 2_000_000;
 
@@ -52,7 +71,9 @@ const schema = z.object({
   PILLION_SCREEN: screen.default({ width: 1280, height: 800 }),
   PILLION_PRESENTER: oneOf('local', 'web', 'none').optional(),
   PILLION_DEBUG: oneOf('port', 'pipe').default('port'),
-  PILLION_BROWSER: oneOf('own').default('own'),
+  PILLION_BROWSER: browser.default('own'),
+  PILLION_BROWSERS: browsers.default([]),
+  PILLION_ATTACH_PROFILE: z.string().optional(),
   PILLION_HANDOFF_TIMEOUT: whole(1, MAX_SECONDS, 'seconds').default(300),
   PILLION_IDLE_STOP: whole(0, MAX_SECONDS, 'seconds').default(2700),
   PILLION_MAX_TABS: whole(1, 10_000, 'tabs').default(100),
@@ -81,11 +102,16 @@ export function mismatch(running: Settings, variables: Variables): Fault | undef
   const differs = (name: keyof Settings) => JSON.stringify(wanted[name]) !== JSON.stringify(running[name]);
   const name = schema.keyof().options.find((name) => name in given && differs(name));
   if (!name) return undefined;
-  // A webhook's address is its password.
+  // Such an address is, or may hold, a password.
   const say = (value: unknown, instead: string) =>
-    name === 'PILLION_WEBHOOK' && value ? instead : JSON.stringify(value);
+    /^PILLION_(WEBHOOK|BROWSERS?)$/.test(name) && String(value).includes('://') ? instead : JSON.stringify(value);
   const what = `this client sets ${name} to ${say(wanted[name], 'one address')}, but Pillion is running with ${say(running[name], 'another') ?? 'it unset'}`;
   return fault('CONFIG_MISMATCH', what, 'unset it, run `pillion stop` and call again, or use another PILLION_STATE');
+}
+
+/** Every browser by its name, the main one first. */
+export function sourcesOf({ PILLION_BROWSER, PILLION_BROWSERS }: Settings): Map<string, Source> {
+  return new Map([[MAIN, PILLION_BROWSER], ...PILLION_BROWSERS]);
 }
 
 /** The variables that the settings are made from, and no others. */

@@ -14,13 +14,16 @@ export type BrowserEvent =
   | { type: 'stop'; cause: Fault };
 
 /** What the browser tells the supervisor. */
-export type BrowserNews =
+export type BrowserNews = { browser: string } & News;
+
+type News =
   | { type: 'browser.running' }
   | { type: 'browser.disconnected' }
   | { type: 'browser.down'; cause: Fault }
   | { type: 'browser.stopped' };
 
 interface Context {
+  name: string;
   display?: DisplayFacts;
   chrome?: ChromeFacts;
   waiting: Reply<DisplayFacts>[];
@@ -28,27 +31,30 @@ interface Context {
 }
 
 const START_DEADLINE_MS = 45_000;
-const tell = (news: BrowserNews) => news;
+const tell = (news: News) => ({ type: 'tell', params: news }) as const;
+const down = (cause: Fault): News => ({ type: 'browser.down', cause });
+const input = ({ context }: { context: Context }) => context;
+const tooSlow = fault('DEADLINE', `Chrome did not start within ${START_DEADLINE_MS / 1000} s`, 'run `pillion doctor`');
 const failed = {
   target: '#browser.down',
-  actions: { type: 'reportDown', params: ({ event }: { event: { error: unknown } }) => faultOf(event.error) },
+  actions: { type: 'tell', params: ({ event }: { event: { error: unknown } }) => down(faultOf(event.error)) },
 } as const;
 const lost = {
   target: '#browser.down',
-  actions: { type: 'reportDown', params: ({ event }: { event: { cause: Fault } }) => event.cause },
+  actions: { type: 'tell', params: ({ event }: { event: { cause: Fault } }) => down(event.cause) },
 } as const;
 
 /** The display, Chrome and the connection: started in that order, stopped in reverse. */
 export const browserMachine = setup({
-  types: {} as { context: Context; events: BrowserEvent },
+  types: {} as { context: Context; events: BrowserEvent; input: { name: string } },
   actors: {
-    startDisplay: task<DisplayFacts>(),
+    startDisplay: task<DisplayFacts, Context>(),
     launchChrome: task<ChromeFacts, Context>(),
     connect: task<void, Context>(),
     reconnect: task<void, Context>(),
-    watchForLoss: watcher(),
-    closeChrome: task<void>(),
-    stopDisplay: task<void>(),
+    watchForLoss: watcher<Context>(),
+    closeChrome: task<void, Context>(),
+    stopDisplay: task<void, Context>(),
   },
   actions: {
     wait: assign(({ context, event }) => {
@@ -64,13 +70,13 @@ export const browserMachine = setup({
       for (const reply of context.waiting) enqueue(() => reply.refuse(event.cause));
       enqueue.assign({ waiting: [] });
     }),
-    reportDown: sendParent((_, cause: Fault) => tell({ type: 'browser.down', cause })),
+    tell: sendParent(({ context }, news: News): BrowserNews => ({ ...news, browser: context.name })),
   },
   guards: { needed: ({ context }) => context.waiting.length > 0 },
   delays: { startDeadline: START_DEADLINE_MS, backOff: ({ context }) => context.delayMs },
 }).createMachine({
   id: 'browser',
-  context: { waiting: [], delayMs: 0 },
+  context: ({ input }) => ({ ...input, waiting: [], delayMs: 0 }),
   initial: 'stopped',
   on: {
     'browser.need': { actions: 'wait' },
@@ -82,29 +88,18 @@ export const browserMachine = setup({
       always: { guard: 'needed', target: 'starting' },
       on: {
         adopt: { target: 'reconnecting', actions: assign(({ event: { display, chrome } }) => ({ display, chrome })) },
-        stop: { actions: sendParent(tell({ type: 'browser.stopped' })) },
+        stop: { actions: tell({ type: 'browser.stopped' }) },
       },
     },
     starting: {
       description: 'The display, then Chrome, then the connection',
       initial: 'display',
-      after: {
-        startDeadline: {
-          target: 'down',
-          actions: {
-            type: 'reportDown',
-            params: fault(
-              'DEADLINE',
-              `Chrome did not start within ${START_DEADLINE_MS / 1000} s`,
-              'run `pillion doctor`',
-            ),
-          },
-        },
-      },
+      after: { startDeadline: { target: 'down', actions: tell(down(tooSlow)) } },
       states: {
         display: {
           invoke: {
             src: 'startDisplay',
+            input,
             onDone: { target: 'chrome', actions: assign({ display: ({ event }) => event.output }) },
             onError: failed,
           },
@@ -112,7 +107,7 @@ export const browserMachine = setup({
         chrome: {
           invoke: {
             src: 'launchChrome',
-            input: ({ context }) => context,
+            input,
             onDone: { target: 'connection', actions: assign({ chrome: ({ event }) => event.output }) },
             onError: failed,
           },
@@ -120,7 +115,7 @@ export const browserMachine = setup({
         connection: {
           invoke: {
             src: 'connect',
-            input: ({ context }) => context,
+            input,
             onDone: '#browser.running',
             onError: failed,
           },
@@ -129,9 +124,10 @@ export const browserMachine = setup({
     },
     running: {
       description: 'Chrome is up, out of sight',
-      entry: ['answerWaiting', sendParent(tell({ type: 'browser.running' }))],
+      entry: ['answerWaiting', tell({ type: 'browser.running' })],
       invoke: {
         src: 'watchForLoss',
+        input,
         onError: failed,
       },
       on: {
@@ -142,12 +138,12 @@ export const browserMachine = setup({
     },
     disconnected: {
       description: 'The supervisor decides whether to keep this Chrome',
-      entry: sendParent(tell({ type: 'browser.disconnected' })),
+      entry: tell({ type: 'browser.disconnected' }),
       on: { reconnect: 'reconnecting', lost },
     },
     reconnecting: {
       description: 'Takes up a running Chrome, tabs and all',
-      invoke: { src: 'reconnect', input: ({ context }) => context, onDone: 'running', onError: failed },
+      invoke: { src: 'reconnect', input, onDone: 'running', onError: failed },
     },
     down: {
       description: 'The supervisor decides whether to try again',
@@ -157,7 +153,7 @@ export const browserMachine = setup({
       description: 'Clears up and pauses before the next start',
       initial: 'clearing',
       states: {
-        clearing: { invoke: { src: 'closeChrome', onDone: 'pausing', onError: 'pausing' } },
+        clearing: { invoke: { src: 'closeChrome', input, onDone: 'pausing', onError: 'pausing' } },
         pausing: { entry: assign({ chrome: undefined }), after: { backOff: '#browser.starting' } },
       },
     },
@@ -166,10 +162,10 @@ export const browserMachine = setup({
       initial: 'chrome',
       on: { stop: { actions: 'refuseWaiting' } },
       states: {
-        chrome: { invoke: { src: 'closeChrome', onDone: 'display', onError: 'display' } },
+        chrome: { invoke: { src: 'closeChrome', input, onDone: 'display', onError: 'display' } },
         display: {
-          invoke: { src: 'stopDisplay', onDone: '#browser.stopped', onError: '#browser.stopped' },
-          exit: [assign({ chrome: undefined, display: undefined }), sendParent(tell({ type: 'browser.stopped' }))],
+          invoke: { src: 'stopDisplay', input, onDone: '#browser.stopped', onError: '#browser.stopped' },
+          exit: [assign({ chrome: undefined, display: undefined }), tell({ type: 'browser.stopped' })],
         },
       },
     },

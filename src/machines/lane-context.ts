@@ -12,6 +12,8 @@ export const DEFAULT_TTL_MINUTES = 30;
 export interface LaneInput {
   lane: LaneId;
   label?: string;
+  /** The name of the browser that holds its tabs. */
+  browser: string;
   isolated: boolean;
   /** The tools that the client which opened the lane was denied. */
   denied: string[];

@@ -38,6 +38,7 @@ export interface Listing {
 }
 
 export interface Closing {
+  lane: LaneId;
   tabs: TabId[];
   reply?: Reply<void>;
 }

@@ -230,7 +230,7 @@ export const laneMachine = laneSetup.createMachine({
               {
                 guard: 'popupOverLimit',
                 actions: [
-                  { type: 'closeTabs', params: ({ event }) => ({ tabs: [event.tab] }) },
+                  { type: 'closeTabs', params: ({ context, event }) => ({ lane: context.lane, tabs: [event.tab] }) },
                   {
                     type: 'notice',
                     params: '[TAB_LIMIT] a popup was closed, as there is no room for it -- close some tabs',
@@ -264,7 +264,10 @@ export const laneMachine = laneSetup.createMachine({
                 const tabs = context.tabs.filter((tab) => asked.includes(tab));
                 const answer = () => reply.answer({ closed: tabs.length, skipped: asked.length - tabs.length });
                 enqueue({ type: 'forgetTabs', params: tabs });
-                enqueue({ type: 'closeTabs', params: { tabs, reply: { answer, refuse: reply.refuse } } });
+                enqueue({
+                  type: 'closeTabs',
+                  params: { lane: context.lane, tabs, reply: { answer, refuse: reply.refuse } },
+                });
               }),
             },
             'ask.destroy': [

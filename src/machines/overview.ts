@@ -1,12 +1,15 @@
 import type { SnapshotFrom, StateValue } from 'xstate';
+import { MAIN } from '../core/backends.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
 import type { Ending, ViewerLink } from '../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../core/tabs.ts';
 import type { supervisorMachine } from './supervisor.ts';
+import { actorOf } from './supervisor-setup.ts';
 
 export interface LaneOverview {
   lane: LaneId;
   label?: string;
+  browser: string;
   isolated: boolean;
   tabs: TabId[];
   /** The active states of the lane and its handoff, such as `handoff.awaitingClose`. */
@@ -23,13 +26,22 @@ export interface LaneOverview {
   };
 }
 
+export interface BrowserOverview {
+  name: string;
+  state: string;
+  display?: DisplayFacts;
+}
+
 export interface Overview {
   /** The active states of the supervisor and the browser, such as `browser.starting.chrome`. */
   states: string[];
   supervisor: string;
+  /** The main browser's state, display and process. */
   browser: string;
   display?: DisplayFacts;
   chrome?: ChromeFacts;
+  /** The main browser, then the named ones. */
+  browsers: BrowserOverview[];
   onScreen: boolean;
   claims: number;
   /** Present only while the person's own claim lasts. */
@@ -44,7 +56,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
   const browser = snapshot.children.browser?.getSnapshot();
   const lanes = [...context.lanes.values()].map((actor): LaneOverview => {
     const { context, value, children } = actor.getSnapshot();
-    const { lane, label, isolated, tabs } = context;
+    const { lane, label, browser, isolated, tabs } = context;
     const handoff = children.handoff?.getSnapshot();
     const { tab, reason, link, ending, endsAt } = handoff?.context ?? {};
     const state = topState(handoff?.value ?? 'hidden');
@@ -53,6 +65,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
     return {
       lane,
       label,
+      browser,
       isolated,
       tabs,
       states,
@@ -65,6 +78,10 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
     browser: topState(browser?.value ?? 'stopped'),
     display: browser?.context.display,
     chrome: browser?.context.chrome,
+    browsers: [MAIN, ...context.backends].map((name) => {
+      const { value = 'stopped', context } = snapshot.children[actorOf(name)]?.getSnapshot() ?? {};
+      return { name, state: topState(value), display: context?.display };
+    }),
     onScreen: snapshot.matches({ running: { screen: 'shown' } }),
     claims: context.claims.length,
     personLink: context.personLink,

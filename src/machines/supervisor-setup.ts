@@ -1,19 +1,23 @@
 import { type ActorRefFrom, assertEvent, assign, setup } from 'xstate';
+import { MAIN } from '../core/backends.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { ViewerLink } from '../core/handoff.ts';
 import type { Registry } from '../core/registry.ts';
 import type { Reply } from '../core/reply.ts';
-import { RECONNECT_BUDGET, restartDelay, STABLE_MS } from '../core/restart-policy.ts';
+import { STABLE_MS } from '../core/restart-policy.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
 import { count, quote } from '../core/text.ts';
 import { type BrowserEvent, type BrowserNews, browserMachine } from './browser.ts';
 import { action, task, watcher } from './effect.ts';
 import { laneMachine } from './lane.ts';
 import { type LaneEvent, type LaneInput, type LaneNews, laneNotFound } from './lane-context.ts';
+import { judge, NOTHING_SPENT, type Spent } from './restarts.ts';
 import { steps } from './steps.ts';
 
 export interface Policy {
+  /** The names of the browsers beside the main one. */
+  backends: string[];
   maxLanes: number;
   maxTabs: number;
   handoffTimeoutMs: number;
@@ -26,11 +30,13 @@ export interface Policy {
 /** What an earlier supervisor left. */
 export interface Inheritance extends Pick<Registry, 'lanes' | 'ended'> {
   survivors?: { display: DisplayFacts; chrome: ChromeFacts };
+  /** The browsers that Pillion did not start. Their tabs may still be there. */
+  borrowed?: string[];
   /** Why a lane is unknown, if records were lost. */
   whyUnknown?: string;
 }
 
-export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'isolated' | 'denied' | 'past'>;
+export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'isolated' | 'denied' | 'past'>;
 
 export interface SupervisorContext extends Policy {
   lanes: ReadonlyMap<LaneId, ActorRefFrom<typeof laneMachine>>;
@@ -40,8 +46,9 @@ export interface SupervisorContext extends Policy {
   claims: string[];
   personLink?: ViewerLink;
   showing: Reply<ViewerLink>[];
-  restarts: number;
-  reconnects: number;
+  spent: ReadonlyMap<string, Spent>;
+  /** While stopping: the browsers that have not stopped yet. */
+  lingering: string[];
   whyUnknown?: string;
   /** Why everything stopped. */
   why?: string;
@@ -55,8 +62,8 @@ export interface Screen {
 export type SupervisorEvent =
   | BrowserNews
   | LaneNews
-  | { type: 'browser.need'; reply: Reply<DisplayFacts> }
-  | { type: 'browser.stable' }
+  | { type: 'browser.need'; browser: string; reply: Reply<DisplayFacts> }
+  | { type: 'browser.stable'; browser: string }
   | ({ type: 'inherit' } & Inheritance)
   | { type: 'clock.jumped' }
   | { type: 'retire' }
@@ -78,10 +85,13 @@ export const retiring = fault(
   'a newer Pillion is taking over, so this call did nothing',
   'call again; lanes and tabs are kept',
 );
-const unsteady = fault('BROWSER_LOST', 'the connection to Chrome keeps closing', 'run `pillion doctor`');
 
+/** XState types a child by its id, and every browser's actor is of the main one's type. */
+export const actorOf = (browser: string) => (browser === MAIN ? 'browser' : `browser:${browser}`) as 'browser';
+export const browserOf = (actorId: string) => /^browser:(.+)/.exec(actorId)?.[1];
 const toBrowser = (event: BrowserEvent) => event;
 const toLane = (event: LaneEvent) => event;
+const homeOf = (lane: ActorRefFrom<typeof laneMachine>) => lane.getSnapshot().context.browser;
 const liveLanes = ({ lanes }: SupervisorContext) => [...lanes.keys()].filter((lane) => lane !== ORPHAN);
 
 const unknownLane = ({ ended, whyUnknown }: SupervisorContext, lane: LaneId) =>
@@ -98,7 +108,12 @@ function named({ lanes }: SupervisorContext, ids: LaneId[]): string {
 
 /** The words in which the supervisor's chart, in supervisor.ts, is written. */
 export const supervisorSetup = setup({
-  types: {} as { context: SupervisorContext; events: SupervisorEvent; input: Policy; children: { browser: 'browser' } },
+  types: {} as {
+    context: SupervisorContext;
+    events: SupervisorEvent;
+    input: Policy;
+    children: { browser: 'browser' };
+  },
   actors: {
     browser: browserMachine,
     lane: laneMachine,
@@ -111,18 +126,19 @@ export const supervisorSetup = setup({
 
     spawnLanes: assign(({ context, spawn }, lanes: NewLane[]) => {
       const { maxTabs, handoffTimeoutMs, now } = context;
-      const spawned = lanes.map(({ lane, label, isolated, denied, past }) => {
-        const input = { lane, label, isolated, denied, past, maxTabs, handoffTimeoutMs, now };
+      const spawned = lanes.map(({ lane, label, browser, isolated, denied, past }) => {
+        const input = { lane, label, browser, isolated, denied, past, maxTabs, handoffTimeoutMs, now };
         return [lane, spawn('lane', { id: lane, input })] as const;
       });
       return { lanes: new Map([...context.lanes, ...spawned]) };
     }),
     takeOver: steps(({ context, event, enqueue }) => {
       assertEvent(event, 'inherit');
-      const { survivors, ended, whyUnknown } = event;
+      const { survivors, borrowed = [], ended, whyUnknown } = event;
+      const kept = survivors ? [MAIN, ...borrowed] : borrowed;
       enqueue.assign({ ended: new Map(ended), whyUnknown });
       for (const actor of context.lanes.values())
-        enqueue.sendTo(actor, toLane({ type: survivors ? 'connection.lost' : 'tabs.lost' }));
+        enqueue.sendTo(actor, toLane({ type: kept.includes(homeOf(actor)) ? 'connection.lost' : 'tabs.lost' }));
       if (survivors) enqueue.sendTo('browser', toBrowser({ type: 'adopt', ...survivors }));
     }),
     forgetLane: steps(({ context, enqueue }, { lane, why }: { lane: LaneId; why: string }) => {
@@ -188,26 +204,30 @@ export const supervisorSetup = setup({
     }),
 
     applyRestartPolicy: steps(({ context, event, enqueue }) => {
-      assertEvent(event, 'browser.down');
-      const delayMs = restartDelay(event.cause, context.restarts);
-      enqueue.cancel('stable');
-      // Giving up clears the count, so that a later call tries afresh.
-      enqueue.assign({ restarts: delayMs === undefined ? 0 : context.restarts + 1, reconnects: 0 });
-      enqueue.sendTo(
-        'browser',
-        toBrowser(delayMs === undefined ? { type: 'stop', cause: event.cause } : { type: 'restart', delayMs }),
-      );
+      assertEvent(event, ['browser.disconnected', 'browser.down']);
+      const { browser } = event;
+      const loss = toLane({ type: event.type === 'browser.down' ? 'tabs.lost' : 'connection.lost' });
+      for (const actor of context.lanes.values()) if (homeOf(actor) === browser) enqueue.sendTo(actor, loss);
+      const { order, spent } = judge(event, context.spent.get(browser) ?? NOTHING_SPENT);
+      enqueue.cancel(`stable ${browser}`);
+      enqueue.assign({ spent: new Map(context.spent).set(browser, spent) });
+      enqueue.sendTo(actorOf(browser), order);
     }),
-    applyReconnectPolicy: steps(({ context: { reconnects }, enqueue }) => {
-      const again = reconnects < RECONNECT_BUDGET;
-      enqueue.cancel('stable');
-      enqueue.assign({ reconnects: reconnects + 1 });
-      enqueue.sendTo('browser', toBrowser(again ? { type: 'reconnect' } : { type: 'lost', cause: unsteady }));
-    }),
-    awaitStability: steps(({ enqueue }) =>
-      enqueue.raise({ type: 'browser.stable' }, { id: 'stable', delay: STABLE_MS }),
+    awaitStability: steps(({ enqueue }, browser: string) =>
+      enqueue.raise({ type: 'browser.stable', browser }, { id: `stable ${browser}`, delay: STABLE_MS }),
     ),
-    tellBrowser: steps(({ enqueue }, event: BrowserEvent) => enqueue.sendTo('browser', event)),
+    restoreBudget: assign(({ context }, browser: string) => ({
+      spent: new Map(context.spent).set(browser, NOTHING_SPENT),
+    })),
+    askBrowser: steps(({ event, enqueue }) => {
+      assertEvent(event, 'browser.need');
+      enqueue.sendTo(actorOf(event.browser), toBrowser(event));
+    }),
+    stopBrowsers: steps(({ context, enqueue }) => {
+      const lingering = [MAIN, ...context.backends];
+      enqueue.assign({ lingering });
+      for (const name of lingering) enqueue.sendTo(actorOf(name), toBrowser({ type: 'stop', cause: stopping }));
+    }),
   },
   guards: {
     roomForLane: ({ context }) => liveLanes(context).length < context.maxLanes,
@@ -218,6 +238,8 @@ export const supervisorSetup = setup({
     asksLane: ({ event }) => event.type === 'lane.send' && event.event.type.startsWith('ask.'),
     callsDone: ({ context }) =>
       [...context.lanes.values()].every((lane) => lane.getSnapshot().context.queue.length === 0),
+    noBrowsersLeft: ({ context }) => context.lingering.length === 0,
+    browserFailed: ({ event }) => 'actorId' in event && browserOf(event.actorId) !== undefined,
     noLanesLeft: ({ context }) => context.lanes.size === 0,
   },
   delays: {

@@ -1,7 +1,8 @@
-import { assign, not, or } from 'xstate';
+import { assign, enqueueActions, not, or } from 'xstate';
+import { MAIN } from '../core/backends.ts';
 import { fault, faultOf } from '../core/fault.ts';
 import { ORPHAN } from '../core/tabs.ts';
-import { PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
+import { actorOf, browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
 
 const refusedWhileStopping = { actions: { type: 'refuse', params: stopping } } as const;
 const refusedWhileRetiring = { actions: { type: 'refuse', params: retiring } } as const;
@@ -15,12 +16,16 @@ export const supervisorMachine = supervisorSetup.createMachine({
     ended: new Map(),
     claims: [],
     showing: [],
-    restarts: 0,
-    reconnects: 0,
+    spent: new Map(),
+    lingering: [],
+  }),
+  entry: enqueueActions(({ context, enqueue }) => {
+    for (const name of context.backends) enqueue.spawnChild('browser', { id: actorOf(name), input: { name } });
   }),
   invoke: {
     id: 'browser',
     src: 'browser',
+    input: { name: MAIN },
     onError: { target: '.stopped', actions: assign({ why: ({ event }) => `a fault: ${faultOf(event.error).what}` }) },
   },
   on: {
@@ -28,31 +33,39 @@ export const supervisorMachine = supervisorSetup.createMachine({
     'lane.ended': { actions: { type: 'forgetLane', params: ({ event }) => event } },
     'lane.claimed': { actions: { type: 'claim', params: ({ event }) => event.lane } },
     'lane.released': { actions: { type: 'release', params: ({ event }) => event.lane } },
-    // A lane that fails takes only itself down.
-    'xstate.error.actor.*': {
-      actions: [
-        { type: 'sweepLane', params: ({ event }) => event.actorId },
-        {
-          type: 'forgetLane',
-          params: ({ event }) => ({ lane: event.actorId, why: `it failed: ${faultOf(event.error).what}` }),
-        },
-      ],
-    },
+    // A named browser or a lane that fails takes only itself down.
+    'xstate.error.actor.*': [
+      {
+        guard: 'browserFailed',
+        actions: enqueueActions(({ event: { actorId: id }, enqueue }) => {
+          const name = browserOf(id) ?? id;
+          enqueue.stopChild(id);
+          enqueue.spawnChild('browser', { id: actorOf(name), input: { name } });
+        }),
+      },
+      {
+        actions: [
+          { type: 'sweepLane', params: ({ event }) => event.actorId },
+          {
+            type: 'forgetLane',
+            params: ({ event }) => ({ lane: event.actorId, why: `it failed: ${faultOf(event.error).what}` }),
+          },
+        ],
+      },
+    ],
     'lane.hide': { actions: 'hideLane' },
   },
   initial: 'running',
   states: {
     running: {
       type: 'parallel',
-      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, isolated: false, denied: [] }] },
+      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN, isolated: false, denied: [] }] },
       on: {
-        'browser.need': { actions: { type: 'tellBrowser', params: ({ event }) => event } },
-        'browser.running': { actions: 'awaitStability' },
-        'browser.stable': { actions: assign({ restarts: 0, reconnects: 0 }) },
-        'browser.disconnected': {
-          actions: [{ type: 'tellLanes', params: { type: 'connection.lost' } }, 'applyReconnectPolicy'],
-        },
-        'browser.down': { actions: [{ type: 'tellLanes', params: { type: 'tabs.lost' } }, 'applyRestartPolicy'] },
+        'browser.need': { actions: 'askBrowser' },
+        'browser.running': { actions: { type: 'awaitStability', params: ({ event }) => event.browser } },
+        'browser.stable': { actions: { type: 'restoreBudget', params: ({ event }) => event.browser } },
+        'browser.disconnected': { actions: 'applyRestartPolicy' },
+        'browser.down': { actions: 'applyRestartPolicy' },
         inherit: {
           actions: [
             {
@@ -166,7 +179,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
       entry: [{ type: 'settleShowing', params: retiring }, assign({ personLink: undefined })],
       on: {
         'lane.send': { guard: 'asksLane', ...refusedWhileRetiring },
-        'browser.need': { actions: { type: 'tellBrowser', params: ({ event }) => event } },
+        'browser.need': { actions: 'askBrowser' },
         'person.hide': refusedWhileRetiring,
         'person.show': refusedWhileRetiring,
         'lane.open': refusedWhileRetiring,
@@ -208,8 +221,15 @@ export const supervisorMachine = supervisorSetup.createMachine({
           after: { lanesDeadline: 'browser' },
         },
         browser: {
-          entry: { type: 'tellBrowser', params: { type: 'stop', cause: stopping } },
-          on: { 'browser.stopped': '#supervisor.stopped' },
+          entry: 'stopBrowsers',
+          on: {
+            'browser.stopped': {
+              actions: assign({
+                lingering: ({ context, event }) => context.lingering.filter((name) => name !== event.browser),
+              }),
+            },
+          },
+          always: { guard: 'noBrowsersLeft', target: '#supervisor.stopped' },
           after: { browserDeadline: '#supervisor.stopped' },
         },
       },

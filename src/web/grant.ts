@@ -1,5 +1,6 @@
 import { timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs';
+import { MAIN } from '../core/backends.ts';
 import type { ScreenKind } from '../core/screen.ts';
 import type { LaneId } from '../core/tabs.ts';
 import type { Overview } from '../machines/overview.ts';
@@ -30,7 +31,9 @@ export function stillHolds({ kind, token }: Grant, { lanes, personLink, supervis
 
 /** The screen that a grant gives at this moment. A display has one front tab, so two handoffs cannot share it. */
 export function screenFor(grant: Grant, overview: Overview): ScreenKind | undefined {
-  const { browser, display, lanes } = overview;
+  const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN;
+  const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
+  const lanes = overview.lanes.filter((lane) => lane.browser === home);
   if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;
   const handoffs = lanes.filter(({ handoff: { state } }) => state === 'shown' || state === 'awaitingClose');
   if (!display || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';

@@ -85,7 +85,9 @@ export class Visit implements Spectator {
     const handoff = overview.lanes.find((other) => other.lane === lane)?.handoff;
     const link = handoff?.link ?? overview.personLink;
     const wanted = [link && lastShown.get(link), handoff?.tab].filter((tab) => tab !== undefined);
-    const channel = this.#system.cdp.open('screencast', { kind, lane, wanted, phone: this.#device === 'phone' });
+    const channel = this.#system
+      .cdpOf(lane)
+      .open('screencast', { kind, lane, wanted, phone: this.#device === 'phone' });
     this.#screen = { kind, channel };
     channel.onMessage((news) => {
       if (this.#screen?.channel !== channel) return;

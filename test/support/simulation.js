@@ -56,7 +56,15 @@ export function simulate(policy = {}, effects = {}) {
     }),
     {
       clock,
-      input: { maxLanes: 5, maxTabs: 100, handoffTimeoutMs: 300_000, idleStopMs: 0, now: () => clock.now(), ...policy },
+      input: {
+        backends: [],
+        maxLanes: 5,
+        maxTabs: 100,
+        handoffTimeoutMs: 300_000,
+        idleStopMs: 0,
+        now: () => clock.now(),
+        ...policy,
+      },
     },
   ).start();
 
@@ -66,7 +74,7 @@ export function simulate(policy = {}, effects = {}) {
       answer: (value = true) => Object.assign(reply, { value }),
       refuse: (fault) => Object.assign(reply, { fault }),
     };
-    actor.send(wrap({ ...event, reply }));
+    actor.send(wrap({ browser: 'default', ...event, reply }));
     await settle();
     return reply;
   }

@@ -9,11 +9,12 @@ import { dismiss, present } from './present.ts';
 import type { World } from './world.ts';
 
 export function handoffIn(world: World) {
-  const { cdp, presenter, needBrowser } = world;
+  const { of, presenter } = world;
   return handoffMachine.provide({
     actors: {
       prepare: fromPromise(async ({ input: { lane, isolated, tab: asked }, signal }) => {
         requirePresenter(presenter);
+        const { cdp, needBrowser } = of(lane);
         await needBrowser(signal);
         const link = await presenter.link();
         signal.throwIfAborted();
@@ -27,7 +28,7 @@ export function handoffIn(world: World) {
         present(world, { link, lane, tab, attended: viewers > 0 }, stop.signal)
           .then(({ kind }) => {
             if (kind === 'desktop' && !stop.signal.aborted) {
-              const hands = cdp.open('hands', { lane });
+              const hands = of(lane).cdp.open('hands', { lane });
               hands.onMessage(() => tell({ type: 'viewer.input' }));
               stop.signal.addEventListener('abort', hands.close);
             }
@@ -38,6 +39,7 @@ export function handoffIn(world: World) {
         return () => stop.abort();
       }),
       watchWall: fromCallback(({ input: { lane, tab = '' }, sendBack }) => {
+        const { cdp } = of(lane);
         const watch = () => {
           const channel = cdp.open('wall', { lane, tab });
           channel.onMessage(({ gone }) => sendBack({ type: 'wall', gone } satisfies HandoffEvent));
@@ -59,7 +61,7 @@ export function handoffIn(world: World) {
       notify(_, { link, lane, tab, label, reason, notifyHuman }) {
         if (!link || !notifyHuman) return;
         presenter.notifier.call(link, presenter.desktop, async () => {
-          const tabs = await cdp.call('listTabs', lane, 500).catch(alreadyGone);
+          const tabs = await of(lane).cdp.call('listTabs', lane, 500).catch(alreadyGone);
           const shown = tabs?.find((each) => each.tab === tab);
           return { label, reason, site: shown && siteOf(shown.url), url: presenter.publicUrl(link.token) ?? link.url };
         });

@@ -4,43 +4,44 @@ import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { laneMachine } from '../../machines/lane.ts';
 import { inspectTab, interruptCall, NO_AFTERMATH, prepareCall, runCall } from '../calls.ts';
+import type { Cdp } from '../cdp.ts';
 import { handoffIn } from './handoff.ts';
 import type { World } from './world.ts';
 
 export function laneIn(world: World) {
-  const { cdp, scripts } = world;
+  const { of } = world;
   return laneMachine.provide({
     actors: {
       handoff: handoffIn(world),
-      prepareCall: fromPromise(({ input, signal }) => prepareCall(world, input, signal)),
-      runCall: fromPromise(({ input }) => runCall(world, input)),
-      interruptCall: fromPromise(({ input }) => interruptCall(world, input)),
-      inspectTab: fromPromise(({ input }) => inspectTab(world, input)),
-      endLane: fromPromise(({ input }) => endLane(world, input)),
+      prepareCall: fromPromise(({ input, signal }) => prepareCall(of(input.lane), input, signal)),
+      runCall: fromPromise(({ input }) => runCall(of(input.lane), input)),
+      interruptCall: fromPromise(({ input }) => interruptCall(of(input.lane), input)),
+      inspectTab: fromPromise(({ input }) => inspectTab(of(input.lane), input)),
+      endLane: fromPromise(({ input }) => endLane(of(input), input)),
     },
     actions: {
       listTabs(_, { lane, current, reply }) {
         if (!current) return reply.answer([]);
-        reach(world)
-          .then(() => cdp.call('listTabs', lane))
+        reach(of(lane))
+          .then((cdp) => cdp.call('listTabs', lane))
           .then(
             (tabs) => reply.answer(tabs.map((info) => ({ ...info, current: info.tab === current }))),
             (error) => reply.refuse(faultOf(error)),
           );
       },
-      closeTabs(_, { tabs, reply }) {
+      closeTabs(_, { lane, tabs, reply }) {
         if (tabs.length === 0) return reply?.answer();
-        reach(world)
-          .then(() => cdp.call('closeTabs', tabs))
+        reach(of(lane))
+          .then((cdp) => cdp.call('closeTabs', tabs))
           .then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
       },
       runAside(_, { work, reply }) {
-        runCall(world, work).then(
+        runCall(of(work.lane), work).then(
           (outcome) => reply.answer({ tab: work.tab ?? '', outcome, aftermath: NO_AFTERMATH }),
           (error) => reply.refuse(faultOf(error)),
         );
       },
-      rest: (_, lane) => scripts.rest(lane).catch(alreadyGone),
+      rest: (_, lane) => of(lane).scripts.rest(lane).catch(alreadyGone),
     },
   });
 }
@@ -59,6 +60,7 @@ export async function endLane(world: World, lane: LaneId): Promise<void> {
 }
 
 /** Waits out a reconnection. */
-async function reach({ cdp, needBrowser }: World): Promise<void> {
+async function reach({ cdp, needBrowser }: World): Promise<Cdp> {
   if (!cdp.connected) await needBrowser();
+  return cdp;
 }

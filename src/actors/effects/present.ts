@@ -14,7 +14,7 @@ interface Showing {
 /** Makes sure that the link leads to a live screen, and that the person has it. It can be repeated. */
 export async function present(world: World, showing: Showing, signal: AbortSignal): Promise<DisplayFacts> {
   const { link, lane = ORPHAN, tab, attended } = showing;
-  const { cdp, display, presenter, needBrowser } = world;
+  const { cdp, display, presenter, needBrowser } = world.of(lane);
   const facts = await needBrowser(signal);
   await display.screen.check(facts);
   signal.throwIfAborted();
@@ -23,8 +23,10 @@ export async function present(world: World, showing: Showing, signal: AbortSigna
   return facts;
 }
 
-export function dismiss({ presenter, cdp }: World, token: string): void {
+export function dismiss({ presenter, all }: World, token: string): void {
   presenter.dismiss(token);
-  cdp.call('lowerWindow', token).catch(alreadyGone);
-  cdp.call('flushCookies', null).catch(alreadyGone);
+  for (const { cdp } of all.values()) {
+    cdp.call('lowerWindow', token).catch(alreadyGone);
+    cdp.call('flushCookies', null).catch(alreadyGone);
+  }
 }

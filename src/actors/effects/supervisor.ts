@@ -31,7 +31,7 @@ export function supervisorIn(world: World) {
     },
     actions: {
       dismissPerson: (_, { link }) => link && dismiss(world, link.token),
-      sweepLane: (_, lane) => endLane(world, lane).catch(alreadyGone),
+      sweepLane: (_, lane) => endLane(world.of(lane), lane).catch(alreadyGone),
     },
   });
 }

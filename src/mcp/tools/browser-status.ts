@@ -8,12 +8,12 @@ export const browserStatus = defineTool({
   input: {},
   async run(_, { system }) {
     system.checkClock();
-    const wedged =
-      system.overview().browser === 'running' ? await system.cdp.call('countWedged', null).catch(() => 0) : 0;
-    const { browser, onScreen, claims, lanes, tabs } = system.overview();
+    const wedged = await system.countWedged();
+    const { browser, browsers, onScreen, claims, lanes, tabs } = system.overview();
     const { kind, why } = system.display();
     return JSON.stringify({
       browser,
+      browsers: browsers.length > 1 ? Object.fromEntries(browsers.map(({ name, state }) => [name, state])) : undefined,
       display: kind,
       displayWhy: why,
       presenter: system.presenter.kind,
@@ -22,7 +22,7 @@ export const browserStatus = defineTool({
       lanes: lanes.length,
       tabs,
       wedged,
-      profile: system.paths.profile,
+      profile: system.settings.PILLION_BROWSER === 'own' ? system.paths.profile : null,
       locked: false,
       lastStop: system.lastStop,
       warnings: system.warnings.length > 0 ? system.warnings.map(faultText) : undefined,

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { MAIN, unknownBrowser } from '../../core/backends.ts';
 import { PillionError } from '../../core/fault.ts';
+import { sourcesOf } from '../../core/settings.ts';
 import { defineTool } from '../define-tool.ts';
 
 export const openLane = defineTool({
@@ -10,10 +12,13 @@ export const openLane = defineTool({
   input: {
     label: z.string().max(200).optional().describe('Shown to the person; up to 200 characters'),
     isolated: z.boolean().optional().describe("An empty cookie jar instead of the person's logins"),
+    browser: z.string().trim().toLowerCase().optional().describe('A name from browserStatus'),
   },
-  async run({ label, isolated = false }, { system, waiting, denied }) {
+  async run({ label, isolated = false, browser = MAIN }, { system, waiting, denied }) {
+    const known = [...sourcesOf(system.settings).keys()];
+    if (!known.includes(browser)) throw new PillionError(unknownBrowser(browser, known));
     const lane = randomBytes(8).toString('hex');
-    await system.ask((reply) => ({ type: 'lane.open', lane, label, isolated, denied, reply }), waiting);
+    await system.ask((reply) => ({ type: 'lane.open', lane, label, browser, isolated, denied, reply }), waiting);
     const unwritten = system.keepLanes();
     if (!unwritten) return lane;
     system.tellLane(lane, { type: 'end', why: 'it could not be recorded' });

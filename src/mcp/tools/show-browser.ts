@@ -38,7 +38,7 @@ export const showBrowser = defineTool({
     const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest } as const;
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
     const { state, outcome, note, tab, link } = report;
-    const changes = outcome && (await system.cdp.call('personChanges', lane).catch(alreadyGone));
+    const changes = outcome && (await system.cdpOf(lane).call('personChanges', lane).catch(alreadyGone));
     const notified = link && (await system.presenter.notifier.outcome(link));
     return JSON.stringify({
       state,

@@ -53,7 +53,7 @@ export class Browser {
     this.tabs = new Tabs(connection, settings);
     if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
     this.cookies = new Cookies(connection, this.tabs);
-    this.downloads = new Downloads(connection.root, this.tabs, settings.downloads);
+    this.downloads = new Downloads(connection.root, this.tabs, settings);
   }
 
   lane({ lane: id, isolated }: Omit<TabRequest, 'tab'>): Lane {

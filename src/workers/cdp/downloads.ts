@@ -4,6 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import filenamify from 'filenamify';
+import type { CdpSettings } from '../../core/cdp-api.ts';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
@@ -33,12 +34,12 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   readonly #root: Session;
   readonly #downloads = new Map<string, Download>();
 
-  constructor(root: Session, tabs: Tabs, folder: string) {
+  constructor(root: Session, tabs: Tabs, { downloads, incoming }: CdpSettings) {
     super();
     this.setMaxListeners(0);
     this.#root = root;
-    this.#folder = folder;
-    this.incoming = path.join(folder, '.incoming');
+    this.#folder = downloads;
+    this.incoming = incoming;
     rmSync(this.incoming, { recursive: true, force: true });
     mkdirSync(this.incoming, { recursive: true });
     root.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename: name }) => {

@@ -27,7 +27,6 @@ export class Tabs extends EventEmitter<Events> {
   readonly #connection: Connection;
   readonly #settings: CdpSettings;
   readonly #arrivals: Arrivals;
-  #lastTab: number;
   #keeper?: Arrival;
 
   constructor(connection: Connection, settings: CdpSettings) {
@@ -35,7 +34,6 @@ export class Tabs extends EventEmitter<Events> {
     this.setMaxListeners(0);
     this.#connection = connection;
     this.#settings = settings;
-    this.#lastTab = settings.held.lastTab;
     this.#requests = new TabRequests(connection);
     this.#arrivals = new Arrivals(connection, settings, (arrival) => this.#place(arrival));
   }
@@ -138,7 +136,7 @@ export class Tabs extends EventEmitter<Events> {
     opener?: Tab,
     known?: TabId,
   ): Tab {
-    const id = known ?? `t${++this.#lastTab}`;
+    const id = known ?? `t${Atomics.add(this.#settings.held.lastTab, 0, 1n) + 1n}`;
     const tab = new Tab(this.#connection, session, { id, lane, targetId, context, opener, adopted: !!known });
     this.#tabs.set(tab.id, tab);
     this.#requests.follow(tab);

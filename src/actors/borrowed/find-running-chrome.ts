@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { connect } from 'node:net';
+import os from 'node:os';
+import path from 'node:path';
+import { fault, PillionError } from '../../core/fault.ts';
+import { quote } from '../../core/text.ts';
+import { expandHome } from '../paths.ts';
+
+const PORT_FILE = 'DevToolsActivePort';
+
+/** The address of the person's running Chrome. Finding it does not make Chrome ask them anything. */
+export async function findRunningChrome(named: string | undefined): Promise<string> {
+  const folders = named ? [path.resolve(expandHome(named))] : usualFolders();
+  const written = (file: string) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const files = folders.map((folder) => path.join(folder, PORT_FILE)).filter(written);
+  // The file outlasts a Chrome that has crashed.
+  for (const file of files.sort((one, other) => written(other) - written(one))) {
+    const [, port, route] = /^(\d+)\s+(\/devtools\/browser\S*)/.exec(fs.readFileSync(file, 'utf8')) ?? [];
+    if (await listens(Number(port))) return `ws://127.0.0.1:${port}${route}`;
+  }
+  const what = `no running Chrome allows remote debugging${named ? ` in ${quote(named, 500)}` : ''}`;
+  const turnOn = 'start Chrome, open chrome://inspect/#remote-debugging in it, and turn on "Allow remote debugging"';
+  const next = `${turnOn}; if it runs with a --user-data-dir, set PILLION_ATTACH_PROFILE to that`;
+  throw new PillionError(fault('CHROME_NOT_FOUND', what, next));
+}
+
+function usualFolders(): string[] {
+  const { CHROME_CONFIG_HOME, XDG_CONFIG_HOME, LOCALAPPDATA } = process.env;
+  const inHome = (...names: string[]) => path.join(os.homedir(), ...names);
+  const brands = ['Google/Chrome', 'Google/Chrome Beta', 'Google/Chrome Dev', 'Chromium'];
+  if (process.platform === 'darwin') return brands.map((brand) => inHome('Library/Application Support', brand));
+  if (process.platform === 'win32')
+    return brands.map((brand) => path.join(LOCALAPPDATA ?? inHome('AppData/Local'), brand, 'User Data'));
+  const config = CHROME_CONFIG_HOME ?? XDG_CONFIG_HOME ?? inHome('.config');
+  return [
+    ...['google-chrome', 'google-chrome-beta', 'google-chrome-unstable', 'chromium'].map((name) =>
+      path.join(config, name),
+    ),
+    inHome('snap/chromium/common/chromium'),
+    inHome('.var/app/com.google.Chrome/config/google-chrome'),
+    inHome('.var/app/org.chromium.Chromium/config/chromium'),
+  ];
+}
+
+async function listens(port: number): Promise<boolean> {
+  if (!(port > 0 && port < 65_536)) return false;
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect').then(
+    () => !!socket.destroy(),
+    () => false,
+  );
+}

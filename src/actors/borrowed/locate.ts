@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { describeSource, type Source } from '../../core/backends.ts';
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { fault, messageOf, PillionError } from '../../core/fault.ts';
+import { parseJson } from '../../core/json-line.ts';
+import type { Settings } from '../../core/settings.ts';
+import { findRunningChrome } from './find-running-chrome.ts';
+
+const ANSWER_MS = 8000;
+const version = z.object({ webSocketDebuggerUrl: z.url() });
+
+/** Pillion starts no display for a browser that it borrows. */
+export function displayOf(source: Source): DisplayFacts {
+  if (source === 'attach') return { kind: 'desktop', why: 'Pillion is attached to your own Chrome' };
+  return { kind: 'headless', why: 'the browser is remote, and is shown by screencast' };
+}
+
+/** The WebSocket address of a browser that Pillion did not start. */
+export async function locate(source: Source, settings: Settings): Promise<string> {
+  if (source === 'attach') return findRunningChrome(settings.PILLION_ATTACH_PROFILE);
+  if (source.startsWith('ws')) return source;
+  try {
+    return await askForSocket(new URL(source));
+  } catch (cause) {
+    const why = messageOf((cause as Error).cause ?? cause);
+    throw new PillionError(unreachable(source, why), { cause });
+  }
+}
+
+export function unreachable(source: Source, why: string) {
+  const next = 'check that it runs with remote debugging at that address, then call again';
+  return fault('BROWSER_FAILED', `${describeSource(source)} cannot be reached: ${why}`, next);
+}
+
+async function askForSocket(given: URL): Promise<string> {
+  const asked = new URL(
+    `${given.pathname.replace(/(\/json\/version)?\/*$/, '')}/json/version${given.search}`,
+    given.origin,
+  );
+  const user = decodeURIComponent(`${given.username}:${given.password}`);
+  const headers = user === ':' ? undefined : { authorization: `Basic ${Buffer.from(user).toString('base64')}` };
+  const response = await fetch(asked, { headers, signal: AbortSignal.timeout(ANSWER_MS) });
+  const answer = parseJson(version, await response.text());
+  if (!answer) throw new Error(`/json/version names no browser (HTTP ${response.status})`);
+  // Behind a proxy or a tunnel, a browser knows only its inner address.
+  const { pathname, search } = new URL(answer.webSocketDebuggerUrl);
+  return new URL(pathname + (search || given.search), given).href.replace(/^http/, 'ws');
+}
