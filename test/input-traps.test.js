@@ -93,3 +93,28 @@ test('a drag holds still for an item that lifts only then', async () => {
   await page.act({ do: 'drag', selector: 'button', dx: 50 });
   expect(await page.notes()).toEqual(['lifted']);
 });
+
+test('a second code replaces the first, and an editor hears of the selection before the text', async () => {
+  const page =
+    await open(`<p id=boxes oninput="event.target.nextSibling?.focus()">${'<input maxlength=1 value=1>'.repeat(4)}</p>
+    <div id=editor role=textbox aria-label=Note>old</div><script>
+      const model = (editor.editContext = new EditContext({ text: 'old' }));
+      model.ontextupdate = () => (editor.textContent = model.text);
+      document.onselectionchange = () => model.updateSelection(0, String(getSelection()).length);
+    </script>`);
+  const code = () => page.evaluate(`[...boxes.children].map((box) => box.value).join('')`);
+  await page.act({ do: 'type', selector: 'input:first-child', text: '1723' });
+  expect(await code()).toBe('1723');
+  await page.act(
+    { do: 'fill', selector: 'input:first-child', text: '9826' },
+    { do: 'fill', selector: '#editor', text: 'new' },
+  );
+  expect([await code(), await page.evaluate('model.text')]).toEqual(['9826', 'new']);
+});
+
+test('a hover follows a target that moves as the last one closes, in a form whose field shadows the DOM', async () => {
+  const page = await open(`<style>div:not(:hover) p { display: none }</style><form><input name=nodeType>
+    <div><b>Tools</b><p style="height:200px">Spades</p></div><div><i>Seeds</i><p>Beans</p></div></form>`);
+  expect(await page.act({ do: 'hover', selector: 'b' })).toContain('+ "Spades"');
+  expect(await page.act({ do: 'hover', selector: 'i' })).toContain('+ "Beans"');
+});

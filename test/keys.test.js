@@ -62,6 +62,7 @@ test.each([
   ['new', 'old textnew', 'old text', false],
   ['hi 👍', 'hi', '', false],
   ['', 'old', 'old', false],
+  ['ann@bü.example', 'ann@xn--b-eha.example', '', true],
   ['4111111111111111123', '4111111111111111124', '', false],
 ])('filling %j, and finding %j where %j was, counts: %s', (wanted, held, before, took) => {
   expect(tookText(wanted, held, before)).toBe(took);

@@ -18,6 +18,7 @@ const shared = sharePillion({
   '/empty': answer(204),
   '/bare-500': answer(500, HTML),
   '/file': answer(200, { 'content-disposition': 'attachment; filename="rain.csv"' }, 'day,mm'),
+  '/paper': answer(200, { 'content-type': 'application/pdf' }, '%PDF-1.4'),
   '/private': answer(401, { 'www-authenticate': 'Basic realm="staff"' }),
   '/moved': answer(302, { location: '/by-script' }),
   '/by-script': '<script>location.replace("/by-timer")</script>',
@@ -116,6 +117,12 @@ test('reports an error page with its status, and fails if nothing answers', asyn
   gone.close();
   expect((await failure(go(gone.url()))).line).toMatch(/NAVIGATION_FAILED.*ERR_CONNECTION_REFUSED/);
   expect(await go('/b')).not.toMatch(/status|unreachable/);
+});
+
+test('says how to get at a PDF', async () => {
+  const { go } = await start();
+  expect(await go('/paper')).toMatch(/^pdf -- .*download/m);
+  expect(await go('/b')).not.toMatch(/^pdf/m);
 });
 
 test('a download or an empty answer leaves a page that is still loading in place', async () => {

@@ -110,9 +110,12 @@ test('text that only looks hidden is kept', async () => {
     <p style="color:transparent;background:linear-gradient(red,blue);background-clip:text">gradient</p>
     <p aria-hidden=true>price</p>
     <div style="height:40px;overflow:auto"><div style="height:900px"></div><p>scrolled</p></div>
-    <div style="margin-top:9000px;content-visibility:auto"><p>lazy</p></div>`);
+    <div style="margin-top:9000px;content-visibility:auto"><p>lazy</p></div>
+    <p style="content-visibility:auto">late</p>
+    <div style="transform-style:preserve-3d;transform:rotateY(180deg)"><p style="backface-visibility:hidden">secret</p>
+      <p style="backface-visibility:hidden;transform:rotateY(180deg)">flipped</p></div>`);
   const texts = 'child escaped reset contents hero gradient price'.split(' ').map((text) => `"${text}"`);
-  expect(lines).toEqual([...texts, 'group scrollable', ' "scrolled"', '"lazy"']);
+  expect(lines).toEqual([...texts, 'group scrollable', ' "scrolled"', '"lazy"', '"late"', '"flipped"']);
 });
 
 test("words that are never drawn are left out, and a style sheet's are given", async () => {

@@ -3,7 +3,7 @@ const THOUSANDS = /^-?\d{1,3}(\.\d{3})+$/;
 
 /** Whether a field that held `before` and now holds `held` took `wanted`. A page may reformat it, and not lose any. */
 export function tookText(wanted: string, held: string, before: string): boolean {
-  if (held === wanted) return true;
+  if (held === wanted || held === withAsciiDomain(wanted)) return true;
   const [want, have, had] = [essenceOf(wanted), essenceOf(held), essenceOf(before)];
   // An emptied mask still shows its skeleton: "+1 (___)", "0.00".
   if (wanted.trim() === '') return /^0*$/.test(have) || (have.length <= 3 && have.length < had.length);
@@ -30,6 +30,11 @@ export function essenceOf(text: string): string {
     .normalize('NFKD')
     .toUpperCase()
     .replace(/[^\p{L}\p{N}\p{So}]/gu, '');
+}
+
+/** An email field holds an accented domain in Punycode. */
+function withAsciiDomain(text: string): string {
+  return text.replace(/(?<=@)[\p{L}\p{N}.-]+$/u, (domain) => URL.parse(`http://${domain}`)?.hostname ?? domain);
 }
 
 function withoutZeros(text: string): string {

@@ -1,3 +1,5 @@
+import { parentOf } from './tree.ts';
+
 // Ways in which a style wipes out what is laid out.
 
 /** Past this, words are a smudge. */
@@ -17,6 +19,18 @@ export function opacityOf(style: CSSStyleDeclaration, position: string): number 
   if (filter === 'none') return Number(style.opacity);
   if (Number(/blur\(([\d.]+)/.exec(filter)?.[1]) >= MAX_BLUR_PX) return 0;
   return Number(style.opacity) * Number(/opacity\(([\d.]+)/.exec(filter)?.[1] ?? 1);
+}
+
+/** Whether it shows only its front, and is turned away, as one face of a card that flips is. */
+export function turnedAway(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.backfaceVisibility !== 'hidden') return false;
+  const matrix = new DOMMatrix(style.transform);
+  for (let outer = parentOf(element); outer; outer = parentOf(outer)) {
+    const { transform, transformStyle } = getComputedStyle(outer);
+    if (transformStyle !== 'preserve-3d') break;
+    matrix.preMultiplySelf(new DOMMatrix(transform));
+  }
+  return matrix.inverse().m33 < 0;
 }
 
 /** Unicode's tag characters spell out words that are never drawn. Only a flag has a use for a few. */

@@ -1,5 +1,5 @@
 import { Camouflage } from './camouflage.ts';
-import { opacityOf } from './masks.ts';
+import { opacityOf, turnedAway } from './masks.ts';
 import { parentOf } from './tree.ts';
 
 interface Area {
@@ -91,7 +91,8 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
     frame === look.page &&
     box.left > Math.max(innerWidth, parent?.box.right ?? 0) + BANISHED_PX;
   const speck = element.localName === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
-  const opacity = banished || speck ? 0 : (onTop ? 1 : inherited.opacity) * opacityOf(style, position);
+  const opacity =
+    banished || speck || turnedAway(element, style) ? 0 : (onTop ? 1 : inherited.opacity) * opacityOf(style, position);
 
   // A box with no room can show its content only by overflowing.
   const contained =
@@ -133,7 +134,8 @@ export function readable(sight: Sight, text: Text): boolean {
     sight.visible && encloses(flow.reach, box) && element.childElementCount === 0 && style.textIndent === '0px';
   if (!(plainlyPlaced && !sight.element.shadowRoot && box.bottom - box.top >= MIN_FONT_PX)) {
     const area = boxOfText(text);
-    if (!shows(area, flow.reach) || (area.bottom - area.top < MIN_FONT_PX && area.right - area.left < 50)) return false;
+    if (!shows(area, flow.reach) || (area.bottom - area.top < MIN_FONT_PX && area.right - area.left < 50))
+      return area.width === 0 && style.contentVisibility === 'auto' && flow.reach.bottom === Infinity;
   }
   return true;
 }

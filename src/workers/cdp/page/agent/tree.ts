@@ -47,7 +47,8 @@ export function queryAll(selector: string, root: Document | ShadowRoot = documen
 }
 
 export function isElement(node: Node): node is Element {
-  return node.nodeType === 1;
+  // A form's field named `nodeType` takes that property's place.
+  return node.nodeType === 1 || node instanceof HTMLFormElement;
 }
 
 export function isText(node: Node): node is Text {

@@ -39,8 +39,11 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
     await world.call('holdFocus', token, id);
     if (kind === 'stepper') await stepTo(hand, text, read);
     else {
-      // An editor knows better than the DOM what all of its text is.
-      if (kind === 'text') await strike(hand, 'Mod+a');
+      if (kind === 'text') {
+        // An editor knows better than the DOM what all of its text is, and hears of a selection in a later task.
+        await strike(hand, 'Mod+a');
+        await hand.nextTask(world);
+      }
       hand.commit();
       await (text === ''
         ? strike(hand, 'Backspace')

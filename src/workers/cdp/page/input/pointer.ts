@@ -13,6 +13,7 @@ export type Gesture = 'click' | 'dblclick' | 'rightclick' | 'tap';
 
 const TAP_MS = 500;
 const ARRIVAL_MOVES = 3;
+const SHIFT_PX = 4;
 const ELUSIVE: Obstacle = {
   fault: fault('NO_EFFECT', 'the element kept moving from under the pointer', 'wait for it to rest, then try again'),
   passing: true,
@@ -40,11 +41,23 @@ export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: 
 }
 
 export function hover(hand: Hand, spot: Spot, held: Modifier[]): Promise<void> {
+  const place = () =>
+    spot.world.call('aimAt', spot.id, { evenDisabled: true }).then(
+      (aim) => ('points' in aim ? aim.points[0] : undefined),
+      // Hovering may well replace it.
+      () => undefined,
+    );
+  let followed = !!spot.at;
   return withAim(hand, spot, true, async (aimed) => {
-    const disarm = await arm(hand, spot, aimed);
+    const [disarm, before] = await Promise.all([arm(hand, spot, aimed), place()]);
     const arrived = await arrive(hand, spot, aimed.point, bitsOf(held));
-    await disarm();
-    return arrived ? undefined : ELUSIVE;
+    const [, after] = await Promise.all([disarm(), place()]);
+    const shifted = before && after && Math.hypot(after.x - before.x, after.y - before.y) > SHIFT_PX;
+    if (!arrived) return ELUSIVE;
+    // What the pointer has left may close, and pull the target away. Once is enough: some targets always give way.
+    if (!shifted || followed) return undefined;
+    followed = true;
+    return ELUSIVE;
   });
 }
 

@@ -45,6 +45,7 @@ export async function type(hand: Hand, text: string): Promise<void> {
   const chords = chordsOf(text);
   /** What the present field has been sent, and whether a letter of it left no trace. */
   let [typed, lost] = ['', false];
+  let arrived = true;
   const check = async () => {
     if (!lost) return;
     const shows = ({ field }: typeof now) => !field || essenceOf(field.shown ?? field.value).includes(typed);
@@ -56,6 +57,11 @@ export async function type(hand: Hand, text: string): Promise<void> {
   for (const [index, chord] of chords.entries()) {
     const { key } = chord.key;
     if (key === 'Enter' || key === 'Tab') await check();
+    // A box of a code that is reached full, as after a wrong try, is typed over.
+    if (arrived && now.full && now.field?.maxLength === 1 && essenceOf(key).length === 1) {
+      await now.world.call('selectFieldText');
+      now = await focusOf(hand);
+    }
     const before = now;
     await strike(hand, chord);
     await hand.nextTask(before.world);
@@ -68,7 +74,8 @@ export async function type(hand: Hand, text: string): Promise<void> {
         ({ mark }) => mark !== filled,
       );
     }
-    if (key === 'Enter' || key === 'Tab' || !sameField(before, now)) [typed, lost] = ['', false];
+    arrived = !sameField(before, now);
+    if (key === 'Enter' || key === 'Tab' || arrived) [typed, lost] = ['', false];
     else {
       typed += essenceOf(key);
       lost ||= !!now.field && now.mark === before.mark && essenceOf(key) !== '';

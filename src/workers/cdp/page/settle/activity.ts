@@ -40,7 +40,7 @@ export class Activity extends EventEmitter<Events> {
     (request) => this.emit('requestChanged', request),
   );
   /** How the tab's latest navigation went. */
-  latest: { status?: number; error?: string; cancelled?: boolean } = {};
+  latest: { status?: number; mimeType?: string; error?: string; cancelled?: boolean } = {};
   readonly #tab: Tab;
   /** The navigation under way in each frame. */
   readonly #loads = new Map<string, { loaderId: string; status?: number }>();
@@ -99,10 +99,10 @@ export class Activity extends EventEmitter<Events> {
 
   #followDocuments(session: Session): void {
     const loadOf = (requestId: string) => [...this.#loads].find(([, { loaderId }]) => loaderId === requestId) ?? [];
-    session.on('Network.responseReceived', ({ requestId, type, response: { status } }) => {
+    session.on('Network.responseReceived', ({ requestId, type, response: { status, mimeType } }) => {
       const [frameId, load] = type === 'Document' ? loadOf(requestId) : [];
       if (load) load.status = status;
-      if (frameId === this.#tab.targetId) this.latest.status = status;
+      if (frameId === this.#tab.targetId) Object.assign(this.latest, { status, mimeType });
     });
     session.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
       const [frameId, load] = loadOf(requestId);

@@ -2,6 +2,7 @@ import { quote } from '../../../../core/text.ts';
 import type { Watch } from './watch.ts';
 
 export const UNSETTLED = 'unsettled';
+const PDF_NOTE = 'pdf -- its text is not in reports; save it with the step download and its url, or take a screenshot';
 
 /** How the tab's document came: its HTTP status, or the network's error if Chrome shows its own page for want of one. */
 export function arrivalOf({ job, activity }: Watch): { url: string; status?: number; error?: string } {
@@ -11,8 +12,10 @@ export function arrivalOf({ job, activity }: Watch): { url: string; status?: num
   return { url, error: failed ? (activity.latest.error ?? 'no answer') : undefined };
 }
 
-/** The head's lines for a new document that is not the page that was asked for. */
+/** The head's lines for a new document that is not the page that was asked for, or no page. */
 export function arrivalNotes(watch: Watch): string[] {
   const { status = 0, error } = arrivalOf(watch);
-  return error ? [`unreachable ${quote(error)}`] : status >= 400 ? [`status ${status}`] : [];
+  if (error) return [`unreachable ${quote(error)}`];
+  if (status >= 400) return [`status ${status}`];
+  return watch.activity.latest.mimeType === 'application/pdf' ? [PDF_NOTE] : [];
 }

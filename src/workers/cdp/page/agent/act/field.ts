@@ -48,8 +48,10 @@ export function enterField(id: number): FieldState & { id: number; kind: FieldKi
   return { ...stateOf(field), id: pin(field), kind: filled === field ? kindOf(field) : 'part' };
 }
 
-export function selectFieldText(id: number): void {
-  selectText(elementOf(id));
+/** With no id, that of the focused field. */
+export function selectFieldText(id?: number): void {
+  const field = id === undefined ? focusedElement() : elementOf(id);
+  if (field) selectText(field);
 }
 
 /** The field's state, or that of the one that was drawn in its place. Nothing if it has gone. */

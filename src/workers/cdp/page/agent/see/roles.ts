@@ -101,8 +101,9 @@ export function roleOf(element: Element): string {
 }
 
 export function isEditor(element: Element): element is HTMLElement {
-  if (!(element instanceof HTMLElement) || !(element.hasAttribute('contenteditable') || element === document.body))
-    return false;
+  if (!(element instanceof HTMLElement)) return false;
+  if ('editContext' in element && element.editContext) return true;
+  if (!(element.hasAttribute('contenteditable') || element === document.body)) return false;
   return element.isContentEditable && (element === document.body || !element.parentElement?.isContentEditable);
 }
 
