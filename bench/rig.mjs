@@ -23,7 +23,7 @@ export class Rig {
   #closers = [];
   #ended = false;
   folder = fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-bench-'));
-  #env = {
+  env = {
     PATH: process.env.PATH,
     PILLION_STATE: path.join(this.folder, 'state'),
     PILLION_CHROME: this.#executable,
@@ -38,11 +38,11 @@ export class Rig {
   }
 
   /** The SDK's client, on a new `pillion serve`. */
-  async connect(more, args = []) {
+  async connect(more, args = [], program = entry) {
     if (this.#ended) throw new Error('the measurement is over');
     const client = new Client({ name: 'bench', version: '1' });
-    const env = { ...this.#env, ...more };
-    const transport = new StdioClientTransport({ command: process.execPath, args: [entry, 'serve', ...args], env });
+    const env = { ...this.env, ...more };
+    const transport = new StdioClientTransport({ command: process.execPath, args: [program, 'serve', ...args], env });
     this.#closers.push(() => client.close());
     await client.connect(transport);
     const call = async (name, args, options) => {
@@ -81,7 +81,7 @@ export class Rig {
   }
 
   cli(...args) {
-    return execa(process.execPath, [entry, ...args], { env: this.#env, extendEnv: false });
+    return execa(process.execPath, [entry, ...args], { env: this.env, extendEnv: false });
   }
 
   async status() {

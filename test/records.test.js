@@ -74,10 +74,12 @@ test('after a reboot, nothing stale is in the way, and no program that has one o
 });
 
 test('a damaged file is set aside, one from a newer Pillion is refused, and logins outlast both', async () => {
-  const [pillion, site] = [ownPillion({ PILLION_DISPLAY: 'xvnc' }), await ownSite(cookiePages)];
+  const pages = { ...cookiePages, '/': `<script>fetch('/late').then(() => fetch('/signed-in'))</script>` };
+  const [pillion, site] = [ownPillion({ PILLION_DISPLAY: 'xvnc' }), await ownSite(pages)];
+  const late = site.hold('/late');
   const agent = await pillion.connect();
   const lane = await agent.lane();
-  await lane.text('navigate', { url: site.url('/set') });
+  await lane.go(site.url());
   const spoil = async (name, change) => {
     const supervisors = processesOf(pillion.folder).filter(({ command }) => command.includes('supervisor.js'));
     await kill(...supervisors.map(({ pid }) => pid));
@@ -96,11 +98,14 @@ test('a damaged file is set aside, one from a newer Pillion is refused, and logi
   const half = await spoil('lanes.json', (text) => text.slice(0, text.length / 2));
   expect((await failure(lane.call('listTabs'))).line).toMatch(/LANE_NOT_FOUND.*damaged/);
   expect(fs.readFileSync(stateFile(pillion, 'lanes.json.damaged'), 'utf8')).toBe(half);
-  await expect.poll(() => agent.inLane('orphan').call('listTabs')).toMatchObject([{ url: site.url('/set') }]);
+  await expect.poll(() => agent.inLane('orphan').call('listTabs')).toMatchObject([{ url: site.url() }]);
   expect((await agent.json('browserStatus')).warnings).toEqual([expect.stringContaining('lanes.json.damaged')]);
 
   const { pids } = await pillion.status();
   await spoil('processes.json', () => '\0\0\0');
+  // With no supervisor to write it out, this login is kept only if Chrome is closed cleanly.
+  pages['/set'](null, await late);
+  await site.saw('/signed-in');
   expect(await who(await agent.lane(), site)).toBe('"user=ann"');
   expect([pids.chrome, pids.display].filter(isAlive)).toEqual([]);
 });

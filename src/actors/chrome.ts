@@ -10,7 +10,7 @@ import { displayVariables } from './display/variables.ts';
 import { findChrome } from './find-chrome.ts';
 import type { Ledger } from './ledger.ts';
 import type { Paths } from './paths.ts';
-import { becomesTrue, endProcess, endsWithin, groupRuns, isRunning, signalGroup } from './processes.ts';
+import { becomesTrue, endProcess, endsWithin, groupRuns, interrupt, isRunning, signalGroup } from './processes.ts';
 import { prepareProfile } from './profile.ts';
 import { clearStaleLock } from './profile-lock.ts';
 import { lastWordsIn, type Program, startProgram } from './program.ts';
@@ -84,8 +84,9 @@ export class Chrome {
     const { chrome } = ledger.read();
     let frozen = false;
     if (chrome && isRunning(chrome)) {
-      // A signal would lose the cookies of the last 30 s.
-      if (chrome.endpoint && (await cdp.closeBrowser(chrome.endpoint))) await endsWithin(CLOSE_MS, chrome);
+      // SIGTERM would lose the cookies of the last 30 s. Where its address was lost, Chrome takes SIGINT for Quit.
+      const asked = chrome.endpoint ? await cdp.closeBrowser(chrome.endpoint) : !this.#child && interrupt(chrome);
+      if (asked) await endsWithin(CLOSE_MS, chrome);
       frozen = !!chrome.endpoint && isRunning(chrome);
       await endProcess(chrome, frozen ? 500 : undefined);
       if (!(await helpersEnd(chrome.pid))) signalGroup(chrome.pid, 'SIGKILL');

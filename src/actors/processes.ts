@@ -33,6 +33,15 @@ export async function endProcess(own: OwnProcess, graceMs = 3000): Promise<void>
   await endsWithin(DEATH_MS, own);
 }
 
+/** Sends SIGINT to the process alone, so that its helpers can finish their work. Returns whether it was there. */
+export function interrupt(own: OwnProcess): boolean {
+  try {
+    return isRunning(own) && process.kill(own.pid, 'SIGINT');
+  } catch {
+    return false;
+  }
+}
+
 /** For a process started detached, which leads a group. Returns whether any member was there. */
 export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {

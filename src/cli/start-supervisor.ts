@@ -4,7 +4,9 @@ import { built, type Paths, prepareFolders } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Welcome } from '../core/greeting.ts';
 import { within } from '../core/within.ts';
+import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';
+import { yieldToSuccessor } from './succession.ts';
 
 const START_MS = 30_000;
 const MAX_LOG_BYTES = 1_000_000;
@@ -12,6 +14,7 @@ const MAX_LOG_BYTES = 1_000_000;
 /** Starts a supervisor that outlives this process, and waits until it, or one that beat it to the folder, listens. */
 export async function startSupervisor(paths: Paths): Promise<void> {
   prepareFolders(paths);
+  if (await yieldToSuccessor(paths, ownBuild)) return;
   const file = paths.log('supervisor');
   const log = fs.openSync(
     file,

@@ -25,6 +25,8 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
     // Lets a background tab be photographed.
     '--enable-features=CDPScreenshotNewSurface',
+    // A tab that is discarded to save memory would otherwise come back as a new one, in no lane.
+    '--enable-features=WebContentsDiscard',
     // Tabs that shared a renderer would let one lane's endless loop freeze another's.
     '--disable-features=ProcessPerSiteUpToMainFrameThreshold',
     '--renderer-process-limit=1000',

@@ -30,6 +30,7 @@ export type FaultCode =
   | 'PATH_NOT_ALLOWED'
   | 'PERSON_HAS_CONTROL'
   | 'REFUSED'
+  | 'RESULT_TOO_LARGE'
   | 'SCRIPT_CRASHED'
   | 'SCRIPT_INVALID'
   | 'SCRIPT_RAISED'

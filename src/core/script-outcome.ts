@@ -11,6 +11,7 @@ const NEXT = {
   SCRIPT_INVALID: 'nothing ran; send the body of an async function, in JavaScript',
   SCRIPT_RAISED: 'what ran before that line stands; look at the page, then go on from there',
   SCRIPT_RETURN_NOT_JSON: 'the script ran to its end; return plain data, and keep other values in `state`',
+  RESULT_TOO_LARGE: 'the script ran to its end; return less, or write it to a file with `fs`',
   SCRIPT_TIMEOUT: `${KILLED}; do less in one call, or raise timeoutSeconds`,
   SCRIPT_CRASHED: `${KILLED}; look at the page, and use less memory if that was the cause`,
 };

@@ -30,7 +30,7 @@ export type ScriptTask = ConnectTask | RunTask | { do: 'checkState' };
 export type HostRequest = { id: number; task: ScriptTask | { do: 'peek' } };
 
 const failure = z.object({
-  code: z.enum(['SCRIPT_INVALID', 'SCRIPT_RAISED', 'SCRIPT_RETURN_NOT_JSON', 'SCRIPT_CRASHED']),
+  code: z.enum(['SCRIPT_INVALID', 'SCRIPT_RAISED', 'SCRIPT_RETURN_NOT_JSON', 'RESULT_TOO_LARGE', 'SCRIPT_CRASHED']),
   what: z.string(),
   line: z.number().optional(),
 });

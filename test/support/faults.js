@@ -3,6 +3,8 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { root } from '../../scripts/bundling.mjs';
 import { isAlive } from './processes.js';
 
 /** Settings under which `probe` works. */
@@ -28,4 +30,24 @@ export function stateFile(pillion, ...names) {
 
 export function readState(pillion, name) {
   return JSON.parse(fs.readFileSync(stateFile(pillion, name), 'utf8'));
+}
+
+/** A later build of the same version, in `folder`. Returns its entry. */
+export function copyOfBuild(folder) {
+  const copy = fs.mkdtempSync(path.join(folder, 'build-'));
+  for (const name of ['dist', 'package.json'])
+    fs.cpSync(path.join(root, name), path.join(copy, name), { recursive: true });
+  fs.symlinkSync(path.join(root, 'node_modules'), path.join(copy, 'node_modules'));
+  const catalogue = path.join(copy, 'dist', 'catalogue.json');
+  fs.writeFileSync(catalogue, JSON.stringify({ ...JSON.parse(fs.readFileSync(catalogue)), builtAt: Date.now() }));
+  return path.join(copy, 'dist', 'pillion.js');
+}
+
+/** The size of each window on the hidden X display, down to the smallest that could hold a word. */
+export async function windowsOf(pillion) {
+  const { display, authority } = readState(pillion, 'processes.json').displayFacts.x11;
+  const { stdout } = await execa('xwininfo', ['-root', '-children'], {
+    env: { DISPLAY: display, XAUTHORITY: authority },
+  });
+  return stdout.match(/\b\d{3,}x\d{2,}/g).toSorted();
 }

@@ -37,8 +37,8 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
     env,
     cli,
     status: async () => JSON.parse((await cli('status', '--json')).stdout),
-    async connect({ args = [], env: own, roots, cwd = folder } = {}) {
-      const agent = await connectAgent({ command, args, env: { ...env, ...own }, cwd, roots });
+    async connect({ args = [], env: own, roots, cwd = folder, command: program = command } = {}) {
+      const agent = await connectAgent({ command: program, args, env: { ...env, ...own }, cwd, roots });
       agents.push(agent);
       return agent;
     },

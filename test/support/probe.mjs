@@ -1,4 +1,5 @@
 import { subscribe } from 'node:diagnostics_channel';
+import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:net';
 import path from 'node:path';
@@ -10,17 +11,37 @@ import { BroadcastChannel, isMainThread } from 'node:worker_threads';
 // Preloaded by NODE_OPTIONS. It does to a real supervisor what no signal can: see faults.js.
 
 const runs = (file) => path.basename(process.argv[1] ?? '') === file;
-const collect = () => {
+let emitters = [new WeakRef(process)];
+
+/** Notes every emitter that is made from now on, without keeping it alive. */
+function watchEmitters() {
+  const { init } = EventEmitter;
+  EventEmitter.init = function (...args) {
+    emitters.push(new WeakRef(this));
+    init.apply(this, args);
+  };
+}
+
+/** What this thread holds once its garbage is gone. */
+function collect() {
   v8.setFlagsFromString('--expose-gc');
-  vm.runInNewContext('gc')();
+  const gc = vm.runInNewContext('gc');
+  gc();
+  emitters = emitters.filter((held) => held.deref());
+  gc();
+  const counts = emitters
+    .map((held) => held.deref())
+    .flatMap((one) => one.eventNames().map((name) => one.listenerCount(name)));
   const { heapUsed, external } = process.memoryUsage();
-  return { heap: heapUsed + external, handles: process.getActiveResourcesInfo().length };
-};
+  const listeners = counts.reduce((sum, count) => sum + count, 0);
+  return { heap: heapUsed + external, handles: process.getActiveResourcesInfo().length, listeners };
+}
 
 if (isMainThread && runs('supervisor.js')) inSupervisor();
 else if (!isMainThread && runs('cdp-worker.js')) inWorker();
 
 function inSupervisor() {
+  watchEmitters();
   const channel = new BroadcastChannel('probe').unref();
   const realNow = Date.now;
   let worker;
@@ -57,6 +78,7 @@ function inSupervisor() {
 }
 
 function inWorker() {
+  watchEmitters();
   const channel = new BroadcastChannel('probe').unref();
   let socket;
   subscribe('net.client.socket', (opened) => {

@@ -24,3 +24,23 @@ export function processesOf(folder) {
     .map((pid) => ({ pid, command: commandOf(pid) }))
     .filter(({ command }) => !command.includes('pillion.js serve'));
 }
+
+export function listensOnTcp(pid) {
+  const rows = (read(pid, 'net/tcp') + read(pid, 'net/tcp6')).split('\n').map((row) => row.trim().split(/\s+/));
+  const listening = rows.filter((row) => row[3] === '0A').map((row) => `socket:[${row[9]}]`);
+  return descriptorsOf(pid).some((target) => listening.includes(target));
+}
+
+/** What each of a process's open descriptors leads to. */
+export function descriptorsOf(pid) {
+  const attempt = (action) => {
+    try {
+      return action();
+    } catch {
+      return [];
+    }
+  };
+  return attempt(() => fs.readdirSync(`/proc/${pid}/fd`)).flatMap((fd) =>
+    attempt(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)),
+  );
+}

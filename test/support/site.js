@@ -22,6 +22,11 @@ export async function startSite(pages = {}) {
     requests,
     url: (path = '/', host = '127.0.0.1') => `http://${host}:${port}${path}`,
     saw: async (path) => requests.includes(path) || once(events, `request ${path}`),
+    /** Leaves the next request for `path` unanswered, and gives its response. */
+    hold: (path) =>
+      new Promise((resolve) => {
+        pages[path] = (_, response) => resolve(response);
+      }),
     close() {
       server.closeAllConnections();
       server.close();

@@ -4,6 +4,7 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { lock } from 'proper-lockfile';
 import type { Paths } from '../../actors/paths.ts';
 import { dial } from '../reach.ts';
+import { forgetSuccessor } from '../succession.ts';
 
 /**
  * Becomes the folder's one supervisor, unless there is one. A live socket is the claim; the lock only keeps two
@@ -21,6 +22,7 @@ export async function claimSocket(paths: Paths, begin: () => (socket: Socket) =>
     const server = createServer(begin());
     await once(server.listen(paths.socket), 'listening');
     if (unix) fs.chmodSync(paths.socket, 0o600);
+    forgetSuccessor(paths);
     return server;
   } finally {
     await release();

@@ -16,6 +16,7 @@ import { alreadyGone } from '../../core/within.ts';
 import { serveMcp } from '../../mcp/server.ts';
 import { socketTransport } from '../../mcp/socket-transport.ts';
 import { ownBuild } from '../own-build.ts';
+import { nameSuccessor } from '../succession.ts';
 
 const waiting = { deadlineMs: 140_000 };
 
@@ -32,7 +33,10 @@ export function welcome(system: System, socket: Socket): void {
       send({ fault: greeted });
       return socket.destroySoon();
     }
-    if (greeted.verb === 'serve' && isNewer(greeted, ownBuild)) system.send({ type: 'retire' });
+    if (greeted.verb === 'serve' && isNewer(greeted, ownBuild)) {
+      nameSuccessor(system.paths, greeted);
+      system.send({ type: 'retire' });
+    }
     // While stopping or retiring, the caller waits for the hang-up, and then starts the next supervisor.
     const { supervisor } = system.overview();
     if (

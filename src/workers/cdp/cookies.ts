@@ -16,7 +16,11 @@ export class Cookies {
   constructor(connection: Connection, tabs: Tabs) {
     this.#connection = connection;
     this.#tabs = tabs;
-    tabs.on('opened', ({ session }) => this.#listen(session));
+    tabs.on('opened', ({ session, adopted }) => {
+      this.#listen(session);
+      // Nobody heard what it was sent while there was no connection.
+      if (adopted) this.#flushSoon();
+    });
   }
 
   /** Chrome writes at once when a page asks it to clear some cookies, even if there are none. */
@@ -28,13 +32,16 @@ export class Cookies {
     await root.send('Browser.getVersion');
   }
 
+  #flushSoon(): void {
+    this.#due ??= setTimeout(() => {
+      this.#due = undefined;
+      this.flush().catch(alreadyGone);
+    }, BURST_MS);
+  }
+
   #listen(session: Session): void {
     session.on('Network.responseReceivedExtraInfo', ({ headers }) => {
-      if (!Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie')) return;
-      this.#due ??= setTimeout(() => {
-        this.#due = undefined;
-        this.flush().catch(alreadyGone);
-      }, BURST_MS);
+      if (Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie')) this.#flushSoon();
     });
     session.on('Target.attachedToTarget', ({ sessionId }) => {
       const frame = this.#connection.session(sessionId);

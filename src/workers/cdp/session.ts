@@ -3,6 +3,7 @@ import type { Client } from 'chrome-remote-interface';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { fault, PillionError } from '../../core/fault.ts';
 import { Pending } from '../../core/pending.ts';
+import { alreadyGone } from '../../core/within.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events & { any: [method: string, params: object]; gone: [] };
@@ -33,6 +34,10 @@ export class Session extends EventEmitter<Events> {
     this.id = id;
     this.targetId = targetId;
     this.on('Inspector.targetCrashed', () => this.#pending.rejectAll(new CdpError('the tab crashed')));
+    // A tab that is discarded loses its process as one that closes does, but is still there to be asked afterwards.
+    this.on('Inspector.detached', () =>
+      this.send('Page.getNavigationHistory').then(() => this.receive('Inspector.targetCrashed', {}), alreadyGone),
+    );
   }
 
   send<Method extends keyof Commands>(

@@ -5,6 +5,7 @@ import { alreadyGone, within } from '../../core/within.ts';
 import type { Connection } from './connection.ts';
 import { Drawing } from './drawing.ts';
 import { Frames } from './frames.ts';
+import { liftGuards } from './page/lift-guards.ts';
 import type { Session } from './session.ts';
 import { WallSensor } from './walls/sensor.ts';
 
@@ -31,6 +32,7 @@ export class Tab {
   readonly targetId: string;
   readonly context?: string;
   readonly opener?: Tab;
+  readonly adopted: boolean;
   readonly session: Session;
   readonly frames: Frames;
   readonly walls: WallSensor;
@@ -43,7 +45,6 @@ export class Tab {
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;
   crashed = false;
-  readonly #adopted: boolean;
   readonly #drawing: Drawing;
   #wanted = false;
   #viewers = 0;
@@ -59,13 +60,17 @@ export class Tab {
     this.targetId = targetId;
     this.context = context;
     this.opener = opener;
-    this.#adopted = adopted;
+    this.adopted = adopted;
     this.session = session;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
     this.frames = new Frames(connection, session);
     this.#drawing = new Drawing(connection, this);
     this.walls = new WallSensor(this);
     this.#follow();
+    if (!adopted) return;
+    // Chrome answers this by telling of a crash that came before the session.
+    session.send('Inspector.enable').catch(alreadyGone);
+    liftGuards(session).catch(alreadyGone);
   }
 
   /** A background tab gets no animation frames unless it believes that it has the focus. */
@@ -137,7 +142,7 @@ export class Tab {
     }
     // The page has never answered. A new tab is only slow to start; one that was stuck before it was adopted takes no
     // command, and can only be left for another process.
-    if (!this.#adopted) return [];
+    if (!this.adopted) return [];
     await within(
       LEAVE_MS,
       this.session.send('Page.navigate', { url: 'data:,' }).then(() => this.ping(), alreadyGone),

@@ -11,7 +11,7 @@ import { compile, InvalidScript, lineOf } from './compile.ts';
 import { lastDialog } from './dialogs.ts';
 import { Journal } from './journal.ts';
 import { LaneBrowser } from './lane-browser.ts';
-import { toJson } from './to-json.ts';
+import { TooLarge, toJson } from './to-json.ts';
 
 // One lane's script thread. What it keeps here lasts from one script to the next.
 
@@ -59,6 +59,7 @@ async function run(task: RunTask): Promise<TaskResult> {
   try {
     return { json: toJson(returned) };
   } catch (error) {
+    if (error instanceof TooLarge) return { failure: { code: 'RESULT_TOO_LARGE', what: error.message } };
     return {
       failure: {
         code: 'SCRIPT_RETURN_NOT_JSON',

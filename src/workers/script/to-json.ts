@@ -1,13 +1,23 @@
 import { types } from 'node:util';
+import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../core/limits.ts';
+
+export class TooLarge extends Error {}
 
 /** A script's result as JSON. What `JSON.stringify` would silently empty or drop is an error that names its place. */
 export function toJson(result: unknown): string {
-  return JSON.stringify(result ?? null, function (this: Record<string, unknown>, key: string, value: unknown) {
+  let least = 0;
+  const json = JSON.stringify(result ?? null, function (this: Record<string, unknown>, key: string, value: unknown) {
     const original = this[key];
     const kind = notData(original);
     if (kind) throw new TypeError(`${key ? `its property ${JSON.stringify(key)}` : 'it'} is ${kind}`);
+    // Counted on the way, since a small value can hold the same part any number of times.
+    if (value !== undefined)
+      least += (Array.isArray(this) ? 0 : key.length) + (typeof value === 'string' ? value.length : 1) + 1;
+    if (least > MAX_RESULT_CHARACTERS) throw new TooLarge(RESULT_TOO_LARGE);
     return types.isNativeError(original) ? { name: original.name, message: original.message } : value;
   });
+  if (json?.length > MAX_RESULT_CHARACTERS) throw new TooLarge(RESULT_TOO_LARGE);
+  return json;
 }
 
 function notData(value: unknown): string | undefined {

@@ -4,6 +4,7 @@ import { type Fault, PillionError } from '../../../core/fault.ts';
 import type { Frame } from '../frames.ts';
 import { CdpError, type Session } from '../session.ts';
 import type * as agent from './agent/index.ts';
+import { liftingEventOf } from './lift-guards.ts';
 
 type Agent = typeof agent;
 type Method = { [Name in keyof Agent]: Agent[Name] extends (...args: never[]) => unknown ? Name : never }[keyof Agent];
@@ -41,7 +42,8 @@ export class World {
       frameId,
       worldName: 'pillion',
     });
-    const { objectId } = resultOf(await session.send('Runtime.evaluate', { expression: source, contextId }));
+    const expression = `var liftingEvent = ${liftingEventOf(frameId)}; ${source}`;
+    const { objectId } = resultOf(await session.send('Runtime.evaluate', { expression, contextId }));
     return new World(frame, contextId, objectId, guard);
   }
 

@@ -1,10 +1,10 @@
-export type Conclusion = { value?: unknown } | { thrown: string } | { notJson: string };
+export type Conclusion = { value?: unknown } | { thrown: string } | { notJson: string } | { tooLarge: true };
 
 /**
  * Runs in the page's own world, from its text, so it may use nothing outside itself. It makes a plain copy of the
  * result for Chrome to serialise, since pages replace `JSON.stringify` and give arrays a `toJSON`.
  */
-export async function conclude(run: () => Promise<unknown>, element?: unknown): Promise<Conclusion> {
+export async function conclude(run: () => Promise<unknown>, room: number, element?: unknown): Promise<Conclusion> {
   const describe = (error: unknown) => {
     const { name, message } = Object(error);
     if (typeof message === 'string') return `${name ?? 'Error'}: ${message}`;
@@ -20,6 +20,9 @@ export async function conclude(run: () => Promise<unknown>, element?: unknown): 
     const refuse = (kind: string) => {
       throw `${place ? `result${place}` : 'it'} is ${kind}`;
     };
+    // A message that is too large for the socket would cost every lane its connection.
+    room -= (typeof value === 'string' ? value.length : 1) + 1;
+    if (room < 0) refuse('too large');
     if (typeof value === 'bigint') refuse('a BigInt');
     if (typeof value === 'function' || typeof value === 'symbol')
       return place ? undefined : refuse(`a ${typeof value}`);
@@ -46,6 +49,7 @@ export async function conclude(run: () => Promise<unknown>, element?: unknown): 
       for (const key in object) {
         // The browser's own objects, such as a field's `validity`, keep their data in inherited getters.
         if (kind === 'Object' && !Object.hasOwn(object, key)) continue;
+        room -= key.length;
         const field = copy(object[key], `${place}.${key}`);
         if (field !== undefined) fields[key] = field;
       }
@@ -65,6 +69,6 @@ export async function conclude(run: () => Promise<unknown>, element?: unknown): 
   try {
     return { value: copy(result, '') };
   } catch (error) {
-    return { notJson: describe(error) };
+    return room < 0 ? { tooLarge: true } : { notJson: describe(error) };
   }
 }

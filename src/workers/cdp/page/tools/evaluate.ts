@@ -1,7 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, faultOf, messageOf, PillionError } from '../../../../core/fault.ts';
+import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../../core/limits.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { quote } from '../../../../core/text.ts';
+import { alreadyGone } from '../../../../core/within.ts';
 import { CdpError } from '../../session.ts';
 import { type Conclusion, conclude } from '../evaluate/conclude.ts';
 import { watchLoop } from '../evaluate/watch-loop.ts';
@@ -23,14 +25,16 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const objectId = target && (await page.guard(inMainWorld(target)));
   const { session } = target?.world ?? page.tab;
+  // A busy page would keep the expression, and run it after the call had been given up.
+  await watchLoop(job, session, session.send('Runtime.evaluate', { expression: '0' }).catch(alreadyGone));
   signal.throwIfAborted();
   const work = objectId
     ? session.send('Runtime.callFunctionOn', {
         objectId,
-        functionDeclaration: `function () { return (${conclude})(${run}, this); }`,
+        functionDeclaration: `function () { return (${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, this); }`,
         ...HOW,
       })
-    : session.send('Runtime.evaluate', { expression: `(${conclude})(${run})`, ...HOW });
+    : session.send('Runtime.evaluate', { expression: `(${conclude})(${run}, ${MAX_RESULT_CHARACTERS})`, ...HOW });
   try {
     return { head: [], json: jsonOf(await watchLoop(job, session, work)), notices: lane.takeNotices() };
   } catch (error) {
@@ -55,7 +59,10 @@ function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse)
     const next = 'the expression ran to its end; return plain data, such as textContent or [...set]';
     throw failed(`the result is not JSON: ${quote(String(conclusion.notJson), 500)}`, next);
   }
-  return JSON.stringify(conclusion.value ?? null);
+  const json = 'tooLarge' in conclusion ? undefined : JSON.stringify(conclusion.value ?? null);
+  if (json !== undefined && json.length <= MAX_RESULT_CHARACTERS) return json;
+  const next = 'the expression ran to its end; keep the value on `window`, and return it in parts';
+  throw new PillionError(fault('RESULT_TOO_LARGE', RESULT_TOO_LARGE, next));
 }
 
 function explain({ page: { tab } }: Job, error: unknown): unknown {

@@ -38,6 +38,9 @@ const STALE: Obstacle = {
   },
 };
 
+/** Set in this world by whoever made it: see lift-guards.ts. */
+declare const liftingEvent: string;
+
 let guard: Guard | undefined;
 
 /** Starts a guard, in place of any other, and gives the way to listen under it. */
@@ -46,6 +49,7 @@ export function startGuard(token: number) {
   const own: Guard = { token, verdict: { landed: 0 }, listeners: new AbortController() };
   guard = own;
   const options = { capture: true, passive: false, signal: own.listeners.signal };
+  addEventListener(liftingEvent, () => own.listeners.abort(), options);
   const on = (types: string[], listener: (event: Event) => void) => {
     for (const type of types) addEventListener(type, (event) => event.isTrusted && listener(event), options);
   };
