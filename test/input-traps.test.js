@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openNoting } from './support/input.js';
+import { NOTING, openNoting } from './support/input.js';
 import { bodyOf, refOf } from './support/pages.js';
 import { sharePillion } from './support/shared.js';
 
@@ -117,4 +117,20 @@ test('a hover follows a target that moves as the last one closes, in a form whos
     <div><b>Tools</b><p style="height:200px">Spades</p></div><div><i>Seeds</i><p>Beans</p></div></form>`);
   expect(await page.act({ do: 'hover', selector: 'b' })).toContain('+ "Spades"');
   expect(await page.act({ do: 'hover', selector: 'i' })).toContain('+ "Beans"');
+});
+
+test.each([
+  ['fill', 'textbox', { text: 'ab' }, 'ab'],
+  ['type', 'textbox', { text: 'a' }, 'a'],
+  ['press', 'textbox', { text: 'b' }, 'b'],
+  ['select', 'combobox', { values: ['two'] }, 'two'],
+])('%s reaches a frame of another site that has never had the focus', async (verb, role, fields, wanted) => {
+  const { pages, url } = shared.site;
+  const frame = (path, host) => `<iframe src="${url(path, host)}"></iframe>`;
+  pages['/middle'] = frame('/inner', '127.0.0.1');
+  pages['/inner'] = frame('/form', 'localhost');
+  pages['/form'] = `${NOTING}<form oninput="note(event.target.value)"><input><select><option>one<option>two</select>`;
+  const page = await openNoting(shared, frame('/middle', 'localhost'));
+  await page.act({ do: verb, ref: page.ref(role), ...fields });
+  await expect.poll(page.notes).toEqual([wanted]);
 });

@@ -224,6 +224,8 @@ test('a long page is cut, and offset, query, ref, viewport and saveTo reach the 
   const viewport = await page.observe({ mode: 'viewport' });
   expect(viewport).toContain('"Café 1499"');
   expect(refsOf(viewport, 'row').length).toBeLessThan(60);
+  const offset = Number(/; the screen is at offset=(\d+)$/.exec(await page.observe())[1]);
+  expect(bodyOf(await page.observe({ offset }))).toEqual(bodyOf(viewport).slice(1));
   expect((await failure(page.observe({ offset: 99_999 }))).code).toBe('BAD_ARGUMENT');
 });
 

@@ -1,5 +1,5 @@
 import { quote } from '../text.ts';
-import { HAS_REF, type Line } from './line.ts';
+import { HAS_REF, IN_VIEW, type Line } from './line.ts';
 
 export const BODY_LIMIT = 16_000;
 const MAX_INDENT = 40;
@@ -21,7 +21,7 @@ interface Window {
 
 /** A report's body. `refOf` is asked only about lines that are written, so refs stay short on a long page. */
 export function renderBody(shown: Shown[], refOf: (line: Line) => string, window: Window = {}): string {
-  const { offset = 0, limit = BODY_LIMIT, rest = (next) => `observe with offset=${next}, or with a query` } = window;
+  const { offset = 0, limit = BODY_LIMIT, rest = (next) => howToGoOn(shown, next) } = window;
   const texts: string[] = [];
   let length = 0;
   for (const each of shown.slice(offset)) {
@@ -33,6 +33,14 @@ export function renderBody(shown: Shown[], refOf: (line: Line) => string, window
   const next = offset + texts.length;
   if (next < shown.length) texts.push(`more ${shown.length - next} lines -- ${rest(next)}`);
   return texts.join('\n');
+}
+
+/** A link to an anchor, or a scroll, can leave the screen far past the cut. */
+function howToGoOn(shown: Shown[], next: number): string {
+  const onScreen = shown.flatMap(({ line }, index) => (line.flags & IN_VIEW ? index : []));
+  const past = onScreen.filter((index) => index >= next);
+  const far = past.length > onScreen.length / 2 && past[0] !== next;
+  return `observe with offset=${next}, or with a query${far ? `; the screen is at offset=${past[0]}` : ''}`;
 }
 
 function renderLine({ line, mark, addressed }: Shown, refOf: (line: Line) => string): string {

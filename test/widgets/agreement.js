@@ -1,10 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { compareWithChrome } from '../../bench/agreement-count.mjs';
-import { sharePillion } from '../support/shared.js';
-import { widgetPages } from './pages.js';
 import { scenes } from './scenes.js';
+import { shared } from './shared.js';
 
-const shared = sharePillion(widgetPages());
 let lane;
 beforeAll(async () => {
   lane = await shared.agent.lane();

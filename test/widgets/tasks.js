@@ -1,10 +1,7 @@
 import { expect, test } from 'vitest';
 import { refOf, refsOf } from '../support/pages.js';
 import { failure } from '../support/pillion.js';
-import { sharePillion } from '../support/shared.js';
-import { widgetPages } from './pages.js';
-
-const shared = sharePillion(widgetPages());
+import { shared } from './shared.js';
 
 /** An app as an agent meets it: every ref comes from a reply, the latest that has such a line. */
 async function open(app) {

@@ -1,0 +1,4 @@
+import { sharePillion } from '../support/shared.js';
+import { widgetPages } from './pages.js';
+
+export const shared = sharePillion(widgetPages());
