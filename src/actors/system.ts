@@ -19,6 +19,7 @@ import { chooseDisplay } from './display/choose.ts';
 import type { Screen } from './display/screen.ts';
 import { supervisorIn } from './effects/supervisor.ts';
 import { makeWorld, type World } from './effects/world.ts';
+import { Journal } from './journal.ts';
 import { LaneRegistry } from './lane-registry.ts';
 import type { Paths } from './paths.ts';
 import type { Presenter } from './presenter.ts';
@@ -37,7 +38,8 @@ export class System extends EventEmitter<{ change: [] }> {
   readonly presenter: Presenter;
   readonly screen: Screen;
   readonly pulse: Pulse;
-  /** Admits `pillion watch` to the statecharts, for as long as this supervisor runs. */
+  readonly journal = new Journal();
+  /** Admits `pillion watch` to the control room, for as long as this supervisor runs. */
   readonly watchToken = randomBytes(24).toString('base64url');
   readonly lastStop?: { why: string; at: string };
   /** Settles when the supervisor has stopped and all that it started is gone, or has left that to a newer one. */
@@ -164,6 +166,7 @@ export class System extends EventEmitter<{ change: [] }> {
 
   #inspect(seen: InspectionEvent): void {
     this.#records.log.noteTransition(seen);
+    this.journal.note(seen);
     if (seen.type !== '@xstate.snapshot') return;
     this.#keeping ??= setTimeout(() => this.keepLanes(), KEEP_MS).unref();
     // Listeners must not run, and perhaps throw, in the middle of a transition.

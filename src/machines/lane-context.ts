@@ -39,6 +39,8 @@ export interface LaneContext extends Omit<LaneInput, 'past'> {
   byUse: TabId[];
   /** The first call is the one that runs. */
   queue: QueuedCall[];
+  /** When the latest call began to run, by `now`. */
+  callSince?: number;
   /** The running call's tab and outcome, once they are known. */
   tab?: TabId;
   outcome?: Outcome;

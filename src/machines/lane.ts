@@ -117,7 +117,10 @@ export const laneMachine = laneSetup.createMachine({
               ],
             },
             working: {
-              entry: { type: 'tellHandoff', params: { type: 'resume' } },
+              entry: [
+                { type: 'tellHandoff', params: { type: 'resume' } },
+                assign({ callSince: ({ context }) => context.now() }),
+              ],
               initial: 'preparing',
               states: {
                 preparing: {

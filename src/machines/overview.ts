@@ -12,6 +12,11 @@ export interface LaneOverview {
   browser: string;
   isolated: boolean;
   tabs: TabId[];
+  currentTab?: TabId;
+  /** In epoch ms, and only while the lane is quiet. */
+  expiresAt?: number;
+  /** The call that runs, and how many are queued behind it. */
+  call?: { tool: string; since: number; waiting: number };
   /** The active states of the lane and its handoff, such as `handoff.awaitingClose`. */
   states: string[];
   handoff: {
@@ -29,6 +34,7 @@ export interface LaneOverview {
 export interface BrowserOverview {
   name: string;
   state: string;
+  states: string[];
   display?: DisplayFacts;
 }
 
@@ -56,7 +62,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
   const browser = snapshot.children.browser?.getSnapshot();
   const lanes = [...context.lanes.values()].map((actor): LaneOverview => {
     const { context, value, children } = actor.getSnapshot();
-    const { lane, label, browser, isolated, tabs } = context;
+    const { lane, label, browser, isolated, tabs, byUse, deadline, queue, callSince: since = 0 } = context;
     const handoff = children.handoff?.getSnapshot();
     const { tab, reason, link, ending, endsAt } = handoff?.context ?? {};
     const state = topState(handoff?.value ?? 'hidden');
@@ -68,6 +74,9 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       browser,
       isolated,
       tabs,
+      currentTab: byUse.at(-1),
+      expiresAt: states.includes('lane.open.ttl.counting') ? deadline : undefined,
+      call: queue[0] && { tool: queue[0].call.tool, since, waiting: queue.length - 1 },
       states,
       handoff: { state, tab, reason, ending, ...(open && { link, endsAt }) },
     };
@@ -80,7 +89,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
     chrome: browser?.context.chrome,
     browsers: [MAIN, ...context.backends].map((name) => {
       const { value = 'stopped', context } = snapshot.children[actorOf(name)]?.getSnapshot() ?? {};
-      return { name, state: topState(value), display: context?.display };
+      return { name, state: topState(value), states: activeStates('browser', value), display: context?.display };
     }),
     onScreen: snapshot.matches({ running: { screen: 'shown' } }),
     claims: context.claims.length,

@@ -14,6 +14,7 @@ import { loadPages, say, servePage } from './pages.ts';
 import { Uploads } from './uploads.ts';
 import { Visit } from './visit.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
+import { ControlRoom } from './watch/control-room.ts';
 
 /** Starts the viewer's server, and gives its port. */
 export async function listen(system: System): Promise<number> {
@@ -39,9 +40,10 @@ export async function listen(system: System): Promise<number> {
     if (path !== '/socket' && !vncSocket) return refuse(stream, 404);
     if (vncSocket) await system.screen.mend(system.display()).catch(console.error);
     const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
-    sockets.handleUpgrade(request, stream, head, (socket) =>
-      audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(house, socket, grant, device)),
-    );
+    sockets.handleUpgrade(request, stream, head, (socket) => {
+      if (grant.kind === 'watch') return audience.seat(socket, new ControlRoom(system, socket, grant));
+      audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(house, socket, grant, device));
+    });
   });
 
   const port = system.settings.PILLION_VIEWER_PORT;

@@ -105,7 +105,7 @@ export class Visit implements Spectator {
   }
 
   readonly #hear = (data: Buffer): void => {
-    const message = this.#grant.kind === 'watch' ? undefined : parseJson(viewerMessage, data.toString());
+    const message = parseJson(viewerMessage, data.toString());
     if (message?.type === 'finish') this.#finish(message);
     else if (message?.type === 'active') this.#noteActivity();
     else if (message?.type === 'away') this.#awaySince = message.away ? performance.now() : Infinity;

@@ -1,49 +1,77 @@
-import type { Scene } from '../../core/viewer-news.ts';
+import type { Room } from '../../core/room.ts';
+import type { Scene, ViewerNews } from '../../core/viewer-news.ts';
 import { ActiveLane, light } from './charts.ts';
-import { element, offer, onChoice, write } from './dom.ts';
+import { element, write } from './dom.ts';
 import { Line } from './line.ts';
+import { showBoards } from './room/boards.ts';
 import { announce, ENDINGS, OFFLINE, turnIn } from './turn.ts';
 
-// The page of `pillion watch`: the charts alone.
+// The page of `pillion watch`.
 
-const FOLLOW = 'follow';
-const picker = element('lanes', HTMLElement);
+const TICK_MS = 500;
+const laneList = element('lanes', HTMLElement);
+const follow = element('follow', HTMLButtonElement);
 const activeLane = new ActiveLane();
-let picked = FOLLOW;
+let picked: string | undefined;
 let scene: Scene | undefined;
+let room: Room | undefined;
+/** How far Pillion's clock is ahead of this one. */
+let ahead = 0;
 
 new Line({
-  news(news) {
+  news(news: ViewerNews | Room) {
     if (news.type === 'scene') scene = news;
-    show();
+    if (news.type === 'room') {
+      [room, ahead] = [news, news.now - Date.now()];
+      showRoom();
+    }
+    showCharts();
   },
   dropped: () => goDark(OFFLINE),
   refused: () => goDark(ENDINGS.stopped),
 });
-onChoice(picker, (key) => {
-  picked = key;
-  show();
-});
+setInterval(showRoom, TICK_MS);
+follow.addEventListener('click', () => pick(undefined));
+laneList.addEventListener(
+  'click',
+  ({ target }) => target instanceof Element && pick(target.closest('tr')?.dataset.key),
+);
 
-function show(): void {
+function pick(key: string | undefined): void {
+  picked = key;
+  showCharts();
+}
+
+function showRoom(): void {
+  if (room) showBoards(room, Date.now() + ahead);
+}
+
+function showCharts(): void {
   if (!scene) return;
   const { states, lanes, over } = scene;
   const active = activeLane.among(lanes);
   const chosen = lanes.find(({ key }) => String(key) === picked);
   const lane = chosen ?? active;
-  const nameOf = ({ key, label }: Scene['lanes'][number]) => label || `Lane ${key}`;
-  light([...states, ...(lane?.states ?? [])]);
-  announce(over ? ENDINGS[over] : turnIn(lane?.states));
-  write('lane-name', lane ? nameOf(lane) : '');
-  offer(picker, [
-    { key: FOLLOW, text: 'Follow the action', chosen: !chosen },
-    ...lanes.map((each) => ({ key: String(each.key), text: nameOf(each), chosen: each === chosen })),
-  ]);
+  // The scene has the main browser's states, and the lane may be in another.
+  const browserName = room?.lanes.find(({ key }) => key === lane?.key)?.browser;
+  const other = room?.browsers.slice(1).find(({ name }) => name === browserName);
+  const shared = other ? [...states.filter((state) => !state.startsWith('browser.')), ...other.states] : states;
+  light([...shared, ...(lane?.states ?? [])]);
+  announce(over ? ENDINGS[over] : turnIn(active?.states));
+  write('lane-name', lane ? lane.label || `Lane ${lane.key}` : '');
+  write('browser-name', (other ?? room?.browsers[0])?.name ?? '');
+  follow.ariaPressed = String(!chosen);
+  for (const button of laneList.querySelectorAll('button')) {
+    const key = button.closest('tr')?.dataset.key;
+    button.ariaPressed = String(key === String(chosen?.key));
+    button.closest('tr')?.classList.toggle('charted', key === String(lane?.key));
+  }
 }
 
-/** States that can no longer be vouched for are not left lit. */
+/** What can no longer be vouched for is not left on show. The events did happen. */
 function goDark(turn: typeof OFFLINE): void {
-  scene = undefined;
+  showBoards({ browsers: [], lanes: [], personLooks: false, events: room?.events ?? [] }, 0);
+  [scene, room, picked] = [undefined, undefined, undefined];
   light([]);
   announce(turn);
 }

@@ -1,0 +1,53 @@
+import type { Entry } from '../../actors/journal.ts';
+import type { Room, RoomLane } from '../../core/room.ts';
+import { ORPHAN } from '../../core/tabs.ts';
+import type { Scene } from '../../core/viewer-news.ts';
+import type { LaneOverview, Overview } from '../../machines/overview.ts';
+
+/** Picks, field by field, what the control room may know. The overview also holds tokens, ids, reasons and notes. */
+export function roomOf(overview: Overview, scene: Scene, entries: Entry[]): Room {
+  const byId = new Map(overview.lanes.map((lane, index) => [lane.lane, describe(lane, scene.lanes[index]?.key ?? 0)]));
+  const lanes = [...byId.values()];
+  const whoIs = ({ actor, lane, label }: Entry) =>
+    lane === undefined ? actor : lane === ORPHAN ? 'Your own tabs' : label || (byId.get(lane)?.name ?? 'An ended lane');
+  return {
+    type: 'room',
+    now: Date.now(),
+    browsers: overview.browsers.map(({ name, state, states, display }) => {
+      const own = lanes.filter(({ browser }) => browser === name);
+      const tabs = own.reduce((sum, lane) => sum + lane.tabs.length, 0);
+      return {
+        name,
+        state,
+        states,
+        display: display && { kind: display.kind, why: display.why },
+        lanes: own.length,
+        tabs,
+      };
+    }),
+    personLooks: overview.personLink !== undefined,
+    lanes,
+    events: entries.map((entry) => {
+      const { id, at, type, to, times } = entry;
+      return { id, at, who: whoIs(entry), type, to, times };
+    }),
+  };
+}
+
+function describe(lane: LaneOverview, key: number): RoomLane {
+  const { label, browser, isolated, tabs, currentTab, expiresAt, call, states } = lane;
+  const { tab, endsAt, ending } = lane.handoff;
+  const within = (parent: string) => states.findLast((state) => state.startsWith(parent))?.slice(parent.length);
+  const [stage, state = 'hidden'] = [within('lane.open.calls.working.'), within('handoff.')];
+  return {
+    key,
+    name: label || `Lane ${key}`,
+    browser,
+    isolated,
+    tabs,
+    currentTab,
+    expiresAt,
+    call: call && stage ? { ...call, stage } : undefined,
+    handoff: state === 'hidden' ? undefined : { state, tab, endsAt, outcome: ending?.outcome },
+  };
+}
