@@ -192,3 +192,16 @@ test('a display whose socket was deleted is shown by screencast', async () => {
   await viewer.click(GREEN);
   await expect.poll(async () => (await lane.call('listTabs'))[0].title).toBe('clicked');
 });
+
+test('a display that has ended is replaced, and the next handoff has a live screen', async () => {
+  await openLane();
+  const { pids } = await pillion.status();
+  await lane.call('showBrowser');
+  const waiting = lane.call('showBrowser', { waitSeconds: 60 });
+  await lane.call('showBrowser');
+  process.kill(pids.display, 'SIGKILL');
+  expect(await waiting).toMatchObject({ outcome: 'withdrawn' });
+  await lane.go(site.url('/'));
+  await (await openViewer(person, (await lane.call('showBrowser')).url)).find(GREEN);
+  expect((await pillion.status()).pids.display).not.toBe(pids.display);
+});

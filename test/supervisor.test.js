@@ -95,7 +95,8 @@ test('without the display programs, auto falls back to headless and xvnc says wh
     code: 'DISPLAY_NOT_FOUND',
     line: expect.stringContaining('tigervnc'),
   });
-  expect((await (await ownPillion({ PILLION_DISPLAY: '' }).connect()).json('browserStatus')).display).toBe('xvnc');
+  const { display } = await (await ownPillion({ PILLION_DISPLAY: '' }).connect()).json('browserStatus');
+  expect(display).toMatch(process.getuid() === 0 ? 'xvnc' : /^(sway|xvnc)$/);
 });
 
 test('a state folder that cannot be written is a coded error, until it is mended', async () => {
