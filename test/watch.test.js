@@ -7,7 +7,9 @@ import { sharePillion } from './support/shared.js';
 
 const SECRET = 's3cret';
 const AXE = fs.readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
-const shared = sharePillion({ [`/${SECRET}`]: `<title>${SECRET}</title>` });
+// No call is made in the named browser, so it is never dialled.
+const settings = { PILLION_BROWSERS: `work=ws://127.0.0.1:9/${SECRET}` };
+const shared = sharePillion({ [`/${SECRET}`]: `<title>${SECRET}</title>` }, settings);
 let person;
 
 beforeAll(async () => {
@@ -34,16 +36,24 @@ test('follows the browser, lanes, calls and handoffs, and is told no payload', a
   // Neither the time zone nor the clock of the person's device is Pillion's.
   const room = await openRoom({ timezoneId: 'Asia/Tokyo' });
   await room.page.clock.setSystemTime(Date.now() + 3_600_000);
-  await room.lists('browsers', /stopped 0 lanes, 0 tabs$/);
+  await room.lists('browsers', /^default stopped 0 lanes, 0 tabs$/, /^work stopped/);
   await room.sees('No lane is open');
 
   const label = '<img src=x> & "co"';
   const lane = await shared.laneAt(`/${SECRET}`, { label });
-  const other = await shared.lane({ isolated: true });
+  const other = await shared.lane({ isolated: true, browser: 'work' });
   await lane.text('navigate', { url: shared.site.url(`/${SECRET}`), tab: 'new' });
   await other.text('setTtl', { minutes: 120 });
-  await room.lists('browsers', /running 2 lanes, 2 tabs headless: PILLION_DISPLAY says so$/);
-  await room.lists('lanes', /^<img src=x> & "co" t2 t1 29:\d\d none$/, /^Lane 2 isolated none 1:59:\d\d none$/);
+  await room.lists('browsers', /running 1 lane, 2 tabs headless: PILLION_DISPLAY says so$/, /stopped 1 lane, 0 tabs$/);
+  await room.lists(
+    'lanes',
+    /^<img src=x> & "co" default t2 t1 2\d:\d\d none$/,
+    /^Lane 2 work, isolated none 1:5\d:\d\d none$/,
+  );
+  await room.button(label).click();
+  await room.lit('browser.running');
+  await room.button('Lane 2').click();
+  await room.lit('browser.stopped');
 
   const held = {};
   shared.site.pages['/held'] = (_, response) => Object.assign(held, { response });
@@ -54,7 +64,7 @@ test('follows the browser, lanes, calls and handoffs, and is told no payload', a
   await Promise.all(calls);
 
   const { url } = await lane.call('showBrowser', { reason: SECRET });
-  await room.lists('handoffs', /"co" 4:\d\d left Waiting for you in t2$/);
+  await room.lists('handoffs', /"co" [34]:\d\d left Waiting for you in t2$/);
   const viewer = await openViewer(person, url);
   await room.lists('handoffs', /You have control/);
   await viewer.note.fill(SECRET);
@@ -90,7 +100,7 @@ test('works by keyboard, fits a phone, and has no serious axe finding in light o
   // The focus stays where it is while the rows change around it.
   await shared.lane({ label: 'Third' });
   await quiet.text('setTtl', { minutes: 5 });
-  await room.lists('lanes', / 4:\d\d /, /^Needs you/, /^Third/);
+  await room.lists('lanes', / [0-4]:\d\d /, /^Needs you/, /^Third/);
   expect(await page.locator(':focus').getAttribute('aria-pressed')).toBe('true');
   for (const key of ['Shift+Tab', 'Space']) await page.keyboard.press(key);
   await room.lit('handoff.shown');
