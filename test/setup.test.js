@@ -226,11 +226,15 @@ describe('.ci/run', () => {
     ['a test fails and a file cannot load', { report: red, tests: 1 }, '1 passed, 2 failed', 1],
     ['Vitest fails outside any test', { report: green, tests: 1 }, '2 passed, 1 failed', 1],
     ['Vitest writes no report', { report: '', tests: 1 }, '0 passed, 1 failed', 1],
+    ['the outside cases pass', { report: green, cases: 'echo 3 passed, 0 failed' }, '5 passed, 0 failed', 0],
+    ['some of them fail', { report: green, cases: 'echo 1 passed, 2 failed; exit 1' }, '3 passed, 2 failed', 1],
+    ['they end with no count', { report: green, cases: 'echo pass' }, '2 passed, 1 failed', 1],
     ['the set-up fails', { report: green, setup: 1 }, '0 passed, 1 failed', 1],
-  ])('when %s', async (_, { report, setup = 0, checks = 0, tests = 0 }, lastLine, exitCode) => {
-    const script = write('.ci/run', fs.readFileSync(path.join(root, '.ci', 'run'), 'utf8'));
-    write('scripts/setup.mjs', `process.exit(${setup})`);
-    write('report.json', report);
+  ])('when %s', async (_, { report, setup = 0, checks = 0, tests = 0, cases }, lastLine, exitCode) => {
+    const script = write('clone/.ci/run', fs.readFileSync(path.join(root, '.ci', 'run'), 'utf8'));
+    write('clone/scripts/setup.mjs', `process.exit(${setup})`);
+    write('clone/report.json', report);
+    if (cases) fs.chmodSync(write('shared/ground/run', `#!/bin/sh\n${cases}`), 0o755);
     standIn(
       'npm',
       `[ "$1" = test ] || exit ${checks}; for last; do :; done; cp report.json "\${last#*=}"; exit ${tests}`,
