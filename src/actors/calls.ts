@@ -11,19 +11,19 @@ export const NO_AFTERMATH: Aftermath = { wallChecked: false, downloads: [], noti
 
 export async function prepareCall(
   { scripts, cdp, needBrowser }: World,
-  { lane, isolated, tab, call }: Work,
+  { lane, jar, tab, call }: Work,
   signal: AbortSignal,
 ): Promise<TabId> {
   if (call.tool === 'script') scripts.host(lane);
   if (tab === undefined || !cdp.connected) await needBrowser(signal);
   signal.throwIfAborted();
-  if (call.tool === 'script') return scripts.prepare({ lane, isolated, tab }, signal);
-  return tab ?? cdp.call('openTab', { lane, isolated });
+  if (call.tool === 'script') return scripts.prepare({ lane, jar, tab }, signal);
+  return tab ?? cdp.call('openTab', { lane, jar });
 }
 
-export function runCall({ scripts, cdp }: World, { lane, isolated, tab, call }: Work): Promise<Outcome> {
+export function runCall({ scripts, cdp }: World, { lane, jar, tab, call }: Work): Promise<Outcome> {
   if (call.tool === 'script') return scripts.run(lane, call);
-  return cdp.call('runPageTool', { lane, isolated, tab, call }, (call.timeoutSeconds + 10) * 1000);
+  return cdp.call('runPageTool', { lane, jar, tab, call }, (call.timeoutSeconds + 10) * 1000);
 }
 
 export async function interruptCall(

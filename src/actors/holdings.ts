@@ -1,4 +1,4 @@
-import type { CdpNews, Held } from '../core/cdp-api.ts';
+import type { CdpNews, Held, LaneHolds } from '../core/cdp-api.ts';
 import type { LaneRecord } from '../core/registry.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
@@ -11,12 +11,12 @@ export function tabCounter(last: number): BigInt64Array {
 export class Holdings {
   readonly #lastTab: BigInt64Array;
   readonly #tabs = new Map<TabId, { lane: LaneId; targetId: string }>();
-  readonly #lanes = new Map<LaneId, { context?: string; lastRef?: number }>();
+  readonly #lanes = new Map<LaneId, LaneHolds>();
 
   constructor(lastTab = tabCounter(0), lanes: LaneRecord[] = []) {
     this.#lastTab = lastTab;
-    for (const { lane, tabs, context, lastRef } of lanes) {
-      this.#lanes.set(lane, { context, lastRef });
+    for (const { lane, tabs, jar, context, ports, lastRef } of lanes) {
+      this.#lanes.set(lane, { jar, context, ports, lastRef });
       for (const { tab, targetId } of tabs) this.#tabs.set(tab, { lane, targetId });
     }
   }
@@ -40,12 +40,12 @@ export class Holdings {
   }
 
   of(lane: LaneId, tabs: TabId[]) {
-    const { context, lastRef = 0 } = this.#lanes.get(lane) ?? {};
+    const { context, ports, lastRef = 0 } = this.#lanes.get(lane) ?? {};
     const held = tabs.flatMap((tab) => {
       const { targetId } = this.#tabs.get(tab) ?? {};
       return targetId ? { tab, targetId } : [];
     });
-    return { tabs: held, context, lastRef };
+    return { tabs: held, context, ports, lastRef };
   }
 
   holdsAnything(lane: LaneId): boolean {

@@ -4,6 +4,7 @@ import { type Actor, createActor, type InspectionEvent, toPromise } from 'xstate
 import { awakeNow } from '../core/awake.ts';
 import type { DisplayFacts } from '../core/browser-facts.ts';
 import { type Fault, faultOf } from '../core/fault.ts';
+import type { Rules } from '../core/guards/rules.ts';
 import type { Reply } from '../core/reply.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import type { LaneId } from '../core/tabs.ts';
@@ -21,6 +22,7 @@ import { supervisorIn } from './effects/supervisor.ts';
 import { makeWorld, type World } from './effects/world.ts';
 import { Journal } from './journal.ts';
 import { LaneRegistry } from './lane-registry.ts';
+import { Lock } from './lock.ts';
 import type { Paths } from './paths.ts';
 import type { Presenter } from './presenter.ts';
 import type { Pulse } from './pulse.ts';
@@ -38,6 +40,7 @@ export class System extends EventEmitter<{ change: [] }> {
   readonly presenter: Presenter;
   readonly screen: Screen;
   readonly pulse: Pulse;
+  readonly lock: Lock;
   readonly journal = new Journal();
   /** Admits `pillion watch` to the control room, for as long as this supervisor runs. */
   readonly watchToken = randomBytes(24).toString('base64url');
@@ -86,6 +89,10 @@ export class System extends EventEmitter<{ change: [] }> {
       inspect: (seen) => this.#inspect(seen),
     });
     for (const { cdp } of world.all.values()) cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
+    // What a script left running would go on past the lock.
+    this.lock = new Lock(paths).on('closed', () => {
+      for (const lane of this.#actor.getSnapshot().context.lanes.keys()) void world.of(lane).scripts.end(lane);
+    });
     this.pulse.on('beat', () => {
       this.checkClock();
       this.keepLanes();
@@ -112,6 +119,11 @@ export class System extends EventEmitter<{ change: [] }> {
   /** The worker of the browser that holds a lane, or else of the main browser. */
   cdpOf(lane: LaneId | undefined): Cdp {
     return this.#world.of(lane).cdp;
+  }
+
+  /** What a lane was opened under, if there is such a lane. */
+  rulesOf(lane: LaneId): Rules | undefined {
+    return this.#actor.getSnapshot().context.lanes.get(lane)?.getSnapshot().context.rules;
   }
 
   async countWedged(): Promise<number> {

@@ -13,12 +13,18 @@ export function overallHelp(): string {
   ].join('\n\n');
 }
 
-export function verbHelp({ name, summary, flags = {} }: Verb): string {
+export function verbHelp({ name, summary, operands, flags = {} }: Verb): string {
   const rows = Object.entries(flags).map(([flag, { value = '', meaning }]): [string, string] => [
     `--${flag} ${value}`,
     meaning,
   ]);
-  return [`Usage: pillion ${name}${rows.length ? ' [flags]' : ''}`, summary, columns(rows)].join('\n\n').trimEnd();
+  return [
+    `Usage: pillion ${name}${operands ? ` ${operands}` : ''}${rows.length ? ' [flags]' : ''}`,
+    summary,
+    columns(rows),
+  ]
+    .join('\n\n')
+    .trimEnd();
 }
 
 function columns(rows: [string, string][]): string {

@@ -22,14 +22,15 @@ async function main([name, ...args]: string[]): Promise<number> {
   }
   const verb = verbs.find((verb) => verb.name === name);
   if (!verb) throw new UsageError(`there is no command ${quote(name)}`);
-  let flags: ReturnType<typeof parseArgs>['values'];
+  let parsed: ReturnType<typeof parseArgs>;
   try {
-    flags = parseArgs({ args, options: { ...verb.flags, help: { type: 'boolean', short: 'h' } } }).values;
+    const options = { ...verb.flags, help: { type: 'boolean', short: 'h' } } as const;
+    parsed = parseArgs({ args, options, allowPositionals: !!verb.operands });
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
-  if (flags.help) return print(verbHelp(verb));
-  return (await (await verb.load()).run(flags)) ?? 0;
+  if (parsed.values.help) return print(verbHelp(verb));
+  return (await (await verb.load()).run(parsed.values, parsed.positionals)) ?? 0;
 }
 
 function print(text: string): number {

@@ -4,8 +4,10 @@ export interface Verb {
   name: string;
   summary: string;
   flags?: Record<string, { type: 'boolean' | 'string'; multiple?: boolean; value?: string; meaning: string }>;
+  /** What may follow the verb, as the help shows it. */
+  operands?: string;
   /** Each verb loads only its own code, which keeps the relay small. `run` may return an exit code. */
-  load(): Promise<{ run(flags: Flags): Promise<number | undefined> }>;
+  load(): Promise<{ run(flags: Flags, operands: string[]): Promise<number | undefined> }>;
 }
 
 /** A mistake in the command line: exit code 2. */
@@ -27,14 +29,29 @@ export const verbs: Verb[] = [
         type: 'string',
         multiple: true,
         value: 'script,evaluate',
-        meaning: 'List these tools, as is the default',
+        meaning: 'List these tools; under a guard, script is unlisted without this',
       },
       deny: {
         type: 'string',
         multiple: true,
-        value: 'script,evaluate',
-        meaning: "Neither list these tools nor run them in this client's lanes",
+        value: 'script,evaluate,credentials',
+        meaning: 'Refuse these tools; credentials is a guard that leaves password, code and card fields to you',
       },
+      'read-origins': { type: 'string', multiple: true, value: 'ORIGINS', meaning: 'Guard: reach only these origins' },
+      'write-origins': {
+        type: 'string',
+        multiple: true,
+        value: 'ORIGINS',
+        meaning: 'Guard: reach these too, and change only these',
+      },
+      confirm: {
+        type: 'string',
+        multiple: true,
+        value: 'submit,download,new-origin',
+        meaning: 'Guard: ask you before each of these',
+      },
+      'public-only': { type: 'boolean', meaning: 'Guard: reach no loopback or private address' },
+      'allow-address': { type: 'string', multiple: true, value: 'CIDR', meaning: 'Guard: the same, except for these' },
     },
     load: () => import('./verbs/serve.ts'),
   },
@@ -54,6 +71,13 @@ export const verbs: Verb[] = [
     summary: 'Stop Chrome, its display and the supervisor; logins are kept',
     flags: { force: { type: 'boolean', meaning: 'Stop even with live lanes or claims' } },
     load: () => import('./verbs/stop.ts'),
+  },
+  { name: 'lock', summary: 'Make every lane read-only, until unlock', load: () => import('./verbs/lock.ts') },
+  {
+    name: 'unlock',
+    summary: 'Lift the lock, for good or for some minutes',
+    operands: '[MINUTES]',
+    load: () => import('./verbs/unlock.ts'),
   },
   { name: 'watch', summary: 'Open the live statecharts', load: () => import('./verbs/watch.ts') },
   {

@@ -2,6 +2,8 @@ import type { Source } from './backends.ts';
 import type { DisplayKind } from './browser-facts.ts';
 import type { Aftermath } from './call.ts';
 import type { Fault } from './fault.ts';
+import type { Deed } from './guards/deed.ts';
+import type { JarSpec } from './guards/rules.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { ScreenCommand, ScreenNews, ScreenRequest } from './screen.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
@@ -14,9 +16,15 @@ export interface Held {
   lanes: Record<LaneId, LaneHolds>;
 }
 
-export interface LaneHolds {
-  /** An isolated lane's cookie jar. */
-  context?: string;
+/** A cookie jar as Chrome knows it. */
+export interface JarHolds {
+  context: string;
+  /** Where a fenced one looks for its proxy, for as long as it lasts. */
+  ports?: [web: number, sockets: number];
+}
+
+export interface LaneHolds extends Partial<JarHolds> {
+  jar?: JarSpec;
   /** No ref that the lane has been given is higher. */
   lastRef?: number;
 }
@@ -30,6 +38,8 @@ export interface CdpSettings {
   /** Where script threads connect for their lane's view of the browser. */
   viewSocket: string;
   maxTabs: number;
+  /** Chrome's `--host-resolver-rules`, which a fenced jar's proxy has to follow for it. */
+  hostRules: string;
   held: Held;
   /** How long Chrome may take to answer at all. */
   patienceMs: number;
@@ -42,7 +52,8 @@ export interface CdpSettings {
 
 export interface TabRequest {
   lane: LaneId;
-  isolated: boolean;
+  /** With none, the lane uses the profile. */
+  jar?: JarSpec;
   /** `undefined` opens a new tab. */
   tab?: TabId;
 }
@@ -79,6 +90,8 @@ export interface CdpCalls {
   lowerWindow(token: string): void;
   /** What is different in the tab since it was presented. */
   personChanges(lane: LaneId): string | undefined;
+  /** Lets the lane do this once. */
+  approve(request: Omit<TabRequest, 'tab'> & { deed: Deed }): void;
   openTab(request: Omit<TabRequest, 'tab'>): TabId;
   runPageTool(request: TabRequest & { call: PageCall }): PageOutcome;
   /** Gives up the lane's page tool, frees the tab `free` if it is stuck, and says what that took. */

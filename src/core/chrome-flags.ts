@@ -13,7 +13,7 @@ export interface ChromeLaunch {
   extra: string[];
 }
 
-/** The command line of the hidden browser. Nothing here disguises it or changes what pages may do. */
+/** The command line of the hidden browser. Nothing here disguises it. */
 export function chromeFlags({ profile, port, display, screen, passwordStore, root, extra }: ChromeLaunch): string[] {
   return mergeFeatureLists([
     '--no-first-run',
@@ -32,6 +32,8 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     '--renderer-process-limit=1000',
     // Each window would otherwise start renderers for an address bar that is seldom seen.
     '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
+    // WebRTC's own packets would pass by a guarded lane's proxy, and this cannot be set for one lane alone.
+    '--webrtc-ip-handling-policy=disable_non_proxied_udp',
     ...displayFlags(display, screen),
     ...(passwordStore ? [`--password-store=${passwordStore}`] : []),
     ...sandboxFlags(root),

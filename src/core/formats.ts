@@ -20,6 +20,8 @@ const displayFacts = z.object({
 const formats = {
   'profile.json': z.object({ version: z.literal(1), passwordStore: z.string() }),
   'last-stop.json': z.object({ version: z.literal(1), why: z.string(), at: z.string() }),
+  /** Locked from this time on, in milliseconds since 1970. */
+  'lock.json': z.object({ version: z.literal(1), from: z.number() }),
   'lanes.json': registry,
   'processes.json': z.object({
     version: z.literal(1),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type Fault, fault } from './fault.ts';
+import { rules } from './guards/rules.ts';
 import { parseJson } from './json-line.ts';
 
 const variables = z.record(z.string(), z.string());
@@ -22,11 +23,11 @@ const greeting = z.discriminatedUnion('verb', [
     verb: z.literal('serve'),
     folder: z.string(),
     files: z.array(z.string()).default([]),
-    /** The tools that this client may call, and those that its lanes refuse to anyone. */
+    /** The tools that this client may call. */
     listed: z.array(z.string()),
-    denied: z.array(z.string()),
+    rules,
   }),
-  z.object({ ...common, verb: z.enum(['show', 'watch', 'status']) }),
+  z.object({ ...common, verb: z.enum(['show', 'watch', 'status', 'lock']) }),
   z.object({ ...common, verb: z.enum(['hide', 'stop']), force: z.boolean() }),
 ]);
 
@@ -54,6 +55,8 @@ export interface OpenedViewer {
   url: string;
   /** Whether a window was opened on the person's desktop. */
   opened: boolean;
+  /** What each lane is waiting for the person to see, where its agent was not given the link. `url` is the first's. */
+  waiting?: { url: string; what: string }[];
 }
 
 export interface Status {
@@ -77,5 +80,6 @@ export interface Answers {
   watch: OpenedViewer;
   status: Status;
   hide: null;
+  lock: null;
   stop: { pid: number };
 }

@@ -1,3 +1,5 @@
+import type { Deed } from './guards/deed.ts';
+
 export type Until = 'closed' | 'unblocked';
 export type Outcome = 'done' | 'cancelled' | 'closed' | 'unblocked' | 'timeout' | 'withdrawn';
 export type Presenter = 'local' | 'web' | 'none';
@@ -19,6 +21,9 @@ export interface HandoffReport extends Partial<Ending> {
   /** The tab of an open handoff, which later calls do not change. */
   tab?: string;
   link?: ViewerLink;
+  /** The link is for the person alone. */
+  withheld?: boolean;
+  deed?: Deed;
 }
 
 /** What a viewer tells its handoff. */

@@ -1,24 +1,28 @@
 import { z } from 'zod';
 import { MAIN } from './backends.ts';
+import { jarSpec, rules } from './guards/rules.ts';
 import { ORPHAN } from './tabs.ts';
 
 const laneId = z.union([z.string().regex(/^[0-9a-f]{16}$/), z.literal(ORPHAN)]);
 const counter = z.number().int().min(0);
+const port = z.number().int().min(1).max(65_535);
 const outcome = z.enum(['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn']);
 
 const laneRecord = z.object({
   lane: laneId,
   label: z.string().optional(),
   browser: z.string().default(MAIN),
-  isolated: z.boolean(),
-  denied: z.array(z.string()),
+  /** With none, it uses the profile. */
+  jar: jarSpec.optional(),
+  rules,
   ttlMinutes: z.number().min(1).max(1440),
   /** When it expires, in milliseconds since 1970. */
   deadline: z.number(),
   /** The current one last. */
   tabs: z.array(z.object({ tab: z.string().regex(/^t[1-9]\d{0,14}$/), targetId: z.string() })),
-  /** An isolated lane's browser context. */
+  /** Its jar's browser context, and the ports at which that looks for its proxy. */
   context: z.string().optional(),
+  ports: z.tuple([port, port]).optional(),
   /** No ref that the lane has been given is higher. */
   lastRef: counter,
   unreported: z.object({ outcome, note: z.string().optional() }).optional(),

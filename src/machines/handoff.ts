@@ -1,5 +1,7 @@
 import { and, assertEvent, assign, cancel, sendParent, setup, spawnChild, stopChild } from 'xstate';
 import { type Fault, faultOf } from '../core/fault.ts';
+import { type Deed, sameDeed } from '../core/guards/deed.ts';
+import type { JarSpec } from '../core/guards/rules.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
@@ -12,12 +14,24 @@ export interface ShowRequest {
   reason?: string;
   until: Until;
   notifyHuman?: boolean;
+  /** The person sees the lane's own tabs, and never the whole browser. */
+  guarded?: boolean;
+  /** Whoever holds the link can approve things, so no agent may. */
+  withheld?: boolean;
   waitMs: number;
   reply: Reply<HandoffReport>;
 }
 
+/** A call has stopped for the person's yes. */
+export interface Confirm {
+  type: 'confirm';
+  tab: TabId;
+  deed: Deed;
+}
+
 export type HandoffEvent =
   | ({ type: 'show' } & ShowRequest)
+  | Confirm
   | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
   | { type: 'wall'; gone: boolean }
   | { type: 'screen.ready' }
@@ -39,7 +53,7 @@ export type HandoffNews =
 export interface HandoffInput {
   lane: LaneId;
   label?: string;
-  isolated: boolean;
+  jar?: JarSpec;
   timeoutMs: number;
 }
 
@@ -48,6 +62,10 @@ export interface HandoffContext extends HandoffInput {
   reason?: string;
   until: Until;
   notifyHuman?: boolean;
+  guarded?: boolean;
+  withheld?: boolean;
+  /** What `done` approves. */
+  deed?: Deed;
   link?: ViewerLink;
   /** When the quiet clock runs out, in epoch ms. */
   endsAt?: number;
@@ -94,16 +112,20 @@ export const handoffMachine = setup({
   actions: {
     dismiss: action<HandoffContext>(),
     notify: action<HandoffContext>(),
+    approve: action<HandoffContext>(),
     begin: assign(({ event }) => {
-      assertEvent(event, 'show');
+      assertEvent(event, ['show', 'confirm']);
       const unset = { reason: undefined, link: undefined, ending: undefined, endsAt: undefined };
-      return { ...unset, tab: event.tab, notifyHuman: false, viewers: 0, wallGone: false };
+      const deed = event.type === 'confirm' ? event.deed : undefined;
+      const asking = { deed, notifyHuman: !!deed, guarded: !!deed, withheld: !!deed };
+      return { ...unset, ...asking, tab: event.tab, until: 'closed' as const, viewers: 0, wallGone: false };
     }),
     join: assign(({ context, event }) => {
       assertEvent(event, 'show');
       const { reason = context.reason, until, reply, waitMs } = event;
-      const notifyHuman = context.notifyHuman || event.notifyHuman;
-      return { reason, until, notifyHuman, waits: [...context.waits, { reply, waitMs }] };
+      const [guarded, withheld] = [context.guarded || event.guarded, context.withheld || event.withheld];
+      const notifyHuman = context.notifyHuman || event.notifyHuman || withheld;
+      return { reason, until, notifyHuman, guarded, withheld, waits: [...context.waits, { reply, waitMs }] };
     }),
     timeEveryWait: steps(({ context, enqueue }) => {
       for (const { reply, waitMs } of context.waits) enqueue.raise({ type: 'wait.over', reply }, { delay: waitMs });
@@ -111,7 +133,8 @@ export const handoffMachine = setup({
     answerWait: steps(({ context, event, enqueue }, state: HandoffReport['state']) => {
       assertEvent(event, 'wait.over');
       const wait = context.waits.find(({ reply }) => reply === event.reply);
-      if (wait) enqueue(() => wait.reply.answer({ state, tab: context.tab, link: context.link }));
+      const { tab, link, withheld, deed } = context;
+      if (wait) enqueue(() => wait.reply.answer({ state, tab, link, withheld, deed }));
     }),
     forgetWait: assign(({ context, event }) => {
       assertEvent(event, ['wait.over', 'wait.cancelled']);
@@ -127,10 +150,10 @@ export const handoffMachine = setup({
       enqueue.raise({ type: 'quiet' }, { id: 'quiet', delay: context.timeoutMs });
     }),
     countViewers: assign(({ context }, change: number) => ({ viewers: Math.max(0, context.viewers + change) })),
-    end: steps(({ context: { waits, link }, enqueue }, ending: Ending) => {
+    end: steps(({ context: { waits, link, deed }, enqueue }, ending: Ending) => {
       enqueue.assign({ ending, waits: [] });
       enqueue.sendParent(tell({ type: 'handoff.ended', unreported: waits.length ? undefined : ending }));
-      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, ...ending }));
+      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, deed, ...ending }));
     }),
     giveUp: sendParent(tell({ type: 'handoff.ended' })),
     refuseWaits: steps(({ context, enqueue }, cause: Fault) => {
@@ -139,7 +162,9 @@ export const handoffMachine = setup({
     }),
   },
   guards: {
-    unblocked: ({ context }) => context.until === 'unblocked' && context.wallGone,
+    unblocked: ({ context }) => context.until === 'unblocked' && context.wallGone && !context.deed,
+    asksAnew: ({ context: { deed, ending, link }, event }) =>
+      event.type === 'confirm' && !(deed && link && !ending && sameDeed(deed, event.deed)),
     lastViewer: ({ context }) => context.viewers <= 1,
     viewerClosed: ({ event }) => event.type === 'viewer.left' && event.closed,
   },
@@ -148,10 +173,19 @@ export const handoffMachine = setup({
   id: 'handoff',
   context: ({ input }) => ({ ...input, until: 'closed', viewers: 0, wallGone: false, waits: [] }),
   initial: 'hidden',
-  on: { 'wait.cancelled': { actions: 'forgetWait' } },
+  on: {
+    'wait.cancelled': { actions: 'forgetWait' },
+    // Each question has a link of its own: the agent may hold the last one, and the person may be reading the last question.
+    confirm: {
+      guard: 'asksAnew',
+      target: '.shown',
+      actions: [cancel('quiet'), stopChild('wall'), stopChild('screen'), dismiss, 'begin'],
+    },
+  },
   states: {
     hidden: {
       description: 'The agent works, out of sight',
+      entry: assign({ deed: undefined }),
       on: { show: { target: 'shown', actions: ['begin', 'join'] } },
     },
     shown: {
@@ -216,7 +250,10 @@ export const handoffMachine = setup({
         'viewer.connected': { target: '.connected', actions: { type: 'countViewers', params: 1 } },
         'viewer.finished': {
           target: 'rehidden',
-          actions: { type: 'end', params: ({ event: { outcome, note } }) => (note ? { outcome, note } : { outcome }) },
+          actions: [
+            { type: 'end', params: ({ event: { outcome, note } }) => (note ? { outcome, note } : { outcome }) },
+            { type: 'approve', params: withContext },
+          ],
         },
       },
       initial: 'connected',

@@ -1,11 +1,12 @@
 import type { Call, CallResult, Outcome } from '../core/call.ts';
 import { type Fault, fault } from '../core/fault.ts';
+import type { JarSpec, Rules } from '../core/guards/rules.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent } from '../core/handoff.ts';
 import type { LaneRecord } from '../core/registry.ts';
 import type { Reply } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
-import type { HandoffNews } from './handoff.ts';
+import type { Confirm, HandoffNews } from './handoff.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
 
@@ -14,9 +15,10 @@ export interface LaneInput {
   label?: string;
   /** The name of the browser that holds its tabs. */
   browser: string;
-  isolated: boolean;
-  /** The tools that the client which opened the lane was denied. */
-  denied: string[];
+  /** With none, it uses the profile. */
+  jar?: JarSpec;
+  /** What it was opened under. */
+  rules: Rules;
   maxTabs: number;
   handoffTimeoutMs: number;
   /** The time of day, in milliseconds since 1970. */
@@ -65,6 +67,8 @@ export type LaneRequest =
       reason?: string;
       until: Until;
       notifyHuman?: boolean;
+      guarded?: boolean;
+      withheld?: boolean;
       waitMs: number;
       ttlMinutes?: number;
       reply: Reply<HandoffReport>;
@@ -74,6 +78,7 @@ export type LaneEvent =
   | LaneRequest
   | HandoffNews
   | ViewerEvent
+  | Confirm
   | { type: 'cancel'; reply: unknown }
   | { type: 'withdraw' }
   | { type: 'end'; why: string }
@@ -115,13 +120,6 @@ export function tabRefusal(context: LaneContext, asked: string | undefined): Fau
 /** Why the call at the head of the queue cannot run, on the agent's own turn. */
 export function callRefusal(context: LaneContext): Fault | undefined {
   const { call } = running(context);
-  if (context.denied.includes(call.tool)) {
-    return fault(
-      'REFUSED',
-      `this lane was opened by a client that may not use ${call.tool}`,
-      'open a lane of your own',
-    );
-  }
   const refusal = tabRefusal(context, call.tab);
   // A notice may say what became of the tab.
   return refusal && { ...refusal, what: [refusal.what, ...context.notices].join('; ') };

@@ -3,12 +3,12 @@ import type { LaneRecord } from '../core/registry.ts';
 import { ORPHAN, type TabId } from '../core/tabs.ts';
 import type { laneMachine } from './lane.ts';
 
-type Facts = Omit<LaneRecord, 'tabs' | 'context' | 'lastRef'> & { tabs: TabId[] };
+type Facts = Omit<LaneRecord, 'tabs' | 'context' | 'ports' | 'lastRef'> & { tabs: TabId[] };
 
 /** What the lane would have to be given to go on under another supervisor, were this one to die now. */
 export function laneFacts(snapshot: SnapshotFrom<typeof laneMachine>): Facts {
-  const { lane, label, browser, isolated, denied, ttlMinutes, byUse: tabs, notices, unreported } = snapshot.context;
-  const facts = { lane, label, browser, isolated, denied, ttlMinutes, tabs, deadline: deadlineOf(snapshot) };
+  const { lane, label, browser, jar, rules, ttlMinutes, byUse: tabs, notices, unreported } = snapshot.context;
+  const facts = { lane, label, browser, jar, rules, ttlMinutes, tabs, deadline: deadlineOf(snapshot) };
   if (!snapshot.matches('open') || snapshot.matches({ open: { turn: 'agent' } }))
     return { ...facts, notices, unreported };
   const why = 'the handoff was withdrawn because Pillion restarted; call showBrowser again if it is still needed';

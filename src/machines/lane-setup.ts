@@ -1,6 +1,7 @@
 import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
 import type { Aftermath, Call, CallResult, Outcome } from '../core/call.ts';
 import type { Fault } from '../core/fault.ts';
+import type { JarSpec } from '../core/guards/rules.ts';
 import type { Reply } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
 import { action, task } from './effect.ts';
@@ -23,7 +24,7 @@ import { steps } from './steps.ts';
 /** One call, as its effects need it. `tab` is `undefined` until one has been opened. */
 export interface Work {
   lane: LaneId;
-  isolated: boolean;
+  jar?: JarSpec;
   call: Call;
   tab?: TabId;
   outcome?: Outcome;
@@ -122,15 +123,13 @@ export const laneSetup = setup({
     show: steps(({ context, event, enqueue }) => {
       assertEvent(event, 'ask.show');
       const { unreported } = context;
-      const { reason, until, notifyHuman, waitMs, reply } = event;
+      const { type: _, ...request } = event;
+      const { reply } = request;
       const refusal = event.tab === undefined ? undefined : tabRefusal(context, event.tab);
       if (refusal) return enqueue(() => reply.refuse(refusal));
       enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes, unreported: undefined });
       if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported }));
-      enqueue.sendTo(
-        'handoff',
-        toHandoff({ type: 'show', tab: chooseTab(context, event.tab), reason, until, notifyHuman, waitMs, reply }),
-      );
+      enqueue.sendTo('handoff', toHandoff({ ...request, type: 'show', tab: chooseTab(context, event.tab) }));
     }),
     tellHandoff: steps(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),
     claimScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.claimed', lane })),

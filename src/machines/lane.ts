@@ -16,9 +16,9 @@ import {
 import { laneSetup, PREPARE_DEADLINE_MS, type Work } from './lane-setup.ts';
 
 function work({ context }: { context: LaneContext }): Work {
-  const { lane, isolated, outcome } = context;
+  const { lane, jar, outcome } = context;
   const { call } = running(context);
-  return { lane, isolated, call, outcome, tab: context.tab ?? chooseTab(context, call.tab) };
+  return { lane, jar, call, outcome, tab: context.tab ?? chooseTab(context, call.tab) };
 }
 
 const next = { target: '#lane.open.calls.ready', actions: 'dequeue' } as const;
@@ -53,10 +53,10 @@ export const laneMachine = laneSetup.createMachine({
   invoke: {
     id: 'handoff',
     src: 'handoff',
-    input: ({ context: { lane, label, isolated, handoffTimeoutMs } }) => ({
+    input: ({ context: { lane, label, jar, handoffTimeoutMs } }) => ({
       lane,
       label,
-      isolated,
+      jar,
       timeoutMs: handoffTimeoutMs,
     }),
     onError: {
@@ -81,7 +81,7 @@ export const laneMachine = laneSetup.createMachine({
                 actions: {
                   type: 'runAside',
                   params: ({ context, event: { call, reply } }) => ({
-                    work: { lane: context.lane, isolated: context.isolated, call, tab: chooseTab(context, call.tab) },
+                    work: { lane: context.lane, jar: context.jar, call, tab: chooseTab(context, call.tab) },
                     reply,
                   }),
                 },
@@ -212,6 +212,7 @@ export const laneMachine = laneSetup.createMachine({
               { actions: 'show' },
             ],
             'viewer.*': { actions: { type: 'tellHandoff', params: ({ event }) => event } },
+            confirm: { actions: { type: 'tellHandoff', params: ({ event }) => event } },
             withdraw: { actions: { type: 'tellHandoff', params: { type: 'withdraw' } } },
             'handoff.tab': { actions: { type: 'useTab', params: ({ event }) => event.tab } },
             'handoff.ended': {

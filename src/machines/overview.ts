@@ -1,6 +1,7 @@
 import type { SnapshotFrom, StateValue } from 'xstate';
 import { MAIN } from '../core/backends.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
+import type { Deed } from '../core/guards/deed.ts';
 import type { Ending, ViewerLink } from '../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../core/tabs.ts';
 import type { supervisorMachine } from './supervisor.ts';
@@ -10,7 +11,6 @@ export interface LaneOverview {
   lane: LaneId;
   label?: string;
   browser: string;
-  isolated: boolean;
   tabs: TabId[];
   currentTab?: TabId;
   /** In epoch ms, and only while the lane is quiet. */
@@ -23,6 +23,9 @@ export interface LaneOverview {
     state: string;
     tab?: TabId;
     reason?: string;
+    guarded?: boolean;
+    withheld?: boolean;
+    deed?: Deed;
     /** Present only while the handoff is open, which is as long as its token admits a viewer. */
     link?: ViewerLink;
     /** When it times out unless the person does something, in epoch ms. */
@@ -62,9 +65,9 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
   const browser = snapshot.children.browser?.getSnapshot();
   const lanes = [...context.lanes.values()].map((actor): LaneOverview => {
     const { context, value, children } = actor.getSnapshot();
-    const { lane, label, browser, isolated, tabs, byUse, deadline, queue, callSince: since = 0 } = context;
+    const { lane, label, browser, tabs, byUse, deadline, queue, callSince: since = 0 } = context;
     const handoff = children.handoff?.getSnapshot();
-    const { tab, reason, link, ending, endsAt } = handoff?.context ?? {};
+    const { tab, reason, link, ending, endsAt, guarded, withheld, deed } = handoff?.context ?? {};
     const state = topState(handoff?.value ?? 'hidden');
     const open = state === 'shown' || state === 'awaitingClose';
     const states = [...activeStates('lane', value), ...activeStates('handoff', handoff?.value ?? 'hidden')];
@@ -72,13 +75,12 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       lane,
       label,
       browser,
-      isolated,
       tabs,
       currentTab: byUse.at(-1),
       expiresAt: states.includes('lane.open.ttl.counting') ? deadline : undefined,
       call: queue[0] && { tool: queue[0].call.tool, since, waiting: queue.length - 1 },
       states,
-      handoff: { state, tab, reason, ending, ...(open && { link, endsAt }) },
+      handoff: { state, tab, reason, ending, ...(open && { link, endsAt, guarded, withheld, deed }) },
     };
   });
   return {

@@ -36,7 +36,7 @@ export interface Inheritance extends Pick<Registry, 'lanes' | 'ended'> {
   whyUnknown?: string;
 }
 
-export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'isolated' | 'denied' | 'past'>;
+export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'jar' | 'rules' | 'past'>;
 
 export interface SupervisorContext extends Policy {
   lanes: ReadonlyMap<LaneId, ActorRefFrom<typeof laneMachine>>;
@@ -126,8 +126,8 @@ export const supervisorSetup = setup({
 
     spawnLanes: assign(({ context, spawn }, lanes: NewLane[]) => {
       const { maxTabs, handoffTimeoutMs, now } = context;
-      const spawned = lanes.map(({ lane, label, browser, isolated, denied, past }) => {
-        const input = { lane, label, browser, isolated, denied, past, maxTabs, handoffTimeoutMs, now };
+      const spawned = lanes.map(({ lane, label, browser, jar, rules, past }) => {
+        const input = { lane, label, browser, jar, rules, past, maxTabs, handoffTimeoutMs, now };
         return [lane, spawn('lane', { id: lane, input })] as const;
       });
       return { lanes: new Map([...context.lanes, ...spawned]) };

@@ -59,7 +59,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
   states: {
     running: {
       type: 'parallel',
-      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN, isolated: false, denied: [] }] },
+      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN, rules: {} }] },
       on: {
         'browser.need': { actions: 'askBrowser' },
         'browser.running': { actions: { type: 'awaitStability', params: ({ event }) => event.browser } },

@@ -2,14 +2,19 @@ import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import type { System } from '../actors/system.ts';
 import { fault, PillionError } from '../core/fault.ts';
+import type { Rules } from '../core/guards/rules.ts';
+import type { Terms } from '../core/guards/verdict.ts';
 import { quote } from '../core/text.ts';
+import { throughDoor } from './door.ts';
 
 export interface ToolContext {
   system: System;
   /** For `system.ask`: the tool's deadline, and the client's cancellation. */
   waiting: { deadlineMs: number; signal: AbortSignal };
-  /** The tools that this client was denied. */
-  denied: string[];
+  /** What this client's flags forbid. */
+  rules: Rules;
+  /** What this call is held to, by those and its lane's. */
+  terms: Terms;
   /** Where files may be read and written. Relative paths start at the first. */
   folders: [string, ...string[]];
 }
@@ -31,7 +36,11 @@ interface Definition<Shape extends z.ZodRawShape> {
 
 export interface Tool extends Pick<Definition<never>, 'name' | 'description' | 'annotations'> {
   schema: z.ZodObject;
-  call(args: Record<string, unknown>, signal: AbortSignal, context: Omit<ToolContext, 'waiting'>): Promise<ToolReply>;
+  call(
+    args: Record<string, unknown>,
+    signal: AbortSignal,
+    context: Omit<ToolContext, 'waiting' | 'terms'>,
+  ): Promise<ToolReply>;
 }
 
 /** A tool as one declared value. Its arguments are checked before `run` sees them. */
@@ -48,7 +57,9 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
       const present = Object.entries(given).filter(([key, value]) => value !== null || !(key in input));
       const { success, data: args, error } = schema.safeParse(Object.fromEntries(present), { reportInput: true });
       if (!success) throw badArguments(name, Object.keys(input), error.issues);
-      const reply = await run(args, { ...context, waiting: { signal, deadlineMs: deadlineSeconds(args) * 1000 } });
+      const reply = await throughDoor(name, args, { ...context, signal }, (terms, signal) =>
+        run(args, { ...context, terms, waiting: { signal, deadlineMs: deadlineSeconds(args) * 1000 } }),
+      );
       return typeof reply === 'string' ? { text: reply } : reply;
     },
   };

@@ -10,17 +10,18 @@ export const PAGE_SECONDS = 50;
 export const pageDeadline = () => PAGE_SECONDS + QUEUE_SECONDS;
 
 /** Sends a page tool's call to its lane. */
-export function askPage<Tool extends PageTool>(
+export async function askPage<Tool extends PageTool>(
   tool: Tool,
   given: PageArguments[Tool] & { lane: string; tab?: string },
-  { system, waiting, folders }: ToolContext,
+  { system, waiting, folders, terms }: ToolContext,
   timeoutSeconds = PAGE_SECONDS,
 ): Promise<CallResult<PageOutcome>> {
   const { lane, tab } = given;
-  const call = { tool, tab, args: given, timeoutSeconds, folders };
-  return system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting) as Promise<
-    CallResult<PageOutcome>
-  >;
+  const call = { tool, tab, args: given, timeoutSeconds, folders, terms };
+  const answer = await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting);
+  const result = answer as CallResult<PageOutcome>;
+  if (result.outcome.asked) system.tellLane(lane, { type: 'confirm', tab: result.tab, deed: result.outcome.asked });
+  return result;
 }
 
 /** A report as a reply, with what the lane itself has to tell after the `tab` line. */

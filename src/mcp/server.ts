@@ -32,7 +32,7 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
     try {
       // Every call waits here alike, so calls reach their lane in the order in which they came.
       const folders: ToolContext['folders'] = [await folder(), client.folder, ...client.files];
-      const context = { system, denied: client.denied, folders };
+      const context = { system, rules: client.rules, folders };
       const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
       return {
         content: [{ type: 'text', text: clip(text, REPLY_LIMIT) }, ...(image ? [{ type: 'image', ...image }] : [])],

@@ -36,7 +36,8 @@ export function screenFor(grant: Grant, overview: Overview): ScreenKind | undefi
   const lanes = overview.lanes.filter((lane) => lane.browser === home);
   if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;
   const handoffs = lanes.filter(({ handoff: { state } }) => state === 'shown' || state === 'awaitingClose');
-  if (!display || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
+  const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
+  if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
   if (display.kind === 'desktop' && !grant.afar) return 'window';
   // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
   return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';

@@ -84,7 +84,7 @@ export function simulate(policy = {}, effects = {}) {
     log,
     ask,
     askLane,
-    open: () => ask({ type: 'lane.open', lane: 'a', denied: [] }),
+    open: () => ask({ type: 'lane.open', lane: 'a', rules: {} }),
     call: (timeoutSeconds = 50) => askLane({ type: 'ask.call', call: { tool: 'script', timeoutSeconds } }),
     show: (more) => askLane({ type: 'ask.show', until: 'closed', waitMs: 900_000, ...more }),
     tell: (event) => settle(actor.send(toLane(event))),

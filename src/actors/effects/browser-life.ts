@@ -1,6 +1,7 @@
 import type { ChromeFacts, DisplayFacts } from '../../core/browser-facts.ts';
 import type { CdpNews } from '../../core/cdp-api.ts';
 import { faultOf } from '../../core/fault.ts';
+import { hostRulesIn } from '../../core/guards/host-rules.ts';
 import type { BrowserEvent } from '../../machines/browser.ts';
 import type { World } from './world.ts';
 
@@ -32,6 +33,7 @@ export function connect(
     ...browserPaths,
     source,
     patienceMs,
+    hostRules: hostRulesIn(settings.PILLION_CHROME_ARGS),
     endpoint: facts.chrome?.endpoint ?? '',
     headless: source === 'own' && facts.display?.kind === 'headless',
     display: facts.display?.kind,

@@ -1,6 +1,7 @@
 import { fromCallback, fromPromise } from 'xstate';
 import type { CdpNews } from '../../core/cdp-api.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
+import { deedInShort } from '../../core/guards/deed.ts';
 import { siteOf } from '../../core/screen.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { type HandoffEvent, handoffMachine } from '../../machines/handoff.ts';
@@ -12,22 +13,22 @@ export function handoffIn(world: World) {
   const { of, presenter } = world;
   return handoffMachine.provide({
     actors: {
-      prepare: fromPromise(async ({ input: { lane, isolated, tab: asked }, signal }) => {
+      prepare: fromPromise(async ({ input: { lane, jar, tab: asked }, signal }) => {
         requirePresenter(presenter);
         const { cdp, needBrowser } = of(lane);
         await needBrowser(signal);
         const link = await presenter.link();
         signal.throwIfAborted();
-        return { link, tab: await cdp.call('presentTab', { lane, isolated, tab: asked }) };
+        return { link, tab: await cdp.call('presentTab', { lane, jar, tab: asked }) };
       }),
-      keepScreen: fromCallback(({ input: { link, lane, tab, viewers }, sendBack }) => {
+      keepScreen: fromCallback(({ input: { link, lane, tab, viewers, guarded }, sendBack }) => {
         if (!link) return;
         const stop = new AbortController();
         const tell = (event: HandoffEvent) => sendBack(event);
         // A person who is at the viewer needs no second window.
-        present(world, { link, lane, tab, attended: viewers > 0 }, stop.signal)
+        present(world, { link, lane, tab, guarded, attended: viewers > 0 }, stop.signal)
           .then(({ kind }) => {
-            if (kind === 'desktop' && !stop.signal.aborted) {
+            if (kind === 'desktop' && !guarded && !stop.signal.aborted) {
               const hands = of(lane).cdp.open('hands', { lane });
               hands.onMessage(() => tell({ type: 'viewer.input' }));
               stop.signal.addEventListener('abort', hands.close);
@@ -58,7 +59,11 @@ export function handoffIn(world: World) {
     },
     actions: {
       dismiss: (_, { link }) => link && dismiss(world, link.token),
-      notify(_, { link, lane, tab, label, reason, notifyHuman }) {
+      approve(_, { lane, jar, deed, ending }) {
+        if (deed && ending?.outcome === 'done') of(lane).cdp.call('approve', { lane, jar, deed }).catch(alreadyGone);
+      },
+      notify(_, { link, lane, tab, label, reason: given, deed, notifyHuman }) {
+        const reason = deed ? `May the agent ${deedInShort(deed)}?` : given;
         if (!link || !notifyHuman) return;
         presenter.notifier.call(link, presenter.desktop, async () => {
           const tabs = await of(lane).cdp.call('listTabs', lane, 500).catch(alreadyGone);

@@ -9,17 +9,20 @@ interface Showing {
   lane?: LaneId;
   tab?: TabId;
   attended?: boolean;
+  /** The real window would give the whole browser. */
+  guarded?: boolean;
 }
 
 /** Makes sure that the link leads to a live screen, and that the person has it. It can be repeated. */
 export async function present(world: World, showing: Showing, signal: AbortSignal): Promise<DisplayFacts> {
-  const { link, lane = ORPHAN, tab, attended } = showing;
+  const { link, lane = ORPHAN, tab, attended, guarded } = showing;
   const { cdp, display, presenter, needBrowser } = world.of(lane);
   const facts = await needBrowser(signal);
   await display.screen.check(facts);
   signal.throwIfAborted();
-  if (facts.kind === 'desktop') await cdp.call('raiseWindow', { token: link.token, lane, tab });
-  if (!attended) await presenter.present(link, facts.kind === 'desktop' ? 'panel' : 'full', signal);
+  const inWindow = facts.kind === 'desktop' && !guarded;
+  if (inWindow) await cdp.call('raiseWindow', { token: link.token, lane, tab });
+  if (!attended) await presenter.present(link, inWindow ? 'panel' : 'full', signal);
   return facts;
 }
 

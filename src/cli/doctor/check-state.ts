@@ -37,6 +37,7 @@ function checkFiles(paths: Paths, settings: Settings): Finding[] {
     'profile.json': () => rehearseProfile(load(paths, 'profile.json'), settings),
     'processes.json': () => load(paths, 'processes.json'),
     'lanes.json': () => load(paths, 'lanes.json'),
+    'lock.json': () => load(paths, 'lock.json'),
     'last-stop.json': () => load(paths, 'last-stop.json'),
   };
   return Object.values(checks).flatMap(attempt);

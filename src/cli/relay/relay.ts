@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Catalogue } from '../../core/catalogue.ts';
 import { fault } from '../../core/fault.ts';
+import type { Rules } from '../../core/guards/rules.ts';
 import { failedCall, protocolError, readMessage, result } from './json-rpc.ts';
 import { Uplink } from './uplink.ts';
 
@@ -16,12 +17,12 @@ const tooLarge = fault(
  * Carries MCP between stdio and the supervisor, until the client hangs up. It answers from the catalogue what never
  * changes, so that a client is connected at once, and can be told why if no supervisor can start.
  */
-export async function relay(catalogue: Catalogue, denied: string[], files: string[]): Promise<void> {
+export async function relay(catalogue: Catalogue, rules: Rules, files: string[]): Promise<void> {
   const { version, instructions, protocolVersions } = catalogue;
   const tools = catalogue.tools.map(({ listing }) => listing);
   const toClient = (line: string) => process.stdout.write(`${line}\n`);
   const uplink = new Uplink(
-    { verb: 'serve', folder: process.cwd(), files, listed: tools.map(({ name }) => name), denied },
+    { verb: 'serve', folder: process.cwd(), files, listed: tools.map(({ name }) => name), rules },
     toClient,
   );
 

@@ -10,8 +10,10 @@ import {
   type Status,
   type Welcome,
 } from '../../core/greeting.ts';
+import { deedInShort } from '../../core/guards/deed.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import { jsonLine } from '../../core/json-line.ts';
+import { quote } from '../../core/text.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { serveMcp } from '../../mcp/server.ts';
 import { socketTransport } from '../../mcp/socket-transport.ts';
@@ -65,6 +67,8 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
       );
       return null;
     case 'show': {
+      const questions = withheldLinks(system);
+      if (questions[0]) return { url: questions[0].url, opened: false, waiting: questions };
       const link = await system.ask<ViewerLink>((reply) => ({ type: 'person.show', reply }), waiting);
       return { url: link.url, opened: link.presenter === 'local' };
     }
@@ -73,6 +77,9 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
       await presenter.present(link);
       return { url: link.url, opened: link.presenter === 'local' };
     }
+    case 'lock':
+      system.lock.review();
+      return null;
     case 'hide':
       await system.ask<void>((reply) => ({ type: 'person.hide', force: greeted.force, reply }), waiting);
       return null;
@@ -82,6 +89,14 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
     case 'status':
       return statusOf(system);
   }
+}
+
+/** The handoffs that only the person can be sent to. */
+function withheldLinks(system: System): { url: string; what: string }[] {
+  return system.overview().lanes.flatMap(({ label, handoff: { link, withheld, deed } }) => {
+    const what = `${label ? quote(label) : 'An agent'} ${deed ? `wants to ${deedInShort(deed)}` : 'has called for you'}.`;
+    return link && withheld ? { url: link.url, what } : [];
+  });
 }
 
 function statusOf(system: System): Status {

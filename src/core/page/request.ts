@@ -1,4 +1,6 @@
 import type { Fault } from '../fault.ts';
+import type { Deed } from '../guards/deed.ts';
+import type { Terms } from '../guards/verdict.ts';
 import type { OpenDialog } from '../tabs.ts';
 import type { Step } from './step.ts';
 
@@ -35,12 +37,15 @@ export interface PageCall<Tool extends PageTool = PageTool> {
   timeoutSeconds: number;
   /** Where files may be read and written. Relative paths start at the first. */
   folders: string[];
+  terms: Terms;
 }
 
 /** What a page tool gives. The supervisor adds its own lines to the head. */
 export interface PageOutcome {
   /** A failure's line comes first in the reply, and the rest follows it. */
   fault?: Fault;
+  /** What the call stopped to ask the person. */
+  asked?: Deed;
   head: string[];
   /** All that follows the head, starting with `page` or `changes` for a report. */
   body?: string;

@@ -23,7 +23,7 @@ export const browserStatus = defineTool({
       tabs,
       wedged,
       profile: system.settings.PILLION_BROWSER === 'own' ? system.paths.profile : null,
-      locked: false,
+      locked: system.lock.closed,
       lastStop: system.lastStop,
       warnings: system.warnings.length > 0 ? system.warnings.map(faultText) : undefined,
     });

@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { MAIN, unknownBrowser } from '../../core/backends.ts';
 import { PillionError } from '../../core/fault.ts';
+import { whyUnfenceable } from '../../core/guards/fence.ts';
+import { jarFor } from '../../core/guards/rules.ts';
 import { sourcesOf } from '../../core/settings.ts';
 import { defineTool } from '../define-tool.ts';
 
@@ -12,13 +14,19 @@ export const openLane = defineTool({
   input: {
     label: z.string().max(200).optional().describe('Shown to the person; up to 200 characters'),
     isolated: z.boolean().optional().describe("An empty cookie jar instead of the person's logins"),
+    readOnly: z.boolean().optional().describe('Only navigate and look'),
     browser: z.string().trim().toLowerCase().optional().describe('A name from browserStatus'),
   },
-  async run({ label, isolated = false, browser = MAIN }, { system, waiting, denied }) {
-    const known = [...sourcesOf(system.settings).keys()];
-    if (!known.includes(browser)) throw new PillionError(unknownBrowser(browser, known));
+  async run({ label, isolated = false, readOnly, browser = MAIN }, { system, waiting, rules: flags }) {
+    const sources = sourcesOf(system.settings);
+    const source = sources.get(browser);
+    if (!source) throw new PillionError(unknownBrowser(browser, [...sources.keys()]));
+    const unfenceable = flags.fence && whyUnfenceable(source, system.settings.PILLION_CHROME_ARGS);
+    if (unfenceable) throw new PillionError(unfenceable);
     const lane = randomBytes(8).toString('hex');
-    await system.ask((reply) => ({ type: 'lane.open', lane, label, browser, isolated, denied, reply }), waiting);
+    const rules = { ...flags, readOnly };
+    const jar = jarFor(lane, isolated, rules);
+    await system.ask((reply) => ({ type: 'lane.open', lane, label, browser, jar, rules, reply }), waiting);
     const unwritten = system.keepLanes();
     if (!unwritten) return lane;
     system.tellLane(lane, { type: 'end', why: 'it could not be recorded' });

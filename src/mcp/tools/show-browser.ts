@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deedInShort } from '../../core/guards/deed.ts';
 import type { HandoffReport, Outcome } from '../../core/handoff.ts';
 import type { Notified } from '../../core/notified.ts';
 import { alreadyGone } from '../../core/within.ts';
@@ -34,10 +35,11 @@ export const showBrowser = defineTool({
     ttlMinutes: ttlMinutes().optional(),
   },
   deadlineSeconds: ({ waitSeconds }) => waitSeconds + 150,
-  async run({ lane, waitSeconds, ...rest }, { system, waiting }) {
-    const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest } as const;
+  async run({ lane, waitSeconds, ...rest }, { system, waiting, terms }) {
+    const guards = { guarded: terms.guarded, withheld: terms.confirm.length > 0 };
+    const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest, ...guards } as const;
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
-    const { state, outcome, note, tab, link } = report;
+    const { state, outcome, note, tab, link, withheld } = report;
     const changes = outcome && (await system.cdpOf(lane).call('personChanges', lane).catch(alreadyGone));
     const notified = link && (await system.presenter.notifier.outcome(link));
     return JSON.stringify({
@@ -45,7 +47,7 @@ export const showBrowser = defineTool({
       outcome,
       note,
       tab,
-      url: !outcome && link?.presenter === 'web' ? link.url : undefined,
+      url: !outcome && !withheld && link?.presenter === 'web' ? link.url : undefined,
       changes,
       notified,
       hint: hint(report) + (outcome ? '' : noticeHint(notified)),
@@ -53,9 +55,13 @@ export const showBrowser = defineTool({
   },
 });
 
-function hint({ state, outcome, link }: HandoffReport): string {
+function hint({ state, outcome, link, withheld, deed }: HandoffReport): string {
+  if (outcome === 'done' && deed) return `The person allows you to ${deedInShort(deed)}. Repeat what was stopped.`;
+  if (outcome === 'timeout' && deed) return 'The person did not respond. Repeating what was stopped asks again.';
   if (outcome) return AFTER[outcome];
   if (state === 'awaitingClose') return `The person has control; ${WAIT}.`;
+  if (withheld && link?.presenter === 'web')
+    return `The link is for the person alone: ask them to run \`pillion show\`, then ${WAIT}.`;
   return link?.presenter === 'web'
     ? `Give the person this url, then ${WAIT}.`
     : `A window is open on the person's desktop; ${WAIT}.`;

@@ -1,8 +1,12 @@
 import type { CdpNews, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
+import type { ScreenRequest } from '../../core/screen.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import type { Connection } from './connection.ts';
 import { Cookies } from './cookies.ts';
 import { Downloads } from './downloads.ts';
+import { Checkpoint } from './guards/checkpoint.ts';
+import { guardLanes } from './guards/guard-lanes.ts';
+import { Jars } from './jars/jars.ts';
 import { Lane } from './lane.ts';
 import { reachChrome } from './reach-chrome.ts';
 import type { Tab } from './tab.ts';
@@ -23,6 +27,10 @@ export class Browser {
   readonly tabs: Tabs;
   readonly downloads: Downloads;
   readonly cookies: Cookies;
+  readonly jars: Jars;
+  readonly checkpoint: Checkpoint;
+  /** The screens that viewers have open. */
+  readonly screens = new Set<ScreenRequest>();
   readonly curtain?: Curtain;
   readonly tell: (news: CdpNews) => void;
   readonly lanes = new Map<LaneId, Lane>();
@@ -37,12 +45,9 @@ export class Browser {
     });
     // Tabs that go with the connection were lost, not closed, and their lanes are told so.
     tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));
+    await browser.jars.adopt();
     await Promise.all([tabs.start(), downloads.allow(), listenForViews(browser)]);
     for (const { lane, tab } of settings.held.tabs) if (!tabs.find(tab)) tell({ type: 'tab.closed', lane, tab });
-    // Chrome forgets where downloads go when the connection that told it closes.
-    await Promise.allSettled(
-      Object.values(settings.held.lanes).map(({ context }) => context && downloads.allow(context)),
-    );
     return browser;
   }
 
@@ -54,10 +59,13 @@ export class Browser {
     if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
     this.cookies = new Cookies(connection, this.tabs);
     this.downloads = new Downloads(connection.root, this.tabs, settings);
+    this.jars = new Jars(this);
+    this.checkpoint = new Checkpoint(this);
+    guardLanes(this);
   }
 
-  lane({ lane: id, isolated }: Omit<TabRequest, 'tab'>): Lane {
-    const lane = this.lanes.get(id) ?? new Lane(this, id, isolated);
+  lane({ lane: id, jar }: Omit<TabRequest, 'tab'>): Lane {
+    const lane = this.lanes.get(id) ?? new Lane(this, id, jar);
     this.lanes.set(id, lane);
     return lane;
   }
@@ -67,10 +75,11 @@ export class Browser {
   }
 
   async endLane(id: LaneId): Promise<void> {
-    const lane = this.lane({ lane: id, isolated: false });
+    const lane = this.lane({ lane: id });
     this.lanes.delete(id);
     await lane.end();
     await this.tabs.close(this.tabs.of(id));
     this.downloads.forget(id);
+    await lane.approvals.end();
   }
 }

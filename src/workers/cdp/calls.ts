@@ -21,6 +21,7 @@ export const calls: {
   raiseWindow: ({ curtain }, { token, lane, tab }) => curtain?.raise(token, lane, tab),
   lowerWindow: ({ curtain }, token) => curtain?.lower(token),
   personChanges: ({ lanes }, lane) => lanes.get(lane)?.pages.personChanges?.(),
+  approve: (browser, request) => browser.lane(request).approvals.grant(request.deed),
   openTab: async (browser, request) => (await browser.lane(request).openTab()).id,
   runPageTool: (browser, request) => browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call),
   async abortPageTool({ lanes, tabs }, { lane, free }) {

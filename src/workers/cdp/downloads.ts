@@ -30,6 +30,8 @@ const WAIT_MS = 2000;
 export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   /** Chrome writes here, by id, and Playwright reads here. */
   readonly incoming: string;
+  /** One that this turns down is nobody's, and is not kept. */
+  admits: (begun: Protocol.Browser.DownloadWillBeginEvent) => boolean = () => true;
   readonly #folder: string;
   readonly #root: Session;
   readonly #downloads = new Map<string, Download>();
@@ -42,7 +44,9 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     this.incoming = incoming;
     rmSync(this.incoming, { recursive: true, force: true });
     mkdirSync(this.incoming, { recursive: true });
-    root.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename: name }) => {
+    root.on('Browser.downloadWillBegin', (begun) => {
+      if (!this.admits(begun)) return;
+      const { guid, frameId, suggestedFilename: name } = begun;
       let end = () => {};
       const ended = new Promise<void>((resolve) => {
         end = resolve;

@@ -1,10 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { WallCheck } from '../../core/blocked.ts';
 import type { Aftermath } from '../../core/call.ts';
-import type { Inspection, LaneHolds, ScriptAccess } from '../../core/cdp-api.ts';
+import type { Inspection, JarHolds, LaneHolds, ScriptAccess } from '../../core/cdp-api.ts';
+import type { JarSpec } from '../../core/guards/rules.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
+import { Approvals } from './guards/approvals.ts';
+import { Refusals } from './guards/refusals.ts';
+import type { Jar } from './jars/jar.ts';
 import { Pages } from './page/pages.ts';
 import { RefNumbers } from './page/ref-numbers.ts';
 import type { Tab } from './tab.ts';
@@ -15,23 +19,27 @@ const NAVIGATION_PATIENCE_MS = 10_000;
 /** A lane's part of the browser: its cookie jar, and its script's view of its tabs. */
 export class Lane {
   readonly id: LaneId;
-  readonly isolated: boolean;
+  /** With none, the lane uses the profile. */
+  readonly jar?: Jar;
+  readonly approvals: Approvals;
+  readonly refusals: Refusals;
   /** Admits the lane's script thread. It changes when a script is cut off, so that one cannot come back. */
   key = randomUUID();
   view?: View;
   readonly pages: Pages;
   readonly #browser: Browser;
-  #context?: Promise<string>;
+  #told?: JarHolds;
   #check?: { run: number; result: Promise<WallCheck> };
   readonly #announced = new WeakSet<Tab>();
   #notices: string[] = [];
 
-  constructor(browser: Browser, id: LaneId, isolated: boolean) {
+  constructor(browser: Browser, id: LaneId, jar?: JarSpec) {
     this.#browser = browser;
     this.id = id;
-    this.isolated = isolated;
-    const { context, lastRef = 0 } = browser.settings.held.lanes[id] ?? {};
-    if (context) this.#context = Promise.resolve(context);
+    this.jar = jar && browser.jars.join(id, jar);
+    this.approvals = new Approvals(browser, id);
+    this.refusals = new Refusals(browser.connection);
+    const { lastRef = 0 } = browser.settings.held.lanes[id] ?? {};
     this.pages = new Pages(browser, this, new RefNumbers(lastRef, (lastRef) => this.#tell({ lastRef })));
   }
 
@@ -50,10 +58,16 @@ export class Lane {
     return this.#notices.splice(0);
   }
 
-  /** The id of the lane's own browser context, if it is isolated. */
+  notice(text: string): void {
+    this.#notices.push(text);
+  }
+
+  /** The id of its jar's browser context, if it has a jar. */
   async context(): Promise<string | undefined> {
-    if (this.isolated) this.#context ??= this.#createContext();
-    return this.#context;
+    const holds = await this.jar?.open();
+    if (holds && holds !== this.#told) this.#tell({ ...holds, jar: this.jar?.spec });
+    this.#told = holds;
+    return holds?.context;
   }
 
   async openTab(): Promise<Tab> {
@@ -113,9 +127,7 @@ export class Lane {
   async end(): Promise<void> {
     this.pages.abort();
     await this.view?.close();
-    const browserContextId = await this.#context;
-    if (browserContextId)
-      await this.#browser.connection.root.send('Target.disposeBrowserContext', { browserContextId });
+    await this.#browser.jars.leave(this.id);
   }
 
   /** One check for each run, whether the script's thread or the supervisor asks first. */
@@ -130,12 +142,5 @@ export class Lane {
 
   async #free(tab: Tab): Promise<void> {
     this.#notices.push(...((await tab.free().catch(alreadyGone)) ?? []));
-  }
-
-  async #createContext(): Promise<string> {
-    const { browserContextId } = await this.#browser.connection.root.send('Target.createBrowserContext', {});
-    this.#tell({ context: browserContextId });
-    await this.#browser.downloads.allow(browserContextId);
-    return browserContextId;
   }
 }

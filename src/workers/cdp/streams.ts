@@ -15,5 +15,9 @@ export const streams: {
 } = {
   wall: watchWall,
   hands: watchHands,
-  screencast: serveScreen,
+  screencast(browser, request, channel) {
+    browser.screens.add(request);
+    channel.onClose(() => browser.screens.delete(request));
+    serveScreen(browser, request, channel);
+  },
 };

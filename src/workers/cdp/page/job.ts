@@ -1,3 +1,4 @@
+import type { Terms } from '../../../core/guards/verdict.ts';
 import type { Browser } from '../browser.ts';
 import type { Lane } from '../lane.ts';
 import type { Files } from './files.ts';
@@ -9,6 +10,7 @@ export interface Job {
   lane: Lane;
   page: Page;
   files: Files;
+  terms: Terms;
   /** Aborted when the call is cancelled or out of time. Nothing may reach the page after that. */
   signal: AbortSignal;
 }

@@ -1,6 +1,7 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { PageCall, PageOutcome } from '../../../core/page/request.ts';
 import type { Browser } from '../browser.ts';
+import { oversee } from '../guards/oversee.ts';
 import type { Lane } from '../lane.ts';
 import type { Tab } from '../tab.ts';
 import { Files } from './files.ts';
@@ -39,7 +40,8 @@ export class Pages {
     this.#running.set(abort, page);
     try {
       await tab.resumed;
-      return await runPageTool({ browser, lane: this.#lane, page, files, signal: abort.signal }, call);
+      const job = { browser, lane: this.#lane, page, files, terms: call.terms, signal: abort.signal };
+      return await oversee(job, call, () => runPageTool(job, call));
     } finally {
       this.#running.delete(abort);
     }

@@ -28,7 +28,7 @@ export function lasts(method: string, { source }: Record<string, unknown>): bool
 
 export function staysInTab(method: string, lane: Lane): boolean {
   if (method === 'Target.setAutoAttach') return true;
-  if (WIPES_THE_JAR.includes(method) && !lane.isolated) return false;
+  if (WIPES_THE_JAR.includes(method) && !lane.jar) return false;
   return !BROWSER_WIDE.test(method) && !ANSWERED_HERE.includes(method);
 }
 
@@ -84,7 +84,7 @@ export async function answerForBrowser(asked: Asked): Promise<object> {
     case 'Browser.resetPermissions':
     case 'Network.clearBrowserCookies':
     case 'Network.clearBrowserCache':
-      if (lane.isolated) return pass({ browserContextId: await lane.context() });
+      if (lane.jar) return pass({ browserContextId: await lane.context() });
       throw new Error(`[REFUSED] ${method} would change the profile that all lanes share -- use an isolated lane`);
     case 'Browser.cancelDownload':
       if (browser.downloads.laneOf(String(params.guid)) !== lane.id) break;

@@ -4,7 +4,7 @@ export type Conclusion = { value?: unknown } | { thrown: string } | { notJson: s
  * Runs in the page's own world, from its text, so it may use nothing outside itself. It makes a plain copy of the
  * result for Chrome to serialise, since pages replace `JSON.stringify` and give arrays a `toJSON`.
  */
-export async function conclude(run: () => Promise<unknown>, room: number, element?: unknown): Promise<Conclusion> {
+export async function conclude(run: () => unknown, room: number, waits: boolean, element?: unknown): Promise<Conclusion> {
   const describe = (error: unknown) => {
     const { name, message } = Object(error);
     if (typeof message === 'string') return `${name ?? 'Error'}: ${message}`;
@@ -34,7 +34,7 @@ export async function conclude(run: () => Promise<unknown>, room: number, elemen
     if (open.length > 200) refuse('nested too deeply');
     if (kind !== 'Object' && typeof object.nodeType === 'number') refuse(`a DOM node (${kind})`);
     if (/^(Window|Promise|RegExp|ArrayBuffer|Blob|Response|(Weak)?(Map|Set))$/.test(kind)) refuse(`a ${kind}`);
-    if (kind === 'Error' || kind === 'DOMException') return { name: object.name, message: object.message };
+    if (kind === 'Error' || kind === 'DOMException') return { name: String(object.name), message: String(object.message) };
 
     open[open.length] = value;
     let result: unknown;
@@ -61,8 +61,10 @@ export async function conclude(run: () => Promise<unknown>, room: number, elemen
 
   let result: unknown;
   try {
-    result = await run();
-    if (typeof result === 'function') result = await (element ? result.call(element, element) : result());
+    // Chrome cannot check for side effects past an `await`.
+    result = waits ? await run() : run();
+    if (typeof result === 'function') result = element ? result.call(element, element) : result();
+    if (waits) result = await result;
   } catch (error) {
     return { thrown: describe(error) };
   }

@@ -10,6 +10,7 @@ import type { Hand } from './hand.ts';
 import type { Spot } from './locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from './mouse.ts';
 import { arm, arrive } from './pointer.ts';
+import { vetDrop, vetPress } from './vet.ts';
 
 /** The first moves, which take a library past the distance at which it lifts the element. */
 const LIFT_PX = [3, 7, 12, 18];
@@ -29,6 +30,9 @@ export async function drag(hand: Hand, source: Spot, { to, dx = 0, dy = 0 }: Ste
   await withAim(hand, source, false, async (aimed) => {
     const disarm = await arm(hand, source, aimed);
     await arrive(hand, source, aimed.point);
+    // A drag that ends where it began is a click, and one that ends on a field can put text in it.
+    await vetPress(hand, source);
+    await vetDrop(hand, goal ?? { x: aimed.point.x + dx, y: aimed.point.y + dy });
     await Promise.all(worlds.map((each) => watchEffects(hand, each, each === world ? source.id : undefined)));
     await carrier.press(aimed.point);
     const { blocked } = await disarm();

@@ -9,6 +9,7 @@ import type { Hand } from './hand.ts';
 import { awaitFocus, liftKey, strike } from './keyboard.ts';
 import { nudge } from './nudge.ts';
 import { type } from './type.ts';
+import { vetField } from './vet.ts';
 
 const MAX_RETYPED = 200;
 const MAX_ARROWS = 500;
@@ -18,6 +19,7 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
   const before = await world.call('enterField', targetId);
   await awaitFocus(hand, world);
   const { id, kind } = before;
+  await vetField(hand, { world, id });
   const token = hand.token(world);
   const read = () => world.call('fieldState', id, targetId);
   let wanted = text;

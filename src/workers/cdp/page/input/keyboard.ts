@@ -11,6 +11,7 @@ import {
 import type { Step } from '../../../../core/page/step.ts';
 import type { World } from '../world.ts';
 import type { Hand } from './hand.ts';
+import { vetKey, vetsKeys } from './vet.ts';
 
 const FOCUS_MS = 2000;
 export const ON_MAC = process.platform === 'darwin';
@@ -30,8 +31,9 @@ export function chordOf(text: string): Chord {
 }
 
 /** Presses and releases a key with its modifiers. */
-export function strike(hand: Hand, chord: Chord | string): Promise<unknown> {
+export async function strike(hand: Hand, chord: Chord | string): Promise<unknown> {
   if (typeof chord === 'string') return strike(hand, chordOf(chord));
+  if (vetsKeys(hand)) await vetKey(hand, chord);
   const { held, key } = chord;
   const text = held.every((modifier) => modifier === 'Shift') ? key.text : undefined;
   const command = commandOf(chord);

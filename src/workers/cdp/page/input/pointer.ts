@@ -8,6 +8,7 @@ import type { Hand } from './hand.ts';
 import { holding } from './keyboard.ts';
 import type { Spot } from './locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from './mouse.ts';
+import { vetPress, vetsPresses } from './vet.ts';
 
 export type Gesture = 'click' | 'dblclick' | 'rightclick' | 'tap';
 
@@ -26,8 +27,9 @@ export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: 
     const disarm = await arm(hand, spot, aimed);
     // Chrome holds a lone move until the next frame, and a press behind it sends both on at once. That is safe only
     // where the guard sees everything: with frames, the move has to show where the press will go.
-    const alone = hand.page.tab.frames.all().length === 1;
+    const alone = hand.page.tab.frames.all().length === 1 && !vetsPresses(hand);
     if (!alone && !(await arrive(hand, spot, point, modifiers))) return disarm().then(() => ELUSIVE);
+    if (gesture !== 'rightclick') await vetPress(hand, spot);
     await holding(hand, held, () => [
       ...(alone && gesture !== 'tap' ? [moveMouse(hand, point, modifiers)] : []),
       ...strokes(hand, gesture, point, modifiers),

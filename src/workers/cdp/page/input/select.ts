@@ -8,6 +8,7 @@ import type { Hand } from './hand.ts';
 import { ON_MAC, strike } from './keyboard.ts';
 import { nudge } from './nudge.ts';
 import { click } from './pointer.ts';
+import { vetField } from './vet.ts';
 
 /** How long a list is given to open or to show a choice, and to fetch the options for a text. */
 const OPEN_MS = 1000;
@@ -16,6 +17,7 @@ const MAX_PAGES = 400;
 
 export async function select(hand: Hand, { world, id: targetId }: Target, values: string[]): Promise<void> {
   const { id, kind, label } = await world.call('openChoice', targetId);
+  await vetField(hand, { world, id });
   if (kind === 'native') return selectNative(hand, { world, id }, label, values);
   if (kind === 'suggests') return void (await fill(hand, { world, id }, values.join(',')));
   try {

@@ -73,9 +73,12 @@ function fileShownIn({ walls, frames, targetId }: Tab): string | undefined {
 }
 
 async function byAddress(watch: Watch, given: string, deadline: number): Promise<Download | undefined> {
-  const { page } = watch.job;
+  const { page, lane } = watch.job;
   const base = (await page.mainFrame()).url;
   const { protocol, href } = linkOf(given, base);
+  const refusal = /^https?:$/.test(protocol) && lane.jar?.refusalOf(href, 'GET');
+  if (refusal) throw new PillionError(refusal);
+  lane.approvals.require({ kind: 'download', url: href, details: [] });
   if (/^https?:$/.test(protocol)) return fetchAsDownload(watch.job, href, base, deadline);
   if (protocol !== 'blob:' && protocol !== 'data:')
     throw new PillionError(

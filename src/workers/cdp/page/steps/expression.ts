@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { type Fault, fault, PillionError } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 import type { Page } from '../page.ts';
 import { CALL_GROUP } from '../world.ts';
@@ -8,12 +8,17 @@ import { CALL_GROUP } from '../world.ts';
 const RUN_MS = 1000;
 
 /** Whether an expression is true in the page's own world. A function is called, and a promise awaited. */
-export async function testExpression(page: Page, source: string): Promise<{ holds?: boolean; thrown?: string }> {
+export async function testExpression(
+  page: Page,
+  source: string,
+  sideEffects?: Fault,
+): Promise<{ holds?: boolean; thrown?: string }> {
   const run = (expression: string) =>
     page.guard(
       page.tab.session.send('Runtime.evaluate', {
         expression,
-        awaitPromise: true,
+        awaitPromise: !sideEffects,
+        throwOnSideEffect: !!sideEffects,
         silent: true,
         timeout: RUN_MS,
         objectGroup: CALL_GROUP,
@@ -21,10 +26,12 @@ export async function testExpression(page: Page, source: string): Promise<{ hold
     );
   const body = source.trim().replace(/;+$/, '');
   let { result, exceptionDetails } = await run(
-    `(async (value) => typeof value === 'function' ? value() : value)((${body}\n))`,
+    `(${sideEffects ? '' : 'async '}(value) => typeof value === 'function' ? value() : value)((${body}\n))`,
   );
   // Several statements give the last one's value. The block lets their declarations be made again.
   if (isMalformed(exceptionDetails)) ({ result, exceptionDetails } = await run(`{${source}\n}`));
+  if (sideEffects && (exceptionDetails?.exception?.className === 'EvalError' || result.subtype === 'promise'))
+    throw new PillionError(sideEffects);
   if (!exceptionDetails) return { holds: isTruthy(result) };
   const [thrown = ''] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n');
   if (!isMalformed(exceptionDetails)) return { thrown };

@@ -5,7 +5,7 @@ import { showsText } from '../../../../core/page/shows-text.ts';
 import type { Step } from '../../../../core/page/step.ts';
 import { quote } from '../../../../core/text.ts';
 import { CdpError } from '../../session.ts';
-import type { Page } from '../page.ts';
+import type { Job } from '../job.ts';
 import type { Watch } from '../settle/watch.ts';
 import { takeSnapshot } from '../snapshot.ts';
 import { matchSelector } from '../target.ts';
@@ -32,7 +32,7 @@ export async function wait(watch: Watch, step: Step): Promise<void> {
     await watch.until(deadline, () => !tab.navigating);
     const began = awakeNow();
     if (!tab.navigating) {
-      const looking = look(page, step).catch(ifReplaced);
+      const looking = look(watch.job, step).catch(ifReplaced);
       found = await watch.until(Math.max(deadline, began + LOOK_MS), () => tab.navigating, looking);
     }
     if (found?.holds === !step.gone) return;
@@ -47,9 +47,9 @@ export async function wait(watch: Watch, step: Step): Promise<void> {
   throw timedOut(step, tab.navigating, found?.thrown);
 }
 
-async function look(page: Page, { text, selector, expression = '' }: Step): Promise<Finding> {
+async function look({ page, terms }: Job, { text, selector, expression = '' }: Step): Promise<Finding> {
   if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
-  if (selector === undefined) return testExpression(page, expression);
+  if (selector === undefined) return testExpression(page, expression, terms.sideEffects);
   let matches = await matchSelector(page, selector);
   // A look finds the closed shadow roots.
   if (matches.length === 0) matches = await takeSnapshot(page).then(() => matchSelector(page, selector));

@@ -63,6 +63,7 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     job.signal.throwIfAborted();
     const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
     let recheck: Recheck | undefined;
+    job.lane.approvals.nextStep(step.do);
     let fault = await runStep(watch, step, (given) => {
       recheck = given;
     }).then(() => undefined, faultOf);
@@ -80,6 +81,8 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
       return { ran: index, settled, why: `step ${index + 1} (${step.do}) failed`, fault };
     }
     if (next?.do !== 'wait') settled = await settle(watch, settlingFor(step, next));
+    fault = job.lane.approvals.pending;
+    if (fault) return { ran: index, settled, why: `step ${index + 1} (${step.do}) was held`, fault };
     if (next?.do !== 'wait' && settlingFor(step, next).patient && !tab.dialog && !tab.navigating) {
       fault = await recheck?.().catch(() => undefined);
       if (fault) return { ran: index, settled, why: `step ${index + 1} (${step.do}) failed`, fault };

@@ -12,7 +12,7 @@ import { requireDocument } from '../require-document.ts';
 import { type Target, targetOfRef } from '../target.ts';
 import { CALL_GROUP } from '../world.ts';
 
-const HOW = { awaitPromise: true, returnByValue: true, userGesture: true, silent: true };
+const HOW = { awaitPromise: true, returnByValue: true, silent: true };
 const STANDS = 'what ran before that stands; correct it, and go on from there';
 
 /** Runs a caller's JavaScript, once, in the page's own world. */
@@ -20,7 +20,9 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const { page, lane, signal } = job;
   // The parser is loaded late, so that it does not slow the first page.
   const { functionBody } = await import('../evaluate/function-body.ts');
-  const run = `async () => {${functionBody(expression)}\n}`;
+  const { sideEffects } = job.terms;
+  const how = { ...HOW, throwOnSideEffect: !!sideEffects, userGesture: !sideEffects };
+  const run = `${sideEffects ? '' : 'async '}() => {${functionBody(expression)}\n}`;
   await requireDocument(job);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const objectId = target && (await page.guard(inMainWorld(target)));
@@ -31,12 +33,15 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const work = objectId
     ? session.send('Runtime.callFunctionOn', {
         objectId,
-        functionDeclaration: `function () { return (${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, this); }`,
-        ...HOW,
+        functionDeclaration: `function () { return (${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects}, this); }`,
+        ...how,
       })
-    : session.send('Runtime.evaluate', { expression: `(${conclude})(${run}, ${MAX_RESULT_CHARACTERS})`, ...HOW });
+    : session.send('Runtime.evaluate', { expression: `(${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects})`, ...how });
   try {
-    return { head: [], json: jsonOf(await watchLoop(job, session, work)), notices: lane.takeNotices() };
+    const answer = await watchLoop(job, session, work);
+    // `conclude` catches all that the expression itself can throw.
+    if (sideEffects && answer.exceptionDetails) throw new PillionError(sideEffects);
+    return { head: [], json: jsonOf(answer), notices: lane.takeNotices() };
   } catch (error) {
     if (faultOf(error).code !== 'DIALOG_OPEN') throw explain(job, error);
     return { head: [], json: 'null', dialog: page.tab.dialog, notices: lane.takeNotices() };

@@ -215,7 +215,7 @@ function focusLost(element: Element) {
   return { code: 'NO_EFFECT', what: `${labelOf(element)} did not get the input: the page ${where}`, next } as const;
 }
 
-function focusedElement(): Element | null {
+export function focusedElement(): Element | null {
   let active = document.activeElement;
   while (active && shadowOf(active)?.activeElement) active = shadowOf(active)?.activeElement ?? null;
   return active;

@@ -22,6 +22,7 @@ export {
 } from './field.ts';
 export { fileInputOf, fileInputTakes } from './file-input.ts';
 export { armPointer, disarmInput, pointerArrived, tapEnded } from './guard.ts';
+export { fieldFacts, keyIntent, pressIntent } from './intent.ts';
 export { afterFrame, afterTask, holdElement } from './moment.ts';
 export { commitValue, hearValue, selectedLabels, stageOptions, stageValue } from './picker.ts';
 export { scrollFrameOwner, scrollNear, scrollPage } from './scroll.ts';

@@ -1,0 +1,62 @@
+import { addressRange } from '../core/guards/addresses.ts';
+import { CONFIRMABLE } from '../core/guards/deed.ts';
+import { originPattern } from '../core/guards/origins.ts';
+import { type Fence, isGuarded, type Rules } from '../core/guards/rules.ts';
+import { quote } from '../core/text.ts';
+import { type Flags, UsageError } from './verbs.ts';
+
+const OPTIONAL_TOOLS = ['script', 'evaluate'];
+const ORIGINS = 'origins such as https://example.com, *.example.com or localhost:3000, with no path';
+const RANGES = 'addresses or ranges such as 192.168.1.20 or 10.0.0.0/8';
+
+/** What the flags of `serve` forbid. */
+export function rulesOf(flags: Flags): Rules {
+  const allowed = wordsOf(flags, 'allow', OPTIONAL_TOOLS);
+  const refused = wordsOf(flags, 'deny', [...OPTIONAL_TOOLS, 'credentials']);
+  const both = allowed.find((name) => refused.includes(name));
+  if (both) throw new UsageError(`${both} is in both --allow and --deny`);
+  const guards = {
+    fence: fenceOf(flags),
+    confirm: wordsOf(flags, 'confirm', CONFIRMABLE),
+    denyCredentials: refused.includes('credentials'),
+  };
+  // A script is the caller's own program, and no guard can hold it.
+  const unlessAllowed = isGuarded(guards) ? ['script'] : [];
+  const isDenied = (tool: string) =>
+    refused.includes(tool) || (unlessAllowed.includes(tool) && !allowed.includes(tool));
+  return { denied: OPTIONAL_TOOLS.filter(isDenied), ...guards };
+}
+
+export function wordsOf<Word extends string>(flags: Flags, flag: string, known: readonly Word[]): Word[] {
+  return listOf(flags, flag, (word) => known.find((each) => each === word.toLowerCase()), known.join(' or ')) ?? [];
+}
+
+function fenceOf(flags: Flags): Fence | undefined {
+  const read = listOf(flags, 'read-origins', originPattern, ORIGINS);
+  const write = listOf(flags, 'write-origins', originPattern, ORIGINS);
+  const origins = read || write ? { read: read ?? [], write: write ?? [] } : undefined;
+  const addresses = listOf(flags, 'allow-address', addressRange, RANGES) ?? (flags['public-only'] ? [] : undefined);
+  return origins || addresses ? { origins, addresses } : undefined;
+}
+
+/** A flag's values, whether it was repeated or given a list. An empty one is a mistake, and never means "no guard". */
+function listOf<Value>(
+  flags: Flags,
+  flag: string,
+  parse: (word: string) => Value | undefined,
+  expected: string,
+): Value[] | undefined {
+  if (flags[flag] === undefined) return undefined;
+  // A client's settings file passes through no shell, so quotes arrive as they were typed.
+  const words = [flags[flag]]
+    .flat()
+    .join()
+    .split(/[\s,;"']+/)
+    .filter(Boolean);
+  const values = (words.length > 0 ? words : ['']).map((word) => {
+    const value = parse(word);
+    if (value === undefined) throw new UsageError(`--${flag} takes ${expected}, not ${quote(word)}`);
+    return value;
+  });
+  return [...new Set(values)];
+}

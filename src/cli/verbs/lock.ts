@@ -1,0 +1,11 @@
+import { lockFrom } from '../../actors/lock.ts';
+import { pathsOf, prepareFolders } from '../../actors/paths.ts';
+import { reach } from '../reach.ts';
+
+export async function run(): Promise<undefined> {
+  const paths = pathsOf();
+  prepareFolders(paths);
+  lockFrom(paths, 0);
+  (await reach({ verb: 'lock' }))?.socket.destroy();
+  console.log('Locked: agents can navigate and look, and nothing more, until you run `pillion unlock`.');
+}

@@ -1,0 +1,73 @@
+import { describeSource, isNear, type Source } from '../backends.ts';
+import { type Fault, fault } from '../fault.ts';
+import { quote } from '../text.ts';
+import { literalOf, mayDial, rangeCovers } from './addresses.ts';
+import { covers, getsCookie, matches, originOf, type Place, placeOf, securePart } from './origins.ts';
+import type { Fence } from './rules.ts';
+
+export type Use = 'read' | 'write';
+
+const ASK = 'do without it, or ask the person to add it to';
+
+export function useOf(method: string): Use {
+  return ['GET', 'HEAD', 'OPTIONS'].includes(method) ? 'read' : 'write';
+}
+
+/** Why a request may not go to a place, as far as can be told before its name is resolved. */
+export function placeRefusal({ origins, addresses }: Fence, place: Place, use: Use): Fault | undefined {
+  const among = (patterns: string[]) => patterns.some((pattern) => matches(pattern, place));
+  if (origins && !among(origins.write)) {
+    const origin = quote(originOf(place));
+    if (!among(origins.read)) return fault('REFUSED', `this lane may not reach ${origin}`, `${ASK} --read-origins`);
+    if (use === 'write') return fault('REFUSED', `this lane may only read ${origin}`, `${ASK} --write-origins`);
+  }
+  const literal = addresses && literalOf(place.host);
+  return literal ? addressRefusal({ addresses }, place.host, [literal]) : undefined;
+}
+
+/** Why a host with these addresses may not be dialled. They are not named: they would map a private network. */
+export function addressRefusal({ addresses }: Fence, host: string, resolved: string[]): Fault | undefined {
+  if (!addresses || resolved.every((address) => mayDial(address, addresses))) return undefined;
+  return fault('REFUSED', `${quote(host)} is not at a public address`, `${ASK} --allow-address`);
+}
+
+/** Why an address that a caller gave may not be opened. Only the web passes the proxy, so nothing else is. */
+export function urlRefusal(fence: Fence, url: URL): Fault | undefined {
+  const place = placeOf(url.href);
+  if (place) return placeRefusal(fence, place, 'read');
+  if (url.protocol === 'about:') return undefined;
+  return fault('REFUSED', `this lane does not open ${quote(url.protocol, 40)} addresses`, 'give an http or https one');
+}
+
+/** Why a browser cannot be given a fence. */
+export function whyUnfenceable(source: Source, chromeFlags: string[]): Fault | undefined {
+  if (!isNear(source)) {
+    const what = `${describeSource(source)} cannot reach the proxy on this machine that limits origins and addresses`;
+    return fault('REFUSED', what, 'open the lane in a browser on this machine');
+  }
+  if (source !== 'own' || !chromeFlags.some((flag) => /^--proxy-(server|pac-url)=/.test(flag))) return undefined;
+  const what = 'a lane with limited origins or addresses would go round the proxy in PILLION_CHROME_ARGS';
+  return fault('REFUSED', what, 'ask the person to drop either that proxy or the guard');
+}
+
+/** The https origins that may be read but perhaps not written. The proxy cannot tell the two apart there. */
+export function sealedReads({ origins }: Fence): string[] {
+  const secure = origins?.read.flatMap((pattern) => securePart(pattern) ?? []) ?? [];
+  return secure.filter((pattern) => !origins?.write.some((outer) => covers(outer, pattern)));
+}
+
+export function admitsCookie({ origins }: Fence, domain: string): boolean {
+  return !origins || [...origins.read, ...origins.write].some((pattern) => getsCookie(pattern, domain));
+}
+
+/** Whether all that `inner` lets through, `outer` does too. */
+export function liesWithin(inner: Fence, { origins, addresses }: Fence): boolean {
+  const all = (given: string[] | undefined, wide: string[], test: typeof covers) =>
+    !!given?.every((each) => wide.some((outer) => test(outer, each)));
+  if (addresses && !all(inner.addresses, addresses, rangeCovers)) return false;
+  return (
+    !origins ||
+    (all(inner.origins?.write, origins.write, covers) &&
+      all(inner.origins?.read, [...origins.read, ...origins.write], covers))
+  );
+}

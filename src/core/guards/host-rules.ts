@@ -1,0 +1,25 @@
+const FLAG = '--host-resolver-rules=';
+
+export interface Target {
+  host: string;
+  port: number;
+}
+
+/** The rules among Chrome's flags. It obeys the last of a repeated one. */
+export function hostRulesIn(flags: string[]): string {
+  return flags.findLast((flag) => flag.startsWith(FLAG))?.slice(FLAG.length) ?? '';
+}
+
+/** Where Chrome would go for a host under its `MAP` and `EXCLUDE` rules. Behind a proxy it leaves that to the proxy. */
+export function mapHost(rules: string, { host, port }: Target): Target {
+  const parsed = rules.split(',').map((rule) => rule.trim().toLowerCase().split(/\s+/));
+  if (parsed.some(([verb, glob]) => verb === 'exclude' && fits(glob, host))) return { host, port };
+  const rule = parsed.find(([verb, glob]) => verb === 'map' && (fits(glob, host) || fits(glob, `${host}:${port}`)));
+  const [, toHost = host, toPort = port] = /^(.+?)(?::(\d+))?$/.exec(rule?.[2] ?? '') ?? [];
+  return { host: toHost, port: Number(toPort) };
+}
+
+function fits(glob: string | undefined, text: string): boolean {
+  const source = glob?.replace(/[^\w*?]/g, '\\$&').replace(/[*?]/g, (mark) => (mark === '*' ? '.*' : '.'));
+  return source !== undefined && new RegExp(`^${source}$`).test(text);
+}

@@ -1,0 +1,144 @@
+import { type Fault, PillionError } from '../../../core/fault.ts';
+import { type Confirmable, confirmationPending, type Deed, deedInShort, sameDeed } from '../../../core/guards/deed.ts';
+import { useOf } from '../../../core/guards/fence.ts';
+import type { Step } from '../../../core/page/step.ts';
+import type { LaneId } from '../../../core/tabs.ts';
+import type { Browser } from '../browser.ts';
+import type { Inspector, Paused } from './checkpoint.ts';
+import { submissionOf, submitDeed } from './deeds.ts';
+
+const MAX_UNUSED = 10;
+const MAX_LINES = 5;
+
+/** What the person has allowed in one lane, and what has been held for want of that. */
+export class Approvals {
+  /** The call that is running, if it can be made again to the same end. */
+  #tool?: 'act' | 'navigate';
+  #confirm: Confirmable[] = [];
+  #step?: Step['do'];
+  #asked?: Deed;
+  #unused: Deed[] = [];
+  /** What the step that was approved may still bring about. */
+  readonly #following = new Set<Confirmable>();
+  readonly #origins = new Set<string>();
+  readonly #untold = new Set<string>();
+  readonly #browser: Browser;
+  readonly #lane: LaneId;
+  readonly #inspector: Inspector;
+
+  constructor(browser: Browser, lane: LaneId) {
+    this.#browser = browser;
+    this.#lane = lane;
+    this.#inspector = {
+      patterns: [{ resourceType: 'Document' }],
+      concerns: ({ resourceType }) => resourceType === 'Document',
+      // This reason leaves the tab on the page that it has.
+      judge: async (request, sender) => (sender?.lane === lane && (await this.#holds(request)) ? 'Aborted' : undefined),
+    };
+  }
+
+  get watching(): boolean {
+    return this.#confirm.length > 0;
+  }
+
+  /** The last call's terms hold until the next, since a page goes on by itself. */
+  async begin(tool: string, confirm: Confirmable[]): Promise<void> {
+    this.#confirm = confirm;
+    this.#tool = tool === 'act' || tool === 'navigate' ? tool : undefined;
+    this.#asked = undefined;
+    if (tool === 'navigate') this.nextStep();
+    if (this.needs('submit') || this.needs('new-origin')) await this.#browser.checkpoint.post(this.#inspector);
+  }
+
+  /** What the call must wait for, and the head's lines for what was held besides. */
+  finish(): { asked?: Deed; lines: string[] } {
+    const [asked, lines] = [this.#asked, [...this.#untold]];
+    [this.#tool, this.#asked] = [undefined, undefined];
+    this.#untold.clear();
+    return { asked, lines };
+  }
+
+  /** Why the running call must stop, once something of its doing has been held. */
+  get pending(): Fault | undefined {
+    return this.#asked && confirmationPending(this.#asked);
+  }
+
+  get expectsDownload(): boolean {
+    return this.#step === 'download';
+  }
+
+  /** What was allowed to the last step that changed anything ends with the next. */
+  nextStep(step?: Step['do']): void {
+    if (step === 'wait' || step === 'dialog') return;
+    this.#step = step;
+    this.#following.clear();
+  }
+
+  needs(kind: Confirmable): boolean {
+    return this.#confirm.includes(kind);
+  }
+
+  grant(deed: Deed): void {
+    if (deed.kind === 'new-origin') this.#origins.add(new URL(deed.url).origin);
+    else this.#unused = [...this.#unused, deed].slice(-MAX_UNUSED);
+  }
+
+  /** For what is known before any input is sent. Throws unless the person has allowed it, and uses that up. */
+  require(deed: Deed): void {
+    if (!this.needs(deed.kind) || this.#following.has(deed.kind) || this.#use(deed)) return;
+    this.#asked = deed;
+    throw new PillionError(confirmationPending(deed));
+  }
+
+  /** For what shows only as it begins. */
+  admits(deed: Deed, asks = true): boolean {
+    if (!this.needs(deed.kind) || this.#isPersons()) return true;
+    if (this.#following.has(deed.kind) || this.#use(deed)) {
+      // A form may take several requests to arrive, but a download is one file.
+      this.#following.delete('download');
+      return true;
+    }
+    if (asks && this.#tool && !this.#asked) this.#asked = deed;
+    else if (this.#untold.size < MAX_LINES)
+      this.#untold.add(`refused -- the page tried to ${deedInShort(deed)}, which needs the person's yes`);
+    return false;
+  }
+
+  end(): Promise<void> {
+    return this.#browser.checkpoint.dismiss(this.#inspector);
+  }
+
+  #use(deed: Deed): boolean {
+    const granted = this.#unused.find((each) => sameDeed(each, deed));
+    if (!granted) return false;
+    this.#unused = this.#unused.filter((each) => each !== granted);
+    this.#following.add(deed.kind);
+    // The person was shown where it goes.
+    this.#origins.add(new URL(deed.url).origin);
+    return true;
+  }
+
+  #isPersons(): boolean {
+    return !this.#tool && [...this.#browser.screens].some(({ lane = this.#lane }) => lane === this.#lane);
+  }
+
+  async #holds({ request, frameId }: Paused): Promise<boolean> {
+    const { tabs, lanes } = this.#browser;
+    const { url, method } = request;
+    // The person is not asked for what the fence will refuse anyway.
+    if (lanes.get(this.#lane)?.jar?.refusalOf(url, method)) return false;
+    const tab = tabs.withFrame(frameId);
+    // A borrowed browser's popup sets out before it is known as a tab.
+    const isPage = !tab || tab.targetId === frameId;
+    if (useOf(method) === 'write' && this.needs('submit')) {
+      // A frame that posts as its page loads is a tracker's, and no reason to call anyone.
+      if (!this.admits(submitDeed(await submissionOf(request)), isPage || this.#tool === 'act')) return true;
+    }
+    const { origin, protocol } = new URL(url);
+    if (!isPage || !/^https?:$/.test(protocol) || this.#origins.has(origin)) return false;
+    const stays = URL.parse(tab?.frames.get(frameId)?.url ?? '')?.origin === origin;
+    if (!stays && !this.admits({ kind: 'new-origin', url, details: [] })) return true;
+    if (this.needs('new-origin')) this.#origins.add(origin);
+    return false;
+  }
+}

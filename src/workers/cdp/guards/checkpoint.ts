@@ -1,0 +1,106 @@
+import type { Protocol } from 'devtools-protocol';
+import type { LaneId } from '../../../core/tabs.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import type { Session } from '../session.ts';
+
+export type Paused = Protocol.Fetch.RequestPausedEvent;
+type Stop = Protocol.Network.ErrorReason | undefined;
+
+/** Whose request it is. A worker has a cookie jar, but no lane. */
+export interface Sender {
+  context?: string;
+  lane?: LaneId;
+}
+
+export interface Inspector {
+  patterns: Protocol.Fetch.RequestPattern[];
+  /** Whether it matters who sent this. */
+  concerns(request: Paused): boolean;
+  /** How the request is to fail, if it is. There is no sender if it could have been anyone's. */
+  judge(request: Paused, sender?: Sender): Stop | Promise<Stop>;
+}
+
+const REMEMBERED_FRAMES = 5000;
+
+/**
+ * Holds requests until they have been judged. It stands on the browser's own session, which unlike a tab's also sees
+ * workers, popups and the beacons of a tab that has closed. With no inspector it holds nothing.
+ */
+export class Checkpoint {
+  readonly #browser: Browser;
+  readonly #inspectors = new Set<Inspector>();
+  /** A request can outlive its frame. */
+  readonly #senders = new Map<string, Sender>();
+
+  constructor(browser: Browser) {
+    this.#browser = browser;
+    const { connection, tabs } = browser;
+    tabs.on('opened', ({ session, targetId, lane, context }) => this.#follow(session, targetId, { lane, context }));
+    connection.root.on('Fetch.requestPaused', async (request) => {
+      const { requestId } = request;
+      const errorReason = await this.#judge(request).catch(() => 'Failed' as const);
+      const answer = errorReason
+        ? connection.root.send('Fetch.failRequest', { requestId, errorReason })
+        : connection.root.send('Fetch.continueRequest', { requestId });
+      answer.catch(alreadyGone);
+    });
+  }
+
+  /** It sees every navigation from now on, and the requests of every document and worker that begins later. */
+  async post(inspector: Inspector): Promise<void> {
+    if (this.#inspectors.has(inspector)) return;
+    this.#inspectors.add(inspector);
+    await this.#update().catch((error) => {
+      this.#inspectors.delete(inspector);
+      throw error;
+    });
+  }
+
+  async dismiss(inspector: Inspector): Promise<void> {
+    if (this.#inspectors.delete(inspector)) await this.#update();
+  }
+
+  async #update(): Promise<void> {
+    const { root } = this.#browser.connection;
+    const patterns = [...this.#inspectors].flatMap((inspector) => inspector.patterns);
+    await (patterns.length > 0 ? root.send('Fetch.enable', { patterns }) : root.send('Fetch.disable'));
+  }
+
+  async #judge(request: Paused): Promise<Stop> {
+    const concerned = [...this.#inspectors].filter((inspector) => inspector.concerns(request));
+    const sender = concerned.length > 0 ? await this.#senderOf(request.frameId) : undefined;
+    for (const inspector of concerned) {
+      const stop = await inspector.judge(request, sender);
+      if (stop) return stop;
+    }
+    return undefined;
+  }
+
+  async #senderOf(frameId: string): Promise<Sender | undefined> {
+    const { tabs, connection, settings } = this.#browser;
+    const known = () => tabs.withFrame(frameId) ?? this.#senders.get(frameId);
+    if (known()) return known();
+    const target = await connection.root.send('Target.getTargetInfo', { targetId: frameId }).catch(alreadyGone);
+    const { browserContextId: context, openerId = '' } = target?.targetInfo ?? {};
+    if (target) return known() ?? { context, lane: this.#senders.get(openerId)?.lane };
+    // A new frame's request can overtake the news of the frame.
+    const answered = await Promise.all(tabs.all().map((tab) => tab.responsive()));
+    // In a browser that Pillion did not start, the frames that it does not know are the person's.
+    return known() ?? (settings.source !== 'own' && answered.every(Boolean) ? { context: '' } : undefined);
+  }
+
+  #follow(session: Session, frameId: string, sender: Sender): void {
+    const remember = (id: string) => {
+      this.#senders.set(id, sender);
+      const [oldest = ''] = this.#senders.keys();
+      if (this.#senders.size > REMEMBERED_FRAMES) this.#senders.delete(oldest);
+    };
+    remember(frameId);
+    session.on('Page.frameNavigated', ({ frame }) => remember(frame.id));
+    session.on('Page.frameAttached', (attached) => remember(attached.frameId));
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) =>
+      this.#follow(this.#browser.connection.session(sessionId), targetInfo.targetId, sender),
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import type { Protocol } from 'devtools-protocol';
+import type { Deed } from '../../../core/guards/deed.ts';
+import { clip, count } from '../../../core/text.ts';
+import { alreadyGone } from '../../../core/within.ts';
+
+export interface Submission {
+  url: string;
+  method: string;
+  fields: { name: string; value: string; secret?: boolean }[];
+}
+
+const MAX_FIELDS = 200;
+const MAX_VALUE = 5000;
+
+export function submitDeed({ url, method, fields }: Submission): Deed {
+  const details: Deed['details'] = fields
+    .slice(0, MAX_FIELDS)
+    .map(({ name, value, secret }) => [clip(name, 200), secret && value ? '(not shown)' : clip(value, MAX_VALUE)]);
+  if (fields.length > MAX_FIELDS) details.push(['…', `and ${count(fields.length - MAX_FIELDS, 'more field')}`]);
+  const digest = createHash('sha256').update(JSON.stringify(fields)).digest('hex');
+  return { kind: 'submit', url, method, details, digest };
+}
+
+/** A form that a page's own code has sent, read back from its request. */
+export async function submissionOf(request: Protocol.Network.Request): Promise<Submission> {
+  const { url, method, headers, postDataEntries = [] } = request;
+  const body = Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+  const form = await new Response(body, { headers }).formData().catch(alreadyGone);
+  const entries = form ? [...form] : [['body', body.toString()] as const];
+  const fields = entries.map(([name, value]) => ({
+    name,
+    value: typeof value === 'string' ? value : value.name,
+    secret: /pass|pwd/i.test(name),
+  }));
+  return { url, method, fields };
+}
+
+/** A file that has begun to arrive. Its query, or the name of a blob, may be new each time that it is asked for. */
+export function downloadDeed(address: string, name: string): Deed {
+  const { protocol, origin, pathname } = new URL(address);
+  const url = /^https?:$/.test(protocol) ? origin + pathname : origin === 'null' ? `${protocol},` : `${origin}/`;
+  return { kind: 'download', url, details: [['File', clip(name, 200)]] };
+}

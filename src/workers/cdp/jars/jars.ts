@@ -1,0 +1,46 @@
+import type { JarSpec } from '../../../core/guards/rules.ts';
+import type { LaneId } from '../../../core/tabs.ts';
+import type { Browser } from '../browser.ts';
+import { Jar } from './jar.ts';
+
+/** The cookie jars besides the profile, by name. One lasts as long as a lane uses it. */
+export class Jars {
+  readonly #browser: Browser;
+  readonly #byLane = new Map<LaneId, Jar>();
+
+  constructor(browser: Browser) {
+    this.#browser = browser;
+    // Chrome lets go of the requests that it was holding for this connection.
+    browser.connection.root.once('gone', () => {
+      for (const jar of this.#byLane.values()) jar.cutOff();
+    });
+  }
+
+  join(lane: LaneId, spec: JarSpec): Jar {
+    const jar =
+      [...this.#byLane.values()].find((other) => other.spec.name === spec.name) ?? new Jar(this.#browser, spec);
+    this.#byLane.set(lane, jar);
+    return jar;
+  }
+
+  async leave(lane: LaneId): Promise<void> {
+    const jar = this.#byLane.get(lane);
+    this.#byLane.delete(lane);
+    if (jar && ![...this.#byLane.values()].includes(jar)) await jar.end();
+  }
+
+  /** Takes up the jars of an earlier worker, before any new one can take their ports. */
+  async adopt(): Promise<void> {
+    const browser = this.#browser;
+    const kept = new Map<Jar, boolean>();
+    for (const [id, { jar: spec, context, ports }] of Object.entries(browser.settings.held.lanes)) {
+      if (!spec || !context) continue;
+      const lane = browser.lane({ lane: id, jar: spec });
+      const jar = this.join(id, spec);
+      if (!kept.has(jar)) kept.set(jar, await jar.adopt({ context, ports }));
+      if (kept.get(jar)) continue;
+      lane.notice("the lane's guard could not be put back round its tabs, so they were closed; its cookies are kept");
+      await lane.context();
+    }
+  }
+}
