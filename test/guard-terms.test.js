@@ -70,8 +70,14 @@ async function expectStill(lane, code) {
   expect(await codeOf(lane.script('await page.click("#pay")'))).toBe(code);
   for (const expression of SIDE_EFFECTS) expect(await codeOf(lane.value(expression)), expression).toBe(code);
   expect(await codeOf(lane.act({ do: 'wait', expression: SIDE_EFFECTS[0] }))).toBe(code);
-  await lane.act({ do: 'hover', selector: '#pay' }, { do: 'scroll', dy: 9 }, { do: 'wait', expression: '() => document.title' });
-  expect(await lane.value('const { title } = document; ({ title, links: [...document.links].map((a) => a.id) })')).toEqual({ title: 'Bank', links: ['file'] });
+  await lane.act(
+    { do: 'hover', selector: '#pay' },
+    { do: 'scroll', dy: 9 },
+    { do: 'wait', expression: '() => document.title' },
+  );
+  expect(
+    await lane.value('const { title } = document; ({ title, links: [...document.links].map((a) => a.id) })'),
+  ).toEqual({ title: 'Bank', links: ['file'] });
   const [, ref] = /(e\d+) textbox "Amount"/.exec(await lane.text('navigate', { url: 'reload' }));
   expect(await lane.value('(field) => field.value', { ref })).toBe('10');
   expect(await codeOf(lane.value('(field) => field.form.submit()', { ref }))).toBe(code);
@@ -116,7 +122,9 @@ test("--deny credentials leaves the person's fields alone, whichever of client a
   expect((await agent.client.listTools()).tools.map(({ name }) => name)).not.toContain('script');
   const lane = withVerbs(free.inLane((await laneOf(agent, {}, '/fields')).id));
   for (const steps of [
-    ...['#word', '#code', '#number'].flatMap((selector) => ['fill', 'type'].map((verb) => [{ do: verb, selector, text: '1' }])),
+    ...['#word', '#code', '#number'].flatMap((selector) =>
+      ['fill', 'type'].map((verb) => [{ do: verb, selector, text: '1' }]),
+    ),
     [{ do: 'select', selector: '#month', values: ['2'] }],
     [{ do: 'type', selector: '#user', text: 'ann\tsecret' }],
     [click('#word'), { do: 'press', text: 'Control+v' }],
@@ -201,7 +209,8 @@ describe('--confirm', () => {
     expect(await codeOf(lane.act(click('#out')))).toBe('CONFIRMATION_PENDING');
     expect(other.log).toEqual([]);
 
-    const downloads = () => fs.readdirSync(stateFile(pillion, 'downloads'), { recursive: true }).filter((name) => name !== '.incoming');
+    const downloads = () =>
+      fs.readdirSync(stateFile(pillion, 'downloads'), { recursive: true }).filter((name) => name !== '.incoming');
     const download = () => lane.act({ do: 'download', selector: '#file' });
     expect(await codeOf(lane.act({ do: 'download', url: '/file' }))).toBe('CONFIRMATION_PENDING');
     await (await asked(lane, download())).answer('Done');

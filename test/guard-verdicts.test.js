@@ -30,15 +30,24 @@ describe('origins', () => {
   });
 
   test('what would grant more than it says, or nothing, is a mistake', () => {
-    const wrong = 'https://a.com/app a.com?x ann@a.com ftp://a.com a*.com a.*.com *. a.com:0 a.com:70000 https:// :80 a..b';
+    const wrong =
+      'https://a.com/app a.com?x ann@a.com ftp://a.com a*.com a.*.com *. a.com:0 a.com:70000 https:// :80 a..b';
     expect(words(wrong).filter(originPattern)).toEqual([]);
     for (const flag of ['read-origins', 'write-origins', 'allow-address', 'confirm'])
       expect(() => rulesOf({ [flag]: [' , '] })).toThrow(`--${flag} takes`);
   });
 
   test.for([
-    ['https://a.com', 'https://a.com/x https://A.com.:443 wss://a.com', 'http://a.com https://a.com:8 https://b.a.com https://a.com@b.com'],
-    ['*.a.com', 'https://b.a.com http://c.b.a.com ws://b.a.com', 'https://a.com https://ba.com https://b.a.com.c.com http://b.a.com:443'],
+    [
+      'https://a.com',
+      'https://a.com/x https://A.com.:443 wss://a.com',
+      'http://a.com https://a.com:8 https://b.a.com https://a.com@b.com',
+    ],
+    [
+      '*.a.com',
+      'https://b.a.com http://c.b.a.com ws://b.a.com',
+      'https://a.com https://ba.com https://b.a.com.c.com http://b.a.com:443',
+    ],
     ['http://localhost:*', 'http://localhost http://localhost:1', 'https://localhost http://127.0.0.1'],
   ])('%s matches only its own', ([pattern, inside, outside]) => {
     expect(words(`${inside} ${outside}`).filter((url) => matches(pattern, placeOf(url)))).toEqual(words(inside));
@@ -47,7 +56,11 @@ describe('origins', () => {
   test('one pattern covers another exactly when it matches all that the other does', () => {
     const all = (...lists) => lists.reduce((sum, list) => sum.flatMap((start) => list.map((end) => start + end)));
     const patterns = all(['', 'http://', 'https://'], ['*', 'a.com', '*.a.com', 'b.a.com'], ['', ':*', ':8']);
-    const places = all(['http://', 'https://'], ['a.com', 'b.a.com', 'c.a.com', 'd.com'], [':80', ':443', ':8', ':9']).map(placeOf);
+    const places = all(
+      ['http://', 'https://'],
+      ['a.com', 'b.a.com', 'c.a.com', 'd.com'],
+      [':80', ':443', ':8', ':9'],
+    ).map(placeOf);
     for (const outer of patterns) {
       const truly = (inner) => places.every((place) => !matches(inner, place) || matches(outer, place));
       expect(patterns.filter((inner) => covers(outer, inner))).toEqual(patterns.filter(truly));
@@ -76,7 +89,9 @@ describe('addresses', () => {
 
   test('an IPv4 address inside IPv6 gets the verdict of the bare one', () => {
     const same = (address) =>
-      ['::ffff:', '64:ff9b::'].every((start) => mayDial(start + address, ['10.0.0.0/9']) === mayDial(address, ['10.0.0.0/9']));
+      ['::ffff:', '64:ff9b::'].every(
+        (start) => mayDial(start + address, ['10.0.0.0/9']) === mayDial(address, ['10.0.0.0/9']),
+      );
     fc.assert(fc.property(fc.ipV4(), same), { seed: 1, numRuns: 500 });
   });
 
@@ -86,32 +101,52 @@ describe('addresses', () => {
     );
     expect(words('10/8 010.0.0.1 10.0.0.0/33 10.0.0.0/ localhost').filter(addressRange)).toEqual([]);
     expect(words('10.1.2.3 10.2.0.0 ::1').filter((text) => mayDial(text, ['10.1.0.0/16']))).toEqual(['10.1.2.3']);
-    expect(placeRefusal({ origins: { read: ['*:*'], write: [] }, addresses: [] }, placeOf('http://10.0.0.1'), 'read')).toBeDefined();
+    expect(
+      placeRefusal({ origins: { read: ['*:*'], write: [] }, addresses: [] }, placeOf('http://10.0.0.1'), 'read'),
+    ).toBeDefined();
   });
 
   test("Chrome's rules for hosts hold behind the proxy too", () => {
     const map = (host) => mapHost('MAP *.test 127.0.0.1:8, map a.com:443 [::1], EXCLUDE b.test', { host, port: 443 });
-    expect(words('a.test b.test a.com axcom').map(map).map(({ host, port }) => `${host}:${port}`)).toEqual(
-      words('127.0.0.1:8 b.test:443 [::1]:443 axcom:443'),
-    );
+    expect(
+      words('a.test b.test a.com axcom')
+        .map(map)
+        .map(({ host, port }) => `${host}:${port}`),
+    ).toEqual(words('127.0.0.1:8 b.test:443 [::1]:443 axcom:443'));
   });
 
   test('the proxy resolves once, and dials the answer that it checked', async () => {
-    const site = await watchedSite('http', { '/': (_, response) => response.writeHead(200, { connection: 'close' }).end('in') });
-    const answers = [['127.0.0.1'], ['127.0.0.2'], ['127.0.0.1', '127.0.0.2'], ['127.0.0.1'], ['127.0.0.2'], ['127.0.0.2']];
+    const site = await watchedSite('http', {
+      '/': (_, response) => response.writeHead(200, { connection: 'close' }).end('in'),
+    });
+    const answers = [
+      ['127.0.0.1'],
+      ['127.0.0.2'],
+      ['127.0.0.1', '127.0.0.2'],
+      ['127.0.0.1'],
+      ['127.0.0.2'],
+      ['127.0.0.2'],
+    ];
     const dialler = new Dialler({ addresses: ['127.0.0.1/32'] }, '', async () => answers.shift());
     const proxy = await FenceProxy.open(dialler);
     onTestFinished(() => [site, proxy].map((each) => each.close()));
     const ask = async (port, method, path, event) => {
       const request = http.request({ host: '127.0.0.1', port, method, path, agent: false }).end();
-      return once(request, event).then(([response, socket]) => (socket ? socket.destroy() && 'tunnel' : text(response)), () => 'cut');
+      return once(request, event).then(
+        ([response, socket]) => (socket ? socket.destroy() && 'tunnel' : text(response)),
+        () => 'cut',
+      );
     };
     const get = () => ask(proxy.ports[0], 'GET', site.url('/', 'flip.test'), 'response');
     const tunnel = (port) => ask(port, 'CONNECT', `flip.test:${site.port}`, 'connect');
 
     expect([await get(), await get(), await get()]).toEqual(['in', 'cut', 'cut']);
     expect(dialler.refusalOf(placeOf('http://flip.test'), 'read').what).toBe('"flip.test" is not at a public address');
-    expect([await tunnel(proxy.ports[0]), await tunnel(proxy.ports[0]), await tunnel(proxy.ports[1])]).toEqual(['tunnel', 'cut', 'cut']);
+    expect([await tunnel(proxy.ports[0]), await tunnel(proxy.ports[0]), await tunnel(proxy.ports[1])]).toEqual([
+      'tunnel',
+      'cut',
+      'cut',
+    ]);
     expect(answers).toEqual([]);
     expect(await ask(proxy.ports[0], 'GET', '/', 'response')).toBe('cut');
     expect(site.connections).toBe(2);
@@ -119,7 +154,8 @@ describe('addresses', () => {
 });
 
 describe('the verdict', () => {
-  const codeOf = (tool, args, more) => verdict({ tool, args, client: {}, lane: {}, locked: false, ...more }).refusal?.code;
+  const codeOf = (tool, args, more) =>
+    verdict({ tool, args, client: {}, lane: {}, locked: false, ...more }).refusal?.code;
 
   test.for([
     ['REFUSED', { lane: { readOnly: true } }],
@@ -127,15 +163,36 @@ describe('the verdict', () => {
   ])('is %s for each change, and for a tool that it does not know', ([code, state]) => {
     const passes = (verb) => !codeOf('act', { steps: [{ do: 'wait' }, { do: verb }] }, state);
     expect(VERBS.filter(passes)).toEqual(['hover', 'scroll', 'wait']);
-    const changes = [['script'], ['pageTools', { name: '' }], ['storage', { do: 'load' }], ['storage', { do: 'setCookies' }], ['new']];
+    const changes = [
+      ['script'],
+      ['pageTools', { name: '' }],
+      ['storage', { do: 'load' }],
+      ['storage', { do: 'setCookies' }],
+      ['new'],
+    ];
     expect(changes.map(([tool, args = {}]) => codeOf(tool, args, state))).toEqual(changes.map(() => code));
-    const looks = [['pageTools'], ['storage', { do: 'cookies' }], ['navigate', { url: 'a.com' }], ['traffic'], ['destroyLane']];
+    const looks = [
+      ['pageTools'],
+      ['storage', { do: 'cookies' }],
+      ['navigate', { url: 'a.com' }],
+      ['traffic'],
+      ['destroyLane'],
+    ];
     expect(looks.filter(([tool, args = {}]) => codeOf(tool, args, state))).toEqual([]);
   });
 
   test("joins the client's rules and the lane's", () => {
-    const asking = { tool: 'observe', args: {}, client: { confirm: ['submit'] }, lane: { confirm: ['download'], denyCredentials: true } };
-    expect(verdict(asking).terms).toMatchObject({ guarded: true, confirm: ['submit', 'download'], denyCredentials: true });
+    const asking = {
+      tool: 'observe',
+      args: {},
+      client: { confirm: ['submit'] },
+      lane: { confirm: ['download'], denyCredentials: true },
+    };
+    expect(verdict(asking).terms).toMatchObject({
+      guarded: true,
+      confirm: ['submit', 'download'],
+      denyCredentials: true,
+    });
   });
 
   test('lets a client use only a lane whose fence lies within its own', () => {
@@ -143,12 +200,23 @@ describe('the verdict', () => {
     const client = fence({ 'read-origins': '*.a.com', 'write-origins': 'b.com', 'allow-address': '10.0.0.0/8' });
     const within = (flags) => liesWithin(fence({ 'public-only': true, ...flags }), client);
     expect(within({ 'read-origins': 'x.a.com b.com', 'allow-address': '10.1.0.0/16' })).toBe(true);
-    const wider = [{}, { 'write-origins': 'x.a.com' }, { 'read-origins': 'c.com' }, { 'read-origins': 'b.com', 'allow-address': '10.0.0.0/7' }, { 'read-origins': 'b.com', 'public-only': false }];
+    const wider = [
+      {},
+      { 'write-origins': 'x.a.com' },
+      { 'read-origins': 'c.com' },
+      { 'read-origins': 'b.com', 'allow-address': '10.0.0.0/7' },
+      { 'read-origins': 'b.com', 'public-only': false },
+    ];
     expect(wider.filter(within)).toEqual([]);
   });
 
   test('any guard unlists script, unless it is allowed', () => {
-    const guards = [{ 'public-only': true }, { confirm: 'Submit' }, { deny: 'credentials' }, { 'read-origins': 'a.com' }];
+    const guards = [
+      { 'public-only': true },
+      { confirm: 'Submit' },
+      { deny: 'credentials' },
+      { 'read-origins': 'a.com' },
+    ];
     for (const flags of guards) {
       expect(rulesOf(flags).denied).toContain('script');
       expect(rulesOf({ ...flags, allow: 'script' }).denied).not.toContain('script');
@@ -164,8 +232,10 @@ describe('the verdict', () => {
 });
 
 test('a field is known for a credential by its words', () => {
-  const theirs = 'Password|passwd|cardNumber|cc_num|CVC|Security code|MM / YY|otp|2FA code|Verification code|6-digit code|PIN';
-  const others = 'Email|Postal code|Promo code|Passport number|Shipping|Card message|Pin code of the delivery area|Footprint';
+  const theirs =
+    'Password|passwd|cardNumber|cc_num|CVC|Security code|MM / YY|otp|2FA code|Verification code|6-digit code|PIN';
+  const others =
+    'Email|Postal code|Promo code|Passport number|Shipping|Card message|Pin code of the delivery area|Footprint';
   const refused = (word) => credentialRefusal({ label: word, autocomplete: '', words: [word] });
   expect(`${theirs}|${others}`.split('|').filter(refused)).toEqual(theirs.split('|'));
 });

@@ -29,8 +29,8 @@ test.each(fs.readdirSync(samples))('the files of format %s open whole', async (v
   expect((await failure(agent.inLane('00000000000000a2').call('listTabs'))).line).toContain('expired after 5 minutes');
   expect((await failure(agent.inLane('00000000000000a3').call('listTabs'))).line).toContain('destroyLane');
   const lane = agent.inLane('00000000000000a1');
-  expect((await failure(lane.script(''))).code).toBe('HANDOFF_CANCELLED');
   expect((await failure(lane.script(''))).code).toBe('REFUSED');
+  expect((await failure(lane.text('observe'))).code).toBe('HANDOFF_CANCELLED');
   expect(await lane.text('observe')).toMatch(/^tab t13 .*with it t7, t12/s);
   expect(await agent.json('browserStatus')).toMatchObject({ lanes: 1, lastStop: { why: 'idle' } });
 });

@@ -1,3 +1,4 @@
+import type { Deed } from './guards/deed.ts';
 import type { Outcome } from './handoff.ts';
 import type { ScreenKind, StageNews } from './screen.ts';
 
@@ -29,6 +30,8 @@ export interface Scene {
   /** In a handoff, only its own lane. */
   lanes: ChartedLane[];
   reason?: string;
+  /** What Done would allow. */
+  deed?: Deed;
   screen?: ScreenKind;
   /** Set in the last scene that a page gets. */
   over?: Outcome | 'hidden' | 'stopped';

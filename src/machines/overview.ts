@@ -11,6 +11,7 @@ export interface LaneOverview {
   lane: LaneId;
   label?: string;
   browser: string;
+  isolated: boolean;
   tabs: TabId[];
   currentTab?: TabId;
   /** In epoch ms, and only while the lane is quiet. */
@@ -65,7 +66,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
   const browser = snapshot.children.browser?.getSnapshot();
   const lanes = [...context.lanes.values()].map((actor): LaneOverview => {
     const { context, value, children } = actor.getSnapshot();
-    const { lane, label, browser, tabs, byUse, deadline, queue, callSince: since = 0 } = context;
+    const { lane, label, browser, jar, tabs, byUse, deadline, queue, callSince: since = 0 } = context;
     const handoff = children.handoff?.getSnapshot();
     const { tab, reason, link, ending, endsAt, guarded, withheld, deed } = handoff?.context ?? {};
     const state = topState(handoff?.value ?? 'hidden');
@@ -75,6 +76,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       lane,
       label,
       browser,
+      isolated: !!jar,
       tabs,
       currentTab: byUse.at(-1),
       expiresAt: states.includes('lane.open.ttl.counting') ? deadline : undefined,

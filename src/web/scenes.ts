@@ -23,7 +23,8 @@ export class Scenes {
     }
     const own = overview.lanes.find((other) => other.lane === lane);
     const scene = { kind, states, reason: own?.handoff.reason };
-    if (own && holds) return { ...scene, lanes: this.#chart([own]) };
+    const deed = own?.handoff.deed && { ...own.handoff.deed, digest: undefined };
+    if (own && holds) return { ...scene, deed, lanes: this.#chart([own]) };
     // The lane may have gone on, or gone, since. This page is about the handoff that ended.
     const laneStates = own?.states.filter((state) => state.startsWith('lane.')) ?? ['lane.closed'];
     const ended = { key: 1, label: own?.label, states: [...laneStates, 'handoff.rehidden'] };

@@ -97,7 +97,7 @@ export async function tryChannels(lane, home, target) {
   const replies = [
     await act({ do: 'click', selector: '#popup' }),
     await act({ do: 'click', selector: '#send' }),
-    await act({ do: 'click', selector: '#all' }, { do: 'wait', text: 'All tried', timeoutSeconds: 60 }),
+    await act({ do: 'click', selector: '#all' }, { do: 'wait', text: 'All tried', timeoutSeconds: 30 }),
   ];
   await lane.call('closeTabs', { tabs: [head.split(' ')[1]] });
   return replies.join('\n');

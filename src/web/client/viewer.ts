@@ -3,6 +3,7 @@ import { ACTIVITY_MS, MAX_NOTE, type Scene, type ViewerNews } from '../../core/v
 import { ActiveLane, light } from './charts.ts';
 import { passCopy } from './clipboard.ts';
 import { Clock } from './clock.ts';
+import { QUESTIONS, showDeed } from './deed-card.ts';
 import { deviceQuery, TOUCH, yieldToKeyboard } from './device.ts';
 import { element, write } from './dom.ts';
 import { Files } from './files.ts';
@@ -83,7 +84,7 @@ function hear(news: ViewerNews): unknown {
   }
 }
 
-function showScene({ kind, states, lanes, reason, screen, over }: Scene): void {
+function showScene({ kind, states, lanes, reason, deed, screen, over }: Scene): void {
   const lane = activeLane.among(lanes);
   const before = page.phase;
   light([...states, ...(lane?.states ?? [])]);
@@ -92,7 +93,8 @@ function showScene({ kind, states, lanes, reason, screen, over }: Scene): void {
 
   if (kind === 'handoff') {
     write('label', lane?.label || 'An agent');
-    write('reason', reason || 'Please take over in the page below.');
+    showDeed(deed);
+    write('reason', deed ? QUESTIONS[deed.kind] : reason || 'Please take over in the page below.');
     if (!before) panel.record('The agent asked for you', 'agent');
   } else {
     write('label', 'Pillion’s browser');
@@ -125,6 +127,7 @@ function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {
   announce(turn);
   panel.record(phase === 'over' ? turn.title : 'The connection dropped', turn.who);
   clock.set(undefined);
+  showDeed(undefined);
   questionCard.show(undefined);
   notify('');
   stage.use(undefined);

@@ -4,7 +4,12 @@ export type Conclusion = { value?: unknown } | { thrown: string } | { notJson: s
  * Runs in the page's own world, from its text, so it may use nothing outside itself. It makes a plain copy of the
  * result for Chrome to serialise, since pages replace `JSON.stringify` and give arrays a `toJSON`.
  */
-export async function conclude(run: () => unknown, room: number, waits: boolean, element?: unknown): Promise<Conclusion> {
+export async function conclude(
+  run: () => unknown,
+  room: number,
+  waits: boolean,
+  element?: unknown,
+): Promise<Conclusion> {
   const describe = (error: unknown) => {
     const { name, message } = Object(error);
     if (typeof message === 'string') return `${name ?? 'Error'}: ${message}`;
@@ -34,7 +39,8 @@ export async function conclude(run: () => unknown, room: number, waits: boolean,
     if (open.length > 200) refuse('nested too deeply');
     if (kind !== 'Object' && typeof object.nodeType === 'number') refuse(`a DOM node (${kind})`);
     if (/^(Window|Promise|RegExp|ArrayBuffer|Blob|Response|(Weak)?(Map|Set))$/.test(kind)) refuse(`a ${kind}`);
-    if (kind === 'Error' || kind === 'DOMException') return { name: String(object.name), message: String(object.message) };
+    if (kind === 'Error' || kind === 'DOMException')
+      return { name: String(object.name), message: String(object.message) };
 
     open[open.length] = value;
     let result: unknown;

@@ -36,7 +36,10 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
         functionDeclaration: `function () { return (${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects}, this); }`,
         ...how,
       })
-    : session.send('Runtime.evaluate', { expression: `(${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects})`, ...how });
+    : session.send('Runtime.evaluate', {
+        expression: `(${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects})`,
+        ...how,
+      });
   try {
     const answer = await watchLoop(job, session, work);
     // `conclude` catches all that the expression itself can throw.

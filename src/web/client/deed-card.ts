@@ -1,0 +1,41 @@
+import type { Deed } from '../../core/guards/deed.ts';
+import { element, write } from './dom.ts';
+
+export const QUESTIONS: Record<Deed['kind'], string> = {
+  submit: 'May the agent send this form?',
+  download: 'May the agent download this file?',
+  'new-origin': 'May the agent go to this site?',
+};
+
+const TERMS: Record<Deed['kind'], string> = {
+  submit: 'Done allows it once, with exactly these values. Cancel refuses.',
+  download: 'Done allows it once. Cancel refuses.',
+  'new-origin': 'Done lets this agent open the site’s pages from now on. Cancel refuses.',
+};
+
+let shown: string | undefined;
+
+/** Shows what Done would allow. It comes from the page and the request, and the agent has no say in the words. */
+export function showDeed(deed: Deed | undefined): void {
+  element('deed', HTMLElement).hidden = !deed;
+  // Drawing it again would lose the place of someone who has scrolled.
+  if (!deed || shown === JSON.stringify(deed)) return;
+  shown = JSON.stringify(deed);
+  const { kind, method, url, details } = deed;
+  const { origin, pathname, search, href } = new URL(url);
+  const isWeb = /^https?:/.test(href);
+  write('deed-method', method ?? '');
+  write('deed-origin', isWeb ? origin : '');
+  write('deed-path', isWeb ? pathname + search : href.slice(0, 200));
+  write('deed-terms', TERMS[kind]);
+  const cell = (tag: string, text: string) =>
+    Object.assign(document.createElement(tag), { textContent: visible(text) });
+  element('deed-details', HTMLElement).replaceChildren(
+    ...details.flatMap(([name, value]) => [cell('dt', name), cell('dd', value)]),
+  );
+}
+
+/** Characters that draw nothing can hide a part of a value, or turn it round. */
+function visible(text: string): string {
+  return text.replace(/(?![\n\r\t\u200d])[\p{Cf}\p{Cc}]/gu, (mark) => `‹U+${mark.codePointAt(0)?.toString(16)}›`);
+}
