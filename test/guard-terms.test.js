@@ -72,7 +72,7 @@ async function expectStill(lane, code) {
   expect(await codeOf(lane.act({ do: 'wait', expression: SIDE_EFFECTS[0] }))).toBe(code);
   await lane.act(
     { do: 'hover', selector: '#pay' },
-    { do: 'scroll', dy: 9 },
+    { do: 'scroll', selector: '#out' },
     { do: 'wait', expression: '() => document.title' },
   );
   expect(
@@ -210,7 +210,7 @@ describe('--confirm', () => {
     expect(other.log).toEqual([]);
 
     const downloads = () =>
-      fs.readdirSync(stateFile(pillion, 'downloads'), { recursive: true }).filter((name) => name !== '.incoming');
+      fs.readdirSync(stateFile(pillion, 'downloads'), { recursive: true }).filter((name) => /txt|-/.test(name));
     const download = () => lane.act({ do: 'download', selector: '#file' });
     expect(await codeOf(lane.act({ do: 'download', url: '/file' }))).toBe('CONFIRMATION_PENDING');
     await (await asked(lane, download())).answer('Done');
@@ -218,6 +218,7 @@ describe('--confirm', () => {
     expect(await download()).toMatch(/^download ".*a.txt"/m);
     expect(await codeOf(download())).toBe('CONFIRMATION_PENDING');
     expect(await lane.act(click('#file')).catch(String)).toMatch(/CONFIRMATION_PENDING|needs the person's yes/);
-    await expect.poll(downloads).toEqual(['a.txt']);
+    // The one file, and the copy that is kept for scripts.
+    await expect.poll(downloads).toEqual(['a.txt', expect.stringMatching(/^.incoming/)]);
   });
 });

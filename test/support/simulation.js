@@ -36,7 +36,7 @@ export function simulate(policy = {}, effects = {}) {
   });
   const handoff = handoffMachine.provide({
     actors: { ...tasks('prepare'), ...watcher('watchWall'), keepScreen },
-    actions: actions('dismiss notify'),
+    actions: actions('dismiss notify approve'),
   });
   const lane = laneMachine.provide({
     actors: { handoff, ...tasks('prepareCall runCall interruptCall inspectTab endLane') },
