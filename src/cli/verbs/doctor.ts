@@ -1,4 +1,5 @@
 import { count } from '../../core/text.ts';
+import { checkBorrowed } from '../doctor/check-borrowed.ts';
 import { checkBrowser } from '../doctor/check-browser.ts';
 import { checkNode } from '../doctor/check-node.ts';
 import { checkPresenter } from '../doctor/check-presenter.ts';
@@ -21,7 +22,8 @@ async function examine(): Promise<number> {
   const { paths, findings: aboutState } = checkState(settings);
   const checks: (() => Finding[] | Promise<Finding[]>)[] = [
     () => [checkNode(), ...aboutSettings],
-    () => checkBrowser(settings, signal),
+    () => (settings.PILLION_BROWSER === 'own' ? checkBrowser(settings, signal) : []),
+    () => checkBorrowed(settings),
     () => checkPresenter(settings),
     () => aboutState,
     () => (paths ? checkSupervisor(paths, signal) : []),

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSettings } from '../../core/cdp-api.ts';
+import { alreadyGone } from '../../core/within.ts';
 import type { Connection } from './connection.ts';
 import type { Session } from './session.ts';
 import { createPage } from './window/create-page.ts';
@@ -9,7 +10,10 @@ export interface Arrival {
   info: Protocol.Target.TargetInfo;
 }
 
-/** Every page that appears in the browser, paused, and sorted into those Pillion asked for and the rest. */
+/**
+ * The pages that appear in the browser, sorted into those Pillion asked for and the rest. In its own browser that is
+ * every page, paused. In a borrowed one it is only the lanes' pages: the others are never attached to.
+ */
 export class Arrivals {
   readonly #root: Session;
   readonly #settings: CdpSettings;
@@ -38,8 +42,9 @@ export class Arrivals {
   }
 
   /** Starts to listen. Pages that are already open arrive before this returns. */
-  async start(): Promise<void> {
+  async start(isOurs: (info: Protocol.Target.TargetInfo) => boolean | Promise<boolean>): Promise<void> {
     const filter = [{ type: 'page' }];
+    if (this.#settings.source !== 'own') return this.#discover(isOurs, filter);
     await this.#root.send('Target.setAutoAttach', {
       autoAttach: true,
       waitForDebuggerOnStart: true,
@@ -52,6 +57,7 @@ export class Arrivals {
     this.#asking++;
     try {
       const { targetId } = await createPage(this.#root, this.#settings, browserContextId);
+      if (this.#settings.source !== 'own') await this.#attach(targetId);
       const arrival = this.#unclaimed.get(targetId);
       if (!arrival) throw new Error('the new tab closed as it opened');
       this.#unclaimed.delete(targetId);
@@ -60,6 +66,22 @@ export class Arrivals {
       this.#asking--;
       this.#release();
     }
+  }
+
+  async #discover(isOurs: Parameters<Arrivals['start']>[0], filter: Protocol.Target.TargetFilter): Promise<void> {
+    const joining = new Set<Promise<unknown>>();
+    const join = async (info: Protocol.Target.TargetInfo) => (await isOurs(info)) && this.#attach(info.targetId);
+    this.#root.on('Target.targetCreated', ({ targetInfo }) => {
+      const joined = join(targetInfo).catch(alreadyGone);
+      joining.add(joined);
+      void joined.then(() => joining.delete(joined));
+    });
+    await this.#root.send('Target.setDiscoverTargets', { discover: true, filter });
+    await Promise.all(joining);
+  }
+
+  async #attach(targetId: string): Promise<void> {
+    if (!this.#seen.has(targetId)) await this.#root.send('Target.attachToTarget', { targetId, flatten: true });
   }
 
   /** A page arrives before the answer that names it, so none is given away while an answer is due. */

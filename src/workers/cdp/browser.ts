@@ -36,8 +36,10 @@ export class Browser {
   readonly lanes = new Map<LaneId, Lane>();
 
   static async connect(settings: CdpSettings, tell: (news: CdpNews) => void): Promise<Browser> {
-    const browser = new Browser(await reachChrome(settings.endpoint, settings.patienceMs), settings, tell);
-    const { connection, tabs, downloads } = browser;
+    const connection = await reachChrome(settings.endpoint, settings.patienceMs);
+    await forgetLostJars(connection, settings);
+    const browser = new Browser(connection, settings, tell);
+    const { tabs, downloads } = browser;
     connection.root.once('gone', () => tell({ type: 'disconnected' }));
     tabs.on('opened', ({ lane, id, targetId, opener, session }) => {
       for (const event of CHANGES_ACCESS) session.on(event, () => tell({ type: 'access.changed', lane }));
@@ -82,4 +84,12 @@ export class Browser {
     this.downloads.forget(id);
     await lane.approvals.end();
   }
+}
+
+/** A borrowed browser may have been restarted since the last connection. */
+async function forgetLostJars({ root }: Connection, { source, held }: CdpSettings): Promise<void> {
+  if (source === 'own') return;
+  const { browserContextIds } = await root.send('Target.getBrowserContexts');
+  for (const holds of Object.values(held.lanes))
+    if (!browserContextIds.includes(holds.context ?? '')) holds.context = undefined;
 }

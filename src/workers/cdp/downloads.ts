@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { linkSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import filenamify from 'filenamify';
+import { isNear, type Source } from '../../core/backends.ts';
 import type { CdpSettings } from '../../core/cdp-api.ts';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
@@ -34,24 +35,27 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   admits: (begun: Protocol.Browser.DownloadWillBeginEvent) => boolean = () => true;
   readonly #folder: string;
   readonly #root: Session;
+  readonly #source: Source;
   readonly #downloads = new Map<string, Download>();
 
-  constructor(root: Session, tabs: Tabs, { downloads, incoming }: CdpSettings) {
+  constructor(root: Session, tabs: Tabs, { source, downloads, incoming }: CdpSettings) {
     super();
     this.setMaxListeners(0);
     this.#root = root;
+    this.#source = source;
     this.#folder = downloads;
     this.incoming = incoming;
     rmSync(this.incoming, { recursive: true, force: true });
     mkdirSync(this.incoming, { recursive: true });
     root.on('Browser.downloadWillBegin', (begun) => {
-      if (!this.admits(begun)) return;
       const { guid, frameId, suggestedFilename: name } = begun;
+      const lane = tabs.withFrame(frameId)?.lane ?? (source === 'own' ? ORPHAN : undefined);
+      if (!this.admits(begun) || !lane) return;
       let end = () => {};
       const ended = new Promise<void>((resolve) => {
         end = resolve;
       });
-      const download = { lane: tabs.withFrame(frameId)?.lane ?? ORPHAN, frameId, name, ended, end };
+      const download = { lane, frameId, name, ended, end };
       this.#downloads.set(guid, download);
       this.emit('began', download);
     });
@@ -59,8 +63,12 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   }
 
   async allow(browserContextId?: string): Promise<void> {
-    const behavior = { behavior: 'allowAndName', downloadPath: this.incoming, eventsEnabled: true } as const;
-    await this.#root.send('Browser.setDownloadBehavior', { ...behavior, browserContextId });
+    // A borrowed profile goes on saving files where its owner chose, and only tells of them.
+    const ours = this.#source === 'own' || (browserContextId && isNear(this.#source));
+    const behavior = ours
+      ? ({ behavior: 'allowAndName', downloadPath: this.incoming } as const)
+      : ({ behavior: 'default' } as const);
+    await this.#root.send('Browser.setDownloadBehavior', { ...behavior, eventsEnabled: true, browserContextId });
   }
 
   laneOf(guid: string): LaneId | undefined {
@@ -110,10 +118,11 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     }
   }
 
-  #progress({ guid, state }: Protocol.Browser.DownloadProgressEvent): void {
+  #progress({ guid, state, filePath }: Protocol.Browser.DownloadProgressEvent): void {
     const download = this.#downloads.get(guid);
     if (!download || download.result || state === 'inProgress') return;
     try {
+      if (state === 'completed' && this.#source !== 'own') this.#fetchIn(guid, filePath);
       download.result =
         state === 'completed' ? { file: this.#keep(guid, download.name) } : { problem: 'it was cut off or cancelled' };
       if (download.lane === ORPHAN) this.#drop(guid);
@@ -121,6 +130,14 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
       download.result = { problem: messageOf(error) };
     }
     download.end();
+  }
+
+  /** Copies a file that a borrowed browser saved in its own folder. */
+  #fetchIn(guid: string, saved = ''): void {
+    const file = path.join(this.incoming, guid);
+    if (existsSync(file)) return;
+    if (!isNear(this.#source) || !existsSync(saved)) throw new Error("it was saved on the browser's own machine");
+    copyFileSync(saved, file, fs.constants.COPYFILE_FICLONE);
   }
 
   #keep(guid: string, suggested: string): string {

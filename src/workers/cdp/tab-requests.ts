@@ -23,6 +23,16 @@ export class TabRequests {
     });
   }
 
+  /** Whether a page has opened in the window of a tab that has just asked for one. */
+  async expects(targetId: string): Promise<boolean> {
+    const askers = this.#fresh().map(({ tab }) => tab.targetId);
+    if (askers.length === 0) return false;
+    const windowOf = async (targetId: string) =>
+      (await this.#connection.root.send('Browser.getWindowForTarget', { targetId })).windowId;
+    const [window, ...others] = await Promise.all([targetId, ...askers].map(windowOf));
+    return others.some((other) => other === window);
+  }
+
   /** The tab that asked for this page, if that is beyond doubt: a wrong guess would give one lane another's tab. */
   async claim({ session, info }: Arrival): Promise<Tab | undefined> {
     // The new page has no address yet, but it knows whether a link or the person's own hand opened it.

@@ -39,7 +39,8 @@ export class Tabs extends EventEmitter<Events> {
   }
 
   async start(): Promise<void> {
-    await this.#arrivals.start();
+    await this.#arrivals.start((info) => this.#belongs(info));
+    if (this.#settings.source !== 'own') return;
     // On the person's desktop, Chrome starts with no window. One that is taken up may have lost its keeper.
     if (!this.#keeper && (this.#settings.display === 'desktop' || this.#tabs.size > 0))
       this.#keep(await this.#arrivals.create());
@@ -96,7 +97,8 @@ export class Tabs extends EventEmitter<Events> {
     this.#opening.push(lane);
     try {
       const arrival = await this.#arrivals.create(browserContextId);
-      if (browserContextId) await fitWindow(this.#connection.root, this.#settings, arrival);
+      if (browserContextId || this.#settings.source !== 'own')
+        await fitWindow(this.#connection.root, this.#settings, arrival);
       return this.#add(arrival, lane);
     } finally {
       this.#opening.splice(this.#opening.indexOf(lane), 1);
@@ -120,14 +122,28 @@ export class Tabs extends EventEmitter<Events> {
     await Promise.all(tabs.map(closeOne));
   }
 
+  /** Whether a page of a borrowed browser is a lane's, judged without touching it. */
+  #belongs({ targetId, openerId }: Arrival['info']): boolean | Promise<boolean> {
+    if (this.#held(targetId) || this.#held(openerId)) return true;
+    return openerId ? !!this.withFrame(openerId) : this.#requests.expects(targetId);
+  }
+
+  #held(targetId: string | undefined) {
+    return this.#settings.held.tabs.find((tab) => tab.targetId === targetId);
+  }
+
   async #place(arrival: Arrival): Promise<void> {
     const { targetId, openerId, url } = arrival.info;
-    const held = (target?: string) => this.#settings.held.tabs.find((tab) => tab.targetId === target);
-    const known = held(targetId);
+    const own = this.#settings.source === 'own';
+    const known = this.#held(targetId);
     if (known) return void this.#add(arrival, known.lane, undefined, known.tab);
-    if (!this.#keeper && !openerId && /^(about:blank|chrome:\/\/new-?tab.*)?$/.test(url)) return this.#keep(arrival);
+    if (own && !this.#keeper && !openerId && /^(about:blank|chrome:\/\/new-?tab.*)?$/.test(url))
+      return this.#keep(arrival);
     const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
-    if (!arrival.session.ended) this.#add(arrival, opener?.lane ?? held(openerId)?.lane ?? ORPHAN, opener);
+    const lane = opener?.lane ?? this.#held(openerId)?.lane;
+    if (!lane && !own)
+      this.#connection.root.send('Target.detachFromTarget', { sessionId: arrival.session.id }).catch(alreadyGone);
+    else if (!arrival.session.ended) this.#add(arrival, lane ?? ORPHAN, opener);
   }
 
   #add(

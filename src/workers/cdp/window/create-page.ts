@@ -3,11 +3,12 @@ import { PANEL } from '../../../core/display-flags.ts';
 import type { Session } from '../session.ts';
 
 /** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
-export function createPage(root: Session, { display, screen }: CdpSettings, browserContextId?: string) {
-  const page = { url: 'about:blank', background: true, browserContextId };
-  const asTab = () => root.send('Target.createTarget', page);
-  if (display !== 'desktop') return asTab();
+export function createPage(root: Session, { source, display, screen }: CdpSettings, browserContextId?: string) {
+  // A borrowed browser's windows are someone else's: a popup that opened in one would cover what they are doing.
+  const page = { url: 'about:blank', background: true, browserContextId, newWindow: source !== 'own' || undefined };
+  const plainly = () => root.send('Target.createTarget', page);
+  if (display !== 'desktop') return plainly();
   const window = { left: PANEL.width, top: 0, ...screen, windowState: 'minimized' } as const;
   // Chrome refuses a window's state unless the page needs a new window, which only it can tell without a race.
-  return root.send('Target.createTarget', { ...page, ...window }).catch(asTab);
+  return root.send('Target.createTarget', { ...page, ...window }).catch(plainly);
 }

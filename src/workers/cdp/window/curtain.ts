@@ -72,6 +72,7 @@ export class Curtain {
     const { root } = this.#connection;
     const { windowId, bounds } = await root.send('Browser.getWindowForTarget', { targetId });
     if (bounds.windowState === 'minimized' || (await this.#shownWindows()).includes(windowId)) return;
+    if (!this.#tabs.keeper && (await this.#othersWindows()).includes(windowId)) return;
     const become = (windowState: 'normal' | 'minimized') =>
       root.send('Browser.setWindowBounds', { windowId, bounds: { windowState } });
     if (bounds.windowState === 'fullscreen') await become('normal');
@@ -83,6 +84,18 @@ export class Curtain {
       ...this.#tabs.of(lane).map(({ targetId }) => targetId),
       ...(lane === ORPHAN && this.#tabs.keeper ? [this.#tabs.keeper] : []),
     ]);
+    return this.#windowsOf(pages);
+  }
+
+  /** In the person's everyday Chrome, a window that holds a tab of theirs is theirs. */
+  async #othersWindows(): Promise<(number | undefined)[]> {
+    const { targetInfos } = await this.#connection.root.send('Target.getTargets', { filter: [{ type: 'page' }] });
+    const ours = (targetId = '') => this.#tabs.withFrame(targetId);
+    const others = targetInfos.filter(({ targetId, openerId }) => !ours(targetId) && !ours(openerId));
+    return this.#windowsOf(others.map(({ targetId }) => targetId));
+  }
+
+  #windowsOf(pages: string[]): Promise<(number | undefined)[]> {
     const windowOf = (targetId: string) => this.#connection.root.send('Browser.getWindowForTarget', { targetId });
     return Promise.all(pages.map((page) => windowOf(page).then(({ windowId }) => windowId, alreadyGone)));
   }

@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import { isNear } from '../../../../core/backends.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 import type { Handle, World } from '../world.ts';
@@ -16,6 +17,10 @@ const COPY = 1;
 
 /** Gives files to an input, to whatever opens a chooser, or to a place that takes them by a drop. */
 export async function upload(hand: Hand, spot: Spot, paths: string[]): Promise<void> {
+  if (!isNear(hand.job.browser.settings.source)) {
+    const next = 'use a lane in a browser on this machine, or setInputFiles in a script, with a buffer';
+    throw new PillionError(fault('REFUSED', "a remote browser cannot read this machine's files", next));
+  }
   const files = await Promise.all(paths.map((path) => readableFile(hand, path)));
   const { world, id } = spot;
   const input = await world.handle('fileInputOf', id);
