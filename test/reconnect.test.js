@@ -98,6 +98,22 @@ test('a click that was cut off leaves no guard to keep later ones from the page'
   expect(it.site.requests).toContain('/other');
 });
 
+test('a dialog, a loop or a crash that outlasts the connection holds up nobody, and its lane can leave it', async () => {
+  const lanes = [await it.lane(), await it.lane(), await it.lane()];
+  const [asking, looping, crashed] = lanes;
+  await Promise.all(lanes.map((lane) => go(lane, '/')));
+  await crashed.run(`const crash = page.waitForEvent('crash');
+    (await context.newCDPSession(page)).send('Page.crash').catch(() => {}); await crash`);
+  await value(asking, 'confirm("Sure?")');
+  await value(looping, `setTimeout(() => { navigator.sendBeacon('/looping'); for (;;); })`);
+  await it.site.saw('/looping');
+  await probe(it.pillion, 'killWorker');
+  await expectReconnected();
+  expect((await it.agent.json('browserStatus')).wedged).toBe(3);
+  expect((await failure(crashed.text('observe'))).code).toBe('TAB_CRASHED');
+  for (const report of await Promise.all(lanes.map((lane) => go(lane, '/')))) expect(report).toContain('button "0"');
+});
+
 test('the next call replaces a killed supervisor, with its lanes, pages and deadlines', async () => {
   const [quiet, handedOver] = [await it.lane(), await it.lane()];
   await quiet.text('setTtl', { minutes: 7 });

@@ -128,6 +128,9 @@ test('with no room on the disk, lanes go on, nothing new is promised, and the re
 
   await allowFiles(0);
   expect((await failure(agent.lane())).code).toBe('STATE_UNUSABLE');
+  expect((await failure(lane.text('evaluate', { expression: '"x".repeat(1e5)' }))).line).toMatch(
+    /^.STATE_UNUSABLE.*ran.*xxx/,
+  );
   expect(await lane.text('observe', { tab: 'new' })).toMatch(/^tab t2/);
   expect((await agent.json('browserStatus')).warnings).toEqual([expect.stringContaining('lanes.json')]);
   expect(readState(pillion, 'lanes.json').lastTab).toBe(1);

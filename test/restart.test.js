@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { kill, PROBED, probe, readState, windowsOf } from './support/faults.js';
+import { kill, PROBED, probe, readState } from './support/faults.js';
 import { failure } from './support/pillion.js';
 import { commandOf, isAlive, listensOnTcp, processesOf } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite } from './support/shared.js';
@@ -36,7 +36,7 @@ async function start(settings) {
 
 test('a killed Chrome or display is restarted with its cookies, until it has died too often', async () => {
   const { pillion, site, agent, lane, go, hang, pids } = await start({ PILLION_DISPLAY: 'xvnc' });
-  const [first, windows] = [await pids(), await windowsOf(pillion)];
+  const first = await pids();
   const other = await agent.lane();
   await value(lane, `document.cookie = 'called=1; max-age=9999'`);
   const now = site.hold('/now');
@@ -57,9 +57,8 @@ test('a killed Chrome or display is restarted with its cookies, until it has die
   expect((await failure(other.text('observe', { tab: 't2' }))).line).toMatch(/TAB_NOT_FOUND.*with it t2/);
   const second = await pids();
   expect(second.display).toBe(first.display);
-  // No tab is restored, and nothing offers to: Chrome's prompt is a window of its own.
   expect(await agent.json('browserStatus')).toMatchObject({ tabs: 1 });
-  expect(await windowsOf(pillion)).toEqual(windows);
+  expect(commandOf(second.chrome)).toContain('--hide-crash-restore-bubble');
 
   await kill(second.display);
   await expect.poll(() => isAlive(second.chrome)).toBe(false);
@@ -74,7 +73,7 @@ test('a killed Chrome or display is restarted with its cookies, until it has die
   expect(cookiesIn(await go('/who'))).toHaveLength(3);
 });
 
-test('a frozen Chrome is replaced, a frozen worker too, and with a pipe no port is ever open', async () => {
+test('a frozen Chrome, display or worker is replaced, and with a pipe no port is ever open', async () => {
   // Each waits many seconds on a silent part, so they go side by side.
   async function frozenChrome() {
     const { go, hang, pids } = await start({ PILLION_DISPLAY: 'xvnc' });
@@ -84,6 +83,19 @@ test('a frozen Chrome is replaced, a frozen worker too, and with a pipe no port 
     expect((await ended).code).toBe('BROWSER_LOST');
     expect(await go('/who')).toMatch(/with it t1.*"user=ann"/s);
     expect(isAlive(chrome)).toBe(false);
+  }
+
+  async function frozenDisplay() {
+    const { lane, go, pids } = await start({ PILLION_DISPLAY: 'xvnc' });
+    const { display } = await pids();
+    await sleep(SAFE_MS);
+    process.kill(display, 'SIGSTOP');
+    // Chrome goes on until it next has to hear from the display, as it must for a new window.
+    expect(
+      (await failure(lane.text('evaluate', { expression: `open('/', '', 'width=300'); new Promise(() => {})` }))).code,
+    ).toBe('BROWSER_LOST');
+    expect(await go('/who')).toMatch(/with it t1.*"user=ann"/s);
+    expect(isAlive(display)).toBe(false);
   }
 
   async function frozenWorkerOnPipe() {
@@ -108,5 +120,5 @@ test('a frozen Chrome is replaced, a frozen worker too, and with a pipe no port 
     expect(processesOf(pillion.folder)).toEqual([]);
   }
 
-  await Promise.all([frozenChrome(), frozenWorkerOnPipe()]);
+  await Promise.all([frozenChrome(), frozenDisplay(), frozenWorkerOnPipe()]);
 });

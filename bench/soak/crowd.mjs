@@ -22,7 +22,6 @@ export const markedPage = (request, response) => {
 export class Crowd {
   clients = [];
   lanes = [];
-  problems = [];
   /** How the calls ended: `ok`, a code, or `abandoned` by a cancel or their client's death. */
   endings = {};
   calls = 0;
@@ -30,7 +29,8 @@ export class Crowd {
   #rig;
   #settings;
 
-  constructor(rig, settings) {
+  constructor(rig, settings, complain) {
+    this.complain = complain;
     this.#rig = rig;
     this.#settings = settings;
   }
@@ -72,11 +72,11 @@ export class Crowd {
     let [code, text] = ['ok', ''];
     try {
       text = await client.call(tool, { lane: lane.id, ...args }, options);
-      if (!text.includes(echo)) this.problems.push(`wrong reply: ${tool} lacks ${echo}: ${text}`);
+      if (!text.includes(echo)) this.complain(`wrong reply: ${tool} lacks ${echo}: ${text}`);
     } catch (error) {
       text = error.message;
       code = text.match(/^\[(\w+)\] .+ -- /s)?.[1] ?? (client.killed || signal?.aborted ? 'abandoned' : 'unanswered');
-      if (code === 'unanswered' || NEVER_EXPECTED.includes(code)) this.problems.push(`${code}: ${tool}: ${text}`);
+      if (code === 'unanswered' || NEVER_EXPECTED.includes(code)) this.complain(`${code}: ${tool}: ${text}`);
     }
     this.#checkOwnership(lane, text);
     lane.lost = code !== 'ok' || text.includes('went away');
@@ -118,6 +118,6 @@ export class Crowd {
     for (const tab of tabs) if (!this.#owners.has(tab)) this.#owners.set(tab, id);
     const foreignTab = tabs.some((tab) => this.#owners.get(tab) !== id);
     const foreignMark = text.match(/mark-\d+-/g)?.some((other) => other !== mark);
-    if (foreignTab || foreignMark) this.problems.push(`wrong lane: ${mark} was told ${text}`);
+    if (foreignTab || foreignMark) this.complain(`wrong lane: ${mark} was told ${text}`);
   }
 }

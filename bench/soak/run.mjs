@@ -20,29 +20,29 @@ setTimeout(() => stop.abort(`it took more than ${DEADLINE_MS / 60_000} minutes`)
 
 const rig = await Rig.start();
 Object.assign(rig.site.pages, { '/marked': markedPage, '/login': loginPage, '/never': () => {} });
-const crowd = new Crowd(rig, PROBED);
-const { problems } = crowd;
+let problems = 0;
+const complain = (problem) => ++problems <= 30 && say(`PROBLEM ${problem.slice(0, 600)}`);
+const crowd = new Crowd(rig, PROBED, complain);
 say(`seed ${seed}: ${CLIENTS} clients, ${LANES} lanes, ${calls} calls, ${os.availableParallelism()} cores`);
 try {
   await crowd.gather(seed);
   await (faults ? withFaults() : withoutFaults());
   for (const lane of stop.signal.aborted ? [] : crowd.lanes) {
     const { code, text } = await crowd.call(lane, ...crowd.home(lane));
-    if (code !== 'ok') problems.push(`a lane does not work at the end: ${text}`);
+    if (code !== 'ok') complain(`a lane does not work at the end: ${text}`);
   }
 } catch (error) {
-  problems.push(error.stack);
+  complain(error.stack);
 } finally {
   await rig.end();
 }
-if (stop.signal.aborted) problems.push(`unfinished: ${stop.signal.reason}`);
+if (stop.signal.aborted) complain(`unfinished: ${stop.signal.reason}`);
 for (let waited = 0; waited < 50 && processesOf(rig.folder).length > 0; waited++) await sleep(100);
-for (const { pid, command } of processesOf(rig.folder)) problems.push(`left running: ${pid} ${command}`);
+for (const { pid, command } of processesOf(rig.folder)) complain(`left running: ${pid} ${command}`);
 
 say(`${crowd.calls} calls at load ${os.loadavg()[1].toFixed(0)} ended so: ${JSON.stringify(crowd.endings)}`);
-for (const problem of problems.slice(0, 30)) say(`PROBLEM ${problem.slice(0, 600)}`);
-say(problems.length > 0 ? `Problems: ${problems.length}.` : 'Clean.');
-process.stdout.write('', () => process.exit(problems.length > 0 ? 1 : 0));
+say(problems > 0 ? `Problems: ${problems}.` : 'Clean.');
+process.stdout.write('', () => process.exit(problems > 0 ? 1 : 0));
 
 async function withFaults() {
   const done = new AbortController();
@@ -58,8 +58,8 @@ async function withoutFaults() {
   await crowd.workUntil(calls / 10, stop.signal);
   const early = await holdingsOf(rig);
   await crowd.workUntil(calls, stop.signal);
-  problems.push(...compare(early, await holdingsOf(rig), say));
-  if (crowd.endings.ok !== calls) problems.push('calls failed though no fault was injected');
+  for (const growth of compare(early, await holdingsOf(rig), say)) complain(growth);
+  if (crowd.endings.ok !== calls) complain('calls failed though no fault was injected');
 }
 
 function readFlags() {

@@ -37,7 +37,7 @@ export async function makeTrouble({ rig, crowd, random, settings, say }, signal)
     await faults[name]();
     injected.push(name);
     const seen = await visit('');
-    if (!seen.includes(`"had login=${round}"`)) crowd.problems.push(`lost login ${round} after ${name}: ${seen}`);
+    if (!seen.includes(`"had login=${round}"`)) crowd.complain(`lost login ${round} after ${name}: ${seen}`);
   }
   return injected;
 }

@@ -47,6 +47,7 @@ export interface Closing {
 export const PREPARE_DEADLINE_MS = 90_000;
 const WARM_MS = 120_000;
 const MAX_NOTICES = 10;
+const ANSWERED: Reply<CallResult> = { answer() {}, refuse() {} };
 
 const toHandoff = (event: HandoffEvent) => event;
 const toSupervisor = (news: LaneNews) => news;
@@ -75,7 +76,10 @@ export const laneSetup = setup({
     }),
     dequeue: assign(({ context }) => ({ queue: context.queue.slice(1), tab: undefined, outcome: undefined })),
     refuseCall: steps(({ context, enqueue }, cause: Fault | undefined) => {
-      if (cause) enqueue(() => running(context).reply.refuse(cause));
+      if (!cause) return;
+      enqueue(() => running(context).reply.refuse(cause));
+      // The call may keep its place while its work is being stopped.
+      enqueue.assign({ queue: context.queue.with(0, { ...running(context), reply: ANSWERED }) });
     }),
     refuseWithNotices: steps(({ context, enqueue }) => {
       const cause = callRefusal(context);

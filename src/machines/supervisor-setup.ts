@@ -144,6 +144,9 @@ export const supervisorSetup = setup({
     forgetLane: steps(({ context, enqueue }, { lane, why }: { lane: LaneId; why: string }) => {
       const actor = context.lanes.get(lane);
       if (actor) enqueue.stopChild(actor);
+      // Only a lane that has failed leaves calls behind.
+      for (const { reply } of actor?.getSnapshot().context.queue ?? [])
+        enqueue(() => reply.refuse(laneNotFound(lane, why)));
       enqueue.assign({
         lanes: new Map([...context.lanes].filter(([other]) => other !== lane)),
         ended: new Map([...context.ended, [lane, why] as const].slice(-REMEMBERED_LANES)),

@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Paths } from '../actors/paths.ts';
+import { fault, messageOf, PillionError } from '../core/fault.ts';
 import { clip } from '../core/text.ts';
+import { alreadyGone } from '../core/within.ts';
 import type { ToolReply } from './define-tool.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
 
@@ -34,7 +36,14 @@ export function some(list: string[]): string[] | undefined {
 
 export async function saveResult({ results }: Paths, json: string): Promise<string> {
   const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
-  await fs.mkdir(results, { recursive: true });
-  await fs.writeFile(file, json, { mode: 0o600 });
-  return file;
+  try {
+    await fs.mkdir(results, { recursive: true });
+    await fs.writeFile(file, json, { mode: 0o600 });
+    return file;
+  } catch (cause) {
+    await fs.rm(file, { force: true }).catch(alreadyGone);
+    const what = `the call ran, but its result is too long for a reply and cannot be saved: ${messageOf(cause)}; it starts ${clip(json, 2000)}`;
+    const next = "free some space on the state folder's disk, or return less";
+    throw new PillionError(fault('STATE_UNUSABLE', what, next), { cause });
+  }
 }

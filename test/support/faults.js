@@ -3,7 +3,6 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
 import { root } from '../../scripts/bundling.mjs';
 import { isAlive } from './processes.js';
 
@@ -41,13 +40,4 @@ export function copyOfBuild(folder) {
   const catalogue = path.join(copy, 'dist', 'catalogue.json');
   fs.writeFileSync(catalogue, JSON.stringify({ ...JSON.parse(fs.readFileSync(catalogue)), builtAt: Date.now() }));
   return path.join(copy, 'dist', 'pillion.js');
-}
-
-/** The size of each window on the hidden X display, down to the smallest that could hold a word. */
-export async function windowsOf(pillion) {
-  const { display, authority } = readState(pillion, 'processes.json').displayFacts.x11;
-  const { stdout } = await execa('xwininfo', ['-root', '-children'], {
-    env: { DISPLAY: display, XAUTHORITY: authority },
-  });
-  return stdout.match(/\b\d{3,}x\d{2,}/g).toSorted();
 }

@@ -45,7 +45,7 @@ export class Frames {
       this.#removeChildren(frame.id);
       this.#put(frame, session);
       // A page that comes back from the cache brings its frames without announcing them.
-      if (type === 'BackForwardCacheRestore') this.#reload(session);
+      if (type === 'BackForwardCacheRestore') this.reload(session);
     });
     session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
       const frame = this.#frames.get(frameId);
@@ -69,10 +69,10 @@ export class Frames {
     this.#load(session);
   }
 
-  /** Its cross-site frames have been attached already, and were taken for the last page's. */
-  #reload(session: Session): void {
+  /** Asks for what no event has told. Cross-site frames have been attached already, and taken for the last page's. */
+  reload(session: Session): void {
     this.#load(session);
-    for (const child of session.children) this.#reload(child);
+    for (const child of session.children) this.reload(child);
   }
 
   #load(session: Session): void {

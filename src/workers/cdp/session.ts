@@ -9,6 +9,7 @@ type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events & { any: [method: string, params: object]; gone: [] };
 
 const DEADLINE_MS = 30_000;
+const SETS_UP = /\.(enable|set\w+Enabled|setAutoAttach)$/;
 
 /** Chrome's refusal of a command. */
 export class CdpError extends Error {}
@@ -26,6 +27,7 @@ export class Session extends EventEmitter<Events> {
   emulatedScreen?: object;
   readonly #client: Client;
   readonly #pending = new Pending<object>();
+  readonly #setUp = new Map<string, object>();
 
   constructor(client: Client, id?: string, targetId?: string) {
     super();
@@ -44,6 +46,7 @@ export class Session extends EventEmitter<Events> {
     method: Method,
     ...[params = {}]: Commands[Method]['paramsType']
   ): Promise<Commands[Method]['returnType']> {
+    if (SETS_UP.test(method)) this.#setUp.set(method, params);
     const error = () =>
       new PillionError(
         fault(
@@ -58,6 +61,11 @@ export class Session extends EventEmitter<Events> {
         else this.#pending.resolve(id, result);
       });
     return this.#pending.open(post, { ms: DEADLINE_MS, error }) as Promise<Commands[Method]['returnType']>;
+  }
+
+  /** For a session that was attached while its page had no process, and so switched nothing on there. */
+  setUpAgain(): void {
+    for (const [method, params] of this.#setUp) this.relay(method, params, alreadyGone);
   }
 
   /** Sends someone else's command. A callback, unlike a promise, keeps the answer in order with the events. */

@@ -118,8 +118,15 @@ export class Tab {
   async free(): Promise<string[]> {
     const done: string[] = [];
     if (this.crashed) {
+      const neverSeen = !this.frames.get(this.targetId);
       await this.session.send('Page.navigate', { url: 'about:blank' });
       this.crashed = false;
+      if (neverSeen) {
+        this.session.setUpAgain();
+        this.frames.reload(this.session);
+        await this.ping();
+        this.navigating = false;
+      }
       return [`${this.id} had crashed, and is now blank`];
     }
     if (this.dialog) {

@@ -74,7 +74,8 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
 /** Ends what would keep the tab from leaving, and says what that was. */
 async function free({ tab, guard }: Page): Promise<string[]> {
   const { session, dialog } = tab;
-  if (tab.crashed) {
+  // One that had crashed before it was adopted needs setting up first, which is left to `tab.free`.
+  if (tab.crashed && tab.frames.get(tab.targetId)) {
     // The navigation itself gives the tab a new process.
     tab.crashed = false;
     return [`${tab.id} had crashed`];
