@@ -10,6 +10,7 @@ import { launchPerson } from './support/chromium.js';
 import { lacks, startDesktop, startSaying } from './support/desktop.js';
 import { openViewer } from './support/person.js';
 import { failure, makePillion } from './support/pillion.js';
+import { isAlive } from './support/processes.js';
 import { startProxy } from './support/proxy.js';
 import { startSite } from './support/site.js';
 
@@ -204,4 +205,19 @@ test('a display that has ended is replaced, and the next handoff has a live scre
   await lane.go(site.url('/'));
   await (await openViewer(person, (await lane.call('showBrowser')).url)).find(GREEN);
   expect((await pillion.status()).pids.display).not.toBe(pids.display);
+});
+
+test('an adopted display that has ended is never passed off as a screen', async () => {
+  await openLane();
+  const { pids } = await pillion.status();
+  process.kill(pids.supervisor, 'SIGKILL');
+  await expect.poll(() => lane.call('showBrowser').catch(String)).toMatchObject({ state: 'shown' });
+  // A stopped Chrome cannot give the news away by leaving too.
+  process.kill(pids.chrome, 'SIGSTOP');
+  process.kill(pids.display, 'SIGKILL');
+  await expect.poll(() => isAlive(pids.display), { interval: 5 }).toBe(false);
+  const reply = await lane.text('showBrowser').catch(String);
+  if (isAlive(pids.chrome)) process.kill(pids.chrome, 'SIGCONT');
+  // The supervisor's own round of checks may come first.
+  expect(reply).toMatch(/DISPLAY_FAILED.*has ended|"withdrawn"/);
 });

@@ -1,4 +1,5 @@
 import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { fault, PillionError } from '../../core/fault.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../../core/tabs.ts';
 import { alreadyGone } from '../../core/within.ts';
@@ -18,6 +19,11 @@ export async function present(world: World, showing: Showing, signal: AbortSigna
   const { link, lane = ORPHAN, tab, attended, guarded } = showing;
   const { cdp, display, presenter, needBrowser } = world.of(lane);
   const facts = await needBrowser(signal);
+  // An adopted display is no child of this process, so its end may not have been noticed yet.
+  if (facts.vncSocket && !display.runs()) {
+    const what = `the ${facts.kind} display (pid ${facts.pid}) has ended, so the person would see nothing`;
+    throw new PillionError(fault('DISPLAY_FAILED', what, 'call again: Pillion starts another, and keeps the logins'));
+  }
   await display.screen.check(facts);
   signal.throwIfAborted();
   const inWindow = facts.kind === 'desktop' && !guarded;
