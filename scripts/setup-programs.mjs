@@ -8,8 +8,8 @@ const PROGRAMS = {
   display: { name: 'Xvnc and openbox', packages: ['tigervnc-standalone-server', 'openbox'] },
   tests: {
     name: 'sway and the other programs that only tests need',
-    packages: 'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool'.split(' '),
-    programs: 'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool'.split(' '),
+    packages: 'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool xsettingsd'.split(' '),
+    programs: 'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool xsettingsd'.split(' '),
   },
 };
 /** A bare server has no font, and a browser without one draws no text. */

@@ -56,12 +56,13 @@ describe.skipIf(lackOf('sway'))('sway', () => {
     });
   });
 
-  test('a dead wayvnc is started again, before a handoff and during one, and no tab is lost', async () => {
+  test('wayvnc runs only for a viewer, is started again if it dies, and no tab is lost', async () => {
     const lane = await laneAt('/');
     await laneAt('/other', { isolated: true });
     const { pids } = await pillion.status();
-    process.kill(running('wayvnc').pid, 'SIGKILL');
-    const viewer = await openViewer(person, (await lane.call('showBrowser')).url);
+    const { url } = await lane.call('showBrowser');
+    expect(running('wayvnc')).toBeUndefined();
+    const viewer = await openViewer(person, url);
     await viewer.find(GREEN);
     const { pid } = running('wayvnc');
     process.kill(pid, 'SIGKILL');
@@ -70,10 +71,11 @@ describe.skipIf(lackOf('sway'))('sway', () => {
     await expect.poll(title).toBe('clicked');
     expect((await pillion.status()).pids).toEqual(pids);
     await lane.call('destroyLane');
+    await expect.poll(() => running('wayvnc')).toBeUndefined();
   });
 
   test('stop leaves none of its programs', async () => {
-    await laneAt('/');
+    await (await openViewer(person, (await (await laneAt('/')).call('showBrowser')).url)).find(GREEN);
     const pids = ['sway', 'wayvnc'].map((name) => running(name).pid);
     await pillion.cli('stop', '--force');
     expect(pids.filter(isAlive)).toEqual([]);

@@ -50,14 +50,20 @@ export type TabNews =
 export type StageNews =
   | ShownTabs
   | TabNews
-  | { type: 'inserted'; delivered: boolean }
+  /** Unless a page has the text, the viewer is to press the keys that paste, and to offer it if it is `stray`. */
+  | { type: 'inserted'; fate: 'inPage' | 'onClipboard' | 'stray' }
   | { type: 'given'; refusal?: string }
   /** Another lane's window may be in front. */
   | { type: 'covered'; covered: boolean };
 
-export type ScreenNews = StageNews | { type: 'frame'; jpeg: Uint8Array } | { type: 'resize'; size: ScreenSize };
+export type ScreenNews =
+  | StageNews
+  | { type: 'frame'; jpeg: Uint8Array }
+  | { type: 'resize'; size: ScreenSize }
+  | { type: 'stray'; text: string };
 export type ScreenCommand =
-  Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' }> | { type: 'files'; paths: string[]; at?: Point };
+  | Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' | 'ping' }>
+  | { type: 'files'; paths: string[]; at?: Point };
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(?=$|[:/?#])/i;
 

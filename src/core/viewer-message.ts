@@ -49,7 +49,10 @@ const pageInput = z.discriminatedUnion('type', [
 export const viewerMessage = z.discriminatedUnion('type', [
   pageInput,
   z.object({ type: z.literal('active') }),
+  z.object({ type: z.literal('ping') }),
   z.object({ type: z.literal('painted') }),
+  /** The person has copied something in one of Chrome's own fields. */
+  z.object({ type: z.literal('copy') }),
   z.object({ type: z.literal('pick'), tab: z.string().max(32) }),
   z.object({ type: z.literal('open') }),
   z.object({ type: z.literal('go'), address: text }),

@@ -38,4 +38,4 @@ export interface Scene {
 }
 
 /** What the server sends as text. A binary message is a JPEG frame of the screencast. */
-export type ViewerNews = ({ type: 'scene' } & Scene) | { type: 'clock'; leftMs: number } | StageNews;
+export type ViewerNews = ({ type: 'scene' } & Scene) | { type: 'clock'; leftMs: number } | { type: 'pong' } | StageNews;

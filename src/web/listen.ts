@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http';
-import type { Duplex } from 'node:stream';
+import { type Duplex, finished } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { System } from '../actors/system.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
@@ -8,7 +8,7 @@ import { MAX_MESSAGE_BYTES } from '../core/viewer-message.ts';
 import { alreadyGone } from '../core/within.ts';
 import { admit } from './admit.ts';
 import { Audience } from './audience.ts';
-import { DisplaySize } from './display-size.ts';
+import { DisplaySize } from './display/display-size.ts';
 import { screenFor } from './grant.ts';
 import { loadPages, say, servePage } from './pages.ts';
 import { Uploads } from './uploads.ts';
@@ -38,7 +38,11 @@ export async function listen(system: System): Promise<number> {
     const overview = system.overview();
     const vncSocket = path === '/vnc' && screenFor(grant, overview) === 'vnc' && overview.display?.vncSocket;
     if (path !== '/socket' && !vncSocket) return refuse(stream, 404);
-    if (vncSocket) await system.screen.mend(system.display()).catch(console.error);
+    if (vncSocket) {
+      const opened = system.screen.open(system.display());
+      finished(stream, () => system.screen.close().catch(console.error));
+      await opened.catch(console.error);
+    }
     const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
     sockets.handleUpgrade(request, stream, head, (socket) => {
       if (grant.kind === 'watch') return audience.seat(socket, new ControlRoom(system, socket, grant));

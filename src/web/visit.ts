@@ -9,7 +9,8 @@ import { type ViewerMessage, viewerMessage } from '../core/viewer-message.ts';
 import { ACTIVITY_MS, type ViewerNews } from '../core/viewer-news.ts';
 import type { Overview } from '../machines/overview.ts';
 import type { Spectator } from './audience.ts';
-import type { DisplaySize } from './display-size.ts';
+import type { DisplaySize } from './display/display-size.ts';
+import { WaylandClipboard } from './display/wayland-clipboard.ts';
 import { type Grant, screenFor, stillHolds } from './grant.ts';
 import { Scenes } from './scenes.ts';
 import type { Uploads } from './uploads.ts';
@@ -38,6 +39,7 @@ export class Visit implements Spectator {
   readonly #grant: Grant;
   readonly #scenes: Scenes;
   readonly #lastSent = new Map<ViewerNews['type'], string>();
+  readonly #clipboard = new WaylandClipboard();
   #screen?: { kind: ScreenKind; channel: Channel<ScreenNews, ScreenCommand> };
   #lastActive = -Infinity;
   #awaySince = Infinity;
@@ -69,7 +71,7 @@ export class Visit implements Spectator {
     const endsAt = lanes.find(({ handoff }) => handoff.link?.token === this.#grant.token)?.handoff.endsAt;
     if (endsAt === undefined || endsAt === this.#endsAt) return;
     this.#endsAt = endsAt;
-    this.#socket.send(JSON.stringify({ type: 'clock', leftMs: endsAt - Date.now() } satisfies ViewerNews));
+    this.#send({ type: 'clock', leftMs: endsAt - Date.now() });
   }
 
   #fitScreen(overview: Overview): void {
@@ -94,6 +96,7 @@ export class Visit implements Spectator {
       if (news.type === 'tabs' && news.shown && link) lastShown.set(link, news.shown.tab);
       if (news.type === 'tabs') this.#sendIfNew(news);
       else if (news.type === 'resize') this.#house.displaySize.fit(this, news.size);
+      else if (news.type === 'stray') void this.#offerPaste(news.text);
       else this.#socket.send(news.type === 'frame' ? news.jpeg : JSON.stringify(news));
     });
   }
@@ -102,11 +105,20 @@ export class Visit implements Spectator {
     this.#screen?.channel.close();
     this.#screen = undefined;
     this.#house.displaySize.release(this);
+    this.#clipboard.withdraw();
+  }
+
+  /** Text that no page took goes into Chrome's own field as a paste. */
+  async #offerPaste(text: string): Promise<void> {
+    const { display } = this.#system.overview();
+    if (display?.wayland) await this.#clipboard.offer(display, text).catch(console.error);
+    this.#send({ type: 'inserted', fate: display?.wayland ? 'onClipboard' : 'stray' });
   }
 
   readonly #hear = (data: Buffer): void => {
     const message = parseJson(viewerMessage, data.toString());
     if (message?.type === 'finish') this.#finish(message);
+    else if (message?.type === 'ping') this.#send({ type: 'pong' });
     else if (message?.type === 'active') this.#noteActivity();
     else if (message?.type === 'away') this.#awaySince = message.away ? performance.now() : Infinity;
     else if (message?.type === 'files') this.#passFiles(message);
@@ -143,6 +155,10 @@ export class Visit implements Spectator {
   #tell(event: ViewerEvent): void {
     const { lane } = this.#grant;
     if (lane && stillHolds(this.#grant, this.#system.overview())) this.#system.tellLane(lane, event);
+  }
+
+  #send(news: ViewerNews): void {
+    this.#socket.send(JSON.stringify(news));
   }
 
   #sendIfNew(news: ViewerNews): void {

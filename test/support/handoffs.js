@@ -1,12 +1,12 @@
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchPerson } from './chromium.js';
 import { openViewer } from './person.js';
 import { makePillion } from './pillion.js';
 import { startSite } from './site.js';
 
-const DISPLAYS = ['xvnc', 'headless'];
+const LAPTOP = { viewport: { width: 880, height: 760 } };
 
 export const [YELLOW, GREEN, RED, BLUE] = ['#ffe000', '#00c800', '#e00000', '#0000e0'];
 export const patch = (colour) =>
@@ -20,9 +20,10 @@ const TELL = `<script>
   tell.n = 0;
 </script>`;
 
-/** Declares the same tests for each display. They share a site, the person's browser, and a Pillion for each display. */
-export function onEachDisplay(pages, declare) {
+/** Declares each suite's tests on one display. They share a site, the person's browser and a Pillion. */
+export function onDisplay(display, suites) {
   const rig = { told: [] };
+  const pillion = makePillion({ PILLION_DISPLAY: display });
   let reports = [];
   const hear = (request, response) => {
     reports.push(Object.fromEntries(new URL(request.url, 'http://site').searchParams));
@@ -30,10 +31,12 @@ export function onEachDisplay(pages, declare) {
     response.end();
   };
   beforeAll(async () => {
-    const telling = Object.entries(pages).map(([path, page]) => [path, typeof page === 'string' ? TELL + page : page]);
-    [rig.person, rig.site] = await Promise.all([
+    const pages = suites.flatMap(({ pages }) => Object.entries(pages));
+    const telling = pages.map(([path, page]) => [path, typeof page === 'string' ? TELL + page : page]);
+    [rig.person, rig.site, rig.agent] = await Promise.all([
       launchPerson(),
       startSite({ ...Object.fromEntries(telling), '/told': hear }),
+      pillion.connect(),
     ]);
   });
   afterEach(async ({ task }) => {
@@ -41,38 +44,31 @@ export function onEachDisplay(pages, declare) {
     await Promise.all(rig.person.contexts().map((context) => context.close()));
     [reports, rig.told] = [[], []];
   });
-  afterAll(() => rig.person.close().finally(rig.site.close));
+  afterAll(() => Promise.all([pillion.end(), rig.person.close()]).finally(rig.site.close));
 
   rig.lane = async (options) => {
     const lane = await rig.agent.lane(options);
     onTestFinished(() => Promise.allSettled([lane.call('destroyLane')]));
     return lane;
   };
-  /** Calls for the person, who opens the viewer on `device`. */
-  const callPerson = async (lane, device) => openViewer(rig.person, (await lane.call('showBrowser')).url, device);
-  const handOver = async (path, { device, ...options } = {}) => {
+  rig.laneAt = async (path, options) => {
     const lane = await rig.lane(options);
     await lane.text('navigate', { url: rig.site.url(path) });
+    return lane;
+  };
+  rig.value = async (lane, expression) => (await lane.call('evaluate', { expression })).returned;
+  const open = (url, device = LAPTOP) => openViewer(rig.person, url, device);
+  /** Calls for the person, who opens the viewer on `device`. */
+  const callPerson = async (lane, device) => open((await lane.call('showBrowser')).url, device);
+  const handOver = async (path, { device, ...options } = {}) => {
+    const lane = await rig.laneAt(path, options);
     return { lane, viewer: await callPerson(lane, device) };
   };
-
-  describe.for(DISPLAYS)('on %s', (display) => {
-    const pillion = makePillion({ PILLION_DISPLAY: display });
-    beforeAll(async () => {
-      rig.agent = await pillion.connect();
-    });
-    afterAll(() => pillion.end());
-    declare({
-      display,
-      vnc: display !== 'headless',
-      pillion,
-      rig,
-      callPerson,
-      handOver,
-      show: async () => openViewer(rig.person, (await pillion.cli('show')).stdout),
-      lastTold: () => expect.poll(() => rig.told.at(-1)),
-    });
-  });
+  const show = async () => open((await pillion.cli('show')).stdout);
+  const lastTold = () => expect.poll(() => rig.told.at(-1));
+  for (const { declare } of suites) {
+    declare({ display, vnc: display !== 'headless', pillion, rig, callPerson, handOver, show, lastTold });
+  }
 }
 
 /** Keeps what the person saw when a test failed. */

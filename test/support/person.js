@@ -13,7 +13,7 @@ export async function openViewer(browser, url, options = {}) {
   async function find(colour) {
     await screen.waitFor();
     await page.waitForFunction(isFitted, undefined, { polling: 50 });
-    return (await page.waitForFunction(middleOfPatch, colour, { polling: 100 })).jsonValue();
+    return (await page.waitForFunction(middleOfPatch, colour, { polling: 50 })).jsonValue();
   }
 
   return {
@@ -40,6 +40,10 @@ export async function openViewer(browser, url, options = {}) {
     note: page.getByRole('textbox', { name: 'Note', exact: true }),
     click: async (colour, options) => page.mouse.click(...(await find(colour)), options),
     lit: (state) => page.locator(`[data-state="${state}"][data-active="true"]`).waitFor({ state: 'attached' }),
+    async finish() {
+      await button('Done').click();
+      await page.locator('[data-phase=over]').waitFor();
+    },
     sees: (text) => page.getByText(text).first().waitFor(),
     /** Pastes as a person does, through their own browser's clipboard. */
     async paste(text) {

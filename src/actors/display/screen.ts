@@ -23,7 +23,8 @@ interface Needs {
 /** A display's way out to the viewer. It needs only the display's facts, whoever started that. */
 export class Screen {
   readonly #needs: Needs;
-  #mending?: Promise<void>;
+  #users = 0;
+  #last: Promise<unknown> = Promise.resolve();
 
   constructor(needs: Needs) {
     this.#needs = needs;
@@ -41,20 +42,36 @@ export class Screen {
       const next = 'call again; if it stays so, ask the person to run `pillion stop --force`, which keeps their logins';
       throw new PillionError(fault('DISPLAY_FAILED', what, next));
     }
-    await this.mend(display);
+    await this.prove(display);
   }
 
-  /** Starts wayvnc, unless it answers. Chrome and its tabs do not notice. */
-  mend(display: DisplayFacts): Promise<void> {
-    this.#mending ??= this.#mend(display).finally(() => {
-      this.#mending = undefined;
-    });
-    return this.#mending;
+  /** Fails unless a viewer could connect. */
+  async prove(display: DisplayFacts): Promise<void> {
+    await this.open(display).finally(() => this.close());
   }
 
-  async stop(): Promise<void> {
-    await this.#mending?.catch(alreadyGone);
-    await this.#endWayvnc();
+  /**
+   * Makes the display's socket answer until `close`, which is due even if this fails. wayvnc captures whether or not
+   * anyone is connected, so it runs only meanwhile. Chrome and its tabs do not notice.
+   */
+  open(display: DisplayFacts): Promise<void> {
+    this.#users++;
+    return this.#inTurn(() => this.#mend(display));
+  }
+
+  close(): Promise<void> {
+    this.#users--;
+    return this.#inTurn(async () => (this.#users === 0 ? this.#endWayvnc() : undefined));
+  }
+
+  stop(): Promise<void> {
+    return this.#inTurn(() => this.#endWayvnc());
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    const done = this.#last.then(work);
+    this.#last = done.catch(alreadyGone);
+    return done;
   }
 
   async #mend(display: DisplayFacts): Promise<void> {

@@ -15,7 +15,7 @@ export async function startDisplay(launch: Launch, screen: Screen, undo: () => P
   if (choice.kind !== 'sway') return choice;
   try {
     const facts = { ...choice, ...(await startSway(launch)) };
-    await screen.mend(facts);
+    await screen.prove(facts);
     return facts;
   } catch (error) {
     // sway depends on the graphics driver, and Xvnc on nothing.

@@ -2,6 +2,7 @@ import type { ViewerMessage } from '../../core/viewer-message.ts';
 import type { ViewerNews } from '../../core/viewer-news.ts';
 
 const RETRY_MS = [200, 500, 1000, 2000, 3000];
+const ANSWER_MS = 10_000;
 
 interface Listeners {
   news(news: ViewerNews): void;
@@ -22,6 +23,7 @@ export class Line {
   readonly #query: string;
   #socket: WebSocket;
   #failures = 0;
+  #doubt?: ReturnType<typeof setTimeout>;
 
   constructor(listeners: Listeners, query = '') {
     this.#query = query;
@@ -33,11 +35,28 @@ export class Line {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
+  /** A socket whose network has gone can look open for minutes. This gives it up unless Pillion answers. */
+  check(): void {
+    const socket = this.#socket;
+    if (socket.readyState !== WebSocket.OPEN || !socket.onclose) return;
+    this.send({ type: 'ping' });
+    this.#doubt ??= setTimeout(() => {
+      Object.assign(socket, { onclose: null, onmessage: null }).close();
+      void this.#recover();
+    }, ANSWER_MS);
+  }
+
+  #trust(): void {
+    clearTimeout(this.#doubt);
+    this.#doubt = undefined;
+  }
+
   #connect(): WebSocket {
     const socket = socketAt(`socket${this.#query}`);
     socket.onclose = () => this.#recover();
     socket.onmessage = ({ data }: MessageEvent<string | Blob>) => {
       this.#failures = 0;
+      this.#trust();
       if (typeof data !== 'string') return this.#listeners.frame?.(data);
       const news: ViewerNews = JSON.parse(data);
       if (news.type === 'scene' && news.over) socket.onclose = null;
@@ -47,10 +66,13 @@ export class Line {
   }
 
   async #recover(): Promise<void> {
+    this.#trust();
     this.#listeners.dropped();
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1)));
     // A socket is never told why it was refused, but a request is.
-    const answer = await fetch(location.href, { method: 'HEAD' }).catch(() => undefined);
+    const answer = await fetch(location.href, { method: 'HEAD', signal: AbortSignal.timeout(ANSWER_MS) }).catch(
+      () => undefined,
+    );
     if (answer?.status === 404) this.#listeners.refused();
     else this.#socket = this.#connect();
   }

@@ -17,6 +17,7 @@ import { announce, ENDINGS, EXPIRED, OFFLINE, type Turn } from './turn.ts';
 
 // The page of a handoff, and of `pillion show`.
 
+const CHECK_MS = 10_000;
 const TURNS: Record<'handoff' | 'claim', Turn> = {
   handoff: { who: 'person', title: 'Your turn', detail: 'The agent waits for you.' },
   claim: { who: 'person', title: 'All yours', detail: 'Agents keep working.' },
@@ -56,7 +57,11 @@ element('done', HTMLElement).addEventListener('click', () => finish('done'));
 element('cancel', HTMLElement).addEventListener('click', () => finish('cancelled'));
 // Tab belongs to the page that is shown, so the keyboard needs another way out of it.
 addEventListener('keydown', (event) => event.key === 'F8' && leavePicture(event), true);
-document.addEventListener('visibilitychange', () => line.send({ type: 'away', away: document.hidden }));
+document.addEventListener('visibilitychange', () => {
+  line.send({ type: 'away', away: document.hidden });
+  if (!document.hidden) line.check();
+});
+setInterval(() => document.hidden || line.check(), CHECK_MS);
 document.body.classList.toggle('touch', TOUCH);
 if (TOUCH) yieldToKeyboard();
 reportActivity();

@@ -3,7 +3,6 @@ import type { ScreenSize, Size } from '../../core/screen.ts';
 import type { KeyInput } from '../../core/viewer-message.ts';
 import { MARKER_KEY, type ViewerNews } from '../../core/viewer-news.ts';
 import { within } from '../../core/within.ts';
-import { passCopy } from './clipboard.ts';
 import { MIN_WINDOW, screenFor } from './device.ts';
 import { CONTROL, CONTROL_KEY, keysymOf, MODIFIER_KEYS } from './keysyms.ts';
 import { type Line, socketAt } from './line.ts';
@@ -17,6 +16,8 @@ const COPY_MS = 2000;
 const TAB_STRIP = 40;
 const RFB_KEY = 4;
 const RFB_POINTER = 5;
+
+type Fate = Extract<ViewerNews, { type: 'inserted' }>['fate'];
 
 const isAscii = (text: string) => /^[\n\t -~]*$/.test(text);
 
@@ -36,7 +37,7 @@ export class VncScreen implements Screen {
   #atOnce = false;
   #copiedAt = -Infinity;
   #uncover?: () => void;
-  #onInserted?: (delivered: boolean) => void;
+  #onInserted?: (fate: Fate) => void;
 
   constructor(holder: HTMLElement, line: Line, onPicture: () => void) {
     this.#holder.className = 'display';
@@ -79,7 +80,7 @@ export class VncScreen implements Screen {
   }
 
   hear(news: ViewerNews): void {
-    if (news.type === 'inserted') this.#onInserted?.(news.delivered);
+    if (news.type === 'inserted') this.#onInserted?.(news.fate);
     else if (news.type === 'covered' && news.covered) this.#cover();
     else if (news.type === 'covered') this.#uncover?.();
   }
@@ -104,7 +105,7 @@ export class VncScreen implements Screen {
     // A page tells of its own copies. This is for Chrome's fields, and other lanes use the same clipboard.
     rfb.addEventListener(
       'clipboard',
-      ({ detail }) => performance.now() - this.#copiedAt < COPY_MS && passCopy(detail.text),
+      () => performance.now() - this.#copiedAt < COPY_MS && this.#line.send({ type: 'copy' }),
     );
     rfb.addEventListener('disconnect', () => {
       this.#rfb = undefined;
@@ -134,18 +135,19 @@ export class VncScreen implements Screen {
     this.#hold(0);
     this.#tap(MARKER_KEY);
     this.#queue(async () => {
-      const inserted = new Promise<boolean>((resolve) => {
+      const inserted = new Promise<Fate>((resolve) => {
         this.#onInserted = resolve;
       });
       this.#line.send(message);
-      if ((await within(INSERT_MS, inserted)) === false) await this.#pasteIntoChrome(message.text);
+      const fate = await within(INSERT_MS, inserted);
+      if (fate === 'stray') this.#rfb?.clipboardPasteFrom(message.text);
+      if (fate === 'stray' || fate === 'onClipboard') await this.#pasteIntoChrome();
     });
   }
 
   /** No page has the focus: the person is in Chrome's address bar, or in a dialog. */
-  async #pasteIntoChrome(text: string): Promise<void> {
+  async #pasteIntoChrome(): Promise<void> {
     this.#atOnce = true;
-    this.#rfb?.clipboardPasteFrom(text);
     this.#rfb?.sendKey(CONTROL_KEY, null, true);
     this.#tap('v');
     this.#rfb?.sendKey(CONTROL_KEY, null, false);

@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import type { Point, ScreenCommand, ScreenSize } from '../../../core/screen.ts';
 import { ORPHAN } from '../../../core/tabs.ts';
+import { MAX_TEXT } from '../../../core/viewer-news.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Tab } from '../tab.ts';
+import { bringForward } from '../window/bring-forward.ts';
 import { findFront } from './find-front.ts';
 import { KeepInFront } from './keep-in-front.ts';
+import { readClipboard } from './read-clipboard.ts';
 import type { Seat } from './seat.ts';
 import { Steady } from './steady.ts';
 
@@ -26,7 +29,7 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
   const raise = (tab = stage.shown) => {
     if (!tab) return;
     stage.show(tab);
-    browser.connection.root.send('Target.activateTarget', { targetId: tab.targetId }).catch(alreadyGone);
+    bringForward(browser, tab.targetId).catch(alreadyGone);
   };
   // The person changes tabs in Chrome itself, which tells nobody. So it is asked after input and loads.
   const glance = async () => {
@@ -89,7 +92,12 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
       case 'text':
       case 'paste': {
         const delivered = await insert(command.text, command.type === 'paste').catch(() => false);
-        return seat.tell({ type: 'inserted', delivered });
+        return seat.tell(delivered ? { type: 'inserted', fate: 'inPage' } : { type: 'stray', text: command.text });
+      }
+      // Not as VNC tells it, since wayvnc garbles all but ASCII.
+      case 'copy': {
+        const text = await readClipboard(browser.connection).catch(alreadyGone);
+        return text && seat.tell({ type: 'copied', text: text.slice(0, MAX_TEXT + 1) });
       }
     }
   };

@@ -40,6 +40,7 @@ export function cast(seat: Seat): (command: ScreenCommand) => unknown {
     switch (command.type) {
       case 'active':
       case 'answer':
+      case 'copy':
         return;
       case 'painted':
         return camera.painted();

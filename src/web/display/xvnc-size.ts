@@ -3,47 +3,25 @@ import fs from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { execa, type ResultPromise } from 'execa';
-import { displayVariables } from '../actors/display/variables.ts';
-import { findProgram } from '../actors/find-chrome.ts';
-import type { System } from '../actors/system.ts';
-import type { DisplayFacts } from '../core/browser-facts.ts';
-import type { ScreenSize, Size } from '../core/screen.ts';
-import { within } from '../core/within.ts';
+import { displayVariables } from '../../actors/display/variables.ts';
+import { findProgram } from '../../actors/find-chrome.ts';
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { ScreenSize, Size } from '../../core/screen.ts';
+import { within } from '../../core/within.ts';
 
 const ANSWER_MS = 3000;
 const PLAIN_DPI = 96;
 
-/** Gives the display the size and density of the viewer that last asked, and its own again when the last has gone. */
-export class DisplaySize {
-  readonly #system: System;
-  readonly #wishes = new Map<object, ScreenSize>();
-  #applied = Promise.resolve();
+/** Sets Xvnc's size and density. */
+export class XvncSize {
+  readonly #folder: string;
   #density?: { key: string; daemon: ResultPromise };
 
-  constructor(system: System) {
-    this.#system = system;
+  constructor(folder: string) {
+    this.#folder = folder;
   }
 
-  fit(viewer: object, size: ScreenSize): void {
-    this.#wishes.delete(viewer);
-    this.#wishes.set(viewer, size);
-    this.#apply();
-  }
-
-  release(viewer: object): void {
-    if (this.#wishes.delete(viewer)) this.#apply();
-  }
-
-  #apply(): void {
-    const resize = async () => {
-      const { display } = this.#system.overview();
-      const size = [...this.#wishes.values()].at(-1) ?? { ...this.#system.settings.PILLION_SCREEN, scale: 1 };
-      if (display?.kind === 'xvnc') await this.#resizeXvnc(display, size);
-    };
-    this.#applied = this.#applied.then(resize).catch((error) => console.error('resizing the display:', error));
-  }
-
-  async #resizeXvnc(display: DisplayFacts, { width, height, scale: wanted }: ScreenSize): Promise<void> {
+  async resize(display: DisplayFacts, { width, height, scale: wanted }: ScreenSize): Promise<void> {
     const scale = await this.#setDensity(display, wanted);
     await setDesktopSize(display.vncSocket ?? '', {
       width: Math.round(width * scale),
@@ -60,7 +38,7 @@ export class DisplaySize {
     this.#density = undefined;
     const program = scale > 1 && findProgram('xsettingsd');
     if (!program) return 1;
-    const config = path.join(this.#system.paths.run, 'xsettingsd.conf');
+    const config = path.join(this.#folder, 'xsettingsd.conf');
     fs.writeFileSync(config, `Xft/DPI ${Math.round(PLAIN_DPI * scale * 1024)}\n`);
     // The shell ends the daemon when its input closes, as that does even if the supervisor is killed.
     const words = ['-c', '"$0" -c "$1" & read -r _; kill $!; wait', program, config];

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { BLUE, field, GREEN, onEachDisplay, patch, RED, YELLOW } from './support/handoffs.js';
+import { BLUE, field, GREEN, patch, RED, YELLOW } from '../support/handoffs.js';
 
 const html = { 'content-type': 'text/html; charset=utf-8' };
 const MARKUP = '<b>Größe</b>';
@@ -11,7 +11,7 @@ const framed = (path) =>
 const tellFiles = `<script>var tellFiles = async (how, files) =>
   tell([how, ...await Promise.all([...files].map(async (file) => file.name + '=' + await file.text()))].join(' '))</script>`;
 
-const pages = {
+export const pages = {
   '/choices': `<label>Country <select ${patch(YELLOW)} onchange="tell(value)">
       <option>Chile<option disabled>Narnia<option hidden>Atlantis<optgroup label="Asia"><option>Japan<option>Nepal</select></label>
     <input type="date" aria-label="Born" ${patch(BLUE)} onchange="tell(value)">`,
@@ -38,7 +38,7 @@ const pages = {
     <script>document.onfullscreenchange = () => tell(document.fullscreenElement ? 'full' : 'window')</script>`,
 };
 
-onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => {
+export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
   test('an option is chosen from a list, in a frame of another site', async () => {
     const { viewer } = await handOver('/framed-choices');
     const { page } = viewer;
@@ -67,8 +67,7 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
   });
 
   test('a dialog is answered, even one that the agent left open', async () => {
-    const lane = await rig.lane();
-    await lane.text('navigate', { url: rig.site.url('/dialogs') });
+    const lane = await rig.laneAt('/dialogs');
     await lane.text('act', { steps: [{ do: 'click', selector: 'button:first-of-type' }] });
     const viewer = await callPerson(lane);
     const { keyboard } = viewer.page;
@@ -76,8 +75,12 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
     const asked = () => (vnc ? viewer.find('#0c53c5') : viewer.question.waitFor());
     await asked();
     if (!vnc) expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
-    await keyboard.type('Zoë\n');
-    await lastTold().toBe('Zoë');
+    await keyboard.type('Zoë 密码');
+    await viewer.clipboard();
+    for (const key of ['Control+a', 'Control+c']) await keyboard.press(key);
+    await expect.poll(viewer.clipboard).toBe('Zoë 密码');
+    await keyboard.press('Enter');
+    await lastTold().toBe('Zoë 密码');
 
     await viewer.click(RED);
     await asked();
@@ -97,9 +100,8 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
     await viewer.field('Password').fill('pä$$');
     await viewer.button('Sign in').click();
     await viewer.find(GREEN);
-    await viewer.button('Done').click();
-    await viewer.lit('handoff.rehidden');
-    expect(await lane.run('await page.reload(); return page.textContent("h1")')).toBe('Welcome');
+    await viewer.finish();
+    expect(await lane.text('navigate', { url: 'reload' })).toContain('Welcome');
   });
 
   test('text is composed, copied and pasted, and a paste is not left for other lanes', async () => {
@@ -131,10 +133,9 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
     await viewer.paste('x'.repeat(20_001));
     await viewer.sees('more than 20,000 characters');
 
-    const other = await rig.lane();
-    await other.go(rig.site.url('/clipboard'));
-    const pasted = 'await page.press("textarea", "Control+v"); return page.inputValue("textarea")';
-    expect(await other.run(pasted)).toBe('code 秘密');
+    const other = await rig.laneAt('/clipboard');
+    await other.text('act', { steps: [{ do: 'press', selector: 'textarea', text: 'Control+v' }] });
+    await lastTold().toBe('code 秘密');
     expect(rig.told).not.toContain('doubled');
   });
 
@@ -166,9 +167,8 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
     fs.truncateSync(files[0], 100_000_001);
     await drop(await viewer.find(RED), [files[0]]);
     await viewer.sees('larger than 100 MB');
-    await viewer.button('Done').click();
-    await viewer.lit('handoff.rehidden');
-    expect(await lane.run('return page.evaluate(() => input.files[0].text())')).toBe('file1');
+    await viewer.finish();
+    expect(await rig.value(lane, 'input.files[0].text()')).toBe('file1');
     await lane.call('destroyLane');
     await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toEqual([]);
   });
@@ -200,8 +200,7 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
   });
 
   test('a page that fills the screen is put back in its window', async () => {
-    const lane = await rig.lane();
-    await lane.text('navigate', { url: rig.site.url('/film') });
+    const lane = await rig.laneAt('/film');
     // Only the tab in front may fill the screen.
     await lane.call('showBrowser');
     await lane.text('act', { steps: [{ do: 'click', selector: 'button' }] });
@@ -210,4 +209,4 @@ onEachDisplay(pages, ({ vnc, pillion, rig, callPerson, handOver, lastTold }) => 
     await lastTold().toBe('window');
     await viewer.find(YELLOW);
   });
-});
+}

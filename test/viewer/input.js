@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { BLUE, field, GREEN, onEachDisplay, patch, RED, YELLOW } from './support/handoffs.js';
+import { BLUE, field, GREEN, patch, RED, YELLOW } from '../support/handoffs.js';
 
-const pages = {
+export const pages = {
   '/yellow': field(YELLOW),
   '/blue': field(BLUE),
   '/green': `<body bgcolor="${GREEN}">`,
@@ -18,7 +18,7 @@ const pages = {
       <form onsubmit="opener.postMessage(who.value, '*'); window.close()"><input id="who" ${patch(BLUE)}></form>`,
 };
 
-onEachDisplay(pages, ({ vnc, pillion, rig, handOver, show, lastTold }) => {
+export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
   /** Types an address, into Chrome's own bar or the viewer's. */
   async function goTo({ page, screen }, path) {
     await screen.waitFor();
@@ -50,11 +50,9 @@ onEachDisplay(pages, ({ vnc, pillion, rig, handOver, show, lastTold }) => {
     expect(viewer.problems).toEqual([]);
   });
 
-  test('the pointer hovers, clicks, drags and scrolls, in a window of any size', async () => {
+  test('the pointer hovers, clicks, drags and scrolls', async () => {
     const { viewer } = await handOver('/pointer', { isolated: true });
     const { mouse, keyboard } = viewer.page;
-    await viewer.page.setViewportSize({ width: 1000, height: 600 });
-    await expect.poll(async () => (await viewer.screen.locator('canvas').boundingBox())?.width).toBeLessThan(700);
     const [yellow, red, blue] = await Promise.all([YELLOW, RED, BLUE].map(viewer.find));
 
     await mouse.move(...yellow);
@@ -98,42 +96,18 @@ onEachDisplay(pages, ({ vnc, pillion, rig, handOver, show, lastTold }) => {
     await viewer.page.keyboard.type('Zoë\n');
     await viewer.find(GREEN);
     await origin().toBe(rig.site.url(''));
-    await viewer.button('Done').click();
-    await viewer.lit('handoff.rehidden');
-    expect(await lane.run('return page.title()')).toBe('Zoë');
-  });
-
-  test('two handoffs at once each show, and type into, their own lane', async () => {
-    const first = await handOver('/yellow');
-    await first.viewer.find(YELLOW);
-    const second = await handOver('/blue');
-    await first.viewer.page.locator('[data-screen=screencast]').waitFor();
-
-    for (const [{ viewer }, colour, word] of [
-      [first, YELLOW, 'one'],
-      [second, BLUE, 'two'],
-    ]) {
-      await viewer.click(colour);
-      await viewer.page.keyboard.type(word);
-      await lastTold().toBe(word);
-    }
-    for (const { viewer } of [first, second]) {
-      await viewer.button('Done').click();
-      await viewer.lit('handoff.rehidden');
-    }
-    const typed = ({ lane }) => lane.run('return page.inputValue("textarea")');
-    expect(await Promise.all([first, second].map(typed))).toEqual(['one', 'two']);
+    await viewer.finish();
+    expect(await rig.value(lane, 'document.title')).toBe('Zoë');
   });
 
   test('under pillion show, the person goes to a site of their own while agents work', async () => {
-    const lane = await rig.lane();
     const viewer = await show();
     const { page } = viewer;
     await viewer.lit('supervisor.running.person.looking');
     await goTo(viewer, '/green');
     await viewer.find(GREEN);
 
-    await lane.go(rig.site.url('/blue'));
+    await rig.laneAt('/blue');
     expect(await rig.agent.inLane('orphan').call('listTabs')).toMatchObject([{ url: rig.site.url('/green') }]);
     if (!vnc) {
       await page.getByRole('button', { name: '/blue' }).click();
@@ -160,4 +134,4 @@ onEachDisplay(pages, ({ vnc, pillion, rig, handOver, show, lastTold }) => {
     await own.find(BLUE);
     expect([...viewer.problems, ...own.problems]).toEqual([]);
   });
-});
+}

@@ -1,0 +1,13 @@
+import { swaymsg } from '../../actors/display/swaymsg.ts';
+import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { ScreenSize } from '../../core/screen.ts';
+import { FILL, fills, readSwayTree } from '../../core/sway-tree.ts';
+import { alreadyGone } from '../../core/within.ts';
+
+/** wayvnc takes no request to resize, and sway leaves floating windows as they were. */
+export async function resizeSway(display: DisplayFacts, { width, height, scale }: ScreenSize): Promise<void> {
+  const { screen, windows } = readSwayTree(await swaymsg(display, ['--type', 'get_tree']));
+  await swaymsg(display, [`output * mode ${Math.ceil(width * scale)}x${Math.ceil(height * scale)} scale ${scale}`]);
+  const moves = windows.map((each) => `[con_id=${each.id}] ${fills(each, screen) ? FILL : 'move position center'}`);
+  await swaymsg(display, [moves.join('; ')]).catch(alreadyGone);
+}

@@ -1,0 +1,4 @@
+import { onDisplay } from './support/handoffs.js';
+import { suites } from './viewer/suites.js';
+
+onDisplay('xvnc', suites);
