@@ -6,6 +6,7 @@ import { idle } from './idle.mjs';
 import { pageSize } from './page-size.mjs';
 import { Rig } from './rig.mjs';
 import { toolsList } from './tools-list.mjs';
+import { viewerScreencast, viewerVnc } from './viewer-latency.mjs';
 import { warmScript } from './warm-script.mjs';
 import { wedgedLane } from './wedged-lane.mjs';
 
@@ -18,6 +19,8 @@ const measurements = {
   idle,
   agreement,
   'page-size': pageSize,
+  'viewer-vnc': viewerVnc,
+  'viewer-screencast': viewerScreencast,
 };
 const NEED_PROC = ['client-memory', 'idle', 'page-size'];
 const DEADLINE_MS = 240_000;

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { request } from 'node:http';
 import { createServer } from 'node:net';
+import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -52,14 +54,14 @@ test('a wrong token, a foreign Host or a foreign Origin opens no page, file or s
     { origin: 'http://127.0.0.1:1' },
     { origin: 'null' },
   ];
-  for (const path of ['', 'viewer.js', 'viewer.css']) {
-    expect((await get(url + path, { headers: { origin } })).status).toBe(200);
-    expect(await get(wrong + path)).toMatchObject({ status: 404, body: expect.stringContaining('This is over') });
-    for (const headers of foreign) expect((await get(url + path, { headers })).status).toBe(403);
+  for (const name of ['', 'viewer.js', 'viewer.css']) {
+    expect((await get(url + name, { headers: { origin } })).status).toBe(200);
+    expect(await get(wrong + name)).toMatchObject({ status: 404, body: expect.stringContaining('This is over') });
+    for (const headers of foreign) expect((await get(url + name, { headers })).status).toBe(403);
   }
-  for (const path of ['socket', 'vnc']) {
-    expect(await dial(wrong + path)).toBe(404);
-    for (const headers of foreign) expect(await dial(url + path, headers)).toBe(403);
+  for (const name of ['socket', 'vnc']) {
+    expect(await dial(wrong + name)).toBe(404);
+    for (const headers of foreign) expect(await dial(url + name, headers)).toBe(403);
   }
   for (const address of [origin, `${origin}/viewer.js`, `${url}..%2Fsupervisor.js`]) {
     expect((await get(address)).status).toBe(404);
@@ -106,6 +108,58 @@ test('malformed and oversized messages leave the handoff as it was', async () =>
   expect((await lane.call('showBrowser', { waitSeconds: 30 })).note).toHaveLength(2000);
 });
 
+test('a file past the limit is refused before it is sent, and a name cannot choose its place', async () => {
+  const { lane, url } = await summon();
+  const put = (address, headers) => get(address, { method: 'PUT', headers });
+  const tooLarge = await put(`${url}file?name=a`, { 'content-length': 100_000_001 });
+  expect(tooLarge).toMatchObject({ status: 413, body: expect.stringContaining('100 MB') });
+  expect((await put(`${url}file?name=a`, { 'transfer-encoding': 'chunked' })).status).toBe(411);
+  expect((await put(`${url}file?name=a`, { origin: 'http://example.test' })).status).toBe(403);
+  expect((await put(`${(await pillion.cli('watch')).stdout}file?name=a`)).status).toBe(405);
+
+  const { body: id } = await put(`${url}file?name=../../out%00side`);
+  const uploads = path.join(pillion.env.PILLION_STATE, 'uploads');
+  expect(fs.readdirSync(uploads, { recursive: true })).toEqual([id, expect.stringMatching(`^${id}/[^/]*side$`)]);
+  expect((await lane.call('showBrowser')).state).toBe('shown');
+  await lane.call('hideBrowser');
+  expect((await put(`${url}file?name=a`)).status).toBe(404);
+});
+
+test('a page that a phone closes while it is put away is waited for', async () => {
+  const { lane, url } = await summon();
+  const line = await dial(`${url}socket?device=phone`);
+  line.say({ type: 'away', away: true });
+  await line.heard();
+  await lane.call('showBrowser', { waitSeconds: 2 });
+  line.socket.close(1001);
+  await expect.poll(async () => (await pillion.status()).lanes[0].states).toContain('handoff.awaitingClose.offline');
+});
+
+test('pictures come from Chrome only while a viewer is connected', async () => {
+  const { lane } = await summon();
+  const { supervisor } = (await pillion.status()).pids;
+  const bytesRead = () => Number(fs.readFileSync(`/proc/${supervisor}/io`, 'utf8').match(/rchar: (\d+)/)[1]);
+  const expression = `async () => {
+    for (let frame = 0; frame < 30; frame++) document.body.textContent = await new Promise(requestAnimationFrame);
+  }`;
+  const costOfFilm = async () => {
+    const before = bytesRead();
+    await lane.call('evaluate', { expression });
+    return bytesRead() - before;
+  };
+  await costOfFilm();
+  const { stdout } = await pillion.cli('show');
+  onTestFinished(() => pillion.cli('hide'));
+  const unwatched = await costOfFilm();
+  const line = await dial(`${stdout}socket?device=narrow`);
+  await expect.poll(() => line.frames.length).toBe(1);
+  const picture = line.frames[0].length;
+  expect(unwatched).toBeLessThan(picture);
+  expect(await costOfFilm()).toBeGreaterThan(3 * picture);
+  line.socket.close();
+  await expect.poll(costOfFilm).toBeLessThan(picture);
+});
+
 test('with two handoffs, a viewer loses the display and can reach nothing of the other lane', async () => {
   const mine = await summon({ label: 'Mine' });
   const [line, vnc] = await Promise.all([dial(`${mine.url}socket`), dial(`${mine.url}vnc`)]);
@@ -137,7 +191,7 @@ test('a viewer that has not painted gets no more frames, and then the newest', a
   });
   onTestFinished(site.close);
   const { lane, url } = await summon();
-  await lane.go(site.url());
+  await lane.text('navigate', { url: site.url() });
   await summon();
   const line = await dial(`${url}socket`);
   await expect.poll(() => line.frames.length).toBe(1);

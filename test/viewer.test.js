@@ -1,13 +1,16 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
+import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { browserMachine } from '../src/machines/browser.ts';
 import { handoffMachine } from '../src/machines/handoff.ts';
 import { laneMachine } from '../src/machines/lane.ts';
 import { supervisorMachine } from '../src/machines/supervisor.ts';
 import { launchPerson } from './support/chromium.js';
+import { PHONE } from './support/handoffs.js';
 import { openViewer } from './support/person.js';
 import { failure, makePillion } from './support/pillion.js';
+import { ownSite } from './support/shared.js';
 
 const pillion = makePillion();
 let agent;
@@ -43,18 +46,16 @@ test('Cancel fails the next page tool once, with the note', async () => {
   await viewer.sees('Cancelled');
   expect(await viewer.button('Done').count()).toBe(0);
 
-  const { code, line } = await failure(lane.run('return 1'));
+  const { code, line } = await failure(lane.text('observe'));
   expect(code).toBe('HANDOFF_CANCELLED');
   expect(line).toContain('Not with that account');
-  expect(await lane.run('return 1')).toBe(1);
+  expect(await lane.text('observe')).toContain('about:blank');
 });
 
 test('a reload is no close, and closing the last viewer is', async () => {
   const { lane, url, viewer, wait } = await handOver();
   await viewer.page.reload();
   await viewer.lit('handoff.awaitingClose.connected');
-  // Longer than a closed viewer is waited for.
-  expect(await lane.call('showBrowser', { waitSeconds: 6 })).toMatchObject({ state: 'awaitingClose' });
 
   const second = await openViewer(person, url);
   await second.screen.waitFor();
@@ -75,6 +76,15 @@ test('a viewer that loses its network is waited for, and comes back by itself', 
   await viewer.sees('Reconnecting');
   await expect.poll(() => statesOf(lane)).toContain('handoff.awaitingClose.offline');
   network.mend();
+  await viewer.screen.waitFor();
+
+  // A network can also go without a word, and leave the socket looking open.
+  await viewer.page.clock.install();
+  await viewer.page.reload();
+  await viewer.screen.waitFor();
+  network.stall();
+  await viewer.page.clock.runFor(21_000);
+  await viewer.sees('You are back');
   await viewer.screen.waitFor();
   await viewer.button('Done').click();
   expect(await wait()).toMatchObject({ outcome: 'done', note: 'kept' });
@@ -99,8 +109,11 @@ test('a viewer that loses its network is waited for, and comes back by itself', 
       up = false;
       for (const socket of sockets) socket.destroy();
     };
+    const stall = () => {
+      for (const socket of sockets) socket.unpipe().pause();
+    };
     onTestFinished(() => void proxy.close(cut()));
-    return { url: `http://127.0.0.1:${proxy.address().port}`, cut, mend: () => (up = true) };
+    return { url: `http://127.0.0.1:${proxy.address().port}`, cut, stall, mend: () => (up = true) };
   }
 });
 
@@ -115,16 +128,69 @@ test('a withdrawn handoff says so, and its link is then over', async () => {
   expect(viewer.problems).toEqual([]);
 });
 
-test('typing a note keeps a handoff from timing out, and silence does not', async () => {
+test('the clock runs down in silence, a key winds it up, and the handoff times out with it', async () => {
   const hasty = makePillion({ PILLION_HANDOFF_TIMEOUT: '8' });
   onTestFinished(() => hasty.end());
-  const { lane, viewer, wait } = await handOver({ by: await hasty.connect() });
-  let report;
-  lane.call('showBrowser', { waitSeconds: 10 }).then((answer) => (report = answer));
-  while (!report) await viewer.note.pressSequentially('a', { delay: 200 });
-  expect(report.state).toBe('awaitingClose');
+  const { viewer, wait } = await handOver({ by: await hasty.connect() });
+  const left = (pattern) => viewer.page.getByRole('timer').filter({ hasText: pattern }).waitFor();
+  await left(/^0:0[1-6] left/);
+  await viewer.page.keyboard.press('a');
+  await left(/^0:0[78] left/);
   expect(await wait()).toMatchObject({ outcome: 'timeout' });
   await viewer.sees('Time ran out');
+});
+
+test('passing the wall ends a handoff that waits for that', async () => {
+  const site = await ownSite({
+    '/login':
+      '<title>Sign in</title><h1>Sign in</h1><form action="/account"><input type="password" style="background: #ffe000">',
+    '/account': '<h1>Your account</h1><p>Three statements are ready.',
+  });
+  const lane = await agent.lane();
+  onTestFinished(() => lane.call('destroyLane'));
+  expect(await lane.text('navigate', { url: site.url('/login') })).toContain('blocked');
+  const viewer = await openViewer(person, (await lane.call('showBrowser', { until: 'unblocked' })).url);
+  await viewer.click('#ffe000');
+  await viewer.page.keyboard.type('secret\n');
+  await viewer.sees('You are through');
+  expect(await lane.call('showBrowser')).toMatchObject({ outcome: 'unblocked' });
+});
+
+test('axe finds no fault in light or dark, at any size, and the keyboard alone reaches everything', async () => {
+  const { lane, url, wait } = await summon({ label: 'Statements', reason: 'Please sign in' });
+  await lane.call('evaluate', { expression: 'void (onkeydown = ({ key }) => key === "q" && prompt("Your code?"))' });
+  const audit = async ({ page }) => {
+    await page.evaluate(axe.source);
+    for (const colorScheme of ['light', 'dark']) {
+      await page.emulateMedia({ colorScheme });
+      await page.waitForFunction(() => document.getAnimations().every(({ playState }) => playState !== 'running'));
+      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+    }
+  };
+  const [viewer, phone] = await Promise.all([openViewer(person, url), openViewer(person, url, PHONE)]);
+  const { page } = viewer;
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await page.locator('#keys:focus').waitFor({ state: 'attached' });
+  await audit(viewer);
+  await press('q');
+  await phone.question.waitFor();
+  await audit(phone);
+  await press('Escape');
+  await phone.question.waitFor({ state: 'hidden' });
+
+  await press('Shift+F8', 'Enter');
+  await page.getByRole('complementary').waitFor({ state: 'hidden' });
+  await press('Tab');
+  expect(await page.locator(':focus').getAttribute('aria-label')).toBe('Back');
+  await press('F8', 'k', 'Tab', 'Tab', 'Tab', 'Enter');
+  expect(await wait()).toMatchObject({ outcome: 'done', note: 'k' });
+  await phone.sees('Handed back');
+  await audit(phone);
+  await page.reload();
+  await audit(viewer);
 });
 
 test("the agent's and the page's words stay text, and nothing comes from outside", async () => {

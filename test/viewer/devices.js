@@ -3,6 +3,8 @@ import { findProgram } from '../../src/actors/find-chrome.ts';
 import { BLUE, GREEN, PHONE, patch, RED, YELLOW } from '../support/handoffs.js';
 
 const SCREEN = `innerWidth + 'x' + innerHeight + '@' + devicePixelRatio`;
+/** The height depends on which of Chrome's bars were up when the tab opened. */
+const USUAL = expect.stringMatching(/^1280x[6-8]\d\d@1$/);
 
 export const pages = {
   '/size': `<button ${patch(YELLOW)} onclick="tell(innerWidth + '@' + devicePixelRatio)"></button>`,
@@ -17,9 +19,10 @@ export function declare({ display, rig, callPerson, handOver, lastTold }) {
   const screenOf = (lane) => rig.value(lane, SCREEN);
 
   test("the screen takes the viewer's size and density and gives them back, and other lanes keep theirs", async () => {
-    const lanes = [await rig.laneAt('/size'), await rig.laneAt('/size'), await rig.laneAt('/size', { isolated: true })];
-    const [lane, ...others] = lanes;
-    const usual = await Promise.all(lanes.map(screenOf));
+    const [lane, ...others] = await Promise.all(
+      [false, false, true].map((isolated) => rig.laneAt('/size', { isolated })),
+    );
+    const theirs = await Promise.all(others.map(screenOf));
     const density = display === 'xvnc' && !findProgram('xsettingsd') ? 1 : 2;
     const viewer = await callPerson(lane, { viewport: { width: 700, height: 520 }, deviceScaleFactor: density });
     const fits = async () => {
@@ -32,11 +35,10 @@ export function declare({ display, rig, callPerson, handOver, lastTold }) {
     await viewer.page.setViewportSize({ width: 820, height: 480 });
     await fits();
 
-    lanes.push(await rig.laneAt('/size'));
-    usual.push(usual[1]);
-    expect(await Promise.all([...others, lanes[3]].map(screenOf))).toEqual(usual.slice(1));
+    const late = await rig.laneAt('/size');
+    expect(await Promise.all([late, ...others].map(screenOf))).toEqual([USUAL, ...theirs]);
     await viewer.finish();
-    await expect.poll(() => Promise.all(lanes.map(screenOf))).toEqual(usual);
+    await expect.poll(() => Promise.all([lane, late, ...others].map(screenOf))).toEqual([USUAL, USUAL, ...theirs]);
   });
 
   test('a phone gets a screencast that it can tap, type into and swipe', async () => {

@@ -20,8 +20,9 @@ export const pages = {
 
 export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
   /** Types an address, into Chrome's own bar or the viewer's. */
-  async function goTo({ page, screen }, path) {
-    await screen.waitFor();
+  async function goTo({ page, screen, find }, path) {
+    // A Chrome that has only just started takes no keys before it has drawn a page.
+    await (vnc ? find('#ffffff') : screen.waitFor());
     if (vnc) await page.keyboard.press('Control+l');
     else await page.getByRole('textbox', { name: 'Address' }).click();
     await page.keyboard.type(`127.0.0.1:${rig.site.port}${path}\n`);

@@ -1,14 +1,20 @@
-import { once } from 'node:events';
 import { connect } from 'node:net';
 import { within } from '../../core/within.ts';
 
-/** A VNC server speaks first. One that is `silent` has hung; one that is `absent` has gone, or lost its socket. */
+/** A client's version, its choice of no password, and its wish to share the screen. */
+export const VNC_GREETING = Buffer.concat([Buffer.from('RFB 003.008\n'), Buffer.from([1, 1])]);
+/** The server's version, its one kind of security, its consent, and the screen's size and format. */
+const WELCOME_BYTES = 12 + 2 + 4 + 24;
+
+/** A server that is `silent` has hung. One that is `absent` has gone, lost its socket, or has no picture yet. */
 export async function greetVnc(vncSocket: string, ms: number): Promise<'answers' | 'silent' | 'absent'> {
   const socket = connect(vncSocket);
-  const greeting = Promise.race([
-    once(socket, 'data').then(() => 'answers' as const),
-    once(socket, 'close').then(() => 'absent' as const),
-  ]).catch(() => 'absent' as const);
+  socket.write(VNC_GREETING);
+  const greeting = new Promise<'answers' | 'absent'>((resolve) => {
+    const absent = () => resolve('absent');
+    socket.on('data', () => socket.bytesRead >= WELCOME_BYTES && resolve('answers'));
+    socket.on('error', absent).on('close', absent);
+  });
   const result = await within(ms, greeting);
   socket.destroy();
   return result ?? 'silent';

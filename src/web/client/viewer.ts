@@ -55,7 +55,7 @@ note.value = sessionStorage.getItem(location.pathname) ?? '';
 note.addEventListener('input', () => sessionStorage.setItem(location.pathname, note.value));
 element('done', HTMLElement).addEventListener('click', () => finish('done'));
 element('cancel', HTMLElement).addEventListener('click', () => finish('cancelled'));
-// Tab belongs to the page that is shown, so the keyboard needs another way out of it.
+// Tab belongs to the page that is shown, so the keyboard needs another way out of it: on, or with Shift back.
 addEventListener('keydown', (event) => event.key === 'F8' && leavePicture(event), true);
 document.addEventListener('visibilitychange', () => {
   line.send({ type: 'away', away: document.hidden });
@@ -147,7 +147,8 @@ async function finish(outcome: 'done' | 'cancelled'): Promise<void> {
 
 function leavePicture(event: KeyboardEvent): void {
   event.preventDefault();
-  (page.kind === 'claim' ? element('done', HTMLElement) : note).focus();
+  const after = page.kind === 'claim' ? 'done' : 'note';
+  element(event.shiftKey ? 'fold' : after, HTMLElement).focus();
 }
 
 /** Keeps the handoff from timing out while the person is at work. */

@@ -54,7 +54,7 @@ export class VncScreen implements Screen {
     if (!down || key === MARKER_KEY) return;
     // In a shortcut, a letter of another alphabet stands for the Latin one on its key.
     const latin = foreign ? code.replace(/^Key/, '').toLowerCase() : key;
-    if (modifiers & CONTROL && /^[cx]$/.test(latin)) this.#copiedAt = performance.now();
+    if (modifiers & CONTROL && /^[cx]$/.test(latin)) this.#queue(() => (this.#copiedAt = performance.now()));
     this.#tap(latin);
   }
 

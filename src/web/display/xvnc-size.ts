@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { execa, type ResultPromise } from 'execa';
+import { VNC_GREETING } from '../../actors/display/greet-vnc.ts';
 import { displayVariables } from '../../actors/display/variables.ts';
 import { findProgram } from '../../actors/find-chrome.ts';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
@@ -50,13 +51,12 @@ export class XvncSize {
 
 /** Asks as a VNC client. Xvnc needs no answer read before the next words, so all is said at once. */
 async function setDesktopSize(vncSocket: string, { width, height }: Size): Promise<void> {
-  const greeting = [Buffer.from('RFB 003.008\n'), Buffer.from([1, 1])];
   const mayResize = Buffer.from([2, 0, 0, 1, 0xff, 0xff, 0xfe, 0xcc]);
   // The desktop's size, then that of its one screen.
   const resize = Buffer.alloc(24);
   resize.writeUInt8(251, 0);
   resize.writeUInt8(1, 6);
   for (const at of [2, 16]) resize.writeUInt32BE(width * 0x10000 + height, at);
-  const socket = connect(vncSocket).end(Buffer.concat([...greeting, mayResize, resize]));
+  const socket = connect(vncSocket).end(Buffer.concat([VNC_GREETING, mayResize, resize]));
   await within(ANSWER_MS, once(socket.resume(), 'close')).finally(() => socket.destroy());
 }

@@ -22,6 +22,8 @@ export class Steady {
   readonly #pins = new Map<Tab, object>();
   /** The size of a page in a window that fills the display, when no viewer is there. */
   #rest?: Size;
+  /** What each tab had when the display was last resized. */
+  #before = new WeakMap<Tab, Size | undefined>();
   #held?: Promise<unknown>;
 
   static of(browser: Browser): Steady {
@@ -63,7 +65,7 @@ export class Steady {
 
   /** Chrome resizes only the front tab with its window. The others keep the size that they were last seen at. */
   async settle(tab: Tab): Promise<void> {
-    const rest = this.#rest;
+    const rest = this.#before.get(tab) ?? this.#rest;
     if (!rest || !(await this.#fillsDisplay(tab)) || this.#held || this.#emulates(tab)) return;
     await tab.session.send('Emulation.setVisibleSize', rest).catch(alreadyGone);
   }
@@ -73,6 +75,7 @@ export class Steady {
     tabs.on('opened', this.#opened);
     const sizes = new Map(await Promise.all(tabs.all().map(async (tab) => [tab, await measure(tab)] as const)));
     const { width } = this.#browser.settings.screen;
+    this.#before = new WeakMap([...sizes].filter(([tab, size]) => size?.width === width && !this.#emulates(tab)));
     const usual = [front, ...sizes.keys()].map((tab) => tab && !this.#emulates(tab) && sizes.get(tab));
     this.#rest = usual.find((size) => size && size.width === width) || this.#rest;
     await Promise.all([...sizes].map(([tab, size]) => this.#pin(tab, size)));

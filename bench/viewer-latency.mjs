@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
+import { bareScreencast, bareVnc } from './bare-screens.mjs';
+import { median, ms } from './timing.mjs';
+
+const PRESSES = 60;
+const WARM_UP = 10;
+/** This leaves the viewer a picture of about the screen's usual size. */
+const WINDOW = { width: 1690, height: 940 };
+const LAMP = `<div id="lamp" style="position: fixed; inset: 0 auto auto 0; width: 300px; height: 300px; background: #e00"></div>
+  <script>let lit; onkeydown = () => { lamp.style.background = (lit = !lit) ? '#00e' : '#e00' }</script>`;
+
+/** From a key press in the viewer to the changed pixels there, beside a bare page that does only that. */
+export const viewerVnc = (rig) => measure(rig, process.env.PILLION_DISPLAY === 'sway' ? 'sway' : 'xvnc', 50);
+export const viewerScreencast = (rig) => measure(rig, 'headless', 80);
+
+async function measure(rig, display, mostMs) {
+  rig.site.pages['/'] += LAMP;
+  const lane = await (await rig.connect({ PILLION_DISPLAY: display, PILLION_PRESENTER: 'web' })).openLane();
+  const person = await rig.directPage();
+  await person.setViewportSize(WINDOW);
+  const { url } = JSON.parse(await lane.call('showBrowser'));
+  const viewer = await timeKeys(person, url);
+
+  const filmed = display === 'headless' && (await rig.directPage());
+  const bare = await (filmed ? bareScreencast(filmed) : bareVnc(path.join(rig.folder, 'state', 'run', 'vnc.sock')));
+  // These ask for no pictures. They keep the handoff and the display's socket open once the viewer has gone.
+  const held = (filmed ? [] : ['socket', 'vnc']).map((name) => new WebSocket(url.replace('http', 'ws') + name));
+  await Promise.all(held.map((socket) => once(socket, 'open')));
+  const baseline = await timeKeys(person, bare.url).finally(bare.close);
+  for (const socket of held) socket.terminate();
+
+  const value = `${ms(viewer)} (bare: ${ms(baseline)})`;
+  const met = viewer <= Math.max(mostMs, 2 * baseline);
+  return [{ name: `key to pixels on ${display}`, value, target: `at most ${mostMs} ms, or 2x bare`, met }];
+}
+
+async function timeKeys(page, url) {
+  await page.goto(url);
+  await page.evaluate(watchLamp);
+  await page.waitForFunction('lamp()');
+  await page.mouse.click(150, 330);
+  const times = [];
+  for (let press = 0; press < WARM_UP + PRESSES; press++) {
+    // A person's keys fall anywhere between two frames.
+    await sleep(60 + ((press * 7) % 17));
+    await page.keyboard.press('a');
+    times.push(await page.evaluate('changed'));
+  }
+  return median(times.slice(WARM_UP));
+}
+
+/** Runs in the person's page. */
+function watchLamp() {
+  window.lamp = () => {
+    const [red, green, blue] =
+      document.querySelector('canvas')?.getContext('2d').getImageData(100, 200, 1, 1).data ?? [];
+    return green < 60 && ((red > 180 && 'red') || (blue > 180 && 'blue'));
+  };
+  const time = async ({ timeStamp }) => {
+    const before = lamp();
+    while ([before, false].includes(lamp())) await new Promise(requestAnimationFrame);
+    return performance.now() - timeStamp;
+  };
+  addEventListener('keydown', (event) => (window.changed = time(event)), true);
+}
