@@ -244,6 +244,7 @@ test.for([
   [' shop.example/a ', 'https://shop.example/a'],
   ['shop.example:8443', 'https://shop.example:8443/'],
   ['localhost:3000/in', 'http://localhost:3000/in'],
+  ['app.localhost', 'http://app.localhost/'],
   ['localhost.example', 'https://localhost.example/'],
   ['javascript:alert(1)', undefined],
   ['file:///tmp', undefined],

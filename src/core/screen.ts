@@ -65,7 +65,7 @@ export type ScreenCommand =
   | Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' | 'ping' }>
   | { type: 'files'; paths: string[]; at?: Point };
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])(?=$|[:/?#])/i;
+const LOOPBACK = /^(([\w-]+\.)*localhost|127(\.\d+){3}|\[::1\])(?=$|[:/?#])/i;
 
 /** What a person should check before typing a password: the origin, with no user name and in ASCII. */
 export function siteOf(url: string): string {

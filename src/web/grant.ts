@@ -30,7 +30,7 @@ export function stillHolds({ kind, token }: Grant, { lanes, personLink, supervis
 }
 
 /** The screen that a grant gives at this moment. A display has one front tab, so two handoffs cannot share it. */
-export function screenFor(grant: Grant, overview: Overview): ScreenKind | undefined {
+export function screenFor(grant: Grant, overview: Overview, device?: string | null): ScreenKind | undefined {
   const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN;
   const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
   const lanes = overview.lanes.filter((lane) => lane.browser === home);
@@ -39,6 +39,8 @@ export function screenFor(grant: Grant, overview: Overview): ScreenKind | undefi
   const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
   if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
   if (display.kind === 'desktop' && !grant.afar) return 'window';
+  // Chrome's window suits neither a finger nor a narrow viewer.
+  if (device) return 'screencast';
   // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
   return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';
 }

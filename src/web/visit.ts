@@ -33,7 +33,7 @@ interface House {
 export class Visit implements Spectator {
   readonly #system: System;
   readonly #house: House;
-  /** A `phone`, or a window too `narrow` for Chrome's own, gets a screencast. */
+  /** `phone` or `narrow`, if the page says so. */
   readonly #device: string | null;
   readonly #socket: WebSocket;
   readonly #grant: Grant;
@@ -75,8 +75,7 @@ export class Visit implements Spectator {
   }
 
   #fitScreen(overview: Overview): void {
-    const granted = screenFor(this.#grant, overview);
-    const kind = granted === 'vnc' && this.#device ? 'screencast' : granted;
+    const kind = screenFor(this.#grant, overview, this.#device);
     const current = this.#screen;
     // A screencast stays one when the other handoff ends, so that the picture does not jump under the person's hand.
     if (kind === current?.kind || (kind && current?.kind === 'screencast')) return;

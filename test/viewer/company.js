@@ -7,6 +7,7 @@ export const pages = {
     <a id="tab" href="/intruder" target="_blank">b</a>
     <button id="focus" onclick="child.focus()">c</button>
     <button id="full" onclick="document.body.requestFullscreen()">d</button>
+    <select id="list"><option>one<option>two</select><p id="menu">f</p>
     <button id="alert" onclick="alert('Look')">e</button>`,
   '/intruder': `<body bgcolor="${RED}" onkeydown="tell('stolen')"><input autofocus ${patch(RED)}>`,
   '/one': field(YELLOW),
@@ -15,6 +16,7 @@ export const pages = {
 
 export function declare({ rig, handOver, lastTold }) {
   test("other agents' tabs, popups, windows and dialogs take neither the person's view nor their keys", async () => {
+    const early = await rig.laneAt('/busy', { isolated: true });
     const { viewer } = await handOver('/one');
     await viewer.click(YELLOW);
     let typed = '';
@@ -25,12 +27,18 @@ export function declare({ rig, handOver, lastTold }) {
       await viewer.find(YELLOW);
     };
 
+    // Its window is not new, so nothing warns of this click.
+    await early.text('act', { steps: [{ do: 'click', selector: '#menu' }] });
+    await carriesOn('click ');
     for (const isolated of [false, true]) {
       const other = await rig.laneAt('/busy', { isolated });
       const [{ tab }] = await other.call('listTabs');
       await carriesOn('lane ');
-      for (const name of ['popup', 'tab', 'focus', 'full', 'alert']) {
-        await other.text('act', { tab, steps: [{ do: 'click', selector: `#${name}` }] });
+      for (const name of ['menu', 'list', 'popup', 'tab', 'focus', 'full', 'alert']) {
+        await other.text('act', {
+          tab,
+          steps: [{ do: name === 'menu' ? 'rightclick' : 'click', selector: `#${name}` }],
+        });
         await carriesOn(`${name} `);
       }
       await other.call('destroyLane');

@@ -73,8 +73,10 @@ export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
     const { keyboard } = viewer.page;
     // Under VNC the dialog is Chrome's own, and its blue button tells that it is up.
     const asked = () => (vnc ? viewer.find('#0c53c5') : viewer.question.waitFor());
-    await asked();
-    if (!vnc) expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
+    const button = await asked();
+    // One that opened while nobody was there need not have the keys. Its field is above its button.
+    if (vnc) await viewer.page.mouse.click(button[0] - 100, button[1] - 60).then(() => keyboard.press('Control+a'));
+    else expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
     await keyboard.type('Zoë 密码');
     await viewer.clipboard();
     for (const key of ['Control+a', 'Control+c']) await keyboard.press(key);

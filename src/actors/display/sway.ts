@@ -41,7 +41,7 @@ output * mode ${width}x${height}
 default_border none
 default_floating_border normal
 floating_maximum_size -1 x -1
-focus_on_window_activation focus
+focus_on_window_activation none
 focus_follows_mouse no
 for_window [app_id=".*"] floating enable
 exec echo ready on $WAYLAND_DISPLAY

@@ -1,6 +1,6 @@
 import { isExposed, type ShownTabs, webAddress } from '../../core/screen.ts';
 import { APPLE } from './device.ts';
-import { element, offer, onChoice, write } from './dom.ts';
+import { element, offer, onChoice } from './dom.ts';
 import type { Line } from './line.ts';
 
 const TRAVELS = { back: -1, reload: 0, forward: 1 };
@@ -50,7 +50,7 @@ export class TabBar {
 
   show({ shown, tabs }: Omit<ShownTabs, 'type'>): void {
     element('site', HTMLElement).hidden = !shown;
-    write('origin', shown?.site ?? '');
+    writeOrigin(shown?.site ?? '');
     element('exposed', HTMLElement).hidden = !isExposed(shown?.site ?? '');
     this.#tabs.classList.toggle('alone', tabs.length < 2);
     offer(
@@ -60,6 +60,12 @@ export class TabBar {
     const url = shown?.url === 'about:blank' ? '' : shown?.url;
     if (document.activeElement !== this.#address) this.#address.value = url ?? '';
   }
+}
+
+/** A line that broke inside a name could pass for a whole origin, so the next begins with a dot or a colon. */
+function writeOrigin(site: string): void {
+  const parts = site.split(/(?=[.:])/).flatMap((part) => [part, document.createElement('wbr')]);
+  element('origin', HTMLElement).replaceChildren(...parts);
 }
 
 /** Chrome's own shortcuts do nothing when they come by CDP. */

@@ -51,6 +51,7 @@ const questionCard = new QuestionCard(line, files, () => stage.focus());
 let lastSite: string | undefined;
 
 note.maxLength = MAX_NOTE;
+if (TOUCH) note.placeholder = 'Add a note';
 note.value = sessionStorage.getItem(location.pathname) ?? '';
 note.addEventListener('input', () => sessionStorage.setItem(location.pathname, note.value));
 element('done', HTMLElement).addEventListener('click', () => finish('done'));

@@ -7,9 +7,11 @@ import type { Tab } from '../tab.ts';
 import { bringForward } from '../window/bring-forward.ts';
 import { findFront } from './find-front.ts';
 import { KeepInFront } from './keep-in-front.ts';
+import { muffle } from './muffle.ts';
 import { readClipboard } from './read-clipboard.ts';
 import type { Seat } from './seat.ts';
 import { Steady } from './steady.ts';
+import { stow, unstowMain } from './stow.ts';
 
 /** Longer than the gap between two reports of activity, so that the last click of a burst is not missed. */
 const GLANCE_MS = 400;
@@ -26,10 +28,13 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
   const steady = Steady.of(browser);
   let size: ScreenSize | undefined;
 
+  // Under `pillion show` the person may use any tab of the main window, and its popups.
+  const isIsolated = (tab: Tab) => browser.lanes.get(tab.lane)?.isolated ?? false;
+  const stowOthers = async () => !signal.aborted && stow(browser, lane === undefined ? isIsolated : isForeign);
   const raise = (tab = stage.shown) => {
     if (!tab) return;
     stage.show(tab);
-    bringForward(browser, tab.targetId).catch(alreadyGone);
+    bringForward(browser, tab.targetId).then(stowOthers, alreadyGone);
   };
   // The person changes tabs in Chrome itself, which tells nobody. So it is asked after input and loads.
   const glance = async () => {
@@ -62,11 +67,15 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
     return corner && { x: x * width - corner.x, y: y * height - corner.y };
   };
 
-  if (lane === undefined) stage.show(undefined);
-  else {
+  if (lane === undefined) {
+    stage.show(undefined);
+    void unstowMain(browser).then(stowOthers);
+    stage.on('changed', trailing(GLANCE_MS, stowOthers, signal));
+  } else {
     const cover = (covered: boolean) => seat.tell({ type: 'covered', covered });
-    const keeper = new KeepInFront({ tabs: browser.tabs, isForeign, raise, cover }, signal);
+    const keeper = new KeepInFront({ tabs: browser.tabs, isForeign, raise, stow: stowOthers, cover }, signal);
     seat.on('focus', (has) => keeper.focus(has));
+    muffle(browser, isForeign, signal);
     // When a popup closes, Chrome shows whichever window lies under it.
     stage.on('returned', raise);
     for (const tab of stage.tabs()) tab.drive(false);

@@ -99,6 +99,13 @@ export class Companions {
     this.#enterAll(session);
   }
 
+  /** Leaves every document as it was found, and detaches the session that `follow` was given. */
+  leave(session: Session): void {
+    for (const companion of this.all()) void companion.call('leave');
+    // A session that is detached drops what it has not yet passed to the page.
+    session.relay('Runtime.evaluate', { expression: '0' }, () => this.#connection.detach(session));
+  }
+
   #enterAll(session: Session): void {
     const enter = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
       this.#enter(session, frame.id);

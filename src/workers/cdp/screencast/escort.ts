@@ -130,9 +130,7 @@ export class Escort extends EventEmitter<{ news: [TabNews]; focus: [has: boolean
     escorts.delete(this.tab);
     this.#ended.abort();
     this.session.then((session) => {
-      for (const companion of this.companions.all()) void companion.call('leave');
-      // A session that is detached drops what it has not yet passed to the page.
-      session.relay('Runtime.evaluate', { expression: '0' }, () => this.#browser.connection.detach(session));
+      this.companions.leave(session);
       session.send('Fetch.disable').catch(alreadyGone);
     }, alreadyGone);
   }

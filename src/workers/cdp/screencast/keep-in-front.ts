@@ -12,6 +12,8 @@ interface Needs {
   tabs: Tabs;
   isForeign(tab: Tab): boolean;
   raise(): void;
+  /** Puts other lanes' windows away, and says whether one was up. */
+  stow(): Promise<boolean>;
   /** While covered, the viewer keeps its last picture and holds back its input. */
   cover(covered: boolean): void;
 }
@@ -36,9 +38,15 @@ export class KeepInFront {
 
   /** The person's page has gained or lost the focus. */
   focus(has: boolean): void {
-    if (performance.now() > this.#waryUntil) return;
-    if (has) this.#uncover();
-    else this.#reclaim();
+    const wary = performance.now() < this.#waryUntil;
+    if (wary && has) this.#uncover();
+    else if (wary) this.#reclaim();
+    else if (!has)
+      void this.#needs.stow().then((wasUp) => {
+        if (!wasUp) return;
+        this.#beWary();
+        this.#reclaim();
+      });
   }
 
   #watch(tab: Tab): void {

@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, setMaxListeners } from 'node:events';
 import type { Channel } from '../../../core/channel.ts';
 import { messageOf } from '../../../core/fault.ts';
 import type { Point, ScreenCommand, ScreenNews, ScreenRequest, TabNews } from '../../../core/screen.ts';
@@ -19,6 +19,7 @@ export class Seat extends EventEmitter<{ escort: [Escort | undefined]; focus: [h
 
   constructor(browser: Browser, request: ScreenRequest, channel: Channel<ScreenCommand, ScreenNews>) {
     super();
+    setMaxListeners(0, this.signal);
     this.browser = browser;
     this.request = request;
     this.tell = channel.send;

@@ -1,11 +1,11 @@
-// The companion: it runs in an isolated world of each document that a person is looking at, for as long as they are.
+// The companion: it runs in an isolated world of each document, for as long as a person is at the screen.
 
 import { MARKER_KEY } from '../../../../core/viewer-news.ts';
 import { watchCopies } from './clipboard.ts';
 import { watchDrags } from './files.ts';
 import { giveHints } from './hints.ts';
-import { takeOverPickers } from './pickers.ts';
-import { hear, report } from './report.ts';
+import { replacePickers, takeOverPickers } from './pickers.ts';
+import { afterPage, hear, report } from './report.ts';
 
 export { takesPaste } from './clipboard.ts';
 export { fileInputs, firstFileInput, welcomesDrop } from './files.ts';
@@ -33,6 +33,12 @@ export function join(): void {
 export function joinScreencast(): void {
   takeOverPickers();
   giveHints();
+}
+
+/** For another lane's page. It hears every event as before, but Chrome opens nothing for it. */
+export function muffle(): void {
+  replacePickers(() => {});
+  hear('contextmenu', (event) => afterPage(event, () => event.preventDefault()));
 }
 
 /** Where the page begins on the display. */

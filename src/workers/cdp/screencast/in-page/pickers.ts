@@ -11,6 +11,20 @@ let asked: { control: Control; options: HTMLOptionElement[] } | undefined;
 
 /** Chrome draws lists and pickers outside the page, where a screencast does not reach. So the viewer is asked. */
 export function takeOverPickers(): void {
+  replacePickers((control) => report({ type: 'question', question: questionOf(control) }));
+}
+
+export function replacePickers(instead: (control: Control) => void): void {
+  const divert = (event: Event, fits: (target: unknown) => target is Control) => {
+    const [control] = event.composedPath();
+    if (!fits(control) || control.matches(':disabled')) return;
+    afterPage(event, () => {
+      if (event.defaultPrevented) return;
+      event.preventDefault();
+      control.focus();
+      instead(control);
+    });
+  };
   hear('mousedown', (event) => event.button === 0 && divert(event, isDropDown));
   hear('click', (event) => divert(event, isPicked));
   hear('keydown', (event) => {
@@ -33,17 +47,6 @@ export function choose(answer: string): void {
   }
   control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   control.dispatchEvent(new Event('change', { bubbles: true }));
-}
-
-function divert(event: Event, fits: (target: unknown) => target is Control): void {
-  const [control] = event.composedPath();
-  if (!fits(control) || control.matches(':disabled')) return;
-  afterPage(event, () => {
-    if (event.defaultPrevented) return;
-    event.preventDefault();
-    control.focus();
-    report({ type: 'question', question: questionOf(control) });
-  });
 }
 
 function isDropDown(target: unknown): target is HTMLSelectElement {

@@ -1,0 +1,29 @@
+import { alreadyGone } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import type { Connection } from '../connection.ts';
+import type { Tab } from '../tab.ts';
+import { Companions } from './companions.ts';
+
+/**
+ * Chrome opens a menu, a list or a file chooser over the whole display, whichever tab it is for, and gives it the keys.
+ * No agent can see one, so until `signal` aborts, the tabs that `which` picks open none.
+ */
+export function muffle({ tabs, connection }: Browser, which: (tab: Tab) => boolean, signal: AbortSignal): void {
+  const begin = (tab: Tab) => which(tab) && muffleTab(connection, tab, signal).catch(alreadyGone);
+  tabs.all().forEach(begin);
+  tabs.on('opened', begin);
+  signal.addEventListener('abort', () => tabs.off('opened', begin));
+}
+
+async function muffleTab(connection: Connection, tab: Tab, signal: AbortSignal): Promise<void> {
+  const session = await connection.attach(tab.targetId);
+  if (signal.aborted) return connection.detach(session);
+  const companions = new Companions(connection, {
+    session: (each) => void each.send('Page.setInterceptFileChooserDialog', { enabled: true }).catch(alreadyGone),
+    companion: (companion) => signal.aborted || companion.call('muffle'),
+  });
+  companions.follow(session);
+  const end = () => companions.leave(session);
+  signal.addEventListener('abort', end);
+  session.once('gone', () => signal.removeEventListener('abort', end));
+}
