@@ -62,7 +62,7 @@ export type ScreenNews =
   | { type: 'resize'; size: ScreenSize }
   | { type: 'stray'; text: string };
 export type ScreenCommand =
-  | Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' | 'ping' }>
+  | Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' | 'ping' | 'blind' }>
   | { type: 'files'; paths: string[]; at?: Point };
 
 const LOOPBACK = /^(([\w-]+\.)*localhost|127(\.\d+){3}|\[::1\])(?=$|[:/?#])/i;

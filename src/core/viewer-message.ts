@@ -50,6 +50,8 @@ export const viewerMessage = z.discriminatedUnion('type', [
   pageInput,
   z.object({ type: z.literal('active') }),
   z.object({ type: z.literal('ping') }),
+  /** The display has given no picture. */
+  z.object({ type: z.literal('blind') }),
   z.object({ type: z.literal('painted') }),
   /** The person has copied something in one of Chrome's own fields. */
   z.object({ type: z.literal('copy') }),

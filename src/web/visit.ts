@@ -33,8 +33,8 @@ interface House {
 export class Visit implements Spectator {
   readonly #system: System;
   readonly #house: House;
-  /** `phone` or `narrow`, if the page says so. */
-  readonly #device: string | null;
+  /** `phone`, `narrow` or `blind`, if the page says so. */
+  #device: string | null;
   readonly #socket: WebSocket;
   readonly #grant: Grant;
   readonly #scenes: Scenes;
@@ -118,6 +118,7 @@ export class Visit implements Spectator {
     const message = parseJson(viewerMessage, data.toString());
     if (message?.type === 'finish') this.#finish(message);
     else if (message?.type === 'ping') this.#send({ type: 'pong' });
+    else if (message?.type === 'blind') this.#leaveDisplay();
     else if (message?.type === 'active') this.#noteActivity();
     else if (message?.type === 'away') this.#awaySince = message.away ? performance.now() : Infinity;
     else if (message?.type === 'files') this.#passFiles(message);
@@ -129,6 +130,11 @@ export class Visit implements Spectator {
     const asleep = this.#device === 'phone' && performance.now() - this.#awaySince > ASLEEP_MS;
     this.#tell({ type: 'viewer.left', closed: code === GOING_AWAY && !asleep });
   };
+
+  #leaveDisplay(): void {
+    this.#device ??= 'blind';
+    this.refresh(this.#system.overview());
+  }
 
   #passFiles({ ids, at }: Extract<ViewerMessage, { type: 'files' }>): void {
     const paths = this.#house.uploads.paths(this.#grant, ids);

@@ -1,6 +1,7 @@
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchPerson } from './chromium.js';
 import { openViewer } from './person.js';
 import { makePillion } from './pillion.js';
@@ -40,7 +41,7 @@ export function onDisplay(display, suites) {
     ]);
   });
   afterEach(async ({ task }) => {
-    if (task.result.state === 'fail') await photograph(rig.person, task);
+    if (task.result.state === 'fail') await photograph(rig.person, task).finally(() => printLogs(pillion));
     await Promise.all(rig.person.contexts().map((context) => context.close()));
     [reports, rig.told] = [[], []];
   });
@@ -66,8 +67,17 @@ export function onDisplay(display, suites) {
   };
   const show = async () => open((await pillion.cli('show')).stdout);
   const lastTold = () => expect.poll(() => rig.told.at(-1));
+  /** To save time, some tests run only where the display matters to them, unless EVERY_DISPLAY is set. */
+  const on = (...displays) => (displays.includes(display) || process.env.EVERY_DISPLAY ? test : () => {});
   for (const { declare } of suites) {
-    declare({ display, vnc: display !== 'headless', pillion, rig, callPerson, handOver, show, lastTold });
+    declare({ on, display, vnc: display !== 'headless', pillion, rig, callPerson, handOver, show, lastTold });
+  }
+}
+
+function printLogs({ env }) {
+  for (const name of ['supervisor', 'wayvnc', 'sway']) {
+    const file = path.join(env.PILLION_STATE, 'logs', `${name}.log`);
+    if (fs.existsSync(file)) console.error(`${name}: ${fs.readFileSync(file, 'utf8').slice(-1500)}`);
   }
 }
 

@@ -37,6 +37,19 @@ export async function openViewer(browser, url, options = {}) {
       return page.evaluate(() => navigator.clipboard.readText());
     },
     shows: async (colour) => Boolean(await page.evaluate(middleOfPatch, colour)),
+    /** Whether a strip of the picture that begins at this place is all one colour. */
+    isBlank: (x, y) =>
+      screen
+        .locator('canvas')
+        .first()
+        .evaluate(
+          (canvas, [x, y]) => {
+            const box = canvas.getBoundingClientRect();
+            const { data } = canvas.getContext('2d').getImageData(x - box.x, y - box.y, 60, 12);
+            return data.every((part, index) => Math.abs(part - data[index % 4]) < 12);
+          },
+          [x, y],
+        ),
     note: page.getByRole('textbox', { name: 'Note', exact: true }),
     click: async (colour, options) => page.mouse.click(...(await find(colour)), options),
     lit: (state) => page.locator(`[data-state="${state}"][data-active="true"]`).waitFor({ state: 'attached' }),

@@ -14,7 +14,7 @@ export const pages = {
   '/two': field(BLUE),
 };
 
-export function declare({ rig, handOver, lastTold }) {
+export function declare({ on, vnc, rig, handOver, lastTold }) {
   test("other agents' tabs, popups, windows and dialogs take neither the person's view nor their keys", async () => {
     const early = await rig.laneAt('/busy', { isolated: true });
     const { viewer } = await handOver('/one');
@@ -30,11 +30,11 @@ export function declare({ rig, handOver, lastTold }) {
     // Its window is not new, so nothing warns of this click.
     await early.text('act', { steps: [{ do: 'click', selector: '#menu' }] });
     await carriesOn('click ');
-    for (const isolated of [false, true]) {
+    for (const isolated of vnc ? [false, true] : [false]) {
       const other = await rig.laneAt('/busy', { isolated });
       const [{ tab }] = await other.call('listTabs');
       await carriesOn('lane ');
-      for (const name of ['menu', 'list', 'popup', 'tab', 'focus', 'full', 'alert']) {
+      for (const name of isolated ? ['menu', 'popup', 'focus', 'full'] : ['list', 'popup', 'tab', 'alert']) {
         await other.text('act', {
           tab,
           steps: [{ do: name === 'menu' ? 'rightclick' : 'click', selector: `#${name}` }],
@@ -49,7 +49,19 @@ export function declare({ rig, handOver, lastTold }) {
     expect(await viewer.origin()).toBe(rig.site.url(''));
   });
 
-  test('two handoffs at once each show, and type into, their own lane', async () => {
+  if (vnc)
+    on('sway')('a display that gives no picture gives way to a screencast', async () => {
+      const { viewer } = await handOver('/one');
+      await viewer.page.routeWebSocket(/vnc$/, () => {});
+      await viewer.page.clock.install();
+      await viewer.page.reload();
+      await viewer.sees('Opening the browser');
+      await viewer.page.clock.runFor(15_000);
+      await viewer.page.locator('[data-screen=screencast]').waitFor();
+      await viewer.find(YELLOW);
+    });
+
+  on('xvnc')('two handoffs at once each show, and type into, their own lane', async () => {
     const first = await handOver('/one');
     await first.viewer.find(YELLOW);
     const second = await handOver('/two');

@@ -15,7 +15,7 @@ export const pages = {
     <div style="height: 3000px; margin-top: 300px; background: ${GREEN}"></div>`,
 };
 
-export function declare({ display, rig, callPerson, handOver, lastTold }) {
+export function declare({ on, display, rig, callPerson, handOver, lastTold }) {
   const screenOf = (lane) => rig.value(lane, SCREEN);
 
   test("the screen takes the viewer's size and density and gives them back, and other lanes keep theirs", async () => {
@@ -41,7 +41,7 @@ export function declare({ display, rig, callPerson, handOver, lastTold }) {
     await expect.poll(() => Promise.all([lane, late, ...others].map(screenOf))).toEqual([USUAL, USUAL, ...theirs]);
   });
 
-  test('a phone gets a screencast that it can tap, type into and swipe', async () => {
+  on('xvnc')('a phone gets a screencast that it can tap, type into and swipe', async () => {
     const { viewer } = await handOver('/phone', { device: PHONE });
     const { page } = viewer;
     const phone = await page.context().newCDPSession(page);

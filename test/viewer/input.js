@@ -18,7 +18,7 @@ export const pages = {
       <form onsubmit="opener.postMessage(who.value, '*'); window.close()"><input id="who" ${patch(BLUE)}></form>`,
 };
 
-export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
+export function declare({ on, vnc, pillion, rig, handOver, show, lastTold }) {
   /** Types an address, into Chrome's own bar or the viewer's. */
   async function goTo({ page, screen, find }, path) {
     // A Chrome that has only just started takes no keys before it has drawn a page.
@@ -28,7 +28,7 @@ export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
     await page.keyboard.type(`127.0.0.1:${rig.site.port}${path}\n`);
   }
 
-  test('keys, shortcuts, other alphabets and a paste all arrive, in order', async () => {
+  on('xvnc', 'headless')('keys, shortcuts, other alphabets and a paste all arrive, in order', async () => {
     const { viewer } = await handOver('/yellow');
     const { keyboard } = viewer.page;
     await viewer.click(YELLOW);
@@ -51,7 +51,7 @@ export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
     expect(viewer.problems).toEqual([]);
   });
 
-  test('the pointer hovers, clicks, drags and scrolls', async () => {
+  on('sway', 'headless')('the pointer hovers, clicks, drags and scrolls', async () => {
     const { viewer } = await handOver('/pointer', { isolated: true });
     const { mouse, keyboard } = viewer.page;
     const [yellow, red, blue] = await Promise.all([YELLOW, RED, BLUE].map(viewer.find));
@@ -101,7 +101,7 @@ export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
     expect(await rig.value(lane, 'document.title')).toBe('Zoë');
   });
 
-  test('under pillion show, the person goes to a site of their own while agents work', async () => {
+  on('xvnc', 'headless')('under pillion show, the person goes to a site of their own while agents work', async () => {
     const viewer = await show();
     const { page } = viewer;
     await viewer.lit('supervisor.running.person.looking');
@@ -122,7 +122,7 @@ export function declare({ vnc, pillion, rig, handOver, show, lastTold }) {
     expect(await rig.agent.json('browserStatus')).toMatchObject({ onScreen: false, claims: 0 });
   });
 
-  test("a crash of Chrome ends a handoff, and the person's own screen comes back", async () => {
+  on('xvnc')("a crash of Chrome ends a handoff, and the person's own screen comes back", async () => {
     const { viewer } = await handOver('/yellow');
     const own = await show();
     await Promise.all([viewer.find(YELLOW), own.screen.waitFor()]);

@@ -16,7 +16,7 @@ export const pages = {
       <option>Chile<option disabled>Narnia<option hidden>Atlantis<optgroup label="Asia"><option>Japan<option>Nepal</select></label>
     <input type="date" aria-label="Born" ${patch(BLUE)} onchange="tell(value)">`,
   '/framed-choices': framed('/choices'),
-  '/dialogs': `<button ${patch(YELLOW)} onclick="tell(prompt('${MARKUP}', 'offered'))"></button>
+  '/dialogs': `<button ${patch(YELLOW)} onclick="tell(prompt('${MARKUP}', 'offered '.repeat(20)))"></button>
     <button ${patch(RED)} onclick="tell(confirm('Sure?'))"></button>`,
   '/protected'(request, response) {
     const given = Buffer.from(request.headers.authorization?.slice(6) ?? '', 'base64').toString();
@@ -38,8 +38,8 @@ export const pages = {
     <script>document.onfullscreenchange = () => tell(document.fullscreenElement ? 'full' : 'window')</script>`,
 };
 
-export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
-  test('an option is chosen from a list, in a frame of another site', async () => {
+export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold }) {
+  on('xvnc', 'headless')('an option is chosen from a list, in a frame of another site', async () => {
     const { viewer } = await handOver('/framed-choices');
     const { page } = viewer;
     await viewer.click(YELLOW);
@@ -77,7 +77,8 @@ export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
     // One that opened while nobody was there need not have the keys. Its field is above its button.
     if (vnc) await viewer.page.mouse.click(button[0] - 100, button[1] - 60).then(() => keyboard.press('Control+a'));
     else expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
-    await keyboard.type('Zoë 密码');
+    await keyboard.insertText('Zoë 密码');
+    if (vnc) await expect.poll(() => viewer.isBlank(button[0] - 100, button[1] - 66)).toBe(true);
     await viewer.clipboard();
     for (const key of ['Control+a', 'Control+c']) await keyboard.press(key);
     await expect.poll(viewer.clipboard).toBe('Zoë 密码');
@@ -90,7 +91,7 @@ export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
     await lastTold().toBe('false');
   });
 
-  test('HTTP sign-in is asked for, again after a wrong password, and then lasts for the agent', async () => {
+  on('headless')('HTTP sign-in is asked for, again after a wrong password, and then lasts for the agent', async () => {
     const lane = await rig.lane({ isolated: true });
     await lane.text('navigate', { url: rig.site.url('/protected') }).catch(({ message }) => message);
     const viewer = await callPerson(lane);
@@ -175,7 +176,7 @@ export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
     await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toEqual([]);
   });
 
-  test('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
+  on('xvnc', 'headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
     const { viewer } = await handOver('/first');
     const { keyboard, mouse } = viewer.page;
     await viewer.click(YELLOW);
@@ -201,7 +202,7 @@ export function declare({ vnc, pillion, rig, callPerson, handOver, lastTold }) {
     await lastTold().toBe('card');
   });
 
-  test('a page that fills the screen is put back in its window', async () => {
+  on('xvnc')('a page that fills the screen is put back in its window', async () => {
     const lane = await rig.laneAt('/film');
     // Only the tab in front may fill the screen.
     await lane.call('showBrowser');

@@ -10,7 +10,8 @@ import type { Screen } from './screen.ts';
 
 const RETRY_MS = 500;
 const INSERT_MS = 10_000;
-const FETCH_MS = 150;
+const BLIND_MS = 15_000;
+const FETCH_MS = 300;
 const REDRAW_MS = 150;
 const COPY_MS = 2000;
 const TAB_STRIP = 40;
@@ -31,6 +32,7 @@ export class VncScreen implements Screen {
   readonly #line: Line;
   readonly #onPicture: () => void;
   #rfb?: Rfb;
+  #blind?: ReturnType<typeof setTimeout>;
   #closed = false;
   #modifiers = 0;
   #outbox = Promise.resolve();
@@ -91,17 +93,23 @@ export class VncScreen implements Screen {
 
   close(): void {
     this.#closed = true;
+    clearTimeout(this.#blind);
     this.#uncover?.();
     this.#rfb?.disconnect();
     this.#holder.remove();
   }
 
   async #connect(): Promise<void> {
+    this.#blind ??= setTimeout(() => this.#line.send({ type: 'blind' }), BLIND_MS);
     const { default: Rfb } = await import('@novnc/novnc');
     if (this.#closed) return;
     const rfb = new Rfb(this.#holder, this.#orderedSocket());
     this.#rfb = Object.assign(rfb, { scaleViewport: true, focusOnClick: false, background: 'none', qualityLevel: 8 });
-    rfb.addEventListener('connect', this.#onPicture);
+    rfb.addEventListener('connect', () => {
+      clearTimeout(this.#blind);
+      this.#blind = undefined;
+      this.#onPicture();
+    });
     // A page tells of its own copies. This is for Chrome's fields, and other lanes use the same clipboard.
     rfb.addEventListener(
       'clipboard',

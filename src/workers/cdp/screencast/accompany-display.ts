@@ -30,7 +30,12 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
 
   // Under `pillion show` the person may use any tab of the main window, and its popups.
   const isIsolated = (tab: Tab) => browser.lanes.get(tab.lane)?.isolated ?? false;
-  const stowOthers = async () => !signal.aborted && stow(browser, lane === undefined ? isIsolated : isForeign);
+  const stowOthers = async () => {
+    if (kind !== 'vnc' || signal.aborted) return false;
+    // A minimised window has a thicker frame, which would shrink its page.
+    await steady.hold(follows, stage.shown);
+    return !signal.aborted && stow(browser, lane === undefined ? isIsolated : isForeign);
+  };
   const raise = (tab = stage.shown) => {
     if (!tab) return;
     stage.show(tab);
@@ -54,6 +59,7 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
   // The viewer sends a marker key down the display's road, so that text cannot overtake the input before it.
   let marked = once(seat, 'marker');
   const insert = async (text: string, pasted: boolean) => {
+    if (stage.shown?.dialog) return false;
     const focused = (await within(MARKER_MS, marked)) || (await glance())?.focused;
     if (focused && (await within(SLOW_MARKER_MS, marked))) marked = once(seat, 'marker');
     const { escort } = seat;
