@@ -40,7 +40,7 @@ async function measure(rig, display, mostMs) {
 async function timeKeys(page, url) {
   await page.goto(url);
   await page.evaluate(watchLamp);
-  await page.waitForFunction('lamp()');
+  await page.waitForFunction(() => lamp());
   await page.mouse.click(150, 330);
   const times = [];
   for (let press = 0; press < WARM_UP + PRESSES; press++) {

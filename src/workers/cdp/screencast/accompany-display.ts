@@ -29,7 +29,7 @@ export function accompanyDisplay(seat: Seat): (command: ScreenCommand) => unknow
   let size: ScreenSize | undefined;
 
   // Under `pillion show` the person may use any tab of the main window, and its popups.
-  const isIsolated = (tab: Tab) => browser.lanes.get(tab.lane)?.isolated ?? false;
+  const isIsolated = (tab: Tab) => browser.lanes.get(tab.lane)?.jar !== undefined;
   const stowOthers = async () => {
     if (kind !== 'vnc' || signal.aborted) return false;
     // A minimised window has a thicker frame, which would shrink its page.
