@@ -73,12 +73,14 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     const { keyboard } = viewer.page;
     // Under VNC the dialog is Chrome's own, and its blue button tells that it is up.
     const asked = () => (vnc ? viewer.find('#0c53c5') : viewer.question.waitFor());
-    const button = await asked();
-    // One that opened while nobody was there need not have the keys. Its field is above its button.
-    if (vnc) await viewer.page.mouse.click(button[0] - 100, button[1] - 60).then(() => keyboard.press('Control+a'));
+    await asked();
+    const { x, y, width } = await viewer.screen.boundingBox();
+    const inField = [x + width / 2, y + 136];
+    // One that opened while nobody was there need not have the keys.
+    if (vnc) await viewer.page.mouse.click(...inField).then(() => keyboard.press('Control+a'));
     else expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
     await keyboard.insertText('Zoë 密码');
-    if (vnc) await expect.poll(() => viewer.isBlank(button[0] - 100, button[1] - 66)).toBe(true);
+    if (vnc) await expect.poll(() => viewer.isBlank(...inField)).toBe(true);
     await viewer.clipboard();
     for (const key of ['Control+a', 'Control+c']) await keyboard.press(key);
     await expect.poll(viewer.clipboard).toBe('Zoë 密码');
