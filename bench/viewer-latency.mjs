@@ -47,7 +47,8 @@ async function timeKeys(page, url) {
     // A person's keys fall anywhere between two frames.
     await sleep(60 + ((press * 7) % 17));
     await page.keyboard.press('a');
-    times.push(await page.evaluate('changed'));
+    times.push(await page.evaluate(() => window.changed));
+    if (times.filter((time) => time === Infinity).length > 3) throw new Error(`keys change no pixels at ${url}`);
   }
   return median(times.slice(WARM_UP));
 }
@@ -61,7 +62,10 @@ function watchLamp() {
   };
   const time = async ({ timeStamp }) => {
     const before = lamp();
-    while ([before, false].includes(lamp())) await new Promise(requestAnimationFrame);
+    while ([before, false].includes(lamp())) {
+      if (performance.now() - timeStamp > 2000) return Infinity;
+      await new Promise(requestAnimationFrame);
+    }
     return performance.now() - timeStamp;
   };
   addEventListener('keydown', (event) => (window.changed = time(event)), true);
