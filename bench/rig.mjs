@@ -1,15 +1,19 @@
+import { on } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import connect from 'chrome-remote-interface';
 import { execa } from 'execa';
+import getPort from 'get-port';
 import { chromium } from 'playwright-core';
 import { evaluateSource, root } from '../scripts/bundling.mjs';
 import { startSite } from '../test/support/site.js';
 
 const entry = path.join(root, 'dist', 'pillion.js');
 const { offlineFlags } = await evaluateSource('src/core/offline-flags.ts');
+const { chromeFlags } = await evaluateSource('src/core/chrome-flags.ts');
 const { findChrome } = await evaluateSource('src/actors/find-chrome.ts');
 
 const TITLE = 'An ordinary page';
@@ -78,6 +82,18 @@ export class Rig {
     const page = await browser.newPage();
     await page.goto(this.site.url());
     return page;
+  }
+
+  /** A tab of a second, headless Chrome, in which no domain is on. */
+  async bareTab() {
+    const port = await getPort();
+    const screen = { width: 1280, height: 800 };
+    const profile = path.join(this.folder, 'bare');
+    const launch = { profile, port, display: 'headless', screen, root: process.getuid?.() === 0, extra: offlineFlags };
+    const chrome = execa(this.#executable, chromeFlags({ ...launch, passwordStore: 'basic' }), { reject: false });
+    this.#closers.push(() => chrome.kill() && chrome);
+    for await (const [words] of on(chrome.stderr, 'data')) if (String(words).includes('DevTools listening')) break;
+    return connect({ host: '127.0.0.1', port, target: await connect.New({ host: '127.0.0.1', port }) });
   }
 
   cli(...args) {

@@ -14,6 +14,7 @@ await build({
     supervisor: 'src/cli/supervisor/main.ts',
     'cdp-worker': 'src/workers/cdp/main.ts',
     'pipe-bridge': 'src/workers/bridge/main.ts',
+    keyring: 'src/workers/keyring/main.ts',
     'script-host': 'src/workers/script/host.ts',
     'script-thread': 'src/workers/script/thread.ts',
   },

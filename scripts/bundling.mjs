@@ -12,8 +12,8 @@ export const forNode = {
   platform: 'node',
   format: 'esm',
   target: 'node20.19',
-  // The first two load files of their own; the others are optional speed-ups of `ws`.
-  external: ['playwright-core', 'piscina', 'bufferutil', 'utf-8-validate'],
+  // The first three load files of their own; the others are optional speed-ups of `ws`.
+  external: ['playwright-core', 'piscina', '@napi-rs/keyring', 'bufferutil', 'utf-8-validate'],
   // Bundled CommonJS packages expect these.
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url), __filename = import.meta.filename;",

@@ -23,7 +23,8 @@ test.each(fs.readdirSync(samples))('the files of format %s open whole', async (v
     expect(parseStored(name, `\ufeff${text.replaceAll('\n', '\r\n')}`)).toEqual(JSON.parse(text));
   }
 
-  const pillion = ownPillion();
+  // The sample names a secret, which must not be looked for in a real keyring.
+  const pillion = ownPillion({ DBUS_SESSION_BUS_ADDRESS: 'disabled:' });
   fs.cpSync(folder, pillion.env.PILLION_STATE, { recursive: true });
   const agent = await pillion.connect();
   expect((await failure(agent.inLane('00000000000000a2').call('listTabs'))).line).toContain('expired after 5 minutes');

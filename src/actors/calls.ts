@@ -10,20 +10,22 @@ import type { World } from './effects/world.ts';
 export const NO_AFTERMATH: Aftermath = { wallChecked: false, downloads: [], notices: [] };
 
 export async function prepareCall(
-  { scripts, cdp, needBrowser }: World,
+  { scripts, cdp, secrets, needBrowser }: World,
   { lane, jar, tab, call }: Work,
   signal: AbortSignal,
 ): Promise<TabId> {
   if (call.tool === 'script') scripts.host(lane);
+  const steps = 'args' in call && 'steps' in call.args ? call.args.steps : [];
+  await secrets.require(steps.flatMap(({ secret }) => secret ?? []));
   if (tab === undefined || !cdp.connected) await needBrowser(signal);
   signal.throwIfAborted();
   if (call.tool === 'script') return scripts.prepare({ lane, jar, tab }, signal);
   return tab ?? cdp.call('openTab', { lane, jar });
 }
 
-export function runCall({ scripts, cdp }: World, { lane, jar, tab, call }: Work): Promise<Outcome> {
+export function runCall({ scripts, cdp, secrets }: World, { lane, jar, tab, call }: Work): Promise<Outcome> {
   if (call.tool === 'script') return scripts.run(lane, call);
-  return cdp.call('runPageTool', { lane, jar, tab, call }, (call.timeoutSeconds + 10) * 1000);
+  return cdp.call('runPageTool', { lane, jar, tab, call, secrets: secrets.known }, (call.timeoutSeconds + 10) * 1000);
 }
 
 export async function interruptCall(

@@ -49,7 +49,7 @@ export class Chrome {
       screen: settings.PILLION_SCREEN,
       passwordStore,
       root: process.getuid?.() === 0,
-      extra: settings.PILLION_CHROME_ARGS,
+      extra: [...(settings.PILLION_WEBMCP ? ['--enable-features=WebMCP'] : []), ...settings.PILLION_CHROME_ARGS],
     });
     const screen = displayVariables(display, desktop);
     const program = startProgram(executable, flags, {

@@ -27,6 +27,7 @@ import type { Paths } from './paths.ts';
 import type { Presenter } from './presenter.ts';
 import type { Pulse } from './pulse.ts';
 import { openRecords, type Records } from './records.ts';
+import type { Secrets } from './secrets/secrets.ts';
 
 const BROWSER_DEADLINE_MS = 120_000;
 /** A change that no reply reports is written within this time. */
@@ -40,6 +41,7 @@ export class System extends EventEmitter<{ change: [] }> {
   readonly presenter: Presenter;
   readonly screen: Screen;
   readonly pulse: Pulse;
+  readonly secrets: Secrets;
   readonly lock: Lock;
   readonly journal = new Journal();
   /** Admits `pillion watch` to the control room, for as long as this supervisor runs. */
@@ -74,6 +76,7 @@ export class System extends EventEmitter<{ change: [] }> {
     this.presenter = world.presenter;
     this.screen = world.display.screen;
     this.pulse = world.pulse;
+    this.secrets = world.secrets;
     this.#registry = new LaneRegistry(store, world);
 
     this.#actor = createActor(supervisorIn(world), {

@@ -5,7 +5,7 @@ import { type Fence, isGuarded, type Rules } from '../core/guards/rules.ts';
 import { quote } from '../core/text.ts';
 import { type Flags, UsageError } from './verbs.ts';
 
-const OPTIONAL_TOOLS = ['script', 'evaluate'];
+const OPTIONAL_TOOLS = ['script', 'evaluate', 'storage'];
 const ORIGINS = 'origins such as https://example.com, *.example.com or localhost:3000, with no path';
 const RANGES = 'addresses or ranges such as 192.168.1.20 or 10.0.0.0/8';
 
@@ -21,7 +21,7 @@ export function rulesOf(flags: Flags): Rules {
     denyCredentials: refused.includes('credentials'),
   };
   // A script is the caller's own program, and no guard can hold it.
-  const unlessAllowed = isGuarded(guards) ? ['script'] : [];
+  const unlessAllowed = isGuarded(guards) ? ['script', 'storage'] : ['storage'];
   const isDenied = (tool: string) =>
     refused.includes(tool) || (unlessAllowed.includes(tool) && !allowed.includes(tool));
   return { denied: OPTIONAL_TOOLS.filter(isDenied), ...guards };

@@ -28,8 +28,8 @@ export const verbs: Verb[] = [
       allow: {
         type: 'string',
         multiple: true,
-        value: 'script,evaluate',
-        meaning: 'List these tools; under a guard, script is unlisted without this',
+        value: 'storage,script,evaluate',
+        meaning: 'List these tools; storage, and under a guard script, is unlisted without this',
       },
       deny: {
         type: 'string',
@@ -78,6 +78,13 @@ export const verbs: Verb[] = [
     summary: 'Lift the lock, for good or for some minutes',
     operands: '[MINUTES]',
     load: () => import('./verbs/unlock.ts'),
+  },
+  {
+    name: 'secret',
+    summary: 'Keep a password in your keyring, which agents can have typed by its name',
+    operands: 'set NAME | list | rm NAME',
+    flags: { origin: { type: 'string', value: 'ORIGIN', meaning: 'With set: the only site that may be given it' } },
+    load: () => import('./verbs/secret.ts'),
   },
   { name: 'watch', summary: 'Open the live statecharts', load: () => import('./verbs/watch.ts') },
   {

@@ -6,6 +6,7 @@ import type { Deed } from './guards/deed.ts';
 import type { JarSpec } from './guards/rules.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { ScreenCommand, ScreenNews, ScreenRequest } from './screen.ts';
+import type { Secret } from './secrets/secret.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
 
 /** What an earlier worker knew of the lanes. */
@@ -93,7 +94,9 @@ export interface CdpCalls {
   /** Lets the lane do this once. */
   approve(request: Omit<TabRequest, 'tab'> & { deed: Deed }): void;
   openTab(request: Omit<TabRequest, 'tab'>): TabId;
-  runPageTool(request: TabRequest & { call: PageCall }): PageOutcome;
+  runPageTool(request: TabRequest & { call: PageCall; secrets: Secret[] }): PageOutcome;
+  /** Stops recording the lane's requests and console, or starts again. */
+  pauseCapture(request: { lane: LaneId; paused: boolean }): void;
   /** Gives up the lane's page tool, frees the tab `free` if it is stuck, and says what that took. */
   abortPageTool(request: { lane: LaneId; free?: TabId }): string[];
   prepareScript(request: TabRequest): ScriptAccess;

@@ -22,6 +22,10 @@ const formats = {
   'last-stop.json': z.object({ version: z.literal(1), why: z.string(), at: z.string() }),
   /** Locked from this time on, in milliseconds since 1970. */
   'lock.json': z.object({ version: z.literal(1), from: z.number() }),
+  'secrets.json': z.object({
+    version: z.literal(1),
+    secrets: z.array(z.object({ name: z.string(), origin: z.string() })),
+  }),
   'lanes.json': registry,
   'processes.json': z.object({
     version: z.literal(1),

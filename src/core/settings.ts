@@ -81,6 +81,7 @@ const schema = z.object({
   PILLION_VIEWER: z.string().optional(),
   PILLION_VIEWER_PORT: whole(0, 65_535, 'the port').default(0),
   PILLION_PUBLIC_URL: publicUrl.optional(),
+  PILLION_WEBMCP: z.stringbool('use 1 or 0').default(false),
   PILLION_WEBHOOK: address('use an http or https address, such as https://chat.example/hooks/abc').optional(),
 });
 

@@ -108,6 +108,7 @@ export const handoffMachine = setup({
     /** Mends the screen and gets it to the person, then tells if it dies. */
     keepScreen: watcher<HandoffContext>(),
     watchWall: watcher<HandoffContext>(),
+    lookAway: watcher<HandoffContext>(),
   },
   actions: {
     dismiss: action<HandoffContext>(),
@@ -240,6 +241,7 @@ export const handoffMachine = setup({
     },
     awaitingClose: {
       description: 'Your turn: the agent waits',
+      invoke: { src: 'lookAway', input: withContext },
       entry: ['restartQuietClock', notify, sendParent(tell({ type: 'handoff.taken' }))],
       always: { guard: 'unblocked', ...end('unblocked') },
       on: {

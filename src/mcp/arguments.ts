@@ -21,3 +21,12 @@ export const offset = z
   .optional()
   .describe('Where to go on, as the last reply said');
 export const saveTo = z.string().min(1).optional().describe('Write it, uncut, to this file');
+
+/** One of some words, in any case, or a word that people use for one of them. */
+export function word<const Choice extends string>(choices: readonly Choice[], synonyms: Record<string, Choice> = {}) {
+  const tidy = (given: string) => (Object.hasOwn(synonyms, given) ? synonyms[given] : given);
+  return z.preprocess(
+    (given) => (typeof given === 'string' ? tidy(given.trim().toLowerCase()) : given),
+    z.enum(choices),
+  );
+}

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { Paths } from '../actors/paths.ts';
+import type { System } from '../actors/system.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { maskJson } from '../core/secrets/mask.ts';
 import { clip } from '../core/text.ts';
 import { alreadyGone } from '../core/within.ts';
 import type { ToolReply } from './define-tool.ts';
@@ -17,16 +18,17 @@ interface Returned {
 }
 
 /** The reply of a tool that returns a value. What does not fit goes to a file, and nothing is lost. */
-export async function renderReturned({ tab, json, brief, lists }: Returned, paths: Paths): Promise<ToolReply> {
+export async function renderReturned({ tab, json: raw, brief, lists }: Returned, system: System): Promise<ToolReply> {
+  const json = maskJson(raw, system.secrets.mask);
   const rest = JSON.stringify({ ...brief, ...lists }).slice(1);
   const text = `{"tab":"${tab}","returned":${json}${rest === '}' ? '' : ','}${rest}`;
   if (text.length <= REPLY_LIMIT) return { text };
   const cut = `the result is ${json.length} characters of JSON, and is whole in the file; it starts ${clip(json, 500)}`;
-  const saved = { tab, savedTo: await saveResult(paths, json), cut, ...brief };
+  const saved = { tab, savedTo: await saveResult(system, json), cut, ...brief };
   const withLists = JSON.stringify({ ...saved, ...lists });
   if (withLists.length <= REPLY_LIMIT) return { text: withLists };
   return {
-    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(paths, JSON.stringify(lists)) }),
+    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(system, JSON.stringify(lists)) }),
   };
 }
 
@@ -34,11 +36,11 @@ export function some(list: string[]): string[] | undefined {
   return list.length > 0 ? list : undefined;
 }
 
-export async function saveResult({ results }: Paths, json: string): Promise<string> {
+export async function saveResult({ paths: { results }, secrets }: System, json: string): Promise<string> {
   const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
   try {
     await fs.mkdir(results, { recursive: true });
-    await fs.writeFile(file, json, { mode: 0o600 });
+    await fs.writeFile(file, maskJson(json, secrets.mask), { mode: 0o600 });
     return file;
   } catch (cause) {
     await fs.rm(file, { force: true }).catch(alreadyGone);

@@ -1,4 +1,4 @@
-import type { Paths } from '../actors/paths.ts';
+import type { System } from '../actors/system.ts';
 import type { CallResult, ScriptOutcome } from '../core/call.ts';
 import { faultText } from '../core/fault.ts';
 import { clip, quote } from '../core/text.ts';
@@ -11,7 +11,7 @@ const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(
 /** A script's reply. What does not fit goes to a file, and nothing is lost. */
 export async function renderScript(
   { tab, outcome, aftermath, handoff }: CallResult<ScriptOutcome>,
-  paths: Paths,
+  system: System,
 ): Promise<ToolReply> {
   const { wallChecked, blocked, downloads, dialog, notices } = aftermath;
   const brief = {
@@ -28,9 +28,9 @@ export async function renderScript(
     const head = faultText({ ...fault, what: quote(fault.what, 3000).slice(1, -1).replaceAll('\\"', '"') });
     const text = `${head}\n${JSON.stringify({ tab, where, ...brief, ...lists })}`;
     if (text.length <= REPLY_LIMIT && fault.what.length <= 3000) return { text, isError: true };
-    const savedTo = await saveResult(paths, JSON.stringify({ error: fault.what, ...lists }));
+    const savedTo = await saveResult(system, JSON.stringify({ error: fault.what, ...lists }));
     return { text: `${head}\n${JSON.stringify({ tab, where, ...brief, savedTo })}`, isError: true };
   }
 
-  return renderReturned({ tab, json: outcome.json, brief, lists }, paths);
+  return renderReturned({ tab, json: outcome.json, brief, lists }, system);
 }

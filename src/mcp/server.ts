@@ -35,12 +35,12 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
       const context = { system, rules: client.rules, folders };
       const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
       return {
-        content: [{ type: 'text', text: clip(text, REPLY_LIMIT) }, ...(image ? [{ type: 'image', ...image }] : [])],
+        content: [{ type: 'text', text: await outgoing(text) }, ...(image ? [{ type: 'image', ...image }] : [])],
         isError,
       };
     } catch (error) {
       if (!(error instanceof PillionError)) console.error(traceOf(error));
-      return { content: [{ type: 'text', text: clip(faultText(faultOf(error)), REPLY_LIMIT) }], isError: true };
+      return { content: [{ type: 'text', text: await outgoing(faultText(faultOf(error))) }], isError: true };
     } finally {
       clearInterval(ticker);
       releasePulse();
@@ -49,9 +49,15 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
 
   let settingsFault: ReturnType<typeof mismatch>;
   try {
-    settingsFault = mismatch(system.settings, client.settings);
+    settingsFault = mismatch(system.settings, client.settings) ?? system.secrets.mismatch(client.settings);
   } catch (error) {
     settingsFault = faultOf(error);
+  }
+
+  /** Every reply's text passes here. */
+  async function outgoing(text: string): Promise<string> {
+    await system.secrets.refresh();
+    return clip(system.secrets.mask(text), REPLY_LIMIT);
   }
 
   function admit(name: string): Tool {

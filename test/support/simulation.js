@@ -35,7 +35,7 @@ export function simulate(policy = {}, effects = {}) {
     );
   });
   const handoff = handoffMachine.provide({
-    actors: { ...tasks('prepare'), ...watcher('watchWall'), keepScreen },
+    actors: { ...tasks('prepare'), ...watcher('watchWall'), keepScreen, lookAway: fromCallback(() => {}) },
     actions: actions('dismiss notify approve'),
   });
   const lane = laneMachine.provide({

@@ -39,6 +39,17 @@ export function handoffIn(world: World) {
           .then((cause) => cause && tell({ type: 'screen.dead', cause }));
         return () => stop.abort();
       }),
+      lookAway: fromCallback(({ input: { lane } }) => {
+        const { cdp } = of(lane);
+        const pause = (paused: boolean) => void cdp.call('pauseCapture', { lane, paused }).catch(alreadyGone);
+        const onNews = ({ type }: CdpNews) => type === 'connected' && pause(true);
+        pause(true);
+        cdp.on('news', onNews);
+        return () => {
+          cdp.off('news', onNews);
+          pause(false);
+        };
+      }),
       watchWall: fromCallback(({ input: { lane, tab = '' }, sendBack }) => {
         const { cdp } = of(lane);
         const watch = () => {

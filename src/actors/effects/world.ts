@@ -12,6 +12,7 @@ import { Presenter } from '../presenter.ts';
 import { Pulse } from '../pulse.ts';
 import type { Records } from '../records.ts';
 import { Scripts } from '../scripts.ts';
+import { Secrets } from '../secrets/secrets.ts';
 
 /** The things that the machines' effects act on, for one of the browsers. */
 export interface World {
@@ -22,6 +23,7 @@ export interface World {
   chrome: Chrome;
   display: Display;
   presenter: Presenter;
+  secrets: Secrets;
 
   source: Source;
   browserPaths: BrowserPaths;
@@ -61,6 +63,7 @@ export function makeWorld(
 
   const all = new Map<string, World>();
   const named = (browser: string | undefined) => all.get(browser ?? MAIN) as World;
+  const presenter = new Presenter({ paths, settings, viewerUrl });
   const shared = {
     paths,
     settings,
@@ -68,7 +71,8 @@ export function makeWorld(
     pulse: new Pulse(),
     chrome: new Chrome({ paths, settings, ledger, cdp: mainCdp }),
     display: new Display({ paths, settings, ledger }),
-    presenter: new Presenter({ paths, settings, viewerUrl }),
+    presenter,
+    secrets: new Secrets(paths, process.env, () => presenter.desktop),
     all,
     named,
     of: (lane: LaneId | undefined) => named(lane && machines.browserOf(lane)),

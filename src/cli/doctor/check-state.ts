@@ -35,6 +35,7 @@ export function checkState(settings: Settings): { paths?: Paths; findings: Findi
 function checkFiles(paths: Paths, settings: Settings): Finding[] {
   const checks: Record<keyof Stored, () => unknown> = {
     'profile.json': () => rehearseProfile(load(paths, 'profile.json'), settings),
+    'secrets.json': () => load(paths, 'secrets.json'),
     'processes.json': () => load(paths, 'processes.json'),
     'lanes.json': () => load(paths, 'lanes.json'),
     'lock.json': () => load(paths, 'lock.json'),

@@ -2,6 +2,7 @@ import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { System } from '../../actors/system.ts';
 import { faultOf, traceOf } from '../../core/fault.ts';
 import type { Welcome } from '../../core/greeting.ts';
+import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings } from '../../core/settings.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { ViewerServer } from '../../web/server.ts';
@@ -26,6 +27,7 @@ async function supervise(): Promise<void> {
   const paths = pathsOf();
   // A bad setting is refused before anything is made.
   parseSettings(process.env);
+  secretsIn(process.env);
   prepareFolders(paths);
   let system: System | undefined;
   const server = await claimSocket(paths, () => {

@@ -22,8 +22,8 @@ const RULES: Record<Step['do'], Rule> = {
   rightclick: POINTER,
   hover: POINTER,
   tap: POINTER,
-  fill: { target: 'needed', needs: ['text'] },
-  type: { target: 'optional', needs: ['text'] },
+  fill: { target: 'needed', either: [['text'], ['secret']] },
+  type: { target: 'optional', either: [['text'], ['secret']] },
   press: { target: 'optional', needs: ['text'], may: ['modifiers'] },
   select: { target: 'needed', needs: ['values'] },
   check: { target: 'needed' },
@@ -82,6 +82,7 @@ function badValue(step: Step): string | undefined {
     'to',
     'url',
     'expression',
+    'secret',
     ...(step.do === 'wait' ? ['text' as const] : []),
   ];
   const empty = worded.find((field) => step[field]?.toString().trim() === '');

@@ -1,3 +1,5 @@
+import type { Level } from '../capture/console-text.ts';
+import type { TrafficFilter } from '../capture/traffic-text.ts';
 import type { Fault } from '../fault.ts';
 import type { Deed } from '../guards/deed.ts';
 import type { Terms } from '../guards/verdict.ts';
@@ -26,6 +28,16 @@ export interface PageArguments {
   };
   screenshot: { ref?: string; fullPage?: boolean; marks?: boolean; format: 'jpeg' | 'png' | 'pdf'; saveTo?: string };
   evaluate: { expression: string; ref?: string };
+  traffic: TrafficFilter & { request?: string; clear?: boolean; saveTo?: string };
+  console: { level?: Level; clear?: boolean };
+  /** `enabled` is whether Pillion offers WebMCP to pages. */
+  pageTools: { name?: string; input?: object; enabled: boolean };
+  storage: {
+    do: 'cookies' | 'setCookies' | 'save' | 'load';
+    url?: string;
+    cookies?: Record<string, unknown>[];
+    path?: string;
+  };
 }
 
 export type PageTool = keyof PageArguments;

@@ -30,6 +30,7 @@ export const step = z.strictObject({
   y: z.number().optional(),
   modifiers: z.array(z.string()).optional(),
   text: z.string().optional(),
+  secret: z.string().trim().optional(),
   values: z.array(z.string()).optional(),
   to: z.string().trim().optional(),
   dx: z.number().optional(),

@@ -15,6 +15,7 @@ export const act = defineTool({
 Target: ref, selector (CSS) or x,y (screenshot pixels). Other fields:
 click dblclick rightclick hover tap: modifiers?
 fill (replaces), type (key by key), press (Enter, Control+a): text; the last two need no target
+fill, type: secret (the name of a stored one) instead of text
 select (labels; custom lists too), upload (paths): values
 drag: to (ref) or dx,dy
 scroll: dx,dy, or a target alone

@@ -24,6 +24,6 @@ export const script = defineTool({
   async run({ lane, ...rest }, { system, waiting, folders: [folder] }) {
     const call = { tool: 'script', folder, ...rest } as const;
     const result = await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting);
-    return renderScript(result as CallResult<ScriptOutcome>, system.paths);
+    return renderScript(result as CallResult<ScriptOutcome>, system);
   },
 });

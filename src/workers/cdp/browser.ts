@@ -1,6 +1,7 @@
 import type { CdpNews, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
 import type { ScreenRequest } from '../../core/screen.ts';
 import type { LaneId } from '../../core/tabs.ts';
+import { Capture } from './capture/capture.ts';
 import type { Connection } from './connection.ts';
 import { Cookies } from './cookies.ts';
 import { Downloads } from './downloads.ts';
@@ -27,6 +28,7 @@ export class Browser {
   readonly tabs: Tabs;
   readonly downloads: Downloads;
   readonly cookies: Cookies;
+  readonly capture: Capture;
   readonly jars: Jars;
   readonly checkpoint: Checkpoint;
   /** The screens that viewers have open. */
@@ -60,6 +62,8 @@ export class Browser {
     this.tabs = new Tabs(connection, settings);
     if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
     this.cookies = new Cookies(connection, this.tabs);
+    // After the others that turn on the network's events, so that its buffers stand.
+    this.capture = new Capture(connection, this.tabs);
     this.downloads = new Downloads(connection.root, this.tabs, settings);
     this.jars = new Jars(this);
     this.checkpoint = new Checkpoint(this);
@@ -82,6 +86,7 @@ export class Browser {
     await lane.end();
     await this.tabs.close(this.tabs.of(id));
     this.downloads.forget(id);
+    this.capture.forget(id);
     await lane.approvals.end();
   }
 }

@@ -18,12 +18,21 @@ export const calls: {
     if (!browser.curtain) await bringForward(browser, tab.targetId);
     return tab.id;
   },
-  raiseWindow: ({ curtain }, { token, lane, tab }) => curtain?.raise(token, lane, tab),
-  lowerWindow: ({ curtain }, token) => curtain?.lower(token),
+  raiseWindow({ curtain, capture }, { token, lane, tab }) {
+    // The person can use a real window without opening the viewer.
+    capture.pause(token, lane);
+    return curtain?.raise(token, lane, tab);
+  },
+  lowerWindow({ curtain, capture }, token) {
+    capture.resume(token);
+    return curtain?.lower(token);
+  },
+  pauseCapture: ({ capture }, { lane, paused }) => (paused ? capture.pause(lane, lane) : capture.resume(lane)),
   personChanges: ({ lanes }, lane) => lanes.get(lane)?.pages.personChanges?.(),
   approve: (browser, request) => browser.lane(request).approvals.grant(request.deed),
   openTab: async (browser, request) => (await browser.lane(request).openTab()).id,
-  runPageTool: (browser, request) => browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call),
+  runPageTool: (browser, request) =>
+    browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call, request.secrets),
   async abortPageTool({ lanes, tabs }, { lane, free }) {
     lanes.get(lane)?.pages.abort();
     const tab = tabs.find(free ?? '');

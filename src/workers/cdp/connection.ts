@@ -45,6 +45,7 @@ export class Connection {
     session.on('gone', () => this.#sessions.delete(id));
     session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) => {
       const child = this.#add(sessionId, targetInfo.targetId);
+      child.isWorker = targetInfo.type.endsWith('worker');
       session.children.add(child);
       child.on('gone', () => session.children.delete(child));
     });

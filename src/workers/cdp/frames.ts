@@ -54,14 +54,17 @@ export class Frames {
     session.on('Page.frameDetached', ({ frameId, reason }) => {
       if (reason === 'remove') this.#remove(frameId);
     });
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo: { targetId: id, url, parentFrameId } }) => {
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo: { targetId: id, url, parentFrameId, type } }) => {
       const child = this.#connection.session(sessionId);
+      // The other listeners set it up first.
+      queueMicrotask(() => child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone));
+      // A worker waits to be resumed whether or not it is attached, so it is.
+      if (type !== 'iframe') return;
       this.#frames.set(id, { id, parentId: parentFrameId ?? this.#frames.get(id)?.parentId, url, session: child });
       child.on('gone', () => this.#frames.get(id)?.session === child && this.#remove(id));
       this.#follow(child);
-      child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
     });
-    const filter = [{ type: 'iframe' }];
+    const filter = [{ type: 'iframe' }, { type: 'worker' }];
     session.send('Page.enable').catch(alreadyGone);
     session
       .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter })
@@ -72,7 +75,7 @@ export class Frames {
   /** Asks for what no event has told. Cross-site frames have been attached already, and taken for the last page's. */
   reload(session: Session): void {
     this.#load(session);
-    for (const child of session.children) this.reload(child);
+    for (const child of session.children) if (!child.isWorker) this.reload(child);
   }
 
   #load(session: Session): void {

@@ -23,6 +23,7 @@ export class Session extends EventEmitter<Events> {
   readonly targetId: string | undefined;
   readonly children = new Set<Session>();
   ended = false;
+  isWorker = false;
   /** The screen that this session emulates. A tab has only one, and Chrome forgets it when another session sets its own. */
   emulatedScreen?: object;
   readonly #client: Client;

@@ -1,4 +1,3 @@
-import { alreadyGone } from '../../../core/within.ts';
 import type { Tab } from '../tab.ts';
 
 /** Counts a tab's uncaught errors and failed requests. The function gives the count since it was last called. */
@@ -11,7 +10,6 @@ export function countErrors({ session }: Tab): () => number {
     'Network.responseReceived',
     ({ response: { status, url } }) => status < 400 || url.endsWith('/favicon.ico') || count++,
   );
-  session.send('Runtime.enable').catch(alreadyGone);
   return () => {
     const counted = count;
     count = 0;

@@ -3,13 +3,16 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { type Mask, maskJson } from '../../../core/secrets/mask.ts';
 import { quote } from '../../../core/text.ts';
 
 /** The folders in which a call may read and write. Relative paths start at the first. */
 export class Files {
   readonly #folders: string[];
+  readonly #mask: Mask;
 
-  constructor(folders: string[]) {
+  constructor(folders: string[], mask: Mask) {
+    this.#mask = mask;
     this.#folders = folders;
   }
 
@@ -30,12 +33,27 @@ export class Files {
     throw new PillionError(fault('PATH_NOT_ALLOWED', `${quote(given, 500)} leads outside the allowed folders`, next));
   }
 
-  /** Writes a file that `saveTo` named, and gives its path. */
-  async save(given: string, content: string | Buffer): Promise<string> {
+  /** Writes a file that `saveTo` named, with the stored secrets masked in its text, and gives its path. */
+  save(given: string, content: string | Buffer): Promise<string> {
+    return this.#write(given, typeof content === 'string' ? this.#mask(content) : content);
+  }
+
+  /** The same for JSON that tells of logins, which only its owner may read. */
+  saveJson(given: string, value: object): Promise<string> {
+    return this.#write(given, `${maskJson(JSON.stringify(value, null, 2), this.#mask)}\n`, 0o600);
+  }
+
+  masks(value: object): boolean {
+    const json = JSON.stringify(value);
+    return this.#mask(json) !== json;
+  }
+
+  async #write(given: string, content: string | Buffer, mode?: number): Promise<string> {
     const file = await this.allowed(given);
     try {
       await fs.mkdir(path.dirname(file), { recursive: true });
-      await fs.writeFile(file, content);
+      await fs.writeFile(file, content, { mode });
+      if (mode) await fs.chmod(file, mode);
       return file;
     } catch (cause) {
       throw new PillionError(

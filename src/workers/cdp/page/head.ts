@@ -6,7 +6,11 @@ const MAX_URL = 1000;
 const MAX_NOTICES = 12;
 
 /** A report's head: the tab, then what has happened that the lane has not been told. */
-export async function headOf({ browser, lane, page }: Job, title?: string): Promise<string[]> {
+export async function headOf(
+  { browser, lane, page }: Job,
+  title?: string,
+  clean = (url: string) => url,
+): Promise<string[]> {
   const { tab } = page;
   const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
   const [infos = [], wall, downloads] = await Promise.all([
@@ -16,17 +20,17 @@ export async function headOf({ browser, lane, page }: Job, title?: string): Prom
   ]);
   const own = infos.find((info) => info.tab === tab.id);
   const closed = tab.session.ended || !own;
-  const blocked = wall?.blocked && { ...wall.blocked, url: clip(wall.blocked.url, MAX_URL) };
+  const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
   const errors = page.takeErrorCount();
   return [
-    `tab ${tab.id} ${quote(title ?? own?.title ?? '')} ${quote(own?.url ?? '', MAX_URL)}`,
+    `tab ${tab.id} ${quote(title ?? own?.title ?? '')} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
     ...(closed ? ['closed'] : []),
     ...(blocked ? [`blocked ${JSON.stringify(blocked)}`] : []),
     ...(tab.dialog && !closed ? [`dialog ${tab.dialog.type} ${quote(tab.dialog.message, 1000)}`] : []),
     ...infos
       .filter((info) => info !== own)
       .slice(0, MAX_NOTICES)
-      .map((info) => `opened ${info.tab} ${quote(info.url, 200)}`),
+      .map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`),
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
     ...[...lane.takeNotices(), ...downloads.notices]
       .slice(0, MAX_NOTICES)

@@ -1,4 +1,5 @@
 import type { Terms } from '../../../core/guards/verdict.ts';
+import type { Secret } from '../../../core/secrets/secret.ts';
 import type { Browser } from '../browser.ts';
 import type { Lane } from '../lane.ts';
 import type { Files } from './files.ts';
@@ -10,6 +11,7 @@ export interface Job {
   lane: Lane;
   page: Page;
   files: Files;
+  secrets: Secret[];
   terms: Terms;
   /** Aborted when the call is cancelled or out of time. Nothing may reach the page after that. */
   signal: AbortSignal;

@@ -1,6 +1,7 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
+import type { Capture } from '../capture/capture.ts';
 import type { Frame } from '../frames.ts';
 import { CdpError } from '../session.ts';
 import type { Tab } from '../tab.ts';
@@ -42,8 +43,10 @@ export class Page {
     });
 
   /** Only a page tool starts the count: a page can tell that its errors are being heard. */
-  watchErrors(): void {
-    this.#errors ??= countErrors(this.tab);
+  watchErrors(capture: Capture): void {
+    if (this.#errors) return;
+    this.#errors = countErrors(this.tab);
+    capture.listenClosely(this.tab);
   }
 
   takeErrorCount(): number {

@@ -1,5 +1,7 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { PageCall, PageOutcome } from '../../../core/page/request.ts';
+import { hiddenOf, maskOf } from '../../../core/secrets/mask.ts';
+import type { Secret } from '../../../core/secrets/secret.ts';
 import type { Browser } from '../browser.ts';
 import { oversee } from '../guards/oversee.ts';
 import type { Lane } from '../lane.ts';
@@ -32,15 +34,15 @@ export class Pages {
     return page;
   }
 
-  async run(tab: Tab, call: PageCall): Promise<PageOutcome> {
+  async run(tab: Tab, call: PageCall, secrets: Secret[]): Promise<PageOutcome> {
     const [browser, page, abort] = [this.#browser, this.of(tab), new AbortController()];
-    const files = new Files([...call.folders, browser.settings.downloads]);
+    const files = new Files([...call.folders, browser.settings.downloads], (text) => maskOf(hiddenOf(secrets))(text));
     tab.drive(true);
-    page.watchErrors();
+    page.watchErrors(browser.capture);
     this.#running.set(abort, page);
     try {
       await tab.resumed;
-      const job = { browser, lane: this.#lane, page, files, terms: call.terms, signal: abort.signal };
+      const job = { browser, lane: this.#lane, page, files, secrets, terms: call.terms, signal: abort.signal };
       return await oversee(job, call, () => runPageTool(job, call));
     } finally {
       this.#running.delete(abort);

@@ -5,9 +5,12 @@ import type { Job } from './job.ts';
 import { report } from './report.ts';
 import { act } from './tools/act.ts';
 import { evaluate } from './tools/evaluate.ts';
+import { consoleLog, traffic } from './tools/logs.ts';
 import { navigate } from './tools/navigate.ts';
+import { pageTools } from './tools/page-tools.ts';
 import { read } from './tools/read.ts';
 import { screenshot } from './tools/screenshot.ts';
+import { storage } from './tools/storage.ts';
 
 const tools: { [Tool in PageTool]: (job: Job, args: PageArguments[Tool]) => Promise<PageOutcome> } = {
   navigate,
@@ -16,6 +19,10 @@ const tools: { [Tool in PageTool]: (job: Job, args: PageArguments[Tool]) => Prom
   read,
   screenshot,
   evaluate,
+  traffic,
+  console: consoleLog,
+  pageTools,
+  storage,
 };
 
 /** Runs a page tool. A failure comes back with the head of a report, so that no notice is lost with it. */

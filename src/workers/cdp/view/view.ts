@@ -3,6 +3,7 @@ import { messageOf } from '../../../core/fault.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import type { Lane } from '../lane.ts';
+import { entersText, noteScriptedPasswords } from '../page/note-passwords.ts';
 import type { Session } from '../session.ts';
 import type { Tab } from '../tab.ts';
 import { answerForBrowser, lasts, staysInTab } from './commands.ts';
@@ -59,7 +60,9 @@ export class View {
       );
     const attachment = sessionId === undefined ? undefined : this.#attachments.get(sessionId);
     if (attachment && staysInTab(method, this.lane)) {
-      attachment.session.relay(method, params, done);
+      const noting: typeof done = (...answer) =>
+        void noteScriptedPasswords(this.browser, this.lane.pages.of(attachment.tab)).then(() => done(...answer));
+      attachment.session.relay(method, params, entersText(method, params) ? noting : done);
       this.customised ||= lasts(method, params);
       if (method === 'Runtime.runIfWaitingForDebugger') attachment.resumed?.();
     } else if (attachment || this.#browserSessions.has(sessionId)) {
@@ -102,6 +105,8 @@ export class View {
     const { connection } = this.browser;
     const { sessionId } = await connection.root.send('Target.attachToTarget', { targetId, flatten: true });
     const session = connection.session(sessionId);
+    // Playwright turns `Runtime` on anyway.
+    this.browser.capture.listenClosely(tab);
     this.#relay(session, tab);
     session.once('gone', () =>
       this.#peer.send({ sessionId: parent, method: 'Target.detachedFromTarget', params: { sessionId, targetId } }),

@@ -5,7 +5,7 @@ import type { Session } from '../session.ts';
 
 /** More than the back/forward cache holds. */
 const KEPT_DOCUMENTS = 20;
-/** No body is ever read on this session, so Chrome need keep none. */
+/** Chrome keeps no bodies, unless a lane's log asks for them afterwards. */
 export const NO_BODIES = { maxTotalBufferSize: 1, maxResourceBufferSize: 1, maxPostDataSize: 1 };
 
 /** The status and headers of a tab's latest documents, by loader id, which is also the id of their request. */

@@ -2,7 +2,9 @@
 // bundles this file apart, and `World.call` reaches its exports.
 
 export * from './act/index.ts';
+export * from './act/secret.ts';
 export * from './frames.ts';
+export { passwordValues } from './passwords.ts';
 export * from './read/index.ts';
 export * from './see/index.ts';
 export * from './settle/index.ts';

@@ -11,9 +11,26 @@ export function isPassword(element: Element): boolean {
   const standsIn = () => latest.some((other) => other.value === value && !other.checkVisibility());
   if (type !== 'password' && !/\b(current|new)-password\b/.test(autocomplete) && !(value && (masked() || standsIn())))
     return false;
-  passwords.add(element);
-  latest = [...latest.slice(-9), element];
+  markPassword(element);
   return true;
+}
+
+/** Also for any field that is given a stored secret. */
+export function markPassword(element: Element): void {
+  if (passwords.has(element)) return;
+  passwords.add(element);
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    latest = [...latest.slice(-9), element];
+}
+
+export function passwordValues(): string[] {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  const fields = [...latest, ...document.querySelectorAll('input[type=password]'), focused];
+  // One character would be one box of a code.
+  return fields
+    .flatMap((field) => (field && isPassword(field) && 'value' in field ? [String(field.value)] : []))
+    .filter(({ length }) => length > 1);
 }
 
 // The switch may come before the first look at the field.

@@ -1,9 +1,11 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
+import { hiddenOf, maskOf } from '../../../../core/secrets/mask.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
 import type { Box } from '../agent/read/boxes.ts';
 import { CONTROLS } from '../agent/see/roles.ts';
 import { type Placement, placementOf } from '../geometry.ts';
+import type { Job } from '../job.ts';
 import type { Page } from '../page.ts';
 import { takeSnapshot } from '../snapshot.ts';
 import type { Target } from '../target.ts';
@@ -36,6 +38,23 @@ export async function locateControls(page: Page, onlyInView: boolean): Promise<{
   };
   const found = await page.guard(Promise.all(page.worlds().map((world) => inWorld(world).catch(alreadyGone))));
   return found.flatMap((located) => located ?? []);
+}
+
+/** Where a stored secret can be read, on a page that has a frame of its origin. */
+export async function locateSecrets({ page, secrets }: Job): Promise<Box[]> {
+  const origins = page.tab.frames.all().map(({ url }) => URL.parse(url)?.origin);
+  if (!secrets.some(({ origin }) => origins.includes(origin))) return [];
+  const mask = maskOf(hiddenOf(secrets));
+  const shows = ({ name, states }: Line) =>
+    /\bpassword filled\b/.test(states) || [name, states].some((text) => mask(text) !== text);
+  const lines = (await takeSnapshot(page)).lines.filter(shows);
+  const inWorld = async (world: World) => {
+    const ids = lines.flatMap((line) => (line.world === world.number ? [line.id] : []));
+    if (ids.length === 0) return [];
+    const [boxes, placement] = await Promise.all([world.call('boxesToHide', ids), placementOf(page, world)]);
+    return boxes.map((box) => placed(box, placement));
+  };
+  return (await Promise.all(page.worlds().map(inWorld))).flat().filter(({ width, height }) => width > 0 && height > 0);
 }
 
 /** Rows, forms and the like have refs too, but their boxes would bury the picture. */

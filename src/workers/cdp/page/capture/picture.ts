@@ -5,7 +5,7 @@ import type { Box } from '../agent/read/boxes.ts';
 import type { Job } from '../job.ts';
 import { targetOfRef } from '../target.ts';
 import { imageSize } from './image-size.ts';
-import { locateControls, locateElement } from './locate.ts';
+import { locateControls, locateElement, locateSecrets } from './locate.ts';
 
 const INLINE_SIDE = 2000;
 /** JPEG's own limit, and what Chrome can hold in about half a gigabyte. */
@@ -53,6 +53,8 @@ async function capture(job: Job, wanted: Wanted, framing: Awaited<ReturnType<typ
   const { marks, format, saveTo } = wanted;
   const { world, view, area, beyond, inDocument, density, zoom } = framing;
   const controls = marks ? await locateControls(page, !beyond) : [];
+  const secrets = (await locateSecrets(job)).map(inDocument).filter((box) => overlaps(box, area));
+  const redrawn = marks || secrets.length > 0;
   const scale = saveTo === undefined ? Math.min(1, INLINE_SIDE / Math.max(area.width, area.height)) : 1;
   requireRoom(area, scale);
 
@@ -61,26 +63,27 @@ async function capture(job: Job, wanted: Wanted, framing: Awaited<ReturnType<typ
   signal.throwIfAborted();
   let { data } = await page.guard(
     page.tab.session.send('Page.captureScreenshot', {
-      format: marks ? 'png' : format,
+      format: redrawn ? 'png' : format,
       quality: QUALITY,
       clip: plain ? undefined : { ...area, scale: scale / density },
       captureBeyondViewport: beyond,
-      optimizeForSpeed: marks || saveTo === undefined,
+      optimizeForSpeed: redrawn || saveTo === undefined,
     }),
   );
 
+  const inPicture = (box: Box) => ({
+    x: (box.x - area.x) * scale,
+    y: (box.y - area.y) * scale,
+    width: box.width * scale,
+    height: box.height * scale,
+  });
   const drawn = controls
     .map(({ line, box }) => ({ line, box: inDocument(box) }))
     .filter(({ box }) => overlaps(box, area))
     .slice(0, MAX_MARKS)
-    .map(({ line, box }) => ({
-      ref: page.refs.refOf(line),
-      x: (box.x - area.x) * scale,
-      y: (box.y - area.y) * scale,
-      width: box.width * scale,
-      height: box.height * scale,
-    }));
-  if (marks) data = await world.call('drawMarks', data, drawn, `image/${format}`, QUALITY / 100);
+    .map(({ line, box }) => ({ ref: page.refs.refOf(line), ...inPicture(box) }));
+  if (redrawn)
+    data = await world.call('drawMarks', data, drawn, secrets.map(inPicture), `image/${format}`, QUALITY / 100);
 
   const { width, height } = imageSize(data);
   const [left, top] = [Math.round(area.x - view.x), Math.round(area.y - view.y)];
@@ -89,6 +92,7 @@ async function capture(job: Job, wanted: Wanted, framing: Awaited<ReturnType<typ
     scale < 1 && `scale=${Number(scale.toPrecision(3))}`,
     (left !== 0 || top !== 0) && `at=${left},${top}`,
     marks && `marks=${drawn.length}`,
+    secrets.length > 0 && `masked=${secrets.length}`,
     scale < LEGIBLE_SCALE && '-- too small to read; use saveTo, a ref, or scroll',
   ];
   return { data, line: facts.filter(Boolean).join(' ') };

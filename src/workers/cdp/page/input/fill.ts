@@ -3,6 +3,7 @@ import { showsEndOf, tookText } from '../../../../core/page/filled.ts';
 import { chordsOf } from '../../../../core/page/keys.ts';
 import { count, quote } from '../../../../core/text.ts';
 import type { FieldState } from '../agent/act/field.ts';
+import { notePassword } from '../note-passwords.ts';
 import type { Target } from '../target.ts';
 import { ECHO_MS, holds, type Recheck, TRY_OTHER } from './echo.ts';
 import type { Hand } from './hand.ts';
@@ -20,6 +21,7 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
   await awaitFocus(hand, world);
   const { id, kind } = before;
   await vetField(hand, { world, id });
+  if (before.secret) notePassword(hand, text);
   const token = hand.token(world);
   const read = () => world.call('fieldState', id, targetId);
   let wanted = text;

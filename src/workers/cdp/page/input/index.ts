@@ -12,6 +12,7 @@ import { modifiersOf } from './keyboard.ts';
 import { locate, locateIfNamed, type Spot } from './locate.ts';
 import { click, type Gesture, hover } from './pointer.ts';
 import { scroll } from './scroll.ts';
+import { fillSecret, typeSecret } from './secret.ts';
 import { select } from './select.ts';
 import { giveKeys, press, type } from './type.ts';
 import { upload } from './upload.ts';
@@ -40,7 +41,8 @@ const focusing =
     }
   };
 
-const typeInto = focusing(async (hand, { text = '' }, target) => {
+const typeInto = focusing(async (hand, { text = '', secret }, target) => {
+  if (secret) return typeSecret(hand, target, secret);
   const kind = await giveKeys(hand, target, true);
   // A picker reads keys in the order of its locale, and would make nonsense of a value in its own notation.
   await (kind === 'picker' && /^(\d{4}-|\d\d:\d\d$|#)/.test(text) ? fill(hand, target, text) : type(hand, text));
@@ -54,8 +56,13 @@ const verbs: Record<InputVerb, (hand: Hand, step: Step) => Done> = {
   rightclick: pointing('rightclick'),
   tap: pointing('tap'),
   hover: async (hand, step) => hover(hand, await locate(hand, step), modifiersOf(step)),
-  fill: focusing((hand, step, target) => fill(hand, target, step.text ?? '')),
-  type: (hand, step) => (isAimed(step) ? typeInto(hand, step) : type(hand, step.text ?? '')),
+  fill: focusing((hand, { text = '', secret }, target) =>
+    secret ? fillSecret(hand, target, secret) : fill(hand, target, text),
+  ),
+  type(hand, step) {
+    if (isAimed(step)) return typeInto(hand, step);
+    return step.secret ? typeSecret(hand, undefined, step.secret) : type(hand, step.text ?? '');
+  },
   press: async (hand, step) => press(hand, await locateIfNamed(hand, step), step.text ?? '', modifiersOf(step)),
   select: focusing((hand, step, target) => select(hand, target, step.values ?? [])),
   check: async (hand, step) => setChecked(hand, await locate(hand, step), true),

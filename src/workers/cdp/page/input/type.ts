@@ -2,6 +2,7 @@ import { fault, PillionError } from '../../../../core/fault.ts';
 import { essenceOf } from '../../../../core/page/filled.ts';
 import { chordsOf, type Modifier } from '../../../../core/page/keys.ts';
 import type { FieldKind } from '../agent/act/field.ts';
+import { notePassword } from '../note-passwords.ts';
 import type { Target } from '../target.ts';
 import type { World } from '../world.ts';
 import { refusingChooser } from './chooser.ts';
@@ -62,6 +63,7 @@ export async function type(hand: Hand, text: string): Promise<void> {
       await now.world.call('selectFieldText');
       now = await focusOf(hand);
     }
+    if (now.field?.secret) notePassword(hand, now.field.value + (chord.key.text ?? '').replace(/[\r\n\t]/, ''));
     const before = now;
     await strike(hand, chord);
     await hand.nextTask(before.world);
@@ -95,7 +97,7 @@ function sameField(a: { world: World; serial?: number }, b: { world: World; seri
 }
 
 /** The document that keys go to, and the state of its focused field. */
-async function focusOf(hand: Hand) {
+export async function focusOf(hand: Hand) {
   const { page } = hand;
   for (let world = await page.world(); ; ) {
     await knowFrames(hand, world);

@@ -3,13 +3,14 @@ import type { Job } from '../job.ts';
 
 /** The tab's session and those of its cross-site frames. */
 export function sessionsUnder(session: Session): Session[] {
-  return [session, ...[...session.children].flatMap(sessionsUnder)];
+  return [session, ...[...session.children].filter(({ isWorker }) => !isWorker).flatMap(sessionsUnder)];
 }
 
 /** Does something for each of them, and for each that comes later. */
 export function forEverySession({ browser, page }: Job, action: (session: Session) => void): void {
   const { connection } = browser;
   const visit = (session: Session) => {
+    if (session.isWorker) return;
     action(session);
     session.on('Target.attachedToTarget', ({ sessionId }) => visit(connection.session(sessionId)));
   };

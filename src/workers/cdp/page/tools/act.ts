@@ -6,6 +6,7 @@ import { alreadyGone } from '../../../../core/within.ts';
 import { headOf } from '../head.ts';
 import type { Recheck } from '../input/echo.ts';
 import type { Job } from '../job.ts';
+import { notePasswords } from '../note-passwords.ts';
 import { report } from '../report.ts';
 import { arrivalNotes, UNSETTLED } from '../settle/arrival.ts';
 import { type Settling, settle } from '../settle/settle.ts';
@@ -30,6 +31,8 @@ export async function act(job: Job, { steps, query }: PageArguments['act']): Pro
   const { frames, targetId } = job.page.tab;
   const watch = new Watch(job);
   const first = await job.page.mainFrame().catch(alreadyGone);
+  // The person or the browser may have filled in what these steps will send.
+  void notePasswords(job.browser, job.page);
   const replaced = () => frames.get(targetId) !== first;
   const { ran, settled, why, fault } = await runSteps(watch, steps, replaced).finally(() => {
     holdChoosers(job, false);

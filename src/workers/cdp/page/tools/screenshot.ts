@@ -3,6 +3,7 @@ import path from 'node:path';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { quote } from '../../../../core/text.ts';
+import { locateSecrets } from '../capture/locate.ts';
 import { takePicture } from '../capture/picture.ts';
 import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
@@ -17,6 +18,10 @@ export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome>
   refuseClashes(wanted);
   if (saveTo !== undefined) await files.allowed(saveTo);
   await requireDocument(job);
+  if (format === 'pdf' && (await locateSecrets(job)).length > 0)
+    throw new PillionError(
+      fault('REFUSED', 'the page shows a stored secret, which a PDF cannot mask', 'use png or jpeg'),
+    );
   const { data, line } =
     format === 'pdf'
       ? { ...(await page.guard(page.tab.session.send('Page.printToPDF', { printBackground: true }))), line: undefined }

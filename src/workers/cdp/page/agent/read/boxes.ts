@@ -59,6 +59,14 @@ export function boxesToMark(ids: number[]): (Box | null)[] {
   });
 }
 
+/** The boxes of what the last look found, covered or not. A password field draws dots, and needs none. */
+export function boxesToHide(ids: number[]): Box[] {
+  return ids.flatMap((id) => {
+    const element = presentElement(id);
+    return element?.isConnected && !element.matches('input[type=password]') ? [shownBox(element)] : [];
+  });
+}
+
 function faceOf(element: Element): Element {
   const { width, height } = element.getBoundingClientRect();
   const faint = width <= 2 || height <= 2 || !element.checkVisibility({ opacityProperty: true });

@@ -8,13 +8,23 @@ export interface Mark extends Box {
 const COLOURS = ['#c2185b', '#1565c0', '#2e7d32', '#6a1b9a', '#bf360c', '#00695c'];
 const LABEL_PX = 14;
 
-/** Draws refs on a picture, given and returned in base64. The canvas is in no document, so the page sees nothing. */
-export async function drawMarks(picture: string, marks: Mark[], type: string, quality: number): Promise<string> {
+/**
+ * Draws refs on a picture, given and returned in base64, and blacks out the `hidden` boxes. The canvas is in no
+ * document, so the page sees nothing.
+ */
+export async function drawMarks(
+  picture: string,
+  marks: Mark[],
+  hidden: Box[],
+  type: string,
+  quality: number,
+): Promise<string> {
   const bitmap = await createImageBitmap(new Blob([bytesOf(picture)]));
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
   const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
   pen.drawImage(bitmap, 0, 0);
   bitmap.close();
+  for (const { x, y, width, height } of hidden) pen.fillRect(x - 1, y - 1, width + 2, height + 2);
   pen.font = 'bold 12px sans-serif';
   pen.textBaseline = 'middle';
   const colour = (index: number) => COLOURS[index % COLOURS.length] ?? '';

@@ -1,0 +1,82 @@
+import { execaNode } from 'execa';
+import { z } from 'zod';
+import { fault, PillionError } from '../../core/fault.ts';
+import { parseJson } from '../../core/json-line.ts';
+import type { KeyringAnswer, KeyringRequest } from '../../core/secrets/keyring-request.ts';
+import { keyOf, type Secret } from '../../core/secrets/secret.ts';
+import type { Variables } from '../../core/settings.ts';
+import { quote } from '../../core/text.ts';
+import { built, type Paths } from '../paths.ts';
+import { load, save } from '../store.ts';
+
+/** Long enough for the person to answer a prompt to unlock. */
+const ANSWER_MS = 45_000;
+/** The origin is kept beside the value, so that editing `secrets.json` cannot send it elsewhere. */
+const entry = z.object({ version: z.literal(1), origin: z.string(), value: z.string() });
+
+/** One state folder's secrets in the system's keyring. `secrets.json` names them, so listing needs no unlocking. */
+export class Keyring {
+  readonly #paths: Paths;
+  readonly #desktop: Variables;
+
+  constructor(paths: Paths, desktop: Variables) {
+    this.#paths = paths;
+    this.#desktop = desktop;
+  }
+
+  list(): Omit<Secret, 'value'>[] {
+    return load(this.#paths, 'secrets.json')?.secrets ?? [];
+  }
+
+  async read(): Promise<Secret[]> {
+    const names = this.list().map(({ name }) => name);
+    if (names.length === 0) return [];
+    const texts = await this.#ask({ do: 'get', accounts: names.map((name) => this.#accountOf(name)) });
+    return names.flatMap((name, index) => {
+      const stored = parseJson(entry, texts[index] ?? '');
+      return stored ? [{ name, origin: stored.origin, value: stored.value }] : [];
+    });
+  }
+
+  async set({ name, origin, value }: Secret): Promise<void> {
+    // A list that cannot be read is refused before anything is stored.
+    this.list();
+    await this.#ask({ do: 'set', account: this.#accountOf(name), text: JSON.stringify({ version: 1, origin, value }) });
+    save(this.#paths, 'secrets.json', { version: 1, secrets: [...this.#without(name), { name, origin }] });
+  }
+
+  /** False if there is no such secret. */
+  async remove(name: string): Promise<boolean> {
+    if (this.#without(name).length === this.list().length) return false;
+    await this.#ask({ do: 'delete', account: this.#accountOf(name) });
+    save(this.#paths, 'secrets.json', { version: 1, secrets: this.#without(name) });
+    return true;
+  }
+
+  #without(name: string) {
+    return this.list().filter((other) => keyOf(other.name) !== keyOf(name));
+  }
+
+  #accountOf(name: string): string {
+    return `${keyOf(name)} ${this.#paths.state}`;
+  }
+
+  async #ask(request: KeyringRequest): Promise<(string | null)[]> {
+    const { stdout, timedOut, failed } = await execaNode(built('keyring.js'), {
+      input: JSON.stringify(request),
+      // A bus that was named to this process comes before that of a desktop found elsewhere.
+      env: { ...this.#desktop, ...process.env },
+      ipc: false,
+      timeout: ANSWER_MS,
+      killSignal: 'SIGKILL',
+      reject: false,
+    });
+    const error = timedOut ? `it did not answer in ${ANSWER_MS / 1000} s` : 'its library crashed';
+    const answer: KeyringAnswer = failed ? { error } : JSON.parse(stdout);
+    if ('texts' in answer) return answer.texts;
+    const next = 'unlock it; where there is none, set PILLION_SECRET_<NAME> and PILLION_SECRET_<NAME>_ORIGIN instead';
+    throw new PillionError(
+      fault('KEYRING_FAILED', `the system's keyring cannot be used: ${quote(answer.error, 500)}`, next),
+    );
+  }
+}

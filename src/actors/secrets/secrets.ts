@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import { type Fault, fault, faultOf, PillionError } from '../../core/fault.ts';
+import { hiddenOf, type Mask, maskOf } from '../../core/secrets/mask.ts';
+import { keyOf, SECRET_PREFIX, type Secret, secretsIn } from '../../core/secrets/secret.ts';
+import type { Variables } from '../../core/settings.ts';
+import { quote } from '../../core/text.ts';
+import { within } from '../../core/within.ts';
+import type { Paths } from '../paths.ts';
+import { Keyring } from './keyring.ts';
+
+/** A reply waits this long for the keyring, and only once. */
+const PATIENCE_MS = 5000;
+
+/** The secrets that the supervisor can type, and masks. Their values are in its memory, and in no event or file. */
+export class Secrets {
+  /** The environment's come first. Those that were replaced or removed come last, since a page may still show them. */
+  known: Secret[] = [];
+  mask: Mask = maskOf([]);
+  readonly #paths: Paths;
+  readonly #desktop: () => Variables;
+  readonly #fromEnvironment: Secret[];
+  #fromKeyring: Secret[] = [];
+  #failure?: Fault;
+  #reading?: { stamp: string; done: Promise<void>; brief: Promise<void> };
+
+  /** Takes its variables out of `variables`, so that Chrome and scripts do not inherit them. */
+  constructor(paths: Paths, variables: Variables, desktop: () => Variables) {
+    this.#paths = paths;
+    this.#desktop = desktop;
+    this.#fromEnvironment = secretsIn(variables);
+    for (const name of Object.keys(variables)) if (name.startsWith(SECRET_PREFIX)) delete variables[name];
+    this.#update();
+  }
+
+  /** Catches up with `pillion secret`, so that what it stored is masked. */
+  refresh(): Promise<void> {
+    return this.#read().brief;
+  }
+
+  /** Rejects unless each of these can be typed. */
+  async require(names: string[]): Promise<void> {
+    const missing = () => names.find((name) => !this.#current().some((each) => keyOf(each.name) === keyOf(name)));
+    await (names.length > 0 ? this.#read().done : this.refresh());
+    // The keyring may have been unlocked since.
+    if (missing() !== undefined && this.#failure) await this.#read(true).done;
+    const name = missing();
+    if (name === undefined) return;
+    if (this.#failure) throw new PillionError(this.#failure);
+    const offered = this.#current().map(({ name, origin }) => `${name} (${origin})`);
+    const next = `${offered.length > 0 ? `use one of ${offered.join(', ')}, or ` : ''}call showBrowser; no step has run`;
+    throw new PillionError(fault('NOT_FOUND', `there is no secret ${quote(name, 80)}`, next));
+  }
+
+  /** Names the first of a client's variables that gives another secret than the running one. */
+  mismatch(variables: Variables): Fault | undefined {
+    const same = (a: Secret, b: Secret) => a.name === b.name && a.origin === b.origin && a.value === b.value;
+    const other = secretsIn(variables).find((wanted) => !this.#fromEnvironment.some((each) => same(each, wanted)));
+    if (!other) return undefined;
+    const what = `this client sets ${SECRET_PREFIX}${other.name} or its origin to something that Pillion is not running with`;
+    return fault('CONFIG_MISMATCH', what, 'unset it, run `pillion stop` and call again, or use `pillion secret set`');
+  }
+
+  #current(): Secret[] {
+    return [...this.#fromEnvironment, ...this.#fromKeyring];
+  }
+
+  #read(again = false) {
+    const stats = fs.statSync(this.#paths.file('secrets.json'), { throwIfNoEntry: false });
+    const stamp = `${stats?.ino} ${stats?.mtimeMs}`;
+    if (this.#reading?.stamp === stamp && !again) return this.#reading;
+    const settle = (secrets: Secret[], failure?: Fault) => {
+      if (this.#reading?.done !== done) return;
+      [this.#fromKeyring, this.#failure] = [secrets, failure];
+      this.#update();
+    };
+    const done: Promise<void> = new Keyring(this.#paths, this.#desktop())
+      .read()
+      .then(settle, (error) => settle([], faultOf(error)));
+    this.#reading = { stamp, done, brief: within(PATIENCE_MS, done) };
+    return this.#reading;
+  }
+
+  #update(): void {
+    const current = this.#current();
+    const former = this.known.filter(({ value }) => !current.some((each) => each.value === value));
+    this.known = [...current, ...former];
+    this.mask = maskOf(hiddenOf(this.known));
+  }
+}

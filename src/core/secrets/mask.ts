@@ -1,0 +1,110 @@
+import type { Secret } from './secret.ts';
+
+/** Gives the text with every value that it knows replaced by a label. */
+export type Mask = (text: string) => string;
+
+export interface Hidden {
+  value: string;
+  label: string;
+}
+
+/** A value shorter than this is masked only as a word of its own, or it would garble refs and addresses. */
+const DISTINCT = 8;
+/** This much of a value, on either side of a cut, is masked too. */
+const PART = 4;
+const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
+const SPACE = String.raw`(?:[\s+]|%(?:25)?(?:20|0[9ad])|\\{1,4}[nrt]|&nbsp;){1,64}`;
+const WORD_START = String.raw`(?<=^|[^a-z\d]|\\[nrt]|%[\da-f]{2})`;
+
+export function hiddenOf(secrets: Secret[]): Hidden[] {
+  return secrets.map(({ name, value }) => ({ value, label: `[secret:${name}]` }));
+}
+
+/** Finds a value as it is, in any mix of percent, JSON, Markdown and HTML escapes, in base64 and in hex. */
+export function maskOf(hidden: Hidden[]): Mask {
+  if (hidden.length === 0) return (text) => text;
+  // The longest first, since one may hold another.
+  const sorted = hidden.toSorted((a, b) => b.value.length - a.value.length);
+  const labels = sorted.map(({ label }) => literally(label)).join('|');
+  const pattern = new RegExp([...sorted.map(({ value }) => `(${formsOf(value).join('|')})`), labels].join('|'), 'gi');
+  return (text) => {
+    const masked = text.replace(pattern, (whole, ...groups) => {
+      return sorted.find((_, index) => groups[index] !== undefined)?.label ?? whole;
+    });
+    return masked.includes('…') ? sorted.reduce(maskAtCuts, masked) : masked;
+  };
+}
+
+/** The same for JSON, which stays JSON even if a secret is one of its numbers. */
+export function maskJson(json: string, mask: Mask): string {
+  if (mask(json) === json) return json;
+  return json.replace(/"([^"\\]*(?:\\.[^"\\]*)*)"|[\d.eE+-]+/g, (token, inner) => {
+    const value = inner === undefined ? token : JSON.parse(token);
+    const masked = mask(value);
+    return masked === value ? token : JSON.stringify(masked);
+  });
+}
+
+function formsOf(value: string): string[] {
+  const core = value.trim() || value;
+  const spelled = (core.match(/\s+|\\+|./gsu) ?? []).map(spellingsOf).join('');
+  const bytes = Buffer.from(value);
+  // `btoa` takes each character for one byte.
+  const encodings = bytes.length === value.length ? [bytes] : [bytes, Buffer.from(value, 'latin1')];
+  const whole = [spelled, bytes.toString('hex'), ...encodings.map((each) => anyBase64(each.toString('base64')))];
+  return [
+    ...whole.map((form) => (core.length < DISTINCT ? `${WORD_START}${form}(?![a-z\\d])` : form)),
+    ...encodings.flatMap(insideBase64),
+  ];
+}
+
+/** `part` is one character, or a run of spaces or backslashes. */
+function spellingsOf(part: string): string {
+  if (/^\s/.test(part)) return SPACE;
+  if (part.startsWith('\\')) return String.raw`(?:\\|%(?:25)?5c|&#92;){${part.length},${part.length * 8}}`;
+  if (/^[a-z\d]$/i.test(part)) return part;
+  const point = part.codePointAt(0) ?? 0;
+  const units = part.split('').map((unit) => String.raw`\\{1,4}u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const plain = [literally(part), Buffer.from(part).toString('hex').replace(/../g, '%(?:25){0,2}$&')];
+  const entities = [`#0*${point}`, `#x0*${point.toString(16)}`, ENTITIES[part] ?? []].flat();
+  return String.raw`(?:(?:\\|%5c){0,7}(?:&(?:${entities.join('|')});|${plain.join('|')})|${units.join('')})`;
+}
+
+/** What a value looks like inside longer base64, such as Basic authorisation, depends on how many bytes precede it. */
+function insideBase64(bytes: Buffer): string[] {
+  const forms = [0, 1, 2].map((before) =>
+    Buffer.concat([Buffer.alloc(before), bytes])
+      .toString('base64')
+      .slice(Math.ceil((before * 4) / 3), Math.floor(((before + bytes.length) * 4) / 3)),
+  );
+  // A shorter one would turn up by chance.
+  return forms.filter(({ length }) => length >= DISTINCT - 1).map(anyBase64);
+}
+
+/** In either alphabet, and with or without its padding. */
+function anyBase64(base64: string): string {
+  return base64
+    .replace(/=+$/, '')
+    .replace(/[+/]/g, (sign) => (sign === '+' ? '(?:[+-]|%2b)' : String.raw`(?:\\?/|_|%2f)`));
+}
+
+/** Text is often cut before it gets here, by Pillion or by Chrome, and both mark the cut with an ellipsis. */
+function maskAtCuts(text: string, { value, label }: Hidden): string {
+  const forms = [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())])];
+  const longest = (piece: string, fits: (form: string, length: number) => boolean) => {
+    for (let length = Math.min(piece.length, value.length * 3); length >= PART; length--)
+      if (forms.some((form) => length < form.length && fits(form, length))) return length;
+    return 0;
+  };
+  const pieces = text.split('…').map((piece, index, { length: total }) => {
+    const after = index > 0 ? longest(piece, (form, length) => piece.startsWith(form.slice(-length))) : 0;
+    const rest = after ? label + piece.slice(after) : piece;
+    const before = index < total - 1 ? longest(rest, (form, length) => rest.endsWith(form.slice(0, length))) : 0;
+    return before ? rest.slice(0, -before) + label : rest;
+  });
+  return pieces.join('…');
+}
+
+function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

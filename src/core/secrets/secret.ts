@@ -1,0 +1,58 @@
+import { fault, PillionError } from '../fault.ts';
+import { addressOf } from '../page/address.ts';
+import type { Variables } from '../settings.ts';
+import { quote } from '../text.ts';
+
+export interface Secret {
+  name: string;
+  /** The only origin whose frames may be given it. */
+  origin: string;
+  value: string;
+}
+
+export const SECRET_PREFIX = 'PILLION_SECRET_';
+/** A shorter value could not be masked without garbling replies, and the longest must fit Windows' store. */
+const LENGTH = { least: 3, most: 1000 };
+
+/** `shop-login` and `SHOP_LOGIN` are one name, as a variable cannot tell them apart. */
+export function keyOf(name: string): string {
+  return name.trim().toUpperCase().replace(/[.-]/g, '_');
+}
+
+export function nameProblem(name: string): string | undefined {
+  if (!/^\w[\w.-]{0,63}$/.test(name)) return 'use up to 64 letters, digits, dots, dashes and underscores';
+  return keyOf(name).endsWith('_ORIGIN') ? 'use a name that does not end in ORIGIN' : undefined;
+}
+
+export function valueProblem({ length }: string): string | undefined {
+  return length < LENGTH.least || length > LENGTH.most
+    ? `a secret has ${LENGTH.least} to ${LENGTH.most} characters`
+    : undefined;
+}
+
+export const ORIGIN_RULE = 'give one exact origin, such as https://example.com';
+
+/** The origin of a site as people type it, or of an address that they pasted. */
+export function originOf(given: string): string | undefined {
+  try {
+    const { origin } = addressOf(given);
+    return /^https?:\/\/[^*,%]+$/.test(origin) && !/\s|,http/.test(given.trim()) ? origin : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The secrets among environment variables. No message holds a value. */
+export function secretsIn(variables: Variables): Secret[] {
+  const refuse = (what: string, next: string) => new PillionError(fault('BAD_SETTING', what, next));
+  return Object.entries(variables).flatMap(([variable, value]) => {
+    if (!variable.startsWith(SECRET_PREFIX) || variable.endsWith('_ORIGIN') || !value) return [];
+    const name = variable.slice(SECRET_PREFIX.length);
+    const problem = nameProblem(name) ?? valueProblem(value);
+    if (problem) throw refuse(`${quote(variable)} cannot be used`, problem);
+    const given = variables[`${variable}_ORIGIN`]?.trim();
+    const origin = given && originOf(given);
+    if (!origin) throw refuse(`${variable}_ORIGIN ${given ? `cannot be ${quote(given)}` : 'is not set'}`, ORIGIN_RULE);
+    return [{ name, origin, value }];
+  });
+}

@@ -1,0 +1,46 @@
+import { isUtf8 } from 'node:buffer';
+import type { Bodies, Body, Exchange } from '../../../core/capture/exchange.ts';
+import { alreadyGone, within } from '../../../core/within.ts';
+import type { Session } from '../session.ts';
+import type { NetworkLog } from './network-log.ts';
+
+/** Chrome holds the bodies, and gives one up only when it is asked for. */
+export const BODY_BUFFERS = { maxTotalBufferSize: 10_000_000, maxResourceBufferSize: 2_000_000 };
+/** A request's body of up to this size comes with its announcement. */
+export const MAX_INLINE_BODY = 200_000;
+const ANSWER_MS = 5000;
+const BINARY = { missing: 'not text' };
+const GONE = { missing: 'Chrome does not hold it: it is too large or too old, was never read, or its tab has closed' };
+
+export async function bodiesOf(log: NetworkLog, exchange: Exchange): Promise<Bodies> {
+  const { requestId = '', sessions = [] } = log.holders.get(exchange) ?? {};
+  const ask = async (get: (session: Session) => Promise<Body>) => {
+    const answers = [...new Set(sessions)].filter(({ ended }) => !ended).map(get);
+    return (await within(ANSWER_MS, Promise.any(answers).catch(alreadyGone))) ?? GONE;
+  };
+  const sent = async (session: Session) => {
+    const { postData, base64Encoded } = await session.send('Network.getRequestPostData', { requestId });
+    return textIn(postData, base64Encoded);
+  };
+  const received = async (session: Session) => {
+    const { body, base64Encoded } = await session.send('Network.getResponseBody', { requestId });
+    return textIn(body, base64Encoded);
+  };
+
+  const { body, response, redirect, ms, messages, type, url } = exchange;
+  const responseBody = () => {
+    // Chrome would answer for a redirect with the body of its last hop.
+    if (!response || redirect || messages || type === 'websocket' || url.startsWith('data:')) return undefined;
+    if (/^(image|media|font)$/.test(type) && !/text|json|xml/.test(response.mimeType)) return BINARY;
+    return ms === undefined ? { missing: 'it has not all arrived, or the page has not read it' } : ask(received);
+  };
+  const [request, answer] = await Promise.all([body === true ? ask(sent) : body && { text: body }, responseBody()]);
+  return { request: request || undefined, response: answer };
+}
+
+/** What is not text cannot be redacted, so it is never given. */
+function textIn(body: string, base64: boolean): Body {
+  if (!base64) return { text: body };
+  const bytes = Buffer.from(body, 'base64');
+  return isUtf8(bytes) ? { text: bytes.toString() } : BINARY;
+}

@@ -1,0 +1,116 @@
+import { type LaneId, ORPHAN } from '../../../core/tabs.ts';
+import { alreadyGone } from '../../../core/within.ts';
+import type { Connection } from '../connection.ts';
+import type { Session } from '../session.ts';
+import type { Tab } from '../tab.ts';
+import type { Tabs } from '../tabs.ts';
+import { BODY_BUFFERS, MAX_INLINE_BODY } from './bodies.ts';
+import { ConsoleEar } from './console-ear.ts';
+import { LaneCapture } from './lane-capture.ts';
+
+const KEPT_PAUSES = 100;
+
+/**
+ * Records each lane's requests and console from before its tabs run anything. Tabs that a person opened are not
+ * recorded. Nor is a service worker: it serves every lane, and never goes to sleep while a session is attached to it.
+ */
+export class Capture {
+  readonly #connection: Connection;
+  readonly #lanes = new Map<LaneId, LaneCapture>();
+  readonly #ears = new WeakMap<Tab, Map<Session, ConsoleEar>>();
+  /** When the person has had which lane. Those that are over matter for errors that Chrome tells of late. */
+  #pauses: { reason: string; lane: LaneId; from: number; to?: number }[] = [];
+  readonly #ignored = new WeakSet<Tab>();
+
+  constructor(connection: Connection, tabs: Tabs) {
+    this.#connection = connection;
+    tabs.on('opened', (tab) => {
+      if (tab.lane === ORPHAN) return;
+      this.#ears.set(tab, new Map());
+      this.#follow(tab, tab.session);
+    });
+  }
+
+  of(lane: LaneId): LaneCapture {
+    const capture = this.#lanes.get(lane) ?? new LaneCapture();
+    this.#lanes.set(lane, capture);
+    return capture;
+  }
+
+  forget(lane: LaneId): void {
+    this.#lanes.delete(lane);
+  }
+
+  pause(reason: string, lane: LaneId): void {
+    const over = this.#pauses.filter(({ to }) => to).slice(-KEPT_PAUSES);
+    this.#pauses = [...over, ...this.#pauses.filter(({ to }) => !to), { reason, lane, from: Date.now() }];
+  }
+
+  resume(reason: string): void {
+    for (const pause of this.#pauses) if (pause.reason === reason) pause.to ??= Date.now();
+  }
+
+  /** For a tab that Pillion opens for its own ends. */
+  ignore(tab: Tab): void {
+    this.#ignored.add(tab);
+  }
+
+  /** Leaves `Runtime` on in the tab's own session. */
+  listenClosely(tab: Tab): void {
+    const ear = this.#ears.get(tab)?.get(tab.session);
+    if (ear) ear.listenClosely();
+    else tab.session.send('Runtime.enable').catch(alreadyGone);
+  }
+
+  async fillInConsole(tab: Tab): Promise<void> {
+    await Promise.all([...(this.#ears.get(tab)?.values() ?? [])].map((ear) => ear.fillIn()));
+  }
+
+  #follow(tab: Tab, session: Session, from?: 'frame' | 'worker', shared = false): void {
+    const capture = this.of(tab.lane);
+    // A shared worker may be doing the person's errand for another lane.
+    const withPerson = (at = Number.POSITIVE_INFINITY) =>
+      this.#pauses.some(({ lane, from, to = at }) => (shared || lane === tab.lane) && from <= at && at <= to);
+    const source = {
+      tab,
+      session,
+      from,
+      shared,
+      recording: (at?: number) => !this.#ignored.has(tab) && !withPerson(at),
+    };
+    capture.traffic.follow(source);
+    session.send('Network.enable', { ...BODY_BUFFERS, maxPostDataSize: MAX_INLINE_BODY }).catch(alreadyGone);
+    // Otherwise a navigation would take the bodies with it.
+    if (!from) session.send('Network.configureDurableMessages', BODY_BUFFERS).catch(alreadyGone);
+    this.#ears.get(tab)?.set(session, new ConsoleEar(source, capture.messages));
+    session.once('gone', () => this.#ears.get(tab)?.delete(session));
+
+    session.on(
+      'Page.frameNavigated',
+      ({ frame }) => frame.id === tab.targetId && capture.noteOrigin(frame.securityOrigin),
+    );
+    session.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type } }) => {
+      const child = this.#connection.session(sessionId);
+      this.#follow(tab, child, type === 'iframe' ? 'frame' : 'worker', shared);
+      if (type !== 'iframe') child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
+    });
+    // A worker's script has no loader, and its request has the worker's own id.
+    session.on('Network.requestWillBeSent', ({ requestId, loaderId, type, redirectResponse }) => {
+      if (type === 'Script' && !loaderId && !redirectResponse && !requestId.includes('.'))
+        this.#followShared(tab, requestId).catch(alreadyGone);
+    });
+    if (from !== 'worker') return;
+    const nested = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'worker' }] };
+    session.send('Target.setAutoAttach', nested).catch(alreadyGone);
+  }
+
+  /** Chrome attaches a tab's session to no shared worker, and the browser's to everyone's. */
+  async #followShared(tab: Tab, targetId: string): Promise<void> {
+    const { root } = this.#connection;
+    if ((await root.send('Target.getTargetInfo', { targetId })).targetInfo.type !== 'shared_worker') return;
+    const { sessionId } = await root.send('Target.attachToTarget', { targetId, flatten: true });
+    this.#follow(tab, this.#connection.session(sessionId), 'worker', true);
+    await tab.closed;
+    await root.send('Target.detachFromTarget', { sessionId });
+  }
+}
