@@ -134,3 +134,17 @@ test.each([
   await page.act({ do: verb, ref: page.ref(role), ...fields });
   await expect.poll(page.notes).toEqual([wanted]);
 });
+
+test("a popup's dialog that stops its opener too is named, and hangs no call", async () => {
+  shared.site.pages['/asks'] = `<script>alert('Sure?')</script>`;
+  const page = await open(`<button onclick="window.open('/asks')">Open</button><i onclick="note('hit')">Other</i>`);
+  const tab = /^tab (t\d+)/.exec(page.report)[1];
+  const click = (selector) => page.text('act', { tab, steps: [{ do: 'click', selector }] });
+  await click('button').catch(({ message }) => expect(message).toMatch(/^\[DIALOG_OPEN/));
+  const popup = (await page.call('listTabs')).find((each) => each.tab !== tab).tab;
+  await expect.poll(() => page.observe({ tab: popup })).toContain('dialog alert "Sure?"');
+  await expect(click('i')).rejects.toThrow(`[DIALOG_OPEN] the dialog "Sure?" in ${popup} is stopping ${tab} too`);
+  await page.text('act', { tab: popup, steps: [{ do: 'dialog', accept: true }] });
+  await click('i');
+  expect(await page.notes()).toEqual(['hit']);
+});

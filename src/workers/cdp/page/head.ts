@@ -15,7 +15,7 @@ export async function headOf(
   const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
   const [infos = [], wall, downloads] = await Promise.all([
     browser.tabs.describe([tab, ...popups]).catch(alreadyGone),
-    tab.session.ended || tab.navigating ? undefined : tab.walls.check(browser.settings.headless),
+    tab.session.ended || tab.navigating || page.stoppedBy ? undefined : tab.walls.check(browser.settings.headless),
     browser.downloads.report(lane.id),
   ]);
   const own = infos.find((info) => info.tab === tab.id);
@@ -31,6 +31,7 @@ export async function headOf(
       .filter((info) => info !== own)
       .slice(0, MAX_NOTICES)
       .map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`),
+    ...(page.stoppedBy ? [`stopped -- ${page.stoppedBy.what}; ${page.stoppedBy.next}`] : []),
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
     ...[...lane.takeNotices(), ...downloads.notices]
       .slice(0, MAX_NOTICES)

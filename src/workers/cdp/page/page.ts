@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../core/fault.ts';
+import { type Fault, fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Capture } from '../capture/capture.ts';
@@ -17,6 +17,8 @@ export class Page {
   readonly refs: Refs;
   /** What `changes` are measured from. */
   reported?: Snapshot;
+  /** For the present call: another tab's dialog is stopping this one too. */
+  stoppedBy?: Fault;
   /** `Frames` makes a new record for each document, so a world is forgotten with its document. */
   readonly #worlds = new WeakMap<Frame, Promise<World>>();
   readonly #ready = new WeakMap<Frame, World>();
@@ -57,6 +59,12 @@ export class Page {
   interrupt(error: Error): void {
     for (const reject of this.#waits) reject(error);
     this.#waits.clear();
+  }
+
+  stopFor({ id, dialog }: Tab): void {
+    const what = `the dialog ${quote(dialog?.message ?? '')} in ${id} is stopping ${this.tab.id} too`;
+    this.stoppedBy = fault('DIALOG_OPEN', what, `answer it with a dialog step in tab ${id}`);
+    this.interrupt(new PillionError(this.stoppedBy));
   }
 
   async mainFrame(): Promise<Frame> {
@@ -116,7 +124,7 @@ export class Page {
   #stoppage(): PillionError | undefined {
     const { dialog, crashed, id } = this.tab;
     if (crashed) return new PillionError(fault('TAB_CRASHED', `${id} has crashed`, 'navigate, which revives it'));
-    if (!dialog) return undefined;
+    if (!dialog) return this.stoppedBy && new PillionError(this.stoppedBy);
     const next = 'answer it with the step {"do":"dialog","accept":true} or false';
     return new PillionError(
       fault('DIALOG_OPEN', `the ${dialog.type} dialog ${quote(dialog.message)} is stopping the page`, next),

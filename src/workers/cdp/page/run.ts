@@ -1,8 +1,9 @@
-import { type Fault, fault, faultOf } from '../../../core/fault.ts';
+import { type Fault, fault, faultOf, PillionError } from '../../../core/fault.ts';
 import type { PageArguments, PageCall, PageOutcome, PageTool } from '../../../core/page/request.ts';
 import { headOf } from './head.ts';
 import type { Job } from './job.ts';
 import { report } from './report.ts';
+import { watchSharedDialogs } from './shared-dialogs.ts';
 import { act } from './tools/act.ts';
 import { evaluate } from './tools/evaluate.ts';
 import { consoleLog, traffic } from './tools/logs.ts';
@@ -30,12 +31,16 @@ export async function runPageTool<Tool extends PageTool>(
   job: Job,
   { tool, args }: PageCall<Tool>,
 ): Promise<PageOutcome> {
+  const dialogs = watchSharedDialogs(job);
   try {
+    await dialogs.checked;
+    if (job.page.stoppedBy) throw new PillionError(job.page.stoppedBy);
     return await tools[tool](job, args);
   } catch (error) {
     job.signal.throwIfAborted();
     return { fault: explain(job, error), head: await headOf(job) };
   } finally {
+    dialogs.end();
     job.page.releaseHandles();
   }
 }

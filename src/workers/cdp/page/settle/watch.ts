@@ -95,7 +95,7 @@ export class Watch {
   /** Nothing more will happen in the page until someone does something about it. */
   get stopped(): boolean {
     const { dialog, crashed, session } = this.job.page.tab;
-    return !!dialog || crashed || session.ended;
+    return !!dialog || !!this.job.page.stoppedBy || crashed || session.ended;
   }
 
   /** When the last thing that is outstanding stops being worth waiting for. In the past if nothing is. */

@@ -75,7 +75,8 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     if (step.do !== 'wait') watch.chooserOpened = chooserBefore;
     holdChoosers(job, true);
 
-    const interrupted = !!fault && (tab.session.ended || (fault.code === 'DIALOG_OPEN' && !dialogBefore));
+    const opened = fault?.code === 'DIALOG_OPEN' && !dialogBefore && !job.page.stoppedBy;
+    const interrupted = !!fault && (tab.session.ended || opened);
     const unfinished = interrupted && (step.do === 'wait' || step.do === 'download');
     if (interrupted) fault = undefined;
     if (fault) {
