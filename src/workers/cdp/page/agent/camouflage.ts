@@ -1,3 +1,4 @@
+import type { Sight } from './sight.ts';
 import { contains, parentOf, queryAll } from './tree.ts';
 
 type Colour = [red: number, green: number, blue: number, alpha: number];
@@ -8,23 +9,25 @@ const SAME_DISTANCE = 24;
 /** Finds text that has the colour of what is behind it. It remembers what it measures, so it serves one look. */
 export class Camouflage {
   readonly #colours = new Map<string, Colour | undefined>();
-  readonly #backdrops = new Map<Element, Colour | undefined>();
+  readonly #backdrops = new Map<Sight, Colour | undefined>();
   #painters?: { element: Element; box: DOMRect }[];
 
-  hides(element: Element, style: CSSStyleDeclaration): boolean {
+  hides(sight: Sight, style: CSSStyleDeclaration): boolean {
+    const { element } = sight;
     if (element instanceof SVGElement)
       return (
         style.stroke === 'none' &&
         (style.fill === 'none' || (this.#colour(style.fill)?.[3] ?? 1) * Number(style.fillOpacity) < 0.05)
       );
     const ink = this.#colour(style.webkitTextFillColor);
-    const paper = this.#backdrop(element);
+    const paper = this.#backdrop(sight);
     const clear = ink && ink[3] < 0.05;
     const seen = ink && over(ink, paper);
     const same =
       seen && paper && Math.hypot(seen[0] - paper[0], seen[1] - paper[1], seen[2] - paper[2]) < SAME_DISTANCE;
     if (!(clear || same) || style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0)
       return false;
+    if (!clear && this.#hasBackgroundImage(sight)) return false;
     for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
       if (getComputedStyle(outer).backgroundClip === 'text') return false;
       if (!clear && ['::before', '::after'].some((part) => paints(outer && getComputedStyle(outer, part), true)))
@@ -33,16 +36,20 @@ export class Camouflage {
     return clear || !this.#overPicture(element);
   }
 
-  /** The plain colour behind an element, or `undefined` if it is a picture or a blend. */
-  #backdrop(element: Element | null): Colour | undefined {
-    if (!element)
+  /** The colour behind an element, pictures aside, or `undefined` if that is not known. */
+  #backdrop(sight: Sight | undefined): Colour | undefined {
+    if (!sight)
       return /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : [255, 255, 255, 1];
-    if (this.#backdrops.has(element)) return this.#backdrops.get(element);
-    const style = getComputedStyle(element);
-    const own = style.backgroundImage === 'none' ? this.#colour(style.backgroundColor) : undefined;
-    const backdrop = own && own[3] < 1 ? over(own, this.#backdrop(parentOf(element))) : own;
-    this.#backdrops.set(element, backdrop);
+    if (this.#backdrops.has(sight)) return this.#backdrops.get(sight);
+    const own = this.#colour(sight.style.backgroundColor);
+    const backdrop = own && own[3] < 1 ? over(own, this.#backdrop(sight.parent)) : own;
+    this.#backdrops.set(sight, backdrop);
     return backdrop;
+  }
+
+  #hasBackgroundImage({ style, parent }: Sight): boolean {
+    if (style.backgroundImage !== 'none') return true;
+    return !!parent && this.#colour(style.backgroundColor)?.[3] !== 1 && this.#hasBackgroundImage(parent);
   }
 
   /** White words on a white page are often laid over a photograph that is no ancestor of theirs. */
@@ -78,7 +85,7 @@ function parseColour(css: string): Colour | undefined {
 }
 
 function over(top: Colour, under: Colour | undefined): Colour | undefined {
-  if (!under) return undefined;
+  if (!under || top[3] === 0) return under;
   const mix = (part: 0 | 1 | 2) => top[part] * top[3] + under[part] * (1 - top[3]);
   return [mix(0), mix(1), mix(2), 1];
 }

@@ -18,6 +18,7 @@ interface Frame {
 /** How much of an element a person can see. Each is worked out from its parent's, on the way down the tree. */
 export interface Sight {
   element: Element;
+  parent?: Sight;
   style: CSSStyleDeclaration;
   display: string;
   box: Area;
@@ -26,6 +27,10 @@ export interface Sight {
   /** Its own box can be seen, if need be after scrolling. */
   visible: boolean;
   inView: boolean;
+  /** Its `visibility` lets it be painted. */
+  painted: boolean;
+  /** Whether words in its own style can be made out, once that has been asked. */
+  legible?: boolean;
   /** Has more content than it shows, which a person can scroll to. */
   scrolls: boolean;
   opacity: number;
@@ -58,32 +63,38 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
   const look = parent?.look ?? { page: wholePage(), camouflage: new Camouflage() };
   const style = getComputedStyle(element);
   const { display } = style;
-  const inherited = {
-    opacity: parent?.opacity ?? 1,
-    flow: parent?.flow ?? look.page,
-    absolute: parent?.absolute ?? look.page,
-  };
-  if (display === 'contents' && parent) return { ...parent, element, style, display, scrolls: false };
-  const drawn = display !== 'none' && (parent?.drawn ?? true) && element.checkVisibility();
-  if (!drawn)
+  const { opacity: outerOpacity = 1, flow: outerFlow = look.page, absolute = look.page } = parent ?? {};
+  const contents = display === 'contents' && parent;
+  if (contents || display === 'none' || parent?.drawn === false || !element.checkVisibility()) {
+    const { box = NOWHERE, drawn = false, visible = false, inView = false } = contents || {};
+    const painted = drawn && style.visibility === 'visible';
+    const [scrolls, opacity, flow, legible] = [false, outerOpacity, outerFlow, undefined];
     return {
       element,
+      parent,
       style,
       display,
-      box: NOWHERE,
+      box,
       drawn,
-      visible: false,
-      inView: false,
-      scrolls: false,
+      visible,
+      inView,
+      painted,
+      legible,
+      scrolls,
+      opacity,
+      flow,
+      absolute,
       look,
-      ...inherited,
     };
+  }
 
   const { position } = style;
   const box = element.getBoundingClientRect();
+  const inline = display === 'inline';
+  const painted = style.visibility === 'visible';
   const pinned = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
   const onTop = position !== 'static' && position !== 'relative' && element.matches(':modal, :popover-open');
-  let frame = position === 'absolute' || position === 'fixed' ? inherited.absolute : inherited.flow;
+  let frame = position === 'absolute' || position === 'fixed' ? absolute : outerFlow;
   if (pinned) frame = { reach: look.page.view, view: look.page.view };
   else if (onTop) frame = look.page;
   const banished =
@@ -92,35 +103,37 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
     box.left > Math.max(innerWidth, parent?.box.right ?? 0) + BANISHED_PX;
   const speck = element.localName === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
   const opacity =
-    banished || speck || turnedAway(element, style) ? 0 : (onTop ? 1 : inherited.opacity) * opacityOf(style, position);
+    banished || speck || turnedAway(element, style) ? 0 : (onTop ? 1 : outerOpacity) * opacityOf(style, position);
 
   // A box with no room can show its content only by overflowing.
   const contained =
     (box.bottom - box.top <= 1 || box.right - box.left <= 1) && /paint|strict|content/.test(style.contain);
-  const { overflow } = style;
-  const clips =
-    overflow !== 'visible' && display !== 'inline' && element !== document.documentElement && !overflowsToPage(element);
+  const overflow = inline ? 'visible' : style.overflow;
+  const clips = overflow !== 'visible' && element !== document.documentElement && !overflowsToPage(element);
   let flow = clips ? clippedBy(element, style, box, frame) : frame;
   if (contained) flow = { reach: NOWHERE, view: NOWHERE };
   // Content that is laid out only when it nears the screen has no room yet, and may lie past the page's end.
-  if (box.top > frame.view.bottom && box.top <= frame.reach.bottom && style.contentVisibility === 'auto') {
+  if (!inline && box.top > frame.view.bottom && box.top <= frame.reach.bottom && style.contentVisibility === 'auto') {
     flow = { ...frame, reach: { ...frame.reach, bottom: Infinity } };
   }
   return {
     element,
+    parent,
     style,
     display,
     box,
-    drawn,
-    visible: opacity >= MIN_OPACITY && shows(box, frame.reach) && style.visibility === 'visible',
+    drawn: true,
+    visible: opacity >= MIN_OPACITY && painted && shows(box, frame.reach),
     inView: shows(box, frame.view),
+    painted,
+    legible: undefined,
     scrolls:
       clips &&
       /auto|scroll/.test(overflow) &&
       (element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4),
     opacity,
     flow,
-    absolute: position !== 'static' || (clips && style.transform !== 'none') ? flow : inherited.absolute,
+    absolute: position !== 'static' || (clips && style.transform !== 'none') ? flow : absolute,
     look,
   };
 }
@@ -128,8 +141,9 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
 /** Whether a person can read a text node that lies directly in the sighted element. */
 export function readable(sight: Sight, text: Text): boolean {
   const { element, style, box, flow, drawn } = sight;
-  if (!drawn || REPLACED.has(element.localName) || !legible(sight, style)) return false;
-  if (element instanceof HTMLDetailsElement ? !element.open : style.contentVisibility === 'hidden') return false;
+  if (!drawn) return false;
+  sight.legible ??= !REPLACED.has(element.localName) && !holdsContentBack(sight) && legible(sight, style);
+  if (!sight.legible) return false;
   const plainlyPlaced =
     sight.visible && encloses(flow.reach, box) && element.childElementCount === 0 && style.textIndent === '0px';
   if (!(plainlyPlaced && !sight.element.shadowRoot && box.bottom - box.top >= MIN_FONT_PX)) {
@@ -140,12 +154,19 @@ export function readable(sight: Sight, text: Text): boolean {
   return true;
 }
 
+function holdsContentBack({ element, style, display }: Sight): boolean {
+  return element instanceof HTMLDetailsElement
+    ? !element.open
+    : display !== 'inline' && style.contentVisibility === 'hidden';
+}
+
 /** Whether words in this style, the element's own or that of its `::before` or `::after`, can be made out. */
-export function legible({ element, opacity, look, style: own }: Sight, style: CSSStyleDeclaration): boolean {
+export function legible(sight: Sight, style: CSSStyleDeclaration): boolean {
+  const { element, opacity, look, painted, style: own } = sight;
   const shown = style === own ? opacity : opacity * opacityOf(style, style.position);
-  if (shown < MIN_OPACITY || style.visibility !== 'visible') return false;
+  if (shown < MIN_OPACITY || !(style === own ? painted : style.visibility === 'visible')) return false;
   if (Number.parseFloat(style.fontSize) < MIN_FONT_PX && !(element instanceof SVGElement)) return false;
-  return !look.camouflage.hides(element, style);
+  return !look.camouflage.hides(sight, style);
 }
 
 let range: Range | undefined;
@@ -158,8 +179,10 @@ export function boxOfText(text: Text): DOMRect {
 
 /** More than the one pixel that is left to text meant only for screen readers. */
 export function shows(box: Area, area: Area): boolean {
-  const { left, top, right, bottom } = overlap(box, area);
-  return right - left > 1 && bottom - top > 1;
+  return (
+    Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > 1 &&
+    Math.min(box.right, area.right) - Math.max(box.left, area.left) > 1
+  );
 }
 
 function wholePage(): Frame {

@@ -38,6 +38,7 @@ export class Collector {
   /** Words that only a style sheet puts in an empty element. A lone sign is an icon. */
   generated(sight: Sight): void {
     const { element } = sight;
+    if (element instanceof SVGElement) return;
     for (const part of ['::before', '::after'] as const) {
       const words = generated(element, part);
       if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(words) || !legible(sight, getComputedStyle(element, part))) continue;
@@ -58,11 +59,8 @@ export class Collector {
     // Icon fonts draw private characters, which say nothing as text.
     const words = withoutTags(this.#text).replace(/[\ue000-\uf8ff\u200b\ufeff]/g, '');
     const text = this.#keepsLines ? words.trim() : tidy(words);
-    for (const name of text.length > MAX_TEXT
-      ? (text.match(/.{1,1500}(?=\s|$)|.{1,1500}/gsu) ?? [])
-      : text
-        ? [text]
-        : []) {
+    const pieces = text.length > MAX_TEXT ? text.match(/.{1,1500}(?=\s|$)|.{1,1500}/gsu) : text && [text];
+    for (const name of pieces || []) {
       const slot = (this.#slots.get(element) ?? 0) + 1;
       this.#slots.set(element, slot);
       const states = this.#hidden ? 'hidden' : '';

@@ -103,10 +103,10 @@ function isDraggable(element: Element, cursor: string): boolean {
 }
 
 function clickEvidence({ sight: { element, drawn, scrolls }, cursor }: Found): 'looks' | 'listens' | undefined {
-  if (!drawn || element === document.body || element === document.documentElement) return undefined;
+  if (!drawn || element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement) return undefined;
   if (cursor === 'pointer' || isDraggable(element, cursor)) return 'looks';
   const { parentElement: list } = element;
-  const delegated = list && list !== document.body && listening.has(list) && holdsLikeItems(list, true);
+  const delegated = list && listening.has(list) && list !== document.body && holdsLikeItems(list, true);
   return listening.has(element) || delegated || (!scrolls && Number(element.getAttribute('tabindex') ?? -1) >= 0)
     ? 'listens'
     : undefined;

@@ -8,10 +8,10 @@ export const listening = new WeakSet<Element>();
 const BUILT_IN_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
-/** On a small page, any element that could have a closed shadow root is asked about. On a large one, the likely. */
+/** Of the new elements that could have a closed shadow root, this many are asked about. Past them, only the likely. */
 const ASKED_ANYWAY = 300;
 
-/** The size at which each element was found to have no closed root. One that gains a root seldom keeps its size. */
+/** The size at which each element was last judged. One that gains a root seldom keeps its size. */
 const cleared = new WeakMap<Element, number>();
 let suspects: Element[] = [];
 
@@ -19,11 +19,11 @@ export function suspect({ element, box }: Sight): void {
   const custom = element.localName.includes('-');
   if (!(custom || BUILT_IN_HOSTS.has(element.localName)) || shadowOf(element)) return;
   const size = (box.right - box.left) * (box.bottom - box.top) + (custom && element.matches(':defined') ? 0.5 : 0);
-  if (cleared.get(element) === size) return;
-  const likely = custom || (size > 0 && !element.firstElementChild?.checkVisibility() && !element.textContent.trim());
-  if (!likely && (cleared.has(element) || suspects.length >= ASKED_ANYWAY)) return;
+  const before = cleared.get(element);
+  if (before === size) return;
   cleared.set(element, size);
-  suspects.push(element);
+  const likely = custom || (size > 0 && !element.firstElementChild?.checkVisibility() && !element.textContent.trim());
+  if (likely || (before === undefined && suspects.length < ASKED_ANYWAY)) suspects.push(element);
 }
 
 export function countSuspects(): number {

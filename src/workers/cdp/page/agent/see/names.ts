@@ -57,7 +57,8 @@ export function nameOf(element: Element, role: string): string {
 }
 
 export function tidy(text: string): string {
-  return withoutTags(text).replace(/\s+/g, ' ').trim();
+  const words = withoutTags(text).trim();
+  return /[^\S ]| {2}/.test(words) ? words.replace(/\s+/g, ' ') : words;
 }
 
 /** The name that attributes and labels give, as against the element's content. */

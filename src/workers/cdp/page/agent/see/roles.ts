@@ -103,8 +103,9 @@ export function roleOf(element: Element): string {
 export function isEditor(element: Element): element is HTMLElement {
   if (!(element instanceof HTMLElement)) return false;
   if ('editContext' in element && element.editContext) return true;
-  if (!(element.hasAttribute('contenteditable') || element === document.body)) return false;
-  return element.isContentEditable && (element === document.body || !element.parentElement?.isContentEditable);
+  const isBody = element instanceof HTMLBodyElement;
+  if (!(isBody || element.hasAttribute('contenteditable'))) return false;
+  return element.isContentEditable && (isBody || !element.parentElement?.isContentEditable);
 }
 
 function implicitRole(element: Element): string {
