@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Fault, fault } from './fault.ts';
-import { rules } from './guards/rules.ts';
+import { rules } from './guards/rules-schema.ts';
 import { parseJson } from './json-line.ts';
 
 const variables = z.record(z.string(), z.string());
@@ -30,9 +30,6 @@ const greeting = z.discriminatedUnion('verb', [
   z.object({ ...common, verb: z.enum(['show', 'watch', 'status', 'lock']) }),
   z.object({ ...common, verb: z.enum(['hide', 'stop']), force: z.boolean() }),
 ]);
-
-/** The supervisor's notice to a relay that it has begun a call. One that it never began can go to its successor. */
-export const TAKEN = 'pillion/taken';
 
 export const MAX_GREETING_BYTES = 256_000;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAIN } from './backends.ts';
-import { jarSpec, rules } from './guards/rules.ts';
+import { jarSpec, rules } from './guards/rules-schema.ts';
 import { ORPHAN } from './tabs.ts';
 
 const laneId = z.union([z.string().regex(/^[0-9a-f]{16}$/), z.literal(ORPHAN)]);

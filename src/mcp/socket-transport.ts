@@ -3,8 +3,8 @@ import { createInterface } from 'node:readline';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { TAKEN } from '../core/greeting.ts';
 import { jsonLine, parseJson } from '../core/json-line.ts';
+import { TAKEN } from '../core/taken.ts';
 import { alreadyGone } from '../core/within.ts';
 
 const anyRequest = z.object({ id: z.unknown(), method: z.string() });

@@ -1,23 +1,38 @@
 import { clip, quote } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
+import type { Tab } from '../tab.ts';
 import type { Job } from './job.ts';
 
 const MAX_URL = 1000;
 const MAX_NOTICES = 12;
 
-/** A report's head: the tab, then what has happened that the lane has not been told. */
-export async function headOf(
-  { browser, lane, page }: Job,
-  title?: string,
-  clean = (url: string) => url,
-): Promise<string[]> {
+interface Given {
+  title?: string;
+  early?: ReturnType<typeof prepareHead>;
+  /** Rewrites each address. */
+  clean?(url: string): string;
+}
+
+/** Asks Chrome what the head needs, so that this can overlap other work. It is used only if the tab stays put. */
+export function prepareHead({ browser, page }: Job, popups: Tab[] = []) {
   const { tab } = page;
-  const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
-  const [infos = [], wall, downloads] = await Promise.all([
+  const where = () => `${tab.walls.journey.moves} ${tab.frames.get(tab.targetId)?.url} ${tab.navigating}`;
+  const asked = where();
+  const answers = Promise.all([
     browser.tabs.describe([tab, ...popups]).catch(alreadyGone),
     tab.session.ended || tab.navigating || page.stoppedBy ? undefined : tab.walls.check(browser.settings.headless),
-    browser.downloads.report(lane.id),
   ]);
+  answers.catch(alreadyGone);
+  return { answers, holds: () => where() === asked };
+}
+
+/** A report's head: the tab, then what has happened that the lane has not been told. */
+export async function headOf(job: Job, { title, early, clean = (url) => url }: Given = {}): Promise<string[]> {
+  const { browser, lane, page } = job;
+  const { tab } = page;
+  const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
+  const { answers } = early?.holds() && popups.length === 0 ? early : prepareHead(job, popups);
+  const [[infos = [], wall], downloads] = await Promise.all([answers, browser.downloads.report(lane.id)]);
   const own = infos.find((info) => info.tab === tab.id);
   const closed = tab.session.ended || !own;
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };

@@ -5,7 +5,7 @@ import { endOf } from '../../../core/page/line.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { around, inViewport, MATCHES_AT_ONCE, matching } from '../../../core/page/select.ts';
 import { quote } from '../../../core/text.ts';
-import { headOf } from './head.ts';
+import { headOf, prepareHead } from './head.ts';
 import type { Job } from './job.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { targetOfRef } from './target.ts';
@@ -19,6 +19,7 @@ type Wanted = PageArguments['observe'];
 export async function report(job: Job, wanted: Wanted, notes: string[] = []): Promise<PageOutcome> {
   const { page, files } = job;
   const { tab } = page;
+  const early = prepareHead(job);
   const snapshot = tab.navigating
     ? undefined
     : await takeSnapshot(page, wanted.includeHidden).catch((error) => {
@@ -37,7 +38,7 @@ export async function report(job: Job, wanted: Wanted, notes: string[] = []): Pr
   const before = page.reported;
   const asChanges = wanted.mode === 'changes' && before?.world === snapshot.world && !wanted.query && !wanted.ref;
   const body = asChanges ? changes(job, before, snapshot, wanted) : whole(job, snapshot, wanted);
-  const head = [...(await headOf(job, snapshot.title)), ...notes];
+  const head = [...(await headOf(job, { title: snapshot.title, early })), ...notes];
   // Hidden text would otherwise count as gone in the next report.
   page.reported = wanted.includeHidden
     ? { ...snapshot, lines: snapshot.lines.filter(({ states }) => !/(^| )hidden$/.test(states)) }

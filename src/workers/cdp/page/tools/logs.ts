@@ -76,7 +76,7 @@ async function openLogs(job: Job) {
   const capture = browser.capture.of(lane.id);
   const mask = capture.maskWith(secrets);
   // The head has the tab's address, in which a form may have put a password.
-  const head = await headOf(job, undefined, (text) => redact(mask(text)));
+  const head = await headOf(job, { clean: (text) => redact(mask(text)) });
   return { capture, mask, head };
 }
 

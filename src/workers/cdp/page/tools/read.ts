@@ -37,7 +37,7 @@ export async function read(job: Job, wanted: Wanted): Promise<PageOutcome> {
 
   const file = saveTo && (await job.files.save(saveTo, `${window(Number.POSITIVE_INFINITY).text}\n`));
   const head = [
-    ...(await headOf(job, wanted.ref === undefined ? title : undefined)),
+    ...(await headOf(job, wanted.ref === undefined ? { title } : {})),
     ...(unreadable ? [`unreadable ${count(unreadable, 'frame')}`] : []),
   ];
   if (file) return { head: [...head, `saved ${quote(file, 4000)}`] };

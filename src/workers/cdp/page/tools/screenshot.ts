@@ -5,7 +5,7 @@ import type { PageArguments, PageOutcome } from '../../../../core/page/request.t
 import { quote } from '../../../../core/text.ts';
 import { locateSecrets } from '../capture/locate.ts';
 import { takePicture } from '../capture/picture.ts';
-import { headOf } from '../head.ts';
+import { headOf, prepareHead } from '../head.ts';
 import type { Job } from '../job.ts';
 import { refuseOutsideFiles } from '../report.ts';
 import { requireDocument } from '../require-document.ts';
@@ -22,6 +22,7 @@ export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome>
     throw new PillionError(
       fault('REFUSED', 'the page shows a stored secret, which a PDF cannot mask', 'use png or jpeg'),
     );
+  const early = prepareHead(job);
   const { data, line } =
     format === 'pdf'
       ? { ...(await page.guard(page.tab.session.send('Page.printToPDF', { printBackground: true }))), line: undefined }
@@ -32,7 +33,7 @@ export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome>
   const unnamed = () => path.join(browser.settings.downloads, `page-${randomBytes(4).toString('hex')}.pdf`);
   const named = saveTo ?? (format === 'pdf' ? unnamed() : undefined);
   const file = named && (await files.save(named, Buffer.from(data, 'base64')));
-  const head = [...(await headOf(job)), ...(line ? [line] : [])];
+  const head = [...(await headOf(job, { early })), ...(line ? [line] : [])];
   return file
     ? { head: [...head, `saved ${quote(file, 4000)}`] }
     : { head, image: { data, mimeType: `image/${format}` } };

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { CONFIRMABLE } from './deed.ts';
+
+/** Where a cookie jar's traffic may go. */
+export const fence = z.strictObject({
+  /** Patterns, as `originPattern` writes them. What may be written may be read. */
+  origins: z.strictObject({ read: z.array(z.string()), write: z.array(z.string()) }).optional(),
+  /** If present, only public addresses may be reached, and these ranges. */
+  addresses: z.array(z.string()).optional(),
+});
+
+/** What a client's flags say, or what a lane was opened under. Strict, so that a rule is never dropped unread. */
+export const rules = z.strictObject({
+  /** Tools. */
+  denied: z.array(z.string()).optional(),
+  readOnly: z.boolean().optional(),
+  fence: fence.optional(),
+  confirm: z.array(z.enum(CONFIRMABLE)).optional(),
+  denyCredentials: z.boolean().optional(),
+});
+
+/** A cookie jar apart from the profile. Lanes that give the same name share it. */
+export const jarSpec = z.strictObject({
+  name: z.string(),
+  /** It starts with the profile's cookies for the origins that it may reach. */
+  seeded: z.boolean(),
+  fence: fence.optional(),
+});
