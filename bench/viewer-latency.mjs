@@ -41,7 +41,7 @@ async function timeKeys(page, url) {
   await page.goto(url);
   await page.evaluate(watchLamp);
   await page.waitForFunction(() => lamp());
-  await page.mouse.click(150, 330);
+  await page.mouse.click(800, 330);
   const times = [];
   for (let press = 0; press < WARM_UP + PRESSES; press++) {
     // A person's keys fall anywhere between two frames.
