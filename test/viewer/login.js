@@ -80,7 +80,8 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     if (vnc) await viewer.page.mouse.click(...inField).then(() => keyboard.press('Control+a'));
     else expect(await viewer.question.textContent()).toMatch(new RegExp(`${rig.site.url('')} asks\\s+${MARKUP}`));
     await keyboard.insertText('Zoë 密码');
-    if (vnc) await expect.poll(() => viewer.isBlank(...inField)).toBe(true);
+    // Beside the pointer, which sway draws into the picture.
+    if (vnc) await expect.poll(() => viewer.isBlank(inField[0] + 50, inField[1])).toBe(true);
     await viewer.clipboard();
     for (const key of ['Control+a', 'Control+c']) await keyboard.press(key);
     await expect.poll(viewer.clipboard).toBe('Zoë 密码');
