@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import os from 'node:os';
 import { agreement } from './agreement.mjs';
+import { captureMemory, captureTime } from './capture.mjs';
 import { clientMemory } from './client-memory.mjs';
 import { idle } from './idle.mjs';
 import { pageSize } from './page-size.mjs';
@@ -19,10 +20,12 @@ const measurements = {
   idle,
   agreement,
   'page-size': pageSize,
+  'capture-time': captureTime,
+  'capture-memory': captureMemory,
   'viewer-vnc': viewerVnc,
   'viewer-screencast': viewerScreencast,
 };
-const NEED_PROC = ['client-memory', 'idle', 'page-size'];
+const NEED_PROC = ['capture-memory', 'client-memory', 'idle', 'page-size'];
 const DEADLINE_MS = 240_000;
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measurements);

@@ -8,8 +8,14 @@ const PROGRAMS = {
   display: { name: 'Xvnc and openbox', packages: ['tigervnc-standalone-server', 'openbox'] },
   tests: {
     name: 'sway and the other programs that only tests need',
-    packages: 'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool xsettingsd'.split(' '),
-    programs: 'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool xsettingsd'.split(' '),
+    packages:
+      'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool dbus-bin gnome-keyring xsettingsd'.split(
+        ' ',
+      ),
+    programs:
+      'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool dbus-send gnome-keyring-daemon xsettingsd'.split(
+        ' ',
+      ),
   },
 };
 /** A bare server has no font, and a browser without one draws no text. */

@@ -24,7 +24,7 @@ const web = z
 
 const cookie = z
   .object({
-    name: z.string(),
+    name: z.string().trim(),
     value: z.string(),
     url: web.nullish(),
     domain: z.string().trim().toLowerCase().nullish(),
