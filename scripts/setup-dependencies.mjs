@@ -19,7 +19,8 @@ export function installDependencies(root) {
   }
   say(`installing the dependencies${fs.existsSync(modules) ? `, because ${stale}` : ''}`);
   // The build needs the dev dependencies, even under NODE_ENV=production, and their binaries are optional ones.
-  const command = ['npm', 'ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund'];
+  // None needs its install script, and ours would only build ahead of the set-up.
+  const command = ['npm', 'ci', '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund'];
   const failure = run(command, { cwd: root, shell: process.platform === 'win32' });
   if (failure) throw new SetupError(`\`npm ci\` ${failure}`, 'fix what it reports above, then try again');
 }
