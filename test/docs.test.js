@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { machineDiagrams } from '../scripts/machine-diagrams.mjs';
 import { REFERENCE_FILES, toolReference } from '../scripts/tool-reference.mjs';
 import { root } from './support/pillion.js';
 
@@ -33,6 +34,14 @@ test.for(REFERENCE_FILES)('%s is up to date', (file) => {
   expect(read(file), 'run `npm run reference`').toBe(reference);
 });
 
+test('the diagrams of the machines are up to date, and all are shown', async () => {
+  const diagrams = await machineDiagrams();
+  const shown = linksOf('docs/architecture.md').map(({ file }) => file);
+  expect(shown.filter((file) => file.includes('/machine-')).sort()).toEqual(Object.keys(diagrams).sort());
+  const stale = Object.keys(diagrams).filter((file) => read(file) !== diagrams[file]);
+  expect(stale, 'run `npm run reference`').toEqual([]);
+});
+
 test.for([
   ['tool', found(reference, /^## `(\w+)`/gm), 'navigate'],
   ['error code', found(read('src/core/fault.ts'), /^ {2}\| '(\w+)'/gm), 'STALE_REF'],
@@ -43,7 +52,7 @@ test.for([
 });
 
 test('no link is dead', () => {
-  const links = ['README.md', ...pagesIn('docs'), ...pagesIn(SKILL)].flatMap(linksOf);
+  const links = ['README.md', 'CONTRIBUTING.md', ...pagesIn('docs'), ...pagesIn(SKILL)].flatMap(linksOf);
   expect(links.filter((link) => !isLive(link))).toEqual([]);
 });
 

@@ -4,7 +4,7 @@ import { laneMachine } from '../../machines/lane.ts';
 import { supervisorMachine } from '../../machines/supervisor.ts';
 import { draw } from './draw.ts';
 
-const MACHINES = [handoffMachine, laneMachine, browserMachine, supervisorMachine];
+export const MACHINES = [handoffMachine, laneMachine, browserMachine, supervisorMachine];
 
 /** Replaces each `<!-- chart NAME WIDTH -->` in a page with that machine's chart. */
 export async function fillInCharts(page: string): Promise<string> {
