@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { findXvnc } from '../src/actors/display/choose.ts';
 import { writeLauncher } from './support/chromium.js';
-import { makePillion } from './support/pillion.js';
+import { entry, makePillion } from './support/pillion.js';
 
 let pillion;
 afterEach(() => pillion.end());
@@ -34,8 +34,12 @@ test('a sound machine passes, and nothing is left or made', async () => {
   expect(on('display')).toBe('ok display headless, because PILLION_DISPLAY says so');
   expect(on('sandbox')).toMatch(process.getuid() === 0 ? /^warn sandbox off.* root fix:/ : /^ok sandbox on/);
   expect(on('presenter')).toMatch(/^ok presenter web/);
+  if (process.platform === 'linux') expect(on('keyring')).toMatch(/^warn keyring .* fix: for secrets, install/);
   expect(on('supervisor')).toMatch(/^ok supervisor not running/);
   expect(on('logs')).toContain(path.join(pillion.env.PILLION_STATE, 'logs'));
+  const [common, vsCode] = stdout.match(/\{.*\}/g).map((json) => JSON.parse(json));
+  expect(common.mcpServers.pillion).toEqual({ command: process.execPath, args: [fs.realpathSync(entry), 'serve'] });
+  expect(vsCode.servers.pillion).toEqual({ type: 'stdio', ...common.mcpServers.pillion });
   expect(fs.readdirSync(pillion.folder).filter((name) => /state|pillion/.test(name))).toEqual([]);
 });
 
@@ -70,7 +74,7 @@ test('an Xvnc that cannot start is quoted', async () => {
 
 test.each([
   ['libnss3.so: cannot open shared object file', /libnss3.* fix: .*reinstall the browser/],
-  ['No usable sandbox!', /No usable sandbox.* fix: .*chromium-sandbox/],
+  ['No usable sandbox!', /No usable sandbox.* fix: let Chrome use its sandbox/],
 ])('a browser that dies saying %j gets its own fix', async (words, finding) => {
   pillion = makePillion();
   pillion.env.PILLION_CHROME = writeProgram('browser', `echo '${words}' >&2; exit 127`);

@@ -179,6 +179,7 @@ describe('pillion secret', () => {
   test.runIf(HAS_KEYRING)('keeps a secret in the keyring, for a supervisor that is already running', async () => {
     const { folder, env } = shared.pillion;
     await startKeyring(env, folder);
+    expect((await shared.pillion.cli('doctor')).stdout).toMatch(/^ok +keyring/m);
     expect((await set('bank', 'kept LEAK \r\n')).stdout).toContain('Stored bank');
     expect((await run('', 'list')).stdout).toMatch(/^SHOP_LOGIN +http\S+ +environment\n.*\nbank +http\S+ +keyring$/);
     const sample = JSON.parse(fs.readFileSync(new URL('formats/1/secrets.json', import.meta.url), 'utf8'));

@@ -3,12 +3,10 @@ import which from 'which';
 import { fault, PillionError } from '../core/fault.ts';
 import { quote } from '../core/text.ts';
 import { expandHome } from './paths.ts';
+import { howToInstall } from './this-system.ts';
 
-/** A client may strip PATH; the usual folders then stand in for it. */
 export function findProgram(name: string): string | undefined {
-  return (
-    which.sync(name, { nothrow: true, path: process.env.PATH ?? '/usr/local/bin:/usr/bin:/bin:/snap/bin' }) ?? undefined
-  );
+  return which.sync(name, { nothrow: true }) ?? undefined;
 }
 
 /** The browser that `variable` names, or else the person's own Chrome or Chromium. */
@@ -20,7 +18,7 @@ export function findChrome(setting: string | undefined, variable = 'PILLION_CHRO
   const what = setting
     ? `${variable} is ${quote(setting, 500)}, which is not a program`
     : 'there is no Chrome or Chromium on this machine';
-  const next = `install Chrome or Chromium (on Debian: apt install chromium), or set ${variable} to its executable`;
+  const next = `${howToInstall('browser')}, or set ${variable} to its executable`;
   throw new PillionError(fault('CHROME_NOT_FOUND', what, next));
 }
 

@@ -6,6 +6,9 @@ import { quote } from '../core/text.ts';
 import { overallHelp, verbHelp } from './help.ts';
 import { UsageError, verbs } from './verbs.ts';
 
+// A client may strip PATH. The usual folders then stand in for it, here and in every process that this one starts.
+process.env.PATH ||= '/usr/local/bin:/usr/bin:/bin:/snap/bin';
+
 process.exitCode = await main(process.argv.slice(2)).catch((error) => {
   console.error(
     error instanceof UsageError ? `pillion: ${error.message} -- see \`pillion --help\`` : faultText(faultOf(error)),

@@ -3,23 +3,37 @@ import path from 'node:path';
 import { execaSync } from 'execa';
 
 const NOBODY = 65534;
-const AS_NOBODY = ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'];
 const PACKAGE = ['package.json', 'dist', 'node_modules/playwright-core', 'node_modules/piscina'];
 
 /**
- * For tests that run as root, which sway refuses. Gives `folder` to `nobody`, with copies of Node and the package,
- * as root's own may be out of that user's reach. Returns the command that runs Pillion, and Chrome's extra flags.
+ * `nobody` if the tests run as root, and else their own user. `node` is the command that runs Node as that user, from a
+ * copy in `folder` if root's own is out of reach. `flags` are what Chrome then needs.
+ */
+export function ordinaryUser(folder) {
+  const root = process.getuid() === 0;
+  const become = root ? ['/usr/bin/setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+  const can = (...command) => !execaSync('env', [...become, ...command], { reject: false }).failed;
+  // A Node that finds its libraries by its own place would not survive a copy.
+  const node = can('test', '-x', process.execPath) ? process.execPath : path.join(folder, 'node');
+  if (node !== process.execPath) fs.copyFileSync(process.execPath, node);
+  // Containers often deny the namespaces that Chrome's sandbox needs.
+  const sandboxed = process.platform !== 'linux' || can('unshare', '-Urpn', 'true');
+  return {
+    node: [...become, node],
+    sandboxed,
+    flags: sandboxed ? [] : ['--no-sandbox'],
+    give: (folder) => root && execaSync('chown', ['-R', `${NOBODY}:${NOBODY}`, folder]),
+  };
+}
+
+/**
+ * For tests that run as root, which sway refuses. Gives `folder` to `nobody`, with a copy of the package. Returns the
+ * command that runs Pillion, and Chrome's extra flags.
  */
 export function installForNobody(root, folder) {
-  const copy = (from, to) => fs.cpSync(from, path.join(folder, 'package', to), { recursive: true, dereference: true });
-  for (const name of PACKAGE) copy(path.join(root, name), name);
-  copy(process.execPath, 'node');
-  execaSync('chown', ['-R', `${NOBODY}:${NOBODY}`, folder]);
-  // Containers often deny the namespaces that Chrome's sandbox needs.
-  const sandboxed = !execaSync(AS_NOBODY[0], [...AS_NOBODY.slice(1), 'unshare', '-Urpn', 'true'], { reject: false })
-    .failed;
-  return {
-    command: [...AS_NOBODY, ...['node', 'dist/pillion.js'].map((name) => path.join(folder, 'package', name))],
-    flags: sandboxed ? [] : ['--no-sandbox'],
-  };
+  for (const name of PACKAGE)
+    fs.cpSync(path.join(root, name), path.join(folder, 'package', name), { recursive: true, dereference: true });
+  const { node, flags, give } = ordinaryUser(folder);
+  give(folder);
+  return { command: [...node, path.join(folder, 'package/dist/pillion.js')], flags };
 }

@@ -13,12 +13,13 @@ export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const entry = path.resolve(root, 'dist', 'pillion.js');
 
 /** A state folder of its own, and ways to use it as a client and as a person would. `end()` leaves nothing behind. */
-export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY === 'sway' } = {}) {
+export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY === 'sway', installed } = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-')));
   const { command, flags } =
-    ordinary && process.getuid() === 0
+    installed ??
+    (ordinary && process.getuid() === 0
       ? installForNobody(root, folder)
-      : { command: [process.execPath, entry], flags: [] };
+      : { command: [process.execPath, entry], flags: [] });
   const env = {
     PATH: process.env.PATH,
     HOME: folder,
@@ -30,8 +31,12 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
     ...settings,
   };
   const agents = [];
-  const cli = (...args) =>
-    execa(command[0], [...command.slice(1), ...args], { env, extendEnv: false, reject: false, cwd: folder });
+  const cli = (...args) => {
+    // The doctor would otherwise find the keyring of whoever runs the tests.
+    const bus = args[0] === 'doctor' && { DBUS_SESSION_BUS_ADDRESS: 'disabled:' };
+    const options = { env: { ...bus, ...env }, extendEnv: false, reject: false, cwd: folder };
+    return execa(command[0], [...command.slice(1), ...args], options);
+  };
   return {
     folder,
     env,

@@ -1,6 +1,7 @@
 import type { DisplayFacts } from '../../core/browser-facts.ts';
 import type { Settings } from '../../core/settings.ts';
-import { HIDDEN_DISPLAYS, howToInstall, lackOf, locate } from './programs.ts';
+import { howToInstall } from '../this-system.ts';
+import { HIDDEN_DISPLAYS, lackOf, locate } from './programs.ts';
 
 export function findXvnc(): { xvnc: string; openbox: string } | undefined {
   const [xvnc, openbox] = [locate('Xvnc'), locate('openbox')];

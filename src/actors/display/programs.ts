@@ -1,17 +1,16 @@
 import { fault, PillionError } from '../../core/fault.ts';
 import { findProgram } from '../find-chrome.ts';
+import { howToInstall } from '../this-system.ts';
 
-/** What each hidden display is made of, and the Debian packages that hold it. */
+/** What each hidden display is made of. */
 export const HIDDEN_DISPLAYS = {
   sway: {
     name: 'sway, wayvnc and wl-clipboard',
     programs: ['sway', 'swaymsg', 'wayvnc', 'wl-copy', 'wl-paste'],
-    packages: ['sway', 'wayvnc', 'wl-clipboard'],
   },
   xvnc: {
     name: 'Xvnc and openbox',
     programs: ['Xvnc', 'openbox'],
-    packages: ['tigervnc-standalone-server', 'openbox'],
   },
 };
 
@@ -24,11 +23,6 @@ export function locate(program: string): string | undefined {
 
 export function missingFor(kind: HiddenDisplay): string[] {
   return HIDDEN_DISPLAYS[kind].programs.filter((program) => !locate(program));
-}
-
-export function howToInstall(kind: HiddenDisplay): string {
-  const { name, packages } = HIDDEN_DISPLAYS[kind];
-  return `install ${name} (on Debian: apt install ${packages.join(' ')})`;
 }
 
 /** Says what the display lacks, if anything. */

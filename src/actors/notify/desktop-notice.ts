@@ -3,9 +3,9 @@ import type { Summons } from '../../core/notified.ts';
 import type { Variables } from '../../core/settings.ts';
 import { clip, quote } from '../../core/text.ts';
 import { findProgram } from '../find-chrome.ts';
+import { howToInstall } from '../this-system.ts';
 
 const TITLE = 'Pillion needs you';
-export const INSTALL_NOTIFY_SEND = 'install notify-send (on Debian: apt install libnotify-bin)';
 
 /** Shows a notification on the person's desktop. It carries no link: any user can read a command line. */
 export async function sendDesktopNotice(summons: Summons, desktop: Variables, timeout: number): Promise<void> {
@@ -40,7 +40,7 @@ $icon.ShowBalloonTip(10000, '${TITLE}', $env:PILLION_NOTICE, 'Info')`;
     return ['powershell', '-NoProfile', '-Command', script];
   }
   const program = findProgram('notify-send');
-  if (!program) throw new Error(`the person must ${INSTALL_NOTIFY_SEND}`);
+  if (!program) throw new Error(`the person must ${howToInstall('notifier')}`);
   // notify-send reads backslashes in a body, and the desktop reads markup.
   const escapes: Record<string, string> = { '\\': '\\\\', '&': '&amp;', '<': '&lt;', '>': '&gt;' };
   return [program, '--app-name=Pillion', '--', TITLE, body.replace(/[\\&<>]/g, (sign) => escapes[sign] ?? sign)];

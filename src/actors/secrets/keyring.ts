@@ -53,6 +53,11 @@ export class Keyring {
     return true;
   }
 
+  /** Rejects unless the keyring answers. It asks for an entry that no secret can have, so nothing need be unlocked. */
+  async probe(): Promise<void> {
+    await this.#ask({ do: 'get', accounts: [this.#accountOf('')] });
+  }
+
   #without(name: string) {
     return this.list().filter((other) => keyOf(other.name) !== keyOf(name));
   }

@@ -1,14 +1,13 @@
 import { chooseDisplay } from '../../actors/display/choose.ts';
-import { howToInstall, lackOf } from '../../actors/display/programs.ts';
+import { lackOf } from '../../actors/display/programs.ts';
 import { findChrome } from '../../actors/find-chrome.ts';
+import { howToInstall, thisSystem } from '../../actors/this-system.ts';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
 import { faultOf } from '../../core/fault.ts';
+import { sandboxAdvice } from '../../core/install-advice.ts';
 import type { Settings } from '../../core/settings.ts';
 import { type Finding, ok, problemFrom, warning } from './finding.ts';
 import { Trial } from './trial.ts';
-
-const SANDBOX_FIX =
-  "let Chrome use its sandbox: install Google Chrome's own package (on Debian: apt install chromium-sandbox), or allow user namespaces";
 
 /** The display, the browser on it, and its sandbox. Both are really started: being installed proves little. */
 export async function checkBrowser(settings: Settings, signal: AbortSignal): Promise<Finding[]> {
@@ -51,7 +50,7 @@ async function tryBrowser(trial: Trial, settings: Settings, display: DisplayFact
   } catch (error) {
     const suspects = settings.PILLION_CHROME_ARGS.length > 0 ? 'try without PILLION_CHROME_ARGS, ' : '';
     const fix = /sandbox|namespace/i.test(faultOf(error).what)
-      ? SANDBOX_FIX
+      ? sandboxAdvice(thisSystem())
       : `${suspects}reinstall the browser, or set PILLION_CHROME to another Chrome or Chromium`;
     return problemFrom('browser', error, fix);
   }

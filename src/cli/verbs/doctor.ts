@@ -1,12 +1,14 @@
 import { count } from '../../core/text.ts';
 import { checkBorrowed } from '../doctor/check-borrowed.ts';
 import { checkBrowser } from '../doctor/check-browser.ts';
+import { checkKeyring } from '../doctor/check-keyring.ts';
 import { checkNode } from '../doctor/check-node.ts';
 import { checkPresenter } from '../doctor/check-presenter.ts';
 import { checkSettings } from '../doctor/check-settings.ts';
 import { checkState } from '../doctor/check-state.ts';
 import { checkSupervisor } from '../doctor/check-supervisor.ts';
 import { type Finding, findingText } from '../doctor/finding.ts';
+import { registration } from '../doctor/registration.ts';
 import { interruption } from '../interruption.ts';
 
 export async function run(): Promise<never> {
@@ -25,6 +27,7 @@ async function examine(): Promise<number> {
     () => (settings.PILLION_BROWSER === 'own' ? checkBrowser(settings, signal) : []),
     () => checkBorrowed(settings),
     () => checkPresenter(settings),
+    () => (paths ? checkKeyring(paths) : []),
     () => aboutState,
     () => (paths ? checkSupervisor(paths, signal) : []),
   ];
@@ -36,6 +39,7 @@ async function examine(): Promise<number> {
     for (const finding of findings) console.log(findingText(finding));
     problems += findings.filter(({ level }) => level === 'FAIL').length;
   }
+  if (!problems) console.log(`\n${registration()}`);
   console.log(problems ? `\n${count(problems, 'problem')} would stop Pillion from working.` : '\nPillion is ready.');
   return problems ? 1 : 0;
 }

@@ -1,0 +1,12 @@
+import fs from 'node:fs';
+import { installAdvice, systemOf, type Want } from '../core/install-advice.ts';
+
+const OS_RELEASE = '/etc/os-release';
+
+export function thisSystem(): string[] {
+  return systemOf(process.platform, fs.existsSync(OS_RELEASE) ? fs.readFileSync(OS_RELEASE, 'utf8') : '');
+}
+
+export function howToInstall(want: Want): string {
+  return installAdvice(want, thisSystem());
+}
