@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
-import { evaluateSource, root } from './bundling.mjs';
+import { bundle, evaluateSource, root } from './bundling.mjs';
 
 const client = path.join(root, 'src/web/client');
 
@@ -9,7 +8,7 @@ const client = path.join(root, 'src/web/client');
 export async function buildViewer(outdir) {
   const [{ fillInCharts }] = await Promise.all([
     evaluateSource('src/web/charts/fill-in.ts'),
-    build({
+    bundle({
       absWorkingDir: client,
       entryPoints: ['viewer.ts', 'viewer.css', 'watch.ts', 'watch.css'],
       outdir,

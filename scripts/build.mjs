@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { build } from 'esbuild';
 import { buildViewer } from './build-viewer.mjs';
-import { evaluateSource, forNode, root } from './bundling.mjs';
+import { bundle, bundledFiles, evaluateSource, forNode, root } from './bundling.mjs';
+import { writeLicences } from './licences.mjs';
 
 const dist = path.join(root, 'dist');
 fs.rmSync(dist, { recursive: true, force: true });
 
-await build({
+await bundle({
   ...forNode,
   entryPoints: {
     pillion: 'src/cli/main.ts',
@@ -33,10 +33,11 @@ await buildForPages('src/workers/cdp/screencast/in-page/index.ts', 'companion.js
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));
 await buildViewer(path.join(dist, 'viewer'));
+writeLicences(bundledFiles, dist);
 
 /** Writes an expression whose value is the module's exports. */
 async function buildForPages(entry, name) {
   const options = { bundle: true, minify: true, format: 'iife', globalName: 'agent', write: false };
-  const { outputFiles } = await build({ absWorkingDir: root, entryPoints: [entry], ...options });
+  const { outputFiles } = await bundle({ absWorkingDir: root, entryPoints: [entry], ...options });
   fs.writeFileSync(path.join(dist, name), `(() => {${outputFiles[0].text}; return agent;})()`);
 }

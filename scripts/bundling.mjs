@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
+import { leaveOutUnused } from './leave-out.mjs';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
@@ -18,8 +19,21 @@ export const forNode = {
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url), __filename = import.meta.filename;",
   },
+  plugins: [leaveOutUnused],
   logLevel: 'warning',
 };
+
+/** Every source file of which `bundle` has put something in the package. */
+export const bundledFiles = new Set();
+
+/** Builds a part of the package. */
+export async function bundle(options) {
+  const result = await build({ ...options, metafile: true });
+  for (const { inputs } of Object.values(result.metafile.outputs))
+    for (const [file, { bytesInOutput }] of Object.entries(inputs))
+      if (bytesInOutput > 0) bundledFiles.add(path.resolve(options.absWorkingDir, file));
+  return result;
+}
 
 /** Imports a TypeScript module at build time. */
 export async function evaluateSource(entry) {
