@@ -252,15 +252,14 @@ throw new Error('broke')</script><img src="/missing.png">`;
   });
 
   test('has those of a tab that only a script has used, once each', async () => {
-    shared.site.pages['/early'] = NOISY;
+    shared.site.pages['/early'] = `${NOISY}<script>console.log('load', Math.random())</script>`;
     const lane = await shared.laneAt('/early');
     const log = await lane.text('console');
     expect(log.match(/first of all \{a: 1,|Uncaught Error: broke/g)).toHaveLength(2);
     await lane.text('navigate', { url: url('/landing') });
     await lane.text('navigate', { url: 'back' });
-    expect((await lane.text('console')).match(/first of all/g).length).toBe(
-      shared.site.requests.filter((each) => each === '/early').length,
-    );
+    const loads = (await lane.text('console')).match(/"load [\d.]+/g);
+    expect(loads).toEqual([...new Set(loads)]);
   });
 
   test('cannot be sensed by a frame or a worker', async () => {

@@ -43,6 +43,7 @@ describe('redaction', () => {
     'https://a.test/search?author=ann&passenger=2&keyword=pin&spinner=1',
     '{"code":"NOT_FOUND","key":"row-1","max_tokens":5,"token_type":"x","id":12345678901234567890}',
     'Basic information is missing',
+    '/echo?a=[secret:shop]',
   ])('leaves %j alone', (text) => expect(redact(text)).toBe(text));
 
   test('keeps the names of cookies and the scheme of an authorisation', () => {

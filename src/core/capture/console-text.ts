@@ -79,7 +79,7 @@ export function consoleLines(messages: Message[], currentTab: TabId, mask: Mask)
 
 function lineOf({ level, text, url, line, column, from, tab }: Message, currentTab: TabId, mask: Mask): string {
   const clean = (words: string) => redact(mask(words));
-  const place = [url && clip(clean(url), 300), line, column].filter(Boolean).join(':');
+  const place = url && [clip(clean(url), 300), line, column].filter(Boolean).join(':');
   return [
     level,
     quoteVisibly(clean(text), 1500),

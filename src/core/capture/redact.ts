@@ -65,7 +65,8 @@ function inMarkup(text: string): string {
 function inPairs(text: string, depth: number): string {
   let [done, from] = ['', 0];
   for (const { 0: whole, 1: name = '', 2: sign = '', index } of text.matchAll(PAIR)) {
-    if (index < from) continue;
+    // The second is the label of a mask.
+    if (index < from || whole.endsWith('[secret:')) continue;
     const start = index + whole.length;
     const inQuery = sign === '=';
     const secret = isSecretKey(percentDecode(name), inQuery);

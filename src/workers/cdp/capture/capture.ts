@@ -82,7 +82,7 @@ export class Capture {
     session.send('Network.enable', { ...BODY_BUFFERS, maxPostDataSize: MAX_INLINE_BODY }).catch(alreadyGone);
     // Otherwise a navigation would take the bodies with it.
     if (!from) session.send('Network.configureDurableMessages', BODY_BUFFERS).catch(alreadyGone);
-    this.#ears.get(tab)?.set(session, new ConsoleEar(source, capture.messages));
+    this.#ears.get(tab)?.set(session, new ConsoleEar(source, capture.messages, capture.traffic));
     session.once('gone', () => this.#ears.get(tab)?.delete(session));
 
     session.on(

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { type BoundedLog, keep } from '../../../core/capture/bounded-log.ts';
 import { levelOf, type Message, type Place, spell, textOf } from '../../../core/capture/console-text.ts';
 import { alreadyGone } from '../../../core/within.ts';
+import type { NetworkLog } from './network-log.ts';
 import type { Source } from './source.ts';
 
 export const CONSOLE_BOUNDS = { entries: 1000, characters: 1_000_000 };
@@ -33,17 +34,23 @@ export class ConsoleEar {
   #replaying: Promise<void> = Promise.resolve();
   #staying = false;
   #close = false;
-  #latest = 0;
+  /** When the latest messages were said, and after how many navigations. */
+  readonly #stamps = new Map<number, number>();
+  #navigations = 0;
   #unreleased = 0;
 
-  constructor(source: Source, log: BoundedLog<Message>) {
+  constructor(source: Source, log: BoundedLog<Message>, traffic: NetworkLog) {
     this.#source = source;
     this.#log = log;
     const { session } = source;
     session.on('Console.messageAdded', ({ message }) => this.#close || this.#hearBare(message));
     session.on('Runtime.consoleAPICalled', (told) => this.#hear(told));
     session.on('Runtime.exceptionThrown', (told) => this.#hear(told));
-    session.on('Log.entryAdded', ({ entry }) => this.#hearBrowser(entry));
+    session.on('Log.entryAdded', ({ entry }) => {
+      // A request of the person's may fail after they have handed back.
+      if (!entry.networkRequestId || traffic.recorded(entry.networkRequestId)) this.#hearBrowser(entry);
+    });
+    session.on('Page.frameNavigated', () => this.#navigations++);
     session.send('Console.enable').catch(alreadyGone);
     session.send('Log.enable').catch(alreadyGone);
   }
@@ -149,8 +156,9 @@ export class ConsoleEar {
 
   #hear(told: Told): void {
     // A page that comes back from the cache has its messages replayed.
-    const old = told.timestamp < this.#latest && told.timestamp < Date.now() - 1000 && this.#latest <= Date.now();
-    this.#latest = old ? this.#latest : told.timestamp;
+    const old = (this.#stamps.get(told.timestamp) ?? this.#navigations) < this.#navigations;
+    if (!old) this.#stamps.set(told.timestamp, this.#navigations);
+    if (this.#stamps.size > CONSOLE_BOUNDS.entries * 2) this.#stamps.delete(this.#stamps.keys().next().value ?? 0);
     if (this.#replayed) return void this.#replayed.push(told);
     if (!this.#close || old || ('type' in told && NOT_MESSAGES.test(told.type))) return;
     this.#add(saidIn(told));

@@ -33,6 +33,10 @@ export class NetworkLog extends BoundedLog<Exchange> {
     super(TRAFFIC_BOUNDS);
   }
 
+  recorded(requestId: string): boolean {
+    return this.#chains.get(requestId)?.last !== undefined;
+  }
+
   follow(source: Source): void {
     const { session } = source;
     session.on('Network.requestWillBeSent', (event) => this.#sent(source, event));
