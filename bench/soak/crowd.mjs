@@ -79,7 +79,7 @@ export class Crowd {
       if (code === 'unanswered' || NEVER_EXPECTED.includes(code)) this.complain(`${code}: ${tool}: ${text}`);
     }
     this.#checkOwnership(lane, text);
-    lane.lost = code !== 'ok' || text.includes('went away');
+    lane.lost = code.startsWith('TAB_') || /went away|"about:blank"/.test(text) || (lane.lost && code !== 'ok');
     return { code, text };
   }
 
@@ -92,10 +92,10 @@ export class Crowd {
     const echo = `${lane.mark}call-${this.calls}`;
     const script = ['script', { source: `return ['${echo}', await page.title()]` }, { echo }];
     const choices = [
-      [8, 'evaluate', { expression: `['${echo}', document.title]` }, { echo }],
-      [4, 'observe', {}],
-      [3, 'listTabs', {}],
-      [2, 'read', {}],
+      [24, 'evaluate', { expression: `['${echo}', document.title]` }, { echo }],
+      [8, 'observe', {}],
+      [9, 'listTabs', {}],
+      [4, 'read', {}],
       [
         1,
         'act',
@@ -106,9 +106,9 @@ export class Crowd {
           ],
         },
       ],
-      [1, 'setTtl', { minutes: 60 }],
+      [3, 'setTtl', { minutes: 60 }],
       [1, ...this.home(lane)],
-      [lane.number < SCRIPTING_LANES ? 10 : 0, ...script],
+      [lane.number < SCRIPTING_LANES ? 25 : 0, ...script],
     ];
     return lane.random.pick(choices.flatMap(([weight, ...call]) => Array(weight).fill(call)));
   }
