@@ -172,9 +172,10 @@ test('the fence holds while the worker or the supervisor is gone, and after', as
 
   const { ports } = readState(pillion, 'lanes.json').lanes.find(({ lane }) => lane === squatted.id);
   await kill((await pillion.status()).pids.supervisor);
-  const squatter = createServer((socket) => socket.destroy()).listen(ports[1], '127.0.0.1');
+  const squatter = createServer((socket) => socket.destroy());
   onTestFinished(() => squatter.close());
-  await once(squatter, 'listening');
+  // A killed process keeps its sockets until its last thread has gone.
+  await expect.poll(() => once(squatter.listen(ports[1], '127.0.0.1'), 'listening')).toEqual([]);
   await check([reopened, secure], [squatted, robbed]);
 
   expect(forbidden.connections).toBe(0);

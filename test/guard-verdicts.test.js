@@ -6,7 +6,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { rulesOf } from '../src/cli/rule-flags.ts';
 import { addressRange, mayDial } from '../src/core/guards/addresses.ts';
 import { credentialRefusal } from '../src/core/guards/credentials.ts';
-import { admitsCookie, liesWithin, placeRefusal, urlRefusal, whyUnfenceable } from '../src/core/guards/fence.ts';
+import { whyUnenforceable } from '../src/core/guards/enforceable.ts';
+import { admitsCookie, liesWithin, placeRefusal, urlRefusal } from '../src/core/guards/fence.ts';
 import { mapHost } from '../src/core/guards/host-rules.ts';
 import { covers, matches, originPattern, placeOf } from '../src/core/guards/origins.ts';
 import { verdict } from '../src/core/guards/verdict.ts';
@@ -224,10 +225,14 @@ describe('the verdict', () => {
     expect(rulesOf({ deny: 'evaluate' }).denied).not.toContain('script');
   });
 
-  test('a fence is refused where it would not hold', () => {
-    expect(whyUnfenceable('wss://far.example/secret', []).what).toMatch(/^the browser at wss:\/\/far.example cannot/);
-    expect(whyUnfenceable('own', ['--proxy-server=socks://127.0.0.1:1']).code).toBe('REFUSED');
-    expect(['own', 'attach', 'http://127.0.0.1:9222/'].filter((source) => whyUnfenceable(source, []))).toEqual([]);
+  test('a guard is refused where it would not hold', () => {
+    const why = (flags, ...browser) => whyUnenforceable(rulesOf(flags), ...browser)?.what;
+    const fenced = { 'read-origins': 'http://a.com, b.com', 'write-origins': 'b.com', confirm: 'download' };
+    expect(why(fenced, 'wss://far.example/secret')).toMatch(/^the browser at wss:\/\/far.example cannot/);
+    expect(why(fenced, 'own', ['--proxy-server=socks://127.0.0.1:1'])).toContain('PILLION_CHROME_ARGS');
+    expect(['own', 'attach', 'http://127.0.0.1:9222/'].filter((source) => why(fenced, source))).toEqual([]);
+    for (const flags of [{ 'read-origins': 'a.com' }, { confirm: 'submit' }, { confirm: 'new-origin' }])
+      expect([why(flags, 'own'), why(flags, 'attach')]).toEqual([undefined, expect.stringContaining('other tabs')]);
   });
 });
 

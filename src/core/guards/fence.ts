@@ -1,4 +1,3 @@
-import { describeSource, isNear, type Source } from '../backends.ts';
 import { type Fault, fault } from '../fault.ts';
 import { quote } from '../text.ts';
 import { literalOf, mayDial, rangeCovers } from './addresses.ts';
@@ -37,17 +36,6 @@ export function urlRefusal(fence: Fence, url: URL): Fault | undefined {
   if (place) return placeRefusal(fence, place, 'read');
   if (url.protocol === 'about:') return undefined;
   return fault('REFUSED', `this lane does not open ${quote(url.protocol, 40)} addresses`, 'give an http or https one');
-}
-
-/** Why a browser cannot be given a fence. */
-export function whyUnfenceable(source: Source, chromeFlags: string[]): Fault | undefined {
-  if (!isNear(source)) {
-    const what = `${describeSource(source)} cannot reach the proxy on this machine that limits origins and addresses`;
-    return fault('REFUSED', what, 'open the lane in a browser on this machine');
-  }
-  if (source !== 'own' || !chromeFlags.some((flag) => /^--proxy-(server|pac-url)=/.test(flag))) return undefined;
-  const what = 'a lane with limited origins or addresses would go round the proxy in PILLION_CHROME_ARGS';
-  return fault('REFUSED', what, 'ask the person to drop either that proxy or the guard');
 }
 
 /** The https origins that may be read but perhaps not written. The proxy cannot tell the two apart there. */

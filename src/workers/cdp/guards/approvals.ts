@@ -1,5 +1,6 @@
 import { type Fault, PillionError } from '../../../core/fault.ts';
 import { type Confirmable, confirmationPending, type Deed, deedInShort, sameDeed } from '../../../core/guards/deed.ts';
+import { whyUnenforceable } from '../../../core/guards/enforceable.ts';
 import { useOf } from '../../../core/guards/fence.ts';
 import type { Step } from '../../../core/page/step.ts';
 import type { LaneId } from '../../../core/tabs.ts';
@@ -43,6 +44,9 @@ export class Approvals {
 
   /** The last call's terms hold until the next, since a page goes on by itself. */
   async begin(tool: string, confirm: Confirmable[]): Promise<void> {
+    // The lane may have been opened by a client with no such flag.
+    const refusal = whyUnenforceable({ confirm }, this.#browser.settings.source);
+    if (refusal) throw new PillionError(refusal);
     this.#confirm = confirm;
     this.#tool = tool === 'act' || tool === 'navigate' ? tool : undefined;
     this.#asked = undefined;
@@ -128,7 +132,7 @@ export class Approvals {
     // The person is not asked for what the fence will refuse anyway.
     if (lanes.get(this.#lane)?.jar?.refusalOf(url, method)) return false;
     const tab = tabs.withFrame(frameId);
-    // A borrowed browser's popup sets out before it is known as a tab.
+    // A popup can set out before it is known as a tab.
     const isPage = !tab || tab.targetId === frameId;
     if (useOf(method) === 'write' && this.needs('submit')) {
       // A frame that posts as its page loads is a tracker's, and no reason to call anyone.

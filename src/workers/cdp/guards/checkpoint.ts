@@ -25,7 +25,7 @@ const REMEMBERED_FRAMES = 5000;
 
 /**
  * Holds requests until they have been judged. It stands on the browser's own session, which unlike a tab's also sees
- * workers, popups and the beacons of a tab that has closed. With no inspector it holds nothing.
+ * workers, popups and the beacons of a tab that has closed. With no inspector it holds nothing, and a borrowed browser gets none.
  */
 export class Checkpoint {
   readonly #browser: Browser;
@@ -78,16 +78,15 @@ export class Checkpoint {
   }
 
   async #senderOf(frameId: string): Promise<Sender | undefined> {
-    const { tabs, connection, settings } = this.#browser;
+    const { tabs, connection } = this.#browser;
     const known = () => tabs.withFrame(frameId) ?? this.#senders.get(frameId);
     if (known()) return known();
     const target = await connection.root.send('Target.getTargetInfo', { targetId: frameId }).catch(alreadyGone);
     const { browserContextId: context, openerId = '' } = target?.targetInfo ?? {};
     if (target) return known() ?? { context, lane: this.#senders.get(openerId)?.lane };
     // A new frame's request can overtake the news of the frame.
-    const answered = await Promise.all(tabs.all().map((tab) => tab.responsive()));
-    // In a browser that Pillion did not start, the frames that it does not know are the person's.
-    return known() ?? (settings.source !== 'own' && answered.every(Boolean) ? { context: '' } : undefined);
+    await Promise.all(tabs.all().map((tab) => tab.responsive()));
+    return known();
   }
 
   #follow(session: Session, frameId: string, sender: Sender): void {

@@ -1,24 +1,30 @@
 import { useOf } from '../../../core/guards/fence.ts';
 import type { PageOutcome } from '../../../core/page/request.ts';
+import { alreadyGone } from '../../../core/within.ts';
 import type { Job } from '../page/job.ts';
-import type { Inspector } from './checkpoint.ts';
 
 /** Reloads a page, or moves through the history, unless that would post the form which the page answered. */
 export async function withoutResending(
-  { browser, page, terms }: Job,
+  { browser: { connection }, page: { tab }, terms }: Job,
   move: () => Promise<PageOutcome>,
 ): Promise<PageOutcome> {
+  const session = await connection.attach(tab.targetId);
   let held = false;
-  const inspector: Inspector = {
-    patterns: [{ resourceType: 'Document' }],
-    concerns: ({ frameId, resourceType, request }) =>
-      frameId === page.tab.targetId && resourceType === 'Document' && useOf(request.method) === 'write',
-    judge() {
-      held = true;
-      return 'Aborted';
-    },
-  };
-  await browser.checkpoint.post(inspector);
-  const outcome = await move().finally(() => browser.checkpoint.dismiss(inspector));
-  return held ? { fault: terms.resending, head: outcome.head.slice(0, 1) } : outcome;
+  session.on('Fetch.requestPaused', ({ requestId, frameId, request }) => {
+    const resends = frameId === tab.targetId && useOf(request.method) === 'write';
+    held ||= resends;
+    const answer = resends
+      ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
+      : session.send('Fetch.continueRequest', { requestId });
+    answer.catch(alreadyGone);
+  });
+  try {
+    // Chrome holds requests from here on, but answers only once the page does, and that may be stuck.
+    const enabled = session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+    await Promise.race([enabled, connection.root.send('Browser.getVersion')]);
+    const outcome = await move();
+    return held ? { fault: terms.resending, head: outcome.head.slice(0, 1) } : outcome;
+  } finally {
+    connection.detach(session);
+  }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { JarHolds } from '../../../core/cdp-api.ts';
 import type { Fault } from '../../../core/fault.ts';
@@ -8,7 +9,7 @@ import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import type { Inspector } from '../guards/checkpoint.ts';
 import { Dialler } from './dialler.ts';
-import { FenceProxy } from './proxy.ts';
+import { FenceProxy, type ProxyPorts } from './proxy.ts';
 
 /** Only these can have a method that writes. */
 const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
@@ -61,8 +62,7 @@ export class Jar {
     const { context: browserContextId, ports } = holds;
     const { connection, downloads } = this.#browser;
     // Chrome would not show this connection the requests of workers that began before it.
-    if (this.#dialler && ports && !this.#inspector)
-      this.#proxy = await FenceProxy.open(this.#dialler, ports).catch(alreadyGone);
+    if (this.#dialler && ports && !this.#inspector) this.#proxy = await reopen(this.#dialler, ports);
     if (!this.#dialler || this.#proxy) {
       this.#context = browserContextId;
       this.#holds = Promise.resolve(holds);
@@ -118,6 +118,15 @@ export class Jar {
     if (!seeded) return [];
     const { cookies } = await this.#browser.connection.root.send('Storage.getCookies', {});
     return cookies.filter(({ domain }) => admitsCookie(fence, domain));
+  }
+}
+
+/** The worker that had the ports may still be on its way out. */
+async function reopen(dialler: Dialler, ports: ProxyPorts): Promise<FenceProxy | undefined> {
+  for (let tries = 1; ; tries++) {
+    const proxy = await FenceProxy.open(dialler, ports).catch(alreadyGone);
+    if (proxy || tries === 5) return proxy;
+    await sleep(100);
   }
 }
 

@@ -1,0 +1,27 @@
+import { describeSource, isNear, type Source } from '../backends.ts';
+import { type Fault, fault } from '../fault.ts';
+import { sealedReads } from './fence.ts';
+import type { Rules } from './rules.ts';
+
+/** Why a browser cannot be held to these rules, if it cannot. */
+export function whyUnenforceable(
+  { fence, confirm = [] }: Rules,
+  source: Source,
+  chromeFlags: string[] = [],
+): Fault | undefined {
+  const refusal = (what: string) =>
+    fault('REFUSED', what, "use Pillion's own browser, or ask the person to change the flags");
+  const name = describeSource(source);
+  if (source === 'own') {
+    if (!fence || !chromeFlags.some((flag) => /^--proxy-(server|pac-url)=/.test(flag))) return undefined;
+    const what = 'a lane with limited origins or addresses would go round the proxy in PILLION_CHROME_ARGS';
+    return fault('REFUSED', what, 'ask the person to drop either that proxy or the guard');
+  }
+  if (fence && !isNear(source))
+    return refusal(`${name} cannot reach the proxy on this machine that limits origins and addresses`);
+  // Chrome can hold the requests of popups and workers only by holding those of every tab.
+  const holding = confirm.some((kind) => kind !== 'download')
+    ? '--confirm submit or new-origin'
+    : fence && sealedReads(fence)[0] && 'an https origin that may only be read';
+  return holding ? refusal(`${holding} would make Pillion hold the requests of other tabs in ${name}`) : undefined;
+}
