@@ -53,7 +53,9 @@ export async function guardedTime(rig) {
     }
     await agent.call('destroyLane', { lane });
     site.close();
-    figures.push(ratio(`${REQUESTS} requests, ${scheme}: a guarded lane / bare`, median(times.lane), median(times.bare), 1.5));
+    figures.push(
+      ratio(`${REQUESTS} requests, ${scheme}: a guarded lane / bare`, median(times.lane), median(times.bare), 1.5),
+    );
   }
   return figures;
 }

@@ -4,12 +4,7 @@ export type Conclusion = { value?: unknown } | { thrown: string } | { notJson: s
  * Runs in the page's own world, from its text, so it may use nothing outside itself. It makes a plain copy of the
  * result for Chrome to serialise, since pages replace `JSON.stringify` and give arrays a `toJSON`.
  */
-export async function conclude(
-  run: () => unknown,
-  room: number,
-  waits: boolean,
-  element?: unknown,
-): Promise<Conclusion> {
+export function conclude(run: () => unknown, room: number): Conclusion {
   const describe = (error: unknown) => {
     const { name, message } = Object(error);
     if (typeof message === 'string') return `${name ?? 'Error'}: ${message}`;
@@ -20,14 +15,16 @@ export async function conclude(
     }
   };
 
+  // Chrome would count a change to an outer variable as a side effect.
+  const left = { room };
   const open: unknown[] = [];
   const copy = (value: unknown, place: string): unknown => {
     const refuse = (kind: string) => {
       throw `${place ? `result${place}` : 'it'} is ${kind}`;
     };
     // A message that is too large for the socket would cost every lane its connection.
-    room -= (typeof value === 'string' ? value.length : 1) + 1;
-    if (room < 0) refuse('too large');
+    left.room -= (typeof value === 'string' ? value.length : 1) + 1;
+    if (left.room < 0) refuse('too large');
     if (typeof value === 'bigint') refuse('a BigInt');
     if (typeof value === 'function' || typeof value === 'symbol')
       return place ? undefined : refuse(`a ${typeof value}`);
@@ -55,7 +52,7 @@ export async function conclude(
       for (const key in object) {
         // The browser's own objects, such as a field's `validity`, keep their data in inherited getters.
         if (kind === 'Object' && !Object.hasOwn(object, key)) continue;
-        room -= key.length;
+        left.room -= key.length;
         const field = copy(object[key], `${place}.${key}`);
         if (field !== undefined) fields[key] = field;
       }
@@ -67,16 +64,13 @@ export async function conclude(
 
   let result: unknown;
   try {
-    // Chrome cannot check for side effects past an `await`.
-    result = waits ? await run() : run();
-    if (typeof result === 'function') result = element ? result.call(element, element) : result();
-    if (waits) result = await result;
+    result = run();
   } catch (error) {
     return { thrown: describe(error) };
   }
   try {
     return { value: copy(result, '') };
   } catch (error) {
-    return room < 0 ? { tooLarge: true } : { notJson: describe(error) };
+    return left.room < 0 ? { tooLarge: true } : { notJson: describe(error) };
   }
 }

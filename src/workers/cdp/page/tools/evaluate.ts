@@ -5,7 +5,8 @@ import type { PageArguments, PageOutcome } from '../../../../core/page/request.t
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone } from '../../../../core/within.ts';
 import { CdpError } from '../../session.ts';
-import { type Conclusion, conclude } from '../evaluate/conclude.ts';
+import type { Conclusion } from '../evaluate/conclude.ts';
+import { program } from '../evaluate/program.ts';
 import { watchLoop } from '../evaluate/watch-loop.ts';
 import type { Job } from '../job.ts';
 import { requireDocument } from '../require-document.ts';
@@ -22,7 +23,7 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const { functionBody } = await import('../evaluate/function-body.ts');
   const { sideEffects } = job.terms;
   const how = { ...HOW, throwOnSideEffect: !!sideEffects, userGesture: !sideEffects };
-  const run = `${sideEffects ? '' : 'async '}() => {${functionBody(expression)}\n}`;
+  const body = functionBody(expression);
   await requireDocument(job);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const objectId = target && (await page.guard(inMainWorld(target)));
@@ -33,11 +34,11 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const work = objectId
     ? session.send('Runtime.callFunctionOn', {
         objectId,
-        functionDeclaration: `function () { return (${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects}, this); }`,
+        functionDeclaration: `function () { return ${program(body, !!sideEffects, 'this')}; }`,
         ...how,
       })
     : session.send('Runtime.evaluate', {
-        expression: `(${conclude})(${run}, ${MAX_RESULT_CHARACTERS}, ${!sideEffects})`,
+        expression: program(body, !!sideEffects),
         ...how,
       });
   try {
