@@ -2,7 +2,7 @@ import { watchedSite } from '../test/support/watched-site.js';
 import { median, ratio } from './timing.mjs';
 
 const REQUESTS = 200;
-const TURNS = Number(process.env.BENCH_TURNS ?? 15);
+const TURNS = 11;
 const FILLER = 'x'.repeat(2000);
 
 const answer = (type, body) => (_, response) =>

@@ -35,6 +35,8 @@ export class Rig {
     PILLION_DISPLAY: process.env.PILLION_DISPLAY ?? 'auto',
   };
 
+  flags = offlineFlags;
+
   static async start() {
     const rig = new Rig();
     rig.site = await startSite({ '/': PAGE });
@@ -85,11 +87,18 @@ export class Rig {
   }
 
   /** A tab of a second, headless Chrome, in which no domain is on. */
-  async bareTab() {
+  async bareTab(more = []) {
     const port = await getPort();
     const screen = { width: 1280, height: 800 };
     const profile = path.join(this.folder, 'bare');
-    const launch = { profile, port, display: 'headless', screen, root: process.getuid?.() === 0, extra: offlineFlags };
+    const launch = {
+      profile,
+      port,
+      display: 'headless',
+      screen,
+      root: process.getuid?.() === 0,
+      extra: [...offlineFlags, ...more],
+    };
     const chrome = execa(this.#executable, chromeFlags({ ...launch, passwordStore: 'basic' }), { reject: false });
     this.#closers.push(() => chrome.kill() && chrome);
     for await (const [words] of on(chrome.stderr, 'data')) if (String(words).includes('DevTools listening')) break;

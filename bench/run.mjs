@@ -3,6 +3,7 @@ import os from 'node:os';
 import { agreement } from './agreement.mjs';
 import { captureMemory, captureTime } from './capture.mjs';
 import { clientMemory } from './client-memory.mjs';
+import { guardedTime } from './guarded.mjs';
 import { idle } from './idle.mjs';
 import { pageSize } from './page-size.mjs';
 import { Rig } from './rig.mjs';
@@ -17,6 +18,7 @@ const measurements = {
   'wedged-lane': wedgedLane,
   'tools-list': toolsList,
   'client-memory': clientMemory,
+  'guarded-time': guardedTime,
   idle,
   agreement,
   'page-size': pageSize,

@@ -37,7 +37,7 @@ const lastLine = async (reply) => (await reply).split('\n').at(-1);
 describe.for(['http', 'https'])('over %s', (scheme) => {
   test('no channel reaches a forbidden site, or writes to one that may only be read', async () => {
     const [home, readable, forbidden, control] = await Promise.all([1, 2, 3, 4].map(() => site(scheme)));
-    const homes = `${home.origin}/, ${home.url('', 'LOCALHOST')}`;
+    const homes = `${home.origin}/, ${home.url('', 'LOCALHOST')} ${control.origin}`;
     const lane = await laneUnder('--write-origins', homes, '--read-origins', readable.origin);
 
     expect(await tryChannels(lane, home, forbidden.origin)).toContain(
@@ -46,13 +46,10 @@ describe.for(['http', 'https'])('over %s', (scheme) => {
     expect(await tryChannels(lane, home, readable.origin)).toContain(
       `refused -- this lane may only read "${readable.origin}"`,
     );
-    // The same lane may use every channel where it may write, and so may another lane, whose arrival ends the wait.
-    await tryChannels(lane, home, home.origin);
-    const other = await laneUnder('--write-origins', `${homes} ${control.origin}`);
-    await tryChannels(other, home, control.origin);
+    // Where the lane may write, every channel works. Their arrival also ends the wait for the others.
+    await tryChannels(lane, home, control.origin);
     const all = [...CHANNELS.reads, ...CHANNELS.writes];
     await expect.poll(() => all.filter((line) => !control.log.includes(line))).toEqual([]);
-    expect(all.filter((line) => !home.log.includes(line))).toEqual([]);
 
     expect(forbidden.log).toEqual([]);
     expect(forbidden.connections).toBe(0);

@@ -76,8 +76,10 @@ async function expectStill(lane, code) {
     { do: 'wait', expression: '() => document.title' },
   );
   expect(
-    await lane.value('const { title } = document; ({ title, links: [...document.links].map((a) => a.id) })'),
-  ).toEqual({ title: 'Bank', links: ['file'] });
+    await lane.value(
+      'const { title } = document; ({ title, links: [...document.querySelectorAll("a")].map((a) => a.innerText) })',
+    ),
+  ).toEqual({ title: 'Bank', links: ['File'] });
   const [, ref] = /(e\d+) textbox "Amount"/.exec(await lane.text('navigate', { url: 'reload' }));
   expect(await lane.value('(field) => field.value', { ref })).toBe('10');
   expect(await codeOf(lane.value('(field) => field.form.submit()', { ref }))).toBe(code);
@@ -100,6 +102,9 @@ test('the lock stills every lane, stops what is under way, outlasts the supervis
   expect(await underWay).toBe('LOCKED');
   expect(await codeOf(paid.text('navigate', { url: 'reload' }))).toBe('LOCKED');
   await expectStill(lane, 'LOCKED');
+
+  const overwrite = lane.text('read', { saveTo: stateFile(pillion, 'lock.json') });
+  expect(await codeOf(overwrite)).toBe('PATH_NOT_ALLOWED');
 
   await kill((await pillion.status()).pids.supervisor);
   await expect.poll(() => free.json('browserStatus').catch(String)).toMatchObject({ locked: true });
@@ -133,6 +138,7 @@ test("--deny credentials leaves the person's fields alone, whichever of client a
     expect((await failure(lane.act(...steps))).line).toMatch(/^\[REFUSED\] .* leaves to the person/);
   expect(await codeOf(lane.value("document.querySelector('#word').value = 'x'"))).toBe('REFUSED');
   expect(await codeOf(lane.script(''))).toBe('REFUSED');
+  expect(await codeOf(lane.text('pageTools', { name: 'signIn' }))).toBe('REFUSED');
   const borrowed = withVerbs(agent.inLane((await laneOf(free, {}, '/fields')).id));
   expect(await codeOf(borrowed.act({ do: 'fill', selector: '#word', text: '1' }))).toBe('REFUSED');
   expect(new Set(home.log.filter((line) => line.includes('typed')))).toEqual(new Set(['GET /typed-user']));
@@ -176,6 +182,8 @@ describe('--confirm', () => {
       { do: 'type', selector: '#line', text: 'x\n' },
     ])
       expect(await codeOf(lane.act(step)), JSON.stringify(step)).toBe('CONFIRMATION_PENDING');
+
+    expect(await codeOf(lane.text('pageTools', { name: 'pay' }))).toBe('CONFIRMATION_PENDING');
 
     const pay = (text) => lane.act({ do: 'fill', selector: '[name=amount]', text }, click('#pay'));
     const viewer = await asked(lane, pay('20'));

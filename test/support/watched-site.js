@@ -13,7 +13,7 @@ let certificate;
 export async function watchedSite(scheme, pages = {}) {
   const events = new EventEmitter();
   const site = { log: [], bodies: [], connections: 0 };
-  const note = (line) => site.log.push(line) && events.emit('line');
+  const note = (line) => events.emit('line', site.log.push(line));
   async function serve(request, response) {
     const { pathname, searchParams } = new URL(request.url, 'http://site');
     const body = await text(request).catch(() => '');
@@ -32,7 +32,10 @@ export async function watchedSite(scheme, pages = {}) {
       ? https.createServer({ key: certificate.private, cert: certificate.cert }, serve)
       : http.createServer(serve);
   server.on('connection', () => site.connections++);
-  server.on('upgrade', (request, socket) => note(`WS ${request.url}`) && socket.destroy());
+  server.on('upgrade', (request, socket) => {
+    note(`WS ${request.url}`);
+    socket.destroy();
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address();
   return Object.assign(site, {

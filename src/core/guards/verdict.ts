@@ -40,7 +40,11 @@ export function verdict(asking: Asking): { refusal: Fault } | { terms: Terms } {
   const { client, lane = {} } = asking;
   const stilled = stillness(asking);
   const change = changeIn(asking);
-  const refusal = laneRefusal(asking) ?? (change ? stilled?.(change) : undefined) ?? addressRefusal(asking);
+  const refusal =
+    laneRefusal(asking) ??
+    (change ? stilled?.(change) : undefined) ??
+    addressRefusal(asking) ??
+    pageToolRefusal(asking);
   if (refusal) return { refusal };
   const guarded = isGuarded(client) || isGuarded(lane);
   return {
@@ -78,6 +82,12 @@ function laneRefusal({ tool, args, client, lane }: Asking): Fault | undefined {
 
 function addressRefusal({ tool, args: { url = '' }, lane }: Asking): Fault | undefined {
   return tool === 'navigate' && lane?.fence && !moveOf(url) ? urlRefusal(lane.fence, addressOf(url)) : undefined;
+}
+
+function pageToolRefusal({ tool, args, client, lane }: Asking): Fault | undefined {
+  if (tool !== 'pageTools' || args.name === undefined || !(client.denyCredentials || lane?.denyCredentials))
+    return undefined;
+  return fault('REFUSED', "a page's tool can fill any field, which --deny credentials rules out", 'use act instead');
 }
 
 /** The part of a call that would change something. */

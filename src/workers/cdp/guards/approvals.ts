@@ -14,7 +14,7 @@ const MAX_LINES = 5;
 /** What the person has allowed in one lane, and what has been held for want of that. */
 export class Approvals {
   /** The call that is running, if it can be made again to the same end. */
-  #tool?: 'act' | 'navigate';
+  #tool?: string;
   #confirm: Confirmable[] = [];
   #step?: Step['do'];
   #asked?: Deed;
@@ -48,9 +48,9 @@ export class Approvals {
     const refusal = whyUnenforceable({ confirm }, this.#browser.settings.source);
     if (refusal) throw new PillionError(refusal);
     this.#confirm = confirm;
-    this.#tool = tool === 'act' || tool === 'navigate' ? tool : undefined;
+    this.#tool = ['act', 'navigate', 'pageTools'].includes(tool) ? tool : undefined;
     this.#asked = undefined;
-    if (tool === 'navigate') this.nextStep();
+    if (this.#tool && tool !== 'act') this.nextStep();
     if (this.needs('submit') || this.needs('new-origin')) await this.#browser.checkpoint.post(this.#inspector);
   }
 

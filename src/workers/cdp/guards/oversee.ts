@@ -2,6 +2,7 @@ import { confirmationPending } from '../../../core/guards/deed.ts';
 import { moveOf } from '../../../core/page/address.ts';
 import type { PageCall, PageOutcome } from '../../../core/page/request.ts';
 import type { Job } from '../page/job.ts';
+import { submitDeed } from './deeds.ts';
 import { withoutResending } from './without-resending.ts';
 
 /** Runs a page tool under its terms, and adds to its outcome what the guards kept from happening. */
@@ -17,7 +18,18 @@ export async function oversee(
   if (!terms.guarded && !approvals.watching) return run();
   refusals.ofPage.delete(page.tab);
   await approvals.begin(tool, terms.confirm);
-  const outcome = await run().catch((error) => {
+  const vetted = async () => {
+    if (tool === 'pageTools' && 'name' in args && args.name !== undefined) {
+      const fields = [
+        { name: "The page's tool", value: args.name },
+        { name: 'Its input', value: JSON.stringify(args.input ?? {}) },
+      ];
+      const deed = submitDeed({ url: (await page.mainFrame()).url, method: '', fields });
+      if (!approvals.admits(deed)) return { head: [] };
+    }
+    return run();
+  };
+  const outcome: PageOutcome = await vetted().catch((error) => {
     approvals.finish();
     throw error;
   });

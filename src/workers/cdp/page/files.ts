@@ -9,9 +9,11 @@ import { quote } from '../../../core/text.ts';
 /** The folders in which a call may read and write. Relative paths start at the first. */
 export class Files {
   readonly #folders: string[];
+  readonly #state: string;
   readonly #mask: Mask;
 
-  constructor(folders: string[], mask: Mask) {
+  constructor(folders: string[], state: string, mask: Mask) {
+    this.#state = state;
     this.#mask = mask;
     this.#folders = folders;
   }
@@ -25,9 +27,13 @@ export class Files {
         { cause },
       );
     });
-    for (const folder of this.#folders) {
-      const within = path.relative(await realPath(folder), file);
-      if (within.split(path.sep)[0] !== '..' && !path.isAbsolute(within)) return file;
+    const holders = (await Promise.all(this.#folders.map(realPath))).filter((folder) => holds(folder, file));
+    // A client's folder may be the home folder, and the profile and the lock are no part of what it was given.
+    const own = holds(this.#state, file) && !holds(path.join(this.#state, 'results'), file);
+    if (holders.some((folder) => !own || !holds(folder, this.#state))) return file;
+    if (holders.length > 0) {
+      const what = `${quote(given, 500)} is one of Pillion's own files`;
+      throw new PillionError(fault('PATH_NOT_ALLOWED', what, 'use a path outside its state folder'));
     }
     const next = `use a path in ${this.#folders.map((folder) => quote(folder, 500)).join(' or ')}, or start the server with --files`;
     throw new PillionError(fault('PATH_NOT_ALLOWED', `${quote(given, 500)} leads outside the allowed folders`, next));
@@ -62,6 +68,11 @@ export class Files {
       );
     }
   }
+}
+
+function holds(folder: string, file: string): boolean {
+  const within = path.relative(folder, file);
+  return within.split(path.sep)[0] !== '..' && !path.isAbsolute(within);
 }
 
 /** Follows links as far as the path exists, and a last link even if it leads to nothing yet. */

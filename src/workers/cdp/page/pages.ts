@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { PageCall, PageOutcome } from '../../../core/page/request.ts';
 import { hiddenOf, maskOf } from '../../../core/secrets/mask.ts';
@@ -36,7 +37,10 @@ export class Pages {
 
   async run(tab: Tab, call: PageCall, secrets: Secret[]): Promise<PageOutcome> {
     const [browser, page, abort] = [this.#browser, this.of(tab), new AbortController()];
-    const files = new Files([...call.folders, browser.settings.downloads], (text) => maskOf(hiddenOf(secrets))(text));
+    const { downloads } = browser.settings;
+    const files = new Files([...call.folders, downloads], path.dirname(downloads), (text) =>
+      maskOf(hiddenOf(secrets))(text),
+    );
     tab.drive(true);
     page.watchErrors(browser.capture);
     this.#running.set(abort, page);
