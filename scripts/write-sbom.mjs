@@ -18,6 +18,8 @@ const components = whole.components
 const dependencies = whole.dependencies
   .filter(({ ref }) => shipped.has(ref))
   .map(({ ref, dependsOn }) => ({ ref, dependsOn: dependsOn.filter((other) => shipped.has(other)) }));
+// npm names the package after the folder of its clone.
+whole.metadata.component.name = 'pillion';
 fs.writeFileSync(file, `${JSON.stringify({ ...whole, components, dependencies }, undefined, 2)}\n`);
 console.log(`${file}: ${components.length} packages, of which ${bundled.length} are bundled`);
 
