@@ -30,10 +30,19 @@ const measurements = {
 const NEED_PROC = ['capture-memory', 'client-memory', 'idle', 'page-size'];
 const DEADLINE_MS = 240_000;
 
+if (process.argv[2] === 'peers') {
+  const { comparePeers } = await import('./peers/run.mjs');
+  const exitCode = await comparePeers(process.argv.slice(3));
+  await new Promise((flushed) => process.stdout.write('', flushed));
+  process.exit(exitCode);
+}
+
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(measurements);
 const unknown = names.find((name) => !Object.hasOwn(measurements, name));
 if (unknown) {
-  console.error(`bench: there is no measurement "${unknown}" -- use ${Object.keys(measurements).join(', ')}`);
+  console.error(
+    `bench: there is no measurement "${unknown}" -- use ${Object.keys(measurements).join(', ')}, or peers alone`,
+  );
   process.exit(2);
 }
 
