@@ -53,7 +53,8 @@ export function conclude(run: () => unknown, room: number): Conclusion {
         // The browser's own objects, such as a field's `validity`, keep their data in inherited getters.
         if (kind === 'Object' && !Object.hasOwn(object, key)) continue;
         left.room -= key.length;
-        const field = copy(object[key], `${place}.${key}`);
+        // Chrome counts `object[key]` in such a loop as a side effect.
+        const field = copy(object[`${key}`], `${place}.${key}`);
         if (field !== undefined) fields[key] = field;
       }
       result = fields;
