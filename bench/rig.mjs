@@ -105,6 +105,10 @@ export class Rig {
     return connect({ host: '127.0.0.1', port, target: await connect.New({ host: '127.0.0.1', port }) });
   }
 
+  atEnd(close) {
+    this.#closers.push(close);
+  }
+
   cli(...args) {
     return execa(process.execPath, [entry, ...args], { env: this.env, extendEnv: false });
   }

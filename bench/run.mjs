@@ -4,6 +4,7 @@ import { agreement } from './agreement.mjs';
 import { captureMemory, captureTime } from './capture.mjs';
 import { clientMemory } from './client-memory.mjs';
 import { guardedTime } from './guarded.mjs';
+import { hostedCall, hostedCrowd } from './hosted.mjs';
 import { idle } from './idle.mjs';
 import { pageSize } from './page-size.mjs';
 import { Rig } from './rig.mjs';
@@ -26,8 +27,10 @@ const measurements = {
   'capture-memory': captureMemory,
   'viewer-vnc': viewerVnc,
   'viewer-screencast': viewerScreencast,
+  'hosted-call': hostedCall,
+  'hosted-crowd': hostedCrowd,
 };
-const NEED_PROC = ['capture-memory', 'client-memory', 'idle', 'page-size'];
+const NEED_PROC = ['capture-memory', 'client-memory', 'hosted-crowd', 'idle', 'page-size'];
 const DEADLINE_MS = 240_000;
 
 if (process.argv[2] === 'peers') {

@@ -9,11 +9,11 @@ const PROGRAMS = {
   tests: {
     name: 'sway and the other programs that only tests need',
     packages:
-      'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool dbus-bin gnome-keyring xsettingsd'.split(
+      'sway wayvnc wl-clipboard libnotify-bin dunst dbus-daemon x11-utils xdotool dbus-bin gnome-keyring xsettingsd caddy'.split(
         ' ',
       ),
     programs:
-      'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool dbus-send gnome-keyring-daemon xsettingsd'.split(
+      'sway wayvnc wl-copy notify-send dunst dbus-daemon xwininfo xdotool dbus-send gnome-keyring-daemon xsettingsd caddy'.split(
         ' ',
       ),
   },

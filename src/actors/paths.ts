@@ -40,6 +40,11 @@ export function pathsOf(setting = process.env.PILLION_STATE) {
     profile: file('profile'),
     downloads: file('downloads'),
     results: file('results'),
+    /** What one key of a hosted server has for itself. */
+    tenant: (id: string) => ({
+      downloads: path.join(state, 'tenants', id, 'downloads'),
+      cookies: path.join(state, 'tenants', id, 'cookies.json'),
+    }),
     log: (name: string) => path.join(state, 'logs', `${name}.log`),
     file,
   };

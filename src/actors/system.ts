@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { type Actor, createActor, type InspectionEvent, toPromise } from 'xstate';
 import { awakeNow } from '../core/awake.ts';
 import type { DisplayFacts } from '../core/browser-facts.ts';
+import type { CdpNews } from '../core/cdp-api.ts';
 import { type Fault, faultOf } from '../core/fault.ts';
 import type { Rules } from '../core/guards/rules.ts';
 import type { Reply } from '../core/reply.ts';
@@ -33,9 +34,10 @@ const BROWSER_DEADLINE_MS = 120_000;
 /** A change that no reply reports is written within this time. */
 const KEEP_MS = 50;
 const JUMP_MS = 1000;
+const REMEMBERED_OWNERS = 1000;
 
 /** The running actors, as the MCP server, the viewer and the CLI reach them. Emits `change` after any transition. */
-export class System extends EventEmitter<{ change: [] }> {
+export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; news: [CdpNews] }> {
   readonly paths: Paths;
   readonly settings: Settings;
   readonly presenter: Presenter;
@@ -47,12 +49,14 @@ export class System extends EventEmitter<{ change: [] }> {
   /** Admits `pillion watch` to the control room, for as long as this supervisor runs. */
   readonly watchToken = randomBytes(24).toString('base64url');
   readonly lastStop?: { why: string; at: string };
-  /** Settles when the supervisor has stopped and all that it started is gone, or has left that to a newer one. */
-  readonly stopped: Promise<void>;
+  /** Gives the reason, when the supervisor has stopped and all that it started is gone, or has left that to a newer one. */
+  readonly stopped: Promise<string>;
   readonly #actor: Actor<typeof supervisorMachine>;
   readonly #world: World;
   readonly #records: Records;
   readonly #registry: LaneRegistry;
+  /** The tenants of the latest lanes: only its own is told why one ended. */
+  readonly #owners = new Map<LaneId, string>();
   #keeping?: ReturnType<typeof setTimeout>;
   #clockOffset = Date.now() - awakeNow();
 
@@ -91,7 +95,8 @@ export class System extends EventEmitter<{ change: [] }> {
       clock: awakeClock,
       inspect: (seen) => this.#inspect(seen),
     });
-    for (const { cdp } of world.all.values()) cdp.on('news', (news) => 'tab' in news && this.tellLane(news.lane, news));
+    for (const { cdp } of world.all.values())
+      cdp.on('news', (news) => ('tab' in news ? this.tellLane(news.lane, news) : this.emit('news', news)));
     // What a script left running would go on past the lock.
     this.lock = new Lock(paths).on('closed', () => {
       for (const lane of this.#actor.getSnapshot().context.lanes.keys()) void world.of(lane).scripts.end(lane);
@@ -107,7 +112,7 @@ export class System extends EventEmitter<{ change: [] }> {
         () => this.#actor.getSnapshot().context.why ?? 'unknown',
         (error) => `a fault: ${faultOf(error).what}`,
       )
-      .then((why) => this.#end(world, why));
+      .then((why) => this.#end(world, why).then(() => why));
     this.send({ type: 'inherit', ...inheritance });
   }
 
@@ -129,9 +134,18 @@ export class System extends EventEmitter<{ change: [] }> {
     return this.#actor.getSnapshot().context.lanes.get(lane)?.getSnapshot().context.rules;
   }
 
-  async countWedged(): Promise<number> {
+  ownerOf(lane: LaneId): string | undefined {
+    return this.rulesOf(lane)?.tenant?.id ?? this.#owners.get(lane);
+  }
+
+  noteOwner(lane: LaneId, tenant: string): void {
+    const [oldest = ''] = this.#owners.set(lane, tenant).keys();
+    if (this.#owners.size > REMEMBERED_OWNERS) this.#owners.delete(oldest);
+  }
+
+  async countWedged(lanes?: LaneId[]): Promise<number> {
     const reached = [...this.#world.all.values()].filter(({ cdp }) => cdp.connected);
-    const counts = await Promise.all(reached.map(({ cdp }) => cdp.call('countWedged', null).catch(() => 0)));
+    const counts = await Promise.all(reached.map(({ cdp }) => cdp.call('countWedged', lanes).catch(() => 0)));
     return counts.reduce((sum, count) => sum + count, 0);
   }
 
@@ -182,6 +196,7 @@ export class System extends EventEmitter<{ change: [] }> {
   #inspect(seen: InspectionEvent): void {
     this.#records.log.noteTransition(seen);
     this.journal.note(seen);
+    this.emit('seen', seen);
     if (seen.type !== '@xstate.snapshot') return;
     this.#keeping ??= setTimeout(() => this.keepLanes(), KEEP_MS).unref();
     // Listeners must not run, and perhaps throw, in the middle of a transition.

@@ -21,7 +21,8 @@ export function rulesOf(flags: Flags): Rules {
     denyCredentials: refused.includes('credentials'),
   };
   // A script is the caller's own program, and no guard can hold it.
-  const unlessAllowed = isGuarded(guards) ? ['script', 'storage'] : ['storage'];
+  const usually = isGuarded(guards) ? ['script', 'storage'] : ['storage'];
+  const unlessAllowed = flags.http === undefined ? usually : OPTIONAL_TOOLS;
   const isDenied = (tool: string) =>
     refused.includes(tool) || (unlessAllowed.includes(tool) && !allowed.includes(tool));
   return { denied: OPTIONAL_TOOLS.filter(isDenied), ...guards };
@@ -35,7 +36,8 @@ function fenceOf(flags: Flags): Fence | undefined {
   const read = listOf(flags, 'read-origins', originPattern, ORIGINS);
   const write = listOf(flags, 'write-origins', originPattern, ORIGINS);
   const origins = read || write ? { read: read ?? [], write: write ?? [] } : undefined;
-  const addresses = listOf(flags, 'allow-address', addressRange, RANGES) ?? (flags['public-only'] ? [] : undefined);
+  const publicOnly = flags['public-only'] || flags.http !== undefined;
+  const addresses = listOf(flags, 'allow-address', addressRange, RANGES) ?? (publicOnly ? [] : undefined);
   return origins || addresses ? { origins, addresses } : undefined;
 }
 

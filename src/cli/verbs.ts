@@ -16,8 +16,10 @@ export class UsageError extends Error {}
 export const verbs: Verb[] = [
   {
     name: 'serve',
-    summary: 'Speak MCP on stdio; this is the command to register with a client',
+    summary: 'Speak MCP on stdio, as the command to register with a client, or over HTTP',
     flags: {
+      http: { type: 'string', value: '[HOST:]PORT', meaning: 'Be a server for the keys in PILLION_API_KEYS' },
+      'trust-proxy': { type: 'boolean', meaning: "With --http: believe the nearest proxy's forwarded headers" },
       tools: { type: 'string', value: 'core', meaning: 'List only the tools for lanes, tabs, scripts and the person' },
       files: {
         type: 'string',

@@ -105,7 +105,8 @@ export interface CdpCalls {
   inspectTab(request: Inspection): Aftermath;
   /** Lets the lane's tabs be throttled like any background tab, and says if scripts have left routes or the like. */
   rest(lane: LaneId): { customised: boolean };
-  countWedged(nothing: null): number;
+  /** Among the tabs of these lanes, or of all. */
+  countWedged(lanes: LaneId[] | undefined): number;
   /** Answers only when Chrome has, so it also shows that Chrome is alive. */
   flushCookies(nothing: null): void;
 }
@@ -118,11 +119,12 @@ export interface CdpStreams {
 }
 
 export type CdpNews =
-  | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number }
+  | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number; crowded: boolean }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
   /** What `prepareScript` last said of the lane may no longer hold. */
   | { type: 'access.changed'; lane: LaneId }
   | { type: 'lane.holds'; lane: LaneId; holds: LaneHolds }
+  | { type: 'downloaded'; bytes: number }
   | { type: 'connected' | 'disconnected' };
 
 export type CdpParams<Name extends keyof CdpCalls> = Parameters<CdpCalls[Name]>[0];

@@ -26,6 +26,11 @@ const formats = {
     version: z.literal(1),
     secrets: z.array(z.object({ name: z.string(), origin: z.string() })),
   }),
+  /** In each tenant's folder. A cookie is as Chrome takes it back. */
+  'cookies.json': z.object({
+    version: z.literal(1),
+    cookies: z.array(z.looseObject({ name: z.string(), value: z.string(), domain: z.string() })),
+  }),
   'lanes.json': registry,
   'processes.json': z.object({
     version: z.literal(1),

@@ -6,6 +6,8 @@ export interface Notified {
 
 /** What the person is told of a handoff. */
 export interface Summons {
+  /** Whose lane it is, on a hosted server. */
+  tenant?: string;
   label?: string;
   reason?: string;
   /** The origin of the tab. */

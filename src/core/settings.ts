@@ -12,7 +12,7 @@ const oneOf = <const Choice extends string>(...choices: Choice[]) =>
     .toLowerCase()
     .pipe(z.enum(choices, `use ${choices.join(', ')}`));
 
-const whole = (least: number, most: number, unit: string) => {
+export const whole = (least: number, most: number, unit: string) => {
   const rule = `use a whole number of ${unit} from ${least} to ${most}`;
   return z.string().regex(/^\d+$/, rule).transform(Number).pipe(z.number().min(least, rule).max(most, rule));
 };
@@ -87,11 +87,16 @@ const schema = z.object({
 
 export type Settings = z.infer<typeof schema>;
 
-/** The supervisor's settings, from environment variables. An empty variable counts as unset. */
+/** The supervisor's settings, from environment variables. */
 export function parseSettings(variables: Variables): Settings {
+  return parseVariables(schema, variables);
+}
+
+/** An empty variable counts as unset. */
+export function parseVariables<Value extends object>(schema: z.ZodType<Value>, variables: Variables): Value {
   const given = givenIn(variables);
-  const { data, error } = schema.safeParse(given);
-  if (data) return data;
+  const { success, data, error } = schema.safeParse(given);
+  if (success) return data;
   const [name = '', rule = ''] = [String(error.issues[0]?.path[0]), error.issues[0]?.message];
   throw new PillionError(fault('BAD_SETTING', `${name} cannot be ${quote(given[name] ?? '')}`, rule));
 }

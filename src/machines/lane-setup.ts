@@ -161,7 +161,10 @@ export const laneSetup = setup({
     popupOverLimit: and([
       stateIn({ open: { turn: 'agent' } }),
       ({ context: { lane, tabs, maxTabs }, event }) =>
-        event.type === 'tab.opened' && event.popup && lane !== ORPHAN && !!tabLimit(tabs, event.total, maxTabs),
+        event.type === 'tab.opened' &&
+        event.popup &&
+        lane !== ORPHAN &&
+        (!!event.crowded || !!tabLimit(tabs, event.total, maxTabs)),
     ]),
     quiet: and([
       stateIn({ open: { turn: 'agent' } }),

@@ -12,6 +12,7 @@ export interface LaneOverview {
   label?: string;
   browser: string;
   isolated: boolean;
+  tenant?: string;
   tabs: TabId[];
   currentTab?: TabId;
   /** In epoch ms, and only while the lane is quiet. */
@@ -77,6 +78,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       label,
       browser,
       isolated: !!jar,
+      tenant: jar?.tenant?.id,
       tabs,
       currentTab: byUse.at(-1),
       expiresAt: states.includes('lane.open.ttl.counting') ? deadline : undefined,

@@ -16,7 +16,8 @@ export async function throughDoor<Value>(
   { system, rules, signal }: Caller,
   run: (terms: Terms, signal: AbortSignal) => Promise<Value>,
 ): Promise<Value> {
-  const asking = { tool, args, client: rules, lane: args.lane === undefined ? undefined : system.rulesOf(args.lane) };
+  const named = args.lane !== undefined && { lane: system.rulesOf(args.lane), owner: system.ownerOf(args.lane) };
+  const asking = { tool, args, client: rules, ...named };
   const judged = verdict({ ...asking, locked: system.lock.closed });
   if ('refusal' in judged) throw new PillionError(judged.refusal);
 

@@ -1,12 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { System } from '../actors/system.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
 import { maskJson } from '../core/secrets/mask.ts';
 import { clip } from '../core/text.ts';
 import { alreadyGone } from '../core/within.ts';
-import type { ToolReply } from './define-tool.ts';
+import type { ToolContext, ToolReply } from './define-tool.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
 
 interface Returned {
@@ -18,17 +17,20 @@ interface Returned {
 }
 
 /** The reply of a tool that returns a value. What does not fit goes to a file, and nothing is lost. */
-export async function renderReturned({ tab, json: raw, brief, lists }: Returned, system: System): Promise<ToolReply> {
-  const json = maskJson(raw, system.secrets.mask);
+export async function renderReturned(
+  { tab, json: raw, brief, lists }: Returned,
+  context: ToolContext,
+): Promise<ToolReply> {
+  const json = maskJson(raw, context.system.secrets.mask);
   const rest = JSON.stringify({ ...brief, ...lists }).slice(1);
   const text = `{"tab":"${tab}","returned":${json}${rest === '}' ? '' : ','}${rest}`;
   if (text.length <= REPLY_LIMIT) return { text };
   const cut = `the result is ${json.length} characters of JSON, and is whole in the file; it starts ${clip(json, 500)}`;
-  const saved = { tab, savedTo: await saveResult(system, json), cut, ...brief };
+  const saved = { tab, savedTo: await saveResult(context, json), cut, ...brief };
   const withLists = JSON.stringify({ ...saved, ...lists });
   if (withLists.length <= REPLY_LIMIT) return { text: withLists };
   return {
-    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(system, JSON.stringify(lists)) }),
+    text: JSON.stringify({ ...saved, logsAndDownloadsSavedTo: await saveResult(context, JSON.stringify(lists)) }),
   };
 }
 
@@ -36,7 +38,8 @@ export function some(list: string[]): string[] | undefined {
   return list.length > 0 ? list : undefined;
 }
 
-export async function saveResult({ paths: { results }, secrets }: System, json: string): Promise<string> {
+export async function saveResult({ system: { paths, secrets }, rules }: ToolContext, json: string): Promise<string> {
+  const results = rules.tenant?.downloads ?? paths.results;
   const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
   try {
     await fs.mkdir(results, { recursive: true });

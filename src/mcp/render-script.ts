@@ -1,8 +1,7 @@
-import type { System } from '../actors/system.ts';
 import type { CallResult, ScriptOutcome } from '../core/call.ts';
 import { faultText } from '../core/fault.ts';
 import { clip, quote } from '../core/text.ts';
-import type { ToolReply } from './define-tool.ts';
+import type { ToolContext, ToolReply } from './define-tool.ts';
 import { renderReturned, saveResult, some } from './render-returned.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
 
@@ -11,7 +10,7 @@ const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(
 /** A script's reply. What does not fit goes to a file, and nothing is lost. */
 export async function renderScript(
   { tab, outcome, aftermath, handoff }: CallResult<ScriptOutcome>,
-  system: System,
+  context: ToolContext,
 ): Promise<ToolReply> {
   const { wallChecked, blocked, downloads, dialog, notices } = aftermath;
   const brief = {
@@ -28,9 +27,9 @@ export async function renderScript(
     const head = faultText({ ...fault, what: quote(fault.what, 3000).slice(1, -1).replaceAll('\\"', '"') });
     const text = `${head}\n${JSON.stringify({ tab, where, ...brief, ...lists })}`;
     if (text.length <= REPLY_LIMIT && fault.what.length <= 3000) return { text, isError: true };
-    const savedTo = await saveResult(system, JSON.stringify({ error: fault.what, ...lists }));
+    const savedTo = await saveResult(context, JSON.stringify({ error: fault.what, ...lists }));
     return { text: `${head}\n${JSON.stringify({ tab, where, ...brief, savedTo })}`, isError: true };
   }
 
-  return renderReturned({ tab, json: outcome.json, brief, lists }, system);
+  return renderReturned({ tab, json: outcome.json, brief, lists }, context);
 }

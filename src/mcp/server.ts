@@ -1,5 +1,4 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import type { System } from '../actors/system.ts';
@@ -15,10 +14,20 @@ import { tools } from './tools.ts';
 
 const PROGRESS_MS = 1000;
 
-/** Answers one client's tool calls. Closing the transport cancels those in flight. */
-export async function serveMcp(system: System, transport: Transport, client: ServeGreeting): Promise<void> {
-  const server = new Server({ name: 'pillion', version }, { capabilities: { tools: {} } });
-  const folder = clientFolder(server, client.folder);
+/** Told of each call as it begins. What it returns is told `ok`, or the code of the failure. */
+export type CallWatcher = (tool: string) => (outcome: string) => void;
+
+type Client = Pick<ServeGreeting, 'folder' | 'files' | 'listed' | 'rules' | 'settings'>;
+
+/** Answers one client's tool calls, on any transport. Closing that cancels those in flight. */
+export function mcpServer(
+  system: System,
+  client: Client,
+  { instructions, watch }: { instructions?: string; watch?: CallWatcher } = {},
+): Server {
+  const server = new Server({ name: 'pillion', version }, { capabilities: { tools: {} }, instructions });
+  // A tenant's roots are on another machine. Here they would name the server's files.
+  const folder = client.rules.tenant ? async () => client.folder : clientFolder(server, client.folder);
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
@@ -29,21 +38,26 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
       );
     const ticker = progressToken === undefined ? undefined : setInterval(tick, PROGRESS_MS, progressToken);
     const releasePulse = system.pulse.hold();
+    const ended = watch?.(tools.find(({ name }) => name === params.name)?.name ?? 'unknown');
+    let outcome = 'ok';
     try {
       // Every call waits here alike, so calls reach their lane in the order in which they came.
       const folders: ToolContext['folders'] = [await folder(), client.folder, ...client.files];
       const context = { system, rules: client.rules, folders };
       const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
+      if (isError) outcome = /^\[([A-Z_]+)\]/.exec(text)?.[1] ?? 'INTERNAL';
       return {
         content: [{ type: 'text', text: await outgoing(text) }, ...(image ? [{ type: 'image', ...image }] : [])],
         isError,
       };
     } catch (error) {
+      outcome = faultOf(error).code;
       if (!(error instanceof PillionError)) console.error(traceOf(error));
       return { content: [{ type: 'text', text: await outgoing(faultText(faultOf(error))) }], isError: true };
     } finally {
       clearInterval(ticker);
       releasePulse();
+      ended?.(outcome);
     }
   });
 
@@ -70,5 +84,5 @@ export async function serveMcp(system: System, transport: Transport, client: Ser
     return tool;
   }
 
-  await server.connect(transport);
+  return server;
 }

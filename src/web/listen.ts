@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { type Duplex, finished } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { System } from '../actors/system.ts';
@@ -16,28 +16,30 @@ import { Visit } from './visit.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
 import { ControlRoom } from './watch/control-room.ts';
 
-/** Starts the viewer's server, and gives its port. */
-export async function listen(system: System): Promise<number> {
+export type ViewerHandlers = Awaited<ReturnType<typeof viewerHandlers>>;
+
+/** The viewer's side of a server, whether that is its own or a hosted Pillion's. */
+export async function viewerHandlers(system: System) {
   const pages = await loadPages();
   const audience = new Audience(system);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
   const house = { system, uploads: new Uploads(system), displaySize: new DisplaySize(system) };
-  const server = createServer(async (request, response) => {
+  const request = async (request: IncomingMessage, response: ServerResponse) => {
     const admission = await admit(system, request);
     const isUpload = 'grant' in admission && admission.path === '/file' && request.method === 'PUT';
     if (!isUpload || admission.grant.kind === 'watch') return servePage(pages, admission, request, response);
     // A refusal must not wait for the rest of the file.
     say(response, ...(await house.uploads.receive(admission.grant, request)), { connection: 'close' });
-  });
+  };
 
-  server.on('upgrade', async (request: IncomingMessage, stream: Duplex, head: Buffer) => {
+  const upgrade = async (request: IncomingMessage, stream: Duplex, head: Buffer) => {
     stream.on('error', alreadyGone);
     const admission = await admit(system, request);
-    if ('refused' in admission) return refuse(stream, admission.refused);
+    if ('refused' in admission) return refuseSocket(stream, admission.refused);
     const { grant, path } = admission;
     const overview = system.overview();
     const vncSocket = path === '/vnc' && screenFor(grant, overview) === 'vnc' && overview.display?.vncSocket;
-    if (path !== '/socket' && !vncSocket) return refuse(stream, 404);
+    if (path !== '/socket' && !vncSocket) return refuseSocket(stream, 404);
     if (vncSocket) {
       const opened = system.screen.open(system.display());
       finished(stream, () => system.screen.close().catch(console.error));
@@ -48,8 +50,14 @@ export async function listen(system: System): Promise<number> {
       if (grant.kind === 'watch') return audience.seat(socket, new ControlRoom(system, socket, grant));
       audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(house, socket, grant, device));
     });
-  });
+  };
+  return { request, upgrade };
+}
 
+/** Starts the viewer's own server, and gives its port. */
+export async function listen(system: System): Promise<number> {
+  const { request, upgrade } = await viewerHandlers(system);
+  const server = createServer(request).on('upgrade', upgrade);
   const port = system.settings.PILLION_VIEWER_PORT;
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
@@ -62,7 +70,7 @@ export async function listen(system: System): Promise<number> {
   return typeof address === 'object' && address ? address.port : port;
 }
 
-function refuse(stream: Duplex, status: number): void {
+export function refuseSocket(stream: Duplex, status: number): void {
   stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () =>
     stream.destroy(),
   );

@@ -7,6 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { execa } from 'execa';
 import { executable, offlineFlags } from './chromium.js';
+import { connectHttp, startHosted } from './hosted.js';
 import { installForNobody } from './ordinary-user.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -31,6 +32,7 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
     ...settings,
   };
   const agents = [];
+  const servers = [];
   const cli = (...args) => {
     // The doctor would otherwise find the keyring of whoever runs the tests.
     const bus = args[0] === 'doctor' && { DBUS_SESSION_BUS_ADDRESS: 'disabled:' };
@@ -47,20 +49,38 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
       agents.push(agent);
       return agent;
     },
+    /** `serve --http`, on a free port. Its `connect` takes a key. */
+    async host(flags = [], serve = ['serve', '--http', '0']) {
+      const server = await startHosted([...command, ...serve, ...flags], { env, cwd: folder });
+      servers.push(server);
+      const connect = async (key, { roots } = {}) => {
+        agents.push(
+          agentOf(await connectHttp(server.url('/mcp'), { 'x-api-key': key }, { client: makeClient(roots) })),
+        );
+        return agents.at(-1);
+      };
+      return { ...server, connect };
+    },
     async end() {
       await Promise.all(agents.map(({ client }) => client.close()));
+      await Promise.all(servers.map((server) => server.signal()));
       await cli('stop', '--force');
       fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }
 
-async function connectAgent({ command, args, env, cwd, roots }) {
+function makeClient(roots) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: roots ? { roots: {} } : {} });
   if (roots)
     client.setRequestHandler(ListRootsRequestSchema, () => ({
       roots: roots.map((root) => ({ uri: pathToFileURL(root).href })),
     }));
+  return client;
+}
+
+async function connectAgent({ command, args, env, cwd, roots }) {
+  const client = makeClient(roots);
   const transport = new StdioClientTransport({
     command: command[0],
     args: [...command.slice(1), 'serve', ...args],
@@ -69,7 +89,11 @@ async function connectAgent({ command, args, env, cwd, roots }) {
     stderr: 'ignore',
   });
   await client.connect(transport);
+  return { ...agentOf(client), pid: transport.pid };
+}
 
+/** A connected client, with short ways to call its tools. */
+export function agentOf(client) {
   /** The reply's text. A failure is thrown, with that text as its message. */
   async function text(name, args = {}, options = {}) {
     const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
@@ -91,7 +115,7 @@ async function connectAgent({ command, args, env, cwd, roots }) {
       go: (url, args) => script(`await page.goto(${JSON.stringify(url)})`, args),
     };
   }
-  return { client, pid: transport.pid, text, json, inLane, lane: async (args) => inLane(await text('openLane', args)) };
+  return { client, text, json, inLane, lane: async (args) => inLane(await text('openLane', args)) };
 }
 
 /** A failed call's code, first line and, for a script, the JSON on its second. */

@@ -73,13 +73,19 @@ export function handoffIn(world: World) {
       approve(_, { lane, jar, deed, ending }) {
         if (deed && ending?.outcome === 'done') of(lane).cdp.call('approve', { lane, jar, deed }).catch(alreadyGone);
       },
-      notify(_, { link, lane, tab, label, reason: given, deed, notifyHuman }) {
+      notify(_, { link, lane, jar, tab, label, reason: given, deed, notifyHuman }) {
         const reason = deed ? `May the agent ${deedInShort(deed)}?` : given;
         if (!link || !notifyHuman) return;
         presenter.notifier.call(link, presenter.desktop, async () => {
           const tabs = await of(lane).cdp.call('listTabs', lane, 500).catch(alreadyGone);
           const shown = tabs?.find((each) => each.tab === tab);
-          return { label, reason, site: shown && siteOf(shown.url), url: presenter.publicUrl(link.token) ?? link.url };
+          return {
+            tenant: jar?.tenant?.id,
+            label,
+            reason,
+            site: shown && siteOf(shown.url),
+            url: presenter.publicUrl(link.token) ?? link.url,
+          };
         });
       },
     },

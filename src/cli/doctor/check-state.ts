@@ -33,7 +33,7 @@ export function checkState(settings: Settings): { paths?: Paths; findings: Findi
 }
 
 function checkFiles(paths: Paths, settings: Settings): Finding[] {
-  const checks: Record<keyof Stored, () => unknown> = {
+  const checks: Record<Exclude<keyof Stored, 'cookies.json'>, () => unknown> = {
     'profile.json': () => rehearseProfile(load(paths, 'profile.json'), settings),
     'secrets.json': () => load(paths, 'secrets.json'),
     'processes.json': () => load(paths, 'processes.json'),

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { System } from '../../actors/system.ts';
 import { isNewer } from '../../core/build.ts';
-import { faultOf, faultText } from '../../core/fault.ts';
+import { fault, faultOf, faultText } from '../../core/fault.ts';
 import {
   type Answers,
   type Greeting,
@@ -15,15 +15,20 @@ import type { ViewerLink } from '../../core/handoff.ts';
 import { jsonLine } from '../../core/json-line.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone } from '../../core/within.ts';
-import { serveMcp } from '../../mcp/server.ts';
+import { mcpServer } from '../../mcp/server.ts';
 import { socketTransport } from '../../mcp/socket-transport.ts';
 import { ownBuild } from '../own-build.ts';
 import { nameSuccessor } from '../succession.ts';
 
 const waiting = { deadlineMs: 140_000 };
+const servedOverHttp = fault(
+  'IN_USE',
+  'this state folder is served by `pillion serve --http`',
+  'connect to that server with a key, or set another PILLION_STATE',
+);
 
 /** Reads a connection's greeting and answers it. A relay sends nothing more until it has the answer. */
-export function welcome(system: System, socket: Socket): void {
+export function welcome(system: System, socket: Socket, { hosted = false } = {}): void {
   const chunks: Buffer[] = [];
   const send = (word: Welcome<unknown>) => socket.write(jsonLine(word));
   const read = (chunk: Buffer) => {
@@ -31,8 +36,8 @@ export function welcome(system: System, socket: Socket): void {
     if (!chunk.includes('\n') && socket.bytesRead <= MAX_GREETING_BYTES) return;
     socket.off('data', read);
     const greeted = readGreeting(Buffer.concat(chunks));
-    if ('code' in greeted) {
-      send({ fault: greeted });
+    if ('code' in greeted || (hosted && greeted.verb === 'serve')) {
+      send({ fault: 'code' in greeted ? greeted : servedOverHttp });
       return socket.destroySoon();
     }
     if (greeted.verb === 'serve' && isNewer(greeted, ownBuild)) {
@@ -60,11 +65,7 @@ async function answer(system: System, socket: Socket, greeted: Greeting): Promis
   if (Object.keys(greeted.desktop).length > 0) presenter.desktop = greeted.desktop;
   switch (greeted.verb) {
     case 'serve':
-      await serveMcp(
-        system,
-        socketTransport(socket, () => system.running),
-        greeted,
-      );
+      await mcpServer(system, greeted).connect(socketTransport(socket, () => system.running));
       return null;
     case 'show': {
       const questions = withheldLinks(system);

@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { built, expandHome } from '../../actors/paths.ts';
 import type { Catalogue } from '../../core/catalogue.ts';
+import { faultOf, faultText } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
+import { endpointOf } from '../http-flag.ts';
 import { relay } from '../relay/relay.ts';
 import { rulesOf, wordsOf } from '../rule-flags.ts';
 import { type Flags, UsageError } from '../verbs.ts';
@@ -10,6 +12,10 @@ import { type Flags, UsageError } from '../verbs.ts';
 export async function run(flags: Flags): Promise<never> {
   const coreOnly = wordsOf(flags, 'tools', ['core']).length > 0;
   const rules = rulesOf(flags);
+  const endpoint = flags.http === undefined ? undefined : endpointOf(String(flags.http));
+  if (endpoint && flags.files)
+    throw new UsageError("--files cannot go with --http: a key's only files are its downloads");
+  if (!endpoint && flags['trust-proxy']) throw new UsageError('--trust-proxy needs --http');
 
   const files = [flags.files ?? []].flat().map((folder) => path.resolve(expandHome(String(folder))));
   const missing = files.find((folder) => !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory());
@@ -19,8 +25,19 @@ export async function run(flags: Flags): Promise<never> {
   const tools = catalogue.tools.filter(
     ({ core, listing }) => (core || !coreOnly) && !rules.denied?.includes(listing.name),
   );
+  if (endpoint) {
+    const { host } = await import('../supervisor/host.ts');
+    const hosting = host(endpoint, { catalogue: { ...catalogue, tools }, rules }, !!flags['trust-proxy']);
+    // A start that fails half-way would be kept alive by its port.
+    process.exit(await hosting.catch(refuseToStart));
+  }
   await relay({ ...catalogue, tools }, rules, files);
   // Exiting hangs up on the supervisor, which cancels this client's calls and leaves its lanes to their TTL.
   await new Promise((flushed) => process.stdout.write('', flushed));
   process.exit(0);
+}
+
+function refuseToStart(error: unknown): number {
+  console.error(faultText(faultOf(error)));
+  return 1;
 }

@@ -9,6 +9,15 @@ export const fence = z.strictObject({
   addresses: z.array(z.string()).optional(),
 });
 
+/** One key of a hosted server: its share, and its own files. */
+export const tenant = z.strictObject({
+  id: z.string(),
+  maxLanes: z.number(),
+  maxTabs: z.number(),
+  downloads: z.string(),
+  cookies: z.string(),
+});
+
 /** What a client's flags say, or what a lane was opened under. Strict, so that a rule is never dropped unread. */
 export const rules = z.strictObject({
   /** Tools. */
@@ -17,6 +26,7 @@ export const rules = z.strictObject({
   fence: fence.optional(),
   confirm: z.array(z.enum(CONFIRMABLE)).optional(),
   denyCredentials: z.boolean().optional(),
+  tenant: tenant.optional(),
 });
 
 /** A cookie jar apart from the profile. Lanes that give the same name share it. */
@@ -25,4 +35,7 @@ export const jarSpec = z.strictObject({
   /** It starts with the profile's cookies for the origins that it may reach. */
   seeded: z.boolean(),
   fence: fence.optional(),
+  tenant: tenant.optional(),
+  /** It starts with its tenant's saved cookies, and saves them. */
+  kept: z.boolean().optional(),
 });

@@ -1,9 +1,11 @@
 import type { z } from 'zod';
-import type { fence, jarSpec, rules } from './rules-schema.ts';
+import { MAIN } from '../backends.ts';
+import type { fence, jarSpec, rules, tenant } from './rules-schema.ts';
 
 // The schemas are apart, so that the relay need not load zod.
 
 export type Fence = z.infer<typeof fence>;
+export type Tenant = z.infer<typeof tenant>;
 export type Rules = z.infer<typeof rules>;
 export type JarSpec = z.infer<typeof jarSpec>;
 
@@ -12,6 +14,9 @@ export function isGuarded({ fence, confirm = [], denyCredentials = false }: Rule
 }
 
 /** The jar of a new lane, unless it can use the profile. A proxy can only be given to a whole jar. */
-export function jarFor(lane: string, isolated: boolean, { fence }: Rules): JarSpec | undefined {
+export function jarFor(lane: string, isolated: boolean, { fence, tenant }: Rules, browser = MAIN): JarSpec | undefined {
+  // A key has one file of cookies, which the jars of two browsers would write over each other.
+  if (tenant)
+    return { name: isolated ? lane : tenant.id, seeded: false, fence, tenant, kept: !isolated && browser === MAIN };
   return isolated || fence ? { name: lane, seeded: !isolated, fence } : undefined;
 }

@@ -5,6 +5,7 @@ import { ORPHAN } from '../tabs.ts';
 import type { Confirmable } from './deed.ts';
 import { liesWithin, urlRefusal } from './fence.ts';
 import { isGuarded, type Rules } from './rules.ts';
+import { tenantRefusal } from './tenancy.ts';
 
 export interface Asking {
   tool: string;
@@ -13,6 +14,8 @@ export interface Asking {
   client: Rules;
   /** Those of the lane that the call names, if there is one. */
   lane?: Rules;
+  /** The tenant that opened that lane, even if it has ended. */
+  owner?: string;
   locked: boolean;
 }
 
@@ -41,6 +44,7 @@ export function verdict(asking: Asking): { refusal: Fault } | { terms: Terms } {
   const stilled = stillness(asking);
   const change = changeIn(asking);
   const refusal =
+    tenantRefusal(asking) ??
     laneRefusal(asking) ??
     (change ? stilled?.(change) : undefined) ??
     addressRefusal(asking) ??

@@ -31,6 +31,6 @@ export const evaluate = defineTool({
       handoff,
     };
     const lists = { notices: some([...aftermath.notices, ...notices]) };
-    return renderReturned({ tab, json, brief, lists }, context.system);
+    return renderReturned({ tab, json, brief, lists }, context);
   },
 });

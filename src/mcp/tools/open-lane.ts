@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { MAIN, unknownBrowser } from '../../core/backends.ts';
-import { PillionError } from '../../core/fault.ts';
+import { fault, PillionError } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';
 import { jarFor } from '../../core/guards/rules.ts';
 import { sourcesOf } from '../../core/settings.ts';
@@ -23,9 +23,15 @@ export const openLane = defineTool({
     if (!source) throw new PillionError(unknownBrowser(browser, [...sources.keys()]));
     const unenforceable = whyUnenforceable(flags, source, system.settings.PILLION_CHROME_ARGS);
     if (unenforceable) throw new PillionError(unenforceable);
+    const { tenant } = flags;
+    if (tenant && system.overview().lanes.filter((each) => each.tenant === tenant.id).length >= tenant.maxLanes) {
+      const next = 'end one with destroyLane, wait for one to expire, or have PILLION_KEY_LANES raised';
+      throw new PillionError(fault('LANE_LIMIT', `this key has all of its ${tenant.maxLanes} lanes open`, next));
+    }
     const lane = randomBytes(8).toString('hex');
+    if (tenant) system.noteOwner(lane, tenant.id);
     const rules = { ...flags, readOnly };
-    const jar = jarFor(lane, isolated, rules);
+    const jar = jarFor(lane, isolated, rules, browser);
     await system.ask((reply) => ({ type: 'lane.open', lane, label, browser, jar, rules, reply }), waiting);
     const unwritten = system.keepLanes();
     if (!unwritten) return lane;

@@ -21,9 +21,10 @@ export const script = defineTool({
     checkWall: z.boolean().default(true).describe('Report a login or captcha as "blocked"; default true'),
   },
   deadlineSeconds: ({ timeoutSeconds }) => timeoutSeconds + QUEUE_SECONDS,
-  async run({ lane, ...rest }, { system, waiting, folders: [folder] }) {
-    const call = { tool: 'script', folder, ...rest } as const;
+  async run({ lane, ...rest }, context) {
+    const { system, waiting, folders } = context;
+    const call = { tool: 'script', folder: folders[0], ...rest } as const;
     const result = await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting);
-    return renderScript(result as CallResult<ScriptOutcome>, system);
+    return renderScript(result as CallResult<ScriptOutcome>, context);
   },
 });

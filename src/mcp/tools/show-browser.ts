@@ -35,9 +35,11 @@ export const showBrowser = defineTool({
     ttlMinutes: ttlMinutes().optional(),
   },
   deadlineSeconds: ({ waitSeconds }) => waitSeconds + 150,
-  async run({ lane, waitSeconds, ...rest }, { system, waiting, terms }) {
+  async run({ lane, waitSeconds, ...rest }, { system, waiting, terms, rules }) {
+    // Nobody sits at a server.
+    const notifyHuman = rest.notifyHuman ?? (!!rules.tenant && !!system.settings.PILLION_WEBHOOK);
     const guards = { guarded: terms.guarded, withheld: terms.confirm.length > 0 };
-    const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest, ...guards } as const;
+    const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest, notifyHuman, ...guards } as const;
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
     const { state, outcome, note, tab, link, withheld } = report;
     const changes = outcome && (await system.cdpOf(lane).call('personChanges', lane).catch(alreadyGone));

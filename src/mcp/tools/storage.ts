@@ -39,6 +39,6 @@ export const storage = defineTool({
     const text = JSON.stringify({ ...JSON.parse(outcome.json), ...told });
     if (text.length <= REPLY_LIMIT) return text;
     const cut = 'there are too many cookies for a reply, and all are in the file; url narrows them';
-    return JSON.stringify({ savedTo: await saveResult(context.system, outcome.json), cut, ...told });
+    return JSON.stringify({ savedTo: await saveResult(context, outcome.json), cut, ...told });
   },
 });

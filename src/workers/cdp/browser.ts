@@ -45,7 +45,8 @@ export class Browser {
     connection.root.once('gone', () => tell({ type: 'disconnected' }));
     tabs.on('opened', ({ lane, id, targetId, opener, session }) => {
       for (const event of CHANGES_ACCESS) session.on(event, () => tell({ type: 'access.changed', lane }));
-      tell({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total: tabs.all().length - 1 });
+      const [total, crowded] = [tabs.all().length - 1, (browser.lanes.get(lane)?.roomForTabs() ?? 0) < 0];
+      tell({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total, crowded });
     });
     // Tabs that go with the connection were lost, not closed, and their lanes are told so.
     tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));
@@ -61,11 +62,11 @@ export class Browser {
     this.connection = connection;
     this.tabs = new Tabs(connection, settings);
     if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
-    this.cookies = new Cookies(connection, this.tabs);
+    this.jars = new Jars(this);
+    this.cookies = new Cookies(connection, this.tabs, this.jars);
     // After the others that turn on the network's events, so that its buffers stand.
     this.capture = new Capture(connection, this.tabs);
-    this.downloads = new Downloads(connection.root, this.tabs, settings);
-    this.jars = new Jars(this);
+    this.downloads = new Downloads(this);
     this.checkpoint = new Checkpoint(this);
     guardLanes(this);
   }

@@ -46,8 +46,9 @@ export const calls: {
     for (const tab of tabs.of(lane)) tab.drive(false);
     return { customised: lanes.get(lane)?.view?.customised ?? false };
   },
-  async countWedged({ tabs }) {
-    const answers = await Promise.all(tabs.all().map((tab) => tab.responsive()));
+  async countWedged({ tabs }, lanes) {
+    const asked = lanes?.flatMap((lane) => tabs.of(lane)) ?? tabs.all();
+    const answers = await Promise.all(asked.map((tab) => tab.responsive()));
     return answers.filter((answered) => !answered).length;
   },
   flushCookies: ({ cookies }) => cookies.flush(),

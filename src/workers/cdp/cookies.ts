@@ -1,5 +1,7 @@
+import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone } from '../../core/within.ts';
 import type { Connection } from './connection.ts';
+import type { Jars } from './jars/jars.ts';
 import type { Session } from './session.ts';
 import type { Tabs } from './tabs.ts';
 import { NO_BODIES } from './walls/responses.ts';
@@ -11,20 +13,23 @@ const BURST_MS = 300;
 export class Cookies {
   readonly #connection: Connection;
   readonly #tabs: Tabs;
+  readonly #jars: Jars;
   #due?: ReturnType<typeof setTimeout>;
 
-  constructor(connection: Connection, tabs: Tabs) {
+  constructor(connection: Connection, tabs: Tabs, jars: Jars) {
+    this.#jars = jars;
     this.#connection = connection;
     this.#tabs = tabs;
-    tabs.on('opened', ({ session, adopted }) => {
-      this.#listen(session);
+    tabs.on('opened', ({ session, adopted, lane }) => {
+      this.#listen(session, lane);
       // Nobody heard what it was sent while there was no connection.
-      if (adopted) this.#flushSoon();
+      if (adopted) this.#flushSoon(lane);
     });
   }
 
   /** Chrome writes at once when a page asks it to clear some cookies, even if there are none. */
   async flush(): Promise<void> {
+    this.#jars.keep();
     const { root } = this.#connection;
     const page = this.#tabs.sessionInProfile();
     const nothing = { origin: 'https://flush.pillion.invalid', storageTypes: 'cookies' };
@@ -32,21 +37,22 @@ export class Cookies {
     await root.send('Browser.getVersion');
   }
 
-  #flushSoon(): void {
+  #flushSoon(lane: LaneId): void {
+    this.#jars.stir(lane);
     this.#due ??= setTimeout(() => {
       this.#due = undefined;
       this.flush().catch(alreadyGone);
     }, BURST_MS);
   }
 
-  #listen(session: Session): void {
+  #listen(session: Session, lane: LaneId): void {
     session.on('Network.responseReceivedExtraInfo', ({ headers }) => {
-      if (Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie')) this.#flushSoon();
+      if (Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie')) this.#flushSoon(lane);
     });
     session.on('Target.attachedToTarget', ({ sessionId }) => {
       const frame = this.#connection.session(sessionId);
       frame.send('Network.enable', NO_BODIES).catch(alreadyGone);
-      this.#listen(frame);
+      this.#listen(frame, lane);
     });
   }
 }

@@ -5,18 +5,19 @@ import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import filenamify from 'filenamify';
 import { isNear, type Source } from '../../core/backends.ts';
-import type { CdpSettings } from '../../core/cdp-api.ts';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';
+import type { Browser } from './browser.ts';
 import type { Session } from './session.ts';
-import type { Tabs } from './tabs.ts';
 
 export interface Download {
   lane: LaneId;
   frameId: string;
   name: string;
+  /** Where it is kept once it is whole. */
+  folder: string;
   ended: Promise<void>;
   end(): void;
   result?: { file: string } | { problem: string };
@@ -33,17 +34,15 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   readonly incoming: string;
   /** One that this turns down is nobody's, and is not kept. */
   admits: (begun: Protocol.Browser.DownloadWillBeginEvent) => boolean = () => true;
-  readonly #folder: string;
   readonly #root: Session;
   readonly #source: Source;
   readonly #downloads = new Map<string, Download>();
 
-  constructor(root: Session, tabs: Tabs, { source, downloads, incoming }: CdpSettings) {
+  constructor({ connection: { root }, tabs, lanes, settings: { source, downloads, incoming }, tell }: Browser) {
     super();
     this.setMaxListeners(0);
     this.#root = root;
     this.#source = source;
-    this.#folder = downloads;
     this.incoming = incoming;
     rmSync(this.incoming, { recursive: true, force: true });
     mkdirSync(this.incoming, { recursive: true });
@@ -55,11 +54,15 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
       const ended = new Promise<void>((resolve) => {
         end = resolve;
       });
-      const download = { lane, frameId, name, ended, end };
+      const download = { lane, frameId, name, folder: lanes.get(lane)?.downloads ?? downloads, ended, end };
       this.#downloads.set(guid, download);
       this.emit('began', download);
     });
-    root.on('Browser.downloadProgress', (progress) => this.#progress(progress));
+    root.on('Browser.downloadProgress', (progress) => {
+      const { guid, state, receivedBytes: bytes } = progress;
+      if (state === 'completed' && this.#downloads.has(guid)) tell({ type: 'downloaded', bytes });
+      this.#progress(progress);
+    });
   }
 
   async allow(browserContextId?: string): Promise<void> {
@@ -124,7 +127,7 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     try {
       if (state === 'completed' && this.#source !== 'own') this.#fetchIn(guid, filePath);
       download.result =
-        state === 'completed' ? { file: this.#keep(guid, download.name) } : { problem: 'it was cut off or cancelled' };
+        state === 'completed' ? { file: this.#keep(guid, download) } : { problem: 'it was cut off or cancelled' };
       if (download.lane === ORPHAN) this.#drop(guid);
     } catch (error) {
       download.result = { problem: messageOf(error) };
@@ -140,9 +143,10 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     copyFileSync(saved, file, fs.constants.COPYFILE_FICLONE);
   }
 
-  #keep(guid: string, suggested: string): string {
+  #keep(guid: string, { name: suggested, folder }: Download): string {
     const name = filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download';
-    const names = namesFor(path.join(this.#folder, name));
+    mkdirSync(folder, { recursive: true });
+    const names = namesFor(path.join(folder, name));
     for (;;) {
       const file = names.next().value;
       try {

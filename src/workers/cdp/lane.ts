@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import type { WallCheck } from '../../core/blocked.ts';
 import type { Aftermath } from '../../core/call.ts';
 import type { Inspection, JarHolds, LaneHolds, ScriptAccess } from '../../core/cdp-api.ts';
-import type { JarSpec } from '../../core/guards/rules.ts';
+import { fault, PillionError } from '../../core/fault.ts';
+import type { JarSpec, Tenant } from '../../core/guards/rules.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
@@ -43,6 +44,22 @@ export class Lane {
     this.pages = new Pages(browser, this, new RefNumbers(lastRef, (lastRef) => this.#tell({ lastRef })));
   }
 
+  get tenant(): Tenant | undefined {
+    return this.jar?.spec.tenant;
+  }
+
+  get downloads(): string {
+    return this.tenant?.downloads ?? this.#browser.settings.downloads;
+  }
+
+  /** How many more tabs its key may have. */
+  roomForTabs(): number {
+    const { tenant } = this;
+    if (!tenant) return Number.POSITIVE_INFINITY;
+    const kin = [...this.#browser.lanes.values()].filter((lane) => lane.tenant?.id === tenant.id);
+    return tenant.maxTabs - this.#browser.tabs.count(kin.map(({ id }) => id));
+  }
+
   tabs(): Tab[] {
     return this.#browser.tabs.of(this.id);
   }
@@ -71,7 +88,12 @@ export class Lane {
   }
 
   async openTab(): Promise<Tab> {
-    const tab = await this.#browser.tabs.open(this.id, await this.context());
+    const context = await this.context();
+    if (this.roomForTabs() <= 0) {
+      const next = 'close some with closeTabs, in any of its lanes, or have PILLION_KEY_TABS raised';
+      throw new PillionError(fault('TAB_LIMIT', `this key has all of its ${this.tenant?.maxTabs} tabs open`, next));
+    }
+    const tab = await this.#browser.tabs.open(this.id, context);
     // The lane may have ended while its tab was opening.
     if (this.#browser.lanes.get(this.id) !== this) await this.#browser.tabs.close([tab]);
     // A process that is sent a page before it has started can crash.
@@ -110,6 +132,7 @@ export class Lane {
   }
 
   async inspect({ tab: id, checkWall, failed, run }: Inspection): Promise<Aftermath> {
+    this.#browser.jars.stir(this.id);
     const tab = this.#browser.tabs.find(id);
     // A page that loops would make every later script fail alike. A dialog, or a slow form on its way, is left alone.
     if (failed && tab && !tab.dialog && !(await tab.responsive())) {

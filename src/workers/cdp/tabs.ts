@@ -65,6 +65,11 @@ export class Tabs extends EventEmitter<Events> {
     return this.all().filter((tab) => tab.lane === lane);
   }
 
+  /** How many tabs these lanes hold, or are opening. */
+  count(lanes: LaneId[]): number {
+    return [...this.all().map(({ lane }) => lane), ...this.#opening].filter((lane) => lanes.includes(lane)).length;
+  }
+
   find(id: TabId): Tab | undefined {
     return this.#tabs.get(id);
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { JarHolds } from '../../../core/cdp-api.ts';
-import type { Fault } from '../../../core/fault.ts';
+import { type Fault, messageOf } from '../../../core/fault.ts';
 import { admitsCookie, sealedReads, useOf } from '../../../core/guards/fence.ts';
 import { hostOf, placeOf } from '../../../core/guards/origins.ts';
 import type { JarSpec } from '../../../core/guards/rules.ts';
@@ -9,6 +9,7 @@ import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import type { Inspector } from '../guards/checkpoint.ts';
 import { Dialler } from './dialler.ts';
+import type { KeptCookies } from './kept-cookies.ts';
 import { FenceProxy, type ProxyPorts } from './proxy.ts';
 
 /** Only these can have a method that writes. */
@@ -17,7 +18,10 @@ const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Ot
 /** A browser context apart from the profile, with the proxy and the checks that keep it inside its fence. */
 export class Jar {
   readonly spec: JarSpec;
+  /** Its cookies may have changed since they were last saved. */
+  stirred = false;
   readonly #browser: Browser;
+  readonly #kept?: KeptCookies;
   readonly #dialler?: Dialler;
   /** Tells writes from reads where the proxy sees only a tunnel. */
   readonly #inspector?: Inspector;
@@ -26,7 +30,8 @@ export class Jar {
   #context?: string;
   #inherited?: Protocol.Network.Cookie[];
 
-  constructor(browser: Browser, spec: JarSpec) {
+  constructor(browser: Browser, spec: JarSpec, kept?: KeptCookies) {
+    this.#kept = kept;
     this.#browser = browser;
     this.spec = spec;
     if (!spec.fence) return;
@@ -82,7 +87,25 @@ export class Jar {
     this.#proxy = undefined;
   }
 
+  /** Saves its cookies, if it is a key's own jar. */
+  async keep(): Promise<void> {
+    const holds = this.#kept && (await this.#holds?.catch(alreadyGone));
+    if (!holds) return;
+    const { root } = this.#browser.connection;
+    const current = async () =>
+      (await root.send('Storage.getCookies', { browserContextId: holds.context })).cookies.map(asParam);
+    await this.#kept?.save(current).catch((error) => {
+      console.error(error);
+      this.#notice(`this key's cookies could not be saved, so a restart would lose new logins: ${messageOf(error)}`);
+    });
+  }
+
+  #notice(text: string): void {
+    for (const lane of this.#browser.lanes.values()) if (lane.jar === this) lane.notice(text);
+  }
+
   async end(): Promise<void> {
+    await this.keep();
     await this.#holds?.catch(alreadyGone);
     await this.#close();
   }
@@ -104,7 +127,7 @@ export class Jar {
     this.#proxy = this.#dialler && (await FenceProxy.open(this.#dialler));
     const { browserContextId } = await root.send('Target.createBrowserContext', this.#proxy?.settings ?? {});
     this.#context = browserContextId;
-    const cookies = (this.#inherited ?? (await this.#seed())).map(asParam);
+    const cookies = this.#inherited?.map(asParam) ?? (await this.#seed());
     const set = (cookies: Protocol.Network.CookieParam[]) =>
       root.send('Storage.setCookies', { cookies, browserContextId });
     // Chrome keeps some old cookies that it would no longer accept, and one such spoils the batch.
@@ -113,11 +136,12 @@ export class Jar {
     return { context: browserContextId, ports: this.#proxy?.ports };
   }
 
-  async #seed(): Promise<Protocol.Network.Cookie[]> {
+  async #seed(): Promise<Protocol.Network.CookieParam[]> {
+    if (this.#kept) return this.#kept.load((text) => this.#notice(text));
     const { seeded, fence = {} } = this.spec;
     if (!seeded) return [];
     const { cookies } = await this.#browser.connection.root.send('Storage.getCookies', {});
-    return cookies.filter(({ domain }) => admitsCookie(fence, domain));
+    return cookies.filter(({ domain }) => admitsCookie(fence, domain)).map(asParam);
   }
 }
 

@@ -2,11 +2,13 @@ import type { JarSpec } from '../../../core/guards/rules.ts';
 import type { LaneId } from '../../../core/tabs.ts';
 import type { Browser } from '../browser.ts';
 import { Jar } from './jar.ts';
+import { KeptCookies } from './kept-cookies.ts';
 
 /** The cookie jars besides the profile, by name. One lasts as long as a lane uses it. */
 export class Jars {
   readonly #browser: Browser;
   readonly #byLane = new Map<LaneId, Jar>();
+  readonly #kept = new Map<string, KeptCookies>();
 
   constructor(browser: Browser) {
     this.#browser = browser;
@@ -18,7 +20,8 @@ export class Jars {
 
   join(lane: LaneId, spec: JarSpec): Jar {
     const jar =
-      [...this.#byLane.values()].find((other) => other.spec.name === spec.name) ?? new Jar(this.#browser, spec);
+      [...this.#byLane.values()].find((other) => other.spec.name === spec.name) ??
+      new Jar(this.#browser, spec, this.#keptFor(spec));
     this.#byLane.set(lane, jar);
     return jar;
   }
@@ -27,6 +30,28 @@ export class Jars {
     const jar = this.#byLane.get(lane);
     this.#byLane.delete(lane);
     if (jar && ![...this.#byLane.values()].includes(jar)) await jar.end();
+  }
+
+  /** Notes that a lane may have changed its cookies. */
+  stir(lane: LaneId | undefined): void {
+    const jar = this.#byLane.get(lane ?? '');
+    if (jar) jar.stirred = true;
+  }
+
+  /** Saves the keys' cookies that may have changed. A person at a viewer may change them at any moment. */
+  keep(): void {
+    const stirred = [...new Set(this.#byLane.values())].filter((jar) => jar.stirred);
+    for (const jar of stirred) {
+      jar.stirred = false;
+      void jar.keep();
+    }
+    for (const { lane } of this.#browser.screens) this.stir(lane);
+  }
+
+  #keptFor({ kept, tenant }: JarSpec): KeptCookies | undefined {
+    if (!kept || !tenant) return undefined;
+    if (!this.#kept.has(tenant.id)) this.#kept.set(tenant.id, new KeptCookies(tenant.cookies));
+    return this.#kept.get(tenant.id);
   }
 
   /** Takes up the jars of an earlier worker, before any new one can take their ports. */

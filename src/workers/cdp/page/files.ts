@@ -11,8 +11,11 @@ export class Files {
   readonly #folders: string[];
   readonly #state: string;
   readonly #mask: Mask;
+  readonly #sealed: boolean;
 
-  constructor(folders: string[], state: string, mask: Mask) {
+  /** `sealed` is for a caller who is not this machine's owner, and may not even learn what else is on its disk. */
+  constructor(folders: string[], state: string, mask: Mask, { sealed = false } = {}) {
+    this.#sealed = sealed;
     this.#state = state;
     this.#mask = mask;
     this.#folders = folders;
@@ -21,7 +24,12 @@ export class Files {
   /** The real path of a file that a caller named, which need not exist, if it lies in one of the folders. */
   async allowed(given: string): Promise<string> {
     const named = given.startsWith('file:') ? fileURLToPath(given) : given.replace(/^~(?=$|[/\\])/, () => os.homedir());
-    const file = await realPath(path.resolve(this.#folders[0] ?? '', named)).catch((cause) => {
+    const [first = ''] = this.#folders;
+    if (this.#sealed && !(path.resolve(first, named) + path.sep).startsWith(first + path.sep)) {
+      const what = `${quote(given, 500)} leads outside this key's downloads`;
+      throw new PillionError(fault('PATH_NOT_ALLOWED', what, 'give a plain name, such as "page.txt"'));
+    }
+    const file = await realPath(path.resolve(first, named)).catch((cause) => {
       throw new PillionError(
         fault('BAD_ARGUMENT', `${quote(given, 500)} is no usable path: ${quote(messageOf(cause))}`, 'correct it'),
         { cause },

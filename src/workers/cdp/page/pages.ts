@@ -37,10 +37,12 @@ export class Pages {
 
   async run(tab: Tab, call: PageCall, secrets: Secret[]): Promise<PageOutcome> {
     const [browser, page, abort] = [this.#browser, this.of(tab), new AbortController()];
-    const { downloads } = browser.settings;
-    const files = new Files([...call.folders, downloads], path.dirname(downloads), (text) =>
-      maskOf(hiddenOf(secrets))(text),
-    );
+    const state = path.dirname(browser.settings.downloads);
+    const { tenant, downloads } = this.#lane;
+    const mask = (text: string) => maskOf(hiddenOf(secrets))(text);
+    const files = tenant
+      ? new Files([downloads], state, mask, { sealed: true })
+      : new Files([...call.folders, downloads], state, mask);
     tab.drive(true);
     page.watchErrors(browser.capture);
     this.#running.set(abort, page);
@@ -50,6 +52,7 @@ export class Pages {
       return await oversee(job, call, () => runPageTool(job, call));
     } finally {
       this.#running.delete(abort);
+      browser.jars.stir(this.#lane.id);
     }
   }
 

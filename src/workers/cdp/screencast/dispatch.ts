@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { pastes } from '../../../core/guards/tenancy.ts';
 import type { Size } from '../../../core/screen.ts';
 import type { KeyInput, PageInput } from '../../../core/viewer-message.ts';
 import type { Escort } from './escort.ts';
@@ -21,6 +22,7 @@ export async function dispatch(escort: Escort, input: PageInput, size: Size): Pr
   const { session } = escort.tab;
   // Awaited for every kind of input, so that none overtakes another.
   const hand = Hand.in(await escort.session);
+  if (!escort.mayReadClipboard && readsClipboard(input)) return;
   switch (input.type) {
     case 'key':
       return session.send('Input.dispatchKeyEvent', keyEvent(input));
@@ -39,6 +41,11 @@ export async function dispatch(escort: Escort, input: PageInput, size: Size): Pr
     case 'touch':
       return hand.touch(input, size);
   }
+}
+
+/** On Linux the middle button pastes whatever was last selected, in any tab. The person's own paste comes as text. */
+function readsClipboard(input: PageInput): boolean {
+  return input.type === 'key' ? pastes(input, input.modifiers) : input.type === 'pointer' && input.button === 'middle';
 }
 
 function keyEvent({ down, key, code, keyCode, modifiers }: KeyInput): Protocol.Input.DispatchKeyEventRequest {

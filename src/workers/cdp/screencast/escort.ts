@@ -60,6 +60,11 @@ export class Escort extends EventEmitter<{ news: [TabNews]; focus: [has: boolean
     this.ready = this.session.then((session) => this.#begin(session)).catch(alreadyGone);
   }
 
+  /** Chrome has one clipboard, so on a hosted server it may hold what another key copied. */
+  get mayReadClipboard(): boolean {
+    return !this.#browser.lanes.get(this.tab.lane)?.tenant;
+  }
+
   /** Asks on behalf of a control in a frame. The person can use only one at a time. */
   pose(question: Question, frameId: string, settle: Parameters<Questions['pose']>[2]): void {
     this.questions.withdraw(({ kind }) => kind === 'options' || kind === 'value' || kind === 'files');
@@ -122,7 +127,7 @@ export class Escort extends EventEmitter<{ news: [TabNews]; focus: [has: boolean
   }
 
   async #passCopy(known: string | undefined): Promise<void> {
-    const text = known ?? (await readClipboard(this.#browser.connection));
+    const text = known ?? (this.mayReadClipboard && (await readClipboard(this.#browser.connection)));
     if (text) this.emit('news', { type: 'copied', text });
   }
 

@@ -111,7 +111,7 @@ async function invoke(job: Job, tool: Offered, input: object): Promise<{ body?: 
   }
 }
 
-async function outcomeOf({ files, browser }: Job, answer: Protocol.WebMCP.ToolRespondedEvent) {
+async function outcomeOf({ files, lane }: Job, answer: Protocol.WebMCP.ToolRespondedEvent) {
   const { status, output, errorText, exception, invocationId } = answer;
   const failed = (what: string) => ({
     fault: fault('PAGE_TOOL_FAILED', what, "check the input against the tool's schema, and observe the page"),
@@ -122,6 +122,6 @@ async function outcomeOf({ files, browser }: Job, answer: Protocol.WebMCP.ToolRe
   if (status === 'Error' || output?.isError === true) return failed(`the page's tool said ${quoteVisibly(text, 3000)}`);
   const whole = quoteVisibly(text, Number.POSITIVE_INFINITY);
   if (whole.length <= ROOM) return { body: `result ${whole}` };
-  const file = await files.save(`${browser.settings.downloads}/result-${invocationId.slice(0, 8)}.txt`, whole);
+  const file = await files.save(`${lane.downloads}/result-${invocationId.slice(0, 8)}.txt`, whole);
   return { body: `result ${quoteVisibly(text, 2000)}\nsaved ${quote(file, 4000)}` };
 }

@@ -13,7 +13,7 @@ import { requireDocument } from '../require-document.ts';
 type Wanted = PageArguments['screenshot'];
 
 export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome> {
-  const { page, files, browser } = job;
+  const { page, files, lane } = job;
   const { format, saveTo } = wanted;
   refuseClashes(wanted);
   if (saveTo !== undefined) await files.allowed(saveTo);
@@ -30,7 +30,7 @@ export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome>
   // The page may have moved on meanwhile.
   await refuseOutsideFiles(job);
 
-  const unnamed = () => path.join(browser.settings.downloads, `page-${randomBytes(4).toString('hex')}.pdf`);
+  const unnamed = () => path.join(lane.downloads, `page-${randomBytes(4).toString('hex')}.pdf`);
   const named = saveTo ?? (format === 'pdf' ? unnamed() : undefined);
   const file = named && (await files.save(named, Buffer.from(data, 'base64')));
   const head = [...(await headOf(job, { early })), ...(line ? [line] : [])];

@@ -1,0 +1,100 @@
+import { EventEmitter, once } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
+import { type Paths, pathsOf, prepareFolders } from '../../actors/paths.ts';
+import { System } from '../../actors/system.ts';
+import { fault, faultText, PillionError, traceOf } from '../../core/fault.ts';
+import { whyUnenforceable } from '../../core/guards/enforceable.ts';
+import { parseSettings, type Variables } from '../../core/settings.ts';
+import { quote } from '../../core/text.ts';
+import { alreadyGone, within } from '../../core/within.ts';
+import { Front } from '../../hosted/front.ts';
+import { Keys } from '../../hosted/keys.ts';
+import { DRAIN_MS, parseLimits } from '../../hosted/limits.ts';
+import { log } from '../../hosted/log.ts';
+import { type Endpoint, Port } from '../../hosted/port.ts';
+import { type Offer, Tenants } from '../../hosted/tenants.ts';
+import { viewerHandlers } from '../../web/listen.ts';
+import { ownSettings } from '../own-settings.ts';
+import { claimSocket } from './claim-socket.ts';
+import { welcome } from './welcome.ts';
+
+const ON_LOOPBACK = ['127.0.0.1', '0.0.0.0', '::'];
+
+/** `pillion serve --http`: the folder's supervisor, in the foreground. Gives the exit code once it has stopped. */
+export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean): Promise<number> {
+  const keys = new Keys(process.env.PILLION_API_KEYS);
+  // Chrome and scripts would inherit them.
+  delete process.env.PILLION_API_KEYS;
+  const limits = parseLimits(process.env);
+  const { PILLION_BROWSER, PILLION_CHROME_ARGS } = parseSettings(process.env);
+  const unenforceable = whyUnenforceable(offer.rules, PILLION_BROWSER, PILLION_CHROME_ARGS);
+  if (unenforceable)
+    throw new PillionError({ ...unenforceable, next: 'change that setting or flag; --http always limits addresses' });
+
+  const signals = new EventEmitter<{ signal: [string] }>();
+  const signalled = once(signals, 'signal');
+  for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(name, () => signals.emit('signal', name));
+  process.on('uncaughtException', (error) => log('error', { trace: traceOf(error) }));
+  process.stderr.on('error', alreadyGone);
+
+  const port = await Port.open(endpoint);
+  const onLoopback = ON_LOOPBACK.includes(endpoint.host);
+  const named = `http://${endpoint.host.includes(':') ? `[${endpoint.host}]` : endpoint.host}:${port.number}/`;
+  const local = onLoopback ? `http://127.0.0.1:${port.number}/` : named;
+  const { system, socket } = await supervise(pathsOf(), variablesFor(onLoopback ? undefined : named), local);
+  const tenants = new Tenants(system, offer, limits);
+  await tenants.endOutdatedLanes(keys.tenants);
+  const front = new Front({ system, tenants, keys, limits, trustProxy, viewer: await viewerHandlers(system) });
+  port.front = front;
+  front.probes.wakeBrowser();
+  log('listening', { url: `${named}mcp`, links: system.settings.PILLION_PUBLIC_URL ?? local, tenants: keys.tenants });
+  for (const warning of system.warnings) log('warning', { cause: faultText(warning) });
+
+  void signalled.then(async ([why]) => {
+    log('draining', { why, seconds: DRAIN_MS / 1000 });
+    await within(DRAIN_MS, Promise.race([front.calls.drain(), once(signals, 'signal')]));
+    stop(system, why);
+  });
+  const why = await system.stopped;
+  socket.close();
+  await port.close();
+  log('stopped', { why });
+  return why.startsWith('a fault') ? 1 : 0;
+}
+
+/** A server has no desktop to open a window on, and does not stop for want of callers. */
+function variablesFor(address: string | undefined): Variables {
+  const own = ownSettings();
+  const { PILLION_PRESENTER: presenter, PILLION_PUBLIC_URL = address } = parseSettings(own);
+  return {
+    ...own,
+    PILLION_PUBLIC_URL,
+    PILLION_IDLE_STOP: '0',
+    PILLION_PRESENTER: presenter === 'none' ? 'none' : 'web',
+  };
+}
+
+async function supervise(paths: Paths, variables: Variables, local: string) {
+  prepareFolders(paths);
+  const start = () => new System(paths, variables, async (token) => `${local}${token}/`);
+  let system!: System;
+  const socket = await claimSocket(paths, () => {
+    system = start();
+    return (socket) => welcome(system, socket, { hosted: true });
+  });
+  if (!socket) {
+    const what = `another Pillion is using the state folder ${quote(paths.state, 500)}`;
+    throw new PillionError(fault('IN_USE', what, 'run `pillion stop`, or give this server a PILLION_STATE of its own'));
+  }
+  // A Chrome that outlived a crash brings the settings that it was started with.
+  if (!isDeepStrictEqual(system.settings, parseSettings(variables))) {
+    stop(system, 'its settings changed');
+    await system.stopped;
+    system = start();
+  }
+  return { system, socket };
+}
+
+function stop(system: System, why: string): void {
+  system.send({ type: 'stop', force: true, why, reply: { answer() {}, refuse() {} } });
+}
