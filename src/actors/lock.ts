@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import type { Paths } from './paths.ts';
 import { read, save } from './store.ts';
 
-export interface LockState {
+interface LockState {
   locked: boolean;
   /** When a lock that was lifted for a while closes again, in milliseconds since 1970. */
   closesAt?: number;

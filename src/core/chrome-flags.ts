@@ -1,7 +1,7 @@
 import type { DisplayKind } from './browser-facts.ts';
 import { displayFlags } from './display-flags.ts';
 
-export interface ChromeLaunch {
+interface ChromeLaunch {
   profile: string;
   /** With none, Chrome is driven through a pipe. */
   port?: number;

@@ -1,6 +1,6 @@
 import type { Fault } from './fault.ts';
 
-export const RESTART_BUDGET = 3;
+const RESTART_BUDGET = 3;
 /** A connection that is lost more often than this is given a new Chrome. */
 export const RECONNECT_BUDGET = 10;
 /** A browser that has run this long has earned its budget back. */

@@ -35,7 +35,7 @@ const failure = z.object({
   line: z.number().optional(),
 });
 
-export const taskResult = z.object({ json: z.string().default('null'), failure: failure.optional() });
+const taskResult = z.object({ json: z.string().default('null'), failure: failure.optional() });
 
 /** A caller's code shares the host's process, so what the host sends is checked like any outside input. */
 export const hostAnswer = taskResult.extend({ id: z.number(), logs: z.array(z.string()), line: z.number() });

@@ -6,7 +6,7 @@ export type TabId = string;
 
 /** The lane that holds the tabs which a person opened. */
 export const ORPHAN = 'orphan';
-export const TABS_PER_LANE = 12;
+const TABS_PER_LANE = 12;
 
 export interface TabInfo {
   tab: TabId;

@@ -8,7 +8,7 @@ import type { LaneId, TabId } from '../core/tabs.ts';
 import { action, task, watcher } from './effect.ts';
 import { steps } from './steps.ts';
 
-export interface ShowRequest {
+interface ShowRequest {
   /** `undefined` opens a new tab. */
   tab?: TabId;
   reason?: string;
@@ -50,14 +50,14 @@ export type HandoffNews =
   /** `unreported` is the ending, if no waiting call could be told of it. */
   | { type: 'handoff.ended'; unreported?: Ending };
 
-export interface HandoffInput {
+interface HandoffInput {
   lane: LaneId;
   label?: string;
   jar?: JarSpec;
   timeoutMs: number;
 }
 
-export interface HandoffContext extends HandoffInput {
+interface HandoffContext extends HandoffInput {
   tab?: TabId;
   reason?: string;
   until: Until;

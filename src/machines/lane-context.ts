@@ -27,7 +27,7 @@ export interface LaneInput {
   past?: LaneRecord;
 }
 
-export interface QueuedCall {
+interface QueuedCall {
   call: Call;
   reply: Reply<CallResult>;
 }

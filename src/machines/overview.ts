@@ -36,7 +36,7 @@ export interface LaneOverview {
   };
 }
 
-export interface BrowserOverview {
+interface BrowserOverview {
   name: string;
   state: string;
   states: string[];

@@ -36,9 +36,9 @@ export interface Inheritance extends Pick<Registry, 'lanes' | 'ended'> {
   whyUnknown?: string;
 }
 
-export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'jar' | 'rules' | 'past'>;
+type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'jar' | 'rules' | 'past'>;
 
-export interface SupervisorContext extends Policy {
+interface SupervisorContext extends Policy {
   lanes: ReadonlyMap<LaneId, ActorRefFrom<typeof laneMachine>>;
   /** Why the most recent lanes ended. */
   ended: ReadonlyMap<LaneId, string>;

@@ -14,14 +14,14 @@ export const HIDDEN_DISPLAYS = {
   },
 };
 
-export type HiddenDisplay = keyof typeof HIDDEN_DISPLAYS;
+type HiddenDisplay = keyof typeof HIDDEN_DISPLAYS;
 
 /** Where another VNC server is installed too, `Xvnc` may be that one's. */
 export function locate(program: string): string | undefined {
   return (program === 'Xvnc' && findProgram('Xtigervnc')) || findProgram(program);
 }
 
-export function missingFor(kind: HiddenDisplay): string[] {
+function missingFor(kind: HiddenDisplay): string[] {
   return HIDDEN_DISPLAYS[kind].programs.filter((program) => !locate(program));
 }
 

@@ -1,6 +1,6 @@
 import { clip } from '../text.ts';
 
-export interface Bounds {
+interface Bounds {
   entries: number;
   characters: number;
 }

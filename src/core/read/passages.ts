@@ -42,7 +42,7 @@ export function matchingPassages(blocks: Block[], query: string, plain: boolean)
   });
 }
 
-export interface Match {
+interface Match {
   trail: Block[];
   blocks: Block[];
 }

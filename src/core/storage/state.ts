@@ -78,7 +78,7 @@ const state = z
   .transform(({ cookies = [], origins = [] }) => ({ cookies, origins }));
 
 export type NewCookie = z.output<typeof cookie>;
-export type StorageState = z.output<typeof state>;
+type StorageState = z.output<typeof state>;
 export type Items = { name: string; value: string }[];
 
 /** `url` serves the cookies that name no site. */

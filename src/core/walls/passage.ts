@@ -9,7 +9,7 @@ const QUIET_MS = 1500;
 const RESTLESS_MS = 6000;
 const SECOND_FACTOR_SEGMENTS = ['2fa', 'mfa', 'otp', 'two-factor', 'two_factor'];
 
-export interface Sighting {
+interface Sighting {
   /** Missing if the page could not be checked. */
   page?: Measurement;
   /** The page is loading, awaits an answer or is about to refresh. */

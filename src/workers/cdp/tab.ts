@@ -13,7 +13,7 @@ import { WallSensor } from './walls/sensor.ts';
 const ANSWER_MS = 1000;
 const LEAVE_MS = 10_000;
 
-export interface TabIdentity {
+interface TabIdentity {
   id: TabId;
   lane: LaneId;
   /** Also the id of the main frame. */

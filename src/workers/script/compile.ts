@@ -5,7 +5,7 @@ import { recursive } from 'acorn-walk';
 const FILENAME = 'pillion-script';
 const MARK = '__pillionLine';
 
-export type Scope = Record<string, unknown>;
+type Scope = Record<string, unknown>;
 
 export class InvalidScript extends Error {
   readonly line?: number;

@@ -4,7 +4,7 @@ import type { Exchange, Headers, SocketMessage } from '../../../core/capture/exc
 import type { Session } from '../session.ts';
 import type { Source } from './source.ts';
 
-export const TRAFFIC_BOUNDS = { entries: 1000, characters: 4_000_000 };
+const TRAFFIC_BOUNDS = { entries: 1000, characters: 4_000_000 };
 const MAX_URL = 8000;
 const MAX_HEADER = 4000;
 const MAX_MESSAGE = 2000;

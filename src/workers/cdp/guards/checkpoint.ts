@@ -8,7 +8,7 @@ export type Paused = Protocol.Fetch.RequestPausedEvent;
 type Stop = Protocol.Network.ErrorReason | undefined;
 
 /** Whose request it is. A worker has a cookie jar, but no lane. */
-export interface Sender {
+interface Sender {
   context?: string;
   lane?: LaneId;
 }

@@ -7,7 +7,7 @@ import { mapHost } from '../../../core/guards/host-rules.ts';
 import type { Place } from '../../../core/guards/origins.ts';
 import type { Fence } from '../../../core/guards/rules.ts';
 
-export type Resolver = (name: string) => Promise<string[]>;
+type Resolver = (name: string) => Promise<string[]>;
 
 const REMEMBERED_HOSTS = 200;
 

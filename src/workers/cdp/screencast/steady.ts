@@ -11,7 +11,7 @@ const POLL_MS = 50;
 const AS_IT_IS = { width: 0, height: 0 };
 
 /** Whose tabs follow the display. */
-export type Exempt = (tab: Tab) => boolean;
+type Exempt = (tab: Tab) => boolean;
 
 const steadies = new WeakMap<Browser, Steady>();
 
