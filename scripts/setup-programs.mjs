@@ -42,8 +42,9 @@ export async function installPrograms(findMissing, machine = thisMachine()) {
 /** Looks with Pillion's own code, so that the two cannot disagree. It needs the dependencies. */
 export async function missingPrograms({ tests = false } = {}) {
   const { evaluateSource } = await import('./bundling.mjs');
-  const [{ findChrome, findProgram }, { findXvnc }] = await Promise.all([
+  const [{ findChrome }, { findProgram }, { findXvnc }] = await Promise.all([
     evaluateSource('src/actors/find-chrome.ts'),
+    evaluateSource('src/actors/find-program.ts'),
     evaluateSource('src/actors/display/choose.ts'),
   ]);
   const missing = [];

@@ -1,13 +1,9 @@
 import path from 'node:path';
-import which from 'which';
 import { fault, PillionError } from '../core/fault.ts';
 import { quote } from '../core/text.ts';
+import { findProgram } from './find-program.ts';
 import { expandHome } from './paths.ts';
 import { howToInstall } from './this-system.ts';
-
-export function findProgram(name: string): string | undefined {
-  return which.sync(name, { nothrow: true }) ?? undefined;
-}
 
 /** The browser that `variable` names, or else the person's own Chrome or Chromium. */
 export function findChrome(setting: string | undefined, variable = 'PILLION_CHROME'): string {

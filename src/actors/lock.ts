@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import type { Paths } from './paths.ts';
-import { read, save } from './store.ts';
+import { read, save } from './stored-files.ts';
 
 interface LockState {
   locked: boolean;

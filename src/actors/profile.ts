@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Variables } from '../core/settings.ts';
 import type { Paths } from './paths.ts';
-import { load, save } from './store.ts';
+import { load, save } from './stored-files.ts';
 
 const STORE_FLAG = '--password-store=';
 

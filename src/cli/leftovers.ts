@@ -1,7 +1,7 @@
 import { unrecorded } from '../actors/ledger.ts';
 import type { Paths } from '../actors/paths.ts';
 import { isRunning } from '../actors/processes.ts';
-import { read } from '../actors/store.ts';
+import { read } from '../actors/stored-files.ts';
 import type { LaneRecord } from '../core/registry.ts';
 import { ORPHAN } from '../core/tabs.ts';
 

@@ -2,8 +2,9 @@ import type { CallResult, ScriptOutcome } from '../core/call.ts';
 import { faultText } from '../core/fault.ts';
 import { clip, quote } from '../core/text.ts';
 import type { ToolContext, ToolReply } from './define-tool.ts';
-import { renderReturned, saveResult, some } from './render-returned.ts';
+import { renderReturned, some } from './render-returned.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
+import { saveResult } from './save-result.ts';
 
 const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(text?) or openDialog.dismiss().';
 

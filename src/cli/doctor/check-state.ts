@@ -3,7 +3,7 @@ import path from 'node:path';
 import { findDesktop } from '../../actors/desktop.ts';
 import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
 import { prepareProfile } from '../../actors/profile.ts';
-import { load, save } from '../../actors/store.ts';
+import { load, save } from '../../actors/stored-files.ts';
 import { messageOf } from '../../core/fault.ts';
 import type { Stored } from '../../core/formats.ts';
 import type { Settings } from '../../core/settings.ts';

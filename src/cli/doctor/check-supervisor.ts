@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Paths } from '../../actors/paths.ts';
-import { load } from '../../actors/store.ts';
+import { load } from '../../actors/stored-files.ts';
 import type { Status } from '../../core/greeting.ts';
 import { count, quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';

@@ -1,15 +1,8 @@
 import type { Socket } from 'node:net';
 import type { System } from '../../actors/system.ts';
 import { isNewer } from '../../core/build.ts';
-import { fault, faultOf, faultText } from '../../core/fault.ts';
-import {
-  type Answers,
-  type Greeting,
-  MAX_GREETING_BYTES,
-  readGreeting,
-  type Status,
-  type Welcome,
-} from '../../core/greeting.ts';
+import { fault, faultOf } from '../../core/fault.ts';
+import { type Answers, type Greeting, MAX_GREETING_BYTES, readGreeting, type Welcome } from '../../core/greeting.ts';
 import { deedInShort } from '../../core/guards/deed.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import { jsonLine } from '../../core/json-line.ts';
@@ -19,6 +12,7 @@ import { mcpServer } from '../../mcp/server.ts';
 import { socketTransport } from '../../mcp/socket-transport.ts';
 import { ownBuild } from '../own-build.ts';
 import { nameSuccessor } from '../succession.ts';
+import { statusOf } from './status-of.ts';
 
 const waiting = { deadlineMs: 140_000 };
 const servedOverHttp = fault(
@@ -98,30 +92,4 @@ function withheldLinks(system: System): { url: string; what: string }[] {
     const what = `${label ? quote(label) : 'An agent'} ${deed ? `wants to ${deedInShort(deed)}` : 'has called for you'}.`;
     return link && withheld ? { url: link.url, what } : [];
   });
-}
-
-function statusOf(system: System): Status {
-  system.checkClock();
-  const { supervisor, browser, onScreen, claims, tabs, lanes, states, chrome } = system.overview();
-  const display = system.display();
-  return {
-    supervisor,
-    browser,
-    display: display.kind,
-    displayWhy: display.why,
-    presenter: system.presenter.kind,
-    onScreen,
-    claims,
-    tabs,
-    lanes: lanes.map(({ lane, label, tabs, handoff, states }) => ({
-      lane,
-      label,
-      tabs: tabs.length,
-      handoff: handoff.state,
-      states,
-    })),
-    states,
-    warnings: system.warnings.map(faultText),
-    pids: { supervisor: process.pid, chrome: chrome?.pid ?? null, display: display.pid ?? null },
-  };
 }

@@ -1,7 +1,7 @@
 import { rank } from '../page/rank.ts';
 import { clip } from '../text.ts';
 import { type Block, joinBlocks, textOf } from './block.ts';
-import { cutAfter } from './fence.ts';
+import { cutAfter } from './cut-after.ts';
 
 const MAX_PASSAGE = 1200;
 const MAX_CONTEXT = 400;

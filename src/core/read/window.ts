@@ -1,6 +1,7 @@
 import { fault, PillionError } from '../fault.ts';
 import { type Block, joinBlocks } from './block.ts';
-import { cutAfter, harmless } from './fence.ts';
+import { cutAfter } from './cut-after.ts';
+import { harmless } from './harmless.ts';
 import { matchingPassages, writeMatch } from './passages.ts';
 
 const PASSAGES_AT_ONCE = 8;

@@ -3,8 +3,9 @@ import { fault, PillionError } from '../../core/fault.ts';
 import { lane } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, pageDeadline, renderPage } from '../page-call.ts';
-import { saveResult, some } from '../render-returned.ts';
+import { some } from '../render-returned.ts';
 import { REPLY_LIMIT } from '../reply-limit.ts';
+import { saveResult } from '../save-result.ts';
 
 const FIELDS = ['url', 'cookies', 'path'] as const;
 /** What each verb takes. It needs all but `url`. */

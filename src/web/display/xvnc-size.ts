@@ -5,7 +5,7 @@ import path from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { VNC_GREETING } from '../../actors/display/greet-vnc.ts';
 import { displayVariables } from '../../actors/display/variables.ts';
-import { findProgram } from '../../actors/find-chrome.ts';
+import { findProgram } from '../../actors/find-program.ts';
 import type { DisplayFacts } from '../../core/browser-facts.ts';
 import type { ScreenSize, Size } from '../../core/screen.ts';
 import { within } from '../../core/within.ts';
