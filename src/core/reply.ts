@@ -5,3 +5,6 @@ export interface Reply<Value> {
   answer(value: Value): void;
   refuse(fault: Fault): void;
 }
+
+/** For a request whose answer nobody waits for. */
+export const UNHEARD: Reply<unknown> = { answer() {}, refuse() {} };

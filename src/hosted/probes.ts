@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { version } from '../../package.json';
 import type { System } from '../actors/system.ts';
 import { MAIN } from '../core/backends.ts';
+import { UNHEARD } from '../core/reply.ts';
 import { alreadyGone } from '../core/within.ts';
 import type { Calls } from './calls.ts';
 import type { Metrics } from './metrics.ts';
@@ -40,7 +41,7 @@ export class Probes {
 
   /** A server that is not ready is sent no call, so no call would start its Chrome. */
   wakeBrowser(): void {
-    this.#system.send({ type: 'browser.need', browser: MAIN, reply: { answer() {}, refuse() {} } });
+    this.#system.send({ type: 'browser.need', browser: MAIN, reply: UNHEARD });
   }
 
   /** Chrome itself must answer. However many ask, it is asked once at a time. */

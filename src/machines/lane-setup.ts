@@ -2,7 +2,7 @@ import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
 import type { Aftermath, Call, CallResult, Outcome } from '../core/call.ts';
 import type { Fault } from '../core/fault.ts';
 import type { JarSpec } from '../core/guards/rules.ts';
-import type { Reply } from '../core/reply.ts';
+import { type Reply, UNHEARD } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
 import { action, task } from './effect.ts';
 import { type HandoffEvent, handoffMachine } from './handoff.ts';
@@ -47,7 +47,6 @@ export interface Closing {
 export const PREPARE_DEADLINE_MS = 90_000;
 const WARM_MS = 120_000;
 const MAX_NOTICES = 10;
-const ANSWERED: Reply<CallResult> = { answer() {}, refuse() {} };
 
 const toHandoff = (event: HandoffEvent) => event;
 const toSupervisor = (news: LaneNews) => news;
@@ -79,7 +78,7 @@ export const laneSetup = setup({
       if (!cause) return;
       enqueue(() => running(context).reply.refuse(cause));
       // The call may keep its place while its work is being stopped.
-      enqueue.assign({ queue: context.queue.with(0, { ...running(context), reply: ANSWERED }) });
+      enqueue.assign({ queue: context.queue.with(0, { ...running(context), reply: UNHEARD }) });
     }),
     refuseWithNotices: steps(({ context, enqueue }) => {
       const cause = callRefusal(context);

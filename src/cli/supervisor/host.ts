@@ -4,6 +4,7 @@ import { type Paths, pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { System } from '../../actors/system.ts';
 import { fault, faultText, PillionError, traceOf } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';
+import { UNHEARD } from '../../core/reply.ts';
 import { parseSettings, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';
@@ -96,5 +97,5 @@ async function supervise(paths: Paths, variables: Variables, local: string) {
 }
 
 function stop(system: System, why: string): void {
-  system.send({ type: 'stop', force: true, why, reply: { answer() {}, refuse() {} } });
+  system.send({ type: 'stop', force: true, why, reply: UNHEARD });
 }

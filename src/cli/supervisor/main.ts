@@ -2,6 +2,7 @@ import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { System } from '../../actors/system.ts';
 import { faultOf, traceOf } from '../../core/fault.ts';
 import type { Welcome } from '../../core/greeting.ts';
+import { UNHEARD } from '../../core/reply.ts';
 import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings } from '../../core/settings.ts';
 import { alreadyGone } from '../../core/within.ts';
@@ -40,9 +41,7 @@ async function supervise(): Promise<void> {
   if (!server || !system) return;
 
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
-    process.on(signal, () =>
-      system?.send({ type: 'stop', force: true, why: signal, reply: { answer() {}, refuse() {} } }),
-    );
+    process.on(signal, () => system?.send({ type: 'stop', force: true, why: signal, reply: UNHEARD }));
   }
   await system.stopped;
   // Only now may another supervisor start: the profile is free, or the records are ready for it.

@@ -23,9 +23,7 @@ export class Drawing {
 
   set(on: boolean): void {
     this.#on = on;
-    this.#session ??= this.#connection.root
-      .send('Target.attachToTarget', { targetId: this.#tab.targetId, flatten: true })
-      .then(({ sessionId }) => this.#connection.session(sessionId));
+    this.#session ??= this.#connection.attach(this.#tab.targetId);
     this.#session.then((session) => this.#apply(session), alreadyGone);
   }
 

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { type BoundedLog, keep } from '../../../core/capture/bounded-log.ts';
 import { levelOf, type Message, type Place, spell, textOf } from '../../../core/capture/console-text.ts';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { NetworkLog } from './network-log.ts';
 import type { Source } from './source.ts';
@@ -158,7 +159,7 @@ export class ConsoleEar {
     // A page that comes back from the cache has its messages replayed.
     const old = (this.#stamps.get(told.timestamp) ?? this.#navigations) < this.#navigations;
     if (!old) this.#stamps.set(told.timestamp, this.#navigations);
-    if (this.#stamps.size > CONSOLE_BOUNDS.entries * 2) this.#stamps.delete(this.#stamps.keys().next().value ?? 0);
+    dropOldest(this.#stamps, CONSOLE_BOUNDS.entries * 2);
     if (this.#replayed) return void this.#replayed.push(told);
     if (!this.#close || old || ('type' in told && NOT_MESSAGES.test(told.type))) return;
     this.#add(saidIn(told));

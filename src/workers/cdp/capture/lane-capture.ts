@@ -1,6 +1,7 @@
 import { BoundedLog } from '../../../core/capture/bounded-log.ts';
 import type { Message } from '../../../core/capture/console-text.ts';
 import { REDACTED } from '../../../core/capture/redact.ts';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import { hiddenOf, type Mask, maskOf } from '../../../core/secrets/mask.ts';
 import type { Secret } from '../../../core/secrets/secret.ts';
 import { CONSOLE_BOUNDS } from './console-ear.ts';
@@ -22,7 +23,7 @@ export class LaneCapture {
     if (!/^https?:\/\//.test(origin)) return;
     this.origins.delete(origin);
     this.origins.add(origin);
-    if (this.origins.size > KEPT_ORIGINS) this.origins.delete(this.origins.keys().next().value ?? '');
+    dropOldest(this.origins, KEPT_ORIGINS);
   }
 
   /** A page may send a password field's value under any name, so the value itself is kept out of the logs. */

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { BoundedLog, keep } from '../../../core/capture/bounded-log.ts';
 import type { Exchange, Headers, SocketMessage } from '../../../core/capture/exchange.ts';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { Session } from '../session.ts';
 import type { Source } from './source.ts';
 
@@ -177,7 +178,7 @@ export class NetworkLog extends BoundedLog<Exchange> {
     if (chain) return chain;
     chain = { hops: [], began: 0, early: { sent: [], received: [] }, paired: { sent: 0, received: 0 } };
     this.#chains.set(requestId, chain);
-    if (this.#chains.size > TRAFFIC_BOUNDS.entries * 2) this.#chains.delete(this.#chains.keys().next().value ?? '');
+    dropOldest(this.#chains, TRAFFIC_BOUNDS.entries * 2);
     return chain;
   }
 }

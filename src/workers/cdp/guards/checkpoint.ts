@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { LaneId } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
@@ -92,8 +93,7 @@ export class Checkpoint {
   #follow(session: Session, frameId: string, sender: Sender): void {
     const remember = (id: string) => {
       this.#senders.set(id, sender);
-      const [oldest = ''] = this.#senders.keys();
-      if (this.#senders.size > REMEMBERED_FRAMES) this.#senders.delete(oldest);
+      dropOldest(this.#senders, REMEMBERED_FRAMES);
     };
     remember(frameId);
     session.on('Page.frameNavigated', ({ frame }) => remember(frame.id));

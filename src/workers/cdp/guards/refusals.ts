@@ -1,3 +1,4 @@
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { Fault } from '../../../core/fault.ts';
 import type { Connection } from '../connection.ts';
 import type { Jar } from '../jars/jar.ts';
@@ -33,9 +34,8 @@ export class Refusals {
       return refusal;
     };
     session.on('Network.requestWillBeSent', ({ requestId, request: { url, method }, type, frameId }) => {
-      const [oldest = ''] = pending.keys();
-      if (pending.size >= MAX_PENDING) pending.delete(oldest);
       pending.set(requestId, { url, method, isPage: type === 'Document' && frameId === tab.targetId });
+      dropOldest(pending, MAX_PENDING);
     });
     session.on('Network.loadingFinished', ({ requestId }) => pending.delete(requestId));
     session.on('Network.loadingFailed', ({ requestId }) => {

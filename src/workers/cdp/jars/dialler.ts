@@ -1,5 +1,6 @@
 import dns from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import { type Fault, PillionError } from '../../../core/fault.ts';
 import { literalOf } from '../../../core/guards/addresses.ts';
 import { addressRefusal, placeRefusal, type Use } from '../../../core/guards/fence.ts';
@@ -60,8 +61,7 @@ export class Dialler {
     const refusal = addressRefusal(this.#fence, host, addresses);
     this.#refused.delete(host);
     if (refusal) this.#refused.set(host, refusal);
-    const [oldest = ''] = this.#refused.keys();
-    if (this.#refused.size > REMEMBERED_HOSTS) this.#refused.delete(oldest);
+    dropOldest(this.#refused, REMEMBERED_HOSTS);
     return refusal;
   }
 }

@@ -1,6 +1,7 @@
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import type { Tab } from '../tab.ts';
+import { minimise } from '../window/minimise.ts';
 
 /**
  * Under X, an agent's click brings its window forward, unless that is minimised. This minimises the windows whose tabs
@@ -14,13 +15,7 @@ export async function stow(browser: Browser, unwanted: (tab: Tab) => boolean): P
   const states = new Map(windows.flatMap((each) => (each ? [[each.windowId, each.bounds.windowState] as const] : [])));
   for (const [index, tab] of all.entries()) if (!unwanted(tab)) states.delete(windows[index]?.windowId ?? -1);
   const up = [...states].filter(([, state]) => state !== 'minimized');
-  const minimise = async ([windowId, state]: (typeof up)[number]) => {
-    const become = (windowState: 'normal' | 'minimized') =>
-      connection.root.send('Browser.setWindowBounds', { windowId, bounds: { windowState } });
-    if (state === 'fullscreen') await become('normal');
-    await become('minimized');
-  };
-  await Promise.allSettled(up.map(minimise));
+  await Promise.allSettled(up.map(([windowId, state]) => minimise(connection.root, windowId, state)));
   return up.length > 0;
 }
 

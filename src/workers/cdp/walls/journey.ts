@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { awakeNow } from '../../../core/awake.ts';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import { parseUrl, samePage } from '../../../core/walls/address.ts';
 import type { Measurement } from '../../../core/walls/measurement.ts';
 import { onSignInPath } from '../../../core/walls/sign-in.ts';
@@ -147,7 +148,6 @@ export class Journey {
     this.#url = url;
     this.#beginnings.delete(url);
     this.#beginnings.set(url, from);
-    const [oldest = ''] = this.#beginnings.keys();
-    if (this.#beginnings.size > KEPT_ADDRESSES) this.#beginnings.delete(oldest);
+    dropOldest(this.#beginnings, KEPT_ADDRESSES);
   }
 }

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { DocumentResponse } from '../../../core/walls/measurement.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Session } from '../session.ts';
@@ -16,8 +17,7 @@ export class Responses {
     session.on('Network.requestWillBeSent', ({ type, frameId, requestId }) => {
       if (type !== 'Document' || frameId !== mainFrameId) return;
       this.#documents.set(requestId, undefined);
-      const [oldest = ''] = this.#documents.keys();
-      if (this.#documents.size > KEPT_DOCUMENTS) this.#documents.delete(oldest);
+      dropOldest(this.#documents, KEPT_DOCUMENTS);
     });
     session.on('Network.responseReceived', ({ requestId, response: { status, headers } }) => {
       if (this.#documents.has(requestId)) this.#put(requestId, status, headers);

@@ -5,6 +5,7 @@ import type { Connection } from '../connection.ts';
 import type { Session } from '../session.ts';
 import type { Tab } from '../tab.ts';
 import type { Tabs } from '../tabs.ts';
+import { minimise } from './minimise.ts';
 
 const VIGIL_MS = 1500;
 const QUICK_MS = 15;
@@ -73,10 +74,7 @@ export class Curtain {
     const { windowId, bounds } = await root.send('Browser.getWindowForTarget', { targetId });
     if (bounds.windowState === 'minimized' || (await this.#shownWindows()).includes(windowId)) return;
     if (!this.#tabs.keeper && (await this.#othersWindows()).includes(windowId)) return;
-    const become = (windowState: 'normal' | 'minimized') =>
-      root.send('Browser.setWindowBounds', { windowId, bounds: { windowState } });
-    if (bounds.windowState === 'fullscreen') await become('normal');
-    await become('minimized');
+    await minimise(root, windowId, bounds.windowState);
   }
 
   #shownWindows(): Promise<(number | undefined)[]> {
@@ -108,8 +106,7 @@ export class Curtain {
   }
 
   async #ownSession({ targetId }: Tab): Promise<Session> {
-    const { sessionId } = await this.#connection.root.send('Target.attachToTarget', { targetId, flatten: true });
-    const session = this.#connection.session(sessionId);
+    const session = await this.#connection.attach(targetId);
     session.send('Page.enable').catch(alreadyGone);
     return session;
   }
