@@ -10,8 +10,8 @@ import type {
   FromCdpWorker,
 } from '../core/cdp-api.ts';
 import { type Channel, channelOver } from '../core/channel.ts';
+import { connectionLost } from '../core/connection-lost.ts';
 import { fault, messageOf, PillionError, traceOf } from '../core/fault.ts';
-import { connectionLost } from '../core/lost.ts';
 import { Pending } from '../core/pending.ts';
 import { Holdings } from './holdings.ts';
 import { built } from './paths.ts';

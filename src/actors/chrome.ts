@@ -5,7 +5,7 @@ import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { alreadyGone } from '../core/within.ts';
 import type { Cdp } from './cdp.ts';
-import { bridgeTo, portOf } from './debugging.ts';
+import { bridgeTo, portOf } from './debug-endpoint.ts';
 import { displayVariables } from './display/variables.ts';
 import { findChrome } from './find-chrome.ts';
 import type { Ledger } from './ledger.ts';

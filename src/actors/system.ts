@@ -18,15 +18,15 @@ import { awakeClock } from './awake-clock.ts';
 import { displayOf } from './borrowed/locate.ts';
 import type { Cdp } from './cdp.ts';
 import { chooseDisplay } from './display/choose.ts';
-import type { Screen } from './display/screen.ts';
+import type { VncOutlet } from './display/vnc-outlet.ts';
 import { supervisorIn } from './effects/supervisor.ts';
 import { makeWorld, type World } from './effects/world.ts';
-import { Journal } from './journal.ts';
 import { LaneRegistry } from './lane-registry.ts';
-import { Lock } from './lock.ts';
 import type { Paths } from './paths.ts';
 import type { Presenter } from './presenter.ts';
 import type { Pulse } from './pulse.ts';
+import { Lock } from './read-only-lock.ts';
+import { RecentSteps } from './recent-steps.ts';
 import { openRecords, type Records } from './records.ts';
 import type { Secrets } from './secrets/secrets.ts';
 
@@ -41,11 +41,11 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
   readonly paths: Paths;
   readonly settings: Settings;
   readonly presenter: Presenter;
-  readonly screen: Screen;
+  readonly screen: VncOutlet;
   readonly pulse: Pulse;
   readonly secrets: Secrets;
   readonly lock: Lock;
-  readonly journal = new Journal();
+  readonly recentSteps = new RecentSteps();
   /** Admits `pillion watch` to the control room, for as long as this supervisor runs. */
   readonly watchToken = randomBytes(24).toString('base64url');
   readonly lastStop?: { why: string; at: string };
@@ -195,7 +195,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
 
   #inspect(seen: InspectionEvent): void {
     this.#records.log.noteTransition(seen);
-    this.journal.note(seen);
+    this.recentSteps.note(seen);
     this.emit('seen', seen);
     if (seen.type !== '@xstate.snapshot') return;
     this.#keeping ??= setTimeout(() => this.keepLanes(), KEEP_MS).unref();

@@ -88,7 +88,7 @@ export const verbs: Verb[] = [
     flags: { origin: { type: 'string', value: 'ORIGIN', meaning: 'With set: the only site that may be given it' } },
     load: () => import('./verbs/secret.ts'),
   },
-  { name: 'watch', summary: 'Open the live statecharts', load: () => import('./verbs/watch.ts') },
+  { name: 'watch', summary: 'Open the control room', load: () => import('./verbs/watch.ts') },
   {
     name: 'status',
     summary: 'Print what is running; starts nothing',

@@ -4,14 +4,14 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
 import { readJson } from './body.ts';
-import type { Calls } from './calls.ts';
 import type { Gate } from './gate.ts';
 import { CONNECTIONS_PER_KEY } from './limits.ts';
 import { Refusal } from './refusal.ts';
+import type { RunningCalls } from './running-calls.ts';
 
 interface Needs {
   gate: Gate;
-  calls: Calls;
+  calls: RunningCalls;
   idleMs: number;
   serve(tenant: string, transport: Transport): Promise<void>;
 }

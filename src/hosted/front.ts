@@ -4,7 +4,6 @@ import type { System } from '../actors/system.ts';
 import { traceOf } from '../core/fault.ts';
 import { alreadyGone } from '../core/within.ts';
 import { refuseSocket, type ViewerHandlers } from '../web/listen.ts';
-import { Calls } from './calls.ts';
 import { Connections } from './connections.ts';
 import { serveDownloads } from './downloads.ts';
 import { Gate } from './gate.ts';
@@ -14,6 +13,7 @@ import { log } from './log.ts';
 import { Metrics } from './metrics.ts';
 import { PROBES, Probes } from './probes.ts';
 import { Refusal } from './refusal.ts';
+import { RunningCalls } from './running-calls.ts';
 import type { Tenants } from './tenants.ts';
 
 interface Needs {
@@ -27,7 +27,7 @@ interface Needs {
 
 /** Everything on the one port: the probes, then what needs a key, and the viewer for the rest. */
 export class Front {
-  readonly calls: Calls;
+  readonly calls: RunningCalls;
   readonly probes: Probes;
   readonly #needs: Needs;
   readonly #prefix: string;
@@ -42,7 +42,7 @@ export class Front {
     this.#prefix = publicUrl ? new URL(publicUrl).pathname : '/';
     this.#gate = new Gate({ ...needs, publicUrl });
     this.#metrics = new Metrics(system);
-    this.calls = new Calls(this.#metrics);
+    this.calls = new RunningCalls(this.#metrics);
     this.probes = new Probes(system, this.calls, this.#metrics);
     this.#connections = new Connections({
       gate: this.#gate,

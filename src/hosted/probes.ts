@@ -4,8 +4,8 @@ import type { System } from '../actors/system.ts';
 import { MAIN } from '../core/backends.ts';
 import { UNHEARD } from '../core/reply.ts';
 import { alreadyGone } from '../core/within.ts';
-import type { Calls } from './calls.ts';
 import type { Metrics } from './metrics.ts';
+import type { RunningCalls } from './running-calls.ts';
 
 export const PROBES = ['/live', '/ready', '/health', '/metrics'];
 
@@ -14,11 +14,11 @@ const ANSWER_MS = 2000;
 /** What an orchestrator and a monitor ask. It needs no key, so it tells only states and counts. */
 export class Probes {
   readonly #system: System;
-  readonly #calls: Calls;
+  readonly #calls: RunningCalls;
   readonly #metrics: Metrics;
   #asking?: Promise<boolean>;
 
-  constructor(system: System, calls: Calls, metrics: Metrics) {
+  constructor(system: System, calls: RunningCalls, metrics: Metrics) {
     this.#system = system;
     this.#calls = calls;
     this.#metrics = metrics;

@@ -1,6 +1,6 @@
 import { and, assign, enqueueActions, not } from 'xstate';
+import { connectionLost, RECONNECTED } from '../core/connection-lost.ts';
 import { fault, faultOf } from '../core/fault.ts';
-import { connectionLost, RECONNECTED } from '../core/lost.ts';
 import { count } from '../core/text.ts';
 import {
   chooseTab,

@@ -4,8 +4,8 @@ import type { Ledger } from '../ledger.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess, isRunning } from '../processes.ts';
 import type { Program } from '../program.ts';
-import { Screen } from './screen.ts';
 import { startDisplay } from './start.ts';
+import { VncOutlet } from './vnc-outlet.ts';
 
 interface Needs {
   paths: Paths;
@@ -17,14 +17,14 @@ interface Needs {
 export class Display {
   /** Each says how one of the display's programs ended. */
   ends: Promise<string>[] = [];
-  readonly screen: Screen;
+  readonly screen: VncOutlet;
   readonly #needs: Needs;
   /** Another supervisor's display may have been made for other settings. */
   #started = false;
 
   constructor(needs: Needs) {
     this.#needs = needs;
-    this.screen = new Screen(needs);
+    this.screen = new VncOutlet(needs);
   }
 
   /** A display that outlived its Chrome is kept. */

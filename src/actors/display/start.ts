@@ -2,13 +2,17 @@ import type { DisplayFacts } from '../../core/browser-facts.ts';
 import { faultOf } from '../../core/fault.ts';
 import { chooseDisplay } from './choose.ts';
 import { lackOf } from './programs.ts';
-import type { Screen } from './screen.ts';
 import type { Launch } from './start-part.ts';
 import { startSway } from './sway.ts';
+import type { VncOutlet } from './vnc-outlet.ts';
 import { startXvnc } from './xvnc.ts';
 
 /** Starts the display that the settings and this machine call for. `undo` ends what a failed start has left. */
-export async function startDisplay(launch: Launch, screen: Screen, undo: () => Promise<void>): Promise<DisplayFacts> {
+export async function startDisplay(
+  launch: Launch,
+  screen: VncOutlet,
+  undo: () => Promise<void>,
+): Promise<DisplayFacts> {
   const setting = launch.settings.PILLION_DISPLAY;
   const choice = chooseDisplay(setting);
   if (choice.kind === 'xvnc') return { ...choice, ...(await startXvnc(launch)) };

@@ -3,8 +3,8 @@ import { faultOf } from '../../core/fault.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { laneMachine } from '../../machines/lane.ts';
-import { inspectTab, interruptCall, NO_AFTERMATH, prepareCall, runCall } from '../calls.ts';
 import type { Cdp } from '../cdp.ts';
+import { inspectTab, interruptCall, NO_AFTERMATH, prepareCall, runCall } from './call-stages.ts';
 import { handoffIn } from './handoff.ts';
 import type { World } from './world.ts';
 

@@ -26,7 +26,7 @@ export async function run(flags: Flags): Promise<never> {
     ({ core, listing }) => (core || !coreOnly) && !rules.denied?.includes(listing.name),
   );
   if (endpoint) {
-    const { host } = await import('../supervisor/host.ts');
+    const { host } = await import('../supervisor/hosted.ts');
     const hosting = host(endpoint, { catalogue: { ...catalogue, tools }, rules }, !!flags['trust-proxy']);
     // A start that fails half-way would be kept alive by its port.
     process.exit(await hosting.catch(refuseToStart));

@@ -1,6 +1,6 @@
 import type { ElkPoint } from 'elkjs';
 import type { Arrow, Outline } from './outline.ts';
-import { route } from './route.ts';
+import { placeContents } from './place-contents.ts';
 import { stack } from './stack.ts';
 
 /** A state with its size, and its place within its parent. */
@@ -42,8 +42,8 @@ export async function layOut(state: Outline, room: number): Promise<Contents> {
   const boxes = await Promise.all(state.children.map((child) => boxOf(child, share)));
   if (parallel) return shelve(boxes, room);
   if (state.depth > 0) {
-    const across = await route(boxes, state.arrows, 'RIGHT');
-    return across.width <= room ? across : route(boxes, state.arrows, 'DOWN');
+    const across = await placeContents(boxes, state.arrows, 'RIGHT');
+    return across.width <= room ? across : placeContents(boxes, state.arrows, 'DOWN');
   }
   const widest = Math.max(...boxes.map(({ width }) => width));
   for (const box of boxes) widen(box, widest);

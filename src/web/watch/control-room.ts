@@ -48,7 +48,7 @@ export class ControlRoom implements Spectator {
     const text = JSON.stringify({ type: 'scene', ...scene } satisfies ViewerNews);
     if (text !== this.#lastScene) socket.send(text);
     this.#lastScene = text;
-    if (withRoom || scene.over) socket.send(JSON.stringify(roomOf(overview, scene, this.#system.journal.entries)));
+    if (withRoom || scene.over) socket.send(JSON.stringify(roomOf(overview, scene, this.#system.recentSteps.entries)));
     if (scene.over) socket.close(1000);
   }
 }

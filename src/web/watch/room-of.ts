@@ -1,4 +1,4 @@
-import type { Entry } from '../../actors/journal.ts';
+import type { Entry } from '../../actors/recent-steps.ts';
 import type { Room, RoomLane } from '../../core/room.ts';
 import { ORPHAN } from '../../core/tabs.ts';
 import type { Scene } from '../../core/viewer-news.ts';

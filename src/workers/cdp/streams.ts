@@ -1,7 +1,7 @@
 import type { CdpStreams } from '../../core/cdp-api.ts';
 import type { Channel } from '../../core/channel.ts';
 import type { Browser } from './browser.ts';
-import { serveScreen } from './screencast/serve-screen.ts';
+import { serveScreen } from './viewer/serve-screen.ts';
 import { watchWall } from './walls/watch.ts';
 import { watchHands } from './window/watch-hands.ts';
 

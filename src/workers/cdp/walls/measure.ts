@@ -4,7 +4,7 @@ import { asksToSignIn, type LoginOdds, promptsForPassword } from '../../../core/
 import { WALLS } from '../../../core/walls/table.ts';
 import type { Frame, Frames } from '../frames.ts';
 import type { Visit } from './journey.ts';
-import { World } from './world.ts';
+import { ProbeWorld } from './probe-world.ts';
 
 export interface Reading extends Measurement {
   readyState: DocumentReadyState;
@@ -27,7 +27,7 @@ export async function measure(frames: Frames, main: Frame, visit: Visit, odds: L
       readyState: 'complete',
     };
 
-  const marks = await (await World.of(main)).marks(odds);
+  const marks = await (await ProbeWorld.of(main)).marks(odds);
   const children = frames.all().filter(({ parentId }) => parentId !== undefined);
   const undecided = odds === 'likely' || (odds === 'possible' && !marks.readable);
   const fieldsMatter = undecided && !asksToSignIn({ ...known, ...marks, frames: [] }, odds);
@@ -62,7 +62,7 @@ async function look(frames: Frames, frame: Frame, fieldsMatter: boolean): Promis
   const { visible, answered = false } = await place(frames, frame, wall?.answer);
   if (!visible) return {};
   if (wall) return { frame: { url, name, answered } };
-  return { fields: await (await World.of(frame)).fields() };
+  return { fields: await (await ProbeWorld.of(frame)).fields() };
 }
 
 /** A frame is visible if it and every frame around it are. Outer ones go first, so that a hidden one is never entered. */
@@ -71,5 +71,5 @@ async function place(frames: Frames, frame: Frame, answer?: string): Promise<{ v
   const parent = frames.get(frame.parentId);
   if (!parent) return { visible: false };
   const outer = await place(frames, parent, answer);
-  return outer.visible ? { ...outer, ...(await (await World.of(parent)).frame(frame, answer)) } : outer;
+  return outer.visible ? { ...outer, ...(await (await ProbeWorld.of(parent)).frame(frame, answer)) } : outer;
 }

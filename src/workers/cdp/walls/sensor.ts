@@ -6,7 +6,7 @@ import { alreadyGone, within } from '../../../core/within.ts';
 import type { Tab } from '../tab.ts';
 import { Journey } from './journey.ts';
 import { measure, type Reading } from './measure.ts';
-import { World } from './world.ts';
+import { ProbeWorld } from './probe-world.ts';
 
 /** How long a check waits for a page to arrive and answer. */
 const PATIENCE_MS = 2000;
@@ -102,6 +102,6 @@ export class WallSensor {
   #enterDocument(): void {
     this.#unanswered = undefined;
     const main = this.tab.frames.get(this.tab.targetId);
-    if (main) World.of(main).then((world) => world.onInput(() => this.journey.noteInput()), alreadyGone);
+    if (main) ProbeWorld.of(main).then((world) => world.onInput(() => this.journey.noteInput()), alreadyGone);
   }
 }

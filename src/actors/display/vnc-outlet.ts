@@ -21,7 +21,7 @@ interface Needs {
 }
 
 /** A display's way out to the viewer. It needs only the display's facts, whoever started that. */
-export class Screen {
+export class VncOutlet {
   readonly #needs: Needs;
   #users = 0;
   #last: Promise<unknown> = Promise.resolve();

@@ -1,9 +1,9 @@
-import type { Aftermath, Outcome } from '../core/call.ts';
-import { fault } from '../core/fault.ts';
-import type { TabId } from '../core/tabs.ts';
-import { alreadyGone } from '../core/within.ts';
-import type { Work } from '../machines/lane-setup.ts';
-import type { World } from './effects/world.ts';
+import type { Aftermath, Outcome } from '../../core/call.ts';
+import { fault } from '../../core/fault.ts';
+import type { TabId } from '../../core/tabs.ts';
+import { alreadyGone } from '../../core/within.ts';
+import type { Work } from '../../machines/lane-setup.ts';
+import type { World } from './world.ts';
 
 // The stages of a lane's call. A script runs in the lane's host, and every other page tool in the CDP worker.
 

@@ -6,29 +6,29 @@ import { PROBE_SOURCE, type Probe } from './in-page/probe.ts';
 type Answer<Name extends keyof Probe> = ReturnType<Probe[Name]>;
 
 /** The probe in one document, in an isolated world: it shares the page's DOM, and the page cannot see it. */
-export class World {
+export class ProbeWorld {
   /** `Frames` makes a new record for each document, so a world is forgotten with its document. */
-  static readonly #worlds = new WeakMap<Frame, Promise<World>>();
+  static readonly #worlds = new WeakMap<Frame, Promise<ProbeWorld>>();
   readonly #owners = new WeakMap<Frame, string | undefined>();
   readonly #session: Session;
   readonly #contextId: number;
   /** Unlike a context's id, an object's cannot come to mean something else in the next process. */
   readonly #probeId: string | undefined;
 
-  static of(frame: Frame): Promise<World> {
-    const known = World.#worlds.get(frame);
+  static of(frame: Frame): Promise<ProbeWorld> {
+    const known = ProbeWorld.#worlds.get(frame);
     if (known) return known;
-    const world = World.#create(frame);
-    World.#worlds.set(frame, world);
-    world.catch(() => World.#worlds.delete(frame));
+    const world = ProbeWorld.#create(frame);
+    ProbeWorld.#worlds.set(frame, world);
+    world.catch(() => ProbeWorld.#worlds.delete(frame));
     return world;
   }
 
-  static async #create({ id: frameId, session }: Frame): Promise<World> {
+  static async #create({ id: frameId, session }: Frame): Promise<ProbeWorld> {
     const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-walls' });
     const contextId = world.executionContextId;
     const probe = resultOf(await session.send('Runtime.evaluate', { expression: PROBE_SOURCE, contextId }));
-    return new World(session, contextId, probe.objectId);
+    return new ProbeWorld(session, contextId, probe.objectId);
   }
 
   private constructor(session: Session, contextId: number, probeId: string | undefined) {

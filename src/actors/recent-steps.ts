@@ -22,7 +22,7 @@ export interface Entry {
 }
 
 /** The machines' latest steps, so that `pillion watch` can also tell what came before it was opened. */
-export class Journal {
+export class RecentSteps {
   /** The newest first. */
   readonly entries: Entry[] = [];
   readonly #entryOf = new WeakMap<object, Entry>();

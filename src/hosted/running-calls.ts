@@ -6,7 +6,7 @@ import type { Metrics } from './metrics.ts';
 import { Refusal } from './refusal.ts';
 
 /** The tool calls that are under way, by tenant. Each is measured and logged as it ends. */
-export class Calls extends EventEmitter<{ none: [] }> {
+export class RunningCalls extends EventEmitter<{ none: [] }> {
   draining = false;
   readonly #metrics: Metrics;
   readonly #running = new Map<string, number>();

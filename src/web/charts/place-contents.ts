@@ -8,7 +8,7 @@ export const ANYWHERE = { id: 'anywhere', width: 26, height: 16 };
 const elk = new Elk();
 
 /** Has ELK place the children of a state, and the arrows between them. */
-export async function route(boxes: Box[], arrows: Arrow[], direction: 'RIGHT' | 'DOWN'): Promise<Contents> {
+export async function placeContents(boxes: Box[], arrows: Arrow[], direction: 'RIGHT' | 'DOWN'): Promise<Contents> {
   const nodes = boxes.map(({ state: { id }, width, height }) => ({ id, width, height }));
   const graph: ElkNode = await elk.layout({
     id: 'graph',
