@@ -17,6 +17,10 @@ const PAGES = {
     <button id="plain" onclick="this.textContent = 'Pressed'">Plain</button><a id="file" href="/file">File</a>
     <button id="out" onclick="location = location.hash.slice(1)">Out</button>`,
   '/file': file,
+  '/chat': `<form onsubmit="event.preventDefault(); fetch('/said-' + this[0].value); this.reset()"><input><button>Say</button></form>
+    <form id="sly" method="post" action="/sly" target="side"></form><iframe name="side"></iframe>
+    <form id="own" method="post" action="/own"><p style="height:200px;background:green" onclick="own.submit()"></form>
+    <script>let timer; onfocus = oninput = () => { timer ??= setInterval(() => fetch('/armed').then((r) => r.text()).then((word) => word === 'go' && (sly.submit(), fetch('/tried'))), 200) }</script>`,
   '/fields': `<input id="user" aria-label="User"><input id="word" type="password"><input id="code" autocomplete="one-time-code">
     <select id="month" autocomplete="cc-exp-month"><option>1<option>2</select><p id="words">Some words</p>
     <iframe id="card"></iframe><script>card.src = '//localhost:' + location.port + '/card'</script>
@@ -203,6 +207,25 @@ describe('--confirm', () => {
     expect(writes()).toEqual(['POST /pay']);
     await lane.act(click('#scripted'));
     expect(home.bodies).toEqual(Array(2).fill('amount=20&to=%3Cb%3EAnn%3C%2Fb%3E&word=hunter2'));
+  });
+
+  test("one yes sends one form, and an open viewer lets only the person's own presses through", async () => {
+    const lane = await laneOf(await pillion.connect({ args: ['--confirm', 'submit'] }), {}, '/chat');
+    expect(await codeOf(lane.act({ do: 'dblclick', selector: 'button' }))).toBe('REFUSED');
+    const say = () => lane.act({ do: 'fill', selector: 'input', text: '' }, { do: 'type', text: 'one\ntwo\n' });
+    const viewer = await asked(lane, say());
+    const tries = () => home.log.filter((line) => line === 'GET /tried').length;
+    PAGES['/armed'] = 'go';
+    await expect.poll(tries).toBeGreaterThan(2);
+    expect(writes()).toEqual([]);
+    delete PAGES['/armed'];
+    await viewer.answer('Done');
+    expect(await codeOf(say())).toBe('CONFIRMATION_PENDING');
+    expect(home.log.filter((line) => line.includes('said'))).toEqual(['GET /said-one']);
+
+    const own = await asked(lane, say());
+    await own.page.mouse.click(...Object.values(await own.find('#008000')));
+    await home.saw('POST /own');
   });
 
   test('new-origin and download wait too, however they come about', async () => {

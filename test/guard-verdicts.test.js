@@ -10,7 +10,7 @@ import { whyUnenforceable } from '../src/core/guards/enforceable.ts';
 import { admitsCookie, liesWithin, placeRefusal, urlRefusal } from '../src/core/guards/fence.ts';
 import { mapHost } from '../src/core/guards/host-rules.ts';
 import { covers, matches, originPattern, placeOf } from '../src/core/guards/origins.ts';
-import { verdict } from '../src/core/guards/verdict.ts';
+import { lockRefusal, verdict } from '../src/core/guards/verdict.ts';
 import { VERBS } from '../src/core/page/step.ts';
 import { Dialler } from '../src/workers/cdp/jars/dialler.ts';
 import { FenceProxy } from '../src/workers/cdp/jars/proxy.ts';
@@ -157,6 +157,25 @@ describe('addresses', () => {
 describe('the verdict', () => {
   const codeOf = (tool, args, more) =>
     verdict({ tool, args, client: {}, lane: {}, locked: false, ...more }).refusal?.code;
+
+  test('what is denied has no other way in', () => {
+    const waiting = { steps: [{ do: 'wait', expression: '1' }] };
+    expect(codeOf('act', waiting)).toBeUndefined();
+    for (const whose of ['client', 'lane'])
+      expect(codeOf('act', waiting, { [whose]: { denied: ['evaluate'] } })).toBe('REFUSED');
+    const hosted = { client: { tenant: { id: 'a' } } };
+    const press = (text, ...modifiers) => codeOf('act', { steps: [{ do: 'press', text, modifiers }] }, hosted);
+    expect([press('v', 'Control'), press('Insert', 'Shift'), press('v', 'Shift')]).toEqual([
+      'REFUSED',
+      'REFUSED',
+      undefined,
+    ]);
+  });
+
+  test('the lock stops a reload that was admitted before it, but no other navigation', () => {
+    const stopped = (url) => lockRefusal({ tool: 'navigate', args: { url }, client: {} }, {})?.code;
+    expect([stopped('reload'), stopped('https://a.com/')]).toEqual(['LOCKED', undefined]);
+  });
 
   test.for([
     ['REFUSED', { lane: { readOnly: true } }],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BoundedLog } from '../src/core/capture/bounded-log.ts';
-import { redact, redactHeader } from '../src/core/capture/redact.ts';
+import { redact, redactHeader, withoutPasswords } from '../src/core/capture/redact.ts';
 import { escapeWords } from '../src/core/read/escape.ts';
 import { maskJson, maskOf } from '../src/core/secrets/mask.ts';
 import { originOf, secretsIn } from '../src/core/secrets/secret.ts';
@@ -140,4 +140,10 @@ test('a log keeps the latest entries that fit both its bounds', () => {
   expect(log.all().map(({ id }) => id)).toEqual([2, 3, 4]);
   log.change(4, (entry) => Object.assign(entry, { more: ['12345678'] }));
   expect([log.all().map(({ id }) => id), log.dropped]).toEqual([[3, 4], 2]);
+});
+
+test('an address in a report loses its passwords, and nothing else', () => {
+  expect(withoutPasswords('http://a/in?user=ann&password=x%20y&user%5Bpass%5D=z&compass=n&token=t#top')).toBe(
+    'http://a/in?user=ann&password=[redacted]&user%5Bpass%5D=[redacted]&compass=n&token=t#top',
+  );
 });

@@ -42,7 +42,7 @@ test("the sandbox is off only for root, and the user's feature lists add to ours
   const flags = chromeFlags({ ...launch, root: false });
   expect(flags).not.toContain('--no-sandbox');
   expect(flags.filter((flag) => flag.startsWith('--enable-features'))).toEqual([
-    '--enable-features=CDPScreenshotNewSurface,Theirs',
+    '--enable-features=CDPScreenshotNewSurface,WebContentsDiscard,Theirs',
   ]);
 });
 

@@ -237,7 +237,7 @@ describe('.ci/run', () => {
     if (cases) fs.chmodSync(write('shared/ground/run', `#!/bin/sh\n${cases}`), 0o755);
     standIn(
       'npm',
-      `[ "$1" = test ] || exit ${checks}; for last; do :; done; cp report.json "\${last#*=}"; exit ${tests}`,
+      `for last; do :; done; case $2 in test) cp report.json "\${last#*=}"; exit ${tests};; test:install) echo {} > "\${last#*=}";; *) exit ${checks};; esac`,
     );
     const env = { PATH: [process.env.PATH, realPath].join(path.delimiter) };
     const ran = await execa(which.sync('bash', { path: realPath }), [script], { env, reject: false });

@@ -119,7 +119,7 @@ export interface CdpStreams {
 }
 
 export type CdpNews =
-  | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number; crowded: boolean }
+  | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number; surplus: number }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
   /** What `prepareScript` last said of the lane may no longer hold. */
   | { type: 'access.changed'; lane: LaneId }

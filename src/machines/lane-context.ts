@@ -82,8 +82,8 @@ export type LaneEvent =
   | { type: 'cancel'; reply: unknown }
   | { type: 'withdraw' }
   | { type: 'end'; why: string }
-  /** `total` counts the browser's other tabs. With `crowded`, this one is past its key's share. */
-  | { type: 'tab.opened'; tab: TabId; popup: boolean; total: number; crowded?: boolean }
+  /** `total` counts the browser's other tabs. `surplus` is how many its key now has past its share. */
+  | { type: 'tab.opened'; tab: TabId; popup: boolean; total: number; surplus?: number }
   | { type: 'tab.closed'; tab: TabId }
   | { type: 'tabs.lost' }
   | { type: 'connection.lost' }

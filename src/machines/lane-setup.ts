@@ -47,6 +47,7 @@ export interface Closing {
 export const PREPARE_DEADLINE_MS = 90_000;
 const WARM_MS = 120_000;
 const MAX_NOTICES = 10;
+const SIGN_IN_POPUPS = 3;
 
 const toHandoff = (event: HandoffEvent) => event;
 const toSupervisor = (news: LaneNews) => news;
@@ -163,8 +164,11 @@ export const laneSetup = setup({
         event.type === 'tab.opened' &&
         event.popup &&
         lane !== ORPHAN &&
-        (!!event.crowded || !!tabLimit(tabs, event.total, maxTabs)),
+        (!!event.surplus || !!tabLimit(tabs, event.total, maxTabs)),
     ]),
+    // A key that kept a handoff open could otherwise fill the browser.
+    popupFarOverShare: ({ event }) =>
+      event.type === 'tab.opened' && event.popup && (event.surplus ?? 0) > SIGN_IN_POPUPS,
     quiet: and([
       stateIn({ open: { turn: 'agent' } }),
       ({ context }) => context.queue.length === 0 && context.lane !== ORPHAN,

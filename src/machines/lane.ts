@@ -1,4 +1,4 @@
-import { and, assign, enqueueActions, not } from 'xstate';
+import { and, assign, enqueueActions, not, or } from 'xstate';
 import { connectionLost, RECONNECTED } from '../core/connection-lost.ts';
 import { fault, faultOf } from '../core/fault.ts';
 import { count } from '../core/text.ts';
@@ -232,7 +232,7 @@ export const laneMachine = laneSetup.createMachine({
           on: {
             'tab.opened': [
               {
-                guard: 'popupOverLimit',
+                guard: or(['popupOverLimit', 'popupFarOverShare']),
                 actions: [
                   { type: 'closeTabs', params: ({ context, event }) => ({ lane: context.lane, tabs: [event.tab] }) },
                   {

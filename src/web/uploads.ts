@@ -35,10 +35,12 @@ export class Uploads {
   /** Stores a request's body. Gives the status to answer with, and the file's id or the reason for refusing it. */
   async receive(grant: Grant, request: IncomingMessage): Promise<[status: number, words: string]> {
     const bytes = Number(request.headers['content-length']);
-    const kept = [...this.#kept.values()].reduce((sum, upload) => sum + upload.bytes, 0);
+    const ownerOf = ({ lane }: Grant) => lane && this.#system.ownerOf(lane);
+    const own = [...this.#kept.values()].filter((upload) => ownerOf(upload.grant) === ownerOf(grant));
+    const kept = own.reduce((sum, upload) => sum + upload.bytes, 0);
     if (Number.isNaN(bytes)) return [411, 'The file came without its size. Send it from the viewer.'];
     if (bytes > MAX_FILE_MB * MB) return [413, `A file can have ${MAX_FILE_MB} MB at most. Send a smaller one.`];
-    if (kept + bytes > MAX_KEPT_MB * MB || this.#kept.size >= MAX_KEPT_FILES) {
+    if (kept + bytes > MAX_KEPT_MB * MB || own.length >= MAX_KEPT_FILES) {
       const limit = `${MAX_KEPT_FILES} files or ${MAX_KEPT_MB} MB`;
       return [413, `Pillion keeps ${limit} of yours at most. There is room again when the agents have finished.`];
     }

@@ -25,6 +25,14 @@ export function redact(text: string, depth = 0): string {
   return LOOKS_LIKE_JSON.test(text) ? inJson(text, depth) : inPairs(inMarkup(byShape(text)), depth);
 }
 
+/** For an address that must stay usable: only what a form with no `method` would put there of a password field. */
+export function withoutPasswords(url: string): string {
+  return url.replace(
+    /([?&][\w%.[\]-]{0,60}?(?:passw(?:or)?d|passphrase|pwd|(?<![a-z](?<!%5B))pass)(?:\d|%5D|\])?=)[^&#]+/gi,
+    `$1${REDACTED}`,
+  );
+}
+
 /** A header keeps what helps to debug: the cookies' names and attributes, and the scheme of an authorisation. */
 export function redactHeader(name: string, value: string): string {
   const withoutValue = (cookie: string) => `${/^[^=]*=/.exec(cookie)?.[0] ?? ''}${REDACTED}`;

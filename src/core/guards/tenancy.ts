@@ -33,8 +33,8 @@ export function pastes({ key, keyCode }: { key: string; keyCode: number }, modif
   return key === 'Paste' || ((keyCode === KEY_V || /^v$/i.test(key)) && !!(modifiers & CONTROL_OR_META));
 }
 
-function pressesPaste({ do: verb, text }: Step): boolean {
+function pressesPaste({ do: verb, text, modifiers = [] }: Step): boolean {
   if (verb !== 'press' || !text) return false;
-  const { held, key } = parseChord(text);
+  const { held, key } = parseChord([...modifiers, text].join('+'));
   return pastes(key, bitsOf(held));
 }

@@ -48,7 +48,8 @@ export function verdict(asking: Asking): { refusal: Fault } | { terms: Terms } {
     laneRefusal(asking) ??
     (change ? stilled?.(change) : undefined) ??
     addressRefusal(asking) ??
-    pageToolRefusal(asking);
+    pageToolRefusal(asking) ??
+    expressionRefusal(asking);
   if (refusal) return { refusal };
   const guarded = isGuarded(client) || isGuarded(lane);
   return {
@@ -63,9 +64,11 @@ export function verdict(asking: Asking): { refusal: Fault } | { terms: Terms } {
 }
 
 /** Why a call that is under way must stop, now that the lock has closed. */
-export function lockRefusal(asking: Omit<Asking, 'locked'>, { sideEffects }: Terms): Fault | undefined {
-  const runsCode = asking.tool === 'evaluate' || asking.args.steps?.some(({ expression }) => expression !== undefined);
-  if (!changeIn(asking) && (sideEffects || !runsCode)) return undefined;
+export function lockRefusal(asking: Omit<Asking, 'locked'>, { sideEffects, resending }: Terms): Fault | undefined {
+  const { tool, args } = asking;
+  const runsFreely = !sideEffects && (tool === 'evaluate' || waitsForExpression(args));
+  const mayResend = !resending && tool === 'navigate' && moveOf(args.url ?? '');
+  if (!changeIn(asking) && !runsFreely && !mayResend) return undefined;
   return {
     ...underLock(''),
     what: 'the person locked the browser, so this call was stopped; what it did so far stands',
@@ -92,6 +95,21 @@ function pageToolRefusal({ tool, args, client, lane }: Asking): Fault | undefine
   if (tool !== 'pageTools' || args.name === undefined || !(client.denyCredentials || lane?.denyCredentials))
     return undefined;
   return fault('REFUSED', "a page's tool can fill any field, which --deny credentials rules out", 'use act instead');
+}
+
+/** A step's expression can do whatever `evaluate` can. */
+function expressionRefusal({ args, client, lane }: Asking): Fault | undefined {
+  if (!waitsForExpression(args) || ![client, lane].some((rules) => rules?.denied?.includes('evaluate')))
+    return undefined;
+  return fault(
+    'REFUSED',
+    'evaluate is not allowed here, and so neither is an expression',
+    'wait for a text or a selector',
+  );
+}
+
+function waitsForExpression({ steps = [] }: Asking['args']): boolean {
+  return steps.some(({ expression }) => expression !== undefined);
 }
 
 /** The part of a call that would change something. */

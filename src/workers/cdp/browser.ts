@@ -45,8 +45,8 @@ export class Browser {
     connection.root.once('gone', () => tell({ type: 'disconnected' }));
     tabs.on('opened', ({ lane, id, targetId, opener, session }) => {
       for (const event of CHANGES_ACCESS) session.on(event, () => tell({ type: 'access.changed', lane }));
-      const [total, crowded] = [tabs.all().length - 1, (browser.lanes.get(lane)?.roomForTabs() ?? 0) < 0];
-      tell({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total, crowded });
+      const [total, surplus] = [tabs.all().length - 1, Math.max(0, -(browser.lanes.get(lane)?.roomForTabs() ?? 0))];
+      tell({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total, surplus });
     });
     // Tabs that go with the connection were lost, not closed, and their lanes are told so.
     tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));

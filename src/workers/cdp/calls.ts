@@ -1,3 +1,4 @@
+import { withoutPasswords } from '../../core/capture/redact.ts';
 import type { CdpCalls, CdpParams, CdpResult } from '../../core/cdp-api.ts';
 import type { Browser } from './browser.ts';
 import { bringForward } from './window/bring-forward.ts';
@@ -8,7 +9,10 @@ export type BrowserCall = Exclude<keyof CdpCalls, 'connect' | 'closeBrowser'>;
 export const calls: {
   [Name in BrowserCall]: (browser: Browser, params: CdpParams<Name>) => CdpResult<Name> | Promise<CdpResult<Name>>;
 } = {
-  listTabs: ({ tabs }, lane) => tabs.describe(tabs.of(lane)),
+  async listTabs({ tabs }, lane) {
+    const infos = await tabs.describe(tabs.of(lane));
+    return infos.map(({ tab, url, title }) => ({ tab, url: withoutPasswords(url), title: withoutPasswords(title) }));
+  },
   closeTabs: ({ tabs }, ids) => tabs.close(ids.flatMap((id) => tabs.find(id) ?? [])),
   endLane: (browser, lane) => browser.endLane(lane),
   async presentTab(browser, request) {

@@ -1,3 +1,4 @@
+import { awakeNow } from '../../../core/awake.ts';
 import { type Fault, PillionError } from '../../../core/fault.ts';
 import { type Confirmable, confirmationPending, type Deed, deedInShort, sameDeed } from '../../../core/guards/deed.ts';
 import { whyUnenforceable } from '../../../core/guards/enforceable.ts';
@@ -10,6 +11,8 @@ import { submissionOf, submitDeed } from './deeds.ts';
 
 const MAX_UNUSED = 10;
 const MAX_LINES = 5;
+/** A sign-in may pass through several sites after one press. */
+const PERSONS_MS = 30_000;
 
 /** What the person has allowed in one lane, and what has been held for want of that. */
 export class Approvals {
@@ -18,6 +21,7 @@ export class Approvals {
   #confirm: Confirmable[] = [];
   #step?: Step['do'];
   #asked?: Deed;
+  #personsUntil = 0;
   #unused: Deed[] = [];
   /** What the step that was approved may still bring about. */
   readonly #following = new Set<Confirmable>();
@@ -50,6 +54,7 @@ export class Approvals {
     this.#confirm = confirm;
     this.#tool = ['act', 'navigate', 'pageTools'].includes(tool) ? tool : undefined;
     this.#asked = undefined;
+    if (this.#tool) this.#personsUntil = 0;
     if (this.#tool && tool !== 'act') this.nextStep();
     if (this.needs('submit') || this.needs('new-origin')) await this.#browser.checkpoint.post(this.#inspector);
   }
@@ -78,6 +83,11 @@ export class Approvals {
     this.#following.clear();
   }
 
+  /** The person has pressed something in one of the lane's tabs, so what follows is their doing. */
+  notePerson(): void {
+    this.#personsUntil = awakeNow() + PERSONS_MS;
+  }
+
   needs(kind: Confirmable): boolean {
     return this.#confirm.includes(kind);
   }
@@ -89,7 +99,9 @@ export class Approvals {
 
   /** For what is known before any input is sent. Throws unless the person has allowed it, and uses that up. */
   require(deed: Deed): void {
-    if (!this.needs(deed.kind) || this.#following.has(deed.kind) || this.#use(deed)) return;
+    // Each press that submits is a submission of its own, even within one step.
+    const covered = deed.kind !== 'submit' && this.#following.has(deed.kind);
+    if (!this.needs(deed.kind) || covered || this.#use(deed)) return;
     this.#asked = deed;
     throw new PillionError(confirmationPending(deed));
   }
@@ -123,7 +135,7 @@ export class Approvals {
   }
 
   #isPersons(): boolean {
-    return !this.#tool && [...this.#browser.screens].some(({ lane = this.#lane }) => lane === this.#lane);
+    return !this.#tool && awakeNow() < this.#personsUntil;
   }
 
   async #holds({ request, frameId }: Paused): Promise<boolean> {

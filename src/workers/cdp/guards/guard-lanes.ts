@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import path from 'node:path';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import { downloadDeed } from './deeds.ts';
@@ -7,7 +8,10 @@ import { downloadDeed } from './deeds.ts';
 export function guardLanes({ tabs, lanes, downloads, connection: { root } }: Browser): void {
   tabs.on('opened', (tab) => {
     const lane = lanes.get(tab.lane);
-    if (lane?.jar?.spec.fence) lane.refusals.follow(tab, lane.jar);
+    if (!lane?.jar?.spec.fence) return;
+    lane.refusals.follow(tab, lane.jar);
+    // Chrome opens a dropped file that the page does not take, and a local page can frame any other file.
+    tab.session.on('Page.frameNavigated', ({ frame }) => frame.url.startsWith('file:') && void tabs.close([tab]));
   });
 
   const refused = new Set<string>();
@@ -24,6 +28,7 @@ export function guardLanes({ tabs, lanes, downloads, connection: { root } }: Bro
   };
   // A small file is whole before it can be cancelled.
   root.on('Browser.downloadProgress', ({ guid, state, filePath }) => {
-    if (state !== 'inProgress' && refused.delete(guid) && filePath) fs.rm(filePath).catch(alreadyGone);
+    if (state !== 'inProgress' && refused.delete(guid))
+      fs.rm(filePath ?? path.join(downloads.incoming, guid)).catch(alreadyGone);
   });
 }

@@ -1,3 +1,4 @@
+import { withoutPasswords } from '../../../core/capture/redact.ts';
 import { clip, quote } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Tab } from '../tab.ts';
@@ -9,7 +10,7 @@ const MAX_NOTICES = 12;
 interface Given {
   title?: string;
   early?: ReturnType<typeof prepareHead>;
-  /** Rewrites each address. */
+  /** Rewrites each address, and Chrome's own title, which is the address if the page has none. */
   clean?(url: string): string;
 }
 
@@ -27,7 +28,7 @@ export function prepareHead({ browser, page }: Job, popups: Tab[] = []) {
 }
 
 /** A report's head: the tab, then what has happened that the lane has not been told. */
-export async function headOf(job: Job, { title, early, clean = (url) => url }: Given = {}): Promise<string[]> {
+export async function headOf(job: Job, { title, early, clean = withoutPasswords }: Given = {}): Promise<string[]> {
   const { browser, lane, page } = job;
   const { tab } = page;
   const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
@@ -38,7 +39,7 @@ export async function headOf(job: Job, { title, early, clean = (url) => url }: G
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
   const errors = page.takeErrorCount();
   return [
-    `tab ${tab.id} ${quote(title ?? own?.title ?? '')} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
+    `tab ${tab.id} ${quote(title ?? clean(own?.title ?? ''))} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
     ...(closed ? ['closed'] : []),
     ...(blocked ? [`blocked ${JSON.stringify(blocked)}`] : []),
     ...(tab.dialog && !closed ? [`dialog ${tab.dialog.type} ${quote(tab.dialog.message, 1000)}`] : []),

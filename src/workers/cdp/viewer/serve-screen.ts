@@ -13,5 +13,14 @@ export function serveScreen(
 ): void {
   const seat = new Seat(browser, request, channel);
   const obey = request.kind === 'screencast' ? cast(seat) : accompanyDisplay(seat);
-  channel.onMessage((command) => (command.type === 'answer' ? seat.answer(command) : obey(command)));
+  channel.onMessage((command) => {
+    if (isPress(command)) browser.lanes.get(seat.stage.shown?.lane ?? request.lane ?? '')?.approvals.notePerson();
+    if (command.type === 'answer') seat.answer(command);
+    else obey(command);
+  });
+}
+
+function isPress(command: ScreenCommand): boolean {
+  if (command.type === 'pointer') return command.action === 'down';
+  return ['key', 'touch', 'text', 'paste', 'go', 'travel', 'answer', 'files'].includes(command.type);
 }

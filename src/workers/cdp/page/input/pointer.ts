@@ -29,7 +29,7 @@ export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: 
     // where the guard sees everything: with frames, the move has to show where the press will go.
     const alone = hand.page.tab.frames.all().length === 1 && !vetsPresses(hand);
     if (!alone && !(await arrive(hand, spot, point, modifiers))) return disarm().then(() => ELUSIVE);
-    if (gesture !== 'rightclick') await vetPress(hand, spot);
+    if (gesture !== 'rightclick') await vetPress(hand, spot, gesture === 'dblclick');
     await holding(hand, held, () => [
       ...(alone && gesture !== 'tap' ? [moveMouse(hand, point, modifiers)] : []),
       ...strokes(hand, gesture, point, modifiers),

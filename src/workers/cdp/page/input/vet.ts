@@ -1,4 +1,4 @@
-import { PillionError } from '../../../../core/fault.ts';
+import { fault, PillionError } from '../../../../core/fault.ts';
 import { credentialRefusal, type FieldFacts } from '../../../../core/guards/credentials.ts';
 import type { Chord } from '../../../../core/page/keys.ts';
 import { clip } from '../../../../core/text.ts';
@@ -19,10 +19,12 @@ export function vetsPresses({ job: { terms } }: Hand): boolean {
 }
 
 /** The pointer must be on the target already. */
-export async function vetPress(hand: Hand, { world, id }: Target): Promise<void> {
+export async function vetPress(hand: Hand, { world, id }: Target, twice = false): Promise<void> {
   if (!vetsPresses(hand)) return;
   const { approvals } = hand.job.lane;
   const { label, link = world.frame.url, saves, submits } = await world.call('pressIntent', id);
+  if (submits && twice && approvals.needs('submit'))
+    throw new PillionError(fault('REFUSED', `a double click on ${label} would submit twice`, 'use the step click'));
   if (submits) approvals.require(submitDeed(submits));
   if (!saves && !approvals.expectsDownload) return;
   const url = /^https?:/.test(link) ? link : world.frame.url;
