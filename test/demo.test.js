@@ -5,6 +5,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { findXvnc } from '../src/actors/display/choose.ts';
 import { launchPerson, offlineFlags } from './support/chromium.js';
 import { entry, makePillion } from './support/pillion.js';
+import { thorough } from './support/thorough.js';
 
 let pillion;
 let person;
@@ -74,7 +75,7 @@ function processes(...files) {
   });
 }
 
-test.for([
+thorough.for([
   ['headless', ['--auto']],
   ['xvnc', []],
 ])('under %s, with %j and no terminal, the agent reads the signed-in page', async ([display, args], { skip }) => {
@@ -86,7 +87,7 @@ test.for([
   await expectNothingLeft(env);
 });
 
-test.each([
+thorough.each([
   ['Cancel', /rehidden: cancelled, with the note "Not now".*did not finish: the handoff was cancelled/s],
   ['Done', /did not finish: Done was pressed, but nobody had signed in/],
 ])('%s without signing in fails, and says so', async (button, message) => {
@@ -100,13 +101,13 @@ test.each([
   await expectNothingLeft(env);
 });
 
-test('a person who never comes is a timeout', async () => {
+thorough('a person who never comes is a timeout', async () => {
   const { all, exitCode } = await demo(['--manual'], newcomer({ PILLION_HANDOFF_TIMEOUT: '1' }));
   expect(all).toMatch(/did not finish: nobody used the viewer in time/);
   expect(exitCode).toBe(1);
 });
 
-test.each([
+thorough.each([
   ['while it waits for the person', '--manual', /agent is waiting/],
   ['while Chrome starts', '--manual', /meets a wall/],
   ['while the second browser plays', '--auto', /has control/],
@@ -121,7 +122,7 @@ test.each([
   await expectNothingLeft(env);
 });
 
-test("it joins a running Pillion as it is, and leaves the others' lanes", async () => {
+thorough("it joins a running Pillion as it is, and leaves the others' lanes", async () => {
   pillion = makePillion({ PILLION_CHROME_ARGS: JSON.stringify(['--lang=de', ...offlineFlags.slice(1)]) });
   const lane = await (await pillion.connect()).lane();
   await lane.run('state.kept = true');
@@ -143,7 +144,7 @@ test('in PILLION_STATE, it stops what it started, and keeps the folder', async (
   expect(fs.existsSync(path.join(pillion.env.PILLION_STATE, 'profile'))).toBe(true);
 });
 
-test('it does not stop a Pillion that someone joined meanwhile', async () => {
+thorough('it does not stop a Pillion that someone joined meanwhile', async () => {
   pillion = makePillion();
   const running = demo(['--manual']);
   await viewerUrl(running);

@@ -5,6 +5,7 @@ import { openViewer } from './support/person.js';
 import { failure, makePillion } from './support/pillion.js';
 import { cookiePages, ownPillion, whoIs } from './support/shared.js';
 import { startSite } from './support/site.js';
+import { thorough } from './support/thorough.js';
 
 const pages = {
   ...cookiePages,
@@ -82,7 +83,7 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
     await shows();
   });
 
-  test('a login with no expiry outlasts a restart, and typing in the window keeps a handoff open', async () => {
+  thorough('a login with no expiry outlasts a restart, and typing in the window keeps a handoff open', async () => {
     await laneAt('/set');
     await pillion.cli('stop', '--force');
     lanes.length = 0;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { openPage, refOf } from './support/pages.js';
 import { failure } from './support/pillion.js';
 import { sharePillion } from './support/shared.js';
+import { thorough } from './support/thorough.js';
 
 const shared = sharePillion({
   '/inner': '<script>where = "inner"</script><button>Inside</button>',
@@ -116,7 +117,7 @@ test('a cancel frees the page, and a cross-site frame', async () => {
   }
 });
 
-test('ends an endless loop, before or after an await, and frees the page', async () => {
+thorough('ends an endless loop, before or after an await, and frees the page', async () => {
   const looping = async (expression) => {
     const page = await openPage(shared, '<title>Kept</title>');
     expect((await failure(page.evaluate(expression))).line).toMatch(/EVALUATE_FAILED.*did not answer for 10 s/);

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { failure } from './support/pillion.js';
 import { commandOf } from './support/processes.js';
 import { cookiePages, ownPillion, sharePillion, whoIs } from './support/shared.js';
+import { displays } from './support/thorough.js';
 
 const pages = {
   ...cookiePages,
@@ -10,7 +11,7 @@ const pages = {
   '/b': '<title>B</title>',
 };
 
-describe.each(['headless', 'xvnc'])('under %s', (display) => {
+describe.each(displays('xvnc', 'headless'))('under %s', (display) => {
   const it = sharePillion(pages, { PILLION_DISPLAY: display });
 
   test('a lane has a bare id, and opens its first tab on demand', async () => {

@@ -5,6 +5,7 @@ import { executable, offlineFlags } from './support/chromium.js';
 import { failure } from './support/pillion.js';
 import { commandOf, processesOf } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite, whoIs } from './support/shared.js';
+import { displays } from './support/thorough.js';
 
 test('clients that start in the same instant share one Chrome and its logins', async () => {
   const [pillion, site] = [ownPillion(), await ownSite(cookiePages)];
@@ -19,33 +20,36 @@ test('clients that start in the same instant share one Chrome and its logins', a
   ).toHaveLength(1);
 });
 
-test.each(['headless', 'xvnc'])('under %s, stop leaves no process, and a fresh login survives it', async (display) => {
-  const [pillion, site] = [ownPillion({ PILLION_DISPLAY: display }), await ownSite(cookiePages)];
-  const agent = await pillion.connect();
-  const lane = await agent.lane({ label: 'shopping' });
-  await lane.go(site.url('/set'));
-  await lane.run(`await page.evaluate(() => localStorage.token = 'kept')`);
-  const { pids } = await pillion.status();
-  expect(commandOf(pids.chrome).includes('--no-sandbox')).toBe(process.getuid() === 0);
-  expect(pids.display !== null).toBe(display === 'xvnc');
+test.each(displays('xvnc', 'headless'))(
+  'under %s, stop leaves no process, and a fresh login survives it',
+  async (display) => {
+    const [pillion, site] = [ownPillion({ PILLION_DISPLAY: display }), await ownSite(cookiePages)];
+    const agent = await pillion.connect();
+    const lane = await agent.lane({ label: 'shopping' });
+    await lane.go(site.url('/set'));
+    await lane.run(`await page.evaluate(() => localStorage.token = 'kept')`);
+    const { pids } = await pillion.status();
+    expect(commandOf(pids.chrome).includes('--no-sandbox')).toBe(process.getuid() === 0);
+    expect(pids.display !== null).toBe(display === 'xvnc');
 
-  expect(await pillion.cli('stop')).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining('"shopping" with 1 tab'),
-  });
-  const interrupted = failure(lane.script(`await fetch('${site.url('/running')}'); while (true);`));
-  await site.saw('/running');
-  expect((await pillion.cli('stop', '--force')).exitCode).toBe(0);
-  expect(processesOf(pillion.folder)).toEqual([]);
-  expect((await interrupted).line).toContain('stopped');
+    expect(await pillion.cli('stop')).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining('"shopping" with 1 tab'),
+    });
+    const interrupted = failure(lane.script(`await fetch('${site.url('/running')}'); while (true);`));
+    await site.saw('/running');
+    expect((await pillion.cli('stop', '--force')).exitCode).toBe(0);
+    expect(processesOf(pillion.folder)).toEqual([]);
+    expect((await interrupted).line).toContain('stopped');
 
-  expect((await failure(lane.call('listTabs'))).code).toBe('LANE_NOT_FOUND');
-  const next = await agent.lane();
-  expect(await whoIs(next, site)).toBe('user=ann');
-  expect(await next.run('return page.evaluate(() => localStorage.token)')).toBe('kept');
-  expect(await agent.json('browserStatus')).toMatchObject({ tabs: 1, lastStop: { why: 'pillion stop' } });
-  expect(site.requests.filter((path) => path === '/set')).toHaveLength(1);
-});
+    expect((await failure(lane.call('listTabs'))).code).toBe('LANE_NOT_FOUND');
+    const next = await agent.lane();
+    expect(await whoIs(next, site)).toBe('user=ann');
+    expect(await next.run('return page.evaluate(() => localStorage.token)')).toBe('kept');
+    expect(await agent.json('browserStatus')).toMatchObject({ tabs: 1, lastStop: { why: 'pillion stop' } });
+    expect(site.requests.filter((path) => path === '/set')).toHaveLength(1);
+  },
+);
 
 test('everything stops when idle, but not while a lane lives, and the next call starts it again', async () => {
   const pillion = ownPillion({ PILLION_IDLE_STOP: '2' });

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { failure } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { sharePillion } from './support/shared.js';
+import { displays, thorough } from './support/thorough.js';
 
 const pages = {
   '/': `<title>Home</title><button onclick="document.title = confirm('Sure?')">ask</button>`,
@@ -124,7 +125,7 @@ describe('a script', () => {
     expect(await lane.run(`await page.waitForURL('**/slow'); return page.title()`)).toBe('Arrived');
   });
 
-  test('runs in a popup that never got headers', async () => {
+  thorough('runs in a popup that never got headers', async () => {
     const lane = await it.laneAt('/');
     await lane.run(`state.kept = 1; await page.evaluate(() => { open('/never') })`);
     await expect.poll(() => lane.call('listTabs')).toHaveLength(2);
@@ -141,7 +142,7 @@ describe('a script', () => {
   });
 });
 
-describe.each(['headless', 'xvnc'])('a page under %s', (display) => {
+describe.each(displays('xvnc', 'headless'))('a page under %s', (display) => {
   const it = withBystander(display);
 
   test('that loops is counted, holds up no new lane, and is freed', async () => {

@@ -11,6 +11,7 @@ import { PHONE } from './support/handoffs.js';
 import { openViewer } from './support/person.js';
 import { failure, makePillion } from './support/pillion.js';
 import { ownSite } from './support/shared.js';
+import { thorough } from './support/thorough.js';
 
 const pillion = makePillion();
 let agent;
@@ -65,7 +66,7 @@ test('a reload is no close, and closing the last viewer is', async () => {
   expect(await wait()).toMatchObject({ state: 'rehidden', outcome: 'closed' });
 });
 
-test('a viewer that loses its network is waited for, and comes back by itself', async () => {
+thorough('a viewer that loses its network is waited for, and comes back by itself', async () => {
   const { lane, url, wait } = await summon();
   const network = await startFlakyProxy();
   const viewer = await openViewer(person, url, { proxy: { server: network.url, bypass: '<-loopback>' } });
@@ -128,7 +129,7 @@ test('a withdrawn handoff says so, and its link is then over', async () => {
   expect(viewer.problems).toEqual([]);
 });
 
-test('the clock runs down in silence, a key winds it up, and the handoff times out with it', async () => {
+thorough('the clock runs down in silence, a key winds it up, and the handoff times out with it', async () => {
   const hasty = makePillion({ PILLION_HANDOFF_TIMEOUT: '8' });
   onTestFinished(() => hasty.end());
   const { viewer, wait } = await handOver({ by: await hasty.connect() });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { sandboxFlags } from '../core/chrome-flags.ts';
+import { NO_ADDRESS_BAR_PAGES, sandboxFlags } from '../core/chrome-flags.ts';
 import { PANEL } from '../core/display-flags.ts';
 import { type Fault, fault, PillionError } from '../core/fault.ts';
 import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
@@ -73,6 +73,7 @@ export class Presenter {
       ...(shape === 'panel'
         ? [`--window-size=${PANEL.width},${PANEL.height}`, '--window-position=0,0']
         : [`--window-size=${width + 380},${height + 140}`]),
+      NO_ADDRESS_BAR_PAGES,
       '--no-first-run',
       '--no-default-browser-check',
       '--password-store=basic',

@@ -13,6 +13,9 @@ interface ChromeLaunch {
   extra: string[];
 }
 
+/** Each window would otherwise start renderers for an address bar that is seldom seen. */
+export const NO_ADDRESS_BAR_PAGES = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup';
+
 /** The command line of the hidden browser. Nothing here disguises it. */
 export function chromeFlags({ profile, port, display, screen, passwordStore, root, extra }: ChromeLaunch): string[] {
   return mergeFeatureLists([
@@ -30,8 +33,9 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     // Tabs that shared a renderer would let one lane's endless loop freeze another's.
     '--disable-features=ProcessPerSiteUpToMainFrameThreshold',
     '--renderer-process-limit=1000',
-    // Each window would otherwise start renderers for an address bar that is seldom seen.
-    '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup',
+    NO_ADDRESS_BAR_PAGES,
+    // After each key or click, the page's tasks would be held back until the next frame.
+    '--disable-features=DeferRendererTasksAfterInput',
     // WebRTC's own packets would pass by a guarded lane's proxy, and this cannot be set for one lane alone.
     '--webrtc-ip-handling-policy=disable_non_proxied_udp',
     ...displayFlags(display, screen),

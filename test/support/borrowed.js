@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { executable, offlineFlags } from './chromium.js';
+import { executable, leanFlags } from './chromium.js';
 
 /** A browser that Pillion did not start. `port` is the one that it debugs on. */
 export async function startBrowser(profile, flags, env) {
   const portFile = path.join(profile, 'DevToolsActivePort');
   fs.rmSync(portFile, { force: true });
   const usual = [
-    ...offlineFlags,
+    ...leanFlags,
     '--no-sandbox',
     '--no-first-run',
     '--password-store=basic',

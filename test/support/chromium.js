@@ -2,11 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { findChrome } from '../../src/actors/find-chrome.ts';
+import { NO_ADDRESS_BAR_PAGES } from '../../src/core/chrome-flags.ts';
 import { offlineFlags } from '../../src/core/offline-flags.ts';
 
 export const executable = findChrome(process.env.PILLION_CHROME);
 
 export { offlineFlags };
+
+/** For a browser that is not Pillion's. */
+export const leanFlags = [...offlineFlags, NO_ADDRESS_BAR_PAGES];
 
 /** An executable that starts the browser offline, with `more` flags. */
 export function writeLauncher(folder, more = []) {
@@ -18,5 +22,5 @@ export function writeLauncher(folder, more = []) {
 
 /** A second browser, to play the person. */
 export function launchPerson() {
-  return chromium.launch({ executablePath: executable, args: offlineFlags });
+  return chromium.launch({ executablePath: executable, args: leanFlags });
 }

@@ -6,6 +6,7 @@ import { launchPerson } from './chromium.js';
 import { openViewer } from './person.js';
 import { makePillion } from './pillion.js';
 import { startSite } from './site.js';
+import { THOROUGH } from './thorough.js';
 
 const LAPTOP = { viewport: { width: 880, height: 760 } };
 
@@ -67,8 +68,8 @@ export function onDisplay(display, suites) {
   };
   const show = async () => open((await pillion.cli('show')).stdout);
   const lastTold = () => expect.poll(() => rig.told.at(-1));
-  /** To save time, some tests run only where the display matters to them, unless EVERY_DISPLAY is set. */
-  const on = (...displays) => (displays.includes(display) || process.env.EVERY_DISPLAY ? test : () => {});
+  /** To save time, some tests run only where the display matters to them, unless the run is thorough. */
+  const on = (...displays) => (displays.includes(display) || THOROUGH ? test : () => {});
   for (const { declare } of suites) {
     declare({ on, display, vnc: display !== 'headless', pillion, rig, callPerson, handOver, show, lastTold });
   }

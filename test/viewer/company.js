@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { BLUE, field, patch, RED, YELLOW } from '../support/handoffs.js';
 
 export const pages = {
@@ -15,39 +15,42 @@ export const pages = {
 };
 
 export function declare({ on, vnc, rig, handOver, lastTold }) {
-  test("other agents' tabs, popups, windows and dialogs take neither the person's view nor their keys", async () => {
-    const early = await rig.laneAt('/busy', { isolated: true });
-    const { viewer } = await handOver('/one');
-    await viewer.click(YELLOW);
-    let typed = '';
-    const carriesOn = async (word) => {
-      await viewer.page.keyboard.type(word);
-      typed += word;
-      await lastTold().toBe(typed);
-      await viewer.find(YELLOW);
-    };
+  on('xvnc')(
+    "other agents' tabs, popups, windows and dialogs take neither the person's view nor their keys",
+    async () => {
+      const early = await rig.laneAt('/busy', { isolated: true });
+      const { viewer } = await handOver('/one');
+      await viewer.click(YELLOW);
+      let typed = '';
+      const carriesOn = async (word) => {
+        await viewer.page.keyboard.type(word);
+        typed += word;
+        await lastTold().toBe(typed);
+        await viewer.find(YELLOW);
+      };
 
-    // Its window is not new, so nothing warns of this click.
-    await early.text('act', { steps: [{ do: 'click', selector: '#menu' }] });
-    await carriesOn('click ');
-    for (const isolated of vnc ? [false, true] : [false]) {
-      const other = await rig.laneAt('/busy', { isolated });
-      const [{ tab }] = await other.call('listTabs');
-      await carriesOn('lane ');
-      for (const name of isolated ? ['menu', 'popup', 'focus', 'full'] : ['list', 'popup', 'tab', 'alert']) {
-        await other.text('act', {
-          tab,
-          steps: [{ do: name === 'menu' ? 'rightclick' : 'click', selector: `#${name}` }],
-        });
-        await carriesOn(`${name} `);
+      // Its window is not new, so nothing warns of this click.
+      await early.text('act', { steps: [{ do: 'click', selector: '#menu' }] });
+      await carriesOn('click ');
+      for (const isolated of vnc ? [false, true] : [false]) {
+        const other = await rig.laneAt('/busy', { isolated });
+        const [{ tab }] = await other.call('listTabs');
+        await carriesOn('lane ');
+        for (const name of isolated ? ['menu', 'popup', 'focus', 'full'] : ['list', 'popup', 'tab', 'alert']) {
+          await other.text('act', {
+            tab,
+            steps: [{ do: name === 'menu' ? 'rightclick' : 'click', selector: `#${name}` }],
+          });
+          await carriesOn(`${name} `);
+        }
+        await other.call('destroyLane');
+        await carriesOn('gone ');
       }
-      await other.call('destroyLane');
-      await carriesOn('gone ');
-    }
-    expect(rig.told).not.toContain('stolen');
-    await expect.poll(() => viewer.shows(RED)).toBe(false);
-    expect(await viewer.origin()).toBe(rig.site.url(''));
-  });
+      expect(rig.told).not.toContain('stolen');
+      await expect.poll(() => viewer.shows(RED)).toBe(false);
+      expect(await viewer.origin()).toBe(rig.site.url(''));
+    },
+  );
 
   if (vnc)
     on('sway')('a display that gives no picture gives way to a screencast', async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { BLUE, field, GREEN, patch, RED, YELLOW } from '../support/handoffs.js';
 
 export const pages = {
@@ -79,7 +79,7 @@ export function declare({ on, vnc, pillion, rig, handOver, show, lastTold }) {
     await viewer.find(GREEN);
   });
 
-  test('the viewer follows a sign-in popup, names its site, and returns when it closes', async () => {
+  on('xvnc', 'headless')('the viewer follows a sign-in popup, names its site, and returns when it closes', async () => {
     const { lane, viewer } = await handOver('/opener');
     const origin = () => expect.poll(viewer.origin);
     await viewer.click(RED);

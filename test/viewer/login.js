@@ -145,39 +145,42 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     expect(rig.told).not.toContain('doubled');
   });
 
-  test('a file that is chosen or dropped reaches the page, and is kept until the lane ends', async () => {
-    const { lane, viewer } = await handOver('/upload');
-    const { page } = viewer;
-    const files = ['Paß 1.txt', 'two.txt'].map((name) => path.join(pillion.folder, name));
-    for (const [index, file] of files.entries()) fs.writeFileSync(file, `file${index}`);
-    const hand = await page.context().newCDPSession(page);
-    const drop = async ([x, y], files) => {
-      const data = { items: [], files, dragOperationsMask: 1 };
-      for (const type of ['dragEnter', 'dragOver', 'drop'])
-        await hand.send('Input.dispatchDragEvent', { type, x, y, data });
-    };
+  on('xvnc', 'headless')(
+    'a file that is chosen or dropped reaches the page, and is kept until the lane ends',
+    async () => {
+      const { lane, viewer } = await handOver('/upload');
+      const { page } = viewer;
+      const files = ['Paß 1.txt', 'two.txt'].map((name) => path.join(pillion.folder, name));
+      for (const [index, file] of files.entries()) fs.writeFileSync(file, `file${index}`);
+      const hand = await page.context().newCDPSession(page);
+      const drop = async ([x, y], files) => {
+        const data = { items: [], files, dragOperationsMask: 1 };
+        for (const type of ['dragEnter', 'dragOver', 'drop'])
+          await hand.send('Input.dispatchDragEvent', { type, x, y, data });
+      };
 
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), viewer.click(YELLOW)]);
-    expect(chooser.isMultiple()).toBe(false);
-    await chooser.setFiles(files[0]);
-    await lastTold().toBe('input Paß 1.txt=file0');
-    await viewer.question.waitFor({ state: 'hidden' });
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), viewer.click(YELLOW)]);
+      expect(chooser.isMultiple()).toBe(false);
+      await chooser.setFiles(files[0]);
+      await lastTold().toBe('input Paß 1.txt=file0');
+      await viewer.question.waitFor({ state: 'hidden' });
 
-    await drop(await viewer.find(BLUE), files);
-    await lastTold().toBe('zone Paß 1.txt=file0 two.txt=file1');
-    await drop(await viewer.find(RED), files);
-    await viewer.sees('only one file');
-    await drop(await viewer.find(RED), [files[1]]);
-    await lastTold().toBe('input two.txt=file1');
+      await drop(await viewer.find(BLUE), files);
+      await lastTold().toBe('zone Paß 1.txt=file0 two.txt=file1');
+      await drop(await viewer.find(RED), files);
+      await viewer.sees('only one file');
+      await drop(await viewer.find(RED), [files[1]]);
+      await lastTold().toBe('input two.txt=file1');
 
-    fs.truncateSync(files[0], 100_000_001);
-    await drop(await viewer.find(RED), [files[0]]);
-    await viewer.sees('larger than 100 MB');
-    await viewer.finish();
-    expect(await rig.value(lane, 'input.files[0].text()')).toBe('file1');
-    await lane.call('destroyLane');
-    await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toEqual([]);
-  });
+      fs.truncateSync(files[0], 100_000_001);
+      await drop(await viewer.find(RED), [files[0]]);
+      await viewer.sees('larger than 100 MB');
+      await viewer.finish();
+      expect(await rig.value(lane, 'input.files[0].text()')).toBe('file1');
+      await lane.call('destroyLane');
+      await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toEqual([]);
+    },
+  );
 
   on('xvnc', 'headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
     const { viewer } = await handOver('/first');

@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { compareWithChrome } from '../../bench/agreement-count.mjs';
+import { thorough } from '../support/thorough.js';
 import { scenes } from './scenes.js';
 import { shared } from './shared.js';
 
@@ -8,7 +9,7 @@ beforeAll(async () => {
   lane = await shared.agent.lane();
 });
 
-test.each(Object.keys(scenes))("%s: a report has each of Chrome's controls, by role and name", async (app) => {
+thorough.each(Object.keys(scenes))("%s: a report has each of Chrome's controls, by role and name", async (app) => {
   await lane.go(shared.site.url(`/${app}`));
   for (const source of scenes[app]) {
     await lane.script(source, { checkWall: false });

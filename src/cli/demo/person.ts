@@ -1,4 +1,5 @@
 import { chromium, type Page } from 'playwright-core';
+import { NO_ADDRESS_BAR_PAGES } from '../../core/chrome-flags.ts';
 import { messageOf } from '../../core/fault.ts';
 import { offlineFlags } from '../../core/offline-flags.ts';
 import { quote } from '../../core/text.ts';
@@ -25,7 +26,7 @@ export async function withPerson<Value>(part: Part, waits: () => Promise<Value>)
   // The demo has its own use for signals, and closes this browser itself.
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   const browser = await chromium
-    .launch({ executablePath: part.executable, args: offlineFlags, ...signals })
+    .launch({ executablePath: part.executable, args: [...offlineFlags, NO_ADDRESS_BAR_PAGES], ...signals })
     .catch(stuck);
   try {
     const page = await browser.newPage({ viewport: { width: 1600, height: 960 } });
