@@ -215,7 +215,7 @@ test('neither the relay nor an ordinary supervisor loads hosted mode', () => {
   const sourcesOf = (name) => [...loadedBy(name)].flatMap((file) => JSON.parse(read(`${file}.map`)).sources).join();
   const chunk = (verb) => fs.readdirSync(dist).find((name) => new RegExp(`^${verb}-[A-Z\\d]+\\.js$`).test(name));
   const hosted = /src\/hosted\/|prom-client|streamableHttp|rate-limiter/;
-  expect(sourcesOf(chunk('host'))).toMatch(hosted);
+  expect(sourcesOf(chunk('hosted'))).toMatch(hosted);
   for (const name of ['pillion.js', chunk('serve'), 'supervisor.js', 'cdp-worker.js'])
     expect(sourcesOf(name).match(hosted), name).toBeNull();
 });
