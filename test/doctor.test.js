@@ -4,6 +4,7 @@ import { afterEach, expect, test } from 'vitest';
 import { findXvnc } from '../src/actors/display/choose.ts';
 import { writeLauncher } from './support/chromium.js';
 import { entry, makePillion } from './support/pillion.js';
+import { thorough } from './support/thorough.js';
 
 let pillion;
 afterEach(() => pillion.end());
@@ -118,7 +119,7 @@ test('a viewer window needs a desktop and a browser', async () => {
   expect((await doctor()).on('presenter')).toMatch(/^FAIL presenter PILLION_VIEWER is/);
 });
 
-test('it leaves a running supervisor alone, and finds what a killed one left', async () => {
+thorough('it leaves a running supervisor alone, and finds what a killed one left', async () => {
   pillion = makePillion();
   const lane = await (await pillion.connect()).lane();
   await lane.run('state.kept = true');

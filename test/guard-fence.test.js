@@ -7,6 +7,7 @@ import { offlineFlags } from './support/chromium.js';
 import { kill, PROBED, probe, readState } from './support/faults.js';
 import { failure, makePillion } from './support/pillion.js';
 import { cookiePages } from './support/shared.js';
+import { thorough } from './support/thorough.js';
 import { watchedSite } from './support/watched-site.js';
 
 let pillion;
@@ -135,7 +136,7 @@ test('WebRTC sends nothing past the proxy', async () => {
   expect(packets).toEqual([]);
 });
 
-test('the fence holds while the worker or the supervisor is gone, and after', async () => {
+thorough('the fence holds while the worker or the supervisor is gone, and after', async () => {
   const forbidden = await site('http');
   const nagging = {
     '/': `<script>setInterval(() => {

@@ -13,6 +13,7 @@ import { failure, makePillion } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { startProxy } from './support/proxy.js';
 import { startSite } from './support/site.js';
+import { thorough } from './support/thorough.js';
 
 // How a handoff gets to the person: notices, the public address, and a screen that works.
 
@@ -176,7 +177,7 @@ test.each([
   expect(routeOf(asked, 7900)?.afar).toBe(afar === false ? false : undefined);
 });
 
-test('a display that has hung is reported, and the handoff goes on when it wakes', async () => {
+thorough('a display that has hung is reported, and the handoff goes on when it wakes', async () => {
   await openLane();
   const { url } = await lane.call('showBrowser');
   const { display } = (await pillion.status()).pids;
@@ -194,7 +195,7 @@ test('a display whose socket was deleted is shown by screencast', async () => {
   await expect.poll(async () => (await lane.call('listTabs'))[0].title).toBe('clicked');
 });
 
-test('a display that has ended is replaced, and the next handoff has a live screen', async () => {
+thorough('a display that has ended is replaced, and the next handoff has a live screen', async () => {
   await openLane();
   const { pids } = await pillion.status();
   await lane.call('showBrowser');

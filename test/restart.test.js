@@ -4,6 +4,7 @@ import { kill, PROBED, probe, readState } from './support/faults.js';
 import { failure } from './support/pillion.js';
 import { commandOf, isAlive, listensOnTcp, processesOf } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite } from './support/shared.js';
+import { thorough } from './support/thorough.js';
 
 // Chrome, or what it stands on, is killed or freezes.
 
@@ -73,7 +74,7 @@ test('a killed Chrome or display is restarted with its cookies, until it has die
   expect(cookiesIn(await go('/who'))).toHaveLength(3);
 });
 
-test('a frozen Chrome, display or worker is replaced, and with a pipe no port is ever open', async () => {
+thorough('a frozen Chrome, display or worker is replaced, and with a pipe no port is ever open', async () => {
   // Each waits many seconds on a silent part, so they go side by side.
   async function frozenChrome() {
     const { go, hang, pids } = await start({ PILLION_DISPLAY: 'xvnc' });

@@ -5,7 +5,7 @@ import { executable, offlineFlags } from './support/chromium.js';
 import { failure } from './support/pillion.js';
 import { commandOf, processesOf } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite, whoIs } from './support/shared.js';
-import { displays } from './support/thorough.js';
+import { displays, thorough } from './support/thorough.js';
 
 test('clients that start in the same instant share one Chrome and its logins', async () => {
   const [pillion, site] = [ownPillion(), await ownSite(cookiePages)];
@@ -146,7 +146,7 @@ test("a bad setting is named, and so is one that differs from the running superv
   expect((await same.lane()).id).toHaveLength(16);
 });
 
-test('a profile keeps the password store that it began with', async () => {
+thorough('a profile keeps the password store that it began with', async () => {
   const pillion = ownPillion();
   await (await (await pillion.connect()).lane()).script('');
   await pillion.cli('stop', '--force');

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { failure } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { sharePillion } from './support/shared.js';
-import { displays, thorough } from './support/thorough.js';
+import { displays, THOROUGH, thorough } from './support/thorough.js';
 
 const pages = {
   '/': `<title>Home</title><button onclick="document.title = confirm('Sure?')">ask</button>`,
@@ -62,10 +62,14 @@ describe('a script', () => {
 
   test.each([
     ['fills its heap', 'const all = []; for (;;) all.push(new Array(1e6).fill(1.5))'],
-    [
-      'makes one huge allocation',
-      'const all = []; for (;;) all.push(new Array(3e7).fill(1.5).concat(new Array(3e7).fill(1.5)))',
-    ],
+    ...(THOROUGH
+      ? [
+          [
+            'makes one huge allocation',
+            'const all = []; for (;;) all.push(new Array(3e7).fill(1.5).concat(new Array(3e7).fill(1.5)))',
+          ],
+        ]
+      : []),
     ['exits', 'process.exit(3)'],
     ['kills its process', `process.kill(process.pid, 'SIGKILL'); await new Promise(() => {})`],
   ])('that %s crashes alone, and is not run again', async (name, source) => {
@@ -145,7 +149,7 @@ describe('a script', () => {
 describe.each(displays('xvnc', 'headless'))('a page under %s', (display) => {
   const it = withBystander(display);
 
-  test('that loops is counted, holds up no new lane, and is freed', async () => {
+  thorough('that loops is counted, holds up no new lane, and is freed', async () => {
     const lane = await it.laneAt('/');
     await lane.script('page.evaluate("while (true);").catch(() => {})', { checkWall: false });
     await expect.poll(it.wedged).toBe(1);
@@ -168,7 +172,7 @@ describe.each(displays('xvnc', 'headless'))('a page under %s', (display) => {
     expect(await lane.run('await openDialog.accept(); return page.title()')).toBe('true');
   });
 
-  test('that never gets headers is stopped with its script', async () => {
+  thorough('that never gets headers is stopped with its script', async () => {
     const lane = await it.laneAt('/');
     const stalled = failure(lane.go(it.site.url('/never'), { timeoutSeconds: 3 }));
     await it.site.saw('/never');

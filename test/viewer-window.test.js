@@ -7,6 +7,7 @@ import { writeLauncher } from './support/chromium.js';
 import { startDesktop } from './support/desktop.js';
 import { failure, makePillion } from './support/pillion.js';
 import { processesOf } from './support/processes.js';
+import { thorough } from './support/thorough.js';
 
 // The `local` presenter, on an X display that stands for the person's desktop.
 
@@ -58,7 +59,7 @@ test('a handoff opens a window and gives no link, and Done closes the window', a
   await closed;
 });
 
-test('a window that is killed is reported to the waiting call, and the next call opens another', async () => {
+thorough('a window that is killed is reported to the waiting call, and the next call opens another', async () => {
   const lane = await agent.lane();
   await lane.call('showBrowser');
   const first = await openedWindow();

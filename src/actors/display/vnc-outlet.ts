@@ -14,6 +14,7 @@ import { swaymsg } from './swaymsg.ts';
 import { displayVariables } from './variables.ts';
 
 const HUNG_MS = 5000;
+const RETRY_AFTER_MS = [1500, 3000];
 
 interface Needs {
   paths: Paths;
@@ -75,9 +76,16 @@ export class VncOutlet {
   }
 
   async #mend(display: DisplayFacts): Promise<void> {
-    const { paths, ledger } = this.#needs;
     const { vncSocket, wayland } = display;
     if (!vncSocket || !wayland || (await greetVnc(vncSocket, HUNG_MS)) === 'answers') return;
+    // Now and then wayvnc never gets its first frame, and hangs up on every client until it is started afresh.
+    for (const ms of RETRY_AFTER_MS)
+      if (await this.#start(display, vncSocket, ms).then(() => true, alreadyGone)) return;
+    await this.#start(display, vncSocket, START_MS);
+  }
+
+  async #start(display: DisplayFacts, vncSocket: string, ms: number): Promise<void> {
+    const { paths, ledger } = this.#needs;
     await this.#endWayvnc();
     fs.rmSync(vncSocket, { force: true });
     const args = ['--config=/dev/null', '--max-fps=120', '--unix-socket', vncSocket];
@@ -85,8 +93,8 @@ export class VncOutlet {
     const wayvnc = startProgram(locate('wayvnc') ?? 'wayvnc', args, { log: paths.log('wayvnc'), env });
     ledger.record({ vnc: { pid: wayvnc.pid, born: wayvnc.born } });
     // It prints nothing when it is ready.
-    const deadline = performance.now() + START_MS;
-    while ((await greetVnc(vncSocket, START_MS)) !== 'answers') {
+    const deadline = performance.now() + ms;
+    while ((await greetVnc(vncSocket, ms)) !== 'answers') {
       if (!isRunning(wayvnc) || performance.now() > deadline) throw await failureOf('wayvnc', wayvnc);
       await sleep(10);
     }
