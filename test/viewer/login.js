@@ -182,7 +182,7 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     },
   );
 
-  on('xvnc', 'headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
+  on('headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
     const { viewer } = await handOver('/first');
     const { keyboard, mouse } = viewer.page;
     await viewer.click(YELLOW);
