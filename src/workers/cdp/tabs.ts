@@ -146,8 +146,7 @@ export class Tabs extends EventEmitter<Events> {
       return this.#keep(arrival);
     const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
     const lane = opener?.lane ?? this.#held(openerId)?.lane;
-    if (!lane && !own)
-      this.#connection.root.send('Target.detachFromTarget', { sessionId: arrival.session.id }).catch(alreadyGone);
+    if (!lane && !own) this.#connection.detach(arrival.session);
     else if (!arrival.session.ended) this.#add(arrival, lane ?? ORPHAN, opener);
   }
 
