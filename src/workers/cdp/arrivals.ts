@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSettings } from '../../core/cdp-api.ts';
+import { mannersIn } from '../../core/manners.ts';
 import { alreadyGone } from '../../core/within.ts';
 import type { Connection } from './connection.ts';
 import type { Session } from './session.ts';
@@ -15,18 +16,20 @@ export interface Arrival {
  * every page, paused. In a borrowed one it is only the lanes' pages: the others are never attached to.
  */
 export class Arrivals {
-  readonly #root: Session;
+  readonly #connection: Connection;
   readonly #settings: CdpSettings;
+  readonly #takesAll: boolean;
   readonly #seen = new Set<string>();
   readonly #unclaimed = new Map<string, Arrival>();
   readonly #onUnasked: (arrival: Arrival) => void;
   #asking = 0;
 
   constructor(connection: Connection, settings: CdpSettings, onUnasked: (arrival: Arrival) => void) {
-    this.#root = connection.root;
+    this.#connection = connection;
     this.#settings = settings;
+    this.#takesAll = mannersIn(settings.source).strays !== undefined;
     this.#onUnasked = onUnasked;
-    this.#root.on('Target.attachedToTarget', ({ sessionId, targetInfo: info }) => {
+    connection.root.on('Target.attachedToTarget', ({ sessionId, targetInfo: info }) => {
       // A lane's view attaches to the same pages again.
       if (info.type !== 'page' || this.#seen.has(info.targetId)) return;
       const session = connection.session(sessionId);
@@ -44,8 +47,8 @@ export class Arrivals {
   /** Starts to listen. Pages that are already open arrive before this returns. */
   async start(isOurs: (info: Protocol.Target.TargetInfo) => boolean | Promise<boolean>): Promise<void> {
     const filter = [{ type: 'page' }];
-    if (this.#settings.source !== 'own') return this.#discover(isOurs, filter);
-    await this.#root.send('Target.setAutoAttach', {
+    if (!this.#takesAll) return this.#discover(isOurs, filter);
+    await this.#connection.root.send('Target.setAutoAttach', {
       autoAttach: true,
       waitForDebuggerOnStart: true,
       flatten: true,
@@ -56,8 +59,8 @@ export class Arrivals {
   async create(browserContextId?: string): Promise<Arrival> {
     this.#asking++;
     try {
-      const { targetId } = await createPage(this.#root, this.#settings, browserContextId);
-      if (this.#settings.source !== 'own') await this.#attach(targetId);
+      const { targetId } = await createPage(this.#connection.root, this.#settings, browserContextId);
+      if (!this.#takesAll) await this.#attach(targetId);
       const arrival = this.#unclaimed.get(targetId);
       if (!arrival) throw new Error('the new tab closed as it opened');
       this.#unclaimed.delete(targetId);
@@ -71,17 +74,17 @@ export class Arrivals {
   async #discover(isOurs: Parameters<Arrivals['start']>[0], filter: Protocol.Target.TargetFilter): Promise<void> {
     const joining = new Set<Promise<unknown>>();
     const join = async (info: Protocol.Target.TargetInfo) => (await isOurs(info)) && this.#attach(info.targetId);
-    this.#root.on('Target.targetCreated', ({ targetInfo }) => {
+    this.#connection.root.on('Target.targetCreated', ({ targetInfo }) => {
       const joined = join(targetInfo).catch(alreadyGone);
       joining.add(joined);
       void joined.then(() => joining.delete(joined));
     });
-    await this.#root.send('Target.setDiscoverTargets', { discover: true, filter });
+    await this.#connection.root.send('Target.setDiscoverTargets', { discover: true, filter });
     await Promise.all(joining);
   }
 
   async #attach(targetId: string): Promise<void> {
-    if (!this.#seen.has(targetId)) await this.#root.send('Target.attachToTarget', { targetId, flatten: true });
+    if (!this.#seen.has(targetId)) await this.#connection.attach(targetId);
   }
 
   /** A page arrives before the answer that names it, so none is given away while an answer is due. */

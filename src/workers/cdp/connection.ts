@@ -1,4 +1,5 @@
 import connect, { type Client } from 'chrome-remote-interface';
+import type { Protocol } from 'devtools-protocol';
 import { alreadyGone } from '../../core/within.ts';
 import { CdpError, Session } from './session.ts';
 
@@ -35,8 +36,20 @@ export class Connection {
     return this.session((await this.root.send('Target.attachToTarget', { targetId, flatten: true })).sessionId);
   }
 
-  detach({ id: sessionId }: Session): void {
-    this.root.send('Target.detachFromTarget', { sessionId }).catch(alreadyGone);
+  /** Only the session through which it was attached can let it go. */
+  async detach(session: Session): Promise<void> {
+    const parent = [...this.#sessions.values()].find(({ children }) => children.has(session));
+    await parent?.send('Target.detachFromTarget', { sessionId: session.id }).catch(alreadyGone);
+  }
+
+  /** The window that holds a page, unless the page has gone. */
+  windowOf(targetId: string): Promise<Protocol.Browser.GetWindowForTargetResponse | undefined> {
+    return this.root.send('Browser.getWindowForTarget', { targetId }).catch(alreadyGone);
+  }
+
+  /** The ids of these pages' windows, in the same order. */
+  windowIdsOf(targetIds: string[]): Promise<(number | undefined)[]> {
+    return Promise.all(targetIds.map(async (targetId) => (await this.windowOf(targetId))?.windowId));
   }
 
   #add(id: string | undefined, targetId?: string): Session {

@@ -4,7 +4,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import filenamify from 'filenamify';
-import { isNear, type Source } from '../../core/backends.ts';
+import { type Manners, mannersIn } from '../../core/manners.ts';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
@@ -35,20 +35,20 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   /** One that this turns down is nobody's, and is not kept. */
   admits: (begun: Protocol.Browser.DownloadWillBeginEvent) => boolean = () => true;
   readonly #root: Session;
-  readonly #source: Source;
+  readonly #manners: Manners;
   readonly #downloads = new Map<string, Download>();
 
   constructor({ connection: { root }, tabs, lanes, settings: { source, downloads, incoming }, tell }: Browser) {
     super();
     this.setMaxListeners(0);
     this.#root = root;
-    this.#source = source;
+    this.#manners = mannersIn(source);
     this.incoming = incoming;
     rmSync(this.incoming, { recursive: true, force: true });
     mkdirSync(this.incoming, { recursive: true });
     root.on('Browser.downloadWillBegin', (begun) => {
       const { guid, frameId, suggestedFilename: name } = begun;
-      const lane = tabs.withFrame(frameId)?.lane ?? (source === 'own' ? ORPHAN : undefined);
+      const lane = tabs.withFrame(frameId)?.lane ?? this.#manners.strays;
       if (!this.admits(begun) || !lane) return;
       let end = () => {};
       const ended = new Promise<void>((resolve) => {
@@ -66,9 +66,8 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   }
 
   async allow(browserContextId?: string): Promise<void> {
-    // A borrowed profile goes on saving files where its owner chose, and only tells of them.
-    const ours = this.#source === 'own' || (browserContextId && isNear(this.#source));
-    const behavior = ours
+    const { ofProfile, ofJars } = this.#manners.directsDownloads;
+    const behavior = (browserContextId ? ofJars : ofProfile)
       ? ({ behavior: 'allowAndName', downloadPath: this.incoming } as const)
       : ({ behavior: 'default' } as const);
     await this.#root.send('Browser.setDownloadBehavior', { ...behavior, eventsEnabled: true, browserContextId });
@@ -125,7 +124,7 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     const download = this.#downloads.get(guid);
     if (!download || download.result || state === 'inProgress') return;
     try {
-      if (state === 'completed' && this.#source !== 'own') this.#fetchIn(guid, filePath);
+      if (state === 'completed' && !this.#manners.directsDownloads.ofProfile) this.#fetchIn(guid, filePath);
       download.result =
         state === 'completed' ? { file: this.#keep(guid, download) } : { problem: 'it was cut off or cancelled' };
       if (download.lane === ORPHAN) this.#drop(guid);
@@ -139,7 +138,7 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
   #fetchIn(guid: string, saved = ''): void {
     const file = path.join(this.incoming, guid);
     if (existsSync(file)) return;
-    if (!isNear(this.#source) || !existsSync(saved)) throw new Error("it was saved on the browser's own machine");
+    if (!this.#manners.sharesFiles || !existsSync(saved)) throw new Error("it was saved on the browser's own machine");
     copyFileSync(saved, file, fs.constants.COPYFILE_FICLONE);
   }
 

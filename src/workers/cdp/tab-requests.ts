@@ -27,10 +27,8 @@ export class TabRequests {
   async expects(targetId: string): Promise<boolean> {
     const askers = this.#fresh().map(({ tab }) => tab.targetId);
     if (askers.length === 0) return false;
-    const windowOf = async (targetId: string) =>
-      (await this.#connection.root.send('Browser.getWindowForTarget', { targetId })).windowId;
-    const [window, ...others] = await Promise.all([targetId, ...askers].map(windowOf));
-    return others.some((other) => other === window);
+    const [window, ...others] = await this.#connection.windowIdsOf([targetId, ...askers]);
+    return window !== undefined && others.includes(window);
   }
 
   /** The tab that asked for this page, if that is beyond doubt: a wrong guess would give one lane another's tab. */

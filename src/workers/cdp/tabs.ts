@@ -5,6 +5,8 @@ import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit, tabNotFound } 
 import { alreadyGone, within } from '../../core/within.ts';
 import { type Arrival, Arrivals } from './arrivals.ts';
 import type { Connection } from './connection.ts';
+import { Keeper } from './keeper.ts';
+import { type Manners, mannersIn } from '../../core/manners.ts';
 import type { Session } from './session.ts';
 import { Tab } from './tab.ts';
 import { TabRequests } from './tab-requests.ts';
@@ -27,7 +29,8 @@ export class Tabs extends EventEmitter<Events> {
   readonly #connection: Connection;
   readonly #settings: CdpSettings;
   readonly #arrivals: Arrivals;
-  #keeper?: Arrival;
+  readonly #manners: Manners;
+  readonly #keeper: Keeper;
 
   constructor(connection: Connection, settings: CdpSettings) {
     super();
@@ -36,25 +39,27 @@ export class Tabs extends EventEmitter<Events> {
     this.#settings = settings;
     this.#requests = new TabRequests(connection);
     this.#arrivals = new Arrivals(connection, settings, (arrival) => this.#place(arrival));
+    this.#manners = mannersIn(settings.source);
+    this.#keeper = new Keeper(this.#arrivals, (used) => this.#add(used, ORPHAN));
   }
 
   async start(): Promise<void> {
     await this.#arrivals.start((info) => this.#belongs(info));
-    if (this.#settings.source !== 'own') return;
+    if (!this.#manners.keepsOpen) return;
     // On the person's desktop, Chrome starts with no window. One that is taken up may have lost its keeper.
-    if (!this.#keeper && (this.#settings.display === 'desktop' || this.#tabs.size > 0))
-      this.#keep(await this.#arrivals.create());
-    if (this.#keeper) await fitWindow(this.#connection.root, this.#settings, this.#keeper);
+    if (!this.#keeper.page && (this.#settings.display === 'desktop' || this.#tabs.size > 0))
+      await this.#keeper.open();
+    if (this.#keeper.page) await fitWindow(this.#connection, this.#settings, this.#keeper.page);
   }
 
   /** The target of the tab that belongs to nobody. */
   get keeper(): string | undefined {
-    return this.#keeper?.info.targetId;
+    return this.#keeper.page?.info.targetId;
   }
 
   /** A page's session that uses the profile's own cookie jar. */
   sessionInProfile(): Session | undefined {
-    return this.#keeper?.session;
+    return this.#keeper.page?.session;
   }
 
   all(): Tab[] {
@@ -102,8 +107,8 @@ export class Tabs extends EventEmitter<Events> {
     this.#opening.push(lane);
     try {
       const arrival = await this.#arrivals.create(browserContextId);
-      if (browserContextId || this.#settings.source !== 'own')
-        await fitWindow(this.#connection.root, this.#settings, arrival);
+      if (browserContextId || this.#manners.windowForEachTab)
+        await fitWindow(this.#connection, this.#settings, arrival);
       return this.#add(arrival, lane);
     } finally {
       this.#opening.splice(this.#opening.indexOf(lane), 1);
@@ -112,16 +117,11 @@ export class Tabs extends EventEmitter<Events> {
 
   async close(tabs: Tab[]): Promise<void> {
     const closeOne = async ({ targetId, closed }: Tab) => {
+      const gone = closed.then(() => true);
       // Chrome drops a request to close that crosses a navigation, so it is repeated.
       for (let waited = 0; waited < CLOSE_MS; waited += 1000) {
         await this.#connection.root.send('Target.closeTarget', { targetId }).catch(alreadyGone);
-        if (
-          await within(
-            1000,
-            closed.then(() => true),
-          )
-        )
-          return;
+        if (await within(1000, gone)) return;
       }
     };
     await Promise.all(tabs.map(closeOne));
@@ -138,16 +138,14 @@ export class Tabs extends EventEmitter<Events> {
   }
 
   async #place(arrival: Arrival): Promise<void> {
-    const { targetId, openerId, url } = arrival.info;
-    const own = this.#settings.source === 'own';
+    const { targetId, openerId } = arrival.info;
     const known = this.#held(targetId);
     if (known) return void this.#add(arrival, known.lane, undefined, known.tab);
-    if (own && !this.#keeper && !openerId && /^(about:blank|chrome:\/\/new-?tab.*)?$/.test(url))
-      return this.#keep(arrival);
+    if (this.#manners.keepsOpen && this.#keeper.takes(arrival)) return;
     const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
-    const lane = opener?.lane ?? this.#held(openerId)?.lane;
-    if (!lane && !own) this.#connection.detach(arrival.session);
-    else if (!arrival.session.ended) this.#add(arrival, lane ?? ORPHAN, opener);
+    const lane = opener?.lane ?? this.#held(openerId)?.lane ?? this.#manners.strays;
+    if (!lane) await this.#connection.detach(arrival.session);
+    else if (!arrival.session.ended) this.#add(arrival, lane, opener);
   }
 
   #add(
@@ -170,24 +168,5 @@ export class Tabs extends EventEmitter<Events> {
       () => void session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone),
     );
     return tab;
-  }
-
-  /** Chrome exits with its last tab, so one stays open that belongs to nobody. If a person uses it, it is theirs. */
-  #keep(arrival: Arrival): void {
-    const { session } = arrival;
-    this.#keeper = arrival;
-    const replace = () => {
-      if (this.#keeper !== arrival) return;
-      this.#keeper = undefined;
-      this.#arrivals.create().then((next) => this.#keep(next), alreadyGone);
-    };
-    session.once('gone', replace);
-    session.on('Page.frameNavigated', ({ frame }) => {
-      if (this.#keeper !== arrival || frame.url === 'about:blank') return;
-      replace();
-      this.#add(arrival, ORPHAN);
-    });
-    session.send('Page.enable').catch(alreadyGone);
-    session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
   }
 }

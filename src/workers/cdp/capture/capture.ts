@@ -108,9 +108,9 @@ export class Capture {
   async #followShared(tab: Tab, targetId: string): Promise<void> {
     const { root } = this.#connection;
     if ((await root.send('Target.getTargetInfo', { targetId })).targetInfo.type !== 'shared_worker') return;
-    const { sessionId } = await root.send('Target.attachToTarget', { targetId, flatten: true });
-    this.#follow(tab, this.#connection.session(sessionId), 'worker', true);
+    const session = await this.#connection.attach(targetId);
+    this.#follow(tab, session, 'worker', true);
     await tab.closed;
-    await root.send('Target.detachFromTarget', { sessionId });
+    await this.#connection.detach(session);
   }
 }

@@ -102,9 +102,8 @@ export class View {
 
   /** A new session on one of the lane's tabs or frames, reported to `parent`. */
   async attach(tab: Tab, targetId: string, parent: string | undefined): Promise<Session> {
-    const { connection } = this.browser;
-    const { sessionId } = await connection.root.send('Target.attachToTarget', { targetId, flatten: true });
-    const session = connection.session(sessionId);
+    const session = await this.browser.connection.attach(targetId);
+    const { id: sessionId = '' } = session;
     // Playwright turns `Runtime` on anyway.
     this.browser.capture.listenClosely(tab);
     this.#relay(session, tab);
@@ -122,11 +121,8 @@ export class View {
   }
 
   async detach(sessionId: string): Promise<void> {
-    const { root } = this.browser.connection;
     const session = this.#attachments.get(sessionId)?.session;
-    const sessions = [root, ...[...this.#attachments.values()].map((attachment) => attachment.session)];
-    const parent = session && sessions.find((other) => other.children.has(session));
-    await parent?.send('Target.detachFromTarget', { sessionId }).catch(alreadyGone);
+    if (session) await this.browser.connection.detach(session);
   }
 
   /** Detaching also undoes the script's routes, bindings and emulation. */

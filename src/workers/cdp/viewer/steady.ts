@@ -106,8 +106,7 @@ export class Steady {
   }
 
   async #window({ targetId }: Tab) {
-    const { root } = this.#browser.connection;
-    return (await root.send('Browser.getWindowForTarget', { targetId }).catch(alreadyGone))?.bounds;
+    return (await this.#browser.connection.windowOf(targetId))?.bounds;
   }
 
   /** A popup's window floats somewhere in the middle. */

@@ -7,11 +7,10 @@ import { minimise } from '../window/minimise.ts';
  * Under X, an agent's click brings its window forward, unless that is minimised. This minimises the windows whose tabs
  * are all `unwanted`, and says whether one was up. Their tabs work as before. sway ignores such a window's wish.
  */
-export async function stow(browser: Browser, unwanted: (tab: Tab) => boolean): Promise<boolean> {
-  const { tabs, connection, settings } = browser;
+export async function stow({ tabs, connection, settings }: Browser, unwanted: (tab: Tab) => boolean): Promise<boolean> {
   if (settings.display !== 'xvnc') return false;
   const all = tabs.all();
-  const windows = await Promise.all(all.map(({ targetId }) => windowOf(browser, targetId)));
+  const windows = await Promise.all(all.map(({ targetId }) => connection.windowOf(targetId)));
   const states = new Map(windows.flatMap((each) => (each ? [[each.windowId, each.bounds.windowState] as const] : [])));
   for (const [index, tab] of all.entries()) if (!unwanted(tab)) states.delete(windows[index]?.windowId ?? -1);
   const up = [...states].filter(([, state]) => state !== 'minimized');
@@ -23,10 +22,6 @@ export async function stow(browser: Browser, unwanted: (tab: Tab) => boolean): P
 export async function unstowMain(browser: Browser): Promise<void> {
   const { keeper: targetId } = browser.tabs;
   if (browser.settings.display !== 'xvnc' || !targetId) return;
-  if ((await windowOf(browser, targetId))?.bounds.windowState !== 'minimized') return;
+  if ((await browser.connection.windowOf(targetId))?.bounds.windowState !== 'minimized') return;
   await browser.connection.root.send('Target.activateTarget', { targetId }).catch(alreadyGone);
-}
-
-function windowOf({ connection }: Browser, targetId: string) {
-  return connection.root.send('Browser.getWindowForTarget', { targetId }).catch(alreadyGone);
 }

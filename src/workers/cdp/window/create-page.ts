@@ -1,11 +1,12 @@
 import type { CdpSettings } from '../../../core/cdp-api.ts';
 import { PANEL } from '../../../core/display-flags.ts';
+import { mannersIn } from '../../../core/manners.ts';
 import type { Session } from '../session.ts';
 
 /** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
 export function createPage(root: Session, { source, display, screen }: CdpSettings, browserContextId?: string) {
-  // A borrowed browser's windows are someone else's: a popup that opened in one would cover what they are doing.
-  const page = { url: 'about:blank', background: true, browserContextId, newWindow: source !== 'own' || undefined };
+  const newWindow = mannersIn(source).windowForEachTab || undefined;
+  const page = { url: 'about:blank', background: true, browserContextId, newWindow };
   const plainly = () => root.send('Target.createTarget', page);
   if (display !== 'desktop') return plainly();
   const window = { left: PANEL.width, top: 0, ...screen, windowState: 'minimized' } as const;

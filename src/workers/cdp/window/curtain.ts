@@ -70,11 +70,12 @@ export class Curtain {
   }
 
   async #minimise(targetId: string): Promise<void> {
-    const { root } = this.#connection;
-    const { windowId, bounds } = await root.send('Browser.getWindowForTarget', { targetId });
+    const window = await this.#connection.windowOf(targetId);
+    if (!window) return;
+    const { windowId, bounds } = window;
     if (bounds.windowState === 'minimized' || (await this.#shownWindows()).includes(windowId)) return;
     if (!this.#tabs.keeper && (await this.#othersWindows()).includes(windowId)) return;
-    await minimise(root, windowId, bounds.windowState);
+    await minimise(this.#connection.root, windowId, bounds.windowState);
   }
 
   #shownWindows(): Promise<(number | undefined)[]> {
@@ -82,7 +83,7 @@ export class Curtain {
       ...this.#tabs.of(lane).map(({ targetId }) => targetId),
       ...(lane === ORPHAN && this.#tabs.keeper ? [this.#tabs.keeper] : []),
     ]);
-    return this.#windowsOf(pages);
+    return this.#connection.windowIdsOf(pages);
   }
 
   /** In the person's everyday Chrome, a window that holds a tab of theirs is theirs. */
@@ -90,12 +91,7 @@ export class Curtain {
     const { targetInfos } = await this.#connection.root.send('Target.getTargets', { filter: [{ type: 'page' }] });
     const ours = (targetId = '') => this.#tabs.withFrame(targetId);
     const others = targetInfos.filter(({ targetId, openerId }) => !ours(targetId) && !ours(openerId));
-    return this.#windowsOf(others.map(({ targetId }) => targetId));
-  }
-
-  #windowsOf(pages: string[]): Promise<(number | undefined)[]> {
-    const windowOf = (targetId: string) => this.#connection.root.send('Browser.getWindowForTarget', { targetId });
-    return Promise.all(pages.map((page) => windowOf(page).then(({ windowId }) => windowId, alreadyGone)));
+    return this.#connection.windowIdsOf(others.map(({ targetId }) => targetId));
   }
 
   /** A file chooser is a window too. The page tools hold it back only while they run, and scripts not at all. */
