@@ -12,9 +12,9 @@ import { evaluateSource, root } from '../scripts/bundling.mjs';
 import { startSite } from '../test/support/site.js';
 
 const entry = path.join(root, 'dist', 'pillion.js');
-const { offlineFlags } = await evaluateSource('src/core/offline-flags.ts');
-const { chromeFlags } = await evaluateSource('src/core/chrome-flags.ts');
-const { findChrome } = await evaluateSource('src/actors/find-chrome.ts');
+const { offlineFlags } = await evaluateSource('src/core/browser/offline-flags.ts');
+const { chromeFlags } = await evaluateSource('src/core/browser/chrome-flags.ts');
+const { findChrome } = await evaluateSource('src/actors/launch/find-chrome.ts');
 
 const TITLE = 'An ordinary page';
 const row = (_, index) =>

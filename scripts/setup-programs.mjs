@@ -43,8 +43,8 @@ export async function installPrograms(findMissing, machine = thisMachine()) {
 export async function missingPrograms({ tests = false } = {}) {
   const { evaluateSource } = await import('./bundling.mjs');
   const [{ findChrome }, { findProgram }, { findXvnc }] = await Promise.all([
-    evaluateSource('src/actors/find-chrome.ts'),
-    evaluateSource('src/actors/find-program.ts'),
+    evaluateSource('src/actors/launch/find-chrome.ts'),
+    evaluateSource('src/actors/processes/find-program.ts'),
     evaluateSource('src/actors/display/choose.ts'),
   ]);
   const missing = [];

@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { execaSync } from 'execa';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../src/actors/find-program.ts';
+import { findProgram } from '../src/actors/processes/find-program.ts';
 import { startCaddy } from './support/caddy.js';
 import { launchPerson } from './support/chromium.js';
 import { connectHttp, LOOPBACK_SITES, makeKey } from './support/hosted.js';

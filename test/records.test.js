@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseStored, storedNames } from '../src/core/formats.ts';
+import { parseStored, storedNames } from '../src/core/stored/formats.ts';
 import { executable, offlineFlags } from './support/chromium.js';
 import { kill, PROBED, readState, stateFile } from './support/faults.js';
 import { failure } from './support/pillion.js';

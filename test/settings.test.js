@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chromeFlags } from '../src/core/chrome-flags.ts';
+import { chromeFlags } from '../src/core/browser/chrome-flags.ts';
 import { parseSettings } from '../src/core/settings.ts';
 import { clip, quote } from '../src/core/text.ts';
 

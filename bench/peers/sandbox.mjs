@@ -5,8 +5,8 @@ import path from 'node:path';
 import { evaluateSource } from '../../scripts/bundling.mjs';
 import { memoryOf } from '../proc.mjs';
 
-const { offlineFlags } = await evaluateSource('src/core/offline-flags.ts');
-const { findChrome } = await evaluateSource('src/actors/find-chrome.ts');
+const { offlineFlags } = await evaluateSource('src/core/browser/offline-flags.ts');
+const { findChrome } = await evaluateSource('src/actors/launch/find-chrome.ts');
 
 export const executable = findChrome(process.env.PILLION_CHROME);
 const VIEWPORT = { width: 1280, height: 720 };

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { MessageChannel, Worker } from 'node:worker_threads';
+import { connectionLost } from '../core/browser/connection-lost.ts';
 import type {
   CdpCalls,
   CdpNews,
@@ -10,7 +11,6 @@ import type {
   FromCdpWorker,
 } from '../core/cdp-api.ts';
 import { type Channel, channelOver } from '../core/channel.ts';
-import { connectionLost } from '../core/connection-lost.ts';
 import { fault, messageOf, PillionError, traceOf } from '../core/fault.ts';
 import { Pending } from '../core/pending.ts';
 import { Holdings } from './holdings.ts';

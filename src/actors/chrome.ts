@@ -1,19 +1,27 @@
 import getPort from 'get-port';
-import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
-import { chromeFlags } from '../core/chrome-flags.ts';
+import { chromeFlags } from '../core/browser/chrome-flags.ts';
+import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { alreadyGone } from '../core/within.ts';
 import type { Cdp } from './cdp.ts';
-import { bridgeTo, portOf } from './debug-endpoint.ts';
 import { displayVariables } from './display/variables.ts';
-import { findChrome } from './find-chrome.ts';
-import type { Ledger } from './ledger.ts';
+import { bridgeTo, portOf } from './launch/debug-endpoint.ts';
+import { findChrome } from './launch/find-chrome.ts';
+import { prepareProfile } from './launch/profile.ts';
+import { clearStaleLock } from './launch/profile-lock.ts';
 import type { Paths } from './paths.ts';
-import { becomesTrue, endProcess, endsWithin, groupRuns, interrupt, isRunning, signalGroup } from './processes.ts';
-import { prepareProfile } from './profile.ts';
-import { clearStaleLock } from './profile-lock.ts';
-import { lastWordsIn, type Program, startProgram } from './program.ts';
+import {
+  becomesTrue,
+  endProcess,
+  endsWithin,
+  groupRuns,
+  interrupt,
+  isRunning,
+  signalGroup,
+} from './processes/processes.ts';
+import { lastWordsIn, type Program, startProgram } from './processes/program.ts';
+import type { Ledger } from './records/ledger.ts';
 
 const CLOSE_MS = 10_000;
 const DYING_MS = 500;

@@ -1,5 +1,5 @@
 import type { CdpNews, Held, LaneHolds } from '../core/cdp-api.ts';
-import type { LaneRecord } from '../core/registry.ts';
+import type { LaneRecord } from '../core/stored/registry.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
 /** The highest tab number used so far. Every browser's worker draws the next from it, so that no two tabs share an id. */

@@ -1,18 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { NO_ADDRESS_BAR_PAGES, sandboxFlags } from '../core/chrome-flags.ts';
-import { PANEL } from '../core/display-flags.ts';
+import { NO_ADDRESS_BAR_PAGES, sandboxFlags } from '../core/browser/chrome-flags.ts';
+import { PANEL } from '../core/browser/display-flags.ts';
 import { type Fault, fault, PillionError } from '../core/fault.ts';
 import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { within } from '../core/within.ts';
 import { hasDesktop } from './desktop.ts';
-import { findChrome } from './find-chrome.ts';
+import { findChrome } from './launch/find-chrome.ts';
 import { Notifier } from './notify/notifier.ts';
 import type { Paths } from './paths.ts';
-import { endProcess, isRunning } from './processes.ts';
-import { type Program, startProgram } from './program.ts';
+import { endProcess, isRunning } from './processes/processes.ts';
+import { type Program, startProgram } from './processes/program.ts';
 
 /** A browser that cannot reach the desktop gives up within this time. */
 const FAILS_FAST_MS = 1000;

@@ -1,8 +1,8 @@
-import { unrecorded } from '../actors/ledger.ts';
 import type { Paths } from '../actors/paths.ts';
-import { isRunning } from '../actors/processes.ts';
-import { read } from '../actors/stored-files.ts';
-import type { LaneRecord } from '../core/registry.ts';
+import { isRunning } from '../actors/processes/processes.ts';
+import { unrecorded } from '../actors/records/ledger.ts';
+import { read } from '../actors/records/stored-files.ts';
+import type { LaneRecord } from '../core/stored/registry.ts';
 import { ORPHAN } from '../core/tabs.ts';
 
 /** The pids of what is still running from the folder's last supervisor. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { built } from '../actors/paths.ts';
-import type { Build } from '../core/build.ts';
+import type { Build } from '../core/relay/build.ts';
 
 const read = (name: string) => JSON.parse(fs.readFileSync(built(name), 'utf8'));
 

@@ -1,4 +1,4 @@
-import type { OpenedViewer } from '../core/greeting.ts';
+import type { OpenedViewer } from '../core/relay/greeting.ts';
 import type { Reached } from './reach.ts';
 
 /** The address goes to stdout alone, so that it can be piped. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { execa } from 'execa';
 import { built, type Paths, prepareFolders } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
-import type { Welcome } from '../core/greeting.ts';
+import type { Welcome } from '../core/relay/greeting.ts';
 import { within } from '../core/within.ts';
 import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';

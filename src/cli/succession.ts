@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Paths } from '../actors/paths.ts';
-import type { Build } from '../core/build.ts';
+import type { Build } from '../core/relay/build.ts';
 
 // A supervisor that gives way to a newer build hangs up on all its clients at once. Those of the old build would start
 // another old one before the newcomer had started its own, so a note in the folder tells them whose turn it is.

@@ -1,8 +1,8 @@
-import type { WallCheck } from './blocked.ts';
 import type { Fault } from './fault.ts';
 import type { Ending } from './handoff.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { OpenDialog, TabId } from './tabs.ts';
+import type { WallCheck } from './walls/blocked.ts';
 
 /** A page tool's call: the kind that waits its turn in a lane. */
 export type Call = ScriptCall | PageCall;

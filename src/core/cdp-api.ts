@@ -1,13 +1,13 @@
-import type { Source } from './backends.ts';
-import type { DisplayKind } from './browser-facts.ts';
+import type { Source } from './browser/backends.ts';
+import type { DisplayKind } from './browser/facts.ts';
 import type { Aftermath } from './call.ts';
 import type { Fault } from './fault.ts';
 import type { Deed } from './guards/deed.ts';
 import type { JarSpec } from './guards/rules.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
-import type { ScreenCommand, ScreenNews, ScreenRequest } from './screen.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
+import type { ScreenCommand, ScreenNews, ScreenRequest } from './viewer/screen.ts';
 
 /** What an earlier worker knew of the lanes. */
 export interface Held {

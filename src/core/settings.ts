@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAIN, type Source } from './backends.ts';
+import { MAIN, type Source } from './browser/backends.ts';
 import { type Fault, fault, PillionError } from './fault.ts';
 import { parseJson } from './json-line.ts';
 import { quote } from './text.ts';

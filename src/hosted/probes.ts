@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { version } from '../../package.json';
 import type { System } from '../actors/system.ts';
-import { MAIN } from '../core/backends.ts';
+import { MAIN } from '../core/browser/backends.ts';
 import { UNHEARD } from '../core/reply.ts';
 import { alreadyGone } from '../core/within.ts';
 import type { Metrics } from './metrics.ts';

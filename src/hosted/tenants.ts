@@ -3,9 +3,9 @@ import fs from 'node:fs/promises';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { System } from '../actors/system.ts';
-import type { Catalogue } from '../core/catalogue.ts';
 import type { Rules } from '../core/guards/rules.ts';
 import { rules as rulesSchema } from '../core/guards/rules-schema.ts';
+import type { Catalogue } from '../core/relay/catalogue.ts';
 import { type CallWatcher, mcpServer } from '../mcp/server.ts';
 import type { Limits } from './limits.ts';
 

@@ -1,5 +1,5 @@
 import { assertEvent, assign, enqueueActions, sendParent, setup } from 'xstate';
-import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
+import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import { type Fault, fault, faultOf } from '../core/fault.ts';
 import type { Reply } from '../core/reply.ts';
 import { task, watcher } from './effect.ts';

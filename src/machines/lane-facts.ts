@@ -1,5 +1,5 @@
 import type { SnapshotFrom } from 'xstate';
-import type { LaneRecord } from '../core/registry.ts';
+import type { LaneRecord } from '../core/stored/registry.ts';
 import { ORPHAN, type TabId } from '../core/tabs.ts';
 import type { laneMachine } from './lane.ts';
 

@@ -1,5 +1,5 @@
 import { and, assign, enqueueActions, not, or } from 'xstate';
-import { connectionLost, RECONNECTED } from '../core/connection-lost.ts';
+import { connectionLost, RECONNECTED } from '../core/browser/connection-lost.ts';
 import { fault, faultOf } from '../core/fault.ts';
 import { count } from '../core/text.ts';
 import {

@@ -1,6 +1,6 @@
 import type { SnapshotFrom, StateValue } from 'xstate';
-import { MAIN } from '../core/backends.ts';
-import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
+import { MAIN } from '../core/browser/backends.ts';
+import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import type { Deed } from '../core/guards/deed.ts';
 import type { Ending, ViewerLink } from '../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../core/tabs.ts';

@@ -1,5 +1,5 @@
+import { RECONNECT_BUDGET, restartDelay } from '../core/browser/restart-policy.ts';
 import { fault } from '../core/fault.ts';
-import { RECONNECT_BUDGET, restartDelay } from '../core/restart-policy.ts';
 import type { BrowserEvent, BrowserNews } from './browser.ts';
 
 /** How much of its budgets one browser has used since it was last stable. */

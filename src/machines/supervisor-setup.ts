@@ -1,11 +1,11 @@
 import { type ActorRefFrom, assertEvent, assign, setup } from 'xstate';
-import { MAIN } from '../core/backends.ts';
-import type { ChromeFacts, DisplayFacts } from '../core/browser-facts.ts';
+import { MAIN } from '../core/browser/backends.ts';
+import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
+import { STABLE_MS } from '../core/browser/restart-policy.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { ViewerLink } from '../core/handoff.ts';
-import type { Registry } from '../core/registry.ts';
 import type { Reply } from '../core/reply.ts';
-import { STABLE_MS } from '../core/restart-policy.ts';
+import type { Registry } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
 import { count, quote } from '../core/text.ts';
 import { type BrowserEvent, type BrowserNews, browserMachine } from './browser.ts';

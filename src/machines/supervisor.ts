@@ -1,5 +1,5 @@
 import { assign, enqueueActions, not, or } from 'xstate';
-import { MAIN } from '../core/backends.ts';
+import { MAIN } from '../core/browser/backends.ts';
 import { fault, faultOf } from '../core/fault.ts';
 import { ORPHAN } from '../core/tabs.ts';
 import { actorOf, browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';

@@ -3,7 +3,7 @@ import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
 import type { System } from '../actors/system.ts';
 import { fault, faultOf, faultText, PillionError, traceOf } from '../core/fault.ts';
-import type { ServeGreeting } from '../core/greeting.ts';
+import type { ServeGreeting } from '../core/relay/greeting.ts';
 import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
 import { alreadyGone } from '../core/within.ts';

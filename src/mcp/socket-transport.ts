@@ -4,7 +4,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { jsonLine, parseJson } from '../core/json-line.ts';
-import { TAKEN } from '../core/taken.ts';
+import { TAKEN } from '../core/relay/taken.ts';
 import { alreadyGone } from '../core/within.ts';
 
 const anyRequest = z.object({ id: z.unknown(), method: z.string() });

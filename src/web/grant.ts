@@ -1,8 +1,8 @@
 import { timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs';
-import { MAIN } from '../core/backends.ts';
-import type { ScreenKind } from '../core/screen.ts';
+import { MAIN } from '../core/browser/backends.ts';
 import type { LaneId } from '../core/tabs.ts';
+import type { ScreenKind } from '../core/viewer/screen.ts';
 import type { Overview } from '../machines/overview.ts';
 
 /** What a token opens. */

@@ -4,7 +4,7 @@ import { type Duplex, finished } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { System } from '../actors/system.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
-import { MAX_MESSAGE_BYTES } from '../core/viewer-message.ts';
+import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
 import { alreadyGone } from '../core/within.ts';
 import { admit } from './admit.ts';
 import { Audience } from './audience.ts';

@@ -1,5 +1,5 @@
 import type { LaneId } from '../core/tabs.ts';
-import type { ChartedLane, Scene } from '../core/viewer-news.ts';
+import type { ChartedLane, Scene } from '../core/viewer/news.ts';
 import type { LaneOverview, Overview } from '../machines/overview.ts';
 import { type Grant, stillHolds } from './grant.ts';
 

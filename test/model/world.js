@@ -1,5 +1,5 @@
 import { createActor, SimulatedClock, StateMachine } from 'xstate';
-import { MAIN } from '../../src/core/backends.ts';
+import { MAIN } from '../../src/core/browser/backends.ts';
 import { action } from '../../src/machines/effect.ts';
 import { overviewOf } from '../../src/machines/overview.ts';
 import { supervisorMachine } from '../../src/machines/supervisor.ts';

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
-import { findChrome } from '../../src/actors/find-chrome.ts';
-import { NO_ADDRESS_BAR_PAGES } from '../../src/core/chrome-flags.ts';
-import { offlineFlags } from '../../src/core/offline-flags.ts';
+import { findChrome } from '../../src/actors/launch/find-chrome.ts';
+import { NO_ADDRESS_BAR_PAGES } from '../../src/core/browser/chrome-flags.ts';
+import { offlineFlags } from '../../src/core/browser/offline-flags.ts';
 
 export const executable = findChrome(process.env.PILLION_CHROME);
 

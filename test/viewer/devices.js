@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { findProgram } from '../../src/actors/find-program.ts';
+import { findProgram } from '../../src/actors/processes/find-program.ts';
 import { BLUE, GREEN, PHONE, patch, RED, YELLOW } from '../support/handoffs.js';
 
 const SCREEN = `innerWidth + 'x' + innerHeight + '@' + devicePixelRatio`;

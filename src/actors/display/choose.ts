@@ -1,4 +1,4 @@
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import type { Settings } from '../../core/settings.ts';
 import { howToInstall } from '../this-system.ts';
 import { HIDDEN_DISPLAYS, lackOf, locate } from './programs.ts';

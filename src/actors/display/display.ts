@@ -1,9 +1,9 @@
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import type { Settings } from '../../core/settings.ts';
-import type { Ledger } from '../ledger.ts';
 import type { Paths } from '../paths.ts';
-import { endProcess, isRunning } from '../processes.ts';
-import type { Program } from '../program.ts';
+import { endProcess, isRunning } from '../processes/processes.ts';
+import type { Program } from '../processes/program.ts';
+import type { Ledger } from '../records/ledger.ts';
 import { startDisplay } from './start.ts';
 import { VncOutlet } from './vnc-outlet.ts';
 

@@ -1,5 +1,5 @@
 import { fault, PillionError } from '../../core/fault.ts';
-import { findProgram } from '../find-program.ts';
+import { findProgram } from '../processes/find-program.ts';
 import { howToInstall } from '../this-system.ts';
 
 /** What each hidden display is made of. */

@@ -1,8 +1,8 @@
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Settings, Variables } from '../../core/settings.ts';
 import type { Paths } from '../paths.ts';
-import { isRunning } from '../processes.ts';
-import { type Program, startProgram } from '../program.ts';
+import { isRunning } from '../processes/processes.ts';
+import { type Program, startProgram } from '../processes/program.ts';
 import { locate } from './programs.ts';
 
 export const START_MS = 10_000;

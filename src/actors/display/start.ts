@@ -1,4 +1,4 @@
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { faultOf } from '../../core/fault.ts';
 import { chooseDisplay } from './choose.ts';
 import { lackOf } from './programs.ts';

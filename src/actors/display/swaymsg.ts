@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { locate } from './programs.ts';
 import { displayVariables } from './variables.ts';
 

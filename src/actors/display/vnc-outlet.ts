@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { alreadyGone } from '../../core/within.ts';
-import type { Ledger } from '../ledger.ts';
 import type { Paths } from '../paths.ts';
-import { endProcess, isRunning } from '../processes.ts';
-import { startProgram } from '../program.ts';
+import { endProcess, isRunning } from '../processes/processes.ts';
+import { startProgram } from '../processes/program.ts';
+import type { Ledger } from '../records/ledger.ts';
 import { greetVnc } from './greet-vnc.ts';
 import { locate } from './programs.ts';
 import { failureOf, START_MS } from './start-part.ts';

@@ -1,7 +1,7 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { openboxConfig } from './openbox-config.ts';
 import { requirePrograms } from './programs.ts';
 import { type Launch, startPart } from './start-part.ts';

@@ -1,4 +1,4 @@
-import type { ChromeFacts, DisplayFacts } from '../../core/browser-facts.ts';
+import type { ChromeFacts, DisplayFacts } from '../../core/browser/facts.ts';
 import type { CdpNews } from '../../core/cdp-api.ts';
 import { faultOf } from '../../core/fault.ts';
 import { hostRulesIn } from '../../core/guards/host-rules.ts';

@@ -1,5 +1,5 @@
 import { fault, PillionError } from '../../core/fault.ts';
-import { findChrome } from '../find-chrome.ts';
+import { findChrome } from '../launch/find-chrome.ts';
 import { type BrowserLife, connect, watchConnection } from './browser-life.ts';
 import type { World } from './world.ts';
 

@@ -1,4 +1,4 @@
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../../core/tabs.ts';

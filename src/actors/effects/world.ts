@@ -1,17 +1,17 @@
-import { MAIN, type Source } from '../../core/backends.ts';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import { MAIN, type Source } from '../../core/browser/backends.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { type Settings, sourcesOf } from '../../core/settings.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { Cdp } from '../cdp.ts';
 import { Chrome } from '../chrome.ts';
 import { Display } from '../display/display.ts';
 import { Holdings, tabCounter } from '../holdings.ts';
-import type { Ledger } from '../ledger.ts';
 import type { BrowserPaths, Paths } from '../paths.ts';
 import { Presenter } from '../presenter.ts';
 import { Pulse } from '../pulse.ts';
-import type { Records } from '../records.ts';
-import { Scripts } from '../scripts.ts';
+import type { Ledger } from '../records/ledger.ts';
+import type { Records } from '../records/records.ts';
+import { Scripts } from '../scripts/scripts.ts';
 import { Secrets } from '../secrets/secrets.ts';
 
 /** The things that the machines' effects act on, for one of the browsers. */

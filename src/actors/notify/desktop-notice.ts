@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import type { Summons } from '../../core/notified.ts';
 import type { Variables } from '../../core/settings.ts';
 import { clip, quote } from '../../core/text.ts';
-import { findProgram } from '../find-program.ts';
+import { findProgram } from '../processes/find-program.ts';
 import { howToInstall } from '../this-system.ts';
 
 const TITLE = 'Pillion needs you';

@@ -7,7 +7,7 @@ import { keyOf, type Secret } from '../../core/secrets/secret.ts';
 import type { Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { built, type Paths } from '../paths.ts';
-import { load, save } from '../stored-files.ts';
+import { load, save } from '../records/stored-files.ts';
 
 /** Long enough for the person to answer a prompt to unlock. */
 const ANSWER_MS = 45_000;

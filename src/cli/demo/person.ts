@@ -1,7 +1,7 @@
 import { chromium, type Page } from 'playwright-core';
-import { NO_ADDRESS_BAR_PAGES } from '../../core/chrome-flags.ts';
+import { NO_ADDRESS_BAR_PAGES } from '../../core/browser/chrome-flags.ts';
+import { offlineFlags } from '../../core/browser/offline-flags.ts';
 import { messageOf } from '../../core/fault.ts';
-import { offlineFlags } from '../../core/offline-flags.ts';
 import { quote } from '../../core/text.ts';
 import { within } from '../../core/within.ts';
 import type { Narrator } from './narrator.ts';

@@ -1,7 +1,7 @@
 import { execaNode } from 'execa';
-import { findChrome } from '../../actors/find-chrome.ts';
+import { findChrome } from '../../actors/launch/find-chrome.ts';
 import { built, type Paths, pathsOf } from '../../actors/paths.ts';
-import { withOfflineFlags } from '../../core/offline-flags.ts';
+import { withOfflineFlags } from '../../core/browser/offline-flags.ts';
 import { parseSettings } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone } from '../../core/within.ts';

@@ -1,5 +1,5 @@
 import { locate } from '../../actors/borrowed/locate.ts';
-import { describeSource, MAIN } from '../../core/backends.ts';
+import { describeSource, MAIN } from '../../core/browser/backends.ts';
 import { type Settings, sourcesOf } from '../../core/settings.ts';
 import { type Finding, ok, problemFrom } from './finding.ts';
 

@@ -1,8 +1,8 @@
 import { chooseDisplay } from '../../actors/display/choose.ts';
 import { lackOf } from '../../actors/display/programs.ts';
-import { findChrome } from '../../actors/find-chrome.ts';
+import { findChrome } from '../../actors/launch/find-chrome.ts';
 import { howToInstall, thisSystem } from '../../actors/this-system.ts';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { faultOf } from '../../core/fault.ts';
 import { sandboxAdvice } from '../../core/install-advice.ts';
 import type { Settings } from '../../core/settings.ts';

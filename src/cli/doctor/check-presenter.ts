@@ -1,5 +1,5 @@
 import { findDesktop, hasDesktop } from '../../actors/desktop.ts';
-import { findChrome } from '../../actors/find-chrome.ts';
+import { findChrome } from '../../actors/launch/find-chrome.ts';
 import type { Settings } from '../../core/settings.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findDesktop } from '../../actors/desktop.ts';
+import { prepareProfile } from '../../actors/launch/profile.ts';
 import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
-import { prepareProfile } from '../../actors/profile.ts';
-import { load, save } from '../../actors/stored-files.ts';
+import { load, save } from '../../actors/records/stored-files.ts';
 import { messageOf } from '../../core/fault.ts';
-import type { Stored } from '../../core/formats.ts';
 import type { Settings } from '../../core/settings.ts';
+import type { Stored } from '../../core/stored/formats.ts';
 import { quote } from '../../core/text.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';

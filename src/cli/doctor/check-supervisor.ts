@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Paths } from '../../actors/paths.ts';
-import { load } from '../../actors/stored-files.ts';
-import type { Status } from '../../core/greeting.ts';
+import { load } from '../../actors/records/stored-files.ts';
+import type { Status } from '../../core/relay/greeting.ts';
 import { count, quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import { leftovers } from '../leftovers.ts';

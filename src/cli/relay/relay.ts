@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { Catalogue } from '../../core/catalogue.ts';
 import { fault } from '../../core/fault.ts';
 import type { Rules } from '../../core/guards/rules.ts';
+import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { failedCall, protocolError, readMessage, result } from './json-rpc.ts';
 import { Uplink } from './uplink.ts';
 

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { type Fault, fault, faultOf, faultText } from '../../core/fault.ts';
-import { TAKEN } from '../../core/taken.ts';
+import { TAKEN } from '../../core/relay/taken.ts';
 import { type Request, reachOrStart } from '../reach.ts';
 import { failedCall, type Id, type Message, readMessage } from './json-rpc.ts';
 

@@ -1,7 +1,7 @@
 import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { System } from '../../actors/system.ts';
 import { faultOf, traceOf } from '../../core/fault.ts';
-import type { Welcome } from '../../core/greeting.ts';
+import type { Welcome } from '../../core/relay/greeting.ts';
 import { UNHEARD } from '../../core/reply.ts';
 import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings } from '../../core/settings.ts';

@@ -1,6 +1,6 @@
 import type { System } from '../../actors/system.ts';
 import { faultText } from '../../core/fault.ts';
-import type { Status } from '../../core/greeting.ts';
+import type { Status } from '../../core/relay/greeting.ts';
 
 export function statusOf(system: System): Status {
   system.checkClock();

@@ -1,11 +1,17 @@
 import type { Socket } from 'node:net';
 import type { System } from '../../actors/system.ts';
-import { isNewer } from '../../core/build.ts';
 import { fault, faultOf } from '../../core/fault.ts';
-import { type Answers, type Greeting, MAX_GREETING_BYTES, readGreeting, type Welcome } from '../../core/greeting.ts';
 import { deedInShort } from '../../core/guards/deed.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import { jsonLine } from '../../core/json-line.ts';
+import { isNewer } from '../../core/relay/build.ts';
+import {
+  type Answers,
+  type Greeting,
+  MAX_GREETING_BYTES,
+  readGreeting,
+  type Welcome,
+} from '../../core/relay/greeting.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { mcpServer } from '../../mcp/server.ts';

@@ -1,5 +1,5 @@
 import { pathsOf, prepareFolders } from '../../actors/paths.ts';
-import { lockFrom } from '../../actors/read-only-lock.ts';
+import { lockFrom } from '../../actors/records/read-only-lock.ts';
 import { reach } from '../reach.ts';
 
 export async function run(): Promise<undefined> {

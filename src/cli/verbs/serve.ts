@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { built, expandHome } from '../../actors/paths.ts';
-import type { Catalogue } from '../../core/catalogue.ts';
 import { faultOf, faultText } from '../../core/fault.ts';
+import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { quote } from '../../core/text.ts';
 import { endpointOf } from '../http-flag.ts';
 import { relay } from '../relay/relay.ts';

@@ -1,5 +1,5 @@
 import { pathsOf } from '../../actors/paths.ts';
-import type { Status } from '../../core/greeting.ts';
+import type { Status } from '../../core/relay/greeting.ts';
 import { count, quote } from '../../core/text.ts';
 import { leftoverLanes, leftovers } from '../leftovers.ts';
 import { reach } from '../reach.ts';

@@ -1,5 +1,5 @@
 import { pathsOf } from '../../actors/paths.ts';
-import { endsWithin, identify } from '../../actors/processes.ts';
+import { endsWithin, identify } from '../../actors/processes/processes.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { leftoverLanes, leftovers } from '../leftovers.ts';
 import { reach, reachOrStart } from '../reach.ts';

@@ -1,5 +1,5 @@
 import { pathsOf } from '../../actors/paths.ts';
-import { lockFrom, lockState, removeLock } from '../../actors/read-only-lock.ts';
+import { lockFrom, lockState, removeLock } from '../../actors/records/read-only-lock.ts';
 import { count, quote } from '../../core/text.ts';
 import { reach } from '../reach.ts';
 import { type Flags, UsageError } from '../verbs.ts';

@@ -1,4 +1,4 @@
-import { describeSource, isNear, type Source } from '../backends.ts';
+import { describeSource, isNear, type Source } from '../browser/backends.ts';
 import { type Fault, fault } from '../fault.ts';
 import { sealedReads } from './fence.ts';
 import type { Rules } from './rules.ts';

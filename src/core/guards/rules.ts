@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { MAIN } from '../backends.ts';
+import { MAIN } from '../browser/backends.ts';
 import type { fence, jarSpec, rules, tenant } from './rules-schema.ts';
 
 // The schemas are apart, so that the relay need not load zod.

@@ -1,5 +1,5 @@
-import type { Blocked } from '../blocked.ts';
 import { parseUrl } from './address.ts';
+import type { Blocked } from './blocked.ts';
 import type { Measurement } from './measurement.ts';
 import { WALLS, type Wall } from './table.ts';
 

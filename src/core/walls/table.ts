@@ -1,5 +1,5 @@
-import type { Blocked } from '../blocked.ts';
 import { hasPath, isOn, parameter } from './address.ts';
+import type { Blocked } from './blocked.ts';
 import type { Measurement } from './measurement.ts';
 import { asksToSignIn, promptsForPassword } from './sign-in.ts';
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { MAIN, unknownBrowser } from '../../core/backends.ts';
+import { MAIN, unknownBrowser } from '../../core/browser/backends.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';
 import { jarFor } from '../../core/guards/rules.ts';

@@ -1,5 +1,5 @@
-import type { ListedOption, PosedQuestion } from '../../core/question.ts';
-import { MAX_TEXT } from '../../core/viewer-news.ts';
+import { MAX_TEXT } from '../../core/viewer/news.ts';
+import type { ListedOption, PosedQuestion } from '../../core/viewer/question.ts';
 
 const LIST_ROWS = 12;
 

@@ -1,5 +1,5 @@
-import type { KeyInput } from '../../core/viewer-message.ts';
-import type { ViewerNews } from '../../core/viewer-news.ts';
+import type { KeyInput } from '../../core/viewer/message.ts';
+import type { ViewerNews } from '../../core/viewer/news.ts';
 import { passMouse, passTouches } from './cast-pointer.ts';
 import { screenFor } from './device.ts';
 import type { Line } from './line.ts';

@@ -1,5 +1,5 @@
-import type { ScreenSize, Size } from '../../core/screen.ts';
-import { MAX_SIDE } from '../../core/viewer-news.ts';
+import { MAX_SIDE } from '../../core/viewer/news.ts';
+import type { ScreenSize, Size } from '../../core/viewer/screen.ts';
 
 /** Chrome's window can be no narrower. */
 export const MIN_WINDOW = 500;

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/fault.ts';
-import type { Point } from '../../core/screen.ts';
-import { MAX_FILE_MB, MAX_FILES } from '../../core/viewer-news.ts';
+import { MAX_FILE_MB, MAX_FILES } from '../../core/viewer/news.ts';
+import type { Point } from '../../core/viewer/screen.ts';
 import { element } from './dom.ts';
 import type { Line } from './line.ts';
 import { notify } from './notice.ts';

@@ -1,5 +1,5 @@
-import type { ViewerMessage } from '../../core/viewer-message.ts';
-import type { ViewerNews } from '../../core/viewer-news.ts';
+import type { ViewerMessage } from '../../core/viewer/message.ts';
+import type { ViewerNews } from '../../core/viewer/news.ts';
 
 const RETRY_MS = [200, 500, 1000, 2000, 3000];
 const ANSWER_MS = 10_000;

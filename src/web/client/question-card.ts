@@ -1,5 +1,5 @@
-import type { Answer, PosedQuestion } from '../../core/question.ts';
-import type { Point } from '../../core/screen.ts';
+import type { Answer, PosedQuestion } from '../../core/viewer/question.ts';
+import type { Point } from '../../core/viewer/screen.ts';
 import { cardFor, type Field } from './cards.ts';
 import { TOUCH } from './device.ts';
 import { element, write } from './dom.ts';

@@ -1,5 +1,5 @@
-import type { ScreenKind } from '../../core/screen.ts';
-import type { ViewerNews } from '../../core/viewer-news.ts';
+import type { ViewerNews } from '../../core/viewer/news.ts';
+import type { ScreenKind } from '../../core/viewer/screen.ts';
 import { CastScreen } from './cast-screen.ts';
 import { onReshape, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';

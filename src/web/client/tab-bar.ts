@@ -1,4 +1,4 @@
-import { isExposed, type ShownTabs, webAddress } from '../../core/screen.ts';
+import { isExposed, type ShownTabs, webAddress } from '../../core/viewer/screen.ts';
 import { APPLE } from './device.ts';
 import { element, offer, onChoice } from './dom.ts';
 import type { Line } from './line.ts';

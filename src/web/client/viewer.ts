@@ -1,5 +1,5 @@
-import type { ShownTabs } from '../../core/screen.ts';
-import { ACTIVITY_MS, MAX_NOTE, type Scene, type ViewerNews } from '../../core/viewer-news.ts';
+import { ACTIVITY_MS, MAX_NOTE, type Scene, type ViewerNews } from '../../core/viewer/news.ts';
+import type { ShownTabs } from '../../core/viewer/screen.ts';
 import { ActiveLane, light } from './charts.ts';
 import { passCopy } from './clipboard.ts';
 import { Clock } from './clock.ts';

@@ -1,5 +1,5 @@
-import type { Room } from '../../core/room.ts';
-import type { Scene, ViewerNews } from '../../core/viewer-news.ts';
+import type { Scene, ViewerNews } from '../../core/viewer/news.ts';
+import type { Room } from '../../core/viewer/room.ts';
 import { ActiveLane, light } from './charts.ts';
 import { element, write } from './dom.ts';
 import { Line } from './line.ts';

@@ -1,5 +1,5 @@
 import type { System } from '../../actors/system.ts';
-import type { ScreenSize } from '../../core/screen.ts';
+import type { ScreenSize } from '../../core/viewer/screen.ts';
 import { resizeSway } from './resize-sway.ts';
 import { XvncSize } from './xvnc-size.ts';
 

@@ -1,7 +1,7 @@
 import { swaymsg } from '../../actors/display/swaymsg.ts';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
-import type { ScreenSize } from '../../core/screen.ts';
-import { FILL, fills, readSwayTree } from '../../core/sway-tree.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
+import { FILL, fills, readSwayTree } from '../../core/browser/sway-tree.ts';
+import type { ScreenSize } from '../../core/viewer/screen.ts';
 import { alreadyGone } from '../../core/within.ts';
 
 /** wayvnc takes no request to resize, and sway leaves floating windows as they were. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, type ResultPromise } from 'execa';
 import { displayVariables } from '../../actors/display/variables.ts';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
 
 const OFFER_MS = 5000;
 

@@ -5,9 +5,9 @@ import path from 'node:path';
 import { execa, type ResultPromise } from 'execa';
 import { VNC_GREETING } from '../../actors/display/greet-vnc.ts';
 import { displayVariables } from '../../actors/display/variables.ts';
-import { findProgram } from '../../actors/find-program.ts';
-import type { DisplayFacts } from '../../core/browser-facts.ts';
-import type { ScreenSize, Size } from '../../core/screen.ts';
+import { findProgram } from '../../actors/processes/find-program.ts';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
+import type { ScreenSize, Size } from '../../core/viewer/screen.ts';
 import { within } from '../../core/within.ts';
 
 const ANSWER_MS = 3000;

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import type { System } from '../../actors/system.ts';
-import type { ViewerNews } from '../../core/viewer-news.ts';
+import type { ViewerNews } from '../../core/viewer/news.ts';
 import type { Overview } from '../../machines/overview.ts';
 import type { Spectator } from '../audience.ts';
 import type { Grant } from '../grant.ts';

@@ -1,17 +1,17 @@
 import type { CdpNews, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
-import type { ScreenRequest } from '../../core/screen.ts';
 import type { LaneId } from '../../core/tabs.ts';
+import type { ScreenRequest } from '../../core/viewer/screen.ts';
 import { Capture } from './capture/capture.ts';
-import type { Connection } from './connection.ts';
+import type { Connection } from './connection/connection.ts';
+import { reachChrome } from './connection/reach-chrome.ts';
 import { Cookies } from './cookies.ts';
 import { Downloads } from './downloads.ts';
 import { Checkpoint } from './guards/checkpoint.ts';
 import { guardLanes } from './guards/guard-lanes.ts';
 import { Jars } from './jars/jars.ts';
 import { Lane } from './lane.ts';
-import { reachChrome } from './reach-chrome.ts';
-import type { Tab } from './tab.ts';
-import { Tabs } from './tabs.ts';
+import type { Tab } from './tabs/tab.ts';
+import { Tabs } from './tabs/tabs.ts';
 import { listenForViews } from './view/listen.ts';
 import { Curtain } from './window/curtain.ts';
 

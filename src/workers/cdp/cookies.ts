@@ -1,9 +1,9 @@
 import type { LaneId } from '../../core/tabs.ts';
 import { alreadyGone } from '../../core/within.ts';
-import type { Connection } from './connection.ts';
+import type { Connection } from './connection/connection.ts';
+import type { Session } from './connection/session.ts';
 import type { Jars } from './jars/jars.ts';
-import type { Session } from './session.ts';
-import type { Tabs } from './tabs.ts';
+import type { Tabs } from './tabs/tabs.ts';
 import { NO_BODIES } from './walls/responses.ts';
 
 /** A burst of responses is written once. */

@@ -4,13 +4,13 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import filenamify from 'filenamify';
-import { type Manners, mannersIn } from '../../core/manners.ts';
+import { type Manners, mannersIn } from '../../core/browser/manners.ts';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
-import type { Session } from './session.ts';
+import type { Session } from './connection/session.ts';
 
 export interface Download {
   lane: LaneId;

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { WallCheck } from '../../core/blocked.ts';
 import type { Aftermath } from '../../core/call.ts';
 import type { Inspection, JarHolds, LaneHolds, ScriptAccess } from '../../core/cdp-api.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { JarSpec, Tenant } from '../../core/guards/rules.ts';
 import type { LaneId } from '../../core/tabs.ts';
+import type { WallCheck } from '../../core/walls/blocked.ts';
 import { alreadyGone, within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
 import { Approvals } from './guards/approvals.ts';
@@ -12,7 +12,7 @@ import { Refusals } from './guards/refusals.ts';
 import type { Jar } from './jars/jar.ts';
 import { Pages } from './page/pages.ts';
 import { RefNumbers } from './page/ref-numbers.ts';
-import type { Tab } from './tab.ts';
+import type { Tab } from './tabs/tab.ts';
 import type { View } from './view/view.ts';
 
 const NAVIGATION_PATIENCE_MS = 10_000;

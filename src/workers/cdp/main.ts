@@ -5,7 +5,7 @@ import { channelOver } from '../../core/channel.ts';
 import { fault, faultOf, PillionError, traceOf } from '../../core/fault.ts';
 import { Browser } from './browser.ts';
 import { type BrowserCall, calls } from './calls.ts';
-import { closeBrowser } from './reach-chrome.ts';
+import { closeBrowser } from './connection/reach-chrome.ts';
 import { streams } from './streams.ts';
 
 // The CDP worker thread: the only place that talks to Chrome.

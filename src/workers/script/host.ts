@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
 import { messageOf } from '../../core/fault.ts';
-import type { HostRequest, ScriptTask, TaskResult } from '../../core/script-protocol.ts';
+import type { HostRequest, ScriptTask, TaskResult } from '../../core/script/protocol.ts';
 import { Journal } from './journal.ts';
 
 // One lane's script host. It is a process of its own because one huge allocation aborts the whole process, whatever

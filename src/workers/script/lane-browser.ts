@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { type BrowserContext, type ConnectOverCDPTransport, chromium, type Page } from 'playwright-core';
 import { jsonLine } from '../../core/json-line.ts';
-import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script-protocol.ts';
+import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script/protocol.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { keepDialogsOpen } from './dialogs.ts';
 

@@ -6,7 +6,7 @@ import { Writable } from 'node:stream';
 import { inspect, stripVTControlCharacters, types } from 'node:util';
 import { workerData } from 'piscina';
 import { messageOf } from '../../core/fault.ts';
-import type { RunTask, ScriptTask, TaskResult } from '../../core/script-protocol.ts';
+import type { RunTask, ScriptTask, TaskResult } from '../../core/script/protocol.ts';
 import { compile, InvalidScript, lineOf } from './compile.ts';
 import { lastDialog } from './dialogs.ts';
 import { Journal } from './journal.ts';

@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../core/limits.ts';
+import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../core/script/result-limit.ts';
 
 export class TooLarge extends Error {}
 

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../../core/handoff.ts';
-import type { Room, RoomBrowser, RoomEvent, RoomLane } from '../../../core/room.ts';
 import { count } from '../../../core/text.ts';
+import type { Room, RoomBrowser, RoomEvent, RoomLane } from '../../../core/viewer/room.ts';
 import { type Row, showRows } from './rows.ts';
 
 const OPEN: Record<string, string> = {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Bodies, Body, Exchange } from '../../../core/capture/exchange.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 import type { NetworkLog } from './network-log.ts';
 
 /** Chrome holds the bodies, and gives one up only when it is asked for. */

@@ -1,9 +1,9 @@
 import { type LaneId, ORPHAN } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
-import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
-import type { Tabs } from '../tabs.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
+import type { Tab } from '../tabs/tab.ts';
+import type { Tabs } from '../tabs/tabs.ts';
 import { BODY_BUFFERS, MAX_INLINE_BODY } from './bodies.ts';
 import { ConsoleEar } from './console-ear.ts';
 import { LaneCapture } from './lane-capture.ts';

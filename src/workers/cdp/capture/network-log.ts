@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { BoundedLog, keep } from '../../../core/capture/bounded-log.ts';
 import type { Exchange, Headers, SocketMessage } from '../../../core/capture/exchange.ts';
 import { dropOldest } from '../../../core/drop-oldest.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 import type { Source } from './source.ts';
 
 const TRAFFIC_BOUNDS = { entries: 1000, characters: 4_000_000 };

@@ -1,5 +1,5 @@
-import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
+import type { Session } from '../connection/session.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 /** A session whose events go into a lane's logs: a tab's own, a cross-site frame's or a worker's. */
 export interface Source {

@@ -3,7 +3,7 @@ import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { LaneId } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 
 export type Paused = Protocol.Fetch.RequestPausedEvent;
 type Stop = Protocol.Network.ErrorReason | undefined;

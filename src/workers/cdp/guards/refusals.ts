@@ -1,9 +1,9 @@
 import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { Fault } from '../../../core/fault.ts';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
 import type { Jar } from '../jars/jar.ts';
-import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 const MAX_LINES = 5;
 const MAX_PENDING = 1000;

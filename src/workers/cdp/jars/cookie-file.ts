@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import writeFileAtomic from 'write-file-atomic';
 import { fault, PillionError } from '../../../core/fault.ts';
-import { parseStored } from '../../../core/formats.ts';
 import { jsonLine } from '../../../core/json-line.ts';
+import { parseStored } from '../../../core/stored/formats.ts';
 
 type Cookie = Protocol.Network.CookieParam;
 

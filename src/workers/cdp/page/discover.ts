@@ -1,5 +1,5 @@
 import { alreadyGone } from '../../../core/within.ts';
-import type { Frame } from '../frames.ts';
+import type { Frame } from '../tabs/frames.ts';
 import { CALL_GROUP, type Handle, type World } from './world.ts';
 
 // Tells a document's agent what no script can find out for itself.

@@ -1,7 +1,7 @@
 import { withoutPasswords } from '../../../core/capture/redact.ts';
 import { clip, quote } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Job } from './job.ts';
 
 const MAX_URL = 1000;

@@ -6,7 +6,7 @@ import type { Secret } from '../../../core/secrets/secret.ts';
 import type { Browser } from '../browser.ts';
 import { oversee } from '../guards/oversee.ts';
 import type { Lane } from '../lane.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { Files } from './files.ts';
 import { Page } from './page.ts';
 import { rememberForPerson } from './person-changes.ts';

@@ -1,4 +1,4 @@
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Job } from './job.ts';
 
 const OPENING = 'Page.javascriptDialogOpening';

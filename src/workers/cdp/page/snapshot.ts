@@ -1,7 +1,7 @@
 import { IN_VIEW, type Line, type PackedLine } from '../../../core/page/line.ts';
 import { modalFirst } from '../../../core/page/select.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
-import type { Frame } from '../frames.ts';
+import type { Frame } from '../tabs/frames.ts';
 import { discoverClosedRoots, discoverFrames, discoverListeners } from './discover.ts';
 import type { Page } from './page.ts';
 

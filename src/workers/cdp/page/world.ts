@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
 import { type Fault, PillionError } from '../../../core/fault.ts';
-import type { Frame } from '../frames.ts';
-import { CdpError, type Session } from '../session.ts';
+import { CdpError, type Session } from '../connection/session.ts';
+import type { Frame } from '../tabs/frames.ts';
 import type * as agent from './agent/index.ts';
 import { liftingEventOf } from './lift-guards.ts';
 

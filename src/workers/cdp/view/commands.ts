@@ -1,6 +1,6 @@
 import { ORPHAN } from '../../../core/tabs.ts';
 import type { Lane } from '../lane.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { View } from './view.ts';
 
 interface Asked {

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { jsonLine, parseJson } from '../../../core/json-line.ts';
-import { SCRIPT_ENDED } from '../../../core/script-protocol.ts';
+import { SCRIPT_ENDED } from '../../../core/script/protocol.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import { View } from './view.ts';

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../core/fault.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
+import type { Session } from '../connection/session.ts';
 import type { Lane } from '../lane.ts';
 import { entersText, noteScriptedPasswords } from '../page/note-passwords.ts';
-import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { answerForBrowser, lasts, staysInTab } from './commands.ts';
 import type { Command } from './listen.ts';
 

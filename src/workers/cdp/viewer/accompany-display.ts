@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import type { Point, ScreenCommand, ScreenSize } from '../../../core/screen.ts';
 import { ORPHAN } from '../../../core/tabs.ts';
-import { MAX_TEXT } from '../../../core/viewer-news.ts';
+import { MAX_TEXT } from '../../../core/viewer/news.ts';
+import type { Point, ScreenCommand, ScreenSize } from '../../../core/viewer/screen.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { bringForward } from '../window/bring-forward.ts';
 import { findFront } from './find-front.ts';
 import { KeepInFront } from './keep-in-front.ts';

@@ -1,7 +1,7 @@
-import type { Point, Size } from '../../../core/screen.ts';
+import type { Point, Size } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
-import type { Tab } from '../tab.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { scaled } from './hand.ts';
 
 const PICTURE = { format: 'jpeg', quality: 85 } as const;

@@ -1,7 +1,7 @@
-import { type ScreenCommand, webAddress } from '../../../core/screen.ts';
 import { ORPHAN } from '../../../core/tabs.ts';
+import { type ScreenCommand, webAddress } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 import { Camera } from './camera.ts';
 import { InputQueue } from './input-queue.ts';
 import type { Seat } from './seat.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
-import type { Session } from '../session.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
 import type * as inPage from './in-page/index.ts';
 import type { Report } from './in-page/report.ts';
 

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { clip } from '../../../core/text.ts';
-import { MAX_TEXT } from '../../../core/viewer-news.ts';
-import type { Tab } from '../tab.ts';
+import { MAX_TEXT } from '../../../core/viewer/news.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Questions } from './questions.ts';
 
 type Opening = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'url' | 'message' | 'defaultPrompt'>;

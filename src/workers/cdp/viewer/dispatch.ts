@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { pastes } from '../../../core/guards/tenancy.ts';
-import type { Size } from '../../../core/screen.ts';
-import type { KeyInput, PageInput } from '../../../core/viewer-message.ts';
+import type { KeyInput, PageInput } from '../../../core/viewer/message.ts';
+import type { Size } from '../../../core/viewer/screen.ts';
 import type { Escort } from './escort.ts';
 import { Hand } from './hand.ts';
 

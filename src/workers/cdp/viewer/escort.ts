@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
-import type { Question } from '../../../core/question.ts';
-import type { ScreenKind, ScreenSize, TabNews } from '../../../core/screen.ts';
+import type { Question } from '../../../core/viewer/question.ts';
+import type { ScreenKind, ScreenSize, TabNews } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
+import type { Session } from '../connection/session.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { type Companion, Companions } from './companions.ts';
 import { askDialogs } from './dialogs.ts';
 import { askForFiles } from './files.ts';

@@ -1,6 +1,6 @@
-import type { Point } from '../../../core/screen.ts';
+import type { Point } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 import type { Escort } from './escort.ts';
 
 const COPY = 1;

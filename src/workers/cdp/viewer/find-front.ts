@@ -1,5 +1,5 @@
 import { alreadyGone, within } from '../../../core/within.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 const ANSWER_MS = 2000;
 

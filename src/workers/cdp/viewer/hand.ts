@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Point, Size } from '../../../core/screen.ts';
-import type { PageInput } from '../../../core/viewer-message.ts';
+import type { PageInput } from '../../../core/viewer/message.ts';
+import type { Point, Size } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 
 type Input<Type> = Extract<PageInput, { type: Type }>;
 

@@ -1,5 +1,5 @@
-import type { Size } from '../../../core/screen.ts';
-import type { PageInput } from '../../../core/viewer-message.ts';
+import type { PageInput } from '../../../core/viewer/message.ts';
+import type { Size } from '../../../core/viewer/screen.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import { dispatch } from './dispatch.ts';
 import type { Escort } from './escort.ts';

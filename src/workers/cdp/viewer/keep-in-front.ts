@@ -1,6 +1,6 @@
 import { alreadyGone } from '../../../core/within.ts';
-import type { Tab } from '../tab.ts';
-import type { Tabs } from '../tabs.ts';
+import type { Tab } from '../tabs/tab.ts';
+import type { Tabs } from '../tabs/tabs.ts';
 
 /** How long a new window is given to take the focus, and the person's tab to get it back. */
 const TAKE_MS = 500;

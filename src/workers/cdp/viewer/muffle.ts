@@ -1,7 +1,7 @@
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Connection } from '../connection.ts';
-import type { Tab } from '../tab.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { Companions } from './companions.ts';
 
 /**

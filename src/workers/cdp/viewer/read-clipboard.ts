@@ -1,5 +1,5 @@
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../connection/connection.ts';
 
 /** Reads Chrome's clipboard by pasting into a hidden page, so that no site has to be given the permission. */
 export async function readClipboard(connection: Connection): Promise<string> {

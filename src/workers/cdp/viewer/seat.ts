@@ -1,9 +1,9 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
 import type { Channel } from '../../../core/channel.ts';
 import { messageOf } from '../../../core/fault.ts';
-import type { Point, ScreenCommand, ScreenNews, ScreenRequest, TabNews } from '../../../core/screen.ts';
+import type { Point, ScreenCommand, ScreenNews, ScreenRequest, TabNews } from '../../../core/viewer/screen.ts';
 import type { Browser } from '../browser.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { Escort } from './escort.ts';
 import { giveFiles } from './files.ts';
 import { Stage } from './stage.ts';

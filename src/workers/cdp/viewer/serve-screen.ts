@@ -1,5 +1,5 @@
 import type { Channel } from '../../../core/channel.ts';
-import type { ScreenCommand, ScreenNews, ScreenRequest } from '../../../core/screen.ts';
+import type { ScreenCommand, ScreenNews, ScreenRequest } from '../../../core/viewer/screen.ts';
 import type { Browser } from '../browser.ts';
 import { accompanyDisplay } from './accompany-display.ts';
 import { cast } from './cast.ts';

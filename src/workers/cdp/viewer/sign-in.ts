@@ -1,6 +1,6 @@
 import { clip } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 import type { Questions } from './questions.ts';
 
 const PATTERNS = [{ resourceType: 'Document' }, { resourceType: 'XHR' }, { resourceType: 'Fetch' }] as const;

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { type ScreenRequest, type ShownTabs, siteOf } from '../../../core/screen.ts';
 import { type LaneId, ORPHAN, type TabId } from '../../../core/tabs.ts';
 import { clip } from '../../../core/text.ts';
+import { type ScreenRequest, type ShownTabs, siteOf } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Tab } from '../tab.ts';
-import type { Tabs } from '../tabs.ts';
+import type { Tab } from '../tabs/tab.ts';
+import type { Tabs } from '../tabs/tabs.ts';
 
 const CHANGES = ['Page.frameNavigated', 'Page.navigatedWithinDocument', 'Page.domContentEventFired'] as const;
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Size } from '../../../core/screen.ts';
+import type { Size } from '../../../core/viewer/screen.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 const ANSWER_MS = 500;
 const RETURN_MS = 5000;

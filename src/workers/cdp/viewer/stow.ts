@@ -1,6 +1,6 @@
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { minimise } from '../window/minimise.ts';
 
 /**

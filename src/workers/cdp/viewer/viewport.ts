@@ -1,7 +1,7 @@
-import type { ScreenSize } from '../../../core/screen.ts';
+import type { ScreenSize } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
-import type { Session } from '../session.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
 
 /** A screencast has the size of the tab's view, whatever density is emulated. So the page is drawn larger, in a larger view. */
 export function emulateScreen(session: Session, { width, height, scale }: ScreenSize, mobile: boolean) {

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { awakeNow } from '../../../core/awake.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 
 /** What may still bring a wall back. Images and streams cannot. */
 const DECISIVE: (Protocol.Network.ResourceType | undefined)[] = ['Document', 'Script', 'XHR', 'Fetch'];

@@ -4,7 +4,7 @@ import { dropOldest } from '../../../core/drop-oldest.ts';
 import { parseUrl, samePage } from '../../../core/walls/address.ts';
 import type { Measurement } from '../../../core/walls/measurement.ts';
 import { onSignInPath } from '../../../core/walls/sign-in.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 import { Responses } from './responses.ts';
 
 export type Visit = Pick<Measurement, 'url' | 'from' | 'response' | 'failed'>;

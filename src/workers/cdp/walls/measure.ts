@@ -2,7 +2,7 @@ import { parseUrl } from '../../../core/walls/address.ts';
 import type { Field, Measurement, VisibleFrame } from '../../../core/walls/measurement.ts';
 import { asksToSignIn, type LoginOdds, promptsForPassword } from '../../../core/walls/sign-in.ts';
 import { WALLS } from '../../../core/walls/table.ts';
-import type { Frame, Frames } from '../frames.ts';
+import type { Frame, Frames } from '../tabs/frames.ts';
 import type { Visit } from './journey.ts';
 import { ProbeWorld } from './probe-world.ts';
 

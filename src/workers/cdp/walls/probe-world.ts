@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Frame } from '../frames.ts';
-import { CdpError, type Session } from '../session.ts';
+import { CdpError, type Session } from '../connection/session.ts';
+import type { Frame } from '../tabs/frames.ts';
 import { PROBE_SOURCE, type Probe } from './in-page/probe.ts';
 
 type Answer<Name extends keyof Probe> = ReturnType<Probe[Name]>;

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { DocumentResponse } from '../../../core/walls/measurement.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 
 /** More than the back/forward cache holds. */
 const KEPT_DOCUMENTS = 20;

@@ -1,9 +1,9 @@
 import { awakeNow } from '../../../core/awake.ts';
-import type { WallCheck } from '../../../core/blocked.ts';
+import type { WallCheck } from '../../../core/walls/blocked.ts';
 import { classify, wallsOn } from '../../../core/walls/classify.ts';
 import { loginOdds } from '../../../core/walls/sign-in.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { Journey } from './journey.ts';
 import { measure, type Reading } from './measure.ts';
 import { ProbeWorld } from './probe-world.ts';

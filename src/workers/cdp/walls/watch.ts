@@ -5,7 +5,7 @@ import type { Channel } from '../../../core/channel.ts';
 import { Passage } from '../../../core/walls/passage.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { followActivity } from './activity.ts';
 
 /** A widget is solved, or hidden, without any event that could be waited for. */

@@ -1,7 +1,7 @@
+import { PANEL } from '../../../core/browser/display-flags.ts';
+import { mannersIn } from '../../../core/browser/manners.ts';
 import type { CdpSettings } from '../../../core/cdp-api.ts';
-import { PANEL } from '../../../core/display-flags.ts';
-import { mannersIn } from '../../../core/manners.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 
 /** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
 export function createPage(root: Session, { source, display, screen }: CdpSettings, browserContextId?: string) {

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type LaneId, ORPHAN } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
-import type { Session } from '../session.ts';
-import type { Tab } from '../tab.ts';
-import type { Tabs } from '../tabs.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
+import type { Tab } from '../tabs/tab.ts';
+import type { Tabs } from '../tabs/tabs.ts';
 import { minimise } from './minimise.ts';
 
 const VIGIL_MS = 1500;

@@ -1,10 +1,14 @@
 import type { CdpSettings } from '../../../core/cdp-api.ts';
-import type { Arrival } from '../arrivals.ts';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Arrival } from '../tabs/arrivals.ts';
 import { SwayWindow } from './sway-window.ts';
 
 /** Gives the screen's size to the window of a page that Pillion has opened. On Xvnc, openbox does that. */
-export async function fitWindow(connection: Connection, settings: CdpSettings, { info: { targetId } }: Arrival): Promise<void> {
+export async function fitWindow(
+  connection: Connection,
+  settings: CdpSettings,
+  { info: { targetId } }: Arrival,
+): Promise<void> {
   const { display, swaySocket, screen } = settings;
   if (swaySocket) await new SwayWindow(connection, swaySocket, targetId).fill();
   if (display !== 'headless') return;

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from '../session.ts';
+import type { Session } from '../connection/session.ts';
 
 /** Chrome will not minimise a window straight from fullscreen. */
 export async function minimise(root: Session, windowId: number, state?: Protocol.Browser.WindowState): Promise<void> {

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { FILL, fills, readSwayTree } from '../../../core/sway-tree.ts';
+import { FILL, fills, readSwayTree } from '../../../core/browser/sway-tree.ts';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection.ts';
+import type { Connection } from '../connection/connection.ts';
 
 /** sway learns of a window only when Chrome has drawn it. */
 const APPEAR_MS = 5000;

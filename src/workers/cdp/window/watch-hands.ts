@@ -2,7 +2,7 @@ import type { Channel } from '../../../core/channel.ts';
 import type { LaneId } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 /** A page counts as just used for 5 s. */
 const ASK_MS = 1000;

@@ -1,4 +1,4 @@
-import { MAX_RESULT_CHARACTERS } from '../../../../core/limits.ts';
+import { MAX_RESULT_CHARACTERS } from '../../../../core/script/result-limit.ts';
 import { conclude } from './conclude.ts';
 
 /** An expression that runs a caller's code, with an element if one is named, and gives a `Conclusion`. */

@@ -1,6 +1,6 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
-import type { Session } from '../../session.ts';
+import type { Session } from '../../connection/session.ts';
 import type { Job } from '../job.ts';
 
 const LOOP_MS = 10_000;

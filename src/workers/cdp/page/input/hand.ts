@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { awakeNow } from '../../../../core/awake.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
-import type { Frame } from '../../frames.ts';
-import { CdpError, type Session } from '../../session.ts';
+import { CdpError, type Session } from '../../connection/session.ts';
+import type { Frame } from '../../tabs/frames.ts';
 import type { Job } from '../job.ts';
 import type { Page } from '../page.ts';
 import type { World } from '../world.ts';

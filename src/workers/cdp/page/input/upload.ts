@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import { isNear } from '../../../../core/backends.ts';
+import { isNear } from '../../../../core/browser/backends.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 import type { Handle, World } from '../world.ts';

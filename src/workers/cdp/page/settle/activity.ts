@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
-import type { Session } from '../../session.ts';
-import type { Tab } from '../../tab.ts';
+import type { Session } from '../../connection/session.ts';
+import type { Tab } from '../../tabs/tab.ts';
 import type { Job } from '../job.ts';
 import { type Request, Requests } from './requests.ts';
 import { forEverySession } from './sessions.ts';

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { awakeNow } from '../../../../core/awake.ts';
-import type { Session } from '../../session.ts';
+import type { Session } from '../../connection/session.ts';
 
 /** What can change a report. Documents are followed by their frames, and images, fonts and beacons not at all. */
 const AWAITED = new Set<Protocol.Network.ResourceType | undefined>(['Fetch', 'XHR', 'Script', 'Stylesheet']);

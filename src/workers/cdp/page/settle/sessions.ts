@@ -1,4 +1,4 @@
-import type { Session } from '../../session.ts';
+import type { Session } from '../../connection/session.ts';
 import type { Job } from '../job.ts';
 
 /** The tab's session and those of its cross-site frames. */

@@ -1,7 +1,7 @@
 import type { Step } from '../../../../core/page/step.ts';
 import { alreadyGone } from '../../../../core/within.ts';
-import type { Session } from '../../session.ts';
-import type { Tab } from '../../tab.ts';
+import type { Session } from '../../connection/session.ts';
+import type { Tab } from '../../tabs/tab.ts';
 import type { Job } from '../job.ts';
 import { forEverySession, sessionsUnder } from '../settle/sessions.ts';
 

@@ -4,7 +4,7 @@ import { secondsOf } from '../../../../core/page/check-steps.ts';
 import { showsText } from '../../../../core/page/shows-text.ts';
 import type { Step } from '../../../../core/page/step.ts';
 import { quote } from '../../../../core/text.ts';
-import { CdpError } from '../../session.ts';
+import { CdpError } from '../../connection/session.ts';
 import type { Job } from '../job.ts';
 import type { Watch } from '../settle/watch.ts';
 import { takeSnapshot } from '../snapshot.ts';

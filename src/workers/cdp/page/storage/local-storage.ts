@@ -2,7 +2,7 @@ import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
 import type { Items } from '../../../../core/storage/state.ts';
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone } from '../../../../core/within.ts';
-import type { Session } from '../../session.ts';
+import type { Session } from '../../connection/session.ts';
 import type { Job } from '../job.ts';
 
 const READ = `Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index))

@@ -1,10 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, faultOf, messageOf, PillionError } from '../../../../core/fault.ts';
-import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../../core/limits.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../../core/script/result-limit.ts';
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone } from '../../../../core/within.ts';
-import { CdpError } from '../../session.ts';
+import { CdpError } from '../../connection/session.ts';
 import type { Conclusion } from '../evaluate/conclude.ts';
 import { program } from '../evaluate/program.ts';
 import { watchLoop } from '../evaluate/watch-loop.ts';

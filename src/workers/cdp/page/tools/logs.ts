@@ -12,7 +12,7 @@ import { ORPHAN, type TabId } from '../../../../core/tabs.ts';
 import { count, quote } from '../../../../core/text.ts';
 import { within } from '../../../../core/within.ts';
 import { bodiesOf } from '../../capture/bodies.ts';
-import type { Tab } from '../../tab.ts';
+import type { Tab } from '../../tabs/tab.ts';
 import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
 import { notePasswords } from '../note-passwords.ts';

@@ -4,7 +4,7 @@ import { addressOf, type Move, moveOf } from '../../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
-import type { Tab } from '../../tab.ts';
+import type { Tab } from '../../tabs/tab.ts';
 import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
 import type { Page } from '../page.ts';

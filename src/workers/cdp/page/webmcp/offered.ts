@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { alreadyGone } from '../../../../core/within.ts';
-import type { Session } from '../../session.ts';
+import type { Session } from '../../connection/session.ts';
 
 export type Offered = Protocol.WebMCP.Tool & { session: Session };
 

@@ -1,4 +1,4 @@
-import { MAX_TEXT } from '../../../../core/viewer-news.ts';
+import { MAX_TEXT } from '../../../../core/viewer/news.ts';
 import { afterPage, focused, hear, report } from './report.ts';
 
 /** The clipboard is every lane's, so a change counts as this page's only just after a click or a key in it. */

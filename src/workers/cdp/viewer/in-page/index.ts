@@ -1,6 +1,6 @@
 // The companion: it runs in an isolated world of each document, for as long as a person is at the screen.
 
-import { MARKER_KEY } from '../../../../core/viewer-news.ts';
+import { MARKER_KEY } from '../../../../core/viewer/news.ts';
 import { watchCopies } from './clipboard.ts';
 import { watchDrags } from './files.ts';
 import { giveHints } from './hints.ts';

@@ -1,4 +1,4 @@
-import type { Question } from '../../../../core/question.ts';
+import type { Question } from '../../../../core/viewer/question.ts';
 import { afterPage, hear, report } from './report.ts';
 
 type Control = HTMLSelectElement | HTMLInputElement;

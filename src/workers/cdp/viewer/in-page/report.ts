@@ -1,5 +1,5 @@
-import type { Question } from '../../../../core/question.ts';
-import type { Hint } from '../../../../core/screen.ts';
+import type { Question } from '../../../../core/viewer/question.ts';
+import type { Hint } from '../../../../core/viewer/screen.ts';
 
 export type Report =
   | Hint

@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import { Duplex } from 'node:stream';
+import { execa } from 'execa';
+import type { Variables } from '../../core/settings.ts';
+import { clip } from '../../core/text.ts';
+import { becomesTrue, identify, type OwnProcess } from './processes.ts';
+
+export interface Program extends OwnProcess {
+  /** Says how it ended, with its last words. Never rejects. */
+  ended: Promise<string>;
+  /** Waits for `pattern` in the output. `undefined` means that the program ended, or stayed silent for `ms`. */
+  says(pattern: RegExp, ms: number): Promise<RegExpMatchArray | undefined>;
+  lastWords(): string;
+  /** This end of the pipes that were asked for. */
+  pipes: Duplex[];
+}
+
+interface Options {
+  log: string;
+  env: Variables;
+  /** The program's descriptors from 3 on. */
+  pipes?: ('pipe' | Duplex)[];
+}
+
+export function lastWordsIn(log: string): string {
+  return JSON.stringify(clip(read(log).trim().split('\n').slice(-6).join('\n'), 1500));
+}
+
+function read(log: string): string {
+  return fs.existsSync(log) ? fs.readFileSync(log, 'utf8') : '';
+}
+
+/** Starts a program in a group of its own. It writes to a file, not a pipe, so that it can outlive the supervisor. */
+export function startProgram(file: string, args: string[], { log, env, pipes = [] }: Options): Program {
+  // It appends, so that the file can be emptied under it.
+  const { O_WRONLY, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
+  const output = fs.openSync(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0o600);
+  // execa's types admit only the first few descriptors, though it takes any.
+  const stdio = ['ignore', output as 1, output as 2, ...(pipes as 'pipe'[])] as const;
+  const subprocess = execa(file, args, {
+    stdio,
+    env,
+    extendEnv: false,
+    detached: true,
+    cleanup: false,
+    buffer: false,
+    reject: false,
+  });
+  fs.closeSync(output);
+  const lastWords = () => lastWordsIn(log);
+  let over = false;
+  const ended = subprocess.then(({ signal, exitCode, originalMessage }) => {
+    over = true;
+    const how = signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
+    return subprocess.pid ? `${how}; its last words were ${lastWords()}` : `could not be run: ${originalMessage}`;
+  });
+  return {
+    ...(subprocess.pid ? identify(subprocess.pid) : { pid: Number.MAX_SAFE_INTEGER, born: '' }),
+    ended,
+    lastWords,
+    pipes: (subprocess.stdio as unknown[]).slice(3).filter((end) => end instanceof Duplex),
+    async says(pattern, ms) {
+      await becomesTrue(ms, () => over || pattern.test(read(log)));
+      return (!over && read(log).match(pattern)) || undefined;
+    },
+  };
+}

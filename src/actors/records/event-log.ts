@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { createStream, type RotatingFileStream } from 'rotating-file-stream';
+import type { InspectionEvent } from 'xstate';
+import type { Fault } from '../../core/fault.ts';
+import { jsonLine } from '../../core/json-line.ts';
+import { within } from '../../core/within.ts';
+import type { Paths } from '../paths.ts';
+
+const BATCH_MS = 100;
+const MAX_OUTPUT_BYTES = 1_000_000;
+/** A lane's whole id would let a reader use the lane. */
+const LANE_ID = /\b([0-9a-f]{4})[0-9a-f]{12}\b/g;
+
+/** What the actors did, a JSON object a line. It is given types and codes, never an event's payload. */
+export class EventLog {
+  readonly #file: string;
+  #stream?: RotatingFileStream;
+  #batch: { at: number }[] = [];
+
+  constructor(paths: Paths) {
+    this.#file = paths.log('events');
+  }
+
+  note(entry: object): void {
+    if (this.#batch.push({ at: Date.now(), ...entry }) === 1) setTimeout(() => this.#flush(), BATCH_MS).unref();
+  }
+
+  /** A fault's words after the first clause may quote a program, and so a page. */
+  noteFault(event: string, { code, what }: Fault): void {
+    this.note({ event, code, what: what.split(/[;"]/)[0] });
+  }
+
+  noteTransition(seen: InspectionEvent): void {
+    if (seen.type !== '@xstate.microstep') return;
+    if (seen.event.type === 'browser.down') this.noteFault('browser.down', seen.event.cause);
+    const to = seen._transitions.flatMap(({ target = [] }) => target.map(({ id }) => id));
+    const lane = (seen.snapshot as { context?: { lane?: string } }).context?.lane;
+    if (to.length > 0) this.note({ event: seen.event.type, lane, to });
+  }
+
+  async close(): Promise<void> {
+    this.#flush();
+    await within(1000, new Promise((written) => this.#stream?.end(written)));
+  }
+
+  /** Empties any program's own output that has grown large. */
+  trimOutputs(): void {
+    const folder = path.dirname(this.#file);
+    for (const name of fs.readdirSync(folder).filter((name) => !name.startsWith('events'))) {
+      const file = path.join(folder, name);
+      if ((fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_OUTPUT_BYTES) fs.truncateSync(file);
+    }
+  }
+
+  #flush(): void {
+    const lines = this.#batch.splice(0).map((entry) => jsonLine({ ...entry, at: new Date(entry.at) }));
+    const options = { path: path.dirname(this.#file), size: '2M', rotate: 2, mode: 0o600 } as const;
+    // A stream ends with its first error, such as a full disk.
+    this.#stream ??= createStream(path.basename(this.#file), options).on('error', () => {
+      this.#stream = undefined;
+    });
+    this.#stream.write(lines.join('').replace(LANE_ID, '$1'));
+  }
+}

@@ -1,0 +1,36 @@
+import type { SnapshotFrom } from 'xstate';
+import type { Fault } from '../../core/fault.ts';
+import type { Registry } from '../../core/stored/registry.ts';
+import { laneFacts } from '../../machines/lane-facts.ts';
+import type { supervisorMachine } from '../../machines/supervisor.ts';
+import type { World } from '../effects/world.ts';
+import type { Store } from './store.ts';
+
+const REMEMBERED_ENDINGS = 50;
+
+/** Keeps lanes.json in step with the lanes. */
+export class LaneRegistry {
+  readonly #store: Store;
+  readonly #world: World;
+  #written?: string;
+
+  constructor(store: Store, world: World) {
+    this.#store = store;
+    this.#world = world;
+  }
+
+  /** Writes only what has changed, and gives the reason if it cannot. */
+  keep({ context }: SnapshotFrom<typeof supervisorMachine>): Fault | undefined {
+    const lanes = [...context.lanes.values()].map((actor) => {
+      const facts = laneFacts(actor.getSnapshot());
+      return { ...facts, ...this.#world.of(facts.lane).cdp.holdings.of(facts.lane, facts.tabs) };
+    });
+    const ended = [...context.ended].slice(-REMEMBERED_ENDINGS);
+    const registry: Registry = { version: 1, lastTab: this.#world.cdp.holdings.lastTab, lanes, ended };
+    const text = JSON.stringify(registry);
+    if (text === this.#written) return undefined;
+    const problem = this.#store.keep('lanes.json', registry);
+    this.#written = problem ? undefined : text;
+    return problem;
+  }
+}

@@ -1,0 +1,56 @@
+import { parseSettings, type Settings, settingVariables, sourcesOf, type Variables } from '../../core/settings.ts';
+import type { Registry } from '../../core/stored/registry.ts';
+import { quote } from '../../core/text.ts';
+import type { Inheritance } from '../../machines/supervisor-setup.ts';
+import type { Paths } from '../paths.ts';
+import { endProcess } from '../processes/processes.ts';
+import { straysOf } from '../processes/strays.ts';
+import { EventLog } from './event-log.ts';
+import { Ledger } from './ledger.ts';
+import { Store } from './store.ts';
+
+export interface Records {
+  store: Store;
+  log: EventLog;
+  ledger: Ledger;
+  registry?: Registry;
+  lastStop?: { why: string; at: string };
+  settings: Settings;
+  inheritance: Inheritance;
+}
+
+/** Reads what the folder's last supervisor left, for the one that is starting with `variables`. */
+export function openRecords(paths: Paths, variables: Variables): Records {
+  const log = new EventLog(paths);
+  const store = new Store(paths).on('warning', (warning) => log.noteFault('warning', warning));
+  const [registry, last, ledger] = [store.open('lanes.json'), store.open('last-stop.json'), new Ledger(store)];
+  const survivors = ledger.survivors();
+  // A Chrome that is adopted keeps the settings that it was started with, whichever client starts this supervisor.
+  const chosen = survivors?.settings ?? settingVariables(variables);
+  const settings = parseSettings(chosen);
+  if (!survivors) ledger.record({ settings: chosen, displayFacts: undefined });
+  // A viewer's window would wait for ever for the supervisor that opened it.
+  if (ledger.read().chrome) for (const stray of straysOf(paths)) if (stray.name === 'viewer') void endProcess(stray);
+
+  const sources = sourcesOf(settings);
+  const borrowed = [...sources].flatMap(([name, source]) => (source === 'own' ? [] : name));
+  const lanes = registry?.lanes.filter(({ browser }) => sources.has(browser)) ?? [];
+  const homeless = registry?.lanes.filter((lane) => !lanes.includes(lane)) ?? [];
+  const ended = (registry?.ended ?? []).concat(
+    homeless.map(({ lane, browser }) => [lane, `its browser ${quote(browser)} is no longer in PILLION_BROWSERS`]),
+  );
+  const whyUnknown = store.wasSetAside('lanes.json')
+    ? 'the record of the lanes was damaged and has been set aside; their tabs, if any are left, are in "orphan"'
+    : undefined;
+  log.note({ event: 'start', pid: process.pid, lanes: lanes.length, adopts: survivors?.chrome.pid });
+  const lastStop = last && { why: last.why, at: last.at };
+  return {
+    store,
+    log,
+    ledger,
+    registry,
+    lastStop,
+    settings,
+    inheritance: { lanes, ended, survivors, borrowed, whyUnknown },
+  };
+}

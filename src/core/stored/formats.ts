@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { parseJson } from '../json-line.ts';
+import { registry } from './registry.ts';
+
+const ownProcess = z.object({ pid: z.number().int().min(2), born: z.string() });
+
+const displayFacts = z.object({
+  kind: z.enum(['sway', 'xvnc', 'desktop', 'headless']),
+  why: z.string(),
+  pid: z.number().optional(),
+  x11: z.object({ display: z.string(), authority: z.string() }).optional(),
+  wayland: z.object({ display: z.string(), control: z.string() }).optional(),
+  vncSocket: z.string().optional(),
+});
+
+/**
+ * Every file that Pillion keeps in the state folder. A change of shape needs a new version, a migration, and a sample
+ * in test/formats.
+ */
+const formats = {
+  'profile.json': z.object({ version: z.literal(1), passwordStore: z.string() }),
+  'last-stop.json': z.object({ version: z.literal(1), why: z.string(), at: z.string() }),
+  /** Locked from this time on, in milliseconds since 1970. */
+  'lock.json': z.object({ version: z.literal(1), from: z.number() }),
+  'secrets.json': z.object({
+    version: z.literal(1),
+    secrets: z.array(z.object({ name: z.string(), origin: z.string() })),
+  }),
+  /** In each tenant's folder. A cookie is as Chrome takes it back. */
+  'cookies.json': z.object({
+    version: z.literal(1),
+    cookies: z.array(z.looseObject({ name: z.string(), value: z.string(), domain: z.string() })),
+  }),
+  'lanes.json': registry,
+  'processes.json': z.object({
+    version: z.literal(1),
+    chrome: ownProcess.extend({ endpoint: z.string().optional() }).optional(),
+    display: z.array(ownProcess).default([]),
+    displayFacts: displayFacts.optional(),
+    /** wayvnc. The display outlives it, and it is started again when a viewer needs it. */
+    vnc: ownProcess.optional(),
+    /** The variables under which all these were started. */
+    settings: z.record(z.string(), z.string()).optional(),
+  }),
+};
+
+export type Stored = { [Name in keyof typeof formats]: z.infer<(typeof formats)[Name]> };
+const schemas: { [Name in keyof Stored]: z.ZodType<Stored[Name]> } = formats;
+
+export const storedNames = Object.keys(formats) as (keyof Stored)[];
+
+const fromLater = z.object({ version: z.number().int().gt(1) });
+
+export function parseStored<Name extends keyof Stored>(name: Name, text: string): Stored[Name] | 'damaged' | 'newer' {
+  // Some editors begin a file with a byte order mark, which `trim` takes too.
+  const json = text.trim();
+  return parseJson(schemas[name], json) ?? (parseJson(fromLater, json) ? 'newer' : 'damaged');
+}

@@ -1,0 +1,53 @@
+import type { Outcome } from '../handoff.ts';
+import type { TabId } from '../tabs.ts';
+
+// What `pillion watch` is told: names, states and times. Of all that agents send and pages hold, only a lane's label.
+
+export interface RoomBrowser {
+  name: string;
+  state: string;
+  states: string[];
+  display?: { kind: string; why: string };
+  lanes: number;
+  tabs: number;
+}
+
+export interface RoomLane {
+  /** The same as in the scene. */
+  key: number;
+  name: string;
+  browser: string;
+  isolated: boolean;
+  tabs: TabId[];
+  currentTab?: TabId;
+  /** Missing while a call or a handoff keeps the lane alive. */
+  expiresAt?: number;
+  call?: { tool: string; stage: string; since: number; waiting: number };
+  /** `state` is the innermost one, such as `awaitingClose.offline`. */
+  handoff?: { state: string; tab?: TabId; endsAt?: number; outcome?: Outcome };
+}
+
+export interface RoomEvent {
+  id: number;
+  at: number;
+  /** A lane's name, or a machine's. */
+  who: string;
+  type: string;
+  /** The state that it led to, if to any. */
+  to?: string;
+  /** How often it came in a row. */
+  times: number;
+}
+
+export interface Room {
+  type: 'room';
+  /** Times are epoch ms on this clock, which may differ from the page's. */
+  now: number;
+  /** The main browser first. */
+  browsers: RoomBrowser[];
+  /** `pillion show` is open. */
+  personLooks: boolean;
+  lanes: RoomLane[];
+  /** The newest first. */
+  events: RoomEvent[];
+}

@@ -1,0 +1,21 @@
+import { alreadyGone, within } from '../../../core/within.ts';
+import { Connection } from './connection.ts';
+
+const ANSWER_MS = 3000;
+
+/** A connection that Chrome has answered on. A frozen one still lets the system accept the socket. */
+export async function reachChrome(endpoint: string, ms: number): Promise<Connection> {
+  const answered = Connection.open(endpoint).then(async (connection) => {
+    await connection.root.send('Browser.getVersion');
+    return connection;
+  });
+  const connection = await within(ms, answered);
+  if (!connection) throw new Error(`there was no answer within ${ms / 1000} s`);
+  return connection;
+}
+
+export async function closeBrowser(endpoint: string): Promise<true> {
+  const { root } = await reachChrome(endpoint, ANSWER_MS);
+  await within(ANSWER_MS, root.send('Browser.close').catch(alreadyGone));
+  return true;
+}

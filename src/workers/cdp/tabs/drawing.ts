@@ -1,0 +1,35 @@
+import { alreadyGone } from '../../../core/within.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
+import type { Tab } from './tab.ts';
+
+const TINY = { format: 'jpeg', maxWidth: 16, maxHeight: 16 } as const;
+
+/**
+ * Chrome gives one frame a second to a tab whose frames nobody draws, even if it believes that it has the focus.
+ * A screencast counts as drawing them. This one is never acknowledged, so after its first pictures none is encoded.
+ */
+export class Drawing {
+  readonly #connection: Connection;
+  readonly #tab: Pick<Tab, 'targetId' | 'session'>;
+  /** A session has one screencast, and a script may want the tab's. */
+  #session?: Promise<Session>;
+  #on = false;
+
+  constructor(connection: Connection, tab: Pick<Tab, 'targetId' | 'session'>) {
+    this.#connection = connection;
+    this.#tab = tab;
+  }
+
+  set(on: boolean): void {
+    this.#on = on;
+    this.#session ??= this.#connection.attach(this.#tab.targetId);
+    this.#session.then((session) => this.#apply(session), alreadyGone);
+  }
+
+  #apply(session: Session): void {
+    const sent = this.#on ? session.send('Page.startScreencast', TINY) : session.send('Page.stopScreencast');
+    // Chrome refuses while the tab is between two documents, as a new popup is.
+    sent.catch(() => this.#tab.session.once('any', () => this.#apply(session)));
+  }
+}

@@ -1,0 +1,171 @@
+import { EventEmitter } from 'node:events';
+import { type Manners, mannersIn } from '../../../core/browser/manners.ts';
+import type { CdpSettings } from '../../../core/cdp-api.ts';
+import { PillionError } from '../../../core/fault.ts';
+import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit, tabNotFound } from '../../../core/tabs.ts';
+import { alreadyGone, within } from '../../../core/within.ts';
+import type { Connection } from '../connection/connection.ts';
+import type { Session } from '../connection/session.ts';
+import { fitWindow } from '../window/fit-window.ts';
+import { type Arrival, Arrivals } from './arrivals.ts';
+import { Keeper } from './keeper.ts';
+import { Tab } from './tab.ts';
+import { TabRequests } from './tab-requests.ts';
+
+interface Events {
+  /** The tab stays paused until every promise given to `hold` has settled. */
+  opened: [tab: Tab, hold: (ready: Promise<unknown>) => void];
+  closed: [tab: Tab];
+}
+
+const HOLD_MS = 2000;
+const CLOSE_MS = 5000;
+
+/** Which tab belongs to which lane. */
+export class Tabs extends EventEmitter<Events> {
+  readonly #tabs = new Map<TabId, Tab>();
+  readonly #opening: LaneId[] = [];
+  readonly #requests: TabRequests;
+  readonly #connection: Connection;
+  readonly #settings: CdpSettings;
+  readonly #arrivals: Arrivals;
+  readonly #manners: Manners;
+  readonly #keeper: Keeper;
+
+  constructor(connection: Connection, settings: CdpSettings) {
+    super();
+    this.setMaxListeners(0);
+    this.#connection = connection;
+    this.#settings = settings;
+    this.#requests = new TabRequests(connection);
+    this.#arrivals = new Arrivals(connection, settings, (arrival) => this.#place(arrival));
+    this.#manners = mannersIn(settings.source);
+    this.#keeper = new Keeper(this.#arrivals, (used) => this.#add(used, ORPHAN));
+  }
+
+  async start(): Promise<void> {
+    await this.#arrivals.start((info) => this.#belongs(info));
+    if (!this.#manners.keepsOpen) return;
+    // On the person's desktop, Chrome starts with no window. One that is taken up may have lost its keeper.
+    if (!this.#keeper.page && (this.#settings.display === 'desktop' || this.#tabs.size > 0)) await this.#keeper.open();
+    if (this.#keeper.page) await fitWindow(this.#connection, this.#settings, this.#keeper.page);
+  }
+
+  /** The target of the tab that belongs to nobody. */
+  get keeper(): string | undefined {
+    return this.#keeper.page?.info.targetId;
+  }
+
+  /** A page's session that uses the profile's own cookie jar. */
+  sessionInProfile(): Session | undefined {
+    return this.#keeper.page?.session;
+  }
+
+  all(): Tab[] {
+    return [...this.#tabs.values()];
+  }
+
+  of(lane: LaneId): Tab[] {
+    return this.all().filter((tab) => tab.lane === lane);
+  }
+
+  /** How many tabs these lanes hold, or are opening. */
+  count(lanes: LaneId[]): number {
+    return [...this.all().map(({ lane }) => lane), ...this.#opening].filter((lane) => lanes.includes(lane)).length;
+  }
+
+  find(id: TabId): Tab | undefined {
+    return this.#tabs.get(id);
+  }
+
+  get(id: TabId): Tab {
+    const tab = this.#tabs.get(id);
+    if (!tab) throw new PillionError(tabNotFound(id));
+    return tab;
+  }
+
+  withFrame(frameId: string): Tab | undefined {
+    return this.all().find((tab) => tab.targetId === frameId || tab.frames.get(frameId));
+  }
+
+  /** Asks the browser, not the pages, so that a stuck one is listed like any other. */
+  async describe(tabs: Tab[]): Promise<TabInfo[]> {
+    const { targetInfos } = await this.#connection.root.send('Target.getTargets');
+    return tabs.flatMap(({ id, targetId }) =>
+      targetInfos.filter((info) => info.targetId === targetId).map(({ url, title }) => ({ tab: id, url, title })),
+    );
+  }
+
+  async open(lane: LaneId, browserContextId?: string): Promise<Tab> {
+    const held = [
+      ...this.of(lane).map(({ id }) => id),
+      ...this.#opening.filter((other) => other === lane).map(() => 'a new one'),
+    ];
+    const refusal = tabLimit(held, this.#tabs.size + this.#opening.length, this.#settings.maxTabs);
+    if (refusal && lane !== ORPHAN) throw new PillionError(refusal);
+    this.#opening.push(lane);
+    try {
+      const arrival = await this.#arrivals.create(browserContextId);
+      if (browserContextId || this.#manners.windowForEachTab)
+        await fitWindow(this.#connection, this.#settings, arrival);
+      return this.#add(arrival, lane);
+    } finally {
+      this.#opening.splice(this.#opening.indexOf(lane), 1);
+    }
+  }
+
+  async close(tabs: Tab[]): Promise<void> {
+    const closeOne = async ({ targetId, closed }: Tab) => {
+      const gone = closed.then(() => true);
+      // Chrome drops a request to close that crosses a navigation, so it is repeated.
+      for (let waited = 0; waited < CLOSE_MS; waited += 1000) {
+        await this.#connection.root.send('Target.closeTarget', { targetId }).catch(alreadyGone);
+        if (await within(1000, gone)) return;
+      }
+    };
+    await Promise.all(tabs.map(closeOne));
+  }
+
+  /** Whether a page of a borrowed browser is a lane's, judged without touching it. */
+  #belongs({ targetId, openerId }: Arrival['info']): boolean | Promise<boolean> {
+    if (this.#held(targetId) || this.#held(openerId)) return true;
+    return openerId ? !!this.withFrame(openerId) : this.#requests.expects(targetId);
+  }
+
+  #held(targetId: string | undefined) {
+    return this.#settings.held.tabs.find((tab) => tab.targetId === targetId);
+  }
+
+  async #place(arrival: Arrival): Promise<void> {
+    const { targetId, openerId } = arrival.info;
+    const known = this.#held(targetId);
+    if (known) return void this.#add(arrival, known.lane, undefined, known.tab);
+    if (this.#manners.keepsOpen && this.#keeper.takes(arrival)) return;
+    const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
+    const lane = opener?.lane ?? this.#held(openerId)?.lane ?? this.#manners.strays;
+    if (!lane) await this.#connection.detach(arrival.session);
+    else if (!arrival.session.ended) this.#add(arrival, lane, opener);
+  }
+
+  #add(
+    { session, info: { targetId, browserContextId: context } }: Arrival,
+    lane: LaneId,
+    opener?: Tab,
+    known?: TabId,
+  ): Tab {
+    const id = known ?? `t${Atomics.add(this.#settings.held.lastTab, 0, 1n) + 1n}`;
+    const tab = new Tab(this.#connection, session, { id, lane, targetId, context, opener, adopted: !!known });
+    this.#tabs.set(tab.id, tab);
+    this.#requests.follow(tab);
+    session.once('gone', () => {
+      this.#tabs.delete(tab.id);
+      this.emit('closed', tab);
+    });
+    const holds: Promise<unknown>[] = [];
+    this.emit('opened', tab, (ready) => holds.push(ready));
+    tab.resumed = within(HOLD_MS, Promise.allSettled(holds)).then(
+      () => void session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone),
+    );
+    return tab;
+  }
+}
