@@ -6,7 +6,7 @@ import type { Reply } from '../core/reply.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
-import type { Confirm, HandoffNews } from './handoff.ts';
+import type { Confirm, HandoffNews } from './handoff-context.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
 

@@ -5,7 +5,8 @@ import type { JarSpec } from '../core/guards/rules.ts';
 import { type Reply, UNHEARD } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
 import { action, task } from './effect.ts';
-import { type HandoffEvent, handoffMachine } from './handoff.ts';
+import { handoffMachine } from './handoff.ts';
+import type { HandoffEvent } from './handoff-context.ts';
 import {
   callRefusal,
   chooseTab,

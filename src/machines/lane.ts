@@ -53,11 +53,12 @@ export const laneMachine = laneSetup.createMachine({
   invoke: {
     id: 'handoff',
     src: 'handoff',
-    input: ({ context: { lane, label, jar, handoffTimeoutMs } }) => ({
+    input: ({ context: { lane, label, jar, handoffTimeoutMs, now } }) => ({
       lane,
       label,
       jar,
       timeoutMs: handoffTimeoutMs,
+      now,
     }),
     onError: {
       target: '.closing',
