@@ -154,8 +154,11 @@ describe('ownership', () => {
     expect((await failure(lane.script('await context.newPage()'))).line).toContain('TAB_LIMIT');
 
     const popup = `await page.evaluate(() => { window.popup = open('/b') });`;
-    const { notices } = await lane.script(`${popup} await page.waitForFunction(() => popup.closed)`);
-    expect(notices).toEqual([expect.stringContaining('TAB_LIMIT')]);
+    // Several, since the closing races the popup's own start.
+    for (let round = 0; round < 3; round++) {
+      const { notices } = await lane.script(`${popup} await page.waitForFunction(() => popup.closed)`);
+      expect(notices).toEqual([expect.stringContaining('TAB_LIMIT')]);
+    }
     await lane.call('showBrowser');
     await lane.script(popup);
     await expect.poll(() => lane.call('listTabs')).toHaveLength(13);

@@ -39,6 +39,8 @@ export class Tab {
   readonly closed: Promise<void>;
   /** A new tab is paused, and drops a navigation that is sent before this settles. */
   resumed?: Promise<void>;
+  /** Settles when the page has confirmed that. */
+  running?: Promise<unknown>;
   dialog?: OpenDialog;
   /** The text that the latest prompt came with. */
   promptOffer?: string;

@@ -115,7 +115,9 @@ export class Tabs extends EventEmitter<Events> {
   }
 
   async close(tabs: Tab[]): Promise<void> {
-    const closeOne = async ({ targetId, closed }: Tab) => {
+    const closeOne = async ({ targetId, closed, opener, running }: Tab) => {
+      // A popup that is closed while it is paused leaves its opener stuck in `window.open`.
+      if (opener && running) await within(CLOSE_MS, running);
       const gone = closed.then(() => true);
       // Chrome drops a request to close that crosses a navigation, so it is repeated.
       for (let waited = 0; waited < CLOSE_MS; waited += 1000) {
@@ -163,9 +165,9 @@ export class Tabs extends EventEmitter<Events> {
     });
     const holds: Promise<unknown>[] = [];
     this.emit('opened', tab, (ready) => holds.push(ready));
-    tab.resumed = within(HOLD_MS, Promise.allSettled(holds)).then(
-      () => void session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone),
-    );
+    const ready = within(HOLD_MS, Promise.allSettled(holds));
+    tab.running = ready.then(() => session.send('Runtime.runIfWaitingForDebugger')).catch(alreadyGone);
+    tab.resumed = ready.then(() => undefined);
     return tab;
   }
 }
