@@ -34,6 +34,12 @@ test('a script has the promised scope, and may shadow it', async () => {
   expect(await lane.script('// nothing')).toEqual({ tab: reply.tab, returned: null, wallChecked: true });
 });
 
+test('the separators that JSON leaves raw end no line on the way to the page or back', async () => {
+  const lane = await it.laneAt('/');
+  const text = 'a\u2028b\u2029c';
+  expect(await lane.run(`return page.evaluate((text) => text + '!', '${text}')`)).toBe(`${text}!`);
+});
+
 test('state lasts between scripts and belongs to its lane', async () => {
   const [one, other] = [await it.laneAt('/'), await it.lane()];
   await one.run(`state.link = page.locator('#file'); globalThis.mark = 1`);

@@ -1,11 +1,10 @@
 import type { Socket } from 'node:net';
-import { createInterface } from 'node:readline';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { jsonLine, parseJson } from '../core/json-line.ts';
+import { readLines } from '../core/lines.ts';
 import { TAKEN } from '../core/relay/taken.ts';
-import { alreadyGone } from '../core/within.ts';
 
 const anyRequest = z.object({ id: z.unknown(), method: z.string() });
 
@@ -17,7 +16,7 @@ export function socketTransport(socket: Socket, taking: () => boolean): Transpor
   const transport: Transport = {
     async start() {
       socket.once('close', () => transport.onclose?.());
-      createInterface({ input: socket }).on('error', alreadyGone).on('line', receive);
+      readLines(socket, receive);
     },
     send: async (message) => void socket.write(jsonLine(message)),
     close: async () => void socket.destroy(),

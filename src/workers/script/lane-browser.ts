@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { createInterface } from 'node:readline';
 import { type BrowserContext, type ConnectOverCDPTransport, chromium, type Page } from 'playwright-core';
 import { jsonLine } from '../../core/json-line.ts';
+import { readLines } from '../../core/lines.ts';
 import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script/protocol.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { keepDialogsOpen } from './dialogs.ts';
@@ -23,9 +23,7 @@ export class LaneBrowser {
       close: () => socket.destroy(),
     };
     // Playwright expects the promises of one message to run before the next message arrives.
-    createInterface({ input: socket })
-      .on('line', (line) => setImmediate(() => transport.onmessage?.(JSON.parse(line))))
-      .on('error', alreadyGone);
+    readLines(socket, (line) => setImmediate(() => transport.onmessage?.(JSON.parse(line))));
     socket.on('error', alreadyGone).on('close', () => setImmediate(() => transport.onclose?.()));
     const browser = await chromium.connectOverCDP(transport, {
       noDefaults: true,

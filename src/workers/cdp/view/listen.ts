@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { jsonLine, parseJson } from '../../../core/json-line.ts';
+import { readLines } from '../../../core/lines.ts';
 import { SCRIPT_ENDED } from '../../../core/script/protocol.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
@@ -21,23 +21,22 @@ export type Command = z.infer<typeof command>;
 /** Script threads connect here, past the supervisor's own thread: a lane's key, then CDP, a message a line. */
 export async function listenForViews(browser: Browser): Promise<void> {
   const server = createServer((socket) => {
-    const lines = createInterface({ input: socket }).on('error', alreadyGone);
     socket.on('error', alreadyGone);
-    lines.once('line', (key) => {
+    const lines = readLines(socket, (key) => {
       const lane = [...browser.lanes.values()].find((lane) => lane.key === key);
-      if (!lane) return socket.destroy();
+      if (!lane || socket.destroyed) return socket.destroy();
       lane.view?.close();
       const view = new View(browser, lane, {
         send: (message) => socket.write(jsonLine(message)),
         close: () => socket.destroy(),
       });
       socket.once('close', () => view.close());
-      lines.on('line', (line) => {
+      lines.onLine = (line) => {
         const parsed = parseJson(command, line);
         if (parsed?.method === SCRIPT_ENDED) lane.checkWallEarly(parsed.params);
         else if (parsed) view.handle(parsed);
         else view.close();
-      });
+      };
     });
   });
   if (process.platform !== 'win32') rmSync(browser.settings.viewSocket, { force: true });
