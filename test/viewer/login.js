@@ -31,7 +31,7 @@ export const pages = {
     <div ${patch(BLUE)} ondragover="return false" ondrop="tellFiles('zone', event.dataTransfer.files); return false"></div>
     <div ${patch(RED)}></div>`,
   '/first': `<script>tell('loaded')</script><a href="/second" ${patch(YELLOW)}></a>`,
-  '/second': `<body bgcolor="${BLUE}">`,
+  '/second': `<body bgcolor="${BLUE}" onblur="tell('blurred')">`,
   '/cards': `<div draggable="true" ${patch(RED)} ondragstart="event.dataTransfer.setData('text', 'card')"></div>
     <div ${patch(BLUE)} ondragover="window.over ??= tell('over'); return false" ondrop="tell(event.dataTransfer.getData('text')); return false"></div>`,
   '/film': `<button ${patch(YELLOW)} onclick="requestFullscreen()"></button>
@@ -182,7 +182,7 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     },
   );
 
-  on('headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
+  on('xvnc', 'headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
     const { viewer } = await handOver('/first');
     const { keyboard, mouse } = viewer.page;
     await viewer.click(YELLOW);
@@ -195,7 +195,10 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     await keyboard.press('Alt+ArrowRight');
     await viewer.find(BLUE);
 
+    const before = rig.told.length;
     await keyboard.press('Control+l');
+    // Chrome offers this shortcut to the page first. Keys that are typed before the page has answered go there too.
+    if (vnc) await expect.poll(() => rig.told.slice(before)).toContain('blurred');
     await keyboard.type(`localhost:${rig.site.port}/cards\n`);
     await expect.poll(viewer.origin).toBe(rig.site.url('', 'localhost'));
     const [from, [x, y]] = [await viewer.find(RED), await viewer.find(BLUE)];

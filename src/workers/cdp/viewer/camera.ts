@@ -1,10 +1,13 @@
 import type { Point, Size } from '../../../core/viewer/screen.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Connection } from '../connection/connection.ts';
+import { imageSize } from '../page/capture/image-size.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { scaled } from './hand.ts';
 
-const PICTURE = { format: 'jpeg', quality: 85 } as const;
+/** Without `sendLastFrame`, a frame that comes while others await their answer is lost, even if it is the last. */
+const PICTURE = { format: 'jpeg', quality: 85, sendLastFrame: true } as const;
+const RETAKE_MS = 250;
 
 interface Listeners {
   frame(jpeg: Uint8Array): void;
@@ -19,6 +22,8 @@ export class Camera {
   readonly #listeners: Listeners;
   #lastView = '';
   #filming?: AbortController;
+  #restart?: () => unknown;
+  #retake?: ReturnType<typeof setTimeout>;
   #newest?: string;
   #viewerBusy = false;
 
@@ -29,9 +34,16 @@ export class Camera {
 
   aim(tab: Tab | undefined): void {
     this.#filming?.abort();
+    this.#restart = undefined;
     this.#newest = undefined;
     this.#filming = new AbortController();
     if (tab) this.#film(tab, this.#filming.signal).catch(alreadyGone);
+  }
+
+  /** Chrome may film a resized view before the page has redrawn, or not at all, and leave it at that. A new screencast mends it. */
+  retakeSoon(): void {
+    clearTimeout(this.#retake);
+    this.#retake = setTimeout(() => this.#restart?.(), RETAKE_MS);
   }
 
   pointAt(place: Point): Point {
@@ -60,12 +72,14 @@ export class Camera {
       const view = `${deviceWidth}x${deviceHeight}`;
       if (view !== this.#lastView) this.#listeners.resized();
       this.#lastView = view;
+      if (!hasShape(imageSize(data), this.size)) this.retakeSoon();
       this.#newest = data;
       this.#offer();
     });
     // Chrome refuses while the tab is between two documents, as a new popup is.
     const start = () => session.send('Page.startScreencast', PICTURE).catch(() => tab.session.once('any', retry));
-    const retry = () => signal.aborted || start();
+    const retry = () => void (signal.aborted || start());
+    this.#restart = () => session.send('Page.stopScreencast').then(retry, alreadyGone);
     await start();
   }
 
@@ -75,4 +89,9 @@ export class Camera {
     this.#listeners.frame(Buffer.from(this.#newest, 'base64'));
     this.#newest = undefined;
   }
+}
+
+/** To within the rounding of their sides. */
+function hasShape(picture: Size, view: Size): boolean {
+  return Math.abs(picture.width * view.height - picture.height * view.width) <= 2 * Math.max(view.width, view.height);
 }

@@ -17,7 +17,9 @@ export function cast(seat: Seat): (command: ScreenCommand) => unknown {
   let size: Extract<ScreenCommand, { type: 'fit' }> | undefined;
   const fit = () => {
     // Under `pillion show`, an agent may be at work in the tab.
-    if (size && stage.shown?.lane === (request.lane ?? ORPHAN)) seat.escort?.fit(seat, size, request.phone);
+    if (!size || stage.shown?.lane !== (request.lane ?? ORPHAN)) return;
+    seat.escort?.fit(seat, size, request.phone);
+    camera.retakeSoon();
   };
   const open = async () => {
     const tab = await browser.tabs.open(ORPHAN);
