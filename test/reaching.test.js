@@ -32,7 +32,7 @@ beforeAll(async () => {
     startDesktop(),
   ]);
   if (canNotify) bus = await startSaying('dbus-daemon', ['--config-file', BUS_CONFIG, '--print-address']);
-  base = `http://localhost:${proxy.port}/my/pillion/`;
+  base = `http://home.test:${proxy.port}/my/pillion/`;
   pillion = makePillion({
     ...desktop.env,
     DBUS_SESSION_BUS_ADDRESS: bus ? bus.said : 'disabled:',
@@ -154,6 +154,8 @@ test.for([
   const viewer = await openViewer(person, url.slice(0, -1));
   expect(viewer.page.url()).toBe(url);
   await viewer.find(GREEN);
+  // The display has VNC, but a plain http address is no secure context.
+  expect(await viewer.page.getAttribute('body', 'data-screen')).toBe('screencast');
   await viewer.button('Done').click();
   expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
   expect(viewer.problems).toEqual([]);

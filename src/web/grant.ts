@@ -39,7 +39,7 @@ export function screenFor(grant: Grant, overview: Overview, device?: string | nu
   const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
   if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
   if (display.kind === 'desktop' && !grant.afar) return 'window';
-  // Chrome's window does not suit a finger or a narrow viewer, and a `blind` one has had no picture of it.
+  // Chrome's window does not suit a finger or a narrow viewer, and an `insecure` or `blind` one cannot show it.
   if (device) return 'screencast';
   // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
   return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';

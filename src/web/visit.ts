@@ -33,7 +33,7 @@ interface House {
 export class Visit implements Spectator {
   readonly #system: System;
   readonly #house: House;
-  /** `phone`, `narrow` or `blind`, if the page says so. */
+  /** `phone`, `narrow`, `insecure` or `blind`, if the page says so. */
   #device: string | null;
   readonly #socket: WebSocket;
   readonly #grant: Grant;

@@ -14,6 +14,8 @@ export const TOUCH = matchMedia('(pointer: coarse)').matches;
 /** Tells the server of a device that the whole display would not suit. */
 export function deviceQuery(): string {
   if (TOUCH) return '?device=phone';
+  // noVNC supports only https and loopback.
+  if (!isSecureContext) return '?device=insecure';
   return innerWidth < MIN_WINDOW ? '?device=narrow' : '';
 }
 
