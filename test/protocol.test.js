@@ -14,6 +14,7 @@ test('the tools have plain schemas, and listing them or opening a lane starts no
   expect(JSON.stringify(tools)).not.toMatch(/"(anyOf|oneOf|allOf|\$ref|\$schema)"/);
   for (const { name, annotations, inputSchema } of tools) {
     expect(annotations.openWorldHint, name).toBeTypeOf('boolean');
+    if (inputSchema.properties.saveTo) expect(annotations.readOnlyHint, `${name} writes files`).toBeUndefined();
     if (inputSchema.properties.lane) expect(inputSchema.required).toContain('lane');
     for (const { minimum, maximum, description } of Object.values(inputSchema.properties)) {
       if (maximum < Number.MAX_SAFE_INTEGER) expect(description, name).toContain(`${minimum}-${maximum}`);

@@ -7,7 +7,7 @@ export const observe = defineTool({
   name: 'observe',
   description:
     "Reports what is on the page, with refs (e12) to act on. A long page is cut: search it with query. Quoted text is the page's own.",
-  annotations: { readOnlyHint: true, openWorldHint: true },
+  annotations: { openWorldHint: true },
   input: {
     lane,
     tab,

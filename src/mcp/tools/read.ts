@@ -7,7 +7,7 @@ export const read = defineTool({
   name: 'read',
   description:
     "Gives the page's visible text, with tables, code and link addresses but no refs. A long page is cut: search it with query. What is inside the fence is the page's own.",
-  annotations: { readOnlyHint: true, openWorldHint: true },
+  annotations: { openWorldHint: true },
   input: {
     lane,
     tab,

@@ -6,7 +6,7 @@ import { askPage, pageDeadline, renderPage } from '../page-call.ts';
 export const screenshot = defineTool({
   name: 'screenshot',
   description: 'Takes a picture of the viewport, for when looks matter: observe and read cost less.',
-  annotations: { readOnlyHint: true, openWorldHint: true },
+  annotations: { openWorldHint: true },
   input: {
     lane,
     tab,

@@ -8,7 +8,7 @@ export const traffic = defineTool({
   name: 'traffic',
   description:
     'Lists the tab\'s requests, with credentials redacted. match: words of the URL, a method or a status. request: "r3", with its headers and bodies. saveTo: a HAR file.',
-  annotations: { readOnlyHint: true, openWorldHint: true },
+  annotations: { openWorldHint: true },
   input: {
     lane,
     tab,
