@@ -253,14 +253,17 @@ test('emulate changes this tab alone, until it is undone', async () => {
   const state = (args) =>
     page.evaluate('[innerWidth, navigator.maxTouchPoints > 0, navigator.onLine, matchMedia("(hover)").matches]', args);
   const usual = await state();
+  const fetches = () => page.evaluate(`fetch('/scheme', { cache: 'no-store' }).then(() => true, () => false)`);
   await page.act({ do: 'emulate', width: 400, mobile: true }, { do: 'emulate', colorScheme: 'dark' });
   expect(await page.text('navigate', { url: 'reload' })).toContain('"dark true"');
   await page.act({ do: 'emulate', offline: true });
   expect(await state()).toEqual([400, true, false, false]);
+  expect(await fetches()).toBe(false);
   expect(await page.text('navigate', { url: page.url, tab: 'new' })).toContain('"dark false"');
   expect(await state()).toEqual(usual);
   await page.text('act', { tab, steps: [{ do: 'emulate', width: 0, mobile: false, offline: false }] });
   expect((await state()).slice(0, 3)).toEqual(usual.slice(0, 3));
+  expect(await fetches()).toBe(true);
   await page.text('navigate', { url: 'reload' });
   expect(await state()).toEqual(usual);
 });

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import type { Protocol } from 'devtools-protocol';
 import type { Bodies, Body, Exchange } from '../../../core/capture/exchange.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Session } from '../connection/session.ts';
@@ -36,6 +37,13 @@ export async function bodiesOf(log: NetworkLog, exchange: Exchange): Promise<Bod
   };
   const [request, answer] = await Promise.all([body === true ? ask(sent) : body && { text: body }, responseBody()]);
   return { request: request || undefined, response: answer };
+}
+
+/** The text that came with a request's announcement, which leaves out its files. */
+export function announcedBody({ hasPostData, postDataEntries = [] }: Protocol.Network.Request): Exchange['body'] {
+  if (!hasPostData) return undefined;
+  const body = Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+  return body.length > 0 && isUtf8(body) ? body.toString() : true;
 }
 
 /** What is not text cannot be redacted, so it is never given. */

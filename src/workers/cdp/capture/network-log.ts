@@ -3,6 +3,7 @@ import { BoundedLog, keep } from '../../../core/capture/bounded-log.ts';
 import type { Exchange, Headers, SocketMessage } from '../../../core/capture/exchange.ts';
 import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { Session } from '../connection/session.ts';
+import { announcedBody } from './bodies.ts';
 import type { Source } from './source.ts';
 
 const TRAFFIC_BOUNDS = { entries: 1000, characters: 4_000_000 };
@@ -130,13 +131,13 @@ export class NetworkLog extends BoundedLog<Exchange> {
     }
     // A cross-site frame's document is announced in both processes.
     if (!source.recording() || chain?.last) return;
-    const { method, url, headers, hasPostData, postData } = request;
+    const { method, url, headers } = request;
     const exchange = this.#begin(source, requestId, timestamp, {
       type: type.toLowerCase(),
       method: keep(method, 100),
       url,
       headers: kept(headers),
-      body: postData ?? (hasPostData || undefined),
+      body: announcedBody(request),
       from: source.from ?? (frameId && frameId !== source.tab.targetId ? 'frame' : undefined),
     });
     if (before?.redirect) before.redirect.id = exchange.id;

@@ -36,9 +36,20 @@ function setScreen(session: Session, { width = 0, height = 0, mobile = false }: 
 
 /** These are settings of each process, so a cross-site frame needs them too. */
 function setSurroundings(session: Session, { colorScheme: value, offline }: Emulation): Promise<unknown> {
-  const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
   return Promise.all([
     value && session.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] }),
-    offline !== undefined && session.send('Network.emulateNetworkConditions', { offline, ...unthrottled }),
+    offline !== undefined && setOffline(session, offline),
+  ]);
+}
+
+/** One command stops the requests, and the other tells the page. */
+function setOffline(session: Session, offline: boolean): Promise<unknown> {
+  const state = { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
+  return Promise.all([
+    session.send('Network.emulateNetworkConditionsByRule', {
+      matchedNetworkConditions: offline ? [{ urlPattern: '', ...state }] : [],
+      emulateOfflineServiceWorker: offline,
+    }),
+    session.send('Network.overrideNetworkState', state),
   ]);
 }

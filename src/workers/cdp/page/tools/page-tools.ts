@@ -85,7 +85,9 @@ async function invoke(job: Job, tool: Offered, input: object): Promise<{ body?: 
   session.on('WebMCP.toolResponded', listener);
   try {
     signal.throwIfAborted();
-    const { invocationId } = await page.guard(session.send('WebMCP.invokeTool', { frameId, toolId, toolName, input }));
+    // A Chrome that gives its tools ids refuses a call that has both.
+    const which = toolId ? { toolId } : { toolName };
+    const { invocationId } = await page.guard(session.send('WebMCP.invokeTool', { frameId, ...which, input }));
     const answered = new Promise<Answer>((resolve) => {
       heard = (answer) => void (answer.invocationId === invocationId && resolve(answer));
       early.forEach(heard);
