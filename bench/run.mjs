@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import os from 'node:os';
 import { agreement } from './agreement.mjs';
-import { captureMemory, captureTime } from './capture.mjs';
+import { captureMemory } from './capture-memory.mjs';
 import { clientMemory } from './client-memory.mjs';
-import { guardedTime } from './guarded.mjs';
 import { hostedCall, hostedCrowd } from './hosted.mjs';
 import { idle } from './idle.mjs';
+import { captureTime, guardedTime } from './load-time.mjs';
 import { pageSize } from './page-size.mjs';
 import { Rig } from './rig.mjs';
 import { toolsList } from './tools-list.mjs';
@@ -31,7 +31,7 @@ const measurements = {
   'hosted-crowd': hostedCrowd,
 };
 const NEED_PROC = ['capture-memory', 'client-memory', 'hosted-crowd', 'idle', 'page-size'];
-const DEADLINE_MS = 240_000;
+const DEADLINE_MS = 600_000;
 
 if (process.argv[2] === 'peers') {
   const { comparePeers } = await import('./peers/run.mjs');

@@ -31,6 +31,8 @@ export async function watchedSite(scheme, pages = {}) {
     scheme === 'https'
       ? https.createServer({ key: certificate.private, cert: certificate.cert }, serve)
       : http.createServer(serve);
+  // A pause between two loads then costs neither of them new connections.
+  server.keepAliveTimeout = 60_000;
   server.on('connection', () => site.connections++);
   server.on('upgrade', (request, socket) => {
     note(`WS ${request.url}`);

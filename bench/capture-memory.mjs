@@ -1,0 +1,44 @@
+import { childrenOf, memoryOf } from './proc.mjs';
+
+const FLOOD = 50_000;
+const BATCH = 1000;
+/** Several times what the logs keep, so that they are full and the heaps have grown to their working size. */
+const FULL = 10_000;
+/** What two readings of the same state may differ by, as collections come and go. */
+const NOISE = 1.1;
+
+/** The supervisor's memory after 50,000 requests and console lines, against that with its logs just full. */
+export async function captureMemory(rig) {
+  rig.site.pages['/item'] = (_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' })
+      .end(JSON.stringify({ words: 'x'.repeat(1000) }));
+  const agent = await rig.connect();
+  const lane = await agent.call('openLane', {});
+  await agent.call('navigate', { lane, url: rig.site.url() });
+  const { pids } = await rig.status();
+  const expression = `await Promise.all(Array.from({ length: 5 }, async () => {
+    for (let n = 0; n < ${BATCH / 5}; n++) console.log('item', n, await (await fetch('/item?' + Math.random())).json());
+  }))`;
+  const treeOf = (pid) => [pid, ...childrenOf(pid).flatMap((child) => treeOf(child.pid))];
+  const readings = [];
+  for (let sent = 0; sent < FLOOD; sent += BATCH) {
+    await agent.call('evaluate', { lane, expression });
+    const chrome = treeOf(pids.chrome).reduce((sum, pid) => sum + memoryOf(pid).pss, 0);
+    readings.push({ supervisor: memoryOf(pids.supervisor).pss, chrome });
+  }
+  for (const tool of ['traffic', 'console']) {
+    const dropped = Number((await agent.call(tool, { lane })).match(/^dropped (\d+)/m)?.[1]);
+    if (!(dropped >= FLOOD - 1000)) throw new Error(`${tool} heard too little: it dropped ${dropped}`);
+  }
+  const figure = (part) => {
+    const peak = (some) => Math.max(...some.map((reading) => reading[part]));
+    const [full, end] = [peak(readings.slice(0, FULL / BATCH)), peak(readings.slice(-FULL / BATCH))];
+    const value = `${(end / full).toFixed(2)}x (${end.toFixed(0)} MB / ${full.toFixed(0)} MB)`;
+    return { name: `${part}, after ${FLOOD} / after ${FULL}`, value, met: end / full <= NOISE };
+  };
+  return [
+    { ...figure('supervisor'), target: `no higher, within ${NOISE}x` },
+    { ...figure('chrome'), met: undefined },
+  ];
+}
