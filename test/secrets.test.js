@@ -11,7 +11,7 @@ import { startSite } from './support/site.js';
 const VALUE = 'tr0ub "LEAK"&é<3';
 const HAS_KEYRING =
   process.platform === 'linux' &&
-  ['dbus-daemon', 'gnome-keyring-daemon'].every((name) => which.sync(name, { nothrow: true }));
+  ['dbus-daemon', 'gnome-keyring-daemon', 'script'].every((name) => which.sync(name, { nothrow: true }));
 /** A field that tells its site of every event that carries text. */
 const SPY = `<input id=spy><script>for (const type of ['keydown', 'beforeinput', 'input'])
   addEventListener(type, ({ key, data }) => { if (data ?? key !== 'Unidentified') fetch('/heard') }, true)</script>`;
@@ -138,6 +138,25 @@ test('no other origin gets it: not as a page, a frame, a sandbox or a thief of t
   await other.saw('/heard');
 });
 
+test('under --deny credentials it goes into no password field, but into others', async () => {
+  const page = await openPage(
+    shared,
+    '<input id=a><input id=b type=password><input id=c><input id=d oninput=b.focus()>',
+  );
+  const guarded = (await shared.pillion.connect({ args: ['--deny', 'credentials'] })).inLane(page.id);
+  const act = (...steps) => guarded.text('act', { steps });
+  const type = { do: 'type', secret: 'code' };
+  for (const steps of [[fill('#b')], [{ ...type, selector: '#b' }], [{ do: 'click', selector: '#b' }, type]])
+    expect((await failure(act(...steps))).line).toMatch(/^\[REFUSED\] .* leaves to the person/);
+  await act({ ...type, selector: '#a' });
+  expect([await holds(page, 'a', '480913'), await holds(page, 'b', '')]).toEqual([true, true]);
+  await act(fill('#c'));
+  expect(await holds(page, 'c', VALUE)).toBe(true);
+  // The focus moves on to the password field after one character.
+  expect((await failure(act({ ...type, selector: '#d' }))).code).toBe('REFUSED');
+  expect([await holds(page, 'd', '4'), await holds(page, 'b', '')]).toEqual([true, true]);
+});
+
 test('an unknown name runs no step, and a client with another value is told', async () => {
   const page = await openPage(shared, '<input id=a>');
   const { line } = await failure(page.act({ do: 'fill', selector: '#a', text: 'x' }, fill('#a', 'bank')));
@@ -195,7 +214,24 @@ describe('pillion secret', () => {
     expect(await page.evaluate('a.value')).toBe('[secret:bank] ');
     expect((await run('', 'rm', 'bank')).stderr).toMatch(/^\[NOT_FOUND\]/);
     expect(filesUnder(folder).filter((file) => fs.readFileSync(file, 'utf8').includes('LEAK'))).toEqual([]);
+
+    for (const keys of ['LEAK\x03', '\x04'])
+      expect(await onTerminal(keys)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('[CANCELLED]') });
+    const { stdout } = await onTerminal('slip\x15é LEAKS\x7f\r');
+    expect(stdout).toMatch(/^pin for http\S+: \s+Stored pin/);
+    await page.act(fill('#a', 'pin'));
+    expect(await holds(page, 'a', 'é LEAK')).toBe(true);
   });
+
+  /** Presses keys at the prompt. util-linux's `script` gives the command a terminal, and prints all that it shows. */
+  async function onTerminal(keys) {
+    const command = `"$NODE" "$ENTRY" secret set pin --origin ${shared.site.url('')}`;
+    const env = { ...shared.pillion.env, NODE: process.execPath, ENTRY: entry, TERM: 'xterm' };
+    const terminal = execa('script', ['-qec', command, '/dev/null'], { env, extendEnv: false, reject: false });
+    await once(terminal.stdout, 'data');
+    terminal.stdin.write(keys);
+    return terminal;
+  }
 });
 
 /** gnome-keyring on a bus of its own, which starts no other service. */

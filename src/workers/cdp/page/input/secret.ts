@@ -35,12 +35,15 @@ export async function typeSecret(hand: Hand, target: Target | undefined, name: s
   }
   const characters = [...secret.value];
   let now = await focusOf(hand);
+  let last: typeof now | undefined;
   for (const [index, character] of characters.entries()) {
     if (now.full && now.field?.maxLength === 1) await now.world.call('selectFieldText');
     const before = now.full ? await focusOf(hand) : now;
     await requireOrigin(before.world, secret);
-    // Any letter stands for the character, which the guards need not know.
-    if (vetsKeys(hand)) await vetKey(hand, chordOf('a'));
+    // A field counts as a password's from its first character on, so it is judged before that. Any letter stands for it.
+    if (vetsKeys(hand) && (before.world !== last?.world || before.serial !== last.serial))
+      await vetKey(hand, chordOf('a'));
+    last = before;
     const field = await insert(hand, before.world, character);
     const look = () => focusOf(hand);
     now = await hand.until(ECHO_MS, look, ({ mark, world }) => mark !== before.mark || world !== before.world);
