@@ -1,6 +1,8 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { createServer } from 'node:net';
+import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CHANNELS, channelPages, tryChannels } from './support/channels.js';
 import { offlineFlags } from './support/chromium.js';
@@ -114,6 +116,36 @@ test('--public-only refuses loopback by number and by name, but for --allow-addr
   expect(home.connections).toBe(0);
   const allowed = await laneUnder('--public-only', '--allow-address', '127.0.0.1');
   expect(await allowed.open(home.url('/in', 'shop.test'))).toContain('"/in"');
+});
+
+test('a dropped file that the page does not take is not left open', async () => {
+  const home = await site('http', { '/': '<p style="height:200px" ondragover="event.preventDefault()">Drop here' });
+  fs.writeFileSync(path.join(pillion.folder, 'local.html'), '<title>Local</title>');
+  const lane = await laneUnder('--read-origins', home.origin);
+  await lane.open(home.url());
+  let replies = await lane.text('act', { steps: [{ do: 'upload', selector: 'p', values: ['local.html'] }] });
+  await expect.poll(async () => (replies += await lane.text('observe'))).toContain('closed: it showed a local file');
+  await expect.poll(() => lane.call('listTabs')).toMatchObject([{ url: home.url() }]);
+});
+
+test("storage reaches only a fenced lane's own jar", async () => {
+  const [home, secure, forbidden] = await Promise.all(['http', 'https', 'http'].map((each) => site(each)));
+  const plain = await laneUnder();
+  await plain.open(home.url('/set', 'elsewhere.test'));
+  const lane = await laneUnder('--read-origins', `${home.origin},${secure.origin}`, '--allow', 'storage');
+  const storage = (args) => lane.call('storage', args);
+  const origins = [home, secure, forbidden].map(({ origin }) => ({
+    origin,
+    localStorage: [{ name: 'a', value: origin }],
+  }));
+  const cookies = [{ name: 'fenced', value: '1', domain: '127.0.0.1', path: '/' }];
+  fs.writeFileSync(path.join(pillion.folder, 'in.json'), JSON.stringify({ cookies, origins }));
+  expect(await storage({ do: 'load', path: 'in.json' })).toEqual({ cookies: 1, origins: 3 });
+  const { saved } = await storage({ do: 'save', path: 'out.json' });
+  expect(JSON.parse(fs.readFileSync(saved, 'utf8'))).toMatchObject({ cookies, origins });
+  expect(await lastLine(lane.open(secure.url('/who')))).toBe('"fenced=1"');
+  expect(await lastLine(plain.open(home.url('/who')))).toBe('"nobody"');
+  expect(forbidden.connections).toBe(0);
 });
 
 test('WebRTC sends nothing past the proxy', async () => {

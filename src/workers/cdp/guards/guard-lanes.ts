@@ -1,17 +1,25 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import type { Protocol } from 'devtools-protocol';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import { downloadDeed } from './deeds.ts';
 
 /** Lets each lane's guards see what its tabs do by themselves. */
-export function guardLanes({ tabs, lanes, downloads, connection: { root } }: Browser): void {
+export function guardLanes({ tabs, lanes, jars, downloads, connection: { root } }: Browser): void {
   tabs.on('opened', (tab) => {
     const lane = lanes.get(tab.lane);
-    if (!lane?.jar?.spec.fence) return;
-    lane.refusals.follow(tab, lane.jar);
+    if (lane?.jar?.spec.fence) lane.refusals.follow(tab, lane.jar);
+    if (!jars.fences(tab.context)) return;
     // Chrome opens a dropped file that the page does not take, and a local page can frame any other file.
-    tab.session.on('Page.frameNavigated', ({ frame }) => frame.url.startsWith('file:') && void tabs.close([tab]));
+    const closeIfLocal = ({ frame }: { frame: Protocol.Page.Frame }) => {
+      if (!frame.url.startsWith('file:')) return;
+      lane?.notice(`${tab.id} was closed: it showed a local file, which this lane does not open`);
+      void tabs.close([tab]);
+    };
+    tab.session.on('Page.frameNavigated', closeIfLocal);
+    // Such a tab names no opener, so its page can arrive while its lane is still being looked for.
+    tab.session.send('Page.getFrameTree').then(({ frameTree }) => closeIfLocal(frameTree), alreadyGone);
   });
 
   const refused = new Set<string>();

@@ -45,6 +45,10 @@ export class Jar {
     };
   }
 
+  get context(): string | undefined {
+    return this.#context;
+  }
+
   /** What the jar is in Chrome. It is made when first asked for. */
   open(): Promise<JarHolds> {
     this.#holds ??= this.#create().catch(async (error) => {

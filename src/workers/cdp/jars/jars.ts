@@ -32,6 +32,11 @@ export class Jars {
     if (jar && ![...this.#byLane.values()].includes(jar)) await jar.end();
   }
 
+  /** Whether a browser context is a jar with a fence. */
+  fences(context: string | undefined): boolean {
+    return !!context && [...this.#byLane.values()].some((jar) => jar.context === context && jar.spec.fence);
+  }
+
   /** Notes that a lane may have changed its cookies. */
   stir(lane: LaneId | undefined): void {
     const jar = this.#byLane.get(lane ?? '');
