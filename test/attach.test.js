@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { startEverydayChrome } from './support/borrowed.js';
+import { checkGuards, startEverydayChrome } from './support/borrowed.js';
 import { launchPerson } from './support/chromium.js';
 import { lacks, startDesktop } from './support/desktop.js';
 import { openViewer } from './support/person.js';
@@ -9,6 +9,7 @@ import { failure, makePillion } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { cookiePages } from './support/shared.js';
 import { startSite } from './support/site.js';
+import { thorough } from './support/thorough.js';
 
 const pages = {
   ...cookiePages,
@@ -97,6 +98,12 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))("the person's e
     await desktop.hand('mousemove', 400, 600, 'click', 1);
     await expect.poll(() => fs.readdirSync(path.join(pillion.folder, 'Downloads'))).toEqual(['a (1).txt', 'a.txt']);
     expect(await lane.text('observe')).not.toContain('download');
+    expect(site.requests).not.toContain('/covered');
+  });
+
+  thorough("guards hold there, and leave the person's view alone", async () => {
+    await checkGuards(pillion);
+    await expect.poll(shown).toEqual(['Mine']);
     expect(site.requests).not.toContain('/covered');
   });
 

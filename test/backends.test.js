@@ -2,13 +2,14 @@ import path from 'node:path';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseSettings } from '../src/core/settings.ts';
-import { startBrowser } from './support/borrowed.js';
+import { checkGuards, startBrowser } from './support/borrowed.js';
 import { launchPerson } from './support/chromium.js';
 import { kill } from './support/faults.js';
 import { openViewer } from './support/person.js';
 import { failure } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite } from './support/shared.js';
+import { thorough } from './support/thorough.js';
 
 test('backends are read as people type them', () => {
   const read = (PILLION_BROWSERS) => parseSettings({ PILLION_BROWSERS }).PILLION_BROWSERS;
@@ -85,4 +86,14 @@ test('each named browser lives and fails apart, and outlasts Pillion', async () 
   expect(isAlive(far.pid)).toBe(true);
   const left = await (await fetch(`http://127.0.0.1:${port}/json/list`)).json();
   expect(left.filter(({ type }) => type === 'page').map(({ url }) => url)).toEqual([site.url('/theirs')]);
+});
+
+thorough('guards hold in a browser at a CDP address', async () => {
+  const [port, site] = [await getPort(), await ownSite(cookiePages)];
+  const pillion = ownPillion({ PILLION_BROWSER: `http://127.0.0.1:${port}` });
+  const flags = ['--headless', `--remote-debugging-port=${port}`, site.url('/set')];
+  const far = await startBrowser(path.join(pillion.folder, 'far'), flags, { HOME: pillion.folder });
+  onTestFinished(far.end);
+  await site.saw('/set');
+  await checkGuards(pillion);
 });

@@ -31,6 +31,7 @@ const shared = sharePillion(
     '/noisy.js': script('console.log("in worker", { n: 1 });\nthrow new Error("worker broke")'),
     '/noisy': '<script>console.warn("in frame", { n: 2 });\nnull.x</script>',
     '/landing': '<title>Landed</title>',
+    '/untitled': 'hello',
   },
   { PILLION_WEBMCP: '1' },
 );
@@ -174,6 +175,16 @@ describe('traffic', () => {
     expect(lineWith(log, '/landing')).toContain('/landing?x=[redacted]"');
     expect(messages).toContain('"sending [redacted]"');
     expect(log + messages).not.toContain('LEAK');
+  });
+
+  test("the head's title is redacted, whether it is the page's own or its address", async () => {
+    const page = await openPage(shared, '<input type=password oninput="document.title = `Hello ` + value">');
+    const titles = () =>
+      Promise.all(['traffic', 'console'].map(async (tool) => /^tab t\d+ "(.*?)" "/.exec(await page.text(tool))[1]));
+    await page.act({ do: 'fill', selector: 'input', text: 'my LEAK&word' });
+    await expect.poll(titles).toEqual(Array(2).fill('Hello [redacted]'));
+    await page.text('navigate', { url: url('/untitled?token=LEAK') });
+    expect(await titles()).toEqual(Array(2).fill(`127.0.0.1:${shared.site.port}/untitled?token=[redacted]`));
   });
 
   test("is the lane's own, by tab, and bounded", async () => {

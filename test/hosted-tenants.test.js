@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import http from 'node:http';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ask, LOOPBACK_SITES, makeKey } from './support/hosted.js';
 import { failure, makePillion } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
@@ -98,6 +99,35 @@ test('lanes and tabs, popups too, are capped for each key', async () => {
   const clicked = await act(first, { do: 'click', selector: 'button' });
   await expect.poll(async () => clicked + (await first.text('observe'))).toContain('a popup was closed');
   expect(await who(await laneOf(bob))).toBe('nobody');
+});
+
+test('during a handoff a key gets three popups more, and no others', async () => {
+  const lane = await laneOf(ann, '/');
+  const [{ tab }] = await lane.call('listTabs');
+  await lane.call('showBrowser');
+  const open = () => lane.text('act', { tab, steps: [{ do: 'click', selector: 'button' }] });
+  for (let popups = 0; popups < 5; popups++) expect(await open()).toMatch(/^opened t/m);
+  const clicked = await open();
+  await expect.poll(async () => clicked + (await lane.text('observe', { tab }))).toContain('a popup was closed');
+  await expect.poll(() => lane.call('listTabs')).toHaveLength(6);
+});
+
+test('the files that people send through the viewer count against their own key, in all its lanes', async () => {
+  const [full, sibling, other] = await Promise.all(
+    [ann, ann, bob].map(async (agent) => `${(await (await laneOf(agent, '/')).call('showBrowser')).url}file?name=a`),
+  );
+  const send = async (url) => (await fetch(url, { method: 'PUT', body: 'a' })).status;
+  // A file counts from the moment when its size is announced.
+  const begun = Array.from({ length: 10 }, () =>
+    http.request(full, { method: 'PUT', headers: { 'content-length': 1e8 } }),
+  );
+  const giveUp = () => begun.map((request) => request.destroy());
+  onTestFinished(giveUp);
+  for (const request of begun) request.on('error', () => {}).flushHeaders();
+  await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toHaveLength(10);
+  expect([await send(full), await send(sibling), await send(other)]).toEqual([413, 413, 201]);
+  giveUp();
+  await expect.poll(() => send(sibling)).toBe(201);
 });
 
 test("files stay in the key's own downloads, which only that key can fetch; secrets and pasting are refused", async () => {
