@@ -6,7 +6,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { siteOf, webAddress } from '../src/core/viewer/screen.ts';
+import { siteOf, webAddress } from '../src/core/viewer/site.ts';
 import { failure, makePillion } from './support/pillion.js';
 import { startSite } from './support/site.js';
 

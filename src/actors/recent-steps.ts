@@ -1,5 +1,6 @@
 import type { AnyMachineSnapshot, InspectionEvent } from 'xstate';
 import type { LaneId } from '../core/tabs.ts';
+import { targetsOf } from '../machines/targets-of.ts';
 
 const MAX_ENTRIES = 100;
 /** An event that changes no state is noise, but for these. */
@@ -30,7 +31,7 @@ export class RecentSteps {
   note(seen: InspectionEvent): void {
     if (seen.type !== '@xstate.microstep') return;
     const { event, actorRef } = seen;
-    const targets = seen._transitions.flatMap(({ target = [] }) => target.map(({ id }) => id));
+    const targets = targetsOf(seen);
     const to = targets.findLast((id) => !NEVER_TOLD.test(id));
     if (!to && !ALWAYS_TOLD.test(event.type)) return;
 

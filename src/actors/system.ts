@@ -12,7 +12,7 @@ import type { LaneId } from '../core/tabs.ts';
 import type { LaneEvent, LaneRequest } from '../machines/lane-context.ts';
 import { type Overview, overviewOf } from '../machines/overview.ts';
 import type { supervisorMachine } from '../machines/supervisor.ts';
-import type { SupervisorEvent } from '../machines/supervisor-setup.ts';
+import type { SupervisorEvent } from '../machines/supervisor-context.ts';
 import { type AskOptions, ask } from './ask.ts';
 import { awakeClock } from './awake-clock.ts';
 import { displayOf } from './borrowed/locate.ts';

@@ -2,6 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom
 import type { AnyMachineSnapshot, InspectionEvent } from 'xstate';
 import type { System } from '../actors/system.ts';
 import { faultText } from '../core/fault.ts';
+import { targetsOf } from '../machines/targets-of.ts';
 import { log } from './log.ts';
 import type { Reason } from './refusal.ts';
 
@@ -58,7 +59,7 @@ export class Metrics {
     const { machine, context } = seen.snapshot as AnyMachineSnapshot;
     if (seen.event.type === 'browser.down' && machine.id === 'supervisor')
       log('browser.down', { cause: faultText(seen.event.cause) });
-    for (const { id } of seen._transitions.flatMap(({ target = [] }) => target)) {
+    for (const id of targetsOf(seen)) {
       if (id === 'handoff.rehidden') this.#handoffs.inc({ outcome: context.ending.outcome });
       if (RESTARTS[id]) this.#restarts.inc({ part: RESTARTS[id] });
     }

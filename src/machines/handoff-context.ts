@@ -5,7 +5,8 @@ import type { Ending, HandoffReport, Until, ViewerEvent, ViewerLink } from '../c
 import type { Reply } from '../core/reply.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
-interface ShowRequest {
+/** What the agent asked for. */
+interface Terms {
   /** `undefined` opens a new tab. */
   tab?: TabId;
   reason?: string;
@@ -15,6 +16,10 @@ interface ShowRequest {
   guarded?: boolean;
   /** Whoever holds the link can approve things, so no agent may. */
   withheld?: boolean;
+}
+
+/** A call that waits for the handoff to end. */
+interface Wait {
   waitMs: number;
   reply: Reply<HandoffReport>;
 }
@@ -27,7 +32,7 @@ export interface Confirm {
 }
 
 export type HandoffEvent =
-  | ({ type: 'show' } & ShowRequest)
+  | ({ type: 'show' } & Terms & Wait)
   | Confirm
   | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
   | { type: 'wall'; gone: boolean }
@@ -56,13 +61,7 @@ export interface HandoffInput {
   now(): number;
 }
 
-export interface HandoffContext extends HandoffInput {
-  tab?: TabId;
-  reason?: string;
-  until: Until;
-  notifyHuman?: boolean;
-  guarded?: boolean;
-  withheld?: boolean;
+export interface HandoffContext extends HandoffInput, Terms {
   /** What `done` approves. */
   deed?: Deed;
   link?: ViewerLink;
@@ -71,6 +70,6 @@ export interface HandoffContext extends HandoffInput {
   viewers: number;
   /** The last measurement: a wall was there, and has stayed gone. */
   wallGone: boolean;
-  waits: Pick<ShowRequest, 'reply' | 'waitMs'>[];
+  waits: Wait[];
   ending?: Ending;
 }

@@ -23,6 +23,8 @@ export interface LaneOverview {
   states: string[];
   handoff: {
     state: string;
+    /** It claims the screen. */
+    open: boolean;
     tab?: TabId;
     reason?: string;
     guarded?: boolean;
@@ -84,7 +86,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       expiresAt: states.includes('lane.open.ttl.counting') ? deadline : undefined,
       call: queue[0] && { tool: queue[0].call.tool, since, waiting: queue.length - 1 },
       states,
-      handoff: { state, tab, reason, ending, ...(open && { link, endsAt, guarded, withheld, deed }) },
+      handoff: { state, open, tab, reason, ending, ...(open && { link, endsAt, guarded, withheld, deed }) },
     };
   });
   return {

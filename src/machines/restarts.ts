@@ -1,6 +1,11 @@
-import { RECONNECT_BUDGET, restartDelay } from '../core/browser/restart-policy.ts';
-import { fault } from '../core/fault.ts';
+import { type Fault, fault } from '../core/fault.ts';
 import type { BrowserEvent, BrowserNews } from './browser.ts';
+
+const RESTART_BUDGET = 3;
+/** A connection that is lost more often than this is given a new Chrome. */
+const RECONNECT_BUDGET = 10;
+/** A browser that has run this long has earned its budget back. */
+export const STABLE_MS = 60_000;
 
 /** How much of its budgets one browser has used since it was last stable. */
 export interface Spent {
@@ -23,4 +28,11 @@ export function judge(trouble: BrowserNews, { restarts, reconnects }: Spent): { 
   // Giving up clears the count, so that a later call tries afresh.
   if (delayMs === undefined) return { order: { type: 'stop', cause: trouble.cause }, spent: NOTHING_SPENT };
   return { order: { type: 'restart', delayMs }, spent: { restarts: restarts + 1, reconnects: 0 } };
+}
+
+/** How long to back off before the next start, or `undefined` to give up. */
+function restartDelay(cause: Fault, restarts: number): number | undefined {
+  // A missing program or a bad setting fails the same way every time.
+  const mayPass = ['BROWSER_FAILED', 'BROWSER_LOST', 'DISPLAY_FAILED'].includes(cause.code);
+  return mayPass && restarts < RESTART_BUDGET ? 200 * 2 ** restarts : undefined;
 }

@@ -1,80 +1,16 @@
 import { type ActorRefFrom, assertEvent, assign, setup } from 'xstate';
 import { MAIN } from '../core/browser/backends.ts';
-import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
-import { STABLE_MS } from '../core/browser/restart-policy.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { ViewerLink } from '../core/handoff.ts';
-import type { Reply } from '../core/reply.ts';
-import type { Registry } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
 import { count, quote } from '../core/text.ts';
-import { type BrowserEvent, type BrowserNews, browserMachine } from './browser.ts';
+import { type BrowserEvent, browserMachine } from './browser.ts';
 import { action, task, watcher } from './effect.ts';
 import { laneMachine } from './lane.ts';
-import { type LaneEvent, type LaneInput, type LaneNews, laneNotFound } from './lane-context.ts';
-import { judge, NOTHING_SPENT, type Spent } from './restarts.ts';
+import { type LaneEvent, laneNotFound } from './lane-context.ts';
+import { judge, NOTHING_SPENT, STABLE_MS } from './restarts.ts';
 import { steps } from './steps.ts';
-
-export interface Policy {
-  /** The names of the browsers beside the main one. */
-  backends: string[];
-  maxLanes: number;
-  maxTabs: number;
-  handoffTimeoutMs: number;
-  /** 0 is never. */
-  idleStopMs: number;
-  /** The time of day, in milliseconds since 1970. */
-  now(): number;
-}
-
-/** What an earlier supervisor left. */
-export interface Inheritance extends Pick<Registry, 'lanes' | 'ended'> {
-  survivors?: { display: DisplayFacts; chrome: ChromeFacts };
-  /** The browsers that Pillion did not start. Their tabs may still be there. */
-  borrowed?: string[];
-  /** Why a lane is unknown, if records were lost. */
-  whyUnknown?: string;
-}
-
-type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'jar' | 'rules' | 'past'>;
-
-interface SupervisorContext extends Policy {
-  lanes: ReadonlyMap<LaneId, ActorRefFrom<typeof laneMachine>>;
-  /** Why the most recent lanes ended. */
-  ended: ReadonlyMap<LaneId, string>;
-  /** Who claims the screen: lanes, and `PERSON`. */
-  claims: string[];
-  personLink?: ViewerLink;
-  showing: Reply<ViewerLink>[];
-  spent: ReadonlyMap<string, Spent>;
-  /** While stopping: the browsers that have not stopped yet. */
-  lingering: string[];
-  whyUnknown?: string;
-  /** Why everything stopped. */
-  why?: string;
-}
-
-export interface Screen {
-  onScreen: boolean;
-  claims: number;
-}
-
-export type SupervisorEvent =
-  | BrowserNews
-  | LaneNews
-  | { type: 'browser.need'; browser: string; reply: Reply<DisplayFacts> }
-  | { type: 'browser.stable'; browser: string }
-  | ({ type: 'inherit' } & Inheritance)
-  | { type: 'clock.jumped' }
-  | { type: 'retire' }
-  | { type: `xstate.error.actor.${string}`; actorId: string; error: unknown }
-  | ({ type: 'lane.open'; reply: Reply<LaneId> } & NewLane)
-  | { type: 'lane.send'; lane: string; event: LaneEvent }
-  | { type: 'lane.hide'; lane: string; reply: Reply<Screen> }
-  | { type: 'person.show'; reply: Reply<ViewerLink> }
-  | { type: 'person.hide'; force: boolean; reply: Reply<void> }
-  | { type: 'person.done' }
-  | { type: 'stop'; force: boolean; why: string; reply: Reply<void> };
+import type { NewLane, Policy, SupervisorContext, SupervisorEvent } from './supervisor-context.ts';
 
 export const PERSON = 'person';
 const REMEMBERED_LANES = 1000;
@@ -132,6 +68,11 @@ export const supervisorSetup = setup({
       });
       return { lanes: new Map([...context.lanes, ...spawned]) };
     }),
+    refuseLane: ({ context, event }) => {
+      assertEvent(event, 'lane.open');
+      const next = 'end one of yours with destroyLane, wait for one to expire, or raise PILLION_MAX_LANES';
+      event.reply.refuse(fault('LANE_LIMIT', `all ${context.maxLanes} lanes are open`, next));
+    },
     takeOver: steps(({ context, event, enqueue }) => {
       assertEvent(event, 'inherit');
       const { survivors, borrowed = [], ended, whyUnknown } = event;

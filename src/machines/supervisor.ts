@@ -86,16 +86,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
               ({ event }) => event.reply.answer(event.lane),
             ],
           },
-          {
-            actions: ({ context, event }) =>
-              event.reply.refuse(
-                fault(
-                  'LANE_LIMIT',
-                  `all ${context.maxLanes} lanes are open`,
-                  'end one of yours with destroyLane, wait for one to expire, or raise PILLION_MAX_LANES',
-                ),
-              ),
-          },
+          { actions: 'refuseLane' },
         ],
         stop: [
           {

@@ -7,6 +7,6 @@ export function overviewFor(system: System, tenant: Tenant | undefined): Overvie
   const overview = system.overview();
   if (!tenant) return overview;
   const lanes = overview.lanes.filter((lane) => lane.tenant === tenant.id);
-  const claims = lanes.filter(({ handoff: { state } }) => state === 'shown' || state === 'awaitingClose').length;
+  const claims = lanes.filter(({ handoff }) => handoff.open).length;
   return { ...overview, lanes, claims, onScreen: claims > 0, tabs: lanes.flatMap(({ tabs }) => tabs).length };
 }

@@ -35,7 +35,7 @@ export function screenFor(grant: Grant, overview: Overview, device?: string | nu
   const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
   const lanes = overview.lanes.filter((lane) => lane.browser === home);
   if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;
-  const handoffs = lanes.filter(({ handoff: { state } }) => state === 'shown' || state === 'awaitingClose');
+  const handoffs = lanes.filter(({ handoff }) => handoff.open);
   const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
   if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
   if (display.kind === 'desktop' && !grant.afar) return 'window';

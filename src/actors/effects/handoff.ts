@@ -2,7 +2,7 @@ import { fromCallback, fromPromise } from 'xstate';
 import type { CdpNews } from '../../core/cdp-api.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import { deedInShort } from '../../core/guards/deed.ts';
-import { siteOf } from '../../core/viewer/screen.ts';
+import { siteOf } from '../../core/viewer/site.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { handoffMachine } from '../../machines/handoff.ts';
 import type { HandoffEvent } from '../../machines/handoff-context.ts';

@@ -5,6 +5,7 @@ import type { InspectionEvent } from 'xstate';
 import type { Fault } from '../../core/fault.ts';
 import { jsonLine } from '../../core/json-line.ts';
 import { within } from '../../core/within.ts';
+import { targetsOf } from '../../machines/targets-of.ts';
 import type { Paths } from '../paths.ts';
 
 const BATCH_MS = 100;
@@ -34,7 +35,7 @@ export class EventLog {
   noteTransition(seen: InspectionEvent): void {
     if (seen.type !== '@xstate.microstep') return;
     if (seen.event.type === 'browser.down') this.noteFault('browser.down', seen.event.cause);
-    const to = seen._transitions.flatMap(({ target = [] }) => target.map(({ id }) => id));
+    const to = targetsOf(seen);
     const lane = (seen.snapshot as { context?: { lane?: string } }).context?.lane;
     if (to.length > 0) this.note({ event: seen.event.type, lane, to });
   }

@@ -1,7 +1,7 @@
 import { parseSettings, type Settings, settingVariables, sourcesOf, type Variables } from '../../core/settings.ts';
 import type { Registry } from '../../core/stored/registry.ts';
 import { quote } from '../../core/text.ts';
-import type { Inheritance } from '../../machines/supervisor-setup.ts';
+import type { Inheritance } from '../../machines/supervisor-context.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess } from '../processes/processes.ts';
 import { straysOf } from '../processes/strays.ts';

@@ -1,4 +1,4 @@
-import type { Screen } from '../../machines/supervisor-setup.ts';
+import type { Screen } from '../../machines/supervisor-context.ts';
 import { lane } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { overviewFor } from '../overview-for.ts';

@@ -1,4 +1,5 @@
-import { isExposed, type ShownTabs, webAddress } from '../../core/viewer/screen.ts';
+import type { ShownTabs } from '../../core/viewer/screen.ts';
+import { isExposed, webAddress } from '../../core/viewer/site.ts';
 import { APPLE } from './device.ts';
 import { element, offer, onChoice } from './dom.ts';
 import type { Line } from './line.ts';

@@ -1,4 +1,5 @@
 import { Socket } from 'node:net';
+import { readLines } from '../../core/lines.ts';
 import { Pending } from '../../core/pending.ts';
 
 export interface Message {
@@ -15,18 +16,13 @@ export class ChromePipe {
   readonly #pending = new Pending<{ sessionId?: string }>();
 
   constructor(onSessionMessage: (message: Message, text: string) => void) {
-    let unfinished = '';
-    const input = new Socket({ fd: 4, writable: false }).setEncoding('utf8');
-    input.on('data', (chunk: string) => {
-      const texts = chunk.split('\0');
-      texts[0] = unfinished + texts[0];
-      unfinished = texts.pop() ?? '';
-      for (const text of texts) {
-        const message: Message = JSON.parse(text);
-        if (message.sessionId) onSessionMessage(message, text);
-        else if (message.id) this.#pending.resolve(message.id, message.result ?? {});
-      }
-    });
+    const input = new Socket({ fd: 4, writable: false });
+    const receive = (text: string) => {
+      const message: Message = JSON.parse(text);
+      if (message.sessionId) onSessionMessage(message, text);
+      else if (message.id) this.#pending.resolve(message.id, message.result ?? {});
+    };
+    readLines(input, receive, '\0');
     for (const end of [input, this.#out]) end.on('error', () => process.exit()).on('close', () => process.exit());
   }
 

@@ -1,16 +1,15 @@
 import { EventEmitter } from 'node:events';
-import { copyFileSync, existsSync, linkSync, mkdirSync, rmSync } from 'node:fs';
-import fs from 'node:fs/promises';
+import { constants, copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
-import filenamify from 'filenamify';
 import { type Manners, mannersIn } from '../../core/browser/manners.ts';
 import { messageOf } from '../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
-import { alreadyGone, within } from '../../core/within.ts';
+import { within } from '../../core/within.ts';
 import type { Browser } from './browser.ts';
 import type { Session } from './connection/session.ts';
+import { linkInto, moveTo } from './place-file.ts';
 
 export interface Download {
   lane: LaneId;
@@ -97,18 +96,7 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
 
   /** Moves a finished download to a file, or into a folder. If the name is taken, it gets a number. */
   async move(result: { file: string }, place: string): Promise<void> {
-    const { file: from } = result;
-    const isFolder = place.endsWith('/') || (await fs.stat(place).catch(alreadyGone))?.isDirectory();
-    const wanted = isFolder ? path.join(place, path.basename(from)) : place;
-    if (wanted === (await fs.realpath(from))) return;
-    await fs.mkdir(path.dirname(wanted), { recursive: true });
-    for (const file of namesFor(wanted)) {
-      // A link costs nothing, but cannot cross to another disk.
-      const put = fs.link(from, file).catch(() => fs.copyFile(from, file, fs.constants.COPYFILE_EXCL));
-      if (await put.then(() => false, isTaken)) continue;
-      result.file = file;
-      return fs.rm(from);
-    }
+    result.file = await moveTo(result.file, place);
   }
 
   /** Drops the copies that Playwright might have asked for. A download under way goes on, as nobody's. */
@@ -125,8 +113,8 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     if (!download || download.result || state === 'inProgress') return;
     try {
       if (state === 'completed' && !this.#manners.directsDownloads.ofProfile) this.#fetchIn(guid, filePath);
-      download.result =
-        state === 'completed' ? { file: this.#keep(guid, download) } : { problem: 'it was cut off or cancelled' };
+      const keep = () => linkInto(path.join(this.incoming, guid), download.folder, download.name);
+      download.result = state === 'completed' ? { file: keep() } : { problem: 'it was cut off or cancelled' };
       if (download.lane === ORPHAN) this.#drop(guid);
     } catch (error) {
       download.result = { problem: messageOf(error) };
@@ -139,39 +127,11 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     const file = path.join(this.incoming, guid);
     if (existsSync(file)) return;
     if (!this.#manners.sharesFiles || !existsSync(saved)) throw new Error("it was saved on the browser's own machine");
-    copyFileSync(saved, file, fs.constants.COPYFILE_FICLONE);
-  }
-
-  #keep(guid: string, { name: suggested, folder }: Download): string {
-    const name = filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download';
-    mkdirSync(folder, { recursive: true });
-    const names = namesFor(path.join(folder, name));
-    for (;;) {
-      const file = names.next().value;
-      try {
-        // A link fails where a rename would overwrite.
-        linkSync(path.join(this.incoming, guid), file);
-        return file;
-      } catch (error) {
-        isTaken(error);
-      }
-    }
+    copyFileSync(saved, file, constants.COPYFILE_FICLONE);
   }
 
   #drop(guid: string): void {
     this.#downloads.delete(guid);
     rmSync(path.join(this.incoming, guid), { force: true });
   }
-}
-
-/** `a.txt`, `a (1).txt`, `a (2).txt` and so on. */
-function* namesFor(file: string): Generator<string, never> {
-  const { dir, name, ext } = path.parse(file);
-  for (let copy = 0; ; copy++) yield copy ? path.join(dir, `${name} (${copy})${ext}`) : file;
-}
-
-/** Throws any other error again. */
-function isTaken(error: unknown): true {
-  if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-  return true;
 }

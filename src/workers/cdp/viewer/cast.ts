@@ -1,5 +1,6 @@
 import { ORPHAN } from '../../../core/tabs.ts';
-import { type ScreenCommand, webAddress } from '../../../core/viewer/screen.ts';
+import type { ScreenCommand } from '../../../core/viewer/screen.ts';
+import { webAddress } from '../../../core/viewer/site.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Session } from '../connection/session.ts';
 import { Camera } from './camera.ts';

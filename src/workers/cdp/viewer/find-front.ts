@@ -1,5 +1,6 @@
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Tab } from '../tabs/tab.ts';
+import { evaluateAside } from './evaluate-aside.ts';
 
 const ANSWER_MS = 2000;
 
@@ -22,13 +23,7 @@ export async function findFront(tabs: Tab[], likely: Tab | undefined): Promise<F
   return tab && { tab, focused: tab === focused };
 }
 
-/** Asks in a world of its own, where the page cannot replace the answer. */
-function ask({ session, targetId: frameId }: Tab): Promise<unknown> {
-  const answer = async () => {
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-viewer' });
-    const expression = 'document.hasFocus() && !document.hidden ? "focused" : document.visibilityState';
-    const { result } = await session.send('Runtime.evaluate', { expression, contextId: world.executionContextId });
-    return result.value;
-  };
-  return within(ANSWER_MS, answer().catch(alreadyGone));
+function ask(tab: Tab): Promise<unknown> {
+  const expression = 'document.hasFocus() && !document.hidden ? "focused" : document.visibilityState';
+  return within(ANSWER_MS, evaluateAside(tab, expression).catch(alreadyGone));
 }

@@ -1,5 +1,5 @@
 import type { Answer, PosedQuestion, Question } from '../../../core/viewer/question.ts';
-import { siteOf } from '../../../core/viewer/screen.ts';
+import { siteOf } from '../../../core/viewer/site.ts';
 import { alreadyGone } from '../../../core/within.ts';
 
 type Settle = (answer: Answer) => Promise<unknown> | undefined;

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { type LaneId, ORPHAN, type TabId } from '../../../core/tabs.ts';
 import { clip } from '../../../core/text.ts';
-import { type ScreenRequest, type ShownTabs, siteOf } from '../../../core/viewer/screen.ts';
+import type { ScreenRequest, ShownTabs } from '../../../core/viewer/screen.ts';
+import { siteOf } from '../../../core/viewer/site.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Tab } from '../tabs/tab.ts';
 import type { Tabs } from '../tabs/tabs.ts';

@@ -3,6 +3,7 @@ import type { LaneId } from '../../../core/tabs.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import type { Tab } from '../tabs/tab.ts';
+import { evaluateAside } from '../viewer/evaluate-aside.ts';
 
 /** A page counts as just used for 5 s. */
 const ASK_MS = 1000;
@@ -11,11 +12,7 @@ const ASK_MS = 1000;
 export function watchHands({ tabs }: Browser, { lane }: { lane: LaneId }, channel: Channel<never, 'used'>): void {
   const asked = new Set<Tab>();
   const ask = async (tab: Tab) => {
-    const { session, targetId: frameId } = tab;
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-viewer' });
-    const expression = 'navigator.userActivation.isActive';
-    const { result } = await session.send('Runtime.evaluate', { expression, contextId: world.executionContextId });
-    if (result.value) channel.send('used');
+    if (await evaluateAside(tab, 'navigator.userActivation.isActive')) channel.send('used');
   };
   const asking = setInterval(() => {
     for (const tab of tabs.of(lane).filter((tab) => !asked.has(tab))) {
