@@ -4,7 +4,7 @@ import type { Point } from '../../core/viewer/screen.ts';
 import { element } from './dom.ts';
 import type { Line } from './line.ts';
 import { notify } from './notice.ts';
-import { placeOn } from './screen.ts';
+import { placeOn } from './screen/screen.ts';
 
 /** Carries files from the person's machine to the page: dropped, pasted or chosen. */
 export class Files {

@@ -1,11 +1,11 @@
 import type { ViewerNews } from '../../core/viewer/news.ts';
 import type { ScreenKind } from '../../core/viewer/screen.ts';
-import { CastScreen } from './cast-screen.ts';
 import { onReshape, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
-import { captureKeys } from './keyboard.ts';
 import type { Line } from './line.ts';
-import { VncScreen } from './vnc-screen.ts';
+import { CastScreen } from './screen/cast-screen.ts';
+import { captureKeys } from './screen/keyboard.ts';
+import { VncScreen } from './screen/vnc-screen.ts';
 
 /** The part of the page that shows the browser, or says why it cannot. */
 export class Stage {

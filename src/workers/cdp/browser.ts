@@ -5,14 +5,14 @@ import { Capture } from './capture/capture.ts';
 import type { Connection } from './connection/connection.ts';
 import { reachChrome } from './connection/reach-chrome.ts';
 import { Cookies } from './cookies.ts';
-import { Downloads } from './downloads.ts';
+import { Downloads } from './downloads/downloads.ts';
 import { Checkpoint } from './guards/checkpoint.ts';
 import { guardLanes } from './guards/guard-lanes.ts';
 import { Jars } from './jars/jars.ts';
 import { Lane } from './lane.ts';
+import { listenForViews } from './script-view/listen.ts';
 import type { Tab } from './tabs/tab.ts';
 import { Tabs } from './tabs/tabs.ts';
-import { listenForViews } from './view/listen.ts';
 import { Curtain } from './window/curtain.ts';
 
 const CHANGES_ACCESS = [

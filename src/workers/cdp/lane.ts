@@ -12,8 +12,8 @@ import { Refusals } from './guards/refusals.ts';
 import type { Jar } from './jars/jar.ts';
 import { Pages } from './page/pages.ts';
 import { RefNumbers } from './page/ref-numbers.ts';
+import type { View } from './script-view/view.ts';
 import type { Tab } from './tabs/tab.ts';
-import type { View } from './view/view.ts';
 
 const NAVIGATION_PATIENCE_MS = 10_000;
 

@@ -1,7 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import { awakeNow } from '../../../../core/awake.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
-import type { Download } from '../../downloads.ts';
+import type { Download } from '../../downloads/downloads.ts';
 import type { Tab } from '../../tabs/tab.ts';
 import type { Job } from '../job.ts';
 import type { World } from '../world.ts';

@@ -6,7 +6,7 @@ import type { Step } from '../../../../core/page/step.ts';
 import { quote } from '../../../../core/text.ts';
 import { within } from '../../../../core/within.ts';
 import { CdpError } from '../../connection/session.ts';
-import type { Download } from '../../downloads.ts';
+import type { Download } from '../../downloads/downloads.ts';
 import type { Tab } from '../../tabs/tab.ts';
 import { sendInput } from '../input/index.ts';
 import { arrivalOf } from '../settle/arrival.ts';

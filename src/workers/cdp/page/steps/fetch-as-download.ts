@@ -3,7 +3,7 @@ import { awakeNow } from '../../../../core/awake.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
-import type { Download } from '../../downloads.ts';
+import type { Download } from '../../downloads/downloads.ts';
 import type { Job } from '../job.ts';
 
 /**

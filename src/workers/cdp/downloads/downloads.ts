@@ -2,13 +2,13 @@ import { EventEmitter } from 'node:events';
 import { constants, copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
-import { type Manners, mannersIn } from '../../core/browser/manners.ts';
-import { messageOf } from '../../core/fault.ts';
-import { type LaneId, ORPHAN } from '../../core/tabs.ts';
-import { quote } from '../../core/text.ts';
-import { within } from '../../core/within.ts';
-import type { Browser } from './browser.ts';
-import type { Session } from './connection/session.ts';
+import { type Manners, mannersIn } from '../../../core/browser/manners.ts';
+import { messageOf } from '../../../core/fault.ts';
+import { type LaneId, ORPHAN } from '../../../core/tabs.ts';
+import { quote } from '../../../core/text.ts';
+import { within } from '../../../core/within.ts';
+import type { Browser } from '../browser.ts';
+import type { Session } from '../connection/session.ts';
 import { linkInto, moveTo } from './place-file.ts';
 
 export interface Download {

@@ -2,7 +2,7 @@ import { linkSync, mkdirSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import filenamify from 'filenamify';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../../core/within.ts';
 
 // Both put a download in place over nothing, and give its path. A name that is taken gets a number.
 

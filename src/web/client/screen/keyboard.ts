@@ -1,7 +1,7 @@
-import type { KeyInput } from '../../core/viewer/message.ts';
-import { MAX_TEXT } from '../../core/viewer/news.ts';
-import { APPLE, TOUCH } from './device.ts';
-import { notify } from './notice.ts';
+import type { KeyInput } from '../../../core/viewer/message.ts';
+import { MAX_TEXT } from '../../../core/viewer/news.ts';
+import { APPLE, TOUCH } from '../device.ts';
+import { notify } from '../notice.ts';
 import { modifiersOf, type Screen } from './screen.ts';
 
 const COMPOSING = 229;

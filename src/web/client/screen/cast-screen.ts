@@ -1,8 +1,8 @@
-import type { KeyInput } from '../../core/viewer/message.ts';
-import type { ViewerNews } from '../../core/viewer/news.ts';
+import type { KeyInput } from '../../../core/viewer/message.ts';
+import type { ViewerNews } from '../../../core/viewer/news.ts';
+import { screenFor } from '../device.ts';
+import type { Line } from '../line.ts';
 import { passMouse, passTouches } from './cast-pointer.ts';
-import { screenFor } from './device.ts';
-import type { Line } from './line.ts';
 import type { Screen } from './screen.ts';
 
 /** One tab, as frames of a CDP screencast. */

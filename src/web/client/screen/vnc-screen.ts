@@ -1,11 +1,11 @@
 import type Rfb from '@novnc/novnc';
-import type { KeyInput } from '../../core/viewer/message.ts';
-import { MARKER_KEY, type ViewerNews } from '../../core/viewer/news.ts';
-import type { ScreenSize, Size } from '../../core/viewer/screen.ts';
-import { within } from '../../core/within.ts';
-import { MIN_WINDOW, screenFor } from './device.ts';
+import type { KeyInput } from '../../../core/viewer/message.ts';
+import { MARKER_KEY, type ViewerNews } from '../../../core/viewer/news.ts';
+import type { ScreenSize, Size } from '../../../core/viewer/screen.ts';
+import { within } from '../../../core/within.ts';
+import { MIN_WINDOW, screenFor } from '../device.ts';
+import { type Line, socketAt } from '../line.ts';
 import { CONTROL, CONTROL_KEY, keysymOf, MODIFIER_KEYS } from './keysyms.ts';
-import { type Line, socketAt } from './line.ts';
 import type { Screen } from './screen.ts';
 
 const RETRY_MS = 500;

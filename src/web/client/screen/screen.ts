@@ -1,6 +1,6 @@
-import type { KeyInput } from '../../core/viewer/message.ts';
-import type { ViewerNews } from '../../core/viewer/news.ts';
-import type { Point, ScreenKind, ScreenSize, Size } from '../../core/viewer/screen.ts';
+import type { KeyInput } from '../../../core/viewer/message.ts';
+import type { ViewerNews } from '../../../core/viewer/news.ts';
+import type { Point, ScreenKind, ScreenSize, Size } from '../../../core/viewer/screen.ts';
 
 /** One way to show the browser and to pass input to it. Each takes the pointer from its own canvas. */
 export interface Screen {

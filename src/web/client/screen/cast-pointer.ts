@@ -1,4 +1,4 @@
-import type { Line } from './line.ts';
+import type { Line } from '../line.ts';
 import { modifiersOf, placeOn } from './screen.ts';
 
 const BUTTONS = ['left', 'middle', 'right', 'back', 'forward'] as const;
