@@ -1,13 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { childrenOf, memoryOf } from './proc.mjs';
 
 const FLOOD = 50_000;
 const BATCH = 1000;
+/** Between batches. Chrome can be made to forget requests only in a lull. */
+const REST_MS = 500;
 /** Several times what the logs keep, so that they are full and the heaps have grown to their working size. */
 const FULL = 10_000;
 /** What two readings of the same state may differ by, as collections come and go. */
 const NOISE = 1.1;
 
-/** The supervisor's memory after 50,000 requests and console lines, against that with its logs just full. */
+/** The memory after 50,000 requests and console lines, against that with its logs just full. */
 export async function captureMemory(rig) {
   rig.site.pages['/item'] = (_, response) =>
     response
@@ -24,8 +27,9 @@ export async function captureMemory(rig) {
   const readings = [];
   for (let sent = 0; sent < FLOOD; sent += BATCH) {
     await agent.call('evaluate', { lane, expression });
-    const chrome = treeOf(pids.chrome).reduce((sum, pid) => sum + memoryOf(pid).pss, 0);
-    readings.push({ supervisor: memoryOf(pids.supervisor).pss, chrome });
+    await sleep(REST_MS);
+    const chrome = treeOf(pids.chrome).reduce((sum, pid) => sum + memoryOf(pid).anonymous, 0);
+    readings.push({ supervisor: memoryOf(pids.supervisor).anonymous, chrome });
   }
   for (const tool of ['traffic', 'console']) {
     const dropped = Number((await agent.call(tool, { lane })).match(/^dropped (\d+)/m)?.[1]);
@@ -35,10 +39,12 @@ export async function captureMemory(rig) {
     const peak = (some) => Math.max(...some.map((reading) => reading[part]));
     const [full, end] = [peak(readings.slice(0, FULL / BATCH)), peak(readings.slice(-FULL / BATCH))];
     const value = `${(end / full).toFixed(2)}x (${end.toFixed(0)} MB / ${full.toFixed(0)} MB)`;
-    return { name: `${part}, after ${FLOOD} / after ${FULL}`, value, met: end / full <= NOISE };
+    return {
+      name: `${part}, after ${FLOOD} / after ${FULL}`,
+      value,
+      target: `no higher, within ${NOISE}x`,
+      met: end / full <= NOISE,
+    };
   };
-  return [
-    { ...figure('supervisor'), target: `no higher, within ${NOISE}x` },
-    { ...figure('chrome'), met: undefined },
-  ];
+  return ['supervisor', 'chrome'].map(figure);
 }

@@ -3,10 +3,14 @@ import fs from 'node:fs';
 const read = (file) => fs.readFileSync(`/proc/${file}`, 'utf8');
 const field = (text, name) => Number(text.match(new RegExp(`^${name}:\\s*(\\d+)`, 'm'))[1]);
 
-/** In MB. RSS counts a shared page in full for each process, and PSS divides it among them. */
+/**
+ * In MB. RSS counts a shared page in full for each process, and PSS divides it among them.
+ * Its anonymous part leaves out programs' files, whose share changes with what else is running.
+ */
 export function memoryOf(pid) {
   const text = read(`${pid}/smaps_rollup`);
-  return { pss: (field(text, 'Pss') * 1024) / 1e6, rss: (field(text, 'Rss') * 1024) / 1e6 };
+  const mb = (name) => (field(text, name) * 1024) / 1e6;
+  return { pss: mb('Pss'), rss: mb('Rss'), anonymous: mb('Pss_Anon') };
 }
 
 /** The CPU time of all threads, in ms. /proc counts it in hundredths of a second. */

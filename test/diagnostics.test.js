@@ -6,6 +6,7 @@ import WebSocket, { WebSocketServer } from 'ws';
 import { openPage } from './support/pages.js';
 import { failure } from './support/pillion.js';
 import { sharePillion } from './support/shared.js';
+import { thorough } from './support/thorough.js';
 
 const answer = (type, body, headers) => (_, response) =>
   response.writeHead(200, { 'content-type': type, ...headers }).end(body);
@@ -205,6 +206,23 @@ describe('traffic', () => {
       /^console 49\d messages\ndropped 60\d older messages.*\nmore \d+ earlier[\s\S]*"1099 x+… \(\d+ more\)"[^\n]*$/m,
     );
     expect(await other.text('traffic')).not.toMatch(/landing|data:/);
+  });
+
+  thorough("Chrome is made to forget a long-lived document's requests, and the log goes on", async () => {
+    const [page, offline] = [await openPage(shared, 'one'), await openPage(shared, 'two')];
+    await offline.act({ do: 'emulate', offline: true });
+    const flood = `for (let n = 0; n < 5000; n++) await fetch('data:,');`;
+    await offline.evaluate(flood);
+    await page.evaluate(
+      `${flood} await (await fetch('/ok?before', { method: 'POST', body: 'x '.repeat(150000) })).text()`,
+    );
+    const detail = async (part) => ({ request: idOf(await once(page, 'traffic', part), part) });
+    // Only the renderer held a request's body of that size.
+    expect(await once(page, 'traffic', 'Chrome does not hold it', await detail('?before'))).toContain('\\"ok\\":true');
+    await page.evaluate(`await (await fetch('/session?after')).text()`);
+    await page.text('navigate', { url: url('/landing', 'localhost') });
+    expect(await page.text('traffic', await detail('?after'))).toMatch(/set-cookie: sid=.*Ann/s);
+    expect(await offline.evaluate(`fetch('/ok').then(() => 'online', () => 'offline')`)).toBe('offline');
   });
 
   test('nothing is recorded while the person has control', async () => {

@@ -4,8 +4,8 @@ import type { Connection } from '../connection/connection.ts';
 import type { Session } from '../connection/session.ts';
 import type { Tab } from '../tabs/tab.ts';
 import type { Tabs } from '../tabs/tabs.ts';
-import { BODY_BUFFERS, MAX_INLINE_BODY } from './bodies.ts';
 import { ConsoleEar } from './console-ear.ts';
+import { hearNetwork } from './hear-network.ts';
 import { LaneCapture } from './lane-capture.ts';
 
 const KEPT_PAUSES = 100;
@@ -79,9 +79,7 @@ export class Capture {
       recording: (at?: number) => !this.#ignored.has(tab) && !withPerson(at),
     };
     capture.traffic.follow(source);
-    session.send('Network.enable', { ...BODY_BUFFERS, maxPostDataSize: MAX_INLINE_BODY }).catch(alreadyGone);
-    // Otherwise a navigation would take the bodies with it.
-    if (!from) session.send('Network.configureDurableMessages', BODY_BUFFERS).catch(alreadyGone);
+    hearNetwork(source);
     this.#ears.get(tab)?.set(session, new ConsoleEar(source, capture.messages, capture.traffic));
     session.once('gone', () => this.#ears.get(tab)?.delete(session));
 

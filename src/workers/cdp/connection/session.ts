@@ -26,6 +26,8 @@ export class Session extends EventEmitter<Events> {
   isWorker = false;
   /** The screen that this session emulates. A tab has only one, and Chrome forgets it when another session sets its own. */
   emulatedScreen?: object;
+  /** It emulates having no network. */
+  offline = false;
   readonly #client: Client;
   readonly #pending = new Pending<object>();
   readonly #setUp = new Map<string, object>();
@@ -73,6 +75,7 @@ export class Session extends EventEmitter<Events> {
   relay(method: string, params: object, done: (refusal: string | undefined, result: object) => void): void {
     if (method === 'Emulation.setDeviceMetricsOverride') this.emulatedScreen = params;
     else if (method === 'Emulation.clearDeviceMetricsOverride') this.emulatedScreen = undefined;
+    else if (method === 'Network.overrideNetworkState') this.offline = 'offline' in params && !!params.offline;
     this.#client.send(method, params, this.id, (failure, result) => {
       if (failure instanceof Error) done(failure.message, {});
       else done(failure && 'message' in result ? String(result.message) : undefined, result);
