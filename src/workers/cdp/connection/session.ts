@@ -30,6 +30,8 @@ export class Session extends EventEmitter<Events> {
   offline = false;
   readonly #client: Client;
   readonly #pending = new Pending<object>();
+  /** The object groups that may hold handles. */
+  readonly #groups = new Set<unknown>();
   readonly #setUp = new Map<string, object>();
 
   constructor(client: Client, id?: string, targetId?: string) {
@@ -50,6 +52,7 @@ export class Session extends EventEmitter<Events> {
     ...[params = {}]: Commands[Method]['paramsType']
   ): Promise<Commands[Method]['returnType']> {
     if (SETS_UP.test(method)) this.#setUp.set(method, params);
+    if ('objectGroup' in params) this.#groups.add(params.objectGroup);
     const error = () =>
       new PillionError(
         fault(
@@ -64,6 +67,11 @@ export class Session extends EventEmitter<Events> {
         else this.#pending.resolve(id, result);
       });
     return this.#pending.open(post, { ms: DEADLINE_MS, error }) as Promise<Commands[Method]['returnType']>;
+  }
+
+  /** Lets go of a group's handles, if it was given any. */
+  release(objectGroup: string): void {
+    if (this.#groups.delete(objectGroup)) this.relay('Runtime.releaseObjectGroup', { objectGroup }, alreadyGone);
   }
 
   /** For a session that was attached while its page had no process, and so switched nothing on there. */

@@ -26,7 +26,10 @@ function memoryOf(world: World) {
 
 /** Asking for the page's listeners through an isolated world's handle corrupts the renderer, which crashes later. */
 async function pagesOwnDocument(world: World): Promise<string | undefined> {
-  const { session } = world;
+  const { session, frame } = world;
+  // No page can give this name another meaning.
+  if (frame.id === session.targetId)
+    return (await session.send('Runtime.evaluate', { expression: 'document' })).result.objectId;
   const { node } = await session.send('DOM.describeNode', { objectId: (await world.handle('theDocument')).objectId });
   return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
 }

@@ -14,13 +14,22 @@ interface Given {
   clean?(url: string): string;
 }
 
+interface Needs {
+  popups?: Tab[];
+  /** The page's title will be given. */
+  titled?: boolean;
+}
+
 /** Asks Chrome what the head needs, so that this can overlap other work. It is used only if the tab stays put. */
-export function prepareHead({ browser, page }: Job, popups: Tab[] = []) {
+export function prepareHead({ browser, page }: Job, { popups = [], titled = false }: Needs = {}) {
   const { tab } = page;
+  const { url = '' } = tab.frames.get(tab.targetId) ?? {};
+  // Only the browser knows the address that it shows for its own pages, and for a blank one.
+  const known = titled && popups.length === 0 && /^https?:/.test(url) && [{ tab: tab.id, url, title: '' }];
   const where = () => `${tab.walls.journey.moves} ${tab.frames.get(tab.targetId)?.url} ${tab.navigating}`;
   const asked = where();
   const answers = Promise.all([
-    browser.tabs.describe([tab, ...popups]).catch(alreadyGone),
+    known || browser.tabs.describe([tab, ...popups]).catch(alreadyGone),
     tab.session.ended || tab.navigating || page.stoppedBy ? undefined : tab.walls.check(browser.settings.headless),
   ]);
   answers.catch(alreadyGone);
@@ -32,7 +41,7 @@ export async function headOf(job: Job, { title, early, clean = withoutPasswords 
   const { browser, lane, page } = job;
   const { tab } = page;
   const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
-  const { answers } = early?.holds() && popups.length === 0 ? early : prepareHead(job, popups);
+  const { answers } = early?.holds() && popups.length === 0 ? early : prepareHead(job, { popups });
   const [[infos = [], wall], downloads] = await Promise.all([answers, browser.downloads.report(lane.id)]);
   const own = infos.find((info) => info.tab === tab.id);
   const closed = tab.session.ended || !own;

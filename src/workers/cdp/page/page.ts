@@ -1,6 +1,5 @@
 import { type Fault, fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
-import { alreadyGone } from '../../../core/within.ts';
 import type { Capture } from '../capture/capture.ts';
 import { CdpError } from '../connection/session.ts';
 import type { Frame } from '../tabs/frames.ts';
@@ -116,9 +115,7 @@ export class Page {
   }
 
   releaseHandles(): void {
-    for (const session of new Set(this.worlds().map(({ session }) => session))) {
-      session.send('Runtime.releaseObjectGroup', { objectGroup: CALL_GROUP }).catch(alreadyGone);
-    }
+    for (const { session } of this.worlds()) session.release(CALL_GROUP);
   }
 
   #stoppage(): PillionError | undefined {

@@ -19,7 +19,7 @@ type Wanted = PageArguments['observe'];
 export async function report(job: Job, wanted: Wanted, notes: string[] = []): Promise<PageOutcome> {
   const { page, files } = job;
   const { tab } = page;
-  const early = prepareHead(job);
+  const early = prepareHead(job, { titled: true });
   const snapshot = tab.navigating
     ? undefined
     : await takeSnapshot(page, wanted.includeHidden).catch((error) => {

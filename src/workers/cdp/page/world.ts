@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
 import { type Fault, PillionError } from '../../../core/fault.ts';
+import { alreadyGone } from '../../../core/within.ts';
 import { CdpError, type Session } from '../connection/session.ts';
 import type { Frame } from '../tabs/frames.ts';
+import { isolatedWorldOf } from '../tabs/isolated-world.ts';
 import type * as agent from './agent/index.ts';
 import { liftingEventOf } from './lift-guards.ts';
 
@@ -22,6 +24,10 @@ export class Handle {
 /** Handles in this group last until the tool's call ends. */
 export const CALL_GROUP = 'pillion-call';
 
+const TOLD = 'for (const [each, ...given] of told) try { this[each](...given); } catch {}';
+const AT_ONCE = `function (told, name, ...args) { ${TOLD} return name && this[name](...args); }`;
+const AFTER_TASK = `function (told, name, ...args) { ${TOLD} return this.afterTask().then(() => this[name](...args)); }`;
+
 let source: string | undefined;
 let lastWorld = 0;
 
@@ -33,15 +39,13 @@ export class World {
   readonly contextId: number;
   readonly #agentId: string | undefined;
   readonly #guard: <Value>(work: Promise<Value>) => Promise<Value>;
+  #told: unknown[][] = [];
 
   /** `guard` ends the wait for a page that cannot answer. */
   static async create(frame: Frame, guard: <Value>(work: Promise<Value>) => Promise<Value>): Promise<World> {
     source ??= readFileSync(new URL('./page-agent.js', import.meta.url), 'utf8');
     const { session, id: frameId } = frame;
-    const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
-      frameId,
-      worldName: 'pillion',
-    });
+    const contextId = await isolatedWorldOf(frame);
     const expression = `var liftingEvent = ${liftingEventOf(frameId)}; ${source}`;
     const { objectId } = resultOf(await session.send('Runtime.evaluate', { expression, contextId }));
     return new World(frame, contextId, objectId, guard);
@@ -68,7 +72,21 @@ export class World {
     return (await this.invoke(name, args, { returnByValue: true })).value;
   }
 
-  /** The same, for an export that gives a node. */
+  /** The same, once the timers have run that the page set for "right after this event". */
+  async callAfterTask<Name extends Method>(
+    name: Name,
+    ...args: Arguments<Parameters<Agent[Name]>>
+  ): Promise<Awaited<ReturnType<Agent[Name]>>> {
+    return (await this.invoke(name, args, { returnByValue: true, functionDeclaration: AFTER_TASK })).value;
+  }
+
+  /** For an export whose outcome does not matter. It rides with the next call, if one is made before any wait. */
+  tell<Name extends Method>(name: Name, ...args: Parameters<Agent[Name]>): void {
+    if (this.#told.push([name, ...args]) === 1)
+      setImmediate(() => this.#told.length > 0 && this.invoke(undefined, [], {}).catch(alreadyGone));
+  }
+
+  /** Like `call`, for an export that gives a node. */
   async handle<Name extends Method>(name: Name, ...args: Arguments<Parameters<Agent[Name]>>): Promise<Handle> {
     return new Handle((await this.invoke(name, args, { objectGroup: CALL_GROUP })).objectId);
   }
@@ -79,14 +97,14 @@ export class World {
   }
 
   async invoke(
-    name: Method,
+    name: Method | undefined,
     args: object,
     how: Partial<Protocol.Runtime.CallFunctionOnRequest>,
   ): Promise<Protocol.Runtime.RemoteObject> {
     const request = {
       objectId: this.#agentId,
-      functionDeclaration: `function (...args) { return this.${name}(...args); }`,
-      arguments: Object.values(args).map((value) =>
+      functionDeclaration: AT_ONCE,
+      arguments: [this.#told.splice(0), name, ...Object.values(args)].map((value) =>
         value instanceof Handle ? { objectId: value.objectId } : { value },
       ),
       awaitPromise: true,

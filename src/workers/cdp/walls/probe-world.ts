@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { CdpError, type Session } from '../connection/session.ts';
 import type { Frame } from '../tabs/frames.ts';
+import { isolatedWorldOf } from '../tabs/isolated-world.ts';
 import { PROBE_SOURCE, type Probe } from './in-page/probe.ts';
 
 type Answer<Name extends keyof Probe> = ReturnType<Probe[Name]>;
@@ -24,9 +25,9 @@ export class ProbeWorld {
     return world;
   }
 
-  static async #create({ id: frameId, session }: Frame): Promise<ProbeWorld> {
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-walls' });
-    const contextId = world.executionContextId;
+  static async #create(frame: Frame): Promise<ProbeWorld> {
+    const { session } = frame;
+    const contextId = await isolatedWorldOf(frame);
     const probe = resultOf(await session.send('Runtime.evaluate', { expression: PROBE_SOURCE, contextId }));
     return new ProbeWorld(session, contextId, probe.objectId);
   }

@@ -25,6 +25,8 @@ export interface Aimed {
   outers: Outer[];
   /** Any part of the element will do, even a control of its own. */
   anyPart: boolean;
+  /** The guard that the target's document has up already, if that is all that the input needs. */
+  armed?: number;
 }
 
 export async function outersOf(hand: Hand, world: World): Promise<Outer[]> {
@@ -47,8 +49,11 @@ export async function withAim(
   let scrolls = 0;
   let align: ScrollLogicalPosition | undefined;
   let withdrawn = false;
+  // What is aimed at in order to be pressed gets its guard in the same message.
+  const token = evenDisabled || outers.length > 0 ? undefined : hand.token(world);
   for (let round = 0; ; round++) {
     const waited = awakeNow() - started;
+    if (token) world.tell('armPointer', token, { id, anyPart: !!at });
     const own = await world.call('aimAt', id, { at, align, evenDisabled });
     // A scroll reaches the frames of other processes a moment later.
     if (align && outers.length > 0) await hand.nextFrame();
@@ -66,7 +71,13 @@ export async function withAim(
       }
       if (round % 10 === 0) scrolls = ALIGNMENTS.length - 1;
     } else if (aim.points[0] && (!aim.arriving || waited > PASSING_MS / 2)) {
-      obstacle = await attempt({ point: aim.points[0], outers, anyPart: !!at || ('inner' in own && !!own.inner) });
+      const inner = 'inner' in own && !!own.inner;
+      obstacle = await attempt({
+        point: aim.points[0],
+        outers,
+        anyPart: !!at || inner,
+        armed: inner ? undefined : token,
+      });
       if (!obstacle) return;
     }
     // On a busy machine the time can pass without the page having had a chance.

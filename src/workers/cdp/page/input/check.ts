@@ -1,7 +1,7 @@
 import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
 import type { Target } from '../target.ts';
 import type { Recheck } from './echo.ts';
-import type { Hand } from './hand.ts';
+import type { Asking, Hand } from './hand.ts';
 import { click } from './pointer.ts';
 import { press } from './type.ts';
 
@@ -16,15 +16,12 @@ export async function setChecked(hand: Hand, { world, id }: Target, wanted: bool
     throw new PillionError(fault('NO_EFFECT', what, 'check another button of its group'));
   }
   // A box that went with its row, as a finished task does, has done its work.
-  const read = () =>
-    world.call('checkboxState', id).catch((error) => {
+  const read = (how: Asking = 'call') =>
+    world[how]('checkboxState', id).catch((error) => {
       if (faultOf(error).code !== 'STALE_REF') throw error;
       return undefined;
     });
-  const outcome = async () => {
-    await hand.nextTask(world);
-    return hand.until(SWITCH_MS, read, (state) => state?.checked !== box.checked);
-  };
+  const outcome = () => hand.untilAfter(SWITCH_MS, read, (state) => state?.checked !== box.checked);
   const state = wanted ? 'checked' : 'unchecked';
   const failure = (how: string) => fault('NO_EFFECT', `${box.label} ${how}`, 'see what the page says about it');
   // A box with three states may need two clicks.

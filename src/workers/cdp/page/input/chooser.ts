@@ -1,31 +1,29 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { alreadyGone } from '../../../../core/within.ts';
+import { type ChooserFate, setChoosers } from '../steps/choosers.ts';
 import type { World } from '../world.ts';
 import type { Hand } from './hand.ts';
 
 type Chooser = Protocol.Page.FileChooserOpenedEvent;
 
-/** Keeps the system's file chooser shut until the step ends. The function tells of one that the page asked for. */
-export function interceptChooser(hand: Hand, world: World, cancel: boolean): () => Chooser | undefined {
+/** Keeps the system's file chooser shut. The function tells of one that the page asked for. */
+export function interceptChooser(hand: Hand, world: World, fate: ChooserFate): () => Chooser | undefined {
+  hand.check();
+  setChoosers(hand.job, fate);
   let opened: Chooser | undefined;
   const listener = (chooser: Chooser) => {
     opened = chooser;
   };
   for (const session of new Set([world.session, hand.page.tab.session])) {
     session.on('Page.fileChooserOpened', listener);
-    session.send('Page.setInterceptFileChooserDialog', { enabled: true, cancel }).catch(alreadyGone);
-    hand.atEnd(() => {
-      session.off('Page.fileChooserOpened', listener);
-      session.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(alreadyGone);
-    });
+    hand.atEnd(() => session.off('Page.fileChooserOpened', listener));
   }
   return () => opened;
 }
 
 /** A chooser that a click or key opened would stay open where nobody sees it. */
 export async function refusingChooser(hand: Hand, world: World, work: () => Promise<void>): Promise<void> {
-  const opened = interceptChooser(hand, world, true);
+  const opened = interceptChooser(hand, world, 'cancel');
   await work();
   if (!opened()) return;
   throw new PillionError(

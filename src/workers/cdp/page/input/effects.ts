@@ -1,11 +1,10 @@
-import { alreadyGone } from '../../../../core/within.ts';
 import { documentOf } from '../discover.ts';
 import { CALL_GROUP, type World } from '../world.ts';
 import type { Hand } from './hand.ts';
 
 /** Has a document note what comes of the step's input, for `effectsSeen`. */
 export function watchEffects(hand: Hand, world: World, id?: number): Promise<void> {
-  hand.atEnd(() => world.call('stopWatchingEffects').catch(alreadyGone));
+  hand.atEnd(() => world.tell('stopWatchingEffects'));
   return world.call('watchEffects', id);
 }
 

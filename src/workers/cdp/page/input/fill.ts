@@ -6,7 +6,7 @@ import type { FieldState } from '../agent/act/field.ts';
 import { notePassword } from '../note-passwords.ts';
 import type { Target } from '../target.ts';
 import { ECHO_MS, holds, type Recheck, TRY_OTHER } from './echo.ts';
-import type { Hand } from './hand.ts';
+import type { Asking, Hand } from './hand.ts';
 import { awaitFocus, liftKey, strike } from './keyboard.ts';
 import { nudge } from './nudge.ts';
 import { type } from './type.ts';
@@ -17,42 +17,36 @@ const MAX_ARROWS = 500;
 
 /** Replaces a field's content, and checks that the page kept it. */
 export async function fill(hand: Hand, { world, id: targetId }: Target, text: string): Promise<Recheck | undefined> {
-  const before = await world.call('enterField', targetId);
+  const token = hand.token(world);
+  const before = await world.call('enterField', targetId, token);
   await awaitFocus(hand, world);
   const { id, kind } = before;
   await vetField(hand, { world, id });
   if (before.secret) notePassword(hand, text);
-  const token = hand.token(world);
-  const read = () => world.call('fieldState', id, targetId);
+  const read = (how: Asking = 'call') => world[how]('fieldState', id, targetId);
   let wanted = text;
   const took = (now: FieldState | undefined) =>
     !now ||
     (kind === 'picker' ? now.value === wanted : tookText(wanted, now.value, before.value)) ||
     (now.shown !== undefined && showsEndOf(wanted, now.shown)) ||
     (kind === 'part' && now.value !== before.value && showsEndOf(wanted, now.value));
-  const outcome = async () => {
-    await hand.nextTask(world);
-    return hand.until(ECHO_MS, read, took);
-  };
+  const outcome = () => hand.untilAfter(ECHO_MS, read, took);
 
   if (kind === 'picker') {
     const staged = await world.call('stageValue', token, id, text);
     wanted = staged.value;
     await nudge(hand, world, token, staged);
-  } else {
-    await world.call('holdFocus', token, id);
-    if (kind === 'stepper') await stepTo(hand, text, read);
-    else {
-      if (kind === 'text') {
-        // An editor knows better than the DOM what all of its text is, and hears of a selection in a later task.
-        await strike(hand, 'Mod+a');
-        await hand.nextTask(world);
-      }
-      hand.commit();
-      await (text === ''
-        ? strike(hand, 'Backspace')
-        : Promise.all([hand.send('Input.insertText', { text }), liftKey(hand)]));
+  } else if (kind === 'stepper') await stepTo(hand, text, read);
+  else {
+    if (kind === 'text') {
+      // An editor knows better than the DOM what all of its text is, and hears of a selection in a later task.
+      await strike(hand, 'Mod+a');
+      await world.call('afterTask');
     }
+    hand.commit();
+    await (text === ''
+      ? strike(hand, 'Backspace')
+      : Promise.all([hand.send('Input.insertText', { text }), liftKey(hand)]));
   }
   let now = await outcome();
   const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
@@ -69,7 +63,7 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
     await strike(hand, 'Backspace');
     for (const chord of chordsOf(text)) {
       await strike(hand, chord);
-      await hand.nextTask(world);
+      await world.call('afterTask');
     }
     now = await outcome();
   }

@@ -7,8 +7,10 @@ import type { Job } from '../job.ts';
 import type { Page } from '../page.ts';
 import type { World } from '../world.ts';
 
-/** A page that draws nothing, or runs no scripts, is looked at again after this long. */
+/** A page that draws nothing is looked at again after this long. */
 const MAX_FRAME_MS = 100;
+
+export type Asking = 'call' | 'callAfterTask';
 
 let lastToken = 0;
 
@@ -66,30 +68,26 @@ export class Hand {
   token(...worlds: World[]): number {
     const token = ++lastToken;
     this.atEnd(() => {
-      for (const world of worlds) world.call('disarmInput', token).catch(alreadyGone);
+      for (const world of worlds) world.tell('disarmInput', token);
     });
     return token;
   }
 
   /** Notes that what comes next is the step's own doing, as against mere preparation. */
   commit(): void {
-    this.#check();
+    this.check();
     this.#sent = true;
   }
 
   /** Sends a command to the tab at once, so that several can be under way in order. */
   readonly send: Session['send'] = (method, ...params) => {
-    this.#check();
+    this.check();
     return this.page.guard(this.page.tab.session.send(method, ...params));
   };
 
   async nextFrame(world?: World): Promise<void> {
-    this.#check();
+    this.check();
     await within(MAX_FRAME_MS, (world ?? (await this.page.world())).call('afterFrame'));
-  }
-
-  async nextTask(world: World): Promise<void> {
-    await within(MAX_FRAME_MS, world.call('afterTask'));
   }
 
   /** Asks at each frame that the page draws until the answer is good or `ms` have passed, and gives the last answer. */
@@ -103,7 +101,18 @@ export class Hand {
     }
   }
 
-  #check(): void {
+  /** Like `until`, for what input has just changed: the first answer comes once the page has had its next task. */
+  async untilAfter<Value>(
+    ms: number,
+    ask: (how: Asking) => Promise<Value>,
+    good: (value: Value) => unknown,
+  ): Promise<Value> {
+    const first = await ask('callAfterTask');
+    return good(first) ? first : this.until(ms, () => ask('call'), good);
+  }
+
+  /** Throws if the step is over, and may change nothing more. */
+  check(): void {
     this.job.signal.throwIfAborted();
     if (this.#over) throw new CdpError('the step has ended');
   }

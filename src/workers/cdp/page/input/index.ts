@@ -72,6 +72,10 @@ const verbs: Record<InputVerb, (hand: Hand, step: Step) => Done> = {
   scroll: async (hand, step) => scroll(hand, await locateIfNamed(hand, step), step),
 };
 
+export function isInput(verb: Step['do']): verb is InputVerb {
+  return verb in verbs;
+}
+
 /** Does one step of real input, and rejects with a coded fault if it could not or it did not take effect. */
 export async function sendInput(job: Job, step: Step & { do: InputVerb }): Promise<Recheck | undefined> {
   let recheck: Recheck | undefined;

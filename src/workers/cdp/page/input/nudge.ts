@@ -12,5 +12,6 @@ export async function nudge(hand: Hand, world: World, token: number, { unheard, 
     await world.call('hearValue');
   }
   if (heard) await strike(hand, heard);
-  await Promise.all([world.call('disarmInput', token), world.call('commitValue')]);
+  world.tell('disarmInput', token);
+  await world.call('commitValue');
 }

@@ -67,11 +67,11 @@ export function hover(hand: Hand, spot: Spot, held: Modifier[]): Promise<void> {
 export async function arm(
   hand: Hand,
   { world, id }: Spot,
-  { outers, anyPart }: Aimed,
+  { outers, anyPart, armed }: Aimed,
 ): Promise<() => Promise<Verdict>> {
-  const token = hand.token(world, ...outers.map((outer) => outer.world));
+  const token = armed ?? hand.token(world, ...outers.map((outer) => outer.world));
   await Promise.all([
-    world.call('armPointer', token, { id, anyPart }),
+    armed ?? world.call('armPointer', token, { id, anyPart }),
     ...outers.map((outer) => outer.world.call('armPointer', token, { frameId: outer.frameId })),
   ]);
   return async () => {

@@ -76,7 +76,7 @@ async function insert(hand: Hand, world: World, text: string, id?: number): Prom
   const field = await world.call('insertSecret', text, id);
   hand.commit();
   await liftKey(hand);
-  await hand.nextTask(world);
+  await world.call('afterTask');
   return field;
 }
 

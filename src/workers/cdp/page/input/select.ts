@@ -40,9 +40,8 @@ async function selectNative(hand: Hand, { world, id }: Target, label: string, va
   // On macOS an arrow key opens the list.
   const staged = await world.call('stageOptions', token, id, values, !ON_MAC);
   await nudge(hand, world, token, staged);
-  await hand.nextTask(world);
   const same = (labels: string[] | undefined) => !labels || labels.join('\n') === staged.labels.join('\n');
-  const now = await hand.until(OPEN_MS / 2, () => world.call('selectedLabels', id), same);
+  const now = await hand.untilAfter(OPEN_MS / 2, (how) => world[how]('selectedLabels', id), same);
   if (!same(now)) throw notTaken(`the page set ${label} to [${now?.map((each) => quote(each, 80))}] after the choice`);
 }
 
@@ -63,7 +62,7 @@ async function reachOption(hand: Hand, world: World, value: string, popup: boole
   for (let pages = 0; !seen.option && pages < MAX_PAGES; pages++) {
     if (!(await world.call('pageOptions', pages === 0)) && pages > 0) break;
     await hand.nextFrame(world);
-    await hand.nextTask(world);
+    await world.call('afterTask');
     seen = await look();
   }
   if (!seen.option) seen = await hand.until(OPEN_MS / 2, look, ({ option }) => option);

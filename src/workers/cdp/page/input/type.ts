@@ -23,7 +23,7 @@ export async function press(hand: Hand, target: Target | undefined, text: string
     // Keys take another way to the page than commands do, and could overtake the interception.
     await world.call('typingState');
     await strike(hand, chord);
-    await hand.nextTask(world);
+    await world.call('afterTask');
   });
 }
 
@@ -66,7 +66,7 @@ export async function type(hand: Hand, text: string): Promise<void> {
     if (now.field?.secret) notePassword(hand, now.field.value + (chord.key.text ?? '').replace(/[\r\n\t]/, ''));
     const before = now;
     await strike(hand, chord);
-    await hand.nextTask(before.world);
+    await before.world.call('afterTask');
     now = await focusOf(hand);
     if (now.full && now.mark !== before.mark && index < chords.length - 1 && sameField(before, now)) {
       const filled = now.mark;

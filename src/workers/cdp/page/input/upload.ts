@@ -26,7 +26,7 @@ export async function upload(hand: Hand, spot: Spot, paths: string[]): Promise<v
   const input = await world.handle('fileInputOf', id);
   if (input.objectId) return give(hand, world, input, files, paths);
 
-  const opened = interceptChooser(hand, world, false);
+  const opened = interceptChooser(hand, world, 'hold');
   const held = await world.call('holdElement', id);
   await click(hand, spot);
   let chooser = await hand.until(PROMPT_MS, async () => opened());

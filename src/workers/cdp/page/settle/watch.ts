@@ -69,15 +69,18 @@ export class Watch {
     signal.addEventListener('abort', this.#wake);
   }
 
-  /** Notes how things stand before a step. */
-  async mark(): Promise<void> {
+  /** Notes how things stand before a step. The world that the step asks first is told along with that. */
+  async mark(askedFirst?: number): Promise<void> {
     [this.popups, this.downloads, this.arrivals] = [[], [], []];
     [this.#requests, this.#rounds, this.#oldKeys] = [new Set(), new Map(), this.activity.requests.keysInFlight()];
     this.#due.clear();
     this.#downloadsAsked = 0;
     this.prompting = true;
     if (this.stopped || this.job.page.tab.navigating) return;
-    const start = async (world: Promise<World>) => (await world).call('startWatching');
+    const start = async (coming: Promise<World>) => {
+      const world = await coming;
+      return world.number === askedFirst ? world.tell('startWatching') : world.call('startWatching');
+    };
     await within(START_MS, Promise.allSettled(this.worlds().map(start)));
   }
 
@@ -147,7 +150,7 @@ export class Watch {
 
   end(): void {
     for (const undo of this.#undo.splice(0)) undo();
-    for (const world of this.job.page.worlds()) world.call('stopWatching').catch(alreadyGone);
+    for (const world of this.job.page.worlds()) world.tell('stopWatching');
   }
 
   #noteRequest(request: Request): void {

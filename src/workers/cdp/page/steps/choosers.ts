@@ -1,9 +1,18 @@
 import { alreadyGone } from '../../../../core/within.ts';
+import type { Session } from '../../connection/session.ts';
 import type { Job } from '../job.ts';
 import { sessionsUnder } from '../settle/sessions.ts';
 
-/** Keeps native file choosers from opening, as nobody would be there to close them. A person needs them back. */
-export function holdChoosers({ page }: Job, enabled: boolean): void {
-  for (const session of sessionsUnder(page.tab.session))
-    session.send('Page.setInterceptFileChooserDialog', { enabled }).catch(alreadyGone);
+/** What becomes of a native file chooser. While steps run, nobody would be there to close one. A person needs them back. */
+export type ChooserFate = 'open' | 'cancel' | 'hold';
+
+const fates = new WeakMap<Session, ChooserFate>();
+
+export function setChoosers({ page }: Job, fate: ChooserFate): void {
+  for (const session of sessionsUnder(page.tab.session)) {
+    if ((fates.get(session) ?? 'open') === fate) continue;
+    fates.set(session, fate);
+    const interception = { enabled: fate !== 'open', cancel: fate === 'cancel' };
+    session.send('Page.setInterceptFileChooserDialog', interception).catch(alreadyGone);
+  }
 }

@@ -5,13 +5,14 @@ import { count } from '../../../../core/text.ts';
 import { alreadyGone } from '../../../../core/within.ts';
 import { headOf } from '../head.ts';
 import type { Recheck } from '../input/echo.ts';
+import { isInput } from '../input/index.ts';
 import type { Job } from '../job.ts';
 import { notePasswords } from '../note-passwords.ts';
 import { report } from '../report.ts';
 import { arrivalNotes, UNSETTLED } from '../settle/arrival.ts';
 import { type Settling, settle } from '../settle/settle.ts';
 import { Watch } from '../settle/watch.ts';
-import { holdChoosers } from '../steps/choosers.ts';
+import { setChoosers } from '../steps/choosers.ts';
 import { runStep } from '../steps/run-step.ts';
 
 const ENTERS_A_VALUE = new Set<Step['do'] | undefined>(['fill', 'type', 'select', 'check', 'uncheck']);
@@ -35,7 +36,7 @@ export async function act(job: Job, { steps, query }: PageArguments['act']): Pro
   void notePasswords(job.browser, job.page);
   const replaced = () => frames.get(targetId) !== first;
   const { ran, settled, why, fault } = await runSteps(watch, steps, replaced).finally(() => {
-    holdChoosers(job, false);
+    setChoosers(job, 'open');
     watch.end();
   });
   const notes = [
@@ -62,7 +63,7 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
   for (const [index, step] of steps.entries()) {
     const next = steps[index + 1];
     // A wait is part of the step before it: what that one began is still to be waited for.
-    if (step.do !== 'wait' || index === 0) await watch.mark();
+    if (step.do !== 'wait' || index === 0) await watch.mark(worldAskedFirst(job, step));
     job.signal.throwIfAborted();
     const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
     let recheck: Recheck | undefined;
@@ -73,7 +74,7 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     job.signal.throwIfAborted();
     // Input answers for the choosers that it opens at once. One can also follow a timer or a fetch.
     if (step.do !== 'wait') watch.chooserOpened = chooserBefore;
-    holdChoosers(job, true);
+    setChoosers(job, 'cancel');
 
     const opened = fault?.code === 'DIALOG_OPEN' && !dialogBefore && !job.page.stoppedBy;
     const interrupted = !!fault && (tab.session.ended || opened);
@@ -98,6 +99,11 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     return { ran: index + 1, settled: await finish(watch, step, next, settled), why };
   }
   return { ran: steps.length, settled };
+}
+
+/** Input for a ref is never sent before its document has been asked about it. */
+function worldAskedFirst({ page }: Job, { do: verb, ref }: Step): number | undefined {
+  return ref !== undefined && isInput(verb) ? page.refs.addressOf(ref)?.world : undefined;
 }
 
 /** The last step that ran gets a full settling, if it had only the short one. */

@@ -3,10 +3,9 @@ import { fault, faultOf, messageOf, PillionError } from '../../../../core/fault.
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../../core/script/result-limit.ts';
 import { quote } from '../../../../core/text.ts';
-import { alreadyGone } from '../../../../core/within.ts';
 import { CdpError } from '../../connection/session.ts';
 import type { Conclusion } from '../evaluate/conclude.ts';
-import { program } from '../evaluate/program.ts';
+import { LATE, program, unlessLate } from '../evaluate/program.ts';
 import { watchLoop } from '../evaluate/watch-loop.ts';
 import type { Job } from '../job.ts';
 import { requireDocument } from '../require-document.ts';
@@ -28,21 +27,25 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const objectId = target && (await page.guard(inMainWorld(target)));
   const { session } = target?.world ?? page.tab;
-  // A busy page would keep the expression, and run it after the call had been given up.
-  await watchLoop(job, session, session.send('Runtime.evaluate', { expression: '0' }).catch(alreadyGone));
-  signal.throwIfAborted();
-  const work = objectId
-    ? session.send('Runtime.callFunctionOn', {
-        objectId,
-        functionDeclaration: `function () { return ${program(body, !!sideEffects, 'this')}; }`,
-        ...how,
-      })
-    : session.send('Runtime.evaluate', {
-        expression: program(body, !!sideEffects),
-        ...how,
-      });
+  const run = (guard: (code: string) => string) =>
+    objectId
+      ? session.send('Runtime.callFunctionOn', {
+          objectId,
+          functionDeclaration: `function () { return ${guard(program(body, !!sideEffects, 'this'))}; }`,
+          ...how,
+        })
+      : session.send('Runtime.evaluate', { expression: guard(program(body, !!sideEffects)), ...how });
   try {
-    const answer = await watchLoop(job, session, work);
+    // A busy page would keep the expression, and run it after the call had been given up.
+    let answer = await watchLoop(job, session, run(unlessLate));
+    if (answer.result.value === LATE) {
+      signal.throwIfAborted();
+      answer = await watchLoop(
+        job,
+        session,
+        run((code) => code),
+      );
+    }
     // `conclude` catches all that the expression itself can throw.
     if (sideEffects && answer.exceptionDetails) throw new PillionError(sideEffects);
     return { head: [], json: jsonOf(answer), notices: lane.takeNotices() };

@@ -36,8 +36,8 @@ const OTHER_STEPS = new Map(
 /** An editor with more lines than this may not draw them all. */
 const MANY_LINES = 20;
 
-/** Focuses the field that a target means, ready to have its content replaced. */
-export function enterField(id: number): FieldState & { id: number; kind: FieldKind } {
+/** Focuses the field that a target means, ready to have its content replaced. A token starts a guard of its focus. */
+export function enterField(id: number, token?: number): FieldState & { id: number; kind: FieldKind } {
   const field = focusField(id);
   const target = survivorOf(id);
   // A paragraph of an editor is replaced alone.
@@ -45,6 +45,7 @@ export function enterField(id: number): FieldState & { id: number; kind: FieldKi
     target instanceof HTMLElement && target !== field && target.isContentEditable && id > 0 && !hasOneBlock(field);
   const filled = part && contains(field, target) ? target : field;
   selectText(filled);
+  if (token) holdFocus(token, field);
   return { ...stateOf(field), id: pin(field), kind: filled === field ? kindOf(field) : 'part' };
 }
 
@@ -62,9 +63,8 @@ export function fieldState(id: number, targetId: number): FieldState | undefined
 }
 
 /** Keeps keys and text from anything but the field, should the page move the focus. */
-export function holdFocus(token: number, id: number): void {
+function holdFocus(token: number, field: Element): void {
   const { own, on } = startGuard(token);
-  const field = elementOf(id);
   on(['keydown', 'keypress', 'beforeinput', 'textInput'], (event) => {
     if (hasFocus(field)) return;
     own.verdict.blocked ??= { fault: focusLost(field) };

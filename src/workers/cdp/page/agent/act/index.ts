@@ -16,7 +16,6 @@ export {
   enterField,
   fieldState,
   focusForKeys,
-  holdFocus,
   selectFieldText,
   typingState,
 } from './field.ts';

@@ -1,6 +1,8 @@
 import { elementOf, pin } from '../see/index.ts';
+import { after } from '../settle/clock.ts';
 import { contains } from '../tree.ts';
 
+const NO_TIMERS_MS = 100;
 const MOVES = /^(transform|translate|scale|rotate|opacity|top|left|right|bottom|inset|margin|(max)?(height|width))/i;
 
 export function afterFrame(): Promise<void> {
@@ -9,7 +11,11 @@ export function afterFrame(): Promise<void> {
 
 /** Lets the timers run that the page set for "right after this event". */
 export function afterTask(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
+  return new Promise((resolve) => {
+    setTimeout(resolve);
+    // Where scripts are forbidden, as in a sandboxed frame, only this runs.
+    after(NO_TIMERS_MS).then(() => resolve());
+  });
 }
 
 /** An id that follows the element through a step which changes what is around it. */
