@@ -1,15 +1,16 @@
 import type { Sight } from './sight.ts';
 import { contains, parentOf, queryAll } from './tree.ts';
 
-type Colour = [red: number, green: number, blue: number, alpha: number];
+export type Colour = [red: number, green: number, blue: number, alpha: number];
 
 /** Colours this close cannot be told apart as text. */
 const SAME_DISTANCE = 24;
+const CLEAR = 'rgba(0, 0, 0, 0)';
+const NO_COLOUR: Colour = [0, 0, 0, 0];
 
 /** Finds text that has the colour of what is behind it. It remembers what it measures, so it serves one look. */
 export class Camouflage {
   readonly #colours = new Map<string, Colour | undefined>();
-  readonly #backdrops = new Map<Sight, Colour | undefined>();
   #painters?: { element: Element; box: DOMRect }[];
 
   hides(sight: Sight, style: CSSStyleDeclaration): boolean {
@@ -22,9 +23,7 @@ export class Camouflage {
     const ink = this.#colour(style.webkitTextFillColor);
     const paper = this.#backdrop(sight);
     const clear = ink && ink[3] < 0.05;
-    const seen = ink && over(ink, paper);
-    const same =
-      seen && paper && Math.hypot(seen[0] - paper[0], seen[1] - paper[1], seen[2] - paper[2]) < SAME_DISTANCE;
+    const same = ink && paper && distance(over(ink, paper) ?? paper, paper) < SAME_DISTANCE;
     if (!(clear || same) || style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0)
       return false;
     if (!clear && this.#hasBackgroundImage(sight)) return false;
@@ -40,11 +39,11 @@ export class Camouflage {
   #backdrop(sight: Sight | undefined): Colour | undefined {
     if (!sight)
       return /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : [255, 255, 255, 1];
-    if (this.#backdrops.has(sight)) return this.#backdrops.get(sight);
-    const own = this.#colour(sight.style.backgroundColor);
-    const backdrop = own && own[3] < 1 ? over(own, this.#backdrop(sight.parent)) : own;
-    this.#backdrops.set(sight, backdrop);
-    return backdrop;
+    if (sight.backdrop === undefined) {
+      const own = this.#colour(sight.style.backgroundColor);
+      sight.backdrop = (own && own[3] < 1 ? over(own, this.#backdrop(sight.parent)) : own) ?? null;
+    }
+    return sight.backdrop ?? undefined;
   }
 
   #hasBackgroundImage({ style, parent }: Sight): boolean {
@@ -65,8 +64,9 @@ export class Camouflage {
   }
 
   #colour(css: string): Colour | undefined {
-    if (!this.#colours.has(css)) this.#colours.set(css, parseColour(css));
-    return this.#colours.get(css);
+    if (css === CLEAR) return NO_COLOUR;
+    const known = this.#colours.get(css);
+    return known ?? this.#colours.set(css, parseColour(css)).get(css);
   }
 }
 
@@ -86,11 +86,16 @@ function parseColour(css: string): Colour | undefined {
 
 function over(top: Colour, under: Colour | undefined): Colour | undefined {
   if (!under || top[3] === 0) return under;
+  if (top[3] === 1) return top;
   const mix = (part: 0 | 1 | 2) => top[part] * top[3] + under[part] * (1 - top[3]);
   return [mix(0), mix(1), mix(2), 1];
 }
 
+function distance(a: Colour, b: Colour): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+}
+
 function paints(style: CSSStyleDeclaration | null, pseudo: boolean): boolean {
   if (!style || (pseudo && style.content === 'none')) return false;
-  return style.backgroundImage !== 'none' || style.backgroundColor !== 'rgba(0, 0, 0, 0)';
+  return style.backgroundImage !== 'none' || style.backgroundColor !== CLEAR;
 }

@@ -1,4 +1,4 @@
-import { Camouflage } from './camouflage.ts';
+import { Camouflage, type Colour } from './camouflage.ts';
 import { opacityOf, turnedAway } from './masks.ts';
 import { parentOf } from './tree.ts';
 
@@ -18,12 +18,15 @@ interface Frame {
 /** How much of an element a person can see. Each is worked out from its parent's, on the way down the tree. */
 export interface Sight {
   element: Element;
+  tag: string;
   parent?: Sight;
   style: CSSStyleDeclaration;
   display: string;
   box: Area;
   /** Has a layout. If not, nothing under it has one either. */
   drawn: boolean;
+  /** Its `content-visibility`, where that has a say. */
+  content: string;
   /** Its own box can be seen, if need be after scrolling. */
   visible: boolean;
   inView: boolean;
@@ -31,6 +34,12 @@ export interface Sight {
   painted: boolean;
   /** Whether words in its own style can be made out, once that has been asked. */
   legible?: boolean;
+  /** The colour behind its content, once that has been asked. `null` is not known. */
+  backdrop?: Colour | null;
+  /** It or an ancestor has `aria-disabled`, once that has been asked. */
+  switchedOff?: boolean;
+  /** How many runs of text lie directly in it. */
+  runs: number;
   /** Has more content than it shows, which a person can scroll to. */
   scrolls: boolean;
   opacity: number;
@@ -62,48 +71,78 @@ export function sightOf(element: Element): Sight {
 export function sightWithin(parent: Sight | undefined, element: Element): Sight {
   const look = parent?.look ?? { page: wholePage(), camouflage: new Camouflage() };
   const style = getComputedStyle(element);
-  const { display } = style;
-  const { opacity: outerOpacity = 1, flow: outerFlow = look.page, absolute = look.page } = parent ?? {};
-  const contents = display === 'contents' && parent;
-  if (contents || display === 'none' || parent?.drawn === false || !element.checkVisibility()) {
-    const { box = NOWHERE, drawn = false, visible = false, inView = false } = contents || {};
-    const painted = drawn && style.visibility === 'visible';
-    const [scrolls, opacity, flow, legible] = [false, outerOpacity, outerFlow, undefined];
-    return {
-      element,
-      parent,
-      style,
-      display,
+  // Every sight has all the fields, in one order: the walk is much faster over objects of a single shape.
+  const sight: Sight = {
+    element,
+    tag: element.localName,
+    parent,
+    style,
+    display: style.display,
+    box: NOWHERE,
+    drawn: false,
+    content: 'visible',
+    visible: false,
+    inView: false,
+    painted: false,
+    legible: undefined,
+    backdrop: undefined,
+    switchedOff: undefined,
+    runs: 0,
+    scrolls: false,
+    opacity: parent?.opacity ?? 1,
+    flow: parent?.flow ?? look.page,
+    absolute: parent?.absolute ?? look.page,
+    look,
+  };
+  if (sight.display === 'contents' && parent) {
+    const { box, drawn, visible, inView } = parent;
+    const content = mayHoldBack(parent) ? 'auto' : 'visible';
+    return Object.assign(sight, {
       box,
       drawn,
+      content,
       visible,
       inView,
-      painted,
-      legible,
-      scrolls,
-      opacity,
-      flow,
-      absolute,
-      look,
-    };
+      painted: drawn && style.visibility === 'visible',
+    });
   }
+  const box = sight.display !== 'none' && parent?.drawn !== false && boxOf(sight);
+  if (box) place(sight, box);
+  return sight;
+}
 
+/** Nothing, if it has no layout. A box with some room proves that it has, unless its parent may be holding it back. */
+function boxOf({ element, parent }: Sight): Area | undefined {
+  const doubted = !parent || mayHoldBack(parent);
+  if (doubted && !element.checkVisibility()) return undefined;
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  return doubted || (right > left && bottom > top) || element.checkVisibility()
+    ? { left, top, right, bottom }
+    : undefined;
+}
+
+function mayHoldBack({ content, tag, element }: Sight): boolean {
+  return content !== 'visible' || tag === 'details' || REPLACED.has(tag) || element instanceof SVGElement;
+}
+
+/** Works out where an element that is drawn can be seen, and where its content can. */
+function place(sight: Sight, box: Area): void {
+  const { element, tag, parent, style, look, flow: outerFlow, absolute } = sight;
   const { position } = style;
-  const box = element.getBoundingClientRect();
-  const inline = display === 'inline';
-  const painted = style.visibility === 'visible';
+  const inline = sight.display === 'inline';
+  const lifted = position === 'absolute' || position === 'fixed';
   const pinned = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
   const onTop = position !== 'static' && position !== 'relative' && element.matches(':modal, :popover-open');
-  let frame = position === 'absolute' || position === 'fixed' ? absolute : outerFlow;
+  let frame = lifted ? absolute : outerFlow;
   if (pinned) frame = { reach: look.page.view, view: look.page.view };
   else if (onTop) frame = look.page;
   const banished =
     position === 'absolute' &&
     frame === look.page &&
     box.left > Math.max(innerWidth, parent?.box.right ?? 0) + BANISHED_PX;
-  const speck = element.localName === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
+  const speck = tag === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
   const opacity =
-    banished || speck || turnedAway(element, style) ? 0 : (onTop ? 1 : outerOpacity) * opacityOf(style, position);
+    banished || speck || turnedAway(element, style) ? 0 : (onTop ? 1 : sight.opacity) * opacityOf(style, position);
 
   // A box with no room can show its content only by overflowing.
   const contained =
@@ -112,52 +151,41 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
   const clips = overflow !== 'visible' && element !== document.documentElement && !overflowsToPage(element);
   let flow = clips ? clippedBy(element, style, box, frame) : frame;
   if (contained) flow = { reach: NOWHERE, view: NOWHERE };
+  if (!inline) sight.content = style.contentVisibility;
   // Content that is laid out only when it nears the screen has no room yet, and may lie past the page's end.
-  if (!inline && box.top > frame.view.bottom && box.top <= frame.reach.bottom && style.contentVisibility === 'auto') {
+  if (sight.content === 'auto' && box.top > frame.view.bottom && box.top <= frame.reach.bottom)
     flow = { ...frame, reach: { ...frame.reach, bottom: Infinity } };
-  }
-  return {
-    element,
-    parent,
-    style,
-    display,
-    box,
-    drawn: true,
-    visible: opacity >= MIN_OPACITY && painted && shows(box, frame.reach),
-    inView: shows(box, frame.view),
-    painted,
-    legible: undefined,
-    scrolls:
-      clips &&
-      /auto|scroll/.test(overflow) &&
-      (element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4),
-    opacity,
-    flow,
-    absolute: position !== 'static' || (clips && style.transform !== 'none') ? flow : absolute,
-    look,
-  };
+
+  sight.box = box;
+  sight.drawn = true;
+  sight.painted = style.visibility === 'visible';
+  sight.visible = opacity >= MIN_OPACITY && sight.painted && shows(box, frame.reach);
+  sight.inView = shows(box, frame.view);
+  sight.scrolls =
+    clips &&
+    /auto|scroll/.test(overflow) &&
+    (element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4);
+  sight.opacity = opacity;
+  sight.flow = flow;
+  if (position !== 'static' || (clips && style.transform !== 'none')) sight.absolute = flow;
 }
 
-/** Whether a person can read a text node that lies directly in the sighted element. */
-export function readable(sight: Sight, text: Text): boolean {
+/** Whether a person can read a text node that lies directly in the sighted element, or else all of that element's text. */
+export function readable(sight: Sight, text: Text | Element): boolean {
   const { element, style, box, flow, drawn } = sight;
   if (!drawn) return false;
-  sight.legible ??= !REPLACED.has(element.localName) && !holdsContentBack(sight) && legible(sight, style);
+  sight.legible ??= !REPLACED.has(sight.tag) && !holdsContentBack(sight) && legible(sight, style);
   if (!sight.legible) return false;
-  const plainlyPlaced =
-    sight.visible && encloses(flow.reach, box) && element.childElementCount === 0 && style.textIndent === '0px';
-  if (!(plainlyPlaced && !sight.element.shadowRoot && box.bottom - box.top >= MIN_FONT_PX)) {
-    const area = boxOfText(text);
-    if (!shows(area, flow.reach) || (area.bottom - area.top < MIN_FONT_PX && area.right - area.left < 50))
-      return area.width === 0 && style.contentVisibility === 'auto' && flow.reach.bottom === Infinity;
-  }
-  return true;
+  const alone = text === element || (element.childElementCount === 0 && !element.shadowRoot);
+  const roomy = sight.visible && encloses(flow.reach, box) && box.bottom - box.top >= MIN_FONT_PX;
+  if (alone && roomy && style.textIndent === '0px') return true;
+  const area = boxOfText(text);
+  if (shows(area, flow.reach) && (area.bottom - area.top >= MIN_FONT_PX || area.right - area.left >= 50)) return true;
+  return area.right === area.left && flow.reach.bottom === Infinity && style.contentVisibility === 'auto';
 }
 
-function holdsContentBack({ element, style, display }: Sight): boolean {
-  return element instanceof HTMLDetailsElement
-    ? !element.open
-    : display !== 'inline' && style.contentVisibility === 'hidden';
+function holdsContentBack({ element, tag, content }: Sight): boolean {
+  return tag === 'details' ? !element.hasAttribute('open') : content === 'hidden';
 }
 
 /** Whether words in this style, the element's own or that of its `::before` or `::after`, can be made out. */
@@ -171,10 +199,11 @@ export function legible(sight: Sight, style: CSSStyleDeclaration): boolean {
 
 let range: Range | undefined;
 
-export function boxOfText(text: Text): DOMRect {
+export function boxOfText(text: Text | Element): Area {
   range ??= new Range();
   range.selectNodeContents(text);
-  return range.getBoundingClientRect();
+  const { left, top, right, bottom } = range.getBoundingClientRect();
+  return { left, top, right, bottom };
 }
 
 /** More than the one pixel that is left to text meant only for screen readers. */
@@ -209,8 +238,8 @@ function overflowsToPage(element: Element): boolean {
 function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclaration, box: Area, frame: Frame): Frame {
   const window = {
     left: overflowX === 'visible' ? -Infinity : box.left,
-    right: overflowX === 'visible' ? Infinity : box.right,
     top: overflowY === 'visible' ? -Infinity : box.top,
+    right: overflowX === 'visible' ? Infinity : box.right,
     bottom: overflowY === 'visible' ? Infinity : box.bottom,
   };
   const reach = overlap(window, frame.reach);

@@ -20,13 +20,18 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
+/** Whether all that is drawn in an element is text of its own. Its nodes then need not be visited, which is costly. */
+export function holdsOnlyText(element: Element): boolean {
+  return element.childElementCount === 0 && !shadowOf(element) && !(element instanceof HTMLSlotElement);
+}
+
 export function parentOf(node: Element | Text): Element | null {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
-  const slots = node.parentElement && closedRoots.get(node.parentElement)?.querySelectorAll('slot');
-  return (
-    node.assignedSlot ?? [...(slots ?? [])].find((slot) => slot.assignedNodes().includes(node)) ?? node.parentElement
-  );
+  const { parentElement, assignedSlot } = node;
+  const closed = parentElement && closedRoots.get(parentElement);
+  const slot = closed && [...closed.querySelectorAll('slot')].find((each) => each.assignedNodes().includes(node));
+  return assignedSlot ?? slot ?? parentElement;
 }
 
 /** The element itself or its nearest ancestor that passes the test. */

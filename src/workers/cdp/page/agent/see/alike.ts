@@ -19,10 +19,15 @@ export function holdsLikeItems(box: Element, listens: boolean): boolean {
   const second = first?.nextElementSibling;
   if (!first || !second || NOT_ITEMS.test(first.localName) || !alike(first, second) || !alike(first, last))
     return false;
-  const classed = first.classList.length > 0;
+  const classed = firstClassOf(first) !== undefined;
   return listens ? classed || first.localName !== 'span' : classed && second !== last;
 }
 
 function alike(element: Element, other: Element | null): boolean {
-  return other?.localName === element.localName && other.classList[0] === element.classList[0];
+  return other?.localName === element.localName && firstClassOf(other) === firstClassOf(element);
+}
+
+/** `classList` would make an object that lives as long as the element. */
+function firstClassOf(element: Element): string | undefined {
+  return element.getAttribute('class')?.match(/[^ \t\n\f\r]+/)?.[0];
 }

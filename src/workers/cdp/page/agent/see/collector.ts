@@ -1,37 +1,35 @@
 import { withoutTags } from '../masks.ts';
 import { boxOfText, legible, type Sight, shows } from '../sight.ts';
 import { generated, tidy } from './names.ts';
-import type { Seen } from './seen.ts';
+import { type Seen, seen } from './seen.ts';
 
 /** A longer text is spread over several lines, so that any one fits a report. */
 const MAX_TEXT = 1500;
 
-/** The lines of one box, and the run of inline text that is still growing at their end. */
+/** Text that needs no more than trimming. */
+const UNTIDY = /[^ -~\u00a1-\u167f]| {2}/;
+
+/** The lines found so far, and the run of inline text that is still growing at their end. */
 export class Collector {
   readonly nodes: Seen[] = [];
   #text = '';
   #hidden = false;
   #inView = false;
   #keepsLines = false;
-  #owner?: Element;
-  readonly #slots: Map<Element, number>;
-
-  constructor(slots: Map<Element, number>) {
-    this.#slots = slots;
-  }
+  #owner?: Sight;
 
   space(): void {
     if (this.#text) this.#text += ' ';
   }
 
-  text(node: Text, sight: Sight, hidden: boolean): void {
+  text(data: string, node: Text | Element, sight: Sight, hidden: boolean): void {
     if (hidden !== this.#hidden) this.flush();
     const { element, inView, box, flow } = sight;
     // A run belongs to its outermost element, which is where a click on it should go.
-    if (!this.#owner || element.contains(this.#owner)) this.#owner = element;
-    this.#text += node.data;
+    if (!this.#owner || element.contains(this.#owner.element)) this.#owner = sight;
+    this.#text += data;
     this.#hidden = hidden;
-    this.#keepsLines ||= node.data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse';
+    this.#keepsLines ||= data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse';
     this.#inView ||= inView && (box.bottom - box.top < 100 || shows(boxOfText(node), flow.view));
   }
 
@@ -42,33 +40,35 @@ export class Collector {
     for (const part of ['::before', '::after'] as const) {
       const words = generated(element, part);
       if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(words) || !legible(sight, getComputedStyle(element, part))) continue;
-      this.#owner ??= element;
+      this.#owner ??= sight;
       this.#text += words;
       this.#inView ||= sight.inView;
     }
   }
 
-  add(nodes: Seen[]): void {
-    this.flush();
-    for (const node of nodes) this.nodes.push(node);
-  }
-
-  flush(): Seen[] {
-    const element = this.#owner;
-    if (!element) return this.nodes;
-    // Icon fonts draw private characters, which say nothing as text.
-    const words = withoutTags(this.#text).replace(/[\ue000-\uf8ff\u200b\ufeff]/g, '');
-    const text = this.#keepsLines ? words.trim() : tidy(words);
-    const pieces = text.length > MAX_TEXT ? text.match(/.{1,1500}(?=\s|$)|.{1,1500}/gsu) : text && [text];
-    for (const name of pieces || []) {
-      const slot = (this.#slots.get(element) ?? 0) + 1;
-      this.#slots.set(element, slot);
-      const states = this.#hidden ? 'hidden' : '';
-      this.nodes.push({ element, role: 'text', name, states, children: [], inView: this.#inView, slot, id: 0 });
-    }
+  /** Ends the run of text, and gives the number of lines so far. */
+  flush(): number {
+    const owner = this.#owner;
+    if (!owner) return this.nodes.length;
+    const text = UNTIDY.test(this.#text) ? this.#tidied() : this.#text.trim();
+    if (text.length > MAX_TEXT)
+      for (const piece of text.match(/.{1,1500}(?=\s|$)|.{1,1500}/gsu) ?? []) this.#add(owner, piece);
+    else if (text) this.#add(owner, text);
     this.#text = '';
     this.#owner = undefined;
     this.#inView = this.#keepsLines = false;
-    return this.nodes;
+    return this.nodes.length;
+  }
+
+  #tidied(): string {
+    // Icon fonts draw private characters, which say nothing as text.
+    const words = withoutTags(this.#text).replace(/[\ue000-\uf8ff\u200b\ufeff]/g, '');
+    return this.#keepsLines ? words.trim() : tidy(words);
+  }
+
+  #add(owner: Sight, name: string): void {
+    const node = seen(owner.element, 'text', name, this.#hidden ? 'hidden' : '', this.#inView);
+    node.slot = ++owner.runs;
+    this.nodes.push(node);
   }
 }

@@ -5,11 +5,13 @@ import { holdsLikeItems, isOneOfSeveral } from './alike.ts';
 import { listening } from './discovery.ts';
 import { nameOf, tidy } from './names.ts';
 import { CONTROLS, ITEMS, isEditor, NAMED_BY_CONTENT, PLACES } from './roles.ts';
-import { isHiddenText, type Seen, some, textOf } from './seen.ts';
+import { isHiddenText, type Seen, seen, some, textOf } from './seen.ts';
 import { statesOf } from './states.ts';
 
 const MAX_NAME = 1000;
 const MAX_CLICKABLE_NAME = 120;
+const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton']);
+const SELF_EVIDENT = new Set(['img', 'iframe', 'progressbar', 'meter']);
 
 interface Found {
   sight: Sight;
@@ -39,22 +41,21 @@ function node({ sight, standIn, cursor }: Found, role: string, name: string, chi
   const { element, scrolls, visible } = sight;
   const control = CONTROLS.has(role);
   const hidden = !visible && !standIn && !anyShown(children);
-  let states = statesOf(element, role, name, control, text);
+  let states = statesOf(sight, role, name, control, text);
   if (isDraggable(element, cursor)) states += ' draggable';
   if (scrolls && !(element instanceof HTMLTextAreaElement)) states += ' scrollable';
   if (hidden) states += ' hidden';
   const inView = standIn ? sightOf(standIn).inView : sight.inView;
-  return {
-    element,
-    role,
-    name: clip(name, MAX_NAME),
-    states: states.trim(),
-    children,
-    inView,
-    slot: 0,
-    control,
-    id: 0,
-  };
+  const made = seen(element, role, clip(name, MAX_NAME), states.trim(), inView);
+  made.children = children;
+  made.control = control;
+  return made;
+}
+
+/** Marks a node as a row or card. */
+function asItem(made: Seen, item = true): Seen {
+  made.item = item;
+  return made;
 }
 
 function anyShown(nodes: Seen[]): boolean {
@@ -72,17 +73,19 @@ function control(found: Found, content: Seen[]): Seen[] {
   if (content.length === 0 && element.matches('[aria-hidden=true][tabindex="-1"]') && !standIn) return [];
 
   const name = nameOf(element, role) || (NAMED_BY_CONTENT.has(role) ? textOf(content).join(' ') : '');
-  const seen = { ...found, standIn: standIn ?? (shown && !sight.visible ? element : undefined) };
+  const face = standIn || !shown || sight.visible ? found : { ...found, standIn: element };
   const holdsControls = some(content, ({ control }) => control);
-  if (isEditor(element)) return [node(seen, role, name, holdsControls ? content : [], element.innerText.trim())];
-  if (['textbox', 'searchbox', 'combobox', 'spinbutton'].includes(role) && !holdsControls) {
-    return [node(seen, role, name, [], textOf(content).join(' '))];
+  if (isEditor(element)) return [node(face, role, name, holdsControls ? content : [], element.innerText.trim())];
+  if (FIELDS.has(role) && !holdsControls) {
+    return [node(face, role, name, [], textOf(content).join(' '))];
   }
-  return [{ ...node(seen, role, name, beyond(name, content)), item: role === 'treeitem' && holdsControls }];
+  return [asItem(node(face, role, name, beyond(name, content)), role === 'treeitem' && holdsControls)];
 }
 
 /** The content that a name has not said already. */
 function beyond(name: string, content: Seen[]): Seen[] {
+  const only = content.length === 1 ? content[0] : undefined;
+  if (only?.role === 'text' && only.name === name && !only.states && name.length <= MAX_NAME) return [];
   const said = name.slice(0, MAX_NAME).toLowerCase();
   return content.flatMap((child) => {
     if (child.control || child.role === 'iframe' || isHiddenText(child)) return [child];
@@ -99,11 +102,13 @@ function label({ control: field }: HTMLLabelElement, content: Seen[]): Seen[] {
 }
 
 function isDraggable(element: Element, cursor: string): boolean {
-  return /^(move|grab|all-scroll)$/.test(cursor) || element.getAttribute('draggable') === 'true';
+  return (
+    cursor === 'move' || cursor === 'grab' || cursor === 'all-scroll' || element.getAttribute('draggable') === 'true'
+  );
 }
 
-function clickEvidence({ sight: { element, drawn, scrolls }, cursor }: Found): 'looks' | 'listens' | undefined {
-  if (!drawn || element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement) return undefined;
+function clickEvidence({ sight: { element, tag, drawn, scrolls }, cursor }: Found): 'looks' | 'listens' | undefined {
+  if (!drawn || tag === 'body' || tag === 'html') return undefined;
   if (cursor === 'pointer' || isDraggable(element, cursor)) return 'looks';
   const { parentElement: list } = element;
   const delegated = list && listening.has(list) && list !== document.body && holdsLikeItems(list, true);
@@ -138,7 +143,7 @@ function clickable(found: Found, content: Seen[], evidence: 'looks' | 'listens')
   const [first = ''] = content[0]?.control ? [] : texts;
   const name =
     nameOf(sight.element, '') || (first.length <= MAX_CLICKABLE_NAME ? first : '') || iconName(sight.element);
-  return [{ ...node(found, 'clickable', name, beyond(name, content)), item: holdsControls }];
+  return [asItem(node(found, 'clickable', name, beyond(name, content)), holdsControls)];
 }
 
 /** A row or heading that can be clicked keeps its role, and says so. */
@@ -165,11 +170,10 @@ function passive(found: Found, content: Seen[]): Seen[] {
   }
   // An empty cell keeps the others in their columns.
   if (role === 'cell')
-    return content.length === 1 || !(visible || content.length > 1) ? content : [{ ...node(found, role, '', content) }];
+    return content.length === 1 || !(visible || content.length > 1) ? content : [node(found, role, '', content)];
   if (ITEMS.has(role))
-    return content.length > 0 ? [{ ...node(found, role, tidy(element.ariaLabel ?? ''), content), item: true }] : [];
-  const speaksForItself = ['img', 'iframe', 'progressbar', 'meter'].includes(role);
-  if (speaksForItself ? !visible && !includeHidden : content.length === 0) return content;
+    return content.length > 0 ? [asItem(node(found, role, tidy(element.ariaLabel ?? ''), content))] : [];
+  if (SELF_EVIDENT.has(role) ? !visible && !includeHidden : content.length === 0) return content;
 
   // Words that only a screen reader hears are left out of a heading, as they are of any text.
   const byContent = NAMED_BY_CONTENT.has(role) && !element.hasAttribute('aria-label');
@@ -181,6 +185,6 @@ function passive(found: Found, content: Seen[]): Seen[] {
       ? [node(found, role, name, element.localName === 'svg' ? content : [])]
       : content;
   const children = byContent ? beyond(name, content) : content;
-  const modal = role.endsWith('dialog') && (element.matches(':modal, [aria-modal=true]') || undefined);
+  const modal = role.endsWith('dialog') && element.matches(':modal, [aria-modal=true]');
   return [{ ...node(found, role, name, children), modal, guessed: PLACES.has(role) && !name && role === 'group' }];
 }

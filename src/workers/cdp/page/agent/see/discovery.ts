@@ -15,14 +15,16 @@ const ASKED_ANYWAY = 300;
 const cleared = new WeakMap<Element, number>();
 let suspects: Element[] = [];
 
-export function suspect({ element, box }: Sight): void {
-  const custom = element.localName.includes('-');
-  if (!(custom || BUILT_IN_HOSTS.has(element.localName)) || shadowOf(element)) return;
+/** `worded` says that it is known to hold text. */
+export function suspect({ element, tag, box }: Sight, worded = false): void {
+  const custom = tag.includes('-');
+  if (!(custom || BUILT_IN_HOSTS.has(tag)) || shadowOf(element)) return;
   const size = (box.right - box.left) * (box.bottom - box.top) + (custom && element.matches(':defined') ? 0.5 : 0);
   const before = cleared.get(element);
   if (before === size) return;
   cleared.set(element, size);
-  const likely = custom || (size > 0 && !element.firstElementChild?.checkVisibility() && !element.textContent.trim());
+  const likely =
+    custom || (size > 0 && !worded && !element.firstElementChild?.checkVisibility() && !element.textContent.trim());
   if (likely || (before === undefined && suspects.length < ASKED_ANYWAY)) suspects.push(element);
 }
 

@@ -39,9 +39,8 @@ const watcher = new MutationObserver(() => {
   watcher.disconnect();
 });
 
-const places = new WeakMap<Element, number>();
 const pinned = new Map<number, Element>();
-let lastPlace = 0;
+let lastPin = 0;
 
 function look(includeHidden: boolean): Seen[] {
   const count = document.getElementsByTagName('*').length;
@@ -65,7 +64,7 @@ function look(includeHidden: boolean): Seen[] {
 export function snapshot(includeHidden: boolean): { lines: string; title: string; suspects: number } {
   const lines: PackedLine[] = [];
   const pack = (node: Seen, depth: number) => {
-    const { element, role, name, states, control, item, modal, inView, slot, id } = node;
+    const { element, role, name, states, control, item, modal, inView, slot, id, place } = node;
     const addressed =
       control ||
       item ||
@@ -73,16 +72,7 @@ export function snapshot(includeHidden: boolean): { lines: string; title: string
       role === 'columnheader' ||
       (role === 'img' && element.localName === 'canvas');
     const flags = (addressed ? HAS_REF : 0) | (inView ? IN_VIEW : 0) | (modal ? MODAL : 0) | (item ? ITEM : 0);
-    if (!places.has(element)) places.set(element, ++lastPlace);
-    const line: PackedLine = [
-      depth,
-      role,
-      name.toWellFormed(),
-      states,
-      flags,
-      id,
-      (places.get(element) ?? 0) * 256 + (slot % 256),
-    ];
+    const line: PackedLine = [depth, role, name.toWellFormed(), states, flags, id, place * 256 + (slot % 256)];
     if (role === 'iframe') line.push(frameIdOf(element) ?? '');
     lines.push(line);
     for (const child of node.children) pack(child, depth + 1);
@@ -109,7 +99,7 @@ export function elementOf(id: number): Element {
 
 /** An id for an element that no report showed. It follows the element, whatever that comes to mean. */
 export function pin(element: Element): number {
-  const id = -++lastPlace;
+  const id = -++lastPin;
   for (const old of [...pinned.keys()].slice(0, -100)) pinned.delete(old);
   pinned.set(id, element);
   return id;

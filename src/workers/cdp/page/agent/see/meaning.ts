@@ -4,12 +4,12 @@ import { type Seen, visit } from './seen.ts';
 /** What a line stands for: the thing itself, and the words that say which one it is. */
 export interface Meaning {
   node: Seen;
-  /** The role, the name and, for a link, its address. */
-  own: string;
+  role: string;
+  name: string;
+  /** Where a link leads. */
+  address: string | null;
   /** The words of its row or card, or else the title of its dialog, form or panel. */
   context: string[];
-  /** All of it, as one text. */
-  whole: string;
   /** The row or card that gave the context. */
   item?: Element;
 }
@@ -35,6 +35,22 @@ interface Surroundings {
   title: string[];
 }
 
+/** What is left of a meaning once its look is over. */
+export type Gist = Omit<Meaning, 'node'>;
+
+export function sameThing(a: Gist, b: Gist): boolean {
+  return a.role === b.role && a.name === b.name && a.address === b.address;
+}
+
+export function sameContext({ context: a }: Gist, { context: b }: Gist): boolean {
+  return a.length === b.length && a.every((words, index) => words === b[index]);
+}
+
+/** All of it, as one text. */
+export function wholeOf({ role, name, address, context }: Gist): string {
+  return `${role}\n${name}\n${address}\n${context.join('\n')}`;
+}
+
 /** The meaning of every node, in the document's order. */
 export function meaningsOf(nodes: Seen[]): Meaning[] {
   markTwins(nodes);
@@ -46,21 +62,23 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
   function add(node: Seen, around: Surroundings, next?: Seen): void {
     const { element, role, name, control, twin } = node;
     const box = node.item ? { element, words: wordsOf(node) } : undefined;
-    const inner = box ? (node.guessed ? { ...around, guessed: box } : { title: around.title, item: box }) : around;
+    const inner = box
+      ? { title: around.title, item: node.guessed ? around.item : box, guessed: node.guessed ? box : undefined }
+      : around;
     const item = (twin && inner.guessed?.words.length ? inner.guessed : undefined) ?? inner.item;
     let context = item?.words ?? [];
     if (context.length === 0 || !item) {
       const panel = control && heading && headsPanelOf(heading, element) ? [heading.name] : [];
       const beside = twin && control ? cluesTo(node, last, next) : role === 'button' && question ? [question] : [];
       context = [...around.title, ...panel, ...beside];
-    } else if (control) context = context.filter((word) => word !== name);
-    const own = `${role}\n${name}\n${role === 'link' ? element.getAttribute('href') : ''}`;
-    meanings.push({ node, own, context, whole: `${own}\n${context.join('\n')}`, item: item?.element });
+    } else if (control && context.includes(name)) context = context.filter((word) => word !== name);
+    const address = role === 'link' ? element.getAttribute('href') : '';
+    meanings.push({ node, role, name, address, context, item: item?.element });
 
     if (role === 'heading') heading = node;
     if (name && !twin) last = node;
     // The buttons right after a question answer it.
-    if (role !== 'button') question = role === 'text' && /[?？]$/.test(name) ? name : '';
+    if (role !== 'button') question = role === 'text' && (name.endsWith('?') || name.endsWith('？')) ? name : '';
     const titled = TITLED.has(role) && !node.guessed ? { title: titleOf(node) } : undefined;
     const forChildren =
       titled && (role.endsWith('dialog') ? titled : { ...inner, title: [...inner.title, ...titled.title] });
@@ -68,7 +86,8 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
   }
 
   function addAll(siblings: Seen[], around: Surroundings): void {
-    for (const [index, node] of siblings.entries()) add(node, around, siblings[index + 1]);
+    let next = 1;
+    for (const node of siblings) add(node, around, siblings[next++]);
   }
 
   addAll(nodes, { title: [] });
@@ -101,7 +120,7 @@ function markTwins(nodes: Seen[]): void {
 
 /** What the page's code calls a row. */
 export function keysOf(row: Element): string[] {
-  return KEYS.flatMap((key) => row.getAttribute(key) ?? []);
+  return row.hasAttributes() ? KEYS.flatMap((key) => row.getAttribute(key) ?? []) : [];
 }
 
 /** What a row says about itself. Its buttons say the same in every row, and its fields change as they are used. */

@@ -1,7 +1,7 @@
 import { labelsOf } from '../labels.ts';
 import { withoutTags } from '../masks.ts';
 import { isPassword } from '../passwords.ts';
-import { childrenOf, isElement, isText } from '../tree.ts';
+import { childrenOf, holdsOnlyText, isElement, isText } from '../tree.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 
 // Accessible names, worked out as Chrome does: https://www.w3.org/TR/accname-1.2/
@@ -122,6 +122,8 @@ function textOf(element: Element, trip: Trip, referenced = false): string {
 function contentOf(element: Element, trip: Trip, spoken = true): string {
   const { textTransform } = getComputedStyle(element);
   let text = generated(element, '::before');
+  if (spoken && holdsOnlyText(element))
+    return text + asDrawn(element.textContent, textTransform) + generated(element, '::after');
   for (const child of childrenOf(element)) {
     if (isElement(child)) text += textOf(child, trip);
     else if (spoken && isText(child)) text += asDrawn(child.data, textTransform);

@@ -13,7 +13,7 @@ export function prune(nodes: Seen[], parent?: Seen): Seen[] {
       if (!repeats) kept.push(node);
       return;
     }
-    node.children = prune(node.children, node);
+    if (node.children.length > 0) node.children = prune(node.children, node);
     if (tellsNothing(node) || isFaceOf(node, parent, nodes[index + 1]))
       for (const child of node.children) kept.push(child);
     else kept.push(node);

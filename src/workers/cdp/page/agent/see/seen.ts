@@ -8,15 +8,37 @@ export interface Seen {
   inView: boolean;
   /** Tells apart the runs of text that lie directly in one element. */
   slot: number;
-  control?: boolean;
+  control: boolean;
   /** A row or list item, or else, with the role `group`, one of several like boxes. */
-  item?: boolean;
+  item: boolean;
   /** Only a guess at structure, which is dropped unless it tells twins apart. */
-  guessed?: boolean;
-  modal?: boolean;
+  guessed: boolean;
+  modal: boolean;
   /** The same role and name occur elsewhere in the document. */
-  twin?: boolean;
+  twin: boolean;
+  /** Both are given by `identify`. */
   id: number;
+  place: number;
+}
+
+/** Every node has all the fields, so that they are of a single shape. */
+export function seen(element: Element, role: string, name: string, states: string, inView: boolean): Seen {
+  return {
+    element,
+    role,
+    name,
+    states,
+    children: [],
+    inView,
+    slot: 0,
+    control: false,
+    item: false,
+    guessed: false,
+    modal: false,
+    twin: false,
+    id: 0,
+    place: 0,
+  };
 }
 
 export function visit(nodes: Seen[], each: (node: Seen) => void): void {
@@ -27,13 +49,18 @@ export function visit(nodes: Seen[], each: (node: Seen) => void): void {
 }
 
 export function some(nodes: Seen[], test: (node: Seen) => unknown): boolean {
-  return nodes.some((node) => test(node) || some(node.children, test));
+  for (const node of nodes) if (test(node) || some(node.children, test)) return true;
+  return false;
 }
 
 export function isHiddenText({ role, states }: Seen): boolean {
   return role === 'text' && states === 'hidden';
 }
 
-export function textOf(nodes: Seen[]): string[] {
-  return nodes.flatMap((node) => (isHiddenText(node) ? [] : node.name ? [node.name] : textOf(node.children)));
+export function textOf(nodes: Seen[], texts: string[] = []): string[] {
+  for (const node of nodes) {
+    if (!node.name) textOf(node.children, texts);
+    else if (!isHiddenText(node)) texts.push(node.name);
+  }
+  return texts;
 }

@@ -1,5 +1,6 @@
 import { quote } from '../../../../../core/text.ts';
 import { isPassword } from '../passwords.ts';
+import type { Sight } from '../sight.ts';
 import { closest } from '../tree.ts';
 import { tidy } from './names.ts';
 
@@ -21,12 +22,22 @@ const PLAIN_TYPES = [
   'reset',
   'image',
 ];
+/** Most lines have no state, and are spared the questions unless they have such an attribute or tag. */
+const STATING = /^aria-(?!label|hidden|describedby)/;
+const STATEFUL = /^(summary|canvas|progress|meter)$/;
 const VALUELESS_TYPES = ['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file'];
 
 export function isDisabled(element: Element): boolean {
   return (
     element.matches(':disabled') || closest(element, (outer) => outer.getAttribute('aria-disabled') === 'true') !== null
   );
+}
+
+/** The same for `aria-disabled` alone, on the way down a tree. */
+function isSwitchedOff(sight: Sight | undefined): boolean {
+  if (!sight) return false;
+  sight.switchedOff ??= sight.element.getAttribute('aria-disabled') === 'true' || isSwitchedOff(sight.parent);
+  return sight.switchedOff;
 }
 
 /** What `aria-checked` first said on a native box, or `true` once the page has been seen to keep it up to date. */
@@ -43,23 +54,24 @@ export function checkedState(element: Element): boolean | 'mixed' | undefined {
 }
 
 /** What a line says after the name. `text` is what the element shows, if that is its value. */
-export function statesOf(element: Element, role: string, name: string, control: boolean, text?: string): string {
-  if (role === 'heading')
-    return `level=${Number(element.getAttribute('aria-level') ?? element.localName.slice(1)) || 2}`;
+export function statesOf(sight: Sight, role: string, name: string, control: boolean, text?: string): string {
+  const { element, tag } = sight;
+  if (role === 'heading') return `level=${Number(element.getAttribute('aria-level') ?? tag.slice(1)) || 2}`;
   const native =
     element instanceof HTMLInputElement ||
     element instanceof HTMLTextAreaElement ||
     element instanceof HTMLSelectElement;
-  const states = native ? fieldStates(element, name) : rangeStates(element, text);
-  if (control && isDisabled(element)) states.push('disabled');
-  if (element.localName === 'canvas') states.push('canvas');
-  if (!native && !element.hasAttributes() && role !== 'button') return states.join(' ');
+  const stated = element.hasAttributes() && element.getAttributeNames().some((key) => STATING.test(key));
+  const disabled = control && (isSwitchedOff(sight) || element.matches(':disabled'));
+  if (!(native || stated || text || (control && !name) || STATEFUL.test(tag))) return disabled ? 'disabled' : '';
 
+  const states = native ? fieldStates(element, name) : rangeStates(element, text);
+  if (disabled) states.push('disabled');
+  if (tag === 'canvas') states.push('canvas');
   const aria = (key: string) => element.getAttribute(`aria-${key}`);
   const checked = checkedState(element);
   if (checked) states.push(checked === true ? 'checked' : 'checked=mixed');
-  const expanded =
-    element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
+  const expanded = tag === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
   if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
   for (const key of ['pressed', 'selected', 'busy']) if (aria(key) === 'true') states.push(key);
   if (native ? element.required || aria('required') === 'true' : aria('required') === 'true') states.push('required');

@@ -1,14 +1,14 @@
 import { areasOf } from '../image-map.ts';
 import { readable, type Sight, sightWithin } from '../sight.ts';
 import { standInFor } from '../stand-in.ts';
-import { childrenOf, isElement, isText, shadowOf } from '../tree.ts';
+import { childrenOf, holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
 import { holdsLikeItems } from './alike.ts';
 import { Collector } from './collector.ts';
 import { describe } from './describe.ts';
 import { suspect } from './discovery.ts';
 import { nameOf } from './names.ts';
 import { CONTROLS, roleOf } from './roles.ts';
-import type { Seen } from './seen.ts';
+import { type Seen, seen } from './seen.ts';
 
 const SKIPPED = new Set([
   'script',
@@ -45,54 +45,66 @@ interface Options {
 
 /** Everything in the document that a person can see, in the order in which it is drawn. */
 export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
-  const slots = new Map<Element, number>();
+  const out = new Collector();
+  let texts = 0;
 
-  function enter(element: Element, parent: Sight | undefined, out: Collector, outerCursor: string) {
+  function enter(element: Element, parent: Sight | undefined, outerCursor: string) {
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return out.space();
     const sight = sightWithin(parent, element);
     const field = tag === 'input' || tag === 'select' || tag === 'textarea';
-    const standIn = field && !sight.visible && standInFor(element, sight);
+    const standIn = field && !sight.visible ? standInFor(element, sight) : undefined;
     if (!sight.drawn && !standIn && !includeHidden) return;
 
     const role = roleOf(element);
     const cursor = sight.drawn ? sight.style.cursor : '';
-    const inline = sight.display === 'inline' || sight.display === 'contents';
-    const shape = describe({
-      sight,
-      role,
-      standIn: standIn || undefined,
-      cursor: cursor === outerCursor ? '' : cursor,
-      includeHidden,
-    });
+    const ownCursor = cursor === outerCursor ? '' : cursor;
+    const shape = describe({ sight, role, standIn, cursor: ownCursor, includeHidden });
     // Plain inline content joins the text around it.
-    const inner = shape || !inline ? new Collector(slots) : out;
-    if (sight.drawn) suspect(sight);
-    const root = shadowOf(element);
-    if (root) onShadowRoot(root);
-
-    const forEach =
-      cursor === 'pointer' && cursor !== outerCursor && !CONTROLS.has(role) && holdsLikeItems(element, false);
-    if (sight.visible && !element.firstChild && !root && !LEAVES.has(tag) && !CONTROLS.has(role))
-      inner.generated(sight);
-    for (const child of LEAVES.has(tag) ? [] : childrenOf(element)) {
-      if (isElement(child)) enter(child, sight, inner, forEach ? '' : cursor);
-      else if (!isText(child)) continue;
-      else if (!/\S/.test(child.data)) inner.space();
-      else if (readable(sight, child)) inner.text(child, sight, false);
-      else if (includeHidden) inner.text(child, sight, true);
+    const apart = shape !== undefined || (sight.display !== 'inline' && sight.display !== 'contents');
+    const start = apart ? out.flush() : 0;
+    const textsBefore = texts;
+    if (!LEAVES.has(tag)) {
+      const forEach = ownCursor === 'pointer' && !CONTROLS.has(role) && holdsLikeItems(element, false);
+      enterContent(sight, role, forEach ? '' : cursor);
     }
-    if (inner !== out) out.add(shape ? shape(inner.flush()) : inner.flush());
-    if (tag === 'img' && sight.visible && element.hasAttribute('usemap')) out.add(linksOver(sight));
+    if (sight.drawn) suspect(sight, texts > textsBefore);
+    if (apart) out.flush();
+    if (shape) for (const node of shape(out.nodes.splice(start))) out.nodes.push(node);
+    if (tag === 'img' && sight.visible && element.hasAttribute('usemap')) linksOver(sight, out);
   }
 
-  const all = new Collector(slots);
-  if (document.documentElement) enter(document.documentElement, undefined, all, '');
-  return all.flush();
+  function enterContent(sight: Sight, role: string, cursor: string) {
+    const { element } = sight;
+    if (holdsOnlyText(element)) {
+      const data = element.textContent;
+      if (data) meet(data, element, sight);
+      else if (sight.visible && !CONTROLS.has(role)) out.generated(sight);
+      return;
+    }
+    const root = shadowOf(element);
+    if (root) onShadowRoot(root);
+    for (const child of childrenOf(element)) {
+      if (isElement(child)) enter(child, sight, cursor);
+      else if (isText(child)) meet(child.data, child, sight);
+    }
+  }
+
+  function meet(data: string, node: Text | Element, sight: Sight) {
+    if (!/\S/.test(data)) return out.space();
+    const shown = readable(sight, node);
+    if (shown) texts++;
+    if (shown || includeHidden) out.text(data, node, sight, !shown);
+  }
+
+  if (document.documentElement) enter(document.documentElement, undefined, '');
+  out.flush();
+  return out.nodes;
 }
 
-function linksOver({ element: image, inView }: Sight): Seen[] {
-  const link = { role: 'link', states: '', inView, slot: 0, control: true, id: 0 };
-  return areasOf(image).map((element) => ({ ...link, element, name: nameOf(element, 'link'), children: [] }));
+function linksOver({ element: image, inView }: Sight, out: Collector): void {
+  out.flush();
+  for (const area of areasOf(image))
+    out.nodes.push({ ...seen(area, 'link', nameOf(area, 'link'), '', inView), control: true });
 }
