@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { createInterface, type Interface } from 'node:readline';
 import { findDesktop } from '../actors/desktop.ts';
 import { isOurs, type Paths, pathsOf } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import { jsonLine } from '../core/json-line.ts';
+import { type Lines, readLines } from '../core/lines.ts';
 import type { Answers, Greeting, Welcome } from '../core/relay/greeting.ts';
 import { alreadyGone, within } from '../core/within.ts';
 import { ownBuild } from './own-build.ts';
@@ -16,7 +16,7 @@ export type Request = Own<Greeting>;
 export interface Reached<Value> {
   value: Value;
   socket: Socket;
-  lines: Interface;
+  lines: Lines;
 }
 
 const ANSWER_MS = 150_000;
@@ -30,9 +30,9 @@ export async function reach<Asked extends Request>(
   const socket = await dial(paths);
   if (!socket) return undefined;
   socket.write(jsonLine({ pillion: 1, ...ownBuild, settings: ownSettings(), desktop: findDesktop(), ...request }));
-  const lines = createInterface({ input: socket }).on('error', alreadyGone);
+  const lines = readLines(socket, () => {});
   const answered = new Promise<string | null>((resolve) => {
-    lines.once('line', resolve);
+    lines.onLine = resolve;
     // A supervisor that is stopping, or giving way to this build, hangs up once another may start.
     socket.once('close', () => resolve(null));
   });

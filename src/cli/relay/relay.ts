@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createInterface } from 'node:readline';
 import { fault } from '../../core/fault.ts';
 import type { Rules } from '../../core/guards/rules.ts';
+import { readLines } from '../../core/lines.ts';
 import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { failedCall, protocolError, readMessage, result } from './json-rpc.ts';
 import { Uplink } from './uplink.ts';
@@ -26,9 +26,7 @@ export async function relay(catalogue: Catalogue, rules: Rules, files: string[])
     toClient,
   );
 
-  const lines = createInterface({ input: process.stdin });
-  process.stdout.on('error', () => lines.close());
-  lines.on('line', (line) => {
+  readLines(process.stdin, (line) => {
     if (!line.trim()) return;
     const message = readMessage(line);
     if (!message) return toClient(protocolError(null, -32700, 'Not a JSON-RPC message: send one JSON object a line'));
@@ -58,5 +56,5 @@ export async function relay(catalogue: Catalogue, rules: Rules, files: string[])
         return toClient(protocolError(id, -32601, 'Method not found'));
     }
   });
-  await once(lines, 'close');
+  await Promise.race([once(process.stdin, 'end'), new Promise((gone) => process.stdout.on('error', gone))]);
 }

@@ -74,14 +74,14 @@ export class Uplink {
     socket.once('close', () => this.#hungUp(socket));
     await new Promise((shaken) => {
       socket.once('close', shaken);
-      lines.on('line', (line) => {
+      lines.onLine = (line) => {
         const message = readMessage(line);
         if (message?.id === HANDSHAKE_ID) return shaken(undefined);
         if (message?.method === TAKEN) return this.#taken(message);
         if (message?.id !== undefined && !message.method) this.#inFlight.delete(message.id);
         // A supervisor that was killed may have left half a line.
         if (message) this.#toClient(line);
-      });
+      };
       if (this.#handshake) socket.write(`${JSON.stringify(this.#handshake)}\n`);
       else shaken(undefined);
     });
