@@ -10,12 +10,14 @@ import { pageSize } from './page-size.mjs';
 import { Rig } from './rig.mjs';
 import { toolsList } from './tools-list.mjs';
 import { viewerScreencast, viewerVnc } from './viewer-latency.mjs';
+import { wallCheck } from './wall-check.mjs';
 import { warmScript } from './warm-script.mjs';
 import { wedgedLane } from './wedged-lane.mjs';
 
 // A measurement gets a Pillion of its own, and returns figures: `{name, value, target?, met?}`.
 const measurements = {
   'warm-script': warmScript,
+  'wall-check': wallCheck,
   'wedged-lane': wedgedLane,
   'tools-list': toolsList,
   'client-memory': clientMemory,
