@@ -52,7 +52,7 @@ test.for([
 });
 
 test('no link is dead', () => {
-  const links = ['README.md', 'CONTRIBUTING.md', ...pagesIn('docs'), ...pagesIn(SKILL)].flatMap(linksOf);
+  const links = ['README.md', 'CONTRIBUTING.md', 'SECURITY.md', ...pagesIn('docs'), ...pagesIn(SKILL)].flatMap(linksOf);
   expect(links.filter((link) => !isLive(link))).toEqual([]);
 });
 

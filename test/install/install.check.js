@@ -34,7 +34,9 @@ async function install(name, source, ...flags) {
 }
 
 function expectContents(installed, expect) {
-  const carried = '.claude-plugin LICENSE README.md dist docs package.json skills'.split(' ');
+  const carried = '.claude-plugin CONTRIBUTING.md LICENSE README.md SECURITY.md dist docs package.json skills'.split(
+    ' ',
+  );
   expect(fs.readdirSync(installed).sort()).toEqual(carried);
   const built = (folder) => fs.readdirSync(path.join(folder, 'dist')).filter((name) => !/-[A-Z\d]{8}\./.test(name));
   expect(built(installed)).toEqual(built(root));
