@@ -28,7 +28,7 @@ const verbs: Record<Wanted['do'], (job: Job, wanted: Wanted, url: URL | undefine
   load,
 };
 
-/** Reads and writes the lane's cookie jar, which is the profile's unless the lane is isolated. */
+/** Reads and writes the lane's cookie jar, which is the profile's unless the lane is isolated or fenced. */
 export async function storage(job: Job, wanted: Wanted): Promise<PageOutcome> {
   const url = wanted.url === undefined ? undefined : addressOf(wanted.url);
   if (url && !/^https?:$/.test(url.protocol))
