@@ -7,24 +7,31 @@ import { writeLicences } from './licences.mjs';
 const dist = path.join(root, 'dist');
 fs.rmSync(dist, { recursive: true, force: true });
 
-await bundle({
-  ...forNode,
-  entryPoints: {
-    pillion: 'src/cli/main.ts',
-    supervisor: 'src/cli/supervisor/main.ts',
-    'cdp-worker': 'src/workers/cdp/main.ts',
-    'pipe-bridge': 'src/workers/bridge/main.ts',
-    keyring: 'src/workers/keyring/main.ts',
-    'script-host': 'src/workers/script/host.ts',
-    'script-thread': 'src/workers/script/thread.ts',
-  },
-  outdir: dist,
-  splitting: true,
-  minifyWhitespace: true,
-  minifySyntax: true,
-  sourcemap: 'linked',
-  sourcesContent: false,
-});
+const PROGRAMS = {
+  pillion: 'src/cli/main.ts',
+  supervisor: 'src/cli/supervisor/main.ts',
+  'cdp-worker': 'src/workers/cdp/main.ts',
+  'pipe-bridge': 'src/workers/bridge/main.ts',
+  keyring: 'src/workers/keyring/main.ts',
+  'script-host': 'src/workers/script/host.ts',
+  'script-thread': 'src/workers/script/thread.ts',
+};
+
+// Built together, they would share dozens of small chunks, and each costs a start a few milliseconds.
+await Promise.all(
+  Object.entries(PROGRAMS).map(([name, entry]) =>
+    bundle({
+      ...forNode,
+      entryPoints: { [name]: entry },
+      outdir: dist,
+      splitting: true,
+      minifyWhitespace: true,
+      minifySyntax: true,
+      sourcemap: 'linked',
+      sourcesContent: false,
+    }),
+  ),
+);
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
 await buildForPages('src/workers/cdp/page/agent/index.ts', 'page-agent.js');

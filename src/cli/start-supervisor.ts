@@ -1,5 +1,5 @@
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import { execa } from 'execa';
 import { built, type Paths, prepareFolders } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Welcome } from '../core/relay/greeting.ts';
@@ -21,19 +21,21 @@ export async function startSupervisor(paths: Paths): Promise<void> {
     (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES ? 'w' : 'a',
     0o600,
   );
-  const subprocess = execa(process.execPath, [built('supervisor.js')], {
-    // execa's types admit only the first few descriptors, though it takes any.
-    stdio: ['ignore', log as 1, log as 2],
-    env: { ...ownSettings(), PILLION_STATE: paths.state },
+  // Loading execa would take the relay as long again as its own start.
+  const subprocess = spawn(process.execPath, [built('supervisor.js')], {
+    stdio: ['ignore', log, log, 'ipc'],
+    env: { ...process.env, ...ownSettings(), PILLION_STATE: paths.state },
     // Its starter's folder may be deleted while it runs.
     cwd: paths.state,
-    ipc: true,
     detached: true,
-    cleanup: false,
-    reject: false,
+    windowsHide: true,
   });
   fs.closeSync(log);
-  const word = (await within(START_MS, subprocess.getOneMessage()).catch(() => undefined)) as Welcome<null> | undefined;
+  const heard = new Promise<Welcome<null> | undefined>((resolve) => {
+    subprocess.once('message', resolve);
+    for (const end of ['disconnect', 'error']) subprocess.on(end, () => resolve(undefined));
+  });
+  const word = await within(START_MS, heard);
   if (subprocess.connected) subprocess.disconnect();
   subprocess.unref();
   if (!word) throw new PillionError(fault('SUPERVISOR_FAILED', 'the supervisor did not start', `look in ${file}`));

@@ -11,7 +11,6 @@ import { navigate } from './tools/navigate.ts';
 import { pageTools } from './tools/page-tools.ts';
 import { read } from './tools/read.ts';
 import { screenshot } from './tools/screenshot.ts';
-import { storage } from './tools/storage.ts';
 
 const tools: { [Tool in PageTool]: (job: Job, args: PageArguments[Tool]) => Promise<PageOutcome> } = {
   navigate,
@@ -23,7 +22,8 @@ const tools: { [Tool in PageTool]: (job: Job, args: PageArguments[Tool]) => Prom
   traffic,
   console: consoleLog,
   pageTools,
-  storage,
+  // Its schemas would slow every start.
+  storage: async (job, args) => (await import('./tools/storage.ts')).storage(job, args),
 };
 
 /** Runs a page tool. A failure comes back with the head of a report, so that no notice is lost with it. */

@@ -1,43 +1,14 @@
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { z } from 'zod';
-import { jsonLine, parseJson } from '../../../core/json-line.ts';
-import { readLines } from '../../../core/lines.ts';
-import { SCRIPT_ENDED } from '../../../core/script/protocol.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
-import { View } from './view.ts';
 
-const command = z.object({
-  id: z.number(),
-  method: z.string(),
-  params: z.record(z.string(), z.unknown()).default({}),
-  sessionId: z.string().optional(),
-});
-
-export type Command = z.infer<typeof command>;
-
-/** Script threads connect here, past the supervisor's own thread: a lane's key, then CDP, a message a line. */
+/** Script threads connect here, past the supervisor's own thread. What serves them is loaded with the first. */
 export async function listenForViews(browser: Browser): Promise<void> {
-  const server = createServer((socket) => {
+  const server = createServer(async (socket) => {
     socket.on('error', alreadyGone);
-    const lines = readLines(socket, (key) => {
-      const lane = [...browser.lanes.values()].find((lane) => lane.key === key);
-      if (!lane || socket.destroyed) return socket.destroy();
-      lane.view?.close();
-      const view = new View(browser, lane, {
-        send: (message) => socket.write(jsonLine(message)),
-        close: () => socket.destroy(),
-      });
-      socket.once('close', () => view.close());
-      lines.onLine = (line) => {
-        const parsed = parseJson(command, line);
-        if (parsed?.method === SCRIPT_ENDED) lane.checkWallEarly(parsed.params);
-        else if (parsed) view.handle(parsed);
-        else view.close();
-      };
-    });
+    (await import('./serve.ts')).serveView(browser, socket);
   });
   if (process.platform !== 'win32') rmSync(browser.settings.viewSocket, { force: true });
   await once(server.listen(browser.settings.viewSocket), 'listening');

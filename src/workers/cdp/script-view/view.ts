@@ -7,7 +7,7 @@ import type { Lane } from '../lane.ts';
 import { entersText, noteScriptedPasswords } from '../page/note-passwords.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { answerForBrowser, lasts, staysInTab } from './commands.ts';
-import type { Command } from './listen.ts';
+import type { Command } from './serve.ts';
 
 interface Peer {
   send(message: object): void;

@@ -1,12 +1,14 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { FILL, fills, readSwayTree } from '../../../core/browser/sway-tree.ts';
 import { alreadyGone } from '../../../core/within.ts';
 import type { Connection } from '../connection/connection.ts';
 
 /** sway learns of a window only when Chrome has drawn it. */
 const APPEAR_MS = 5000;
+
+/** Loaded late, since its schema would slow every start on the other displays. */
+const swayTree = () => import('../../../core/browser/sway-tree.ts');
 
 /** A tab's window, as sway has it. */
 export class SwayWindow {
@@ -30,6 +32,7 @@ export class SwayWindow {
 
   /** A window that has only just appeared may answer with its old size, and must be asked again. */
   async fill(): Promise<void> {
+    const { FILL, fills } = await swayTree();
     for await (const { window, screen } of this.#sightings()) {
       const toChrome = await this.#connection.windowOf(this.#targetId);
       if (fills(window, screen) && Number(toChrome?.bounds.width) >= screen.width) return;
@@ -39,6 +42,7 @@ export class SwayWindow {
 
   /** Chrome and sway share no name for a window, but both number them in the order of their opening. */
   async *#sightings() {
+    const { readSwayTree } = await swayTree();
     for (const deadline = performance.now() + APPEAR_MS; performance.now() < deadline; await sleep(20)) {
       const { targetInfos } = await this.#connection.root.send('Target.getTargets', { filter: [{ type: 'page' }] });
       const ids = await this.#connection.windowIdsOf(targetInfos.map(({ targetId }) => targetId));
