@@ -117,6 +117,29 @@ test('a cancel frees the page, and a cross-site frame', async () => {
   }
 });
 
+test('runs once whatever the page has done to its clock', async () => {
+  for (const clock of ['() => 0', '() => { throw 1 }']) {
+    const page = await openPage(shared, `<script>runs = 0; Date.now = ${clock}</script>`);
+    expect([await page.evaluate('++runs'), await page.evaluate('runs')]).toEqual([1, 1]);
+  }
+});
+
+test('what a busy page has kept waiting does not run once the call is given up', async () => {
+  const page = await openPage(shared, '<script>runs = 0</script>');
+  const held = shared.site.hold('/held');
+  await page.evaluate(
+    'void setTimeout(() => { const x = new XMLHttpRequest(); x.open("GET", "/held", false); x.send() })',
+  );
+  const [response, cancel] = [await held, new AbortController()];
+  await failure(
+    page.text('evaluate', { expression: '++runs' }, { signal: cancel.signal, onprogress: () => cancel.abort() }),
+  );
+  // This is answered behind the cancel.
+  await page.text('listTabs');
+  response.end();
+  expect(await page.evaluate('runs')).toBe(0);
+});
+
 thorough('ends an endless loop, before or after an await, and frees the page', async () => {
   const looping = async (expression) => {
     const page = await openPage(shared, '<title>Kept</title>');

@@ -65,6 +65,16 @@ describe.for(['headless', 'xvnc'])('on the %s display', (display) => {
 
   if (display !== 'headless') return;
 
+  test('each picture shows the page as it is now, also once the view has come to need scaling', async () => {
+    const page = await openPage(shared, '<body style="background:rgb(255,0,0)">');
+    const colourOf = async () => look(page, (await shoot(shared, page)).data, [[0, 0]]);
+    expect((await colourOf()).colours).toEqual([RED]);
+    await page.evaluate('document.body.style.background = "rgb(0,0,255)"');
+    expect((await colourOf()).colours).toEqual([BLUE]);
+    await page.text('act', { steps: [{ do: 'emulate', width: 2500, height: 500 }] });
+    expect(await colourOf()).toEqual({ size: [2000, 400], colours: [BLUE] });
+  });
+
   test('scales a whole page to fit a reply, and saves it at full size', async () => {
     const page = await openPage(shared, `<body style="margin:0">${patch('All', RED, 'height:4000px')}`);
     const before = await page.evaluate('scrollTo(0, 100); [scrollY, document.body.clientWidth, innerHeight]');

@@ -88,6 +88,13 @@ test('a missing Chrome is named, and a Chrome that will not start is quoted', as
   expect(await lane.run('return 1')).toBe(1);
 });
 
+thorough("a headless window that the user's flags have maximised is left so", async () => {
+  const flags = JSON.stringify([...offlineFlags, '--start-maximized']);
+  const pillion = ownPillion({ PILLION_DISPLAY: 'headless', PILLION_CHROME_ARGS: flags });
+  const lane = await (await pillion.connect()).lane();
+  expect(await lane.run('return page.evaluate(() => innerWidth)')).toBe(1280);
+});
+
 test('without the display programs, auto falls back to headless and xvnc says what to install', async () => {
   const auto = await ownPillion({ PILLION_DISPLAY: '', PATH: '/nowhere' }).connect();
   expect(await auto.json('browserStatus')).toMatchObject({

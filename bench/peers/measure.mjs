@@ -4,6 +4,7 @@ import { metrics } from './metrics.mjs';
 import { Sandbox } from './sandbox.mjs';
 import { agentBrowser } from './servers/agent-browser.mjs';
 import { devtools } from './servers/devtools.mjs';
+import { floor } from './servers/floor.mjs';
 import { pillion } from './servers/pillion.mjs';
 import { playwright } from './servers/playwright.mjs';
 
@@ -11,6 +12,7 @@ import { playwright } from './servers/playwright.mjs';
 const SERVERS = {
   pillion: pillion({ uncut: false }),
   'pillion:uncut': pillion({ uncut: true }),
+  floor,
   playwright,
   devtools,
   'agent-browser': agentBrowser({ interactive: false }),

@@ -33,7 +33,9 @@ export async function comparePeers(args) {
   let misses = 0;
   for (const metric of options.metrics) {
     const targets = TARGETS.filter((target) => target.metric === metric);
-    const servers = [...new Set(targets.flatMap(({ ours, peers }) => [ours, ...peers]))];
+    const servers = [
+      ...new Set(targets.flatMap(({ ours, peers, floored }) => [ours, ...peers, ...(floored ? ['floor'] : [])])),
+    ];
     const load = Number(os.loadavg()[0].toFixed(1));
     const series = await measure(metric, servers, site, options.rounds);
     const fresh = targets.map((target) => ({ ...figureOf(target, series), load }));

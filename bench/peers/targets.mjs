@@ -2,6 +2,8 @@ const NODE_PEERS = ['playwright', 'devtools'];
 /** agent-browser's interactive snapshot leaves out the page's text, so it is no match for a whole one. */
 const WITH_TEXT = [...NODE_PEERS, 'agent-browser'];
 const PEERS = [...WITH_TEXT, 'agent-browser:interactive'];
+/** The floor has no tools to list, and waits for nothing. */
+const NO_FLOOR = ['tools', 'fetch'];
 const UNCUT = { ours: 'pillion:uncut', whole: true };
 
 /** `most` is the highest ratio allowed between our figure and the best peer's in the same run. */
@@ -27,4 +29,13 @@ export const TARGETS = [
   ['click-listing', 'A click and its effect: 5,000 elements', 'tokens', 0.02],
   ['memory-1', 'One client', 'MB', 1.1],
   ['memory-8', 'Eight clients', 'MB', 0.45],
-].map(([metric, work, unit, most, more]) => ({ metric, work, unit, most, ours: 'pillion', peers: PEERS, ...more }));
+].map(([metric, work, unit, most, more]) => ({
+  metric,
+  work,
+  unit,
+  most,
+  ours: 'pillion',
+  peers: PEERS,
+  floored: unit === 'ms' && !NO_FLOOR.includes(metric),
+  ...more,
+}));

@@ -160,7 +160,10 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
   /** What an answer reports is on disk before the caller hears of it. */
   ask<Value>(event: (reply: Reply<Value>) => SupervisorEvent, options: AskOptions): Promise<Value> {
     this.checkClock();
-    return ask<Value>((reply) => this.send(event(reply)), options).finally(() => this.keepLanes());
+    return ask<Value>((reply) => this.send(event(reply)), options).finally(() =>
+      // Every call renews its lane by a little, which no answer reports.
+      this.#registry.keep(this.#actor.getSnapshot(), true),
+    );
   }
 
   askLane<Value>(lane: string, request: (reply: Reply<Value>) => LaneRequest, options: AskOptions): Promise<Value> {

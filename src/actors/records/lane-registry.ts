@@ -12,25 +12,32 @@ const REMEMBERED_ENDINGS = 50;
 export class LaneRegistry {
   readonly #store: Store;
   readonly #world: World;
-  #written?: string;
+  #written?: { exact: string; rough: string };
 
   constructor(store: Store, world: World) {
     this.#store = store;
     this.#world = world;
   }
 
-  /** Writes only what has changed, and gives the reason if it cannot. */
-  keep({ context }: SnapshotFrom<typeof supervisorMachine>): Fault | undefined {
+  /** Writes only what has changed, and gives the reason if it cannot. `roughly` passes over a deadline's seconds. */
+  keep({ context }: SnapshotFrom<typeof supervisorMachine>, roughly = false): Fault | undefined {
     const lanes = [...context.lanes.values()].map((actor) => {
       const facts = laneFacts(actor.getSnapshot());
       return { ...facts, ...this.#world.of(facts.lane).cdp.holdings.of(facts.lane, facts.tabs) };
     });
     const ended = [...context.ended].slice(-REMEMBERED_ENDINGS);
     const registry: Registry = { version: 1, lastTab: this.#world.cdp.holdings.lastTab, lanes, ended };
-    const text = JSON.stringify(registry);
-    if (text === this.#written) return undefined;
+    const text = (unitMs: number) =>
+      JSON.stringify({
+        ...registry,
+        lanes: lanes.map((lane) => ({ ...lane, deadline: Math.floor(lane.deadline / unitMs) })),
+      });
+    const rough = text(60_000);
+    if (roughly && rough === this.#written?.rough) return undefined;
+    const exact = text(1);
+    if (exact === this.#written?.exact) return undefined;
     const problem = this.#store.keep('lanes.json', registry);
-    this.#written = problem ? undefined : text;
+    this.#written = problem ? undefined : { exact, rough };
     return problem;
   }
 }

@@ -8,12 +8,17 @@ const CLICKS = new Set('click dblclick contextmenu mousedown mouseup pointerdown
 /** Each costs a round trip, so a page with more has the rest found by later looks. */
 const LISTENERS_AT_ONCE = 2000;
 
-const told = new WeakMap<
-  World,
-  { listeners: Set<number>; frames: Set<string>; document: Promise<string | undefined> }
->();
+interface Memory {
+  listeners: Set<number>;
+  frames: Set<string>;
+  document: Promise<string | undefined>;
+  /** Settles once the agent has been told of all of `listeners`. */
+  noted?: Promise<unknown>;
+}
 
-function memoryOf(world: World) {
+const told = new WeakMap<World, Memory>();
+
+function memoryOf(world: World): Memory {
   const memory = told.get(world) ?? {
     listeners: new Set<number>(),
     frames: new Set<string>(),
@@ -39,9 +44,10 @@ export async function documentOf(world: World): Promise<string> {
   return (await memoryOf(world).document) ?? '';
 }
 
-/** Finds the elements that listen for clicks. Says whether there were new ones. */
-export async function discoverListeners(world: World): Promise<boolean> {
-  const { listeners: known } = memoryOf(world);
+/** Finds the elements that listen for clicks. */
+export async function discoverListeners(world: World): Promise<void> {
+  const memory = memoryOf(world);
+  const { listeners: known } = memory;
   const objectId = await documentOf(world);
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId,
@@ -52,10 +58,10 @@ export async function discoverListeners(world: World): Promise<boolean> {
     id && CLICKS.has(type) && !known.has(id) ? [id] : [],
   );
   const fresh = [...new Set(ids)].slice(0, LISTENERS_AT_ONCE);
-  if (fresh.length === 0) return false;
   for (const id of fresh) known.add(id);
-  await world.call('noteListeners', ...(await resolveAll(world, fresh)));
-  return true;
+  const note = async () => world.call('noteListeners', ...(await resolveAll(world, fresh)));
+  if (fresh.length > 0) memory.noted = Promise.allSettled([memory.noted, note()]).then(alreadyGone);
+  await memory.noted;
 }
 
 /** Asks about the elements that the last look suspected of a closed shadow root. Says whether any has one. */

@@ -24,6 +24,7 @@ export class Handle {
 /** Handles in this group last until the tool's call ends. */
 export const CALL_GROUP = 'pillion-call';
 
+const RIDE_MS = 20;
 const TOLD = 'for (const [each, ...given] of told) try { this[each](...given); } catch {}';
 const AT_ONCE = `function (told, name, ...args) { ${TOLD} return name && this[name](...args); }`;
 const AFTER_TASK = `function (told, name, ...args) { ${TOLD} return this.afterTask().then(() => this[name](...args)); }`;
@@ -80,10 +81,10 @@ export class World {
     return (await this.invoke(name, args, { returnByValue: true, functionDeclaration: AFTER_TASK })).value;
   }
 
-  /** For an export whose outcome does not matter. It rides with the next call, if one is made before any wait. */
+  /** For an export whose outcome does not matter. It rides with the next call, if that comes soon. */
   tell<Name extends Method>(name: Name, ...args: Parameters<Agent[Name]>): void {
     if (this.#told.push([name, ...args]) === 1)
-      setImmediate(() => this.#told.length > 0 && this.invoke(undefined, [], {}).catch(alreadyGone));
+      setTimeout(() => this.#told.length > 0 && this.invoke(undefined, [], {}).catch(alreadyGone), RIDE_MS);
   }
 
   /** Like `call`, for an export that gives a node. */

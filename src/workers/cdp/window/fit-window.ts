@@ -14,5 +14,7 @@ export async function fitWindow(
   if (display !== 'headless') return;
   // A headless window still leaves room for a toolbar, and there the screen's size is meant for the page.
   const window = await connection.windowOf(targetId);
-  if (window) await connection.root.send('Browser.setContentsSize', { windowId: window.windowId, ...screen });
+  // One that the user's flags have maximised cannot be resized.
+  if (window?.bounds.windowState === 'normal')
+    await connection.root.send('Browser.setContentsSize', { windowId: window.windowId, ...screen });
 }

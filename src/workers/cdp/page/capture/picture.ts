@@ -1,8 +1,10 @@
+import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../../core/fault.ts';
 import type { PageArguments } from '../../../../core/page/request.ts';
 import { alreadyGone } from '../../../../core/within.ts';
 import type { Box } from '../agent/read/boxes.ts';
 import type { Job } from '../job.ts';
+import type { Page } from '../page.ts';
 import { targetOfRef } from '../target.ts';
 import { imageSize } from './image-size.ts';
 import { locateControls, locateElement, locateSecrets } from './locate.ts';
@@ -25,9 +27,18 @@ interface Picture {
   line: string;
 }
 
+/** The tabs whose view was last found to need no clip. */
+const plainViews = new WeakSet<Page>();
+
 export async function takePicture(job: Job, wanted: Wanted): Promise<Picture> {
+  const { page, secrets } = job;
+  const { ref, fullPage, marks } = wanted;
+  // The usual picture is begun before the page has been measured, and is used if the measures bear that out.
+  const usual = plainViews.has(page) && ref === undefined && !fullPage && !marks && secrets.length === 0;
+  const begun = usual ? shoot(job, wanted) : undefined;
+  begun?.catch(alreadyGone);
   const framing = await frame(job, wanted);
-  if (!framing.beyond) return capture(job, wanted, framing);
+  if (!framing.beyond) return capture(job, wanted, framing, begun);
   try {
     await framing.world.call('hideScrollbars');
     return await capture(job, wanted, await frame(job, wanted));
@@ -48,8 +59,13 @@ async function frame({ page }: Job, { ref, fullPage }: Wanted) {
   });
 }
 
-async function capture(job: Job, wanted: Wanted, framing: Awaited<ReturnType<typeof frame>>): Promise<Picture> {
-  const { page, signal } = job;
+async function capture(
+  job: Job,
+  wanted: Wanted,
+  framing: Awaited<ReturnType<typeof frame>>,
+  begun?: Promise<string>,
+): Promise<Picture> {
+  const { page } = job;
   const { marks, format, saveTo } = wanted;
   const { world, view, area, beyond, inDocument, density, zoom } = framing;
   const controls = marks ? await locateControls(page, !beyond) : [];
@@ -60,16 +76,13 @@ async function capture(job: Job, wanted: Wanted, framing: Awaited<ReturnType<typ
 
   // A clip makes Chrome resize the page's surface and back, which the plain case can do without.
   const plain = area === view && scale === 1 && density === 1 && zoom === 1;
-  signal.throwIfAborted();
-  let { data } = await page.guard(
-    page.tab.session.send('Page.captureScreenshot', {
-      format: redrawn ? 'png' : format,
-      quality: QUALITY,
-      clip: plain ? undefined : { ...area, scale: scale / density },
-      captureBeyondViewport: beyond,
-      optimizeForSpeed: redrawn || saveTo === undefined,
-    }),
-  );
+  if (plain) plainViews.add(page);
+  else if (area === view) plainViews.delete(page);
+  const clip = plain ? undefined : { ...area, scale: scale / density };
+  // One that was begun has to end before another can be.
+  const early = await begun?.catch(alreadyGone);
+  const lossless = redrawn && ({ format: 'png', optimizeForSpeed: true } as const);
+  let data = (plain && early) || (await shoot(job, wanted, { clip, captureBeyondViewport: beyond, ...lossless }));
 
   const inPicture = (box: Box) => ({
     x: (box.x - area.x) * scale,
@@ -96,6 +109,16 @@ async function capture(job: Job, wanted: Wanted, framing: Awaited<ReturnType<typ
     scale < LEGIBLE_SCALE && '-- too small to read; use saveTo, a ref, or scroll',
   ];
   return { data, line: facts.filter(Boolean).join(' ') };
+}
+
+async function shoot(
+  { page, signal }: Job,
+  { format, saveTo }: Wanted,
+  how?: Protocol.Page.CaptureScreenshotRequest,
+): Promise<string> {
+  signal.throwIfAborted();
+  const request = { format, quality: QUALITY, optimizeForSpeed: saveTo === undefined, ...how };
+  return (await page.guard(page.tab.session.send('Page.captureScreenshot', request))).data;
 }
 
 function wholePixels(box: Box, page: Box): Box {

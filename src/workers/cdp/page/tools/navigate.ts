@@ -5,6 +5,7 @@ import type { PageArguments, PageOutcome } from '../../../../core/page/request.t
 import { quote } from '../../../../core/text.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
 import type { Tab } from '../../tabs/tab.ts';
+import { discoverListeners } from '../discover.ts';
 import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
 import type { Page } from '../page.ts';
@@ -36,6 +37,8 @@ export async function navigate(job: Job, { url, query }: PageArguments['navigate
   const watch = new Watch(job);
   try {
     await go(watch, plan);
+    // The report will need these, and the page has time to spare while it waits for its first frame.
+    if (watch.arrivals.length > 0 && !watch.stopped) job.page.world().then(discoverListeners).catch(alreadyGone);
     const settled = await settle(watch, { pace: 'drawn', patient: true });
     const { error, url: reached } = arrivalOf(watch);
     const arrived = watch.arrivals.length > 0;

@@ -22,11 +22,12 @@ export async function screenshot(job: Job, wanted: Wanted): Promise<PageOutcome>
     throw new PillionError(
       fault('REFUSED', 'the page shows a stored secret, which a PDF cannot mask', 'use png or jpeg'),
     );
-  const early = prepareHead(job);
-  const { data, line } =
+  const taking: Promise<{ data: string; line?: string }> =
     format === 'pdf'
-      ? { ...(await page.guard(page.tab.session.send('Page.printToPDF', { printBackground: true }))), line: undefined }
-      : await takePicture(job, { ...wanted, format });
+      ? page.guard(page.tab.session.send('Page.printToPDF', { printBackground: true }))
+      : takePicture(job, { ...wanted, format });
+  const early = prepareHead(job);
+  const { data, line } = await taking;
   // The page may have moved on meanwhile.
   await refuseOutsideFiles(job);
 
