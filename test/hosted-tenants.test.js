@@ -101,35 +101,6 @@ test('lanes and tabs, popups too, are capped for each key', async () => {
   expect(await who(await laneOf(bob))).toBe('nobody');
 });
 
-test('during a handoff a key gets three popups more, and no others', async () => {
-  const lane = await laneOf(ann, '/');
-  const [{ tab }] = await lane.call('listTabs');
-  await lane.call('showBrowser');
-  const open = () => lane.text('act', { tab, steps: [{ do: 'click', selector: 'button' }] });
-  for (let popups = 0; popups < 5; popups++) expect(await open()).toMatch(/^opened t/m);
-  const clicked = await open();
-  await expect.poll(async () => clicked + (await lane.text('observe', { tab }))).toContain('a popup was closed');
-  await expect.poll(() => lane.call('listTabs')).toHaveLength(6);
-});
-
-test('the files that people send through the viewer count against their own key, in all its lanes', async () => {
-  const [full, sibling, other] = await Promise.all(
-    [ann, ann, bob].map(async (agent) => `${(await (await laneOf(agent, '/')).call('showBrowser')).url}file?name=a`),
-  );
-  const send = async (url) => (await fetch(url, { method: 'PUT', body: 'a' })).status;
-  // A file counts from the moment when its size is announced.
-  const begun = Array.from({ length: 10 }, () =>
-    http.request(full, { method: 'PUT', headers: { 'content-length': 1e8 } }),
-  );
-  const giveUp = () => begun.map((request) => request.destroy());
-  onTestFinished(giveUp);
-  for (const request of begun) request.on('error', () => {}).flushHeaders();
-  await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toHaveLength(10);
-  expect([await send(full), await send(sibling), await send(other)]).toEqual([413, 413, 201]);
-  giveUp();
-  await expect.poll(() => send(sibling)).toBe(201);
-});
-
 test("files stay in the key's own downloads, which only that key can fetch; secrets and pasting are refused", async () => {
   const [lane, other] = await Promise.all([laneOf(ann, '/'), laneOf(bob, '/')]);
   const named = (report, line) => JSON.parse(new RegExp(`^${line} (".*")$`, 'm').exec(report)[1]);
@@ -197,6 +168,35 @@ test('a long call sends progress and can be cancelled, and the metrics count it 
   ])
     expect(text.split('\n')).toContain(line);
   for (const secret of [keys.ann, lane.id, `:${site.port}`]) expect(text + server.lines).not.toContain(secret);
+});
+
+test('during a handoff a key gets three popups more, and no others', async () => {
+  const lane = await laneOf(ann, '/');
+  const [{ tab }] = await lane.call('listTabs');
+  await lane.call('showBrowser');
+  const open = () => lane.text('act', { tab, steps: [{ do: 'click', selector: 'button' }] });
+  for (let popups = 0; popups < 5; popups++) expect(await open()).toMatch(/^opened t/m);
+  const clicked = await open();
+  await expect.poll(async () => clicked + (await lane.text('observe', { tab }))).toContain('a popup was closed');
+  await expect.poll(() => lane.call('listTabs')).toHaveLength(6);
+});
+
+test('the files that people send through the viewer count against their own key, in all its lanes', async () => {
+  const [full, sibling, other] = await Promise.all(
+    [ann, ann, bob].map(async (agent) => `${(await (await laneOf(agent, '/')).call('showBrowser')).url}file?name=a`),
+  );
+  const send = async (url) => (await fetch(url, { method: 'PUT', body: 'a' })).status;
+  // A file counts from the moment when its size is announced.
+  const begun = Array.from({ length: 10 }, () =>
+    http.request(full, { method: 'PUT', headers: { 'content-length': 1e8 } }),
+  );
+  const giveUp = () => begun.map((request) => request.destroy());
+  onTestFinished(giveUp);
+  for (const request of begun) request.on('error', () => {}).flushHeaders();
+  await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'uploads'))).toHaveLength(10);
+  expect([await send(full), await send(sibling), await send(other)]).toEqual([413, 413, 201]);
+  giveUp();
+  await expect.poll(() => send(sibling)).toBe(201);
 });
 
 test("a key's cookies are on the disk within moments, and outlive a Chrome that is killed", async () => {
