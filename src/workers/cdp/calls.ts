@@ -42,13 +42,13 @@ export const calls: {
     const tab = tabs.find(free ?? '');
     return tab && !tab.dialog ? tab.free() : [];
   },
-  prepareScript: async (browser, request) => browser.lane(request).prepareScript(await browser.tab(request)),
-  cutOffScript: ({ lanes }, { lane, freeTabs }) => lanes.get(lane)?.cutOffScript(freeTabs),
+  prepareScript: async (browser, request) => browser.lane(request).scripting.prepare(await browser.tab(request)),
+  cutOffScript: ({ lanes }, { lane, freeTabs }) => lanes.get(lane)?.scripting.cutOff(freeTabs),
   inspectTab: ({ lanes }, inspection) =>
-    lanes.get(inspection.lane)?.inspect(inspection) ?? { wallChecked: false, downloads: [], notices: [] },
+    lanes.get(inspection.lane)?.scripting.inspect(inspection) ?? { wallChecked: false, downloads: [], notices: [] },
   rest({ tabs, lanes }, lane) {
     for (const tab of tabs.of(lane)) tab.drive(false);
-    return { customised: lanes.get(lane)?.view?.customised ?? false };
+    return { customised: lanes.get(lane)?.scripting.view?.customised ?? false };
   },
   async countWedged({ tabs }, lanes) {
     const asked = lanes?.flatMap((lane) => tabs.of(lane)) ?? tabs.all();

@@ -18,9 +18,9 @@ export type Command = z.infer<typeof command>;
 /** Serves one script thread: it sends a lane's key, then CDP, a message a line. */
 export function serveView(browser: Browser, socket: Socket): void {
   const lines = readLines(socket, (key) => {
-    const lane = [...browser.lanes.values()].find((lane) => lane.key === key);
+    const lane = [...browser.lanes.values()].find((lane) => lane.scripting.key === key);
     if (!lane || socket.destroyed) return socket.destroy();
-    lane.view?.close();
+    lane.scripting.view?.close();
     const view = new View(browser, lane, {
       send: (message) => socket.write(jsonLine(message)),
       close: () => socket.destroy(),
@@ -28,7 +28,7 @@ export function serveView(browser: Browser, socket: Socket): void {
     socket.once('close', () => view.close());
     lines.onLine = (line) => {
       const parsed = parseJson(command, line);
-      if (parsed?.method === SCRIPT_ENDED) lane.checkWallEarly(parsed.params);
+      if (parsed?.method === SCRIPT_ENDED) lane.scripting.checkWallEarly(parsed.params);
       else if (parsed) view.handle(parsed);
       else view.close();
     };

@@ -43,7 +43,7 @@ export class View {
     this.browser = browser;
     this.lane = lane;
     this.#peer = peer;
-    lane.view = this;
+    lane.scripting.view = this;
     for (const method of ['Browser.downloadWillBegin', 'Browser.downloadProgress'] as const) {
       const pass = (params: { guid: string }) =>
         browser.downloads.laneOf(params.guid) === lane.id && peer.send({ method, params });
@@ -132,7 +132,7 @@ export class View {
   }
 
   async #close(): Promise<void> {
-    if (this.lane.view === this) this.lane.view = undefined;
+    if (this.lane.scripting.view === this) this.lane.scripting.view = undefined;
     this.browser.tell({ type: 'access.changed', lane: this.lane.id });
     for (const stop of this.#stops) stop();
     this.#peer.close();
