@@ -10,11 +10,15 @@ let tab;
 async function launch() {
   const [browser, ...flags] = JSON.parse(process.env.FLOOR_BROWSER);
   const { stderr } = spawn(browser, flags, { stdio: ['ignore', 'ignore', 'pipe'] });
-  const { WebSocket } = await import('ws');
   let said = '';
-  while (!/ws:\S+\s/.test(said)) said += await once(stderr, 'data');
-  stderr.resume();
-  const client = await connect(new WebSocket(said.match(/ws:\S+/)[0], { perMessageDeflate: false }));
+  const address = new Promise((resolve) =>
+    stderr.on('data', (words) => {
+      said += words;
+      if (/ws:\S+\s/.test(said)) resolve(said.match(/ws:\S+/)[0]);
+    }),
+  );
+  const { WebSocket } = await import('ws');
+  const client = await connect(new WebSocket(await address, { perMessageDeflate: false }));
   const attached = once(client, 'Target.attachedToTarget');
   const pages = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'page' }] };
   await client.send('Target.setAutoAttach', pages);
