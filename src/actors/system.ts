@@ -4,6 +4,7 @@ import { type Actor, createActor, type InspectionEvent, toPromise } from 'xstate
 import { awakeNow } from '../core/awake.ts';
 import type { DisplayFacts } from '../core/browser/facts.ts';
 import type { CdpNews } from '../core/cdp-api.ts';
+import { dropOldest } from '../core/drop-oldest.ts';
 import { type Fault, faultOf } from '../core/fault.ts';
 import type { Rules } from '../core/guards/rules.ts';
 import type { Reply } from '../core/reply.ts';
@@ -139,8 +140,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
   }
 
   noteOwner(lane: LaneId, tenant: string): void {
-    const [oldest = ''] = this.#owners.set(lane, tenant).keys();
-    if (this.#owners.size > REMEMBERED_OWNERS) this.#owners.delete(oldest);
+    dropOldest(this.#owners.set(lane, tenant), REMEMBERED_OWNERS);
   }
 
   async countWedged(lanes?: LaneId[]): Promise<number> {

@@ -33,7 +33,7 @@ export interface Work {
   personHasTabs?: boolean;
 }
 
-export interface Listing {
+interface Listing {
   lane: LaneId;
   current?: TabId;
   reply: Reply<(TabInfo & { current: boolean })[]>;

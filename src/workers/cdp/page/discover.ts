@@ -44,10 +44,10 @@ export async function documentOf(world: World): Promise<string> {
   return (await memoryOf(world).document) ?? '';
 }
 
-/** Finds the elements that listen for clicks. */
-export async function discoverListeners(world: World): Promise<void> {
+/** Finds the elements that listen for clicks. Says whether the agent has been told of any meanwhile. */
+export async function discoverListeners(world: World): Promise<boolean> {
   const memory = memoryOf(world);
-  const { listeners: known } = memory;
+  const { listeners: known, noted: before } = memory;
   const objectId = await documentOf(world);
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId,
@@ -62,6 +62,7 @@ export async function discoverListeners(world: World): Promise<void> {
   const note = async () => world.call('noteListeners', ...(await resolveAll(world, fresh)));
   if (fresh.length > 0) memory.noted = Promise.allSettled([memory.noted, note()]).then(alreadyGone);
   await memory.noted;
+  return memory.noted !== before;
 }
 
 /** Asks about the elements that the last look suspected of a closed shadow root. Says whether any has one. */

@@ -27,7 +27,7 @@ export const CALL_GROUP = 'pillion-call';
 const RIDE_MS = 20;
 const TOLD = 'for (const [each, ...given] of told) try { this[each](...given); } catch {}';
 const AT_ONCE = `function (told, name, ...args) { ${TOLD} return name && this[name](...args); }`;
-const AFTER_TASK = `function (told, name, ...args) { ${TOLD} return this.afterTask().then(() => this[name](...args)); }`;
+const AFTER_TASK = `function (told, name, ...args) { ${TOLD} return this.afterTask().then(() => [this[name](...args), this.isStill()]); }`;
 
 let source: string | undefined;
 let lastWorld = 0;
@@ -38,6 +38,8 @@ export class World {
   readonly frame: Frame;
   readonly session: Session;
   readonly contextId: number;
+  /** The last thing asked of it was `callAfterTask`, and by then the step had set nothing going in the document. */
+  still = false;
   readonly #agentId: string | undefined;
   readonly #guard: <Value>(work: Promise<Value>) => Promise<Value>;
   #told: unknown[][] = [];
@@ -78,7 +80,9 @@ export class World {
     name: Name,
     ...args: Arguments<Parameters<Agent[Name]>>
   ): Promise<Awaited<ReturnType<Agent[Name]>>> {
-    return (await this.invoke(name, args, { returnByValue: true, functionDeclaration: AFTER_TASK })).value;
+    const { value } = await this.invoke(name, args, { returnByValue: true, functionDeclaration: AFTER_TASK });
+    this.still = value[1];
+    return value[0] ?? undefined;
   }
 
   /** For an export whose outcome does not matter. It rides with the next call, if that comes soon. */
@@ -102,6 +106,7 @@ export class World {
     args: object,
     how: Partial<Protocol.Runtime.CallFunctionOnRequest>,
   ): Promise<Protocol.Runtime.RemoteObject> {
+    this.still = false;
     const request = {
       objectId: this.#agentId,
       functionDeclaration: AT_ONCE,

@@ -14,17 +14,25 @@ export class Drawing {
   readonly #tab: Pick<Tab, 'targetId' | 'session'>;
   /** A session has one screencast, and a script may want the tab's. */
   #session?: Promise<Session>;
-  #on = false;
+  #wanted = false;
+  #inFront = false;
 
   constructor(connection: Connection, tab: Pick<Tab, 'targetId' | 'session'>) {
     this.#connection = connection;
     this.#tab = tab;
   }
 
-  set(on: boolean): void {
-    this.#on = on;
+  /** `inFront` says that Chrome draws the tab anyway. */
+  set({ wanted = this.#wanted, inFront = this.#inFront }): void {
+    const before = this.#on;
+    [this.#wanted, this.#inFront] = [wanted, inFront];
+    if (this.#on === before) return;
     this.#session ??= this.#connection.attach(this.#tab.targetId);
     this.#session.then((session) => this.#apply(session), alreadyGone);
+  }
+
+  get #on(): boolean {
+    return this.#wanted && !this.#inFront;
   }
 
   #apply(session: Session): void {

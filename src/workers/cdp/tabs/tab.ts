@@ -36,6 +36,7 @@ export class Tab {
   readonly session: Session;
   readonly frames: Frames;
   readonly walls: WallSensor;
+  readonly drawing: Drawing;
   readonly closed: Promise<void>;
   /** A new tab is paused, and drops a navigation that is sent before this settles. */
   resumed?: Promise<void>;
@@ -47,7 +48,6 @@ export class Tab {
   /** A navigation has begun, and has neither committed nor ended. */
   navigating = false;
   crashed = false;
-  readonly #drawing: Drawing;
   #wanted = false;
   #viewers = 0;
   #driven = false;
@@ -66,7 +66,7 @@ export class Tab {
     this.session = session;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
     this.frames = new Frames(connection, session);
-    this.#drawing = new Drawing(connection, this);
+    this.drawing = new Drawing(connection, this);
     this.walls = new WallSensor(this);
     this.#follow();
     if (!adopted) return;
@@ -82,7 +82,7 @@ export class Tab {
     if (this.#driven === enabled) return;
     this.#driven = enabled;
     this.session.send('Emulation.setFocusEmulationEnabled', { enabled }).catch(alreadyGone);
-    this.#drawing.set(enabled);
+    this.drawing.set({ wanted: enabled });
   }
 
   /** Drives the tab for a viewer, even if its lane comes to rest, until the returned function is called. */

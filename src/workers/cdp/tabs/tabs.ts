@@ -161,13 +161,23 @@ export class Tabs extends EventEmitter<Events> {
     this.#requests.follow(tab);
     session.once('gone', () => {
       this.#tabs.delete(tab.id);
+      this.#noteFronts(context);
       this.emit('closed', tab);
     });
+    this.#noteFronts(context);
     const holds: Promise<unknown>[] = [];
     this.emit('opened', tab, (ready) => holds.push(ready));
     const ready = within(HOLD_MS, Promise.allSettled(holds));
     tab.running = ready.then(() => session.send('Runtime.runIfWaitingForDebugger')).catch(alreadyGone);
     tab.resumed = ready.then(() => undefined);
     return tab;
+  }
+
+  /** A jar has a window of its own, and a headless one is never covered. So a jar's only tab is in front. */
+  #noteFronts(context: string | undefined): void {
+    const profile = this.#keeper.page?.info.browserContextId;
+    if (!this.#settings.headless || !profile || context === profile) return;
+    const kin = this.all().filter((tab) => tab.context === context);
+    for (const { drawing } of kin) drawing.set({ inFront: kin.length === 1 });
   }
 }

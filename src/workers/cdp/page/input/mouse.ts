@@ -1,7 +1,7 @@
 import type { Point } from '../agent/act/hit.ts';
 import type { Hand } from './hand.ts';
 
-export type Button = 'left' | 'right';
+type Button = 'left' | 'right';
 
 const BITS = { left: 1, right: 2 };
 

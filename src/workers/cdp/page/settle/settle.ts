@@ -23,6 +23,7 @@ export interface Settling {
 /** Waits until what the step set going is over, or the page is stopped. False if the cap cut that short. */
 export async function settle(watch: Watch, { pace, patient, typed = false }: Settling): Promise<boolean> {
   const { tab } = watch.job.page;
+  if (pace === 'brief' && !patient && nothingStirs(watch)) return true;
   const start = awakeNow();
   const timers = new TimerPatience(typed);
   while (!watch.stopped) {
@@ -49,6 +50,12 @@ export async function settle(watch: Watch, { pace, patient, typed = false }: Set
     }
   }
   return true;
+}
+
+/** A step's own check has said all that a brief settling would ask. */
+function nothingStirs({ job: { page }, busyUntil }: Watch): boolean {
+  const { navigating, frames } = page.tab;
+  return frames.all().length === 1 && !!page.worlds()[0]?.still && !navigating && busyUntil <= awakeNow();
 }
 
 async function outstanding(watch: Watch, deadline: number): Promise<void> {

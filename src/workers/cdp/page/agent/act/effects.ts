@@ -2,7 +2,7 @@ import { timersSet } from '../settle/clock.ts';
 import { survivorOf } from './moment.ts';
 
 /** The signs that a document took notice of some input. */
-export interface Effects {
+interface Effects {
   /** Its content, a field or a scroll position changed. */
   changed: boolean;
   /** The types of event whose last one it cancelled, which is how a page claims one. */

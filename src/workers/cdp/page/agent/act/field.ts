@@ -104,7 +104,7 @@ export function focusForKeys(id: number, typing: boolean): FieldKind | undefined
   return undefined;
 }
 
-export interface TypingState {
+interface TypingState {
   /** The child frame that has the focus. */
   frameId?: string;
   field?: FieldState;

@@ -1,7 +1,7 @@
 import type { Box } from './boxes.ts';
 
 /** A ref, and its box in the picture's own pixels. */
-export interface Mark extends Box {
+interface Mark extends Box {
   ref: string;
 }
 

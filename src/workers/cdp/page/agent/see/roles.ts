@@ -17,7 +17,7 @@ export const PLACES = set(
   'dialog alertdialog form search navigation main banner contentinfo complementary region table grid treegrid tree menu menubar tablist tabpanel toolbar radiogroup group list feed application iframe',
 );
 /** Roles that get a line, but are only read. */
-export const SIGNS = set('heading img alert status progressbar meter columnheader rowheader tooltip cell');
+const SIGNS = set('heading img alert status progressbar meter columnheader rowheader tooltip cell');
 
 const KNOWN = new Set([
   ...CONTROLS,

@@ -67,6 +67,13 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
   return { calm, timers, downloads, changed: seen.content || !before, busy: timers > 0 && isBusy(seen) };
 }
 
+/** Whether the step has changed no node, and begun no animation or download. */
+export function isStill(): boolean {
+  if (!mutations || !before || mutations.content || mutations.reshaped || downloads > 0) return false;
+  const { animations } = before;
+  return runningAnimations(mutations.roots).every((animation) => animations.has(animation) || !isArriving(animation));
+}
+
 /** Waits for the next change, for at most `ms`. */
 export async function awaitChange(ms: number): Promise<void> {
   mutations ??= new Mutations();
