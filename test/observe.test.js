@@ -275,3 +275,20 @@ test("showBrowser reports the person's changes, but not their password", async (
   const elsewhere = (await page.call('showBrowser')).changes;
   expect(elsewhere).toMatch(/^tab t\d+ "" "http:.*\/inner"\npage\ne\d+ textbox "Code"$/);
 });
+
+test('the very next look finds a listener that was added since the last', async () => {
+  const page = await openPage(it, '<div id="later">Later</div>');
+  expect(bodyOf(await page.text('observe'))).toEqual(['"Later"']);
+  await page.evaluate('later.addEventListener("click", () => {})');
+  expect(bodyOf(await page.text('observe'))).toEqual(['clickable "Later"']);
+});
+
+test('what a box holds back is left out, though Chrome would measure it', async () => {
+  const page = await openPage(
+    it,
+    `<div style="content-visibility:hidden;height:90px"><p>A</p><div style="display:contents"><button>B</button></div></div>
+    <div hidden="until-found" style="height:90px"><p><b>C</b></p></div>
+    <details><summary>Shown</summary><span style="display:contents"><button>D</button></span></details>`,
+  );
+  expect(bodyOf(page.report)).toEqual(['button "Shown" collapsed']);
+});

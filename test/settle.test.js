@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { openPage } from './support/pages.js';
-import { sharePillion } from './support/shared.js';
+import { ownPillion, sharePillion } from './support/shared.js';
 
 const late =
   (ms, body, type = 'text/html') =>
@@ -113,16 +113,29 @@ test('a page whose scripts are forbidden settles', async () => {
   expect(await page.act({ do: 'click', selector: 'summary' })).toMatch(/"\nchanges\n.*"Arrived"/s);
 });
 
+// Chrome would give a page out of sight one frame a second.
+const draws = `new Promise((resolve) => {
+  let frames = 0;
+  const draw = () => ((document.body.textContent = ++frames) < 40 ? requestAnimationFrame(draw) : resolve(true));
+  setTimeout(resolve, 20000, false);
+  draw();
+})`;
+
 test('a page out of sight goes on drawing at full speed, also after it has moved to another site', async () => {
   const page = await openPage(shared, '<p>0</p>');
-  // Chrome would give it one frame a second.
-  const draws = `new Promise((resolve) => {
-    let frames = 0;
-    const draw = () => ((document.body.textContent = ++frames) < 40 ? requestAnimationFrame(draw) : resolve(true));
-    setTimeout(resolve, 20000, false);
-    draw();
-  })`;
   expect(await page.evaluate(draws)).toBe(true);
   await page.text('navigate', { url: page.url.replace('127.0.0.1', 'localhost') });
   expect(await page.evaluate(draws)).toBe(true);
+});
+
+test("a headless jar's tabs draw at full speed, alone, behind a popup and after it has closed", async () => {
+  const agent = await ownPillion({ PILLION_DISPLAY: 'headless' }).connect();
+  const lane = await agent.text('openLane', { isolated: true });
+  const evaluate = async (expression, tab) => (await agent.json('evaluate', { lane, tab, expression })).returned;
+  shared.site.pages['/jar'] = '<p>0</p>';
+  const [, tab] = (await agent.text('navigate', { lane, url: shared.site.url('/jar') })).split(' ');
+  for (const before of ['0', 'void (popup = open("/jar"))', 'popup.close()']) {
+    await evaluate(before, tab);
+    expect(await evaluate(draws, tab), before).toBe(true);
+  }
 });
