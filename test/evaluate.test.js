@@ -124,19 +124,32 @@ test('runs once whatever the page has done to its clock', async () => {
   }
 });
 
+/** Stops the page's thread until the response that this gives is ended. It then runs `next`. */
+async function keepBusy(page, next = '') {
+  const held = shared.site.hold('/held');
+  const wait = 'const request = new XMLHttpRequest(); request.open("GET", "/held", false); request.send()';
+  await page.evaluate(`void setTimeout(() => { ${wait}; ${next} })`);
+  return held;
+}
+
 test('what a busy page has kept waiting does not run once the call is given up', async () => {
   const page = await openPage(shared, '<script>runs = 0</script>');
-  const held = shared.site.hold('/held');
-  await page.evaluate(
-    'void setTimeout(() => { const x = new XMLHttpRequest(); x.open("GET", "/held", false); x.send() })',
-  );
-  const [response, cancel] = [await held, new AbortController()];
+  const [response, cancel] = [await keepBusy(page), new AbortController()];
   await failure(
     page.text('evaluate', { expression: '++runs' }, { signal: cancel.signal, onprogress: () => cancel.abort() }),
   );
   // This is answered behind the cancel.
   await page.text('listTabs');
   response.end();
+  expect(await page.evaluate('runs')).toBe(0);
+});
+
+test("a dialog of the page's own that comes before the expression's turn fails the call", async () => {
+  const page = await openPage(shared, '<script>runs = 0</script>');
+  const held = await keepBusy(page, 'alert("Mine")');
+  const call = page.text('evaluate', { expression: '++runs' }, { onprogress: () => held.end() });
+  expect(await failure(call)).toMatchObject({ code: 'DIALOG_OPEN' });
+  await page.act({ do: 'dialog', accept: true });
   expect(await page.evaluate('runs')).toBe(0);
 });
 

@@ -72,6 +72,14 @@ describe('fill', () => {
     expect(await page.refusal(fill('h1', 'x'))).toMatch(/^\[NOT_EDITABLE\] heading "Title"/);
     expect(await page.notes()).toEqual([]);
   });
+
+  test('a field that goes as it gets the focus is a failure, and one that goes with its text is none', async () => {
+    const page = await open(`<input id="a" onfocus="queueMicrotask(() => this.remove())">
+      <input id="b" oninput="note(this.value); this.remove()">`);
+    expect(await page.refusal(fill('#a', 'x'))).toMatch(/^\[STALE_REF\].*nothing was typed/);
+    await page.act(fill('#b', 'y'));
+    expect(await page.notes()).toEqual(['y']);
+  });
 });
 
 describe('keys', () => {

@@ -288,7 +288,28 @@ test('what a box holds back is left out, though Chrome would measure it', async 
     it,
     `<div style="content-visibility:hidden;height:90px"><p>A</p><div style="display:contents"><button>B</button></div></div>
     <div hidden="until-found" style="height:90px"><p><b>C</b></p></div>
-    <details><summary>Shown</summary><span style="display:contents"><button>D</button></span></details>`,
+    <details><summary>Shown</summary><span style="display:contents"><button>D</button>E</span><slot>F</slot></details>
+    <div style="content-visibility:hidden;height:90px"><span style="display:contents">G</span></div>`,
   );
   expect(bodyOf(page.report)).toEqual(['button "Shown" collapsed']);
+});
+
+test('each text node of an element is judged by its own box', async () => {
+  const html = `<div style="width:60px;overflow:hidden;white-space:nowrap"><span id="both"></span></div>
+    <script>both.append('Shown and then some', 'Clipped')</script>`;
+  expect(await see(html)).toEqual(['"Shown and then some"']);
+});
+
+test("a style sheet's words are not marked as hidden for following what is", async () => {
+  const page = await openPage(
+    it,
+    '<style>i::before { content: "Sold out" }</style><p hidden>Unseen</p><div><i></i></div>',
+  );
+  expect(bodyOf(await page.observe({ includeHidden: true }))).toEqual(['"Unseen" hidden', '"Sold out"']);
+});
+
+test('a closed shadow root is found on an element that holds hundreds of others', async () => {
+  const lines = await see(`<div id="app">${'<p>Line</p>'.repeat(400)}</div>
+    <script>app.attachShadow({ mode: 'closed' }).innerHTML = '<button>Tool</button><slot></slot>'</script>`);
+  expect(lines[0]).toBe('button "Tool"');
 });

@@ -4,7 +4,7 @@ import { median } from '../timing.mjs';
 export function figureOf({ metric, work, unit, most, ours, peers, whole, floored }, series) {
   const facts = { metric, work, unit, most };
   // A peer that failed may have been the best.
-  const failed = [ours, ...peers, ...(floored ? ['floor'] : [])].find((name) => series[name].error);
+  const failed = [ours, ...peers].find((name) => series[name].error);
   if (failed) return { ...facts, met: false, flaw: `${failed} failed: ${series[failed].error}` };
 
   const resultOf = (server) => {
@@ -16,7 +16,7 @@ export function figureOf({ metric, work, unit, most, ours, peers, whole, floored
   const ratio = pillion.median / best.median;
   const ever = (trait) => series[ours].samples.some((sample) => sample[trait]);
   const flaw = ever('stale') ? 'stale' : whole && ever('cut') ? 'cut short' : undefined;
-  const bare = floored ? resultOf('floor') : undefined;
+  const bare = floored && !series.floor.error ? resultOf('floor') : undefined;
   const floor = bare && { ...bare, ratio: bare.median / best.median };
   return { ...facts, met: ratio <= most && !flaw, flaw, ratio, pillion, best: best.server, peers: others, floor };
 }

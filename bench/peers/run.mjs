@@ -39,6 +39,7 @@ export async function comparePeers(args) {
     const load = Number(os.loadavg()[0].toFixed(1));
     const series = await measure(metric, servers, site, options.rounds);
     const fresh = targets.map((target) => ({ ...figureOf(target, series), load }));
+    if (series.floor?.error) console.log(`  The floor of ${metric} failed: ${series.floor.error}`);
     for (const figure of fresh) console.log(lineOf(figure));
     misses += fresh.filter(({ met }) => !met).length;
     figures = save(options.out, setting, fresh);

@@ -44,10 +44,10 @@ export async function documentOf(world: World): Promise<string> {
   return (await memoryOf(world).document) ?? '';
 }
 
-/** Finds the elements that listen for clicks. Says whether the agent has been told of any meanwhile. */
-export async function discoverListeners(world: World): Promise<boolean> {
+/** Finds the elements that listen for clicks. */
+export async function discoverListeners(world: World): Promise<void> {
   const memory = memoryOf(world);
-  const { listeners: known, noted: before } = memory;
+  const { listeners: known } = memory;
   const objectId = await documentOf(world);
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId,
@@ -59,10 +59,9 @@ export async function discoverListeners(world: World): Promise<boolean> {
   );
   const fresh = [...new Set(ids)].slice(0, LISTENERS_AT_ONCE);
   for (const id of fresh) known.add(id);
-  const note = async () => world.call('noteListeners', ...(await resolveAll(world, fresh)));
-  if (fresh.length > 0) memory.noted = Promise.allSettled([memory.noted, note()]).then(alreadyGone);
-  await memory.noted;
-  return memory.noted !== before;
+  const noting = fresh.length > 0 && resolveAll(world, fresh).then((nodes) => world.call('noteListeners', ...nodes));
+  memory.noted = Promise.allSettled([memory.noted, noting]).then(() => undefined);
+  await Promise.all([noting, memory.noted]);
 }
 
 /** Asks about the elements that the last look suspected of a closed shadow root. Says whether any has one. */

@@ -4,14 +4,10 @@ import { alreadyGone, within } from '../../../core/within.ts';
 import type { Frame } from '../tabs/frames.ts';
 import { discoverClosedRoots, discoverFrames, discoverListeners } from './discover.ts';
 import type { Page } from './page.ts';
-import type { World } from './world.ts';
 
 /** A frame that is stuck must not keep the rest of the tab from being seen. */
 const FRAME_MS = 5000;
 const MAX_SHADOW_ROUNDS = 10;
-const SMALL_LINES = 100;
-
-const smallDocuments = new WeakSet<World>();
 
 export interface Snapshot {
   lines: Line[];
@@ -28,20 +24,14 @@ export async function takeSnapshot(page: Page, includeHidden = false): Promise<S
 
 async function lookAt(page: Page, frame: Frame, includeHidden: boolean): Promise<Snapshot> {
   const world = await page.world(frame);
-  const children = page.childFrames(frame);
-  const discovered = page.guard(Promise.all([discoverListeners(world), discoverFrames(world, children)]));
-  // A small document is looked at without waiting for that, and again if it brings anything new.
-  const hasty = children.length === 0 && smallDocuments.has(world) ? world.call('snapshot', includeHidden) : undefined;
-  const [[news], first] = await Promise.all([discovered, hasty]);
-  let seen = first && !news ? first : await world.call('snapshot', includeHidden);
+  await page.guard(Promise.all([discoverListeners(world), discoverFrames(world, page.childFrames(frame))]));
+  let seen = await world.call('snapshot', includeHidden);
   // A closed root may hold further ones.
   for (let round = 0; seen.suspects > 0 && round < MAX_SHADOW_ROUNDS && (await discoverClosedRoots(world)); round++) {
     seen = await world.call('snapshot', includeHidden);
   }
 
   const packed: PackedLine[] = JSON.parse(seen.lines);
-  if (packed.length <= SMALL_LINES) smallDocuments.add(world);
-  else smallDocuments.delete(world);
   const inner = new Map<string | undefined, Line[] | undefined>();
   const lookInside = async (id: string | undefined) => {
     const child = page.tab.frames.get(id ?? '');

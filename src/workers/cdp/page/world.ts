@@ -85,7 +85,7 @@ export class World {
     return value[0] ?? undefined;
   }
 
-  /** For an export whose outcome does not matter. It rides with the next call, if that comes soon. */
+  /** For an export whose answer, or failure, need not be heard. It rides with the next call, if that comes soon. */
   tell<Name extends Method>(name: Name, ...args: Parameters<Agent[Name]>): void {
     if (this.#told.push([name, ...args]) === 1)
       setTimeout(() => this.#told.length > 0 && this.invoke(undefined, [], {}).catch(alreadyGone), RIDE_MS);

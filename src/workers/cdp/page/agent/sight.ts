@@ -96,11 +96,9 @@ export function sightWithin(parent: Sight | undefined, element: Element): Sight 
   };
   if (sight.display === 'contents' && parent) {
     const { box, drawn, visible, inView } = parent;
-    const content = mayHoldBack(parent) ? 'auto' : 'visible';
     return Object.assign(sight, {
       box,
       drawn,
-      content,
       visible,
       inView,
       painted: drawn && style.visibility === 'visible',
@@ -121,7 +119,8 @@ function boxOf({ element, parent }: Sight): Area | undefined {
     : undefined;
 }
 
-function mayHoldBack({ content, tag, element }: Sight): boolean {
+function mayHoldBack({ content, tag, element, display, parent }: Sight): boolean {
+  if (display === 'contents' && parent && mayHoldBack(parent)) return true;
   return content !== 'visible' || tag === 'details' || REPLACED.has(tag) || element instanceof SVGElement;
 }
 
@@ -170,21 +169,32 @@ function place(sight: Sight, box: Area): void {
   if (position !== 'static' || (clips && style.transform !== 'none')) sight.absolute = flow;
 }
 
-/** Whether a person can read a text node that lies directly in the sighted element, or else all of that element's text. */
-export function readable(sight: Sight, text: Text | Element): boolean {
-  const { element, style, box, flow, drawn } = sight;
-  if (!drawn) return false;
-  sight.legible ??= !REPLACED.has(sight.tag) && !holdsContentBack(sight) && legible(sight, style);
-  if (!sight.legible) return false;
-  const alone = text === element || (element.childElementCount === 0 && !element.shadowRoot);
-  const roomy = sight.visible && encloses(flow.reach, box) && box.bottom - box.top >= MIN_FONT_PX;
-  if (alone && roomy && style.textIndent === '0px') return true;
+/** Whether a person can read all the text of an element that holds nothing else, with no need to measure it. */
+export function plainlyReadable(sight: Sight): boolean {
+  const { style, box, flow, visible } = sight;
+  const roomy = visible && encloses(flow.reach, box) && box.bottom - box.top >= MIN_FONT_PX;
+  return roomy && showsWords(sight) && style.textIndent === '0px';
+}
+
+/** Whether a person can read a text node that lies directly in the sighted element. */
+export function readable(sight: Sight, text: Text): boolean {
+  const { element, style, flow } = sight;
+  if (!showsWords(sight)) return false;
+  if (element.childElementCount === 0 && !element.shadowRoot && plainlyReadable(sight)) return true;
   const area = boxOfText(text);
   if (shows(area, flow.reach) && (area.bottom - area.top >= MIN_FONT_PX || area.right - area.left >= 50)) return true;
   return area.right === area.left && flow.reach.bottom === Infinity && style.contentVisibility === 'auto';
 }
 
-function holdsContentBack({ element, tag, content }: Sight): boolean {
+function showsWords(sight: Sight): boolean {
+  sight.legible ??= sight.drawn && !holdsWordsBack(sight) && legible(sight, sight.style);
+  return sight.legible;
+}
+
+function holdsWordsBack({ element, tag, content, display, parent }: Sight): boolean {
+  // The words of an element that has no box are its parent's to show.
+  if (REPLACED.has(tag) || (display === 'contents' && tag !== 'summary' && parent && holdsWordsBack(parent)))
+    return true;
   return tag === 'details' ? !element.hasAttribute('open') : content === 'hidden';
 }
 

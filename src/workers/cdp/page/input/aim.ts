@@ -41,7 +41,7 @@ export async function outersOf(hand: Hand, world: World): Promise<Outer[]> {
 export async function withAim(
   hand: Hand,
   { world, id, at }: Spot,
-  evenDisabled: boolean,
+  purpose: 'press' | 'point',
   attempt: (aimed: Aimed) => Promise<Obstacle | undefined>,
 ): Promise<void> {
   const outers = await outersOf(hand, world);
@@ -49,8 +49,9 @@ export async function withAim(
   let scrolls = 0;
   let align: ScrollLogicalPosition | undefined;
   let withdrawn = false;
-  // What is aimed at in order to be pressed gets its guard in the same message.
-  const token = evenDisabled || outers.length > 0 ? undefined : hand.token(world);
+  const evenDisabled = purpose === 'point';
+  // The guard goes up in the same message. It can fail only for a stale ref, which the aiming then refuses.
+  const token = purpose === 'press' && outers.length === 0 ? hand.token(world) : undefined;
   for (let round = 0; ; round++) {
     const waited = awakeNow() - started;
     if (token) world.tell('armPointer', token, { id, anyPart: !!at });
@@ -90,7 +91,7 @@ export async function withAim(
 /** A point that hits the target, for input that needs no guard. */
 export async function pointOn(hand: Hand, spot: Spot): Promise<Point> {
   let found = { x: 0, y: 0 };
-  await withAim(hand, spot, true, async ({ point }) => {
+  await withAim(hand, spot, 'point', async ({ point }) => {
     found = point;
     return undefined;
   });

@@ -27,7 +27,7 @@ export async function drag(hand: Hand, source: Spot, { to, dx = 0, dy = 0 }: Ste
   const { world } = source;
   const worlds = [...new Set([world, goal?.world ?? world])];
   const carrier = await Carrier.create(hand);
-  await withAim(hand, source, false, async (aimed) => {
+  await withAim(hand, source, 'press', async (aimed) => {
     const disarm = await arm(hand, source, aimed);
     await arrive(hand, source, aimed.point);
     // A drag that ends where it began is a click, and one that ends on a field can put text in it.

@@ -5,6 +5,7 @@ import { count, quote } from '../../../../core/text.ts';
 import type { FieldState } from '../agent/act/field.ts';
 import { notePassword } from '../note-passwords.ts';
 import type { Target } from '../target.ts';
+import type { World } from '../world.ts';
 import { ECHO_MS, holds, type Recheck, TRY_OTHER } from './echo.ts';
 import type { Asking, Hand } from './hand.ts';
 import { awaitFocus, liftKey, strike } from './keyboard.ts';
@@ -67,7 +68,7 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
     }
     now = await outcome();
   }
-  if (!now) return undefined;
+  if (!now) return kind === 'picker' || kind === 'stepper' ? undefined : requireLanded(world, token, before);
   if (took(now)) {
     return async () => {
       const later = await read();
@@ -90,6 +91,13 @@ export async function fill(hand: Hand, { world, id: targetId }: Target, text: st
   throw new PillionError(
     blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${holds(now)}`, next),
   );
+}
+
+/** A field may go because it has had its text, or before it could get it. */
+async function requireLanded(world: World, token: number, { label }: FieldState): Promise<undefined> {
+  if ((await world.call('disarmInput', token)).landed > 0) return undefined;
+  const next = 'observe the page, and fill what has taken its place';
+  throw new PillionError(fault('STALE_REF', `${label} went as it got the focus, and nothing was typed`, next));
 }
 
 /** Walks a slider that the page draws itself towards a number, until it is there, past it or stuck. */

@@ -22,7 +22,7 @@ const ELUSIVE: Obstacle = {
 
 export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: Modifier[] = []): Promise<void> {
   const modifiers = bitsOf(held);
-  return withAim(hand, spot, false, async (aimed) => {
+  return withAim(hand, spot, 'press', async (aimed) => {
     const { point } = aimed;
     const disarm = await arm(hand, spot, aimed);
     // Chrome holds a lone move until the next frame, and a press behind it sends both on at once. That is safe only
@@ -50,7 +50,7 @@ export function hover(hand: Hand, spot: Spot, held: Modifier[]): Promise<void> {
       () => undefined,
     );
   let followed = !!spot.at;
-  return withAim(hand, spot, true, async (aimed) => {
+  return withAim(hand, spot, 'point', async (aimed) => {
     const [disarm, before] = await Promise.all([arm(hand, spot, aimed), place()]);
     const arrived = await arrive(hand, spot, aimed.point, bitsOf(held));
     const [, after] = await Promise.all([disarm(), place()]);

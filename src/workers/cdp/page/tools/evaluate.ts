@@ -35,10 +35,16 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
           ...how,
         })
       : session.send('Runtime.evaluate', { expression: guard(program(body, !!sideEffects)), ...how });
+  // This tells a dialog that the expression opened from one that came before its turn.
+  let reached = false;
+  session.relay('Runtime.evaluate', { expression: '0' }, () => {
+    reached = true;
+  });
   try {
-    // A busy page would keep the expression, and run it after the call had been given up.
+    // A busy page would run the expression after the call had been given up. So a late one does nothing, and is sent again.
     let answer = await watchLoop(job, session, run(unlessLate));
-    if (answer.result.value === LATE) {
+    // The side effect may have been that of the page's own clock.
+    if (answer.result.value === LATE || (sideEffects && answer.exceptionDetails)) {
       signal.throwIfAborted();
       answer = await watchLoop(
         job,
@@ -50,7 +56,7 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
     if (sideEffects && answer.exceptionDetails) throw new PillionError(sideEffects);
     return { head: [], json: jsonOf(answer), notices: lane.takeNotices() };
   } catch (error) {
-    if (faultOf(error).code !== 'DIALOG_OPEN') throw explain(job, error);
+    if (faultOf(error).code !== 'DIALOG_OPEN' || !reached) throw explain(job, error);
     return { head: [], json: 'null', dialog: page.tab.dialog, notices: lane.takeNotices() };
   }
 }

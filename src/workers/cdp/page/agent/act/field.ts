@@ -66,7 +66,7 @@ export function fieldState(id: number, targetId: number): FieldState | undefined
 function holdFocus(token: number, field: Element): void {
   const { own, on } = startGuard(token);
   on(['keydown', 'keypress', 'beforeinput', 'textInput'], (event) => {
-    if (hasFocus(field)) return;
+    if (hasFocus(field)) return void own.verdict.landed++;
     own.verdict.blocked ??= { fault: focusLost(field) };
     block(event);
   });

@@ -9,7 +9,7 @@ import { survivorOf } from './moment.ts';
 // The page may change between aiming and sending, so each event is judged as it arrives, ahead of its listeners.
 
 export interface Verdict {
-  /** How many presses reached the element. */
+  /** How many presses, keys or texts reached the element. */
   landed: number;
   /** Why one was kept from the page. */
   blocked?: Obstacle;

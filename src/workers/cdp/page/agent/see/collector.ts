@@ -6,7 +6,7 @@ import { type Seen, seen } from './seen.ts';
 /** A longer text is spread over several lines, so that any one fits a report. */
 const MAX_TEXT = 1500;
 
-/** Text that needs no more than trimming. */
+/** Text without any of these needs no more than trimming. */
 const UNTIDY = /[^ -~\u00a1-\u167f]| {2}/;
 
 /** The lines found so far, and the run of inline text that is still growing at their end. */
@@ -40,6 +40,7 @@ export class Collector {
     for (const part of ['::before', '::after'] as const) {
       const words = generated(element, part);
       if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(words) || !legible(sight, getComputedStyle(element, part))) continue;
+      if (this.#hidden) this.flush();
       this.#owner ??= sight;
       this.#text += words;
       this.#inView ||= sight.inView;
@@ -56,7 +57,7 @@ export class Collector {
     else if (text) this.#add(owner, text);
     this.#text = '';
     this.#owner = undefined;
-    this.#inView = this.#keepsLines = false;
+    this.#inView = this.#keepsLines = this.#hidden = false;
     return this.nodes.length;
   }
 

@@ -15,8 +15,8 @@ const ASKED_ANYWAY = 300;
 const cleared = new WeakMap<Element, number>();
 let suspects: Element[] = [];
 
-/** `worded` says that it is known to hold text. */
-export function suspect({ element, tag, box }: Sight, worded = false): void {
+/** `text` is all that it holds, if that is known. */
+export function suspect({ element, tag, box }: Sight, text?: string): void {
   const custom = tag.includes('-');
   if (!(custom || BUILT_IN_HOSTS.has(tag)) || shadowOf(element)) return;
   const size = (box.right - box.left) * (box.bottom - box.top) + (custom && element.matches(':defined') ? 0.5 : 0);
@@ -24,7 +24,7 @@ export function suspect({ element, tag, box }: Sight, worded = false): void {
   if (before === size) return;
   cleared.set(element, size);
   const likely =
-    custom || (size > 0 && !worded && !element.firstElementChild?.checkVisibility() && !element.textContent.trim());
+    custom || (size > 0 && !element.firstElementChild?.checkVisibility() && !(text ?? element.textContent).trim());
   if (likely || (before === undefined && suspects.length < ASKED_ANYWAY)) suspects.push(element);
 }
 

@@ -1,5 +1,5 @@
 import { areasOf } from '../image-map.ts';
-import { readable, type Sight, sightWithin } from '../sight.ts';
+import { plainlyReadable, readable, type Sight, sightWithin } from '../sight.ts';
 import { standInFor } from '../stand-in.ts';
 import { childrenOf, holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
 import { holdsLikeItems } from './alike.ts';
@@ -38,6 +38,8 @@ const LEAVES = new Set([
   'object',
 ]);
 
+const WORDED = /\S/;
+
 interface Options {
   includeHidden: boolean;
   onShadowRoot(root: ShadowRoot): void;
@@ -46,7 +48,6 @@ interface Options {
 /** Everything in the document that a person can see, in the order in which it is drawn. */
 export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
   const out = new Collector();
-  let texts = 0;
 
   function enter(element: Element, parent: Sight | undefined, outerCursor: string) {
     const tag = element.localName;
@@ -64,38 +65,34 @@ export function walk({ includeHidden, onShadowRoot }: Options): Seen[] {
     // Plain inline content joins the text around it.
     const apart = shape !== undefined || (sight.display !== 'inline' && sight.display !== 'contents');
     const start = apart ? out.flush() : 0;
-    const textsBefore = texts;
-    if (!LEAVES.has(tag)) {
+    const only = !LEAVES.has(tag) && holdsOnlyText(element) ? element.textContent : undefined;
+    if (sight.drawn) suspect(sight, only);
+    if (only === '') {
+      if (sight.visible && !CONTROLS.has(role)) out.generated(sight);
+    } else if (only && WORDED.test(only) && plainlyReadable(sight)) out.text(only, element, sight, false);
+    else if (!LEAVES.has(tag)) {
       const forEach = ownCursor === 'pointer' && !CONTROLS.has(role) && holdsLikeItems(element, false);
-      enterContent(sight, role, forEach ? '' : cursor);
+      enterChildren(sight, forEach ? '' : cursor);
     }
-    if (sight.drawn) suspect(sight, texts > textsBefore);
     if (apart) out.flush();
     if (shape) for (const node of shape(out.nodes.splice(start))) out.nodes.push(node);
     if (tag === 'img' && sight.visible && element.hasAttribute('usemap')) linksOver(sight, out);
   }
 
-  function enterContent(sight: Sight, role: string, cursor: string) {
-    const { element } = sight;
-    if (holdsOnlyText(element)) {
-      const data = element.textContent;
-      if (data) meet(data, element, sight);
-      else if (sight.visible && !CONTROLS.has(role)) out.generated(sight);
-      return;
-    }
-    const root = shadowOf(element);
+  function enterChildren(sight: Sight, cursor: string) {
+    const root = shadowOf(sight.element);
     if (root) onShadowRoot(root);
-    for (const child of childrenOf(element)) {
+    for (const child of childrenOf(sight.element)) {
       if (isElement(child)) enter(child, sight, cursor);
-      else if (isText(child)) meet(child.data, child, sight);
+      else if (isText(child)) meet(child, sight);
     }
   }
 
-  function meet(data: string, node: Text | Element, sight: Sight) {
-    if (!/\S/.test(data)) return out.space();
-    const shown = readable(sight, node);
-    if (shown) texts++;
-    if (shown || includeHidden) out.text(data, node, sight, !shown);
+  function meet(text: Text, sight: Sight) {
+    const { data } = text;
+    if (!WORDED.test(data)) return out.space();
+    const shown = readable(sight, text);
+    if (shown || includeHidden) out.text(data, text, sight, !shown);
   }
 
   if (document.documentElement) enter(document.documentElement, undefined, '');
