@@ -105,6 +105,20 @@ describe('clicking', () => {
     expect(await page.evaluate('frames.length')).toBe(0);
   });
 
+  test('works on what a frame gains later, or is given by the page around it', async () => {
+    const page = await open('<input id="moved" aria-label="Moved" value="old"><iframe srcdoc="<p>Frame</p>"></iframe>');
+    await page.evaluate(`const { body } = frames[0].document;
+      body.insertAdjacentHTML('beforeend', '<button onclick="this.textContent = 1 + 1">New</button>');
+      body.append(moved)`);
+    const report = await page.observe();
+    expect(report).toContain('textbox "Moved" value="old"');
+    const steps = [
+      { do: 'fill', ref: refOf(report, 'textbox'), text: 'new' },
+      { do: 'click', ref: refOf(report, 'button', 'New') },
+    ];
+    expect(await page.act(...steps)).toMatch(/button "2".*value="new"/s);
+  });
+
   test('works in a frame that runs no scripts', async () => {
     const page = await open(`<iframe sandbox srcdoc="<input type=checkbox aria-label=Agree>"></iframe>`);
     await expect.poll(page.observe).toContain('Agree');

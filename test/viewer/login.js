@@ -207,6 +207,8 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     // A hand moves until the page answers, and then lets go.
     let step = 0;
     await expect.poll(() => mouse.move(x + (step++ % 9), y, { steps: 2 }).then(() => rig.told)).toContain('over');
+    // Chrome judges a drop by the answer that it had at the last move.
+    await mouse.move(x - 5, y, { steps: 2 });
     await mouse.up();
     await lastTold().toBe('card');
   });

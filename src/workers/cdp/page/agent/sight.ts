@@ -1,6 +1,6 @@
 import { Camouflage, type Colour } from './camouflage.ts';
 import { opacityOf, turnedAway } from './masks.ts';
-import { parentOf } from './tree.ts';
+import { naturalise, parentOf } from './tree.ts';
 
 interface Area {
   left: number;
@@ -70,6 +70,8 @@ export function sightOf(element: Element): Sight {
 
 export function sightWithin(parent: Sight | undefined, element: Element): Sight {
   const look = parent?.look ?? { page: wholePage(), camouflage: new Camouflage() };
+  // The page may have moved it here from another frame.
+  if (!(element instanceof Node)) naturalise(element);
   const style = getComputedStyle(element);
   // Every sight has all the fields, in one order: the walk is much faster over objects of a single shape.
   const sight: Sight = {

@@ -51,6 +51,16 @@ export function queryAll(selector: string, root: Document | ShadowRoot = documen
   return [...root.querySelectorAll(selector), ...roots.flatMap((inner) => queryAll(selector, inner))];
 }
 
+/**
+ * Frames of one origin share a node's object, which is of the classes of whichever met it first. This gives it those of
+ * the frame that it is in, so that `instanceof` holds there.
+ */
+export function naturalise(node: Node): void {
+  const classes = node.ownerDocument?.defaultView as Record<string, typeof Node | undefined> | null | undefined;
+  const own = classes?.[Object.getPrototypeOf(node).constructor.name];
+  if (own && !(node instanceof own)) Object.setPrototypeOf(node, own.prototype);
+}
+
 export function isElement(node: Node): node is Element {
   // A form's field named `nodeType` takes that property's place.
   return node.nodeType === 1 || node instanceof HTMLFormElement;

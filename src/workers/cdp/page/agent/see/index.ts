@@ -1,7 +1,7 @@
 import { HAS_REF, IN_VIEW, ITEM, MODAL, type PackedLine } from '../../../../../core/page/line.ts';
 import { frameIdOf } from '../frames.ts';
 import { refuse } from '../refusal.ts';
-import { addClosedRoot, queryAll } from '../tree.ts';
+import { addClosedRoot, naturalise, queryAll } from '../tree.ts';
 import { countSuspects, listening } from './discovery.ts';
 import { forgetTouches, identify, presentElement } from './identity.ts';
 import { prune } from './prune.ts';
@@ -124,7 +124,9 @@ export function noteClosedRoots(...roots: ShadowRoot[]): void {
   roots.forEach(addClosedRoot);
 }
 
+/** Some may be of the frames inside this one. */
 export function noteListeners(...nodes: Node[]): void {
+  nodes.forEach(naturalise);
   for (const node of nodes) if (node instanceof Element) listening.add(node);
 }
 
