@@ -128,14 +128,16 @@ test('a page out of sight goes on drawing at full speed, also after it has moved
   expect(await page.evaluate(draws)).toBe(true);
 });
 
-test("a headless jar's tabs draw at full speed, alone, behind a popup and after it has closed", async () => {
+test('a headless tab draws at full speed, alone, behind a popup and after it has closed, in any jar', async () => {
   const agent = await ownPillion({ PILLION_DISPLAY: 'headless' }).connect();
-  const lane = await agent.text('openLane', { isolated: true });
-  const evaluate = async (expression, tab) => (await agent.json('evaluate', { lane, tab, expression })).returned;
   shared.site.pages['/jar'] = '<p>0</p>';
-  const [, tab] = (await agent.text('navigate', { lane, url: shared.site.url('/jar') })).split(' ');
-  for (const before of ['0', 'void (popup = open("/jar"))', 'popup.close()']) {
-    await evaluate(before, tab);
-    expect(await evaluate(draws, tab), before).toBe(true);
+  for (const isolated of [false, true]) {
+    const lane = await agent.text('openLane', { isolated });
+    const evaluate = async (expression, tab) => (await agent.json('evaluate', { lane, tab, expression })).returned;
+    const [, tab] = (await agent.text('navigate', { lane, url: shared.site.url('/jar') })).split(' ');
+    for (const before of ['0', 'void (popup = open("/jar"))', 'popup.close()']) {
+      await evaluate(before, tab);
+      expect(await evaluate(draws, tab), before).toBe(true);
+    }
   }
 });

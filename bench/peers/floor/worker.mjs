@@ -26,6 +26,8 @@ async function launch() {
   const send = (method, params) => client.send(method, params, sessionId);
   send('Page.enable');
   send('Emulation.setDeviceMetricsOverride', JSON.parse(process.env.FLOOR_VIEWPORT));
+  // The blank page that Chrome starts with would otherwise cut across the first navigation.
+  await send('Runtime.evaluate', { expression: '0' });
   return { send, loaded: () => once(client, 'Page.loadEventFired') };
 }
 

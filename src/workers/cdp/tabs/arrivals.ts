@@ -56,10 +56,10 @@ export class Arrivals {
     });
   }
 
-  async create(browserContextId?: string): Promise<Arrival> {
+  async create(browserContextId?: string, background = true): Promise<Arrival> {
     this.#asking++;
     try {
-      const { targetId } = await createPage(this.#connection.root, this.#settings, browserContextId);
+      const { targetId } = await createPage(this.#connection.root, this.#settings, browserContextId, background);
       if (!this.#takesAll) await this.#attach(targetId);
       const arrival = this.#unclaimed.get(targetId);
       if (!arrival) throw new Error('the new tab closed as it opened');

@@ -31,6 +31,8 @@ export class Tabs extends EventEmitter<Events> {
   readonly #arrivals: Arrivals;
   readonly #manners: Manners;
   readonly #keeper: Keeper;
+  /** The target that was opened in front of the profile's window, until any other joins it there. */
+  #leader?: string;
 
   constructor(connection: Connection, settings: CdpSettings) {
     super();
@@ -105,7 +107,10 @@ export class Tabs extends EventEmitter<Events> {
     if (refusal && lane !== ORPHAN) throw new PillionError(refusal);
     this.#opening.push(lane);
     try {
-      const arrival = await this.#arrivals.create(browserContextId);
+      // With no other tab, and no window that anyone sees, the front is free. It is the cheapest place to be drawn.
+      const leads = this.#settings.headless && !browserContextId && this.#tabs.size + this.#opening.length === 1;
+      const arrival = await this.#arrivals.create(browserContextId, !leads);
+      if (leads) this.#leader = arrival.info.targetId;
       if (browserContextId || this.#manners.windowForEachTab)
         await fitWindow(this.#connection, this.#settings, arrival);
       return this.#add(arrival, lane);
@@ -173,11 +178,14 @@ export class Tabs extends EventEmitter<Events> {
     return tab;
   }
 
-  /** A jar has a window of its own, and a headless one is never covered. So a jar's only tab is in front. */
+  /** A headless window is never covered, and each jar has its own. So a jar's only tab is in front, as the leader is. */
   #noteFronts(context: string | undefined): void {
     const profile = this.#keeper.page?.info.browserContextId;
-    if (!this.#settings.headless || !profile || context === profile) return;
+    if (!this.#settings.headless) return;
     const kin = this.all().filter((tab) => tab.context === context);
-    for (const { drawing } of kin) drawing.set({ inFront: kin.length === 1 });
+    const inJar = !!profile && context !== profile;
+    if (!inJar && kin.length > 1) this.#leader = undefined;
+    for (const { drawing, targetId } of kin)
+      drawing.set({ inFront: inJar ? kin.length === 1 : targetId === this.#leader });
   }
 }

@@ -3,10 +3,15 @@ import { mannersIn } from '../../../core/browser/manners.ts';
 import type { CdpSettings } from '../../../core/cdp-api.ts';
 import type { Session } from '../connection/session.ts';
 
-/** Opens a blank page behind the others, so that it takes neither the person's view nor their keys. */
-export function createPage(root: Session, { source, display, screen }: CdpSettings, browserContextId?: string) {
+/** Opens a blank page. Behind the others, it takes neither the person's view nor their keys. */
+export function createPage(
+  root: Session,
+  { source, display, screen }: CdpSettings,
+  browserContextId?: string,
+  background = true,
+) {
   const newWindow = mannersIn(source).windowForEachTab || undefined;
-  const page = { url: 'about:blank', background: true, browserContextId, newWindow };
+  const page = { url: 'about:blank', background, browserContextId, newWindow };
   const plainly = () => root.send('Target.createTarget', page);
   if (display !== 'desktop') return plainly();
   const window = { left: PANEL.width, top: 0, ...screen, windowState: 'minimized' } as const;
