@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { tableOf } from '../bench/peers/table.mjs';
 import { machineDiagrams } from '../scripts/machine-diagrams.mjs';
 import { REFERENCE_FILES, toolReference } from '../scripts/tool-reference.mjs';
 import { root } from './support/pillion.js';
@@ -49,6 +50,14 @@ test.for([
   const listed = found(found(read('docs/tools.md'), /^\|([^|]+)/gm).join(), /`(\w+)`/g);
   expect(names).toContain(sample);
   expect(names.filter((name) => !listed.includes(name))).toEqual([]);
+});
+
+test('the figures against the peers are those of the recorded run', () => {
+  const { figures } = JSON.parse(read('docs/peers.json'));
+  expect(read('docs/performance.md'), 'paste the table that the benchmark prints').toContain(tableOf(figures));
+  const headlines = found(read('README.md'), /\| ([\d,]+)(?: ms| MB)? (?=\|)/g);
+  expect(headlines).not.toEqual([]);
+  expect(headlines.filter((figure) => !new RegExp(`[ *]${figure} (ms|MB|tokens)`).test(tableOf(figures)))).toEqual([]);
 });
 
 test('no link is dead', () => {
