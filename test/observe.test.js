@@ -313,3 +313,8 @@ test('a closed shadow root is found on an element that holds hundreds of others'
     <script>app.attachShadow({ mode: 'closed' }).innerHTML = '<button>Tool</button><slot></slot>'</script>`);
   expect(lines[0]).toBe('button "Tool"');
 });
+
+test("a frame of another origin in the page's own process may have listeners", async () => {
+  const html = `<iframe src="data:text/html,<div onclick=0>Inside</div>"></iframe>`;
+  expect(await see(html)).toEqual(['iframe', ' clickable "Inside"']);
+});

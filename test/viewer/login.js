@@ -44,9 +44,9 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     const { page } = viewer;
     await viewer.click(YELLOW);
     if (vnc) {
-      // The list is Chrome's own, and in the picture.
-      await page.keyboard.type('J\n');
-      return lastTold().toBe('Japan');
+      // The list is Chrome's own, and drops keys while it opens. Nothing says when it has, and typing again does no harm.
+      const typed = () => page.keyboard.type('J\n').then(() => rig.told);
+      return expect.poll(typed, { interval: 500 }).toContain('Japan');
     }
     await viewer.question.waitFor();
     expect(await page.getByRole('option').allTextContents()).toEqual(['Chile', 'Narnia', 'Japan', 'Nepal']);

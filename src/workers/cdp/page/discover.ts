@@ -92,8 +92,8 @@ export async function discoverFrames(world: World, children: Frame[]): Promise<v
   await Promise.all(children.filter(({ id }) => !known.has(id)).map((frame) => tie(frame).catch(alreadyGone)));
 }
 
-/** Nodes of other frames cannot be resolved here, and are left out. */
+/** Nodes of another origin's frames cannot be resolved here, and are left out. */
 async function resolveAll(world: World, ids: number[]): Promise<Handle[]> {
   const handles = await Promise.all(ids.map((id) => world.resolve(id).catch(alreadyGone)));
-  return handles.flatMap((handle) => handle ?? []);
+  return handles.flatMap((handle) => (handle?.objectId ? handle : []));
 }
