@@ -314,7 +314,7 @@ test('a closed shadow root is found on an element that holds hundreds of others'
   expect(lines[0]).toBe('button "Tool"');
 });
 
-test("a frame of another origin in the page's own process may have listeners", async () => {
-  const html = `<iframe src="data:text/html,<div onclick=0>Inside</div>"></iframe>`;
-  expect(await see(html)).toEqual(['iframe', ' clickable "Inside"']);
+test("a frame that shows Chrome's error page, whose listeners cannot be reached, does not stop a report", async () => {
+  it.site.pages['/cut'] = (_, response) => response.destroy();
+  expect(await see('<p>Around</p><iframe src="/cut"></iframe>')).toContain('"Around"');
 });

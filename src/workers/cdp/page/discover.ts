@@ -92,7 +92,7 @@ export async function discoverFrames(world: World, children: Frame[]): Promise<v
   await Promise.all(children.filter(({ id }) => !known.has(id)).map((frame) => tie(frame).catch(alreadyGone)));
 }
 
-/** Nodes of another origin's frames cannot be resolved here, and are left out. */
+/** Some nodes of other frames, such as an error page's, cannot be resolved here, and are left out. */
 async function resolveAll(world: World, ids: number[]): Promise<Handle[]> {
   const handles = await Promise.all(ids.map((id) => world.resolve(id).catch(alreadyGone)));
   return handles.flatMap((handle) => (handle?.objectId ? handle : []));
