@@ -233,7 +233,9 @@ describe('--confirm', () => {
     const go = (url) => lane.text('navigate', { url });
     const start = home.url(`/#${other.url('/there')}`);
     const viewer = await asked(lane, go(start));
-    expect([viewer.question, home.log]).toEqual([expect.stringContaining(home.origin), []]);
+    expect(viewer.question).toContain(home.origin);
+    // An earlier test's page may still be calling the site.
+    expect(home.log.filter((line) => line !== 'GET /armed')).toEqual([]);
     await viewer.answer('Done');
     await go(start);
     expect(await codeOf(go(home.url(`/to?status=302&url=${other.url()}`)))).toBe('CONFIRMATION_PENDING');

@@ -122,7 +122,8 @@ describe('a script', () => {
       it.site.pages['/slow'] = (_, response) => resolve(response);
     });
     const failed = await failure(
-      lane.script(`await page.evaluate(() => { location = '/slow' }); throw new Error('typo')`),
+      lane.script(`await Promise.all([page.waitForRequest('**/slow'), page.evaluate(() => { location = '/slow' })]);
+        throw new Error('typo')`),
     );
     expect(failed.notices).toEqual([expect.stringContaining('still waiting')]);
     (await slow).writeHead(200, { 'content-type': 'text/html' }).end('<title>Arrived</title>');

@@ -150,7 +150,8 @@ test('pictures come from Chrome only while a viewer is connected', async () => {
   await costOfFilm();
   const { stdout } = await pillion.cli('show');
   onTestFinished(() => pillion.cli('hide'));
-  const unwatched = await costOfFilm();
+  // Anything else that the supervisor reads meanwhile counts too, and only a film would count every time.
+  const unwatched = Math.min(await costOfFilm(), await costOfFilm(), await costOfFilm());
   const line = await dial(`${stdout}socket?device=narrow`);
   await expect.poll(() => line.frames.length).toBe(1);
   const picture = line.frames[0].length;
