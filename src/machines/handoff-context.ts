@@ -6,7 +6,7 @@ import type { Reply } from '../core/reply.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
 /** What the agent asked for. */
-interface Terms {
+export interface Terms {
   /** `undefined` opens a new tab. */
   tab?: TabId;
   reason?: string;
@@ -19,7 +19,7 @@ interface Terms {
 }
 
 /** A call that waits for the handoff to end. */
-interface Wait {
+export interface Wait {
   waitMs: number;
   reply: Reply<HandoffReport>;
 }

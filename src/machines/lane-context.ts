@@ -1,12 +1,12 @@
 import type { Call, CallResult, Outcome } from '../core/call.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { JarSpec, Rules } from '../core/guards/rules.ts';
-import type { Ending, HandoffReport, Until, ViewerEvent } from '../core/handoff.ts';
+import type { Ending, ViewerEvent } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
-import type { Confirm, HandoffNews } from './handoff-context.ts';
+import type { Confirm, HandoffNews, Terms, Wait } from './handoff-context.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
 
@@ -61,18 +61,7 @@ export type LaneRequest =
   | { type: 'ask.listTabs'; reply: Reply<(TabInfo & { current: boolean })[]> }
   | { type: 'ask.closeTabs'; tabs?: string[]; reply: Reply<{ closed: number; skipped: number }> }
   | { type: 'ask.destroy'; reply: Reply<{ closed: number }> }
-  | {
-      type: 'ask.show';
-      tab?: string;
-      reason?: string;
-      until: Until;
-      notifyHuman?: boolean;
-      guarded?: boolean;
-      withheld?: boolean;
-      waitMs: number;
-      ttlMinutes?: number;
-      reply: Reply<HandoffReport>;
-    };
+  | ({ type: 'ask.show'; ttlMinutes?: number } & Terms & Wait);
 
 export type LaneEvent =
   | LaneRequest

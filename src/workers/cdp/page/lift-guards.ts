@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../connection/session.ts';
+import { isolatedWorldOf } from '../tabs/isolated-world.ts';
 
 // A step guards its document against input that goes astray. If the connection is lost meanwhile, the guard stays, in
 // a world that no later session can enter, and would keep clicks and keys from the page. An event still reaches it.
@@ -16,14 +17,9 @@ export async function liftGuards(session: Session): Promise<void> {
     ...childFrames.flatMap(idsIn),
   ];
   const lift = async (frameId: string) => {
-    const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
-      frameId,
-      worldName: 'pillion',
-    });
-    await session.send('Runtime.evaluate', {
-      expression: `dispatchEvent(new Event(${liftingEventOf(frameId)}))`,
-      contextId,
-    });
+    const contextId = await isolatedWorldOf({ id: frameId, session });
+    const expression = `dispatchEvent(new Event(${liftingEventOf(frameId)}))`;
+    await session.send('Runtime.evaluate', { expression, contextId });
   };
   const { frameTree } = await session.send('Page.getFrameTree');
   await Promise.allSettled([...idsIn(frameTree).map(lift), ...[...session.children].map(liftGuards)]);

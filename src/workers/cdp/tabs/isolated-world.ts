@@ -1,9 +1,11 @@
 import type { Frame } from './frames.ts';
 
-const asked = new WeakMap<Frame, Promise<number>>();
+const asked = new WeakMap<Place, Promise<number>>();
+
+type Place = Pick<Frame, 'id' | 'session'>;
 
 /** The id of Pillion's context in a document. It shares the page's DOM, and the page cannot see it. */
-export function isolatedWorldOf(frame: Frame): Promise<number> {
+export function isolatedWorldOf(frame: Place): Promise<number> {
   const known = asked.get(frame);
   if (known) return known;
   const made = frame.session

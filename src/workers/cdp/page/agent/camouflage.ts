@@ -65,8 +65,8 @@ export class Camouflage {
 
   #colour(css: string): Colour | undefined {
     if (css === CLEAR) return NO_COLOUR;
-    const known = this.#colours.get(css);
-    return known ?? this.#colours.set(css, parseColour(css)).get(css);
+    if (!this.#colours.has(css)) this.#colours.set(css, parseColour(css));
+    return this.#colours.get(css);
   }
 }
 

@@ -10,15 +10,6 @@ export function program(body: string, withoutEffects: boolean, element = 'void 0
   return `(${runner})(${kind}() => {${body}\n}, ${element})`;
 }
 
-export const LATE = 'late';
-const LATE_MS = 100;
-
-/** The same, but it gives `LATE` and runs nothing unless the page's clock shows that it was sent just now. */
-export function unlessLate(code: string): string {
-  const prompt = `(() => { try { const ms = Date.now() - ${Date.now()}; return ms * ms < ${LATE_MS ** 2}; } catch {} })()`;
-  return `(${prompt} ? ${code} : '${LATE}')`;
-}
-
 // These two run in the page from their text, as `conclude` does.
 
 function called(value: unknown, element?: unknown): unknown {

@@ -3,9 +3,10 @@ import { fault, faultOf, messageOf, PillionError } from '../../../../core/fault.
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../../core/script/result-limit.ts';
 import { quote } from '../../../../core/text.ts';
+import { alreadyGone } from '../../../../core/within.ts';
 import { CdpError } from '../../connection/session.ts';
 import type { Conclusion } from '../evaluate/conclude.ts';
-import { LATE, program, unlessLate } from '../evaluate/program.ts';
+import { program } from '../evaluate/program.ts';
 import { watchLoop } from '../evaluate/watch-loop.ts';
 import type { Job } from '../job.ts';
 import { requireDocument } from '../require-document.ts';
@@ -27,36 +28,23 @@ export async function evaluate(job: Job, { expression, ref }: PageArguments['eva
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const objectId = target && (await page.guard(inMainWorld(target)));
   const { session } = target?.world ?? page.tab;
-  const run = (guard: (code: string) => string) =>
-    objectId
-      ? session.send('Runtime.callFunctionOn', {
-          objectId,
-          functionDeclaration: `function () { return ${guard(program(body, !!sideEffects, 'this'))}; }`,
-          ...how,
-        })
-      : session.send('Runtime.evaluate', { expression: guard(program(body, !!sideEffects)), ...how });
-  // This tells a dialog that the expression opened from one that came before its turn.
-  let reached = false;
-  session.relay('Runtime.evaluate', { expression: '0' }, () => {
-    reached = true;
-  });
+  // A busy page would keep the expression, and run it after the call had been given up.
+  await watchLoop(job, session, session.send('Runtime.evaluate', { expression: '0' }).catch(alreadyGone));
+  signal.throwIfAborted();
+  const work = objectId
+    ? session.send('Runtime.callFunctionOn', {
+        objectId,
+        functionDeclaration: `function () { return ${program(body, !!sideEffects, 'this')}; }`,
+        ...how,
+      })
+    : session.send('Runtime.evaluate', { expression: program(body, !!sideEffects), ...how });
   try {
-    // A busy page would run the expression after the call had been given up. So a late one does nothing, and is sent again.
-    let answer = await watchLoop(job, session, run(unlessLate));
-    // The side effect may have been that of the page's own clock.
-    if (answer.result.value === LATE || (sideEffects && answer.exceptionDetails)) {
-      signal.throwIfAborted();
-      answer = await watchLoop(
-        job,
-        session,
-        run((code) => code),
-      );
-    }
+    const answer = await watchLoop(job, session, work);
     // `conclude` catches all that the expression itself can throw.
     if (sideEffects && answer.exceptionDetails) throw new PillionError(sideEffects);
     return { head: [], json: jsonOf(answer), notices: lane.takeNotices() };
   } catch (error) {
-    if (faultOf(error).code !== 'DIALOG_OPEN' || !reached) throw explain(job, error);
+    if (faultOf(error).code !== 'DIALOG_OPEN') throw explain(job, error);
     return { head: [], json: 'null', dialog: page.tab.dialog, notices: lane.takeNotices() };
   }
 }

@@ -27,16 +27,16 @@ const STATING = /^aria-(?!label|hidden|describedby)/;
 const STATEFUL = /^(summary|canvas|progress|meter)$/;
 const VALUELESS_TYPES = ['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file'];
 
+const switchesOff = (element: Element) => element.getAttribute('aria-disabled') === 'true';
+
 export function isDisabled(element: Element): boolean {
-  return (
-    element.matches(':disabled') || closest(element, (outer) => outer.getAttribute('aria-disabled') === 'true') !== null
-  );
+  return element.matches(':disabled') || closest(element, switchesOff) !== null;
 }
 
-/** The same for `aria-disabled` alone, on the way down a tree. */
+/** A walk asks each ancestor only once. */
 function isSwitchedOff(sight: Sight | undefined): boolean {
   if (!sight) return false;
-  sight.switchedOff ??= sight.element.getAttribute('aria-disabled') === 'true' || isSwitchedOff(sight.parent);
+  sight.switchedOff ??= switchesOff(sight.element) || isSwitchedOff(sight.parent);
   return sight.switchedOff;
 }
 

@@ -45,8 +45,6 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
     frames = framesAsked();
     return frames > last && (pace !== 'brief' || seen.reshaped);
   };
-  const moving = () =>
-    runningAnimations(seen.roots).some((animation) => !before?.animations.has(animation) && isArriving(animation));
 
   // New text alone has no aftermath that a frame would bring out.
   let draw =
@@ -59,7 +57,7 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
     const { count } = seen;
     if (draw) await nextFrame();
     else if (pace !== 'brief') await nextTask();
-    if (seen.count !== count || moving()) idle = 0;
+    if (seen.count !== count || hasBegun(seen, isArriving)) idle = 0;
     else calm = !asksForFrames() || ++idle === IDLE_FRAMES;
   }
 
@@ -69,9 +67,8 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
 
 /** Whether the step has changed no node, and begun no animation or download. */
 export function isStill(): boolean {
-  if (!mutations || !before || mutations.content || mutations.reshaped || downloads > 0) return false;
-  const { animations } = before;
-  return runningAnimations(mutations.roots).every((animation) => animations.has(animation) || !isArriving(animation));
+  if (!mutations || !before) return false;
+  return !(mutations.content || mutations.reshaped || downloads > 0 || hasBegun(mutations, isArriving));
 }
 
 /** Waits for the next change, for at most `ms`. */
@@ -89,10 +86,14 @@ export function downloadHere(href: string): void {
   Object.assign(document.createElement('a'), { href, download: '' }).click();
 }
 
-function isBusy({ touched, roots }: Mutations): boolean {
+function isBusy(seen: Mutations): boolean {
   if (!before && looksUnfinished()) return true;
-  const spins = (animation: Animation) => isEndless(animation) && !before?.animations.has(animation);
-  return [...touched].some(saysBusy) || (!!before && runningAnimations(roots).some(spins));
+  return [...seen.touched].some(saysBusy) || (!!before && hasBegun(seen, isEndless));
+}
+
+/** Whether an animation of this kind runs that did not before the step. */
+function hasBegun({ roots }: Mutations, isOfKind: (animation: Animation) => boolean): boolean {
+  return runningAnimations(roots).some((animation) => !before?.animations.has(animation) && isOfKind(animation));
 }
 
 async function ready(deadline: number): Promise<void> {
