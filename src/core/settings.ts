@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAIN, type Source } from './browser/backends.ts';
 import { type Fault, fault, PillionError } from './fault.ts';
 import { parseJson } from './json-line.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseVariables, type Variables, whole } from '../core/settings.ts';
 
 export const MAX_BODY_BYTES = 4_000_000;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const lane = z.string().trim();
 export const tab = z.string().trim().optional().describe('Default: last used. "new" opens one');

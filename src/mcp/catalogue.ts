@@ -1,5 +1,5 @@
 import { SUPPORTED_PROTOCOL_VERSIONS } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../package.json';
 import type { Catalogue } from '../core/relay/catalogue.ts';
 import type { Tool } from './define-tool.ts';

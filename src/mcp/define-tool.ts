@@ -1,5 +1,5 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { System } from '../actors/system.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Rules } from '../core/guards/rules.ts';

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonLine, parseJson } from '../core/json-line.ts';
 import { readLines } from '../core/lines.ts';
 import { TAKEN } from '../core/relay/taken.ts';

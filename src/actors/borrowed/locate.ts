@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeSource, type Source } from '../../core/browser/backends.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, messageOf, PillionError } from '../../core/fault.ts';

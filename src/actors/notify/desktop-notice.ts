@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import type { Summons } from '../../core/notified.ts';
 import type { Variables } from '../../core/settings.ts';
 import { clip, quote } from '../../core/text.ts';
@@ -17,6 +16,7 @@ export async function sendDesktopNotice(summons: Summons, desktop: Variables, ti
     .join('\n');
   const [file, ...args] = command(body);
   const env = { ...desktop, LC_ALL: 'C.UTF-8', PILLION_NOTICE: body };
+  const { execa } = await import('execa');
   const { failed, timedOut, stderr, exitCode } = await execa(file, args, { env, timeout, reject: false });
   if (timedOut) throw new Error(`no answer within ${timeout / 1000} s`);
   if (failed)

@@ -1,6 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execaSync } from 'execa';
 import { awakeNow } from '../../core/awake.ts';
 
 const DEATH_MS = 3000;
@@ -63,8 +63,7 @@ export function groupLeaders(): number[] {
 }
 
 export function commandOf(pid: number): string {
-  if (process.platform !== 'linux')
-    return execaSync('ps', ['-o', 'args=', '-p', String(pid)], { reject: false }).stdout;
+  if (process.platform !== 'linux') return outputOf('ps', ['-o', 'args=', '-p', String(pid)]) ?? '';
   return procFile(pid, 'cmdline') ?? '';
 }
 
@@ -106,9 +105,11 @@ function birthOf(pid: number): string | undefined {
     if (!stat || stat[0] === 'Z') return undefined;
     return `${fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()}:${stat[19]}`;
   }
-  const [program, ...args]: [string, ...string[]] =
-    process.platform === 'win32'
-      ? ['powershell', '-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.Ticks`]
-      : ['ps', '-o', 'lstart=', '-p', String(pid)];
-  return execaSync(program, args, { reject: false, env: { LC_ALL: 'C', TZ: 'UTC' } }).stdout?.trim() || undefined;
+  return process.platform === 'win32'
+    ? outputOf('powershell', ['-NoProfile', '-Command', `(Get-Process -Id ${pid}).StartTime.Ticks`])
+    : outputOf('ps', ['-o', 'lstart=', '-p', String(pid)], { ...process.env, LC_ALL: 'C', TZ: 'UTC' });
+}
+
+function outputOf(program: string, args: string[], env = process.env): string | undefined {
+  return spawnSync(program, args, { env, encoding: 'utf8', windowsHide: true }).stdout?.trim() || undefined;
 }

@@ -1,6 +1,6 @@
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { Duplex } from 'node:stream';
-import { execa } from 'execa';
 import type { Variables } from '../../core/settings.ts';
 import { clip } from '../../core/text.ts';
 import { becomesTrue, identify, type OwnProcess } from './processes.ts';
@@ -35,30 +35,30 @@ export function startProgram(file: string, args: string[], { log, env, pipes = [
   // It appends, so that the file can be emptied under it.
   const { O_WRONLY, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
   const output = fs.openSync(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0o600);
-  // execa's types admit only the first few descriptors, though it takes any.
-  const stdio = ['ignore', output as 1, output as 2, ...(pipes as 'pipe'[])] as const;
-  const subprocess = execa(file, args, {
-    stdio,
+  const subprocess = spawn(file, args, {
+    stdio: ['ignore', output, output, ...pipes],
     env,
-    extendEnv: false,
     detached: true,
-    cleanup: false,
-    buffer: false,
-    reject: false,
+    windowsHide: true,
   });
   fs.closeSync(output);
   const lastWords = () => lastWordsIn(log);
   let over = false;
-  const ended = subprocess.then(({ signal, exitCode, originalMessage }) => {
-    over = true;
-    const how = signal ? `was ended by ${signal}` : `exited with code ${exitCode}`;
-    return subprocess.pid ? `${how}; its last words were ${lastWords()}` : `could not be run: ${originalMessage}`;
+  const ended = new Promise<string>((resolve) => {
+    const end = (how: string) => {
+      over = true;
+      resolve(how);
+    };
+    subprocess.on('error', ({ message }) => end(`could not be run: ${message}`));
+    subprocess.once('exit', (code, signal) =>
+      end(`${signal ? `was ended by ${signal}` : `exited with code ${code}`}; its last words were ${lastWords()}`),
+    );
   });
   return {
     ...(subprocess.pid ? identify(subprocess.pid) : { pid: Number.MAX_SAFE_INTEGER, born: '' }),
     ended,
     lastWords,
-    pipes: (subprocess.stdio as unknown[]).slice(3).filter((end) => end instanceof Duplex),
+    pipes: subprocess.stdio.slice(3).filter((end) => end instanceof Duplex),
     async says(pattern, ms) {
       await becomesTrue(ms, () => over || pattern.test(read(log)));
       return (!over && read(log).match(pattern)) || undefined;

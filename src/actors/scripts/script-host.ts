@@ -1,4 +1,6 @@
-import { execaNode } from 'execa';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { messageOf } from '../../core/fault.ts';
 import { Pending } from '../../core/pending.ts';
 import { type HostAnswer, type HostRequest, hostAnswer } from '../../core/script/protocol.ts';
 import { alreadyGone } from '../../core/within.ts';
@@ -10,19 +12,16 @@ export class ScriptHost {
   readonly ended: Promise<void>;
   #over = false;
   readonly #pending = new Pending<HostAnswer>();
-  readonly #subprocess = execaNode(built('script-host.js'), {
-    nodeOptions: ['--no-warnings'],
-    stdio: ['ignore', 'ignore', 'pipe'],
-    serialization: 'json',
-    buffer: false,
+  readonly #subprocess = fork(built('script-host.js'), {
+    execArgv: ['--no-warnings'],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     // A group of its own, so that what a script started is killed with it.
     detached: true,
-    reject: false,
   });
 
   constructor() {
     let lastWords = '';
-    this.#subprocess.stderr.on('data', (chunk) => {
+    this.#subprocess.stderr?.on('data', (chunk) => {
       lastWords = (lastWords + chunk).slice(-8000);
     });
     this.#subprocess.on('message', (message) => {
@@ -34,12 +33,14 @@ export class ScriptHost {
       // From here on, the pid may be another program's.
       this.#over = true;
       // A child that left the group may hold the pipe open for ever. What was written is read within this turn.
-      setImmediate(() => this.#subprocess.stderr.destroy());
+      setImmediate(() => this.#subprocess.stderr?.destroy());
     });
-    this.ended = this.#subprocess.then(({ signal, exitCode }) => {
-      const cause = lastWords.match(/FATAL ERROR.*|Fatal .*/)?.[0] ?? signal ?? `exit code ${exitCode}`;
-      this.#pending.close(new Error(`the script's process ended (${cause})`));
-    });
+    this.ended = once(this.#subprocess, 'close')
+      .then(
+        ([code, signal]) => lastWords.match(/FATAL ERROR.*|Fatal .*/)?.[0] ?? signal ?? `exit code ${code}`,
+        messageOf,
+      )
+      .then((cause) => this.#pending.close(new Error(`the script's process ended (${cause})`)));
   }
 
   /** Rejects only if the process ends first. */

@@ -1,5 +1,4 @@
-import { execaNode } from 'execa';
-import { z } from 'zod';
+import * as z from 'zod';
 import { fault, PillionError } from '../../core/fault.ts';
 import { parseJson } from '../../core/json-line.ts';
 import type { KeyringAnswer, KeyringRequest } from '../../core/secrets/keyring-request.ts';
@@ -67,6 +66,7 @@ export class Keyring {
   }
 
   async #ask(request: KeyringRequest): Promise<(string | null)[]> {
+    const { execaNode } = await import('execa');
     const { stdout, timedOut, failed } = await execaNode(built('keyring.js'), {
       input: JSON.stringify(request),
       // A bus that was named to this process comes before that of a desktop found elsewhere.

@@ -1,6 +1,6 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import { built } from '../../actors/paths.ts';
 import { Unfinished } from './unfinished.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quote } from '../../core/text.ts';
 import type { Agent } from './agent.ts';
 import type { Narrator } from './narrator.ts';

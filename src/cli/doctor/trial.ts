@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Cdp } from '../../actors/cdp.ts';
 import { Chrome } from '../../actors/chrome.ts';
 import { findDesktop } from '../../actors/desktop.ts';

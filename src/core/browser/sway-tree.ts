@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const size = z.object({ width: z.number(), height: z.number() });
 const node = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CONFIRMABLE } from './deed.ts';
 
 /** Where a cookie jar's traffic may go. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Fault, fault } from '../fault.ts';
 import { rules } from '../guards/rules-schema.ts';
 import { parseJson } from '../json-line.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fault, messageOf, PillionError } from '../fault.ts';
 import { quote } from '../text.ts';
 

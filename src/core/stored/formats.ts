@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../json-line.ts';
 import { registry } from './registry.ts';
 

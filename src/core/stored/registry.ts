@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAIN } from '../browser/backends.ts';
 import { jarSpec, rules } from '../guards/rules-schema.ts';
 import { ORPHAN } from '../tabs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_FILES, MAX_NOTE, MAX_SIDE, MAX_TEXT } from './news.ts';
 
 /** Room for the longest text, with every character escaped. */

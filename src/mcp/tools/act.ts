@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkSteps, DOWNLOAD_SECONDS, secondsOf, WAIT_SECONDS } from '../../core/page/check-steps.ts';
 import { type Step, step } from '../../core/page/step.ts';
 import { lane, query, tab } from '../arguments.ts';

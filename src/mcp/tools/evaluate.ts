@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../../core/text.ts';
 import { lane, ref, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAIN, unknownBrowser } from '../../core/browser/backends.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';

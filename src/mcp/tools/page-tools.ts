@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fault, PillionError } from '../../core/fault.ts';
 import { parseJson } from '../../core/json-line.ts';
 import { lane, tab } from '../arguments.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { lane, offset, query, ref, saveTo, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, pageDeadline, renderPage } from '../page-call.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallResult, ScriptOutcome } from '../../core/call.ts';
 import { lane, ranged, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { deedInShort } from '../../core/guards/deed.ts';
 import type { HandoffReport, Outcome } from '../../core/handoff.ts';
 import type { Notified } from '../../core/notified.ts';

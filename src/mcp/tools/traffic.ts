@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TRAFFIC_TYPES } from '../../core/capture/traffic-text.ts';
 import { lane, tab, word } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { jsonLine, parseJson } from '../../../core/json-line.ts';
 import { readLines } from '../../../core/lines.ts';
 import { SCRIPT_ENDED } from '../../../core/script/protocol.ts';
