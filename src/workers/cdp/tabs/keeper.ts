@@ -2,10 +2,15 @@ import { alreadyGone } from '../../../core/within.ts';
 import type { Arrival, Arrivals } from './arrivals.ts';
 
 const BLANK = /^(about:blank|chrome:\/\/new-?tab.*)?$/;
+/** A new renderer would compete with the first page of the tab that was given away. */
+const RESPITE_MS = 1000;
 
 /** Chrome exits with its last tab, so one stays open that belongs to nobody. If a person uses it, it is theirs. */
 export class Keeper {
   page?: Arrival;
+  /** The page that was given away, until it has a successor. */
+  given?: Arrival;
+  #successor?: Promise<void>;
   readonly #arrivals: Arrivals;
   readonly #onUsed: (page: Arrival) => void;
 
@@ -16,7 +21,7 @@ export class Keeper {
 
   /** Takes a blank page that nobody opened, if it has none yet, and says whether it did. */
   takes(page: Arrival): boolean {
-    const wanted = !this.page && !page.info.openerId && BLANK.test(page.info.url);
+    const wanted = !this.page && !this.given && !page.info.openerId && BLANK.test(page.info.url);
     if (wanted) this.#keep(page);
     return wanted;
   }
@@ -25,9 +30,23 @@ export class Keeper {
     this.#keep(await this.#arrivals.create());
   }
 
+  /** Gives up the page, which is ready long before a new one would be. */
+  giveAway(): Arrival | undefined {
+    if (!this.page) return undefined;
+    [this.given, this.page, this.#successor] = [this.page, undefined, undefined];
+    setTimeout(() => this.catchUp(), RESPITE_MS);
+    return this.given;
+  }
+
+  /** Replaces a page that was given away, if that is still to do. */
+  async catchUp(): Promise<void> {
+    if (this.given) this.#successor ??= this.open().catch(alreadyGone);
+    await this.#successor;
+  }
+
   #keep(page: Arrival): void {
     const { session } = page;
-    this.page = page;
+    [this.page, this.given] = [page, undefined];
     const replace = () => {
       if (this.page !== page) return;
       this.page = undefined;

@@ -60,7 +60,7 @@ export class Tabs extends EventEmitter<Events> {
 
   /** A page's session that uses the profile's own cookie jar. */
   sessionInProfile(): Session | undefined {
-    return this.#keeper.page?.session;
+    return this.#pageInProfile?.session;
   }
 
   all(): Tab[] {
@@ -109,7 +109,7 @@ export class Tabs extends EventEmitter<Events> {
     try {
       // With no other tab, and no window that anyone sees, the front is free. It is the cheapest place to be drawn.
       const leads = this.#settings.headless && !browserContextId && this.#tabs.size + this.#opening.length === 1;
-      const arrival = await this.#arrivals.create(browserContextId, !leads);
+      const arrival = (leads && this.#keeper.giveAway()) || (await this.#arrivals.create(browserContextId, !leads));
       if (leads) this.#leader = arrival.info.targetId;
       if (browserContextId || this.#manners.windowForEachTab)
         await fitWindow(this.#connection, this.#settings, arrival);
@@ -130,7 +130,12 @@ export class Tabs extends EventEmitter<Events> {
         if (await within(1000, gone)) return;
       }
     };
+    if (tabs.length > 0) await this.#keeper.catchUp();
     await Promise.all(tabs.map(closeOne));
+  }
+
+  get #pageInProfile(): Arrival | undefined {
+    return this.#keeper.page ?? this.#keeper.given;
   }
 
   /** Whether a page of a borrowed browser is a lane's, judged without touching it. */
@@ -180,7 +185,7 @@ export class Tabs extends EventEmitter<Events> {
 
   /** A headless window is never covered, and each jar has its own. So a jar's only tab is in front, as the leader is. */
   #noteFronts(context: string | undefined): void {
-    const profile = this.#keeper.page?.info.browserContextId;
+    const profile = this.#pageInProfile?.info.browserContextId;
     if (!this.#settings.headless) return;
     const kin = this.all().filter((tab) => tab.context === context);
     const inJar = !!profile && context !== profile;
