@@ -140,6 +140,8 @@ test("--deny credentials leaves the person's fields alone, whichever of client a
     [click('#number'), { do: 'press', text: '4' }],
   ])
     expect((await failure(lane.act(...steps))).line).toMatch(/^\[REFUSED\] .* leaves to the person/);
+  // Past the window's edge there is no field to drop on.
+  expect(await codeOf(lane.act({ do: 'drag', selector: '#user', dx: 5000, dy: 0 }))).not.toBe('BAD_ARGUMENT');
   expect(await codeOf(lane.value("document.querySelector('#word').value = 'x'"))).toBe('REFUSED');
   expect(await codeOf(lane.script(''))).toBe('REFUSED');
   expect(await codeOf(lane.text('pageTools', { name: 'signIn' }))).toBe('REFUSED');

@@ -10,6 +10,7 @@ describe('chords', () => {
     ['ctrl+A', 'Control a', 'KeyA'],
     ['Ctrl + Shift + t', 'Control Shift T', 'KeyT'],
     ['ctrl-c', 'Control c', 'KeyC'],
+    ['Shift+ ', 'Shift  ', 'Space'],
     ['Ctrl++', 'Control +', 'Equal'],
     ['Ctrl+-', 'Control -', 'Minus'],
     ['Shift+1', 'Shift !', 'Digit1'],
@@ -34,7 +35,7 @@ describe('chords', () => {
 
   test('modifiers have the same spellings, and nothing else is one', () => {
     expect(parseModifiers(['ctrl', 'Control', 'Mod'], 'Meta')).toEqual(['Control', 'Meta']);
-    expect(() => parseModifiers(['Enter'])).toThrow(/modifiers: "Enter"/);
+    expect(() => parseModifiers(['Enter'], 'Control')).toThrow(/modifiers: "Enter"/);
   });
 
   test('editing chords name their command', () => {

@@ -318,3 +318,56 @@ test("a frame that shows Chrome's error page, whose listeners cannot be reached,
   it.site.pages['/cut'] = (_, response) => response.destroy();
   expect(await see('<p>Around</p><iframe src="/cut"></iframe>')).toContain('"Around"');
 });
+
+test('light words are kept on a dark canvas, or in a clear frame over a dark page, and left out on a white one', async () => {
+  const words = '<p style="color:white">Light</p>';
+  it.site.pages['/light'] = words;
+  expect(await see(`<meta name="color-scheme" content="dark">${words}`)).toEqual(['"Light"']);
+  for (const host of [undefined, 'other.test']) {
+    const frame = `<iframe src="${it.site.url('/light', host)}"></iframe>`;
+    const dark = await openPage(it, `<body style="background:#123">${frame}`);
+    expect(bodyOf(dark.report)).toEqual(['iframe', ' "Light"']);
+    expect(await dark.text('read')).toContain('Light');
+    const white = await openPage(it, frame);
+    expect(white.report + (await white.text('read'))).not.toContain('Light');
+  }
+});
+
+test('an inset hides its element only if it leaves nothing', async () => {
+  const kept = ['0 -100%', '0 round 100%', '0 calc(100% - 200px) 0 0'];
+  const html = [...kept, '100%', '0 100% 0 0', '-4px 0 0 100%'].map(
+    (inset) => `<p style="clip-path:inset(${inset})">${inset}</p>`,
+  );
+  expect(await see(html.join(''))).toEqual(kept.map((inset) => `"${inset}"`));
+});
+
+test('a progress bar gives its bounds, and no value if it has none', async () => {
+  const page = await openPage(
+    it,
+    '<progress aria-label=Sent value=30 max=200></progress><progress aria-label=Busy></progress>',
+  );
+  expect(bodyOf(page.report)).toEqual(['progressbar "Sent" value="30" max=200', 'progressbar "Busy"']);
+  expect(await page.text('read')).toMatch(/30 of 200.*in progress/s);
+});
+
+test('a box of a PIN that has gone makes no password of a field with the same digit', async () => {
+  const page = await openPage(it, '<input id=pin type=password maxlength=1 value=1>');
+  await page.evaluate(`pin.outerHTML = '<input aria-label=Quantity value=1>'`);
+  expect(bodyOf(await page.observe())).toEqual(['textbox "Quantity" value="1"']);
+});
+
+test('a query that is only an accent matches nothing', async () => {
+  const page = await openPage(it, '<h1>Example Domain</h1>');
+  expect(await page.observe({ query: '´' })).toMatch(/^more 0 matches/m);
+  expect(await page.text('read', { query: '\u0301' })).not.toContain('Example');
+});
+
+test('a look that cannot be saved loses neither news nor changes', async () => {
+  const page = await openPage(it, '<p id=line>Before</p>');
+  await page.evaluate(
+    `line.textContent = 'After'; await new Promise((done) => setTimeout(() => { done(); throw 1; }))`,
+  );
+  const { message } = await page.observe({ saveTo: '/outside.txt' }).catch((error) => error);
+  expect(message).toMatch(/PATH_NOT_ALLOWED.*^errors 1$/ms);
+  expect(await page.observe({ mode: 'changes' })).toContain('"After"');
+});

@@ -123,3 +123,21 @@ thorough('a frozen Chrome, display or worker is replaced, and with a pipe no por
 
   await Promise.all([frozenChrome(), frozenDisplay(), frozenWorkerOnPipe()]);
 });
+
+test.each([
+  ['closeAllTabs', (lane) => lane.call('closeAllTabs')],
+  ['a script', (lane) => lane.run('await page.close()')],
+])(
+  'the tab that Chrome started with, closed at once by %s, takes neither Chrome nor its cookies along',
+  async (_, close) => {
+    const [pillion, site] = [ownPillion({ PILLION_SCREEN: '900x700' }), await ownSite(pages())];
+    const lane = await (await pillion.connect()).lane();
+    await lane.go(site.url('/set'));
+    await close(lane);
+    const { chrome } = (await pillion.status()).pids;
+    expect(await lane.text('navigate', { url: site.url('/who') })).toMatch(/^tab .*\npage\n"user=ann"$/);
+    expect(await value(lane, '[innerWidth, innerHeight]')).toEqual([900, 700]);
+    expect(await lane.call('listTabs')).toHaveLength(1);
+    expect((await pillion.status()).pids.chrome).toBe(chrome);
+  },
+);

@@ -267,3 +267,43 @@ test('emulate changes this tab alone, until it is undone', async () => {
   await page.text('navigate', { url: 'reload' });
   expect(await state()).toEqual(usual);
 });
+
+test('a step that a dialog stops before its input is sent does not count as run', async () => {
+  const page = await openPage(shared, `<input id=a onblur="onblur = null; alert('Bad')"><input id=b>`);
+  const reply = await page.act({ do: 'fill', selector: '#a', text: 'x' }, { do: 'fill', selector: '#b', text: 'y' });
+  expect(reply).toMatch(/^dialog alert "Bad"$.*^ran 1 of 2 steps -- a dialog opened$/ms);
+});
+
+test('a frame that is stuck does not keep a selector from the rest of the page', async () => {
+  shared.site.pages['/advert'] = `<script>onmessage = () => { for (;;); }</script>`;
+  const frame = `<iframe src="${shared.site.url('/advert', 'other.test')}"></iframe>`;
+  const page = await openPage(shared, `<p>Here</p>${frame}`);
+  await page.evaluate(`frames[0].postMessage(0, '*')`);
+  expect(await page.act({ do: 'wait', selector: 'p' })).not.toContain('ran 0');
+  await page.call('destroyLane');
+});
+
+test('a wait takes the forms of JavaScript that evaluate takes', async () => {
+  const page = await openPage(shared, '<p>Here</p>');
+  const forms = [
+    'await Promise.resolve(VALUE)',
+    'const a = VALUE; return a',
+    'const a = VALUE; a',
+    'let a; () => VALUE',
+  ];
+  for (const form of forms) {
+    await page.act({ do: 'wait', expression: form.replace('VALUE', '1') });
+    const waiting = page.act({ do: 'wait', expression: form.replace('VALUE', '0'), gone: true });
+    expect(await waiting).not.toContain('ran 0');
+  }
+  expect(await failure(page.act({ do: 'wait', expression: 'a b' }))).toMatchObject({ code: 'BAD_ARGUMENT' });
+});
+
+test('a box that never changes is not taken for checked, however long it is watched', async () => {
+  const page = await openPage(
+    shared,
+    `<div style="position:relative;width:20px"><input type=checkbox onclick="return false">
+      <i style="position:absolute;inset:0"></i></div>`,
+  );
+  expect(await failure(page.act({ do: 'check', selector: 'div' }))).toMatchObject({ code: 'NO_EFFECT' });
+});

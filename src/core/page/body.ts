@@ -12,7 +12,7 @@ export interface Shown {
   addressed?: boolean;
 }
 
-interface Window {
+export interface Window {
   offset?: number;
   limit?: number;
   /** How to get the rest, which starts at `next`. */

@@ -1,4 +1,4 @@
-import type { Shown } from './body.ts';
+import { renderBody, type Shown, type Window } from './body.ts';
 import { HAS_REF, type Line, parentsOf } from './line.ts';
 
 const keyOf = ({ world, flags, id, place }: Line) => world * 2 ** 32 + (flags & HAS_REF ? id * 2 : place * 2 + 1);
@@ -54,4 +54,9 @@ function reindent(lines: Line[], shown: Shown[]): Shown[] {
     if (listed.has(line)) depths.set(line, (depths.get(parent) ?? -1) + 1);
   });
   return shown.map(({ line, mark }) => ({ line: { ...line, depth: depths.get(line) ?? 0 }, mark }));
+}
+
+/** Those changes as a report's body. */
+export function renderChanges(before: Line[], after: Line[], refOf: (line: Line) => string, window: Window): string {
+  return `changes\n${renderBody(changesBetween(before, after), refOf, window)}`.trimEnd();
 }

@@ -76,7 +76,8 @@ const needShift = new Set(shifted.values());
 /** Reads a key or chord as people write it. `primary` is the platform's key for shortcuts, which `Mod` means. */
 export function parseChord(text: string, primary: Modifier = 'Control'): Chord {
   const parts: string[] = [];
-  let rest = text.trim() || text;
+  // A last space is the key itself only where nothing else could be.
+  let rest = /^ $|\w\+ $/.test(text) ? text : text.trim() || text;
   for (let match = /^([^+-]+)[+-]\s*(.+)$/s.exec(rest); match; match = /^([^+-]+)[+-]\s*(.+)$/s.exec(rest)) {
     parts.push(match[1] ?? '');
     rest = match[2] ?? '';
@@ -95,7 +96,7 @@ export function parseChord(text: string, primary: Modifier = 'Control'): Chord {
   return { held: needShift.has(key.key) ? ['Shift'] : [], key };
 }
 
-export function parseModifiers(names: string[], primary: Modifier = 'Control'): Modifier[] {
+export function parseModifiers(names: string[], primary: Modifier): Modifier[] {
   const parse = (name: string) => {
     const modifier = modifierOf(name, primary);
     if (modifier) return modifier;

@@ -14,6 +14,8 @@ const MAX_TERMS = 16;
  */
 export function rank(query: string, texts: string[], groups: number[] = []): number[] {
   const phrase = fold(query).trim();
+  // An accent alone folds to nothing, which is in every text without end.
+  if (!phrase) return [];
   const words = phrase.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [phrase];
   const folded = texts.map(fold);
   const scores = new Float64Array(texts.length);

@@ -7,6 +7,7 @@ import { CALL_GROUP, type Handle, type World } from './world.ts';
 const CLICKS = new Set('click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter drop'.split(' '));
 /** Each costs a round trip, so a page with more has the rest found by later looks. */
 const LISTENERS_AT_ONCE = 2000;
+const MAX_SHADOW_ROUNDS = 10;
 
 interface Memory {
   listeners: Set<number>;
@@ -64,8 +65,19 @@ export async function discoverListeners(world: World): Promise<void> {
   await Promise.all([noting, memory.noted]);
 }
 
+/** Looks again for as long as that finds closed shadow roots, since one may hold further ones. */
+export async function withClosedRoots<Seen extends { suspects: number }>(
+  world: World,
+  look: () => Promise<Seen>,
+): Promise<Seen> {
+  let seen = await look();
+  for (let round = 0; seen.suspects > 0 && round < MAX_SHADOW_ROUNDS && (await discoverClosedRoots(world)); round++)
+    seen = await look();
+  return seen;
+}
+
 /** Asks about the elements that the last look suspected of a closed shadow root. Says whether any has one. */
-export async function discoverClosedRoots(world: World): Promise<boolean> {
+async function discoverClosedRoots(world: World): Promise<boolean> {
   const serializationOptions = {
     serialization: 'deep',
     maxDepth: 1,

@@ -18,7 +18,7 @@ export class Files {
     this.#sealed = sealed;
     this.#state = state;
     this.#mask = mask;
-    this.#folders = folders;
+    this.#folders = [...new Set(folders)];
   }
 
   /** The real path of a file that a caller named, which need not exist, if it lies in one of the folders. */

@@ -7,6 +7,9 @@ import type { Job } from './job.ts';
 const MAX_URL = 1000;
 const MAX_NOTICES = 12;
 
+/** News is told once. A call that fails after taking it makes a second head, which must still hold it. */
+const taken = new WeakMap<Job, { opened: string[]; events: string[] }>();
+
 interface Given {
   title?: string;
   early?: ReturnType<typeof prepareHead>;
@@ -47,20 +50,30 @@ export async function headOf(job: Job, { title, early, clean = withoutPasswords 
   const closed = tab.session.ended || !own;
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
   const errors = page.takeErrorCount();
-  return [
-    `tab ${tab.id} ${quote(title ?? clean(own?.title ?? ''))} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
-    ...(closed ? ['closed'] : []),
-    ...(blocked ? [`blocked ${JSON.stringify(blocked)}`] : []),
-    ...(tab.dialog && !closed ? [`dialog ${tab.dialog.type} ${quote(tab.dialog.message, 1000)}`] : []),
+  const before = taken.get(job) ?? { opened: [], events: [] };
+  const opened = [
+    ...before.opened,
     ...infos
       .filter((info) => info !== own)
       .slice(0, MAX_NOTICES)
       .map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`),
-    ...(page.stoppedBy ? [`stopped -- ${page.stoppedBy.what}; ${page.stoppedBy.next}`] : []),
+  ];
+  const events = [
+    ...before.events,
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
     ...[...lane.takeNotices(), ...downloads.notices]
       .slice(0, MAX_NOTICES)
       .map((notice) => `notice ${quote(notice, 300)}`),
     ...(errors ? [`errors ${errors}`] : []),
+  ];
+  taken.set(job, { opened, events });
+  return [
+    `tab ${tab.id} ${quote(title ?? clean(own?.title ?? ''))} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
+    ...(closed ? ['closed'] : []),
+    ...(blocked ? [`blocked ${JSON.stringify(blocked)}`] : []),
+    ...(tab.dialog && !closed ? [`dialog ${tab.dialog.type} ${quote(tab.dialog.message, 1000)}`] : []),
+    ...opened,
+    ...(page.stoppedBy ? [`stopped -- ${page.stoppedBy.what}; ${page.stoppedBy.next}`] : []),
+    ...events,
   ];
 }

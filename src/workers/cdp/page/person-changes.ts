@@ -1,5 +1,5 @@
 import { renderBody } from '../../../core/page/body.ts';
-import { changesBetween } from '../../../core/page/changes.ts';
+import { renderChanges } from '../../../core/page/changes.ts';
 import { quote } from '../../../core/text.ts';
 import { alreadyGone, within } from '../../../core/within.ts';
 import type { Page } from './page.ts';
@@ -24,9 +24,7 @@ export function rememberForPerson(page: Page): () => Promise<string | undefined>
     if (!after) return undefined;
     page.reported = after;
     const window = { limit: LIMIT, rest: () => 'observe the page' };
-    if (before?.world === after.world) {
-      return `changes\n${renderBody(changesBetween(before.lines, after.lines), page.refs.refOf, window)}`.trimEnd();
-    }
+    if (before?.world === after.world) return renderChanges(before.lines, after.lines, page.refs.refOf, window);
     // A form sent by GET has what was typed in its query.
     const [address = ''] = page.tab.frames.get(page.tab.targetId)?.url.split(/[?#]/) ?? [];
     const body = renderBody(

@@ -1,12 +1,13 @@
 import { fault, faultOf, PillionError } from '../../../core/fault.ts';
-import { renderBody, type Shown } from '../../../core/page/body.ts';
-import { changesBetween } from '../../../core/page/changes.ts';
+import { renderBody, type Shown, type Window } from '../../../core/page/body.ts';
+import { renderChanges } from '../../../core/page/changes.ts';
 import { endOf } from '../../../core/page/line.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { around, inViewport, MATCHES_AT_ONCE, matching } from '../../../core/page/select.ts';
 import { quote } from '../../../core/text.ts';
 import { headOf, prepareHead } from './head.ts';
 import type { Job } from './job.ts';
+import { refuseOutsideFiles } from './refuse-outside-files.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { targetOfRef } from './target.ts';
 
@@ -39,30 +40,26 @@ export async function report(job: Job, wanted: Wanted, notes: string[] = []): Pr
   const asChanges = wanted.mode === 'changes' && before?.world === snapshot.world && !wanted.query && !wanted.ref;
   const body = asChanges ? changes(job, before, snapshot, wanted) : whole(job, snapshot, wanted);
   const head = [...(await headOf(job, { title: snapshot.title, early })), ...notes];
+  const file = wanted.saveTo !== undefined && (await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`));
   // Hidden text would otherwise count as gone in the next report.
   page.reported = wanted.includeHidden
     ? { ...snapshot, lines: snapshot.lines.filter(({ states }) => !/(^| )hidden$/.test(states)) }
     : snapshot;
-  if (wanted.saveTo === undefined) return { head, body };
-  const file = await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`);
-  return { head: [...head, `saved ${quote(file, 4000)}`] };
-}
-
-/** A link or a frame in a local file can lead to any other, so what is shown is checked as well as what is asked for. */
-export async function refuseOutsideFiles({ page, files }: Job): Promise<void> {
-  for (const { url } of page.tab.frames.all()) if (url.startsWith('file:')) await files.allowed(url);
+  return file ? { head: [...head, `saved ${quote(file, 4000)}`] } : { head, body };
 }
 
 function changes({ page }: Job, before: Snapshot, after: Snapshot, { saveTo }: Wanted): string {
   const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
-  const rest = () => 'observe the page, or with a query';
-  return `changes\n${renderBody(changesBetween(before.lines, after.lines), page.refs.refOf, { limit, rest })}`.trimEnd();
+  return renderChanges(before.lines, after.lines, page.refs.refOf, {
+    limit,
+    rest: () => 'observe the page, or with a query',
+  });
 }
 
 function whole({ page }: Job, { lines }: Snapshot, { mode, query, ref, offset = 0, saveTo }: Wanted): string {
   const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
-  const render = (shown: Shown[], from: number) =>
-    `page\n${renderBody(shown, page.refs.refOf, { offset: from, limit })}`.trimEnd();
+  const render = (shown: Shown[], window: Window) =>
+    `page\n${renderBody(shown, page.refs.refOf, { ...window, limit })}`.trimEnd();
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const index = target ? lines.findIndex(({ world, id }) => world === target.world.number && id === target.id) : -1;
   if (target && index < 0) {
@@ -83,7 +80,7 @@ function whole({ page }: Job, { lines }: Snapshot, { mode, query, ref, offset = 
     const left = total - offset - MATCHES_AT_ONCE;
     if (shown.length === 0) return 'page\nmore 0 matches -- try other words, or observe without a query';
     return (
-      render(shown, 0) +
+      render(shown, { rest: () => 'use a narrower query, or saveTo' }) +
       (left > 0 ? `\nmore ${left} matches -- observe with this query and offset=${offset + MATCHES_AT_ONCE}` : '')
     );
   }
@@ -97,5 +94,5 @@ function whole({ page }: Job, { lines }: Snapshot, { mode, query, ref, offset = 
       fault('BAD_ARGUMENT', `offset: the report has only ${shown.length} lines`, 'use a smaller one'),
     );
   }
-  return render(shown, offset);
+  return render(shown, { offset });
 }

@@ -1,7 +1,7 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { within } from '../../../core/within.ts';
 import type { Job } from './job.ts';
-import { refuseOutsideFiles } from './report.ts';
+import { refuseOutsideFiles } from './refuse-outside-files.ts';
 
 const ARRIVAL_MS = 10_000;
 

@@ -1,13 +1,9 @@
 import { IN_VIEW, type Line, type PackedLine } from '../../../core/page/line.ts';
 import { modalFirst } from '../../../core/page/select.ts';
-import { alreadyGone, within } from '../../../core/within.ts';
-import type { Frame } from '../tabs/frames.ts';
-import { discoverClosedRoots, discoverFrames, discoverListeners } from './discover.ts';
+import { discoverFrames, discoverListeners, withClosedRoots } from './discover.ts';
+import { lookInFrame } from './in-frame.ts';
 import type { Page } from './page.ts';
-
-/** A frame that is stuck must not keep the rest of the tab from being seen. */
-const FRAME_MS = 5000;
-const MAX_SHADOW_ROUNDS = 10;
+import type { World } from './world.ts';
 
 export interface Snapshot {
   lines: Line[];
@@ -18,24 +14,18 @@ export interface Snapshot {
 
 /** One tree for the whole tab. */
 export async function takeSnapshot(page: Page, includeHidden = false): Promise<Snapshot> {
-  const snapshot = await page.onCurrentDocument((main) => lookAt(page, main, includeHidden));
+  const snapshot = await page.onCurrentDocument(async (main) => lookAt(page, await page.world(main), includeHidden));
   return { ...snapshot, lines: modalFirst(snapshot.lines) };
 }
 
-async function lookAt(page: Page, frame: Frame, includeHidden: boolean): Promise<Snapshot> {
-  const world = await page.world(frame);
-  await page.guard(Promise.all([discoverListeners(world), discoverFrames(world, page.childFrames(frame))]));
-  let seen = await world.call('snapshot', includeHidden);
-  // A closed root may hold further ones.
-  for (let round = 0; seen.suspects > 0 && round < MAX_SHADOW_ROUNDS && (await discoverClosedRoots(world)); round++) {
-    seen = await world.call('snapshot', includeHidden);
-  }
+async function lookAt(page: Page, world: World, includeHidden: boolean): Promise<Snapshot> {
+  await page.guard(Promise.all([discoverListeners(world), discoverFrames(world, page.childFrames(world.frame))]));
+  const seen = await withClosedRoots(world, () => world.call('snapshot', includeHidden));
 
   const packed: PackedLine[] = JSON.parse(seen.lines);
   const inner = new Map<string | undefined, Line[] | undefined>();
   const lookInside = async (id: string | undefined) => {
-    const child = page.tab.frames.get(id ?? '');
-    inner.set(id, child && (await within(FRAME_MS, lookAt(page, child, includeHidden).catch(alreadyGone)))?.lines);
+    inner.set(id, (await lookInFrame(page, world, id, (child) => lookAt(page, child, includeHidden)))?.lines);
   };
   await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => lookInside(line[7])));
 

@@ -1,6 +1,6 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
-import { alreadyGone } from '../../../core/within.ts';
+import { inFrame } from './in-frame.ts';
 import type { Page } from './page.ts';
 import { takeSnapshot } from './snapshot.ts';
 import type { World } from './world.ts';
@@ -10,6 +10,8 @@ export interface Target {
   world: World;
   id: number;
 }
+
+type Match = Target & { drawn: boolean };
 
 export function targetOfRef(page: Page, ref: string): Target {
   const address = page.refs.addressOf(ref);
@@ -22,23 +24,23 @@ export function targetOfRef(page: Page, ref: string): Target {
 }
 
 /** What a selector matches in any frame or shadow root, at most ten a frame, and those that are drawn first. */
-export async function matchSelector(page: Page, selector: string): Promise<(Target & { drawn: boolean })[]> {
-  const inFrame = async (world: World) => (await world.call('findAll', selector)).map((found) => ({ world, ...found }));
+export async function matchSelector(page: Page, selector: string): Promise<Match[]> {
+  const matches = await matchInKnownRoots(page, selector);
+  // A look finds the closed shadow roots.
+  return matches.length > 0 ? matches : takeSnapshot(page).then(() => matchInKnownRoots(page, selector));
+}
+
+async function matchInKnownRoots(page: Page, selector: string): Promise<Match[]> {
+  const findIn = async (world: World) => (await world.call('findAll', selector)).map((found) => ({ world, ...found }));
   const main = await page.world();
   const others = page.tab.frames.all().filter((frame) => frame !== main.frame);
-  const found = await Promise.all([
-    inFrame(main),
-    ...others.map((frame) => page.world(frame).then(inFrame).catch(alreadyGone)),
-  ]);
+  const found = await Promise.all([findIn(main), ...others.map((frame) => inFrame(page, frame, findIn))]);
   return found.flatMap((matches) => matches ?? []).sort((a, b) => Number(b.drawn) - Number(a.drawn));
 }
 
 /** The one element that a selector means. Among several, a guess could be a wrong click. */
 export async function targetOfSelector(page: Page, selector: string): Promise<Target> {
-  let matches = await matchSelector(page, selector);
-  // A look finds the closed shadow roots.
-  if (matches.length === 0) matches = await takeSnapshot(page).then(() => matchSelector(page, selector));
-  const [first, second] = matches;
+  const [first, second] = await matchSelector(page, selector);
   if (!first)
     throw new PillionError(
       fault('NOT_FOUND', `nothing matches ${quote(selector)}`, 'observe the page, or wait for it first'),

@@ -37,9 +37,9 @@ export class World {
   readonly number = ++lastWorld;
   readonly frame: Frame;
   readonly session: Session;
-  readonly contextId: number;
   /** The last thing asked of it was `callAfterTask`, and by then the step had set nothing going in the document. */
   still = false;
+  readonly #contextId: number;
   readonly #agentId: string | undefined;
   readonly #guard: <Value>(work: Promise<Value>) => Promise<Value>;
   #told: unknown[][] = [];
@@ -62,7 +62,7 @@ export class World {
   ) {
     this.frame = frame;
     this.session = frame.session;
-    this.contextId = contextId;
+    this.#contextId = contextId;
     this.#agentId = agentId;
     this.#guard = guard;
   }
@@ -97,7 +97,7 @@ export class World {
   }
 
   async resolve(backendNodeId: number): Promise<Handle> {
-    const request = { backendNodeId, executionContextId: this.contextId, objectGroup: CALL_GROUP };
+    const request = { backendNodeId, executionContextId: this.#contextId, objectGroup: CALL_GROUP };
     return new Handle((await this.#guard(this.session.send('DOM.resolveNode', request))).object.objectId);
   }
 

@@ -10,8 +10,9 @@ const SOON_SECONDS = 5;
 /** Follows a page's requests until `stop()`, to tell whether it is waiting for an answer or about to refresh. */
 export function followActivity(session: Session, mainFrameId: string): { busy(): boolean; stop(): void } {
   const unanswered = new Set<string>();
-  const sent = ({ requestId, type }: Protocol.Network.RequestWillBeSentEvent) => {
-    if (DECISIVE.includes(type)) unanswered.add(requestId);
+  const sent = ({ requestId, type, loaderId }: Protocol.Network.RequestWillBeSentEvent) => {
+    // A worker's script has no loader, and its answer is told only to the worker.
+    if (DECISIVE.includes(type) && loaderId) unanswered.add(requestId);
   };
   const answered = ({ requestId }: { requestId: string }) => unanswered.delete(requestId);
   let refreshAt = 0;

@@ -8,6 +8,13 @@ const SAME_DISTANCE = 24;
 const CLEAR = 'rgba(0, 0, 0, 0)';
 const NO_COLOUR: Colour = [0, 0, 0, 0];
 
+/** A frame's own document cannot see this. */
+let behindDocument: Colour | undefined = window === top ? [255, 255, 255, 1] : undefined;
+
+export function noteColourBehind(colour?: Colour): void {
+  behindDocument = colour;
+}
+
 /** Finds text that has the colour of what is behind it. It remembers what it measures, so it serves one look. */
 export class Camouflage {
   readonly #colours = new Map<string, Colour | undefined>();
@@ -35,10 +42,14 @@ export class Camouflage {
     return clear || !this.#overPicture(element);
   }
 
+  /** What shows through a frame whose document paints no background, or `undefined` if that is not known. */
+  behindFrame(owner: Sight): Colour | undefined {
+    return this.#hasBackgroundImage(owner) ? undefined : this.#backdrop(owner);
+  }
+
   /** The colour behind an element, pictures aside, or `undefined` if that is not known. */
   #backdrop(sight: Sight | undefined): Colour | undefined {
-    if (!sight)
-      return /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : [255, 255, 255, 1];
+    if (!sight) return canvasColour();
     if (sight.backdrop === undefined) {
       const own = this.#colour(sight.style.backgroundColor);
       sight.backdrop = (own && own[3] < 1 ? over(own, this.#backdrop(sight.parent)) : own) ?? null;
@@ -68,6 +79,12 @@ export class Camouflage {
     if (!this.#colours.has(css)) this.#colours.set(css, parseColour(css));
     return this.#colours.get(css);
   }
+}
+
+function canvasColour(): Colour | undefined {
+  // The tag has its effect without changing the root's style.
+  const tagged = document.head?.querySelector('meta[name=color-scheme i][content*=dark i]');
+  return tagged || /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : behindDocument;
 }
 
 function parseColour(css: string): Colour | undefined {

@@ -1,3 +1,5 @@
+import { focusedElement } from './tree.ts';
+
 const passwords = new WeakSet<Element>();
 /** The latest few, since "show password" may also put an ordinary field in one's place. */
 let latest: (HTMLInputElement | HTMLTextAreaElement)[] = [];
@@ -8,7 +10,7 @@ export function isPassword(element: Element): boolean {
   if (passwords.has(element)) return true;
   const { type, autocomplete, value } = element;
   const masked = () => getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
-  const standsIn = () => latest.some((other) => other.value === value && !other.checkVisibility());
+  const standsIn = () => isWhole(value) && latest.some((other) => other.value === value && !other.checkVisibility());
   if (type !== 'password' && !/\b(current|new)-password\b/.test(autocomplete) && !(value && (masked() || standsIn())))
     return false;
   markPassword(element);
@@ -24,13 +26,15 @@ export function markPassword(element: Element): void {
 }
 
 export function passwordValues(): string[] {
-  let focused = document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
-  const fields = [...latest, ...document.querySelectorAll('input[type=password]'), focused];
-  // One character would be one box of a code.
+  const fields = [...latest, ...document.querySelectorAll('input[type=password]'), focusedElement()];
   return fields
     .flatMap((field) => (field && isPassword(field) && 'value' in field ? [String(field.value)] : []))
-    .filter(({ length }) => length > 1);
+    .filter(isWhole);
+}
+
+/** One character would be one box of a code. */
+function isWhole(value: string): boolean {
+  return value.length > 1;
 }
 
 // The switch may come before the first look at the field.

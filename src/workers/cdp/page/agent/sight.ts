@@ -1,5 +1,5 @@
 import { Camouflage, type Colour } from './camouflage.ts';
-import { opacityOf, turnedAway } from './masks.ts';
+import { opacityOf, turnedAway } from './opacity.ts';
 import { naturalise, parentOf } from './tree.ts';
 
 interface Area {
@@ -243,7 +243,7 @@ function wholePage(): Frame {
 }
 
 /** The body's overflow belongs to the window, unless the root has its own. */
-function overflowsToPage(element: Element): boolean {
+export function overflowsToPage(element: Element): boolean {
   return element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';
 }
 

@@ -45,6 +45,12 @@ export function contains(outer: Element, inner: Element | null): boolean {
   return closest(inner, (element) => element === outer) !== null;
 }
 
+export function focusedElement(): Element | null {
+  let active = document.activeElement;
+  while (active && shadowOf(active)?.activeElement) active = shadowOf(active)?.activeElement ?? null;
+  return active;
+}
+
 /** What matches a CSS selector, in the document and in each shadow root. */
 export function queryAll(selector: string, root: Document | ShadowRoot = document): Element[] {
   const roots = [...root.querySelectorAll('*')].flatMap((element) => shadowOf(element) ?? []);

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../../core/fault.ts';
+import { INLINE_SIDE } from '../../../../core/page/picture-size.ts';
 import type { PageArguments } from '../../../../core/page/request.ts';
 import { alreadyGone } from '../../../../core/within.ts';
 import type { Box } from '../agent/read/boxes.ts';
@@ -9,7 +10,6 @@ import { targetOfRef } from '../target.ts';
 import { imageSize } from './image-size.ts';
 import { locateControls, locateElement, locateSecrets } from './locate.ts';
 
-const INLINE_SIDE = 2000;
 /** JPEG's own limit, and what Chrome can hold in about half a gigabyte. */
 const MAX_SIDE = 65_000;
 const MAX_PIXELS = 120_000_000;

@@ -4,6 +4,8 @@ import type { FieldState } from '../agent/act/field.ts';
 
 /** How long a page may take to draw what it was given. */
 export const ECHO_MS = 400;
+/** How long a full box is given to pass the focus on. */
+export const PASS_ON_MS = 250;
 export const TRY_OTHER = 'see what the page says about the field, and give text that it accepts';
 
 export function holds({ value, secret }: FieldState): string {

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { awakeNow } from '../../../../core/awake.ts';
+import { faultOf, PillionError } from '../../../../core/fault.ts';
 import { alreadyGone, within } from '../../../../core/within.ts';
 import { CdpError, type Session } from '../../connection/session.ts';
 import type { Frame } from '../../tabs/frames.ts';
@@ -11,6 +12,9 @@ import type { World } from '../world.ts';
 const MAX_FRAME_MS = 100;
 
 export type Asking = 'call' | 'callAfterTask';
+
+/** A dialog stopped the step while it was still getting ready, as one that opens when a field loses the focus does. */
+export class Unsent extends PillionError {}
 
 let lastToken = 0;
 
@@ -34,6 +38,7 @@ export class Hand {
       hand.follow(await job.page.mainFrame());
       await Promise.race([work(hand), left]);
     } catch (error) {
+      if (!hand.#sent && faultOf(error).code === 'DIALOG_OPEN') throw new Unsent(faultOf(error));
       if (!(error instanceof CdpError && hand.#sent && (await hand.#documentWent()))) throw error;
     } finally {
       hand.#over = true;

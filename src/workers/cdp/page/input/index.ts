@@ -17,7 +17,7 @@ import { select } from './select.ts';
 import { giveKeys, press, type } from './type.ts';
 import { upload } from './upload.ts';
 
-export type InputVerb = Exclude<Step['do'], 'dialog' | 'download' | 'emulate' | 'wait'>;
+type InputVerb = Exclude<Step['do'], 'dialog' | 'download' | 'emulate' | 'wait'>;
 
 type Done = Promise<Recheck | undefined> | Promise<void>;
 

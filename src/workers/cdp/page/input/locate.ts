@@ -20,7 +20,10 @@ export async function locateIfNamed(hand: Hand, { ref, selector, x, y }: Step): 
   let spot: Spot | undefined;
   if (ref !== undefined) spot = targetOfRef(page, ref);
   else if (selector !== undefined) spot = await targetOfSelector(page, selector);
-  else if (x !== undefined && y !== undefined) spot = await spotAt(hand, await page.world(), { x, y });
+  else if (x !== undefined && y !== undefined) {
+    const world = await page.world();
+    spot = await spotAt(hand, world, await world.call('pointOfScreenshot', { x, y }));
+  }
   hand.follow(spot?.world.frame);
   return spot;
 }
@@ -30,9 +33,25 @@ export function knowFrames({ page }: Hand, world: World): Promise<void> {
   return page.guard(discoverFrames(world, page.childFrames(world.frame)));
 }
 
-async function spotAt(hand: Hand, world: World, point: Point): Promise<Spot> {
+export async function spotAt(hand: Hand, world: World, point: Point): Promise<Spot> {
   await knowFrames(hand, world);
   const { id, at, frame } = await world.call('pointAt', point);
   const child = frame && hand.page.tab.frames.get(frame.id);
   return child ? spotAt(hand, await hand.page.world(child), frame.at) : { world, id, at };
+}
+
+/** Asks each document from the main one down to that which has the focus, and gives the last one's answer. */
+export async function askAtFocus<Answer extends { frameId?: string }>(
+  hand: Hand,
+  ask: (world: World) => Promise<Answer>,
+): Promise<Answer & { world: World }> {
+  const { page } = hand;
+  for (let world = await page.world(); ; ) {
+    await knowFrames(hand, world);
+    const answer = await ask(world);
+    const child = page.tab.frames.get(answer.frameId ?? '');
+    if (!child) return { ...answer, world };
+    hand.follow(child);
+    world = await page.world(child);
+  }
 }

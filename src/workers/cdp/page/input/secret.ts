@@ -5,14 +5,11 @@ import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../agent/act/field.ts';
 import type { Target } from '../target.ts';
 import type { World } from '../world.ts';
-import { ECHO_MS } from './echo.ts';
+import { ECHO_MS, PASS_ON_MS } from './echo.ts';
 import type { Hand } from './hand.ts';
 import { awaitFocus, chordOf, liftKey } from './keyboard.ts';
 import { focusOf, giveKeys } from './type.ts';
 import { vetField, vetKey, vetsKeys } from './vet.ts';
-
-/** How long a full box is given to pass the focus on. */
-const PASS_ON_MS = 250;
 
 export async function fillSecret(hand: Hand, { world, id: targetId }: Target, name: string): Promise<undefined> {
   const secret = secretNamed(hand, name);

@@ -6,14 +6,11 @@ import { notePassword } from '../note-passwords.ts';
 import type { Target } from '../target.ts';
 import type { World } from '../world.ts';
 import { refusingChooser } from './chooser.ts';
-import { ECHO_MS, holds, TRY_OTHER } from './echo.ts';
+import { ECHO_MS, holds, PASS_ON_MS, TRY_OTHER } from './echo.ts';
 import { listensFor, watchEffects } from './effects.ts';
 import type { Hand } from './hand.ts';
 import { awaitFocus, chordOf, strike } from './keyboard.ts';
-import { knowFrames } from './locate.ts';
-
-/** How long a full box is given to pass the focus on. */
-const PASS_ON_MS = 250;
+import { askAtFocus } from './locate.ts';
 
 export async function press(hand: Hand, target: Target | undefined, text: string, held: Modifier[]): Promise<void> {
   const chord = chordOf([...held, text].join('+'));
@@ -97,14 +94,6 @@ function sameField(a: { world: World; serial?: number }, b: { world: World; seri
 }
 
 /** The document that keys go to, and the state of its focused field. */
-export async function focusOf(hand: Hand) {
-  const { page } = hand;
-  for (let world = await page.world(); ; ) {
-    await knowFrames(hand, world);
-    const state = await world.call('typingState');
-    const child = page.tab.frames.get(state.frameId ?? '');
-    if (!child) return { ...state, world };
-    hand.follow(child);
-    world = await page.world(child);
-  }
+export function focusOf(hand: Hand) {
+  return askAtFocus(hand, (world) => world.call('typingState'));
 }

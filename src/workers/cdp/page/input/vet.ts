@@ -4,10 +4,9 @@ import type { Chord } from '../../../../core/page/keys.ts';
 import { clip } from '../../../../core/text.ts';
 import { submitDeed } from '../../guards/deeds.ts';
 import type { Point } from '../agent/act/hit.ts';
-import type { KeyIntent } from '../agent/act/intent.ts';
 import type { Target } from '../target.ts';
 import type { Hand } from './hand.ts';
-import { knowFrames, locate } from './locate.ts';
+import { askAtFocus, spotAt } from './locate.ts';
 
 // What the guards ask of the page just before input is sent. Each throws if it may not be.
 
@@ -36,7 +35,7 @@ export function vetsKeys({ job: { terms } }: Hand): boolean {
 }
 
 export async function vetKey(hand: Hand, { key: { key }, held }: Chord): Promise<void> {
-  const { field, submits } = await intentAtFocus(hand);
+  const { field, submits } = await askAtFocus(hand, (world) => world.call('keyIntent'));
   if (!PASSING_KEYS.includes(key)) refuseCredential(hand, field);
   if (!submits) return;
   const enters = key === 'Enter' && (submits.from !== 'text' || held.some((modifier) => modifier !== 'Shift'));
@@ -49,21 +48,10 @@ export async function vetField(hand: Hand, { world, id }: Target): Promise<void>
 
 export async function vetDrop(hand: Hand, goal: Target | Point): Promise<void> {
   if (hand.job.terms.denyCredentials)
-    await vetField(hand, 'world' in goal ? goal : await locate(hand, { do: 'drag', ...goal }));
+    await vetField(hand, 'world' in goal ? goal : await spotAt(hand, await hand.page.world(), goal));
 }
 
 function refuseCredential({ job }: Hand, field: FieldFacts | undefined): void {
   const refusal = job.terms.denyCredentials && field && credentialRefusal(field);
   if (refusal) throw new PillionError(refusal);
-}
-
-async function intentAtFocus(hand: Hand): Promise<KeyIntent> {
-  const { page } = hand;
-  for (let world = await page.world(); ; ) {
-    await knowFrames(hand, world);
-    const intent = await world.call('keyIntent');
-    const child = page.tab.frames.get(intent.frameId ?? '');
-    if (!child) return intent;
-    world = await page.world(child);
-  }
 }

@@ -24,18 +24,30 @@ export async function testExpression(
         objectGroup: CALL_GROUP,
       }),
     );
-  const body = source.trim().replace(/;+$/, '');
-  let { result, exceptionDetails } = await run(
-    `(${sideEffects ? '' : 'async '}(value) => typeof value === 'function' ? value() : value)((${body}\n))`,
-  );
-  // Several statements give the last one's value. The block lets their declarations be made again.
-  if (isMalformed(exceptionDetails)) ({ result, exceptionDetails } = await run(`{${source}\n}`));
+  const kind = sideEffects ? '' : 'async ';
+  const called = `(${kind}(value) => typeof value === 'function' ? value() : value)`;
+  let { result, exceptionDetails } = await run(`${called}((${source.trim().replace(/;+$/, '')}\n))`);
+  // Only statements and `await` need the parser.
+  if (isMalformed(exceptionDetails)) {
+    const value = `(${kind}() => {${await bodyOf(source)}\n})()`;
+    ({ result, exceptionDetails } = await run(sideEffects ? `${called}(${value})` : `${value}.then${called}`));
+  }
   if (sideEffects && (exceptionDetails?.exception?.className === 'EvalError' || result.subtype === 'promise'))
     throw new PillionError(sideEffects);
   if (!exceptionDetails) return { holds: isTruthy(result) };
   const [thrown = ''] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n');
   if (!isMalformed(exceptionDetails)) return { thrown };
   throw new PillionError(fault('BAD_ARGUMENT', `expression: ${quote(thrown)}`, 'correct it'));
+}
+
+async function bodyOf(source: string): Promise<string> {
+  const { functionBody } = await import('../evaluate/function-body.ts');
+  try {
+    return functionBody(source);
+  } catch {
+    // Chrome then names the mistake.
+    return source;
+  }
 }
 
 /** A syntax error that running code throws, as `JSON.parse` does, has a stack. */

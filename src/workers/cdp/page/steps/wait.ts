@@ -50,10 +50,7 @@ export async function wait(watch: Watch, step: Step): Promise<void> {
 async function look({ page, terms }: Job, { text, selector, expression = '' }: Step): Promise<Finding> {
   if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
   if (selector === undefined) return testExpression(page, expression, terms.sideEffects);
-  let matches = await matchSelector(page, selector);
-  // A look finds the closed shadow roots.
-  if (matches.length === 0) matches = await takeSnapshot(page).then(() => matchSelector(page, selector));
-  return { holds: matches.some(({ drawn }) => drawn) };
+  return { holds: (await matchSelector(page, selector)).some(({ drawn }) => drawn) };
 }
 
 function ifReplaced(error: unknown): undefined {

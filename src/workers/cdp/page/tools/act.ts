@@ -5,6 +5,7 @@ import { count } from '../../../../core/text.ts';
 import { alreadyGone } from '../../../../core/within.ts';
 import { headOf } from '../head.ts';
 import type { Recheck } from '../input/echo.ts';
+import { Unsent } from '../input/hand.ts';
 import { isInput } from '../input/index.ts';
 import type { Job } from '../job.ts';
 import { notePasswords } from '../note-passwords.ts';
@@ -25,6 +26,12 @@ interface Run {
   /** Why the steps stopped short. */
   why?: string;
   fault?: Fault;
+}
+
+interface Attempt {
+  fault?: Fault;
+  recheck?: Recheck;
+  cutShort?: boolean;
 }
 
 /** Runs the steps, and reports what they changed even if one fails. */
@@ -65,21 +72,7 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
     // A wait is part of the step before it: what that one began is still to be waited for.
     if (step.do !== 'wait' || index === 0) await watch.mark(worldAskedFirst(job, step));
     job.signal.throwIfAborted();
-    const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
-    let recheck: Recheck | undefined;
-    job.lane.approvals.nextStep(step.do);
-    let fault = await runStep(watch, step, (given) => {
-      recheck = given;
-    }).then(() => undefined, faultOf);
-    job.signal.throwIfAborted();
-    // Input answers for the choosers that it opens at once. One can also follow a timer or a fetch.
-    if (step.do !== 'wait') watch.chooserOpened = chooserBefore;
-    setChoosers(job, 'cancel');
-
-    const opened = fault?.code === 'DIALOG_OPEN' && !dialogBefore && !job.page.stoppedBy;
-    const interrupted = !!fault && (tab.session.ended || opened);
-    const unfinished = interrupted && (step.do === 'wait' || step.do === 'download');
-    if (interrupted) fault = undefined;
+    let { fault, recheck, cutShort } = await attempt(watch, step, next);
     if (fault) {
       if (fault.code !== 'TAB_UNRESPONSIVE' && !tab.navigating)
         settled = await settle(watch, { pace: 'usual', patient: false });
@@ -92,13 +85,33 @@ async function runSteps(watch: Watch, steps: Step[], replaced: () => boolean): P
       fault = await recheck?.().catch(() => undefined);
       if (fault) return { ran: index, settled, why: `step ${index + 1} (${step.do}) failed`, fault };
     }
-    if (unfinished && next?.do !== 'dialog')
-      return { ran: index, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' };
+    if (cutShort) return { ran: index, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' };
     const why = next && reasonToStop(watch, step, next, replaced());
     if (!why) continue;
     return { ran: index + 1, settled: await finish(watch, step, next, settled), why };
   }
   return { ran: steps.length, settled };
+}
+
+/** Runs one step. A dialog that it opens, or its tab's closing, is no failure, though the step may be left undone. */
+async function attempt(watch: Watch, step: Step, next?: Step): Promise<Attempt> {
+  const { job } = watch;
+  const { tab } = job.page;
+  const [dialogBefore, chooserBefore] = [tab.dialog, watch.chooserOpened];
+  job.lane.approvals.nextStep(step.do);
+  const [result] = await Promise.allSettled([runStep(watch, step)]);
+  job.signal.throwIfAborted();
+  // Input answers for the choosers that it opens at once. One can also follow a timer or a fetch.
+  if (step.do !== 'wait') watch.chooserOpened = chooserBefore;
+  setChoosers(job, 'cancel');
+  if (result.status === 'fulfilled') return { recheck: result.value };
+
+  const fault = faultOf(result.reason);
+  const opened = fault.code === 'DIALOG_OPEN' && !dialogBefore && !job.page.stoppedBy;
+  if (!opened && !tab.session.ended) return { fault };
+  if (step.do === 'wait' || step.do === 'download') return { cutShort: next?.do !== 'dialog' };
+  // A hover sends nothing but the move by which other steps get ready.
+  return { cutShort: result.reason instanceof Unsent && step.do !== 'hover' };
 }
 
 /** Input for a ref is never sent before its document has been asked about it. */

@@ -10,7 +10,7 @@ import { count, quote } from '../../../../core/text.ts';
 import { headOf } from '../head.ts';
 import type { Job } from '../job.ts';
 import { type Gathered, gather } from '../read/gather.ts';
-import { refuseOutsideFiles } from '../report.ts';
+import { refuseOutsideFiles } from '../refuse-outside-files.ts';
 import { requireDocument } from '../require-document.ts';
 import { targetOfRef } from '../target.ts';
 

@@ -7,7 +7,7 @@ import { locateSecrets } from '../capture/locate.ts';
 import { takePicture } from '../capture/picture.ts';
 import { headOf, prepareHead } from '../head.ts';
 import type { Job } from '../job.ts';
-import { refuseOutsideFiles } from '../report.ts';
+import { refuseOutsideFiles } from '../refuse-outside-files.ts';
 import { requireDocument } from '../require-document.ts';
 
 type Wanted = PageArguments['screenshot'];

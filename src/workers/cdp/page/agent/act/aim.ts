@@ -1,8 +1,9 @@
 import type { Fault } from '../../../../../core/fault.ts';
+import { INLINE_SIDE } from '../../../../../core/page/picture-size.ts';
 import { frameIdOf, ownerOf } from '../frames.ts';
 import { imageOf } from '../image-map.ts';
 import { refuse } from '../refusal.ts';
-import { elementOf, pin } from '../see/index.ts';
+import { elementOf, pin } from '../see/elements.ts';
 import { CONTROLS, roleOf } from '../see/roles.ts';
 import { isDisabled } from '../see/states.ts';
 import { sightOf } from '../sight.ts';
@@ -28,9 +29,6 @@ interface Wish {
   align?: ScrollLogicalPosition;
   evenDisabled?: boolean;
 }
-
-/** A screenshot is scaled to at most this many pixels a side. */
-const SCREENSHOT_PX = 2000;
 
 export function aimAt(id: number, { at, align, evenDisabled }: Wish): Aim {
   const element = elementOf(id);
@@ -106,19 +104,18 @@ export function viewportMiddle(): Point {
   return { x: innerWidth / 2, y: innerHeight / 2 };
 }
 
-/** What lies at a point: of a screenshot in the main frame, and of its own viewport in any other. */
+/** A point of a screenshot, in the coordinates that input takes. */
+export function pointOfScreenshot({ x, y }: Point): Point {
+  const scale = Math.max(1, Math.max(innerWidth, innerHeight) / INLINE_SIDE);
+  const point = { x: x * scale, y: y * scale };
+  if (isInViewport(fromInput(point))) return point;
+  const size = `${Math.round(innerWidth / scale)} by ${Math.round(innerHeight / scale)}`;
+  return refuse('BAD_ARGUMENT', `x, y: ${x}, ${y} is outside the viewport of ${size}`, 'scroll first, or use a ref');
+}
+
+/** What input at a point would reach. */
 export function pointAt(given: Point): { id: number; at: Point; frame?: { id: string; at: Point } } {
-  const scale = window === top ? Math.max(1, Math.max(innerWidth, innerHeight) / SCREENSHOT_PX) : 1;
-  const offset = viewOffset();
-  const at = { x: given.x * scale + offset.x, y: given.y * scale + offset.y };
-  if (!isInViewport(at)) {
-    const size = `${Math.round(innerWidth / scale)} by ${Math.round(innerHeight / scale)}`;
-    refuse(
-      'BAD_ARGUMENT',
-      `x, y: ${given.x}, ${given.y} is outside the viewport of ${size}`,
-      'scroll first, or use a ref',
-    );
-  }
+  const at = fromInput(given);
   const hit = hitAt(at) ?? document.documentElement;
   const frameId = frameIdOf(hit);
   if (!frameId) return { id: pin(hit), at };
@@ -174,6 +171,11 @@ function viewOffset(): Point {
 function forInput({ x, y }: Point): Point {
   const offset = viewOffset();
   return { x: x - offset.x, y: y - offset.y };
+}
+
+function fromInput({ x, y }: Point): Point {
+  const offset = viewOffset();
+  return { x: x + offset.x, y: y + offset.y };
 }
 
 function plain({ x, y }: DOMPoint): Point {

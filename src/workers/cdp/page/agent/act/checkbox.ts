@@ -1,5 +1,5 @@
 import { refuse } from '../refusal.ts';
-import { elementOf, pin } from '../see/index.ts';
+import { elementOf, pin } from '../see/elements.ts';
 import { roleOf } from '../see/roles.ts';
 import { checkedState } from '../see/states.ts';
 import { hitAt } from './hit.ts';

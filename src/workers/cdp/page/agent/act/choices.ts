@@ -1,6 +1,6 @@
 import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../see/elements.ts';
 import { touch } from '../see/identity.ts';
-import { elementOf, pin } from '../see/index.ts';
 import { nameOf, tidy } from '../see/names.ts';
 import { roleOf } from '../see/roles.ts';
 import { checkedState, isDisabled } from '../see/states.ts';

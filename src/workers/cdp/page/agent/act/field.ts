@@ -1,12 +1,12 @@
 import { frameIdOf } from '../frames.ts';
 import { isPassword } from '../passwords.ts';
 import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../see/elements.ts';
 import { touch } from '../see/identity.ts';
-import { elementOf, pin } from '../see/index.ts';
 import { isEditor, roleOf } from '../see/roles.ts';
 import { isDisabled } from '../see/states.ts';
 import { sightOf } from '../sight.ts';
-import { closest, contains, parentOf, shadowOf } from '../tree.ts';
+import { closest, contains, focusedElement, parentOf, shadowOf } from '../tree.ts';
 import { obstacleOver } from './aim.ts';
 import { block, startGuard } from './guard.ts';
 import { hitAt } from './hit.ts';
@@ -213,12 +213,6 @@ function focusLost(element: Element) {
   const where = active && active !== document.body ? `moved the focus to ${labelOf(active)}` : 'took the focus away';
   const next = 'act on what has the focus, or use the step type, which follows it';
   return { code: 'NO_EFFECT', what: `${labelOf(element)} did not get the input: the page ${where}`, next } as const;
-}
-
-export function focusedElement(): Element | null {
-  let active = document.activeElement;
-  while (active && shadowOf(active)?.activeElement) active = shadowOf(active)?.activeElement ?? null;
-  return active;
 }
 
 function canFocus(element: Element): boolean {

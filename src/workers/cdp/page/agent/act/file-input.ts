@@ -1,5 +1,5 @@
+import { elementOf } from '../see/elements.ts';
 import { touch } from '../see/identity.ts';
-import { elementOf } from '../see/index.ts';
 import { isDisabled } from '../see/states.ts';
 import { refuseDisabled } from './field.ts';
 import { labelOf } from './label.ts';

@@ -1,6 +1,6 @@
 import { ownerOf } from '../frames.ts';
+import { elementOf } from '../see/elements.ts';
 import { touch } from '../see/identity.ts';
-import { elementOf } from '../see/index.ts';
 import { contains, shadowOf } from '../tree.ts';
 import { type Obstacle, obstacleOver } from './aim.ts';
 import { hitAt, reaches } from './hit.ts';

@@ -3,6 +3,7 @@ export {
   aimThroughFrame,
   centreOf,
   pointAt,
+  pointOfScreenshot,
   pointOutOfFrame,
   revealElement,
   revealIfOutOfView,
@@ -10,6 +11,7 @@ export {
 } from './aim.ts';
 export { checkboxState } from './checkbox.ts';
 export { chosenOptions, findOption, openChoice, optionTaken, pageOptions, surplusOption } from './choices.ts';
+export { downloadHere } from './download.ts';
 export { effectsSeen, stopWatchingEffects, watchEffects } from './effects.ts';
 export {
   documentHasFocus,

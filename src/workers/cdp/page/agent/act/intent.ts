@@ -2,11 +2,11 @@ import type { FieldFacts } from '../../../../../core/guards/credentials.ts';
 import type { Submission } from '../../../guards/deeds.ts';
 import { frameIdOf } from '../frames.ts';
 import { isPassword } from '../passwords.ts';
-import { elementOf } from '../see/index.ts';
+import { elementOf } from '../see/elements.ts';
 import { nameOf } from '../see/names.ts';
 import { roleOf } from '../see/roles.ts';
-import { closest, parentOf, shadowOf } from '../tree.ts';
-import { focusedElement, isField } from './field.ts';
+import { closest, focusedElement, parentOf, shadowOf } from '../tree.ts';
+import { isField } from './field.ts';
 import { labelOf } from './label.ts';
 
 // What input would do, for the guards to judge before it is sent.

@@ -1,5 +1,6 @@
-import { elementOf, pin } from '../see/index.ts';
+import { elementOf, pin } from '../see/elements.ts';
 import { after } from '../settle/clock.ts';
+import { runningAnimations } from '../settle/motion.ts';
 import { contains } from '../tree.ts';
 
 const NO_TIMERS_MS = 100;
@@ -57,9 +58,5 @@ export function isPassing(cover: Element): boolean {
 function runningEffects(near: Element): KeyframeEffect[] {
   const roots = new Set<Document | ShadowRoot>([document]);
   for (let root = near.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) roots.add(root);
-  return [...roots]
-    .flatMap((root) => root.getAnimations())
-    .flatMap(({ playState, effect, timeline }) =>
-      playState === 'running' && timeline instanceof DocumentTimeline && effect instanceof KeyframeEffect ? effect : [],
-    );
+  return runningAnimations(roots).flatMap(({ effect }) => (effect instanceof KeyframeEffect ? effect : []));
 }

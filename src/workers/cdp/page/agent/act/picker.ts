@@ -1,7 +1,7 @@
 import { quote } from '../../../../../core/text.ts';
 import { refuse } from '../refusal.ts';
+import { elementOf } from '../see/elements.ts';
 import { touch } from '../see/identity.ts';
-import { elementOf } from '../see/index.ts';
 import { tidy } from '../see/names.ts';
 import { isDisabled } from '../see/states.ts';
 import { focus, hasFocus, refuseDisabled } from './field.ts';

@@ -1,6 +1,7 @@
 import { frameIdOf, ownerOf } from '../frames.ts';
 import { refuse } from '../refusal.ts';
-import { elementOf } from '../see/index.ts';
+import { elementOf } from '../see/elements.ts';
+import { overflowsToPage } from '../sight.ts';
 import { closest, parentOf } from '../tree.ts';
 import { hitAt, type Point } from './hit.ts';
 import { labelOf } from './label.ts';
@@ -71,8 +72,7 @@ function scrollsItself(element: Element, by: Point): boolean {
 }
 
 function belongsToWindow(element: Element): boolean {
-  const root = document.documentElement;
-  return element === root || (element === document.body && getComputedStyle(root).overflow === 'visible');
+  return element === document.documentElement || overflowsToPage(element);
 }
 
 function overflows(element: Element, { x, y }: Point, across: boolean, down: boolean): boolean {

@@ -1,7 +1,8 @@
 import { markPassword } from '../passwords.ts';
 import { refuse } from '../refusal.ts';
-import { elementOf } from '../see/index.ts';
-import { type FieldState, focusedElement, hasFocus, isField, typingState } from './field.ts';
+import { elementOf } from '../see/elements.ts';
+import { focusedElement } from '../tree.ts';
+import { type FieldState, hasFocus, isField, typingState } from './field.ts';
 
 /** `null` in a sandbox. A blank frame has the origin of its maker. */
 export function ownOrigin(): string {

@@ -1,5 +1,5 @@
+import { elementOf } from '../see/elements.ts';
 import { presentElement } from '../see/identity.ts';
-import { elementOf } from '../see/index.ts';
 import { standInFor } from '../stand-in.ts';
 import { contains, parentOf } from '../tree.ts';
 

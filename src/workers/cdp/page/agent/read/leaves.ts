@@ -24,7 +24,7 @@ export function leafContent(sight: Sight): Content | undefined {
   if (element instanceof HTMLTextAreaElement)
     return element.value.includes('\n') ? { kind: 'pre', kids: [element.value] } : typed(element);
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
-    return field(`${element.value} of ${element.max}`);
+    return field(element.matches(':indeterminate') ? 'in progress' : `${element.value} of ${element.max}`);
   if (element instanceof HTMLMediaElement) {
     const value = element.currentSrc;
     return /^(https?|file):/.test(value)

@@ -1,8 +1,8 @@
 import type { Content } from '../../../../../core/read/content.ts';
 import { frameIdOf } from '../frames.ts';
-import { refuse } from '../refusal.ts';
+import { refuse, requireCss } from '../refusal.ts';
 import { countSuspects } from '../see/discovery.ts';
-import { elementOf, MAX_ELEMENTS } from '../see/index.ts';
+import { elementOf, MAX_ELEMENTS } from '../see/elements.ts';
 import { childrenOf, isElement } from '../tree.ts';
 import { markupOf } from './markup.ts';
 import { Survey } from './survey.ts';
@@ -39,20 +39,11 @@ export function readContent({ html, id, selector }: Wanted) {
     for (const child of childrenOf(element)) if (isElement(child)) search(child, css);
   };
   if (root && selector === undefined) take(root);
-  else if (root && selector !== undefined) search(root, checked(selector));
+  else if (root && selector !== undefined) search(root, requireCss(selector));
 
   const json = JSON.stringify(contents);
   if (json.length > MAX_CHARACTERS) tooLarge(`about ${json.length} characters, and read covers ${MAX_CHARACTERS}`);
   return { json, matches, title: document.title.toWellFormed(), suspects: countSuspects() };
-}
-
-function checked(selector: string): string {
-  try {
-    document.createDocumentFragment().querySelector(selector);
-    return selector;
-  } catch {
-    return refuse('BAD_ARGUMENT', `selector: ${JSON.stringify(selector)} is not CSS`, 'correct it, or use a ref');
-  }
 }
 
 function tooLarge(amount: string): never {

@@ -1,8 +1,8 @@
 import type { Content, Part } from '../../../../../core/read/content.ts';
-import { withoutTags } from '../masks.ts';
 import { suspect } from '../see/discovery.ts';
 import { readable, type Sight, sightWithin } from '../sight.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
+import { withoutTags } from '../without-tags.ts';
 import { isLeaf, leafContent, oneLine, tick } from './leaves.ts';
 import { type List, listOf, type Shape, shapeOf } from './shape.ts';
 import type { Survey } from './survey.ts';

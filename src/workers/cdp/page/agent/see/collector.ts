@@ -1,5 +1,5 @@
-import { withoutTags } from '../masks.ts';
 import { boxOfText, legible, type Sight, shows } from '../sight.ts';
+import { withoutTags } from '../without-tags.ts';
 import { generated, tidy } from './names.ts';
 import { type Seen, seen } from './seen.ts';
 

@@ -186,5 +186,5 @@ function passive(found: Found, content: Seen[]): Seen[] {
       : content;
   const children = byContent ? beyond(name, content) : content;
   const modal = role.endsWith('dialog') && element.matches(':modal, [aria-modal=true]');
-  return [{ ...node(found, role, name, children), modal, guessed: PLACES.has(role) && !name && role === 'group' }];
+  return [{ ...node(found, role, name, children), modal, guessed: !name && role === 'group' }];
 }

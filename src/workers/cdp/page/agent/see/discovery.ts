@@ -1,5 +1,5 @@
 import type { Sight } from '../sight.ts';
-import { shadowOf } from '../tree.ts';
+import { addClosedRoot, naturalise, shadowOf } from '../tree.ts';
 
 // What a script in the page cannot find out, and the worker learns from Chrome.
 
@@ -36,4 +36,18 @@ export function takeSuspects(): Element[] {
   const taken = suspects;
   suspects = [];
   return taken;
+}
+
+export function noteClosedRoots(...roots: ShadowRoot[]): void {
+  roots.forEach(addClosedRoot);
+}
+
+/** Some may be of the frames inside this one. */
+export function noteListeners(...nodes: Node[]): void {
+  nodes.forEach(naturalise);
+  for (const node of nodes) if (node instanceof Element) listening.add(node);
+}
+
+export function theDocument(): Document {
+  return document;
 }

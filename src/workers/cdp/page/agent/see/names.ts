@@ -1,7 +1,7 @@
 import { labelsOf } from '../labels.ts';
-import { withoutTags } from '../masks.ts';
 import { isPassword } from '../passwords.ts';
 import { childrenOf, holdsOnlyText, isElement, isText } from '../tree.ts';
+import { withoutTags } from '../without-tags.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 
 // Accessible names, worked out as Chrome does: https://www.w3.org/TR/accname-1.2/

@@ -125,12 +125,12 @@ function selectStates({ selectedOptions, options, multiple }: HTMLSelectElement)
 }
 
 function rangeStates(element: Element, text: string | undefined): string[] {
-  const own =
-    element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? String(element.value) : text;
+  const native = element instanceof HTMLProgressElement || element instanceof HTMLMeterElement;
+  const own = native ? (element.matches(':indeterminate') ? undefined : String(element.value)) : text;
   const value = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? own;
   if (!value) return [];
   const bounds = ['min', 'max'].flatMap((end) => {
-    const bound = element.getAttribute(`aria-value${end}`);
+    const bound = element.getAttribute(`aria-value${end}`) ?? (native ? element.getAttribute(end) : null);
     return bound === null ? [] : [`${end}=${Number(bound)}`];
   });
   return [`value=${quote(value, MAX_VALUE)}`, ...bounds];

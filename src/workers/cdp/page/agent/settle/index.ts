@@ -1,7 +1,7 @@
 import type { Calm, Pace } from '../../settle/calm.ts';
 import { looksUnfinished, saysBusy } from './busy.ts';
 import { after, framesAsked, nextFrame, nextTask, timersSet } from './clock.ts';
-import { isArriving, isEndless, runningAnimations } from './motion.ts';
+import { bringsChange, isEndless, runningAnimations } from './motion.ts';
 import { Mutations } from './mutations.ts';
 
 /** Some pages ask for every frame. Others ask for two in a row before they show something. */
@@ -57,7 +57,7 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
     const { count } = seen;
     if (draw) await nextFrame();
     else if (pace !== 'brief') await nextTask();
-    if (seen.count !== count || hasBegun(seen, isArriving)) idle = 0;
+    if (seen.count !== count || hasBegun(seen, bringsChange)) idle = 0;
     else calm = !asksForFrames() || ++idle === IDLE_FRAMES;
   }
 
@@ -68,7 +68,7 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
 /** Whether the step has changed no node, and begun no animation or download. */
 export function isStill(): boolean {
   if (!mutations || !before) return false;
-  return !(mutations.content || mutations.reshaped || downloads > 0 || hasBegun(mutations, isArriving));
+  return !(mutations.content || mutations.reshaped || downloads > 0 || hasBegun(mutations, bringsChange));
 }
 
 /** Waits for the next change, for at most `ms`. */
@@ -79,11 +79,6 @@ export async function awaitChange(ms: number): Promise<void> {
     seen.onChange = () => resolve(undefined);
     after(ms).then(resolve);
   });
-}
-
-/** Saves a `blob:` or `data:` address, which only the document that made it can read. */
-export function downloadHere(href: string): void {
-  Object.assign(document.createElement('a'), { href, download: '' }).click();
 }
 
 function isBusy(seen: Mutations): boolean {

@@ -14,7 +14,7 @@ export function runningAnimations(roots: Iterable<Document | ShadowRoot>): Anima
 }
 
 /** Whether the animation will soon end, and a report could read differently once it has. */
-export function isArriving({ effect, currentTime, playbackRate }: Animation): boolean {
+export function bringsChange({ effect, currentTime, playbackRate }: Animation): boolean {
   if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
   const [now, end] = [Number(currentTime), Number(effect.getComputedTiming().endTime)];
   const left = (playbackRate < 0 ? now : end - now) / Math.abs(playbackRate);

@@ -5,7 +5,7 @@ import { parentOf } from './tree.ts';
 /** Past this, words are a smudge. */
 const MAX_BLUR_PX = 12;
 const CLIPPED_AWAY =
-  /^(inset\((([5-9]\d|100)%\)|[^)]*100%)|circle\(0(px|%)|ellipse\((\S+ )?0(px|%)|polygon\(([^,]+)(, \7)*\))/;
+  /^(inset\((([5-9]\d|100)%\)|(?:-?[\d.]+(?:px|%) ){0,3}100%)|circle\(0(px|%)|ellipse\((\S+ )?0(px|%)|polygon\(([^,]+)(, \7)*\))/;
 
 /** How much of an element its own style lets through, from 0 to 1. */
 export function opacityOf(style: CSSStyleDeclaration, position: string): number {
@@ -31,10 +31,4 @@ export function turnedAway(element: Element, style: CSSStyleDeclaration): boolea
     matrix.preMultiplySelf(new DOMMatrix(transform));
   }
   return matrix.inverse().m33 < 0;
-}
-
-/** Unicode's tag characters spell out words that are never drawn. Only a flag has a use for a few. */
-export function withoutTags(text: string): string {
-  if (!text.includes('\udb40')) return text;
-  return text.replace(/(\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})|[\u{e0000}-\u{e007f}]/gu, '$1');
 }

@@ -1,0 +1,5 @@
+/** Unicode's tag characters spell out words that are never drawn. Only a flag has a use for a few. */
+export function withoutTags(text: string): string {
+  if (!text.includes('\udb40')) return text;
+  return text.replace(/(\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})|[\u{e0000}-\u{e007f}]/gu, '$1');
+}
