@@ -42,10 +42,10 @@ export async function installPrograms(findMissing, machine = thisMachine()) {
 /** Looks with Pillion's own code, so that the two cannot disagree. It needs the dependencies. */
 export async function missingPrograms({ tests = false } = {}) {
   const { evaluateSource } = await import('./bundling.mjs');
-  const [{ findChrome }, { findProgram }, { findXvnc }] = await Promise.all([
+  const [{ findChrome }, { findProgram }, { lackOf }] = await Promise.all([
     evaluateSource('src/actors/launch/find-chrome.ts'),
     evaluateSource('src/actors/processes/find-program.ts'),
-    evaluateSource('src/actors/display/choose.ts'),
+    evaluateSource('src/actors/display/programs.ts'),
   ]);
   const missing = [];
   const named = process.env.PILLION_CHROME?.trim();
@@ -57,7 +57,7 @@ export async function missingPrograms({ tests = false } = {}) {
     missing.push('browser');
   }
   const headless = process.platform !== 'linux' || process.env.PILLION_DISPLAY?.trim().toLowerCase() === 'headless';
-  if (!headless && !findXvnc()) missing.push('display');
+  if (!headless && lackOf('xvnc')) missing.push('display');
   if (tests && process.platform === 'linux' && !PROGRAMS.tests.programs.every(findProgram)) missing.push('tests');
   return missing;
 }

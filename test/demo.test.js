@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { findXvnc } from '../src/actors/display/choose.ts';
+import { lackOf } from '../src/actors/display/programs.ts';
 import { launchPerson, offlineFlags } from './support/chromium.js';
 import { entry, makePillion } from './support/pillion.js';
 import { thorough } from './support/thorough.js';
@@ -80,7 +80,7 @@ thorough.for([
   ['xvnc', []],
 ])('under %s, with %j and no terminal, the agent reads the signed-in page', async ([display, args], { skip }) => {
   const env = newcomer({ PILLION_DISPLAY: display, PILLION_PRESENTER: '' });
-  skip(display === 'xvnc' && !findXvnc(), 'Xvnc is not installed');
+  skip(display === 'xvnc' && lackOf('xvnc') !== undefined, 'Xvnc is not installed');
   const { all, exitCode } = await demo(args, env);
   expect(exitCode, all).toBe(0);
   expect(all).toMatch(/blocked: login-wall.*awaitingClose.*rehidden: done.*read 3 invoices.*Two helmets/s);

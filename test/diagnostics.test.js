@@ -65,7 +65,7 @@ describe('traffic', () => {
     await page.evaluate(`
       const heard = (target) => new Promise((resolve) => { target.onmessage = resolve });
       document.body.insertAdjacentHTML('beforeend', '<iframe src="${url('/framed', 'localhost')}"></iframe>');
-      const socket = new WebSocket('ws://127.0.0.1:${sockets.address().port}/live');
+      window.socket = new WebSocket('ws://127.0.0.1:${sockets.address().port}/live');
       socket.onopen = () => socket.send(new Uint8Array(3));
       window.port = new SharedWorker('/shared.js').port;
       await Promise.all([heard(window), heard(new Worker('/worker.js')), heard(socket)]);
@@ -109,7 +109,9 @@ describe('traffic', () => {
     expect(entry('/live')._webSocketMessages).toHaveLength(2);
     expect(text).not.toContain('LEAK');
 
-    await page.text('traffic', { clear: true });
+    expect(await page.text('traffic', { match: 'a=*miss', clear: true })).toContain('traffic 0 requests');
+    await page.evaluate("socket.send('again')");
+    await once(page, 'traffic', /GET 101 websocket .* messages=2$/m);
     await page.text('navigate', { url: `${page.url}?again` });
     const after = await page.text('traffic');
     expect(after).not.toContain('/hop');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { findXvnc } from '../src/actors/display/choose.ts';
+import { lackOf } from '../src/actors/display/programs.ts';
 import { writeLauncher } from './support/chromium.js';
 import { entry, makePillion } from './support/pillion.js';
 import { thorough } from './support/thorough.js';
@@ -44,12 +44,15 @@ test('a sound machine passes, and nothing is left or made', async () => {
   expect(fs.readdirSync(pillion.folder).filter((name) => /state|pillion/.test(name))).toEqual([]);
 });
 
-test.skipIf(!findXvnc())('auto picks a hidden display when one is installed, and runs the browser on it', async () => {
-  pillion = makePillion({ PILLION_DISPLAY: 'auto' });
-  const { exitCode, stdout, on } = await doctor();
-  expect(exitCode, stdout).toBe(0);
-  expect(on('display')).toMatch(/^ok display (xvnc|sway), because .* are installed/);
-});
+test.skipIf(lackOf('xvnc') !== undefined)(
+  'auto picks a hidden display when one is installed, and runs the browser on it',
+  async () => {
+    pillion = makePillion({ PILLION_DISPLAY: 'auto' });
+    const { exitCode, stdout, on } = await doctor();
+    expect(exitCode, stdout).toBe(0);
+    expect(on('display')).toMatch(/^ok display (xvnc|sway), because .* are installed/);
+  },
+);
 
 test.skipIf(process.platform !== 'linux').each([
   ['auto', /^warn display headless.* fix: install Xvnc and openbox/, 0],
@@ -90,22 +93,27 @@ test('every problem is named in one run', async () => {
     PILLION_SCREEN: 'big',
     PILLION_IDLE_STOP: '-1',
     PILLION_DISPLY: 'xvnc',
+    PILLION_SECRET_SHOP: 'hunter2',
   });
   pillion.env.PILLION_STATE = path.join(writeProgram('a-file', ''), 'state');
   const { exitCode, stdout, on } = await doctor();
   expect(on('settings')).toMatch(/FAIL settings PILLION_SCREEN cannot be "big" fix: use WIDTHxHEIGHT/);
   expect(on('settings')).toMatch(/FAIL settings PILLION_IDLE_STOP/);
+  expect(on('settings')).toMatch(/FAIL settings PILLION_SECRET_SHOP_ORIGIN is not set/);
   expect(on('settings')).toMatch(/warn settings PILLION_DISPLY is ignored/);
   expect(on('browser')).toMatch(/^FAIL browser PILLION_CHROME is .* fix: install Chrome/);
   expect(on('state')).toMatch(/^FAIL .*a-file" is not a folder fix: .*PILLION_STATE/);
-  expect(stdout).toMatch(/4 problems would stop Pillion from working\.$/);
+  expect(stdout).toMatch(/5 problems would stop Pillion from working\.$/);
   expect(exitCode).toBe(1);
 });
 
 test.each([
   ['processes.json', '{"version": 9}', /FAIL state .*processes\.json" was written by a newer Pillion.* fix: /],
   ['profile.json', '{"version": 1, "passwordStore": "basic"}', /FAIL state .*would lose this profile's logins/],
-])('a %s that would stop a start is named', async (name, content, finding) => {
+  ['lanes.json', '{"vers', /warn state .*lanes\.json" is damaged fix: the next start sets it aside/],
+  ['lock.json', '', /warn state .*lock\.json" is damaged fix: .*pillion unlock/],
+  ['secrets.json', '', /FAIL state .*secrets\.json" is damaged fix: .*pillion secret set/],
+])('trouble with %s is named, and how grave it is', async (name, content, finding) => {
   pillion = makePillion({ PILLION_CHROME: '/no/such/browser', PILLION_CHROME_ARGS: '["--password-store=kwallet5"]' });
   fs.mkdirSync(pillion.env.PILLION_STATE);
   fs.writeFileSync(path.join(pillion.env.PILLION_STATE, name), content);

@@ -259,7 +259,7 @@ test('a field is known for a credential by its words', () => {
   const theirs =
     'Password|passwd|cardNumber|cc_num|CVC|Security code|MM / YY|otp|2FA code|Verification code|6-digit code|PIN';
   const others =
-    'Email|Postal code|Promo code|Passport number|Shipping|Card message|Pin code of the delivery area|Footprint';
+    'Email|Postal code|Promo code|Passport number|Shipping|Card message|Pin code of the delivery area|Footprint|DD/MM/YYYY';
   const refused = (word) => credentialRefusal({ label: word, autocomplete: '', words: [word] });
   expect(`${theirs}|${others}`.split('|').filter(refused)).toEqual(theirs.split('|'));
 });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { ask, LOOPBACK_SITES, makeKey } from './support/hosted.js';
+import { ask, connectHttp, LOOPBACK_SITES, makeKey } from './support/hosted.js';
 import { failure, makePillion } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { cookiePages } from './support/shared.js';
@@ -222,6 +222,21 @@ test('SIGTERM lets a running call end, refuses new ones, and closes Chrome', asy
   expect(await running).toContain('heading "Arrived"');
   expect(await exit).toBe(0);
   expect(isAlive(pids.chrome)).toBe(false);
+});
+
+test('a wait for the person whose response was dropped leaves their answer to the next call', async () => {
+  const lane = await laneOf(ann, '/');
+  await lane.call('showBrowser');
+  const drop = new AbortController();
+  const dropping = (url, init) => fetch(url, { ...init, signal: drop.signal });
+  const client = await connectHttp(server.url('/mcp'), { 'x-api-key': keys.ann }, { fetch: dropping });
+  const request = { name: 'showBrowser', arguments: { lane: lane.id, waitSeconds: 600 } };
+  client.callTool(request, undefined, { onprogress: () => drop.abort() }).catch(() => {});
+  onTestFinished(() => client.close());
+  const cancelled = () => server.metric('pillion_calls_total{tool="showBrowser",outcome="CANCELLED"}');
+  await expect.poll(cancelled, { timeout: 30_000 }).toBe(1);
+  await lane.call('closeAllTabs');
+  expect((await lane.call('showBrowser')).outcome).toBe('withdrawn');
 });
 
 test('after a restart the logins are back, and a damaged file costs only its own', async () => {

@@ -137,6 +137,41 @@ describe('handoff', () => {
     expect(world.wait.value.outcome).toBe('closed');
   });
 
+  test('does not open a viewer again that the person has just closed', async () => {
+    const world = await taken();
+    await world.tell({ type: 'viewer.left', closed: true });
+    const before = world.log.length;
+    const wait = await world.show();
+    expect(world.log.slice(before)).toEqual([]);
+    await world.pass(5);
+    expect(wait.value.outcome).toBe('closed');
+  });
+
+  test('is waited for, and reported, by a call that names a tab which has closed since', async () => {
+    const world = await withLane();
+    for (const tab of ['t1', 't2']) await world.tell({ type: 'tab.opened', tab });
+    const again = () => world.show({ tab: 't2', waitMs: 0 });
+    await again();
+    await world.tell({ type: 'viewer.connected' });
+    await world.tell({ type: 'tab.closed', tab: 't2' });
+    const wait = await again();
+    await world.pass(0);
+    expect(wait.value.state).toBe('awaitingClose');
+    await world.tell({ type: 'viewer.finished', outcome: 'done' });
+    expect((await again()).value.outcome).toBe('done');
+    expect((await again()).fault.code).toBe('TAB_NOT_FOUND');
+  });
+
+  test('says what the person allowed before any call waited', async () => {
+    const world = await withLane();
+    const deed = { kind: 'submit', url: 'https://shop.test/pay', details: [] };
+    await world.tell({ type: 'tab.opened', tab: 't1' });
+    await world.tell({ type: 'confirm', tab: 't1', deed });
+    await world.tell({ type: 'viewer.connected' });
+    await world.tell({ type: 'viewer.finished', outcome: 'done' });
+    expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', deed });
+  });
+
   test('waits for a viewer that dropped off, until the person has been quiet for too long', async () => {
     const world = await taken();
     await world.pass(299);

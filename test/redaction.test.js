@@ -27,6 +27,7 @@ describe('redaction', () => {
     ['42["login",{"password":"a b"}]', `42["login",{"password":"${R}"}]`],
     ["{user: 'ann', apiKey: 'a b'}", `{user: 'ann', apiKey: '${R}'}`],
     ['failed with Authorization: Basic YW5uOnB3', `failed with Authorization: ${R}`],
+    ['{"accessTokenString":"a","token_str":"b"}', `{"accessTokenString":"${R}","token_str":"${R}"}`],
     ['sent Bearer abc.def.123', `sent Bearer ${R}`],
     ['got eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.c2ln back', `got ${R} back`],
     ['<input value="abc" type=hidden name="_csrf">', `<input value="${R}" type=hidden name="_csrf">`],
@@ -43,6 +44,7 @@ describe('redaction', () => {
     'https://a.test/search?author=ann&passenger=2&keyword=pin&spinner=1',
     '{"code":"NOT_FOUND","key":"row-1","max_tokens":5,"token_type":"x","id":12345678901234567890}',
     'Basic information is missing',
+    '<h2>Basic Information</h2> comes under Basic Settings.',
     '/echo?a=[secret:shop]',
   ])('leaves %j alone', (text) => expect(redact(text)).toBe(text));
 

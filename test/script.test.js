@@ -94,6 +94,7 @@ test("each failure has its code and the caller's own line", async () => {
       '"title" is a promise',
     ],
     ['return [new Map([[1, 2]])]', 'SCRIPT_RETURN_NOT_JSON', expect.stringContaining('line 1'), 'Map'],
+    ['return new Map().keys()', 'SCRIPT_RETURN_NOT_JSON', expect.stringContaining('line 1'), 'Map Iterator'],
   ];
   for (const [source, code, where, cause] of cases) {
     const failed = await failure(

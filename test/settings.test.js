@@ -30,6 +30,13 @@ test.each([
   expect(() => parseSettings({ [name]: value })).toThrow(new RegExp(`^\\[BAD_SETTING\\] ${name} .* -- .*${rule}`));
 });
 
+test.each([
+  ['PILLION_WEBHOOK', 'chat.example/hooks/LEAK'],
+  ['PILLION_BROWSERS', 'wss://grid.example/?key=LEAK'],
+])('a bad %s is refused without its value', (name, value) => {
+  expect(() => parseSettings({ [name]: value })).toThrow(new RegExp(`^\\[BAD_SETTING\\] ${name} (?!.*LEAK)`));
+});
+
 test("the sandbox is off only for root, and the user's feature lists add to ours", () => {
   const launch = {
     profile: '/p',

@@ -115,6 +115,8 @@ test("a file's fault is named without quoting the file, and an extension's expor
   expect(() => parseState('{\n"cookies": ["private",]}', 'f')).toThrow(
     /^\[BAD_ARGUMENT\] path: "f" is not JSON(?!.*private)/,
   );
+  const partitionKey = { topLevelSite: 'https://a.test', hasCrossSiteAncestor: false };
+  expect(parseState(JSON.stringify([{ ...exported[0], partitionKey }]), 'f').cookies).toMatchObject([{ partitionKey }]);
   expect(() => parseState('{"name": "package"}', 'f')).toThrow('has neither cookies nor origins');
   expect(() => parseState(JSON.stringify([{ ...exported[0], expires: 2e12 }]), 'f')).toThrow(
     'cookies.0.expires: must be a number of seconds',

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { findXvnc } from '../src/actors/display/choose.ts';
+import { lackOf } from '../src/actors/display/programs.ts';
 import { failure, makePillion } from './support/pillion.js';
 import { startSite } from './support/site.js';
 import { ARTICLE, answer, frame, held, inShadow, PASSWORD_FORM, publish, redirect } from './support/walls.js';
@@ -125,7 +125,7 @@ describe('on any other path', () => {
 });
 
 describe.each(['headless', 'xvnc'])('under %s', (display) => {
-  const skip = display === 'xvnc' && !findXvnc();
+  const skip = display === 'xvnc' && lackOf('xvnc') !== undefined;
   const own = display === 'xvnc' ? makePillion({ PILLION_DISPLAY: display }) : undefined;
   afterAll(() => own?.end());
 

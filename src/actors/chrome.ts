@@ -22,6 +22,7 @@ import {
 } from './processes/processes.ts';
 import { lastWordsIn, type Program, startProgram } from './processes/program.ts';
 import type { Ledger } from './records/ledger.ts';
+import { IS_ROOT } from './this-system.ts';
 
 const CLOSE_MS = 10_000;
 const DYING_MS = 500;
@@ -56,7 +57,7 @@ export class Chrome {
       display: display?.kind ?? 'headless',
       screen: settings.PILLION_SCREEN,
       passwordStore,
-      root: process.getuid?.() === 0,
+      root: IS_ROOT,
       extra: [...(settings.PILLION_WEBMCP ? ['--enable-features=WebMCP'] : []), ...settings.PILLION_CHROME_ARGS],
     });
     const screen = displayVariables(display, desktop);

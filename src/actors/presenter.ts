@@ -13,6 +13,7 @@ import { Notifier } from './notify/notifier.ts';
 import type { Paths } from './paths.ts';
 import { endProcess, isRunning } from './processes/processes.ts';
 import { type Program, startProgram } from './processes/program.ts';
+import { IS_ROOT } from './this-system.ts';
 
 /** A browser that cannot reach the desktop gives up within this time. */
 const FAILS_FAST_MS = 1000;
@@ -77,7 +78,7 @@ export class Presenter {
       '--no-first-run',
       '--no-default-browser-check',
       '--password-store=basic',
-      ...sandboxFlags(process.getuid?.() === 0),
+      ...sandboxFlags(IS_ROOT),
       `--app=${url}`,
     ];
     const window = startProgram(executable, flags, {

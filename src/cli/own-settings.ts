@@ -8,5 +8,7 @@ export function ownSettings(): Variables {
     const program = settings[name]?.trim();
     if (program && /^[^~].*[/\\]/.test(program)) settings[name] = path.resolve(program);
   }
+  const profile = settings.PILLION_ATTACH_PROFILE?.trim();
+  if (profile && !profile.startsWith('~')) settings.PILLION_ATTACH_PROFILE = path.resolve(profile);
   return settings;
 }

@@ -1,7 +1,8 @@
 import type { Deed } from './guards/deed.ts';
 
 export type Until = 'closed' | 'unblocked';
-export type Outcome = 'done' | 'cancelled' | 'closed' | 'unblocked' | 'timeout' | 'withdrawn';
+export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
 export type Presenter = 'local' | 'web' | 'none';
 
 export interface Ending {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { MAIN, type Source } from './browser/backends.ts';
+import { DISPLAY_KINDS } from './browser/facts.ts';
 import { type Fault, fault, PillionError } from './fault.ts';
 import { parseJson } from './json-line.ts';
 import { quote } from './text.ts';
@@ -67,7 +68,7 @@ const MAX_SECONDS = 2_000_000;
 const schema = z.object({
   PILLION_CHROME: z.string().optional(),
   PILLION_CHROME_ARGS: flags.default([]),
-  PILLION_DISPLAY: oneOf('auto', 'sway', 'xvnc', 'desktop', 'headless').default('auto'),
+  PILLION_DISPLAY: oneOf('auto', ...DISPLAY_KINDS).default('auto'),
   PILLION_SCREEN: screen.default({ width: 1280, height: 800 }),
   PILLION_PRESENTER: oneOf('local', 'web', 'none').optional(),
   PILLION_DEBUG: oneOf('port', 'pipe').default('port'),
@@ -98,7 +99,9 @@ export function parseVariables<Value extends object>(schema: z.ZodType<Value>, v
   const { success, data, error } = schema.safeParse(given);
   if (success) return data;
   const [name = '', rule = ''] = [String(error.issues[0]?.path[0]), error.issues[0]?.message];
-  throw new PillionError(fault('BAD_SETTING', `${name} cannot be ${quote(given[name] ?? '')}`, rule));
+  const value = given[name] ?? '';
+  const what = isConfidential(name, value) ? `${name} cannot be used` : `${name} cannot be ${quote(value)}`;
+  throw new PillionError(fault('BAD_SETTING', what, rule));
 }
 
 /** Names the first variable that a client sets to something other than what is running. */
@@ -108,9 +111,7 @@ export function mismatch(running: Settings, variables: Variables): Fault | undef
   const differs = (name: keyof Settings) => JSON.stringify(wanted[name]) !== JSON.stringify(running[name]);
   const name = schema.keyof().options.find((name) => name in given && differs(name));
   if (!name) return undefined;
-  // Such an address is, or may hold, a password.
-  const say = (value: unknown, instead: string) =>
-    /^PILLION_(WEBHOOK|BROWSERS?)$/.test(name) && String(value).includes('://') ? instead : JSON.stringify(value);
+  const say = (value: unknown, instead: string) => (isConfidential(name, value) ? instead : JSON.stringify(value));
   const what = `this client sets ${name} to ${say(wanted[name], 'one address')}, but Pillion is running with ${say(running[name], 'another') ?? 'it unset'}`;
   return fault('CONFIG_MISMATCH', what, 'unset it, run `pillion stop` and call again, or use another PILLION_STATE');
 }
@@ -125,6 +126,11 @@ export function settingVariables(variables: Variables): Record<string, string> {
   return Object.fromEntries(
     schema.keyof().options.flatMap((name) => (variables[name] ? [[name, variables[name]]] : [])),
   );
+}
+
+/** Such an address is, or may hold, a password. */
+function isConfidential(name: string, value: unknown): boolean {
+  return /^PILLION_(WEBHOOK|BROWSERS?)$/.test(name) && /[/@?]/.test(String(value));
 }
 
 function givenIn(variables: Variables): Variables {

@@ -27,7 +27,7 @@ interface Connection {
 }
 
 /** As much of a message as is looked at before the SDK has checked it. */
-type Message = { method?: unknown; params?: { requestId?: RequestId } } | null;
+type Message = { id?: RequestId; method?: unknown; params?: { name?: unknown; requestId?: RequestId } } | null;
 
 /** `/mcp`: every key's MCP connections. Ending one cancels its calls, and leaves its lanes to their TTL. */
 export class Connections {
@@ -55,6 +55,7 @@ export class Connections {
 
     const connection = begins ? await this.#open(tenant) : this.#find(tenant, request.headers['mcp-session-id']);
     const { transport } = connection;
+    response.once('close', () => response.writableFinished || endWaits(transport, messages));
     connection.open++;
     try {
       await transport.handleRequest(request, response, body);
@@ -100,4 +101,11 @@ export class Connections {
     if (!oldest) throw new Refusal('connections', { 'retry-after': 5 });
     void oldest.transport.close();
   }
+}
+
+/** MCP lets calls outlast a dropped response. A wait for the person would only take their answer from the next one. */
+function endWaits(transport: Transport, messages: Message[]): void {
+  for (const message of messages)
+    if (message?.params?.name === 'showBrowser')
+      transport.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: message.id } });
 }

@@ -50,7 +50,7 @@ export type HandoffNews =
   | { type: 'handoff.tab'; tab: TabId }
   | { type: 'handoff.taken' }
   /** `unreported` is the ending, if no waiting call could be told of it. */
-  | { type: 'handoff.ended'; unreported?: Ending };
+  | { type: 'handoff.ended'; unreported?: Ending; deed?: Deed };
 
 export interface HandoffInput {
   lane: LaneId;

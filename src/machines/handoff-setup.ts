@@ -65,6 +65,7 @@ export const handoffSetup = setup({
       enqueue.sendParent({
         type: 'handoff.ended',
         unreported: waits.length ? undefined : ending,
+        deed,
       } satisfies HandoffNews);
       for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, deed, ...ending }));
     }),

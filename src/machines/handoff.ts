@@ -123,7 +123,12 @@ export const handoffMachine = handoffSetup.createMachine({
             ],
           },
         },
-        leaving: { description: 'Closed or reloading', after: { returnGrace: end('closed') } },
+        leaving: {
+          description: 'Closed or reloading',
+          // A call that only goes on waiting must not open the window again.
+          on: { show: { actions: ['join', 'timeEveryWait'] } },
+          after: { returnGrace: end('closed') },
+        },
         offline: { description: 'Off the network, and waited for' },
       },
     },

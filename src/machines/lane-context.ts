@@ -1,5 +1,6 @@
 import type { Call, CallResult, Outcome } from '../core/call.ts';
 import { type Fault, fault } from '../core/fault.ts';
+import type { Deed } from '../core/guards/deed.ts';
 import type { JarSpec, Rules } from '../core/guards/rules.ts';
 import type { Ending, ViewerEvent } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
@@ -48,6 +49,8 @@ export interface LaneContext extends Omit<LaneInput, 'past'> {
   outcome?: Outcome;
   /** How the last handoff ended, until some call has said so. */
   unreported?: Ending;
+  /** What it had asked the person to allow. */
+  endedDeed?: Deed;
   notices: string[];
   /** Why the lane ended. */
   why?: string;

@@ -125,15 +125,17 @@ export const laneSetup = setup({
     renew: assign({ deadline: ({ context }) => context.now() + context.ttlMinutes * 60_000 }),
     explainEnd: assign((_, why: string) => ({ why })),
 
-    show: steps(({ context, event, enqueue }) => {
+    show: steps(({ context, event, enqueue, self }) => {
       assertEvent(event, 'ask.show');
-      const { unreported } = context;
+      const { unreported, endedDeed: deed } = context;
       const { type: _, ...request } = event;
       const { reply } = request;
-      const refusal = event.tab === undefined ? undefined : tabRefusal(context, event.tab);
+      // A call that only waits may name a tab that has closed since, as a sign-in popup does.
+      const begins = !unreported && self.getSnapshot().matches({ open: { turn: 'agent' } });
+      const refusal = begins && event.tab !== undefined && tabRefusal(context, event.tab);
       if (refusal) return enqueue(() => reply.refuse(refusal));
       enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes, unreported: undefined });
-      if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported }));
+      if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported, deed }));
       enqueue.sendTo('handoff', toHandoff({ ...request, type: 'show', tab: chooseTab(context, event.tab) }));
     }),
     tellHandoff: steps(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),

@@ -218,7 +218,10 @@ export const laneMachine = laneSetup.createMachine({
             'handoff.tab': { actions: { type: 'useTab', params: ({ event }) => event.tab } },
             'handoff.ended': {
               target: '.agent',
-              actions: ['releaseScreen', assign({ unreported: ({ event }) => event.unreported })],
+              actions: [
+                'releaseScreen',
+                assign(({ event }) => ({ unreported: event.unreported, endedDeed: event.deed })),
+              ],
             },
           },
           states: {

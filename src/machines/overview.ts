@@ -79,7 +79,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       lane,
       label,
       browser,
-      isolated: !!jar,
+      isolated: jar?.name === lane && !jar.seeded,
       tenant: jar?.tenant?.id,
       tabs,
       currentTab: byUse.at(-1),

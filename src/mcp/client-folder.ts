@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, McpError, RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 
 const ROOTS_MS = 2000;
 
@@ -18,7 +18,11 @@ export function clientFolder(server: Server, started: string): () => Promise<str
     return first && fs.statSync(first).isDirectory() ? first : started;
   };
   return () => {
-    folder ??= find().catch(() => started);
+    folder ??= find().catch((error) => {
+      // A client that was only slow is asked again.
+      if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) folder = undefined;
+      return started;
+    });
     return folder;
   };
 }

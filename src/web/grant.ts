@@ -1,8 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import fs from 'node:fs';
-import { MAIN } from '../core/browser/backends.ts';
 import type { LaneId } from '../core/tabs.ts';
-import type { ScreenKind } from '../core/viewer/screen.ts';
 import type { Overview } from '../machines/overview.ts';
 
 /** What a token opens. */
@@ -27,20 +24,4 @@ export function stillHolds({ kind, token }: Grant, { lanes, personLink, supervis
   if (kind === 'watch') return supervisor !== 'stopped';
   if (kind === 'claim') return personLink?.token === token;
   return lanes.some(({ handoff }) => handoff.link?.token === token);
-}
-
-/** The screen that a grant gives at this moment. A display has one front tab, so two handoffs cannot share it. */
-export function screenFor(grant: Grant, overview: Overview, device?: string | null): ScreenKind | undefined {
-  const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN;
-  const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
-  const lanes = overview.lanes.filter((lane) => lane.browser === home);
-  if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;
-  const handoffs = lanes.filter(({ handoff }) => handoff.open);
-  const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
-  if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
-  if (display.kind === 'desktop' && !grant.afar) return 'window';
-  // Chrome's window does not suit a finger or a narrow viewer, and an `insecure` or `blind` one cannot show it.
-  if (device) return 'screencast';
-  // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
-  return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';
 }

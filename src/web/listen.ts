@@ -9,8 +9,8 @@ import { alreadyGone } from '../core/within.ts';
 import { admit } from './admit.ts';
 import { Audience } from './audience.ts';
 import { DisplaySize } from './display/display-size.ts';
-import { screenFor } from './grant.ts';
 import { loadPages, say, servePage } from './pages.ts';
+import { screenKindOf } from './screen-kind.ts';
 import { Uploads } from './uploads.ts';
 import { Visit } from './visit.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
@@ -38,7 +38,7 @@ export async function viewerHandlers(system: System) {
     if ('refused' in admission) return refuseSocket(stream, admission.refused);
     const { grant, path } = admission;
     const overview = system.overview();
-    const vncSocket = path === '/vnc' && screenFor(grant, overview) === 'vnc' && overview.display?.vncSocket;
+    const vncSocket = path === '/vnc' && screenKindOf(grant, overview) === 'vnc' && overview.display?.vncSocket;
     if (path !== '/socket' && !vncSocket) return refuseSocket(stream, 404);
     if (vncSocket) {
       const opened = system.screen.open(system.display());

@@ -11,8 +11,9 @@ import type { Overview } from '../machines/overview.ts';
 import type { Spectator } from './audience.ts';
 import type { DisplaySize } from './display/display-size.ts';
 import { WaylandClipboard } from './display/wayland-clipboard.ts';
-import { type Grant, screenFor, stillHolds } from './grant.ts';
+import { type Grant, stillHolds } from './grant.ts';
 import { Scenes } from './scenes.ts';
+import { screenKindOf } from './screen-kind.ts';
 import type { Uploads } from './uploads.ts';
 
 /** What a browser says when its page is closed or reloaded. */
@@ -75,7 +76,7 @@ export class Visit implements Spectator {
   }
 
   #fitScreen(overview: Overview): void {
-    const kind = screenFor(this.#grant, overview, this.#device);
+    const kind = screenKindOf(this.#grant, overview, this.#device);
     const current = this.#screen;
     // A screencast stays one when the other handoff ends, so that the picture does not jump under the person's hand.
     if (kind === current?.kind || (kind && current?.kind === 'screencast')) return;

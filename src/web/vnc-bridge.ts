@@ -2,7 +2,8 @@ import { connect } from 'node:net';
 import type { WebSocket } from 'ws';
 import { alreadyGone } from '../core/within.ts';
 import type { Spectator } from './audience.ts';
-import { type Grant, screenFor } from './grant.ts';
+import type { Grant } from './grant.ts';
+import { screenKindOf } from './screen-kind.ts';
 
 /** Joins a viewer's socket to the display's, for as long as its grant gives that screen. */
 export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): Spectator {
@@ -16,5 +17,5 @@ export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): S
   display.on('drain', () => socket.resume());
   display.on('error', alreadyGone).once('close', () => socket.close(1000));
   socket.once('close', () => display.destroy());
-  return { refresh: (overview) => screenFor(grant, overview) === 'vnc' || display.destroy() };
+  return { refresh: (overview) => screenKindOf(grant, overview) === 'vnc' || display.destroy() };
 }

@@ -1,17 +1,12 @@
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import type { Settings } from '../../core/settings.ts';
-import { howToInstall } from '../this-system.ts';
-import { HIDDEN_DISPLAYS, lackOf, locate } from './programs.ts';
-
-export function findXvnc(): { xvnc: string; openbox: string } | undefined {
-  const [xvnc, openbox] = [locate('Xvnc'), locate('openbox')];
-  return xvnc && openbox ? { xvnc, openbox } : undefined;
-}
+import { howToInstall, IS_ROOT } from '../this-system.ts';
+import { HIDDEN_DISPLAYS, lackOf } from './programs.ts';
 
 /** Which display the browser gets on this machine, and why. */
 export function chooseDisplay(
   setting: Settings['PILLION_DISPLAY'],
-  { platform, root } = { platform: process.platform, root: process.getuid?.() === 0 },
+  { platform, root } = { platform: process.platform, root: IS_ROOT },
 ): Pick<DisplayFacts, 'kind' | 'why'> {
   if (setting !== 'auto') return { kind: setting, why: 'PILLION_DISPLAY says so' };
   if (platform !== 'linux') return { kind: 'desktop', why: 'a hidden display needs Linux' };

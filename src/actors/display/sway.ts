@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
+import { IS_ROOT } from '../this-system.ts';
 import { requirePrograms } from './programs.ts';
 import { type Launch, startPart } from './start-part.ts';
 import { displayVariables } from './variables.ts';
@@ -10,7 +11,7 @@ import { displayVariables } from './variables.ts';
 /** Starts a compositor with no monitor and no input devices. It draws with the GPU, if there is one. */
 export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
   const { paths, settings } = launch;
-  if (process.getuid?.() === 0) {
+  if (IS_ROOT) {
     const next = 'run Pillion as an ordinary user, or set PILLION_DISPLAY=xvnc';
     throw new PillionError(fault('DISPLAY_FAILED', 'sway refuses to run as root', next));
   }

@@ -6,6 +6,7 @@ import type { World } from './world.ts';
 /** Time for the person to notice Chrome's question, within what most clients wait for a call. */
 const CONSENT_MS = 40_000;
 const ANSWER_MS = 8000;
+const FORBIDDEN = /response: 403\b/;
 
 /** A browser that someone else started. Pillion only connects to it, and disconnects. */
 export function borrowedBrowser(world: World): BrowserLife {
@@ -15,7 +16,7 @@ export function borrowedBrowser(world: World): BrowserLife {
       // Hanging up takes Chrome's question away too.
       await cdp.disconnect();
       const why = faultOf(cause.cause).what;
-      const declined = source === 'attach' && /403|no answer/.test(why);
+      const declined = source === 'attach' && (FORBIDDEN.test(why) || why.includes('no answer'));
       throw new PillionError(declined ? notAllowed(why) : unreachable(source, why), { cause });
     });
   return {
@@ -34,7 +35,7 @@ export function borrowedBrowser(world: World): BrowserLife {
 
 /** No restart follows this code, so the person is not asked again unless an agent calls again. */
 function notAllowed(why: string) {
-  const what = why.includes('403')
+  const what = FORBIDDEN.test(why)
     ? 'the person did not allow Pillion into their Chrome'
     : `nobody answered Chrome's question within ${CONSENT_MS / 1000} s`;
   return fault('REFUSED', what, 'ask them to press Allow when Chrome asks about remote debugging, then call again');

@@ -6,14 +6,17 @@ import { parseStored, type Stored } from '../../core/stored/formats.ts';
 import { quote } from '../../core/text.ts';
 import type { Paths } from '../paths.ts';
 
+const IF_DAMAGED: Partial<Record<keyof Stored, string>> = {
+  'profile.json': 'restore it, or delete it if you never set --password-store',
+  'secrets.json': 'restore it, or delete it and store each secret again with `pillion secret set`',
+  'lock.json': 'it counts as locked until you run `pillion unlock`',
+};
+
 /** Like `read`, but a damaged file is refused. */
 export function load<Name extends keyof Stored>(paths: Paths, name: Name): Stored[Name] | undefined {
   const value = read(paths, name);
   if (value !== 'damaged') return value;
-  const next =
-    name === 'profile.json'
-      ? 'restore it, or delete it if you never set --password-store; the profile is not affected'
-      : 'the next start sets it aside, or you can delete it; the profile is not affected';
+  const next = `${IF_DAMAGED[name] ?? 'the next start sets it aside, or you can delete it'}; the profile is not affected`;
   throw new PillionError(fault('STATE_UNUSABLE', `${quote(paths.file(name), 500)} is damaged`, next));
 }
 

@@ -12,6 +12,15 @@ import { Agent } from './agent.ts';
 /** `scratch` is the demo's own. The others are the person's PILLION_STATE, found `idle` or with a supervisor `running`. */
 type Tenure = 'scratch' | 'idle' | 'running';
 
+/** The demo stays out of the person's own browsers, and off a port or tunnel that their Pillion may be using. */
+const NOT_THE_PERSONS = {
+  PILLION_BROWSER: '',
+  PILLION_BROWSERS: '',
+  PILLION_PUBLIC_URL: '',
+  PILLION_VIEWER_PORT: '',
+  PILLION_WEBHOOK: '',
+};
+
 /** The Pillion that the demo runs on, and the clearing up of all that the demo began there. */
 export class Stage {
   /** The browser that the stand-in person uses. */
@@ -38,6 +47,7 @@ export class Stage {
       : {
           PILLION_CHROME_ARGS: JSON.stringify(withOfflineFlags(PILLION_CHROME_ARGS)),
           ...(auto && { PILLION_PRESENTER: 'web' }),
+          ...NOT_THE_PERSONS,
         };
     const inherited = Object.entries(process.env).flatMap(([name, value]) => (value ? [[name, value]] : []));
     const env = { ...Object.fromEntries(inherited), ...own, PILLION_STATE: paths.state };

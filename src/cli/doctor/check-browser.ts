@@ -1,7 +1,7 @@
 import { chooseDisplay } from '../../actors/display/choose.ts';
 import { lackOf } from '../../actors/display/programs.ts';
 import { findChrome } from '../../actors/launch/find-chrome.ts';
-import { howToInstall, thisSystem } from '../../actors/this-system.ts';
+import { howToInstall, IS_ROOT, thisSystem } from '../../actors/this-system.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { faultOf } from '../../core/fault.ts';
 import { sandboxAdvice } from '../../core/install-advice.ts';
@@ -57,7 +57,7 @@ async function tryBrowser(trial: Trial, settings: Settings, display: DisplayFact
 }
 
 function checkSandbox({ PILLION_CHROME_ARGS }: Settings): Finding {
-  if (process.getuid?.() === 0)
+  if (IS_ROOT)
     return warning('sandbox', 'off, because Chrome will not use it as root', 'run Pillion as an ordinary user');
   if (PILLION_CHROME_ARGS.includes('--no-sandbox'))
     return warning('sandbox', 'off, because PILLION_CHROME_ARGS has --no-sandbox', 'drop that flag');

@@ -4,7 +4,8 @@ import type { Settings } from '../../core/settings.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 
 /** How a handoff would reach the person. */
-export function checkPresenter({ PILLION_PRESENTER: asked, PILLION_VIEWER: viewer }: Settings): Finding[] {
+export function checkPresenter(settings: Settings): Finding[] {
+  const { PILLION_PRESENTER: asked, PILLION_VIEWER: viewer } = settings;
   const desktop = hasDesktop(findDesktop());
   const kind = asked ?? (desktop ? 'local' : 'web');
   const why = asked ? 'PILLION_PRESENTER says so' : `there is ${desktop ? 'a' : 'no'} desktop`;
@@ -16,7 +17,8 @@ export function checkPresenter({ PILLION_PRESENTER: asked, PILLION_VIEWER: viewe
     return [problem('presenter', 'local, but there is no desktop to open a window on', fix)];
   }
   try {
-    if (viewer) findChrome(viewer, 'PILLION_VIEWER');
+    // Pillion's own Chrome, which serves otherwise, has a check of its own.
+    if (viewer || settings.PILLION_BROWSER !== 'own') findChrome(viewer ?? settings.PILLION_CHROME, 'PILLION_VIEWER');
     return [ok('presenter', `local, because ${why}: a handoff opens a window`)];
   } catch (error) {
     return [problemFrom('presenter', error)];

@@ -1,3 +1,4 @@
+import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings, type Settings, type Variables } from '../../core/settings.ts';
 import { type Finding, ok, problemFrom, warning } from './finding.ts';
 
@@ -11,6 +12,7 @@ export function checkSettings(variables: Variables): { settings: Settings; findi
   const findings: Finding[] = [];
   for (const name of given.toSorted()) {
     try {
+      secretsIn({ [name]: variables[name], [`${name}_ORIGIN`]: variables[`${name}_ORIGIN`] });
       if (READ_ELSEWHERE.test(name) || name in parseSettings({ [name]: variables[name] })) good[name] = variables[name];
       else findings.push(warning('settings', `${name} is ignored`, 'check its spelling in docs/configuration.md'));
     } catch (error) {

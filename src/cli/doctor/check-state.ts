@@ -3,7 +3,7 @@ import path from 'node:path';
 import { findDesktop } from '../../actors/desktop.ts';
 import { prepareProfile } from '../../actors/launch/profile.ts';
 import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
-import { load, save } from '../../actors/records/stored-files.ts';
+import { load, read, save } from '../../actors/records/stored-files.ts';
 import { messageOf } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { Stored } from '../../core/stored/formats.ts';
@@ -33,15 +33,17 @@ export function checkState(settings: Settings): { paths?: Paths; findings: Findi
 }
 
 function checkFiles(paths: Paths, settings: Settings): Finding[] {
-  const checks: Record<Exclude<keyof Stored, 'cookies.json'>, () => unknown> = {
-    'profile.json': () => rehearseProfile(load(paths, 'profile.json'), settings),
-    'secrets.json': () => load(paths, 'secrets.json'),
-    'processes.json': () => load(paths, 'processes.json'),
-    'lanes.json': () => load(paths, 'lanes.json'),
-    'lock.json': () => load(paths, 'lock.json'),
-    'last-stop.json': () => load(paths, 'last-stop.json'),
-  };
-  return Object.values(checks).flatMap(attempt);
+  // Pillion starts without these if they are damaged, but not if they are a newer one's or cannot be read.
+  const dispensable = (['processes.json', 'lanes.json', 'last-stop.json', 'lock.json'] as const).flatMap((name) => {
+    const refusals = attempt(() => read(paths, name));
+    if (refusals.length > 0) return refusals;
+    return attempt(() => load(paths, name)).map((finding): Finding => ({ ...finding, level: 'warn' }));
+  });
+  return [
+    ...attempt(() => rehearseProfile(load(paths, 'profile.json'), settings)),
+    ...attempt(() => load(paths, 'secrets.json')),
+    ...dispensable,
+  ];
 }
 
 /** A start can be refused for the sake of the profile's logins. Readying a copy shows whether it would be. */
@@ -56,9 +58,9 @@ function rehearseProfile(record: Stored['profile.json'] | undefined, { PILLION_C
   }
 }
 
-function attempt(read: () => unknown): Finding[] {
+function attempt(open: () => unknown): Finding[] {
   try {
-    read();
+    open();
     return [];
   } catch (error) {
     return [problemFrom('state', error, `make that a file which you can read, ${ELSEWHERE}`)];

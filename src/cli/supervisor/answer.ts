@@ -13,7 +13,9 @@ const waiting = { deadlineMs: 140_000 };
 /** Does what a greeting's verb asks. */
 export async function answer(system: System, socket: Socket, greeted: Greeting): Promise<Answers[keyof Answers]> {
   const { presenter } = system;
-  if (Object.keys(greeted.desktop).length > 0) presenter.desktop = greeted.desktop;
+  // A `pillion status` over ssh must not draw later handoffs to that session's display.
+  const presents = ['serve', 'show', 'watch'].includes(greeted.verb);
+  if (presents && Object.keys(greeted.desktop).length > 0) presenter.desktop = greeted.desktop;
   switch (greeted.verb) {
     case 'serve':
       await mcpServer(system, greeted).connect(socketTransport(socket, () => system.running));

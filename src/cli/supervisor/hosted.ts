@@ -15,6 +15,7 @@ import { log } from '../../hosted/log.ts';
 import { type Endpoint, Port } from '../../hosted/port.ts';
 import { type Offer, Tenants } from '../../hosted/tenants.ts';
 import { viewerHandlers } from '../../web/listen.ts';
+import { STOP_SIGNALS } from '../interruption.ts';
 import { ownSettings } from '../own-settings.ts';
 import { claimSocket } from './claim-socket.ts';
 import { welcome } from './welcome.ts';
@@ -34,7 +35,7 @@ export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean
 
   const signals = new EventEmitter<{ signal: [string] }>();
   const signalled = once(signals, 'signal');
-  for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(name, () => signals.emit('signal', name));
+  for (const name of STOP_SIGNALS) process.on(name, () => signals.emit('signal', name));
   process.on('uncaughtException', (error) => log('error', { trace: traceOf(error) }));
   process.stderr.on('error', alreadyGone);
 

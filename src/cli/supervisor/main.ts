@@ -7,6 +7,7 @@ import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings } from '../../core/settings.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { ViewerServer } from '../../web/server.ts';
+import { STOP_SIGNALS } from '../interruption.ts';
 import { claimSocket } from './claim-socket.ts';
 import { welcome } from './welcome.ts';
 
@@ -40,7 +41,7 @@ async function supervise(): Promise<void> {
   await tellStarter({ value: null });
   if (!server || !system) return;
 
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+  for (const signal of STOP_SIGNALS) {
     process.on(signal, () => system?.send({ type: 'stop', force: true, why: signal, reply: UNHEARD }));
   }
   await system.stopped;

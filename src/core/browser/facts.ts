@@ -1,4 +1,5 @@
-export type DisplayKind = 'sway' | 'xvnc' | 'desktop' | 'headless';
+export const DISPLAY_KINDS = ['sway', 'xvnc', 'desktop', 'headless'] as const;
+export type DisplayKind = (typeof DISPLAY_KINDS)[number];
 
 /** All that describes a running display, as plain JSON. */
 export interface DisplayFacts {

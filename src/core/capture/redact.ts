@@ -48,7 +48,7 @@ function byShape(text: string): string {
     .replace(/\b(data:[\w.+-]{1,40}\/[\w.+;=-]{1,100},)([^\s"')…]+)/g, elide)
     .replace(/(?<=:\/\/)[^\s/?#"]{1,500}@/g, `${REDACTED}@`)
     .replace(/(?<![\w-])eyJ[\w-]{8,}\.[\w-]{2,}\.[\w-]*/g, REDACTED)
-    .replace(/\b(Bearer|Basic) (?=[a-z]*[^a-z\s]|[a-z]{16})[\w.~+/=-]{8,}/g, `$1 ${REDACTED}`);
+    .replace(/\b(Bearer|Basic) (?![A-Z]?[a-z]{1,15}\.?(?![\w.~+/=-]))[\w.~+/=-]{8,}/g, `$1 ${REDACTED}`);
 }
 
 function elide(_: string, start: string, data: string): string {

@@ -33,9 +33,18 @@ export function passes(exchange: Exchange, { match = '', type }: TrafficFilter):
   const found = (word: string) => {
     if (/^[1-5](\d\d|xx)$/.test(word)) return status.startsWith(word.replace('xx', ''));
     if (word === exchange.method.toLowerCase() || word === status) return true;
-    return word.split('*').every((part) => exchange.url.toLowerCase().includes(part));
+    return holdsInOrder(exchange.url.toLowerCase(), word.split('*'));
   };
   return (!type || isOfType(exchange, type)) && match.toLowerCase().split(/\s+/).every(found);
+}
+
+function holdsInOrder(text: string, parts: string[]): boolean {
+  let from = 0;
+  return parts.every((part) => {
+    const at = text.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
 }
 
 function isOfType(exchange: Exchange, type: string): boolean {

@@ -14,7 +14,7 @@ export interface FieldFacts {
 const CODE =
   /\b([th]?otp|2 fa|mfa|pin|passcode|one time (code|pass\w*)|two (factor|step)|(verification|verify|authentication|authenticator|auth|sms|login|sign in|recovery|backup|\d digit) ?code)\b/;
 const CARD =
-  /\b(cv[cvn]|csc|(card|cc) ?(number|num|no|code|exp\w*)|(credit|debit) ?card|security code|card verification|mm yy(yy)?)\b/;
+  /\b(cv[cvn]|csc|(card|cc) ?(number|num|no|code|exp\w*)|(credit|debit) ?card|security code|card verification|(?<!dd )mm yy(yy)?)\b/;
 /** India's postal code. */
 const NO_SECRET = /\bpin ?code\b.*\b(post|zip|area|deliver)|\b(post|zip|area|deliver).*\bpin ?code\b/;
 

@@ -43,6 +43,10 @@ export function linkOf(given: string, base: string): URL {
   return addressOf((relative && URL.parse(text, base)?.href) || text);
 }
 
+export function isLoopback({ hostname }: URL): boolean {
+  return LOOPBACK.test(hostname);
+}
+
 /** Browsers drop these characters before they read the scheme. */
 function tidy(text: string): string {
   return text.replace(/^[\s\p{Cc}]+|[\t\n\r]/gu, '').trimEnd();
@@ -52,5 +56,5 @@ function withScheme(text: string): URL | null {
   if (/^([.~\\]|\/(?!\/))/.test(text)) return null;
   const rest = text.replace(/^\/\//, '');
   const plain = URL.parse(`http://${rest}`);
-  return plain && LOOPBACK.test(plain.hostname) ? plain : URL.parse(`https://${rest}`);
+  return plain && isLoopback(plain) ? plain : URL.parse(`https://${rest}`);
 }

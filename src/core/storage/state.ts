@@ -39,13 +39,16 @@ const cookie = z
       .toLowerCase()
       .pipe(z.enum(['strict', 'lax', 'none', 'no_restriction', 'unspecified'], 'must be Strict, Lax or None'))
       .nullish(),
-    partitionKey: z.union([z.string(), z.object({ topLevelSite: z.string() })]).nullish(),
+    partitionKey: z
+      .union([z.string(), z.object({ topLevelSite: z.string(), hasCrossSiteAncestor: z.boolean().nullish() })])
+      .nullish(),
     _crHasCrossSiteAncestor: z.boolean().nullish(),
   })
   .refine(({ url, domain }) => url || domain, 'needs a url or a domain')
   .transform(({ name, value, url, domain, path, partitionKey: key, ...rest }) => {
     const expires = rest.expires ?? rest.expirationDate ?? -1;
-    const topLevelSite = typeof key === 'string' ? key : key?.topLevelSite;
+    const { topLevelSite, hasCrossSiteAncestor } =
+      typeof key === 'string' ? { topLevelSite: key, hasCrossSiteAncestor: rest._crHasCrossSiteAncestor } : (key ?? {});
     return {
       name,
       value,
@@ -55,9 +58,7 @@ const cookie = z
       httpOnly: rest.httpOnly ?? false,
       secure: rest.secure ?? /^https:/i.test(url ?? ''),
       sameSite: SAME_SITE[rest.sameSite ?? 'unspecified'],
-      partitionKey: topLevelSite
-        ? { topLevelSite, hasCrossSiteAncestor: rest._crHasCrossSiteAncestor ?? true }
-        : undefined,
+      partitionKey: topLevelSite ? { topLevelSite, hasCrossSiteAncestor: hasCrossSiteAncestor ?? true } : undefined,
     };
   });
 

@@ -1,11 +1,12 @@
 import * as z from 'zod';
+import { DISPLAY_KINDS } from '../browser/facts.ts';
 import { parseJson } from '../json-line.ts';
 import { registry } from './registry.ts';
 
 const ownProcess = z.object({ pid: z.number().int().min(2), born: z.string() });
 
 const displayFacts = z.object({
-  kind: z.enum(['sway', 'xvnc', 'desktop', 'headless']),
+  kind: z.enum(DISPLAY_KINDS),
   why: z.string(),
   pid: z.number().optional(),
   x11: z.object({ display: z.string(), authority: z.string() }).optional(),

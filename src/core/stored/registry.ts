@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { MAIN } from '../browser/backends.ts';
 import { jarSpec, rules } from '../guards/rules-schema.ts';
+import { OUTCOMES } from '../handoff.ts';
 import { ORPHAN } from '../tabs.ts';
 
 const laneId = z.union([z.string().regex(/^[0-9a-f]{16}$/), z.literal(ORPHAN)]);
 const counter = z.number().int().min(0);
 const port = z.number().int().min(1).max(65_535);
-const outcome = z.enum(['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn']);
+const outcome = z.enum(OUTCOMES);
 
 const laneRecord = z.object({
   lane: laneId,

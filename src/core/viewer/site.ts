@@ -1,4 +1,4 @@
-const LOOPBACK = /^(([\w-]+\.)*localhost|127(\.\d+){3}|\[::1\])(?=$|[:/?#])/i;
+import { addressOf, isLoopback } from '../page/address.ts';
 
 /** What a person should check before typing a password: the origin, with no user name and in ASCII. */
 export function siteOf(url: string): string {
@@ -10,13 +10,15 @@ export function siteOf(url: string): string {
 
 /** Whether others on the way could read what is typed there. */
 export function isExposed(site: string): boolean {
-  return site.startsWith('http://') && !LOOPBACK.test(site.slice('http://'.length));
+  return site.startsWith('http://') && !isLoopback(new URL(site));
 }
 
 /** The web address that a person means by what they typed, if there is one. */
 export function webAddress(typed: string): string | undefined {
-  const text = typed.trim();
-  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+($|[/?#]))/i.test(text);
-  const address = hasScheme ? text : `${LOOPBACK.test(text) ? 'http' : 'https'}://${text}`;
-  return /^https?:/i.test(address) && URL.canParse(address) ? new URL(address).href : undefined;
+  try {
+    const { protocol, href } = addressOf(typed);
+    return /^https?:$/.test(protocol) ? href : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -112,7 +112,7 @@ function showScene({ kind, states, lanes, reason, deed, screen, over }: Scene): 
   stage.use(screen);
   if (screen) return;
   questionCard.show(undefined);
-  stage.say('Chrome is restarting', 'Its tabs are lost, and its logins are kept.');
+  stage.say('Waiting for Chrome', 'Pillion is getting it back. Its logins are kept.');
 }
 
 function showTabs(news: ShownTabs): void {

@@ -4,7 +4,7 @@ import type { ScreenRequest } from '../../core/viewer/screen.ts';
 import { Capture } from './capture/capture.ts';
 import type { Connection } from './connection/connection.ts';
 import { reachChrome } from './connection/reach-chrome.ts';
-import { Cookies } from './cookies.ts';
+import { CookieFlusher } from './cookie-flusher.ts';
 import { Downloads } from './downloads/downloads.ts';
 import { Checkpoint } from './guards/checkpoint.ts';
 import { guardLanes } from './guards/guard-lanes.ts';
@@ -27,7 +27,7 @@ export class Browser {
   readonly connection: Connection;
   readonly tabs: Tabs;
   readonly downloads: Downloads;
-  readonly cookies: Cookies;
+  readonly cookies: CookieFlusher;
   readonly capture: Capture;
   readonly jars: Jars;
   readonly checkpoint: Checkpoint;
@@ -63,7 +63,7 @@ export class Browser {
     this.tabs = new Tabs(connection, settings);
     if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
     this.jars = new Jars(this);
-    this.cookies = new Cookies(connection, this.tabs, this.jars);
+    this.cookies = new CookieFlusher(connection, this.tabs, this.jars);
     // After the others that turn on the network's events, so that its buffers stand.
     this.capture = new Capture(connection, this.tabs);
     this.downloads = new Downloads(this);

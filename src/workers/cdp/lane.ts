@@ -18,20 +18,19 @@ export class Lane {
   /** With none, the lane uses the profile. */
   readonly jar?: Jar;
   readonly approvals: Approvals;
-  readonly refusals: Refusals;
+  readonly refusals = new Refusals();
   readonly pages: Pages;
   readonly scripting: Scripting;
   readonly #browser: Browser;
   #told?: JarHolds;
   readonly #announced = new WeakSet<Tab>();
-  #notices: string[] = [];
+  readonly #notices = new Set<string>();
 
   constructor(browser: Browser, id: LaneId, jar?: JarSpec) {
     this.#browser = browser;
     this.id = id;
     this.jar = jar && browser.jars.join(id, jar);
     this.approvals = new Approvals(browser, id);
-    this.refusals = new Refusals(browser.connection);
     this.scripting = new Scripting(browser, this);
     const { lastRef = 0 } = browser.settings.held.lanes[id] ?? {};
     this.pages = new Pages(browser, this, new RefNumbers(lastRef, (lastRef) => this.#tell({ lastRef })));
@@ -65,11 +64,13 @@ export class Lane {
   }
 
   takeNotices(): string[] {
-    return this.#notices.splice(0);
+    const notices = [...this.#notices];
+    this.#notices.clear();
+    return notices;
   }
 
   notice(text: string): void {
-    this.#notices.push(text);
+    this.#notices.add(text);
   }
 
   /** The id of its jar's browser context, if it has a jar. */

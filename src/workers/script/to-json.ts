@@ -26,6 +26,10 @@ function notData(value: unknown): string | undefined {
   if (types.isPromise(value)) return 'a promise (await it)';
   if (types.isMap(value) || types.isSet(value)) return 'a Map or Set (spread it into an array)';
   if (types.isRegExp(value)) return 'a RegExp';
+  // Iterators, buffers and the like keep what they hold where JSON does not look.
+  const tag = Symbol.toStringTag in value && value[Symbol.toStringTag];
+  if (tag && !('toJSON' in value) && Object.keys(value).length === 0 && !ArrayBuffer.isView(value))
+    return `of type ${tag}, which JSON would leave empty`;
   const fromPlaywright = '_channel' in value || ('_frame' in value && '_selector' in value);
   return fromPlaywright && value.constructor !== Object
     ? `a Playwright ${value.constructor.name.replace(/^_|\d+$/g, '')}`

@@ -40,10 +40,14 @@ export async function bodiesOf(log: NetworkLog, exchange: Exchange): Promise<Bod
 }
 
 /** The text that came with a request's announcement, which leaves out its files. */
-export function announcedBody({ hasPostData, postDataEntries = [] }: Protocol.Network.Request): Exchange['body'] {
-  if (!hasPostData) return undefined;
-  const body = Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+export function announcedBody(request: Protocol.Network.Request): Exchange['body'] {
+  if (!request.hasPostData) return undefined;
+  const body = postedBytes(request);
   return body.length > 0 && isUtf8(body) ? body.toString() : true;
+}
+
+export function postedBytes({ postDataEntries = [] }: Protocol.Network.Request) {
+  return Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
 }
 
 /** What is not text cannot be redacted, so it is never given. */

@@ -87,8 +87,7 @@ export class Capture {
       'Page.frameNavigated',
       ({ frame }) => frame.id === tab.targetId && capture.noteOrigin(frame.securityOrigin),
     );
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type } }) => {
-      const child = this.#connection.session(sessionId);
+    session.on('child', (child, { type }) => {
       this.#follow(tab, child, type === 'iframe' ? 'frame' : 'worker', shared);
       if (type !== 'iframe') child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
     });

@@ -23,6 +23,8 @@ interface Chain {
   /** Headers from the network come by another way, in the hops' order but before or after their hop. */
   early: { sent: Headers[]; received: Headers[] };
   paired: { sent: number; received: number };
+  /** A socket or stream that was cleared from the log, and comes back with its next message. */
+  cleared?: Exchange;
 }
 
 /** One lane's requests. */
@@ -37,6 +39,14 @@ export class NetworkLog extends BoundedLog<Exchange> {
 
   recorded(requestId: string): boolean {
     return this.#chains.get(requestId)?.last !== undefined;
+  }
+
+  override clear(exchanges: Exchange[]): void {
+    for (const exchange of exchanges.filter(({ type }) => type === 'websocket' || type === 'eventsource')) {
+      const chain = this.#chains.get(this.holders.get(exchange)?.requestId ?? '');
+      if (chain) chain.cleared = { ...exchange, messages: undefined, bytes: 0 };
+    }
+    super.clear(exchanges);
   }
 
   follow(source: Source): void {
@@ -79,15 +89,7 @@ export class NetworkLog extends BoundedLog<Exchange> {
   #followSockets(source: Source): void {
     const { session } = source;
     const said = (requestId: string, sent: boolean, data: SocketMessage['data']) =>
-      source.recording() &&
-      this.#edit(requestId, 0, (exchange) => {
-        exchange.messages ??= { count: 0, latest: [] };
-        exchange.messages.count++;
-        exchange.bytes += typeof data === 'string' ? Buffer.byteLength(data) : data;
-        const { latest } = exchange.messages;
-        const kept = typeof data === 'string' ? keep(data, MAX_MESSAGE) : data;
-        if (latest.push({ sent, at: Date.now(), data: kept }) > KEPT_MESSAGES) latest.shift();
-      });
+      source.recording() && this.#noteMessage(requestId, sent, data);
     const dataOf = ({ opcode, payloadData }: Protocol.Network.WebSocketFrame) =>
       opcode === 1 ? payloadData : Buffer.byteLength(payloadData, 'base64');
 
@@ -114,6 +116,24 @@ export class NetworkLog extends BoundedLog<Exchange> {
     session.on('Network.webSocketFrameSent', ({ requestId, response }) => said(requestId, true, dataOf(response)));
     session.on('Network.webSocketFrameReceived', ({ requestId, response }) => said(requestId, false, dataOf(response)));
     session.on('Network.eventSourceMessageReceived', ({ requestId, data }) => said(requestId, false, data));
+  }
+
+  #noteMessage(requestId: string, sent: boolean, data: SocketMessage['data']): void {
+    const chain = this.#chains.get(requestId);
+    const cleared = chain?.cleared;
+    if (cleared) {
+      const back = this.add((id) => ({ ...cleared, id }));
+      this.holders.set(back, { requestId, sessions: [] });
+      Object.assign(chain, { last: back.id, cleared: undefined });
+    }
+    this.#edit(requestId, 0, (exchange) => {
+      exchange.messages ??= { count: 0, latest: [] };
+      exchange.messages.count++;
+      exchange.bytes += typeof data === 'string' ? Buffer.byteLength(data) : data;
+      const { latest } = exchange.messages;
+      const kept = typeof data === 'string' ? keep(data, MAX_MESSAGE) : data;
+      if (latest.push({ sent, at: Date.now(), data: kept }) > KEPT_MESSAGES) latest.shift();
+    });
   }
 
   #sent(source: Source, event: Protocol.Network.RequestWillBeSentEvent): void {

@@ -61,6 +61,7 @@ export class Connection {
       child.isWorker = targetInfo.type.endsWith('worker');
       session.children.add(child);
       child.on('gone', () => session.children.delete(child));
+      session.emit('child', child, targetInfo);
     });
     session.on('Target.detachedFromTarget', ({ sessionId }) => this.#sessions.get(sessionId)?.end());
     return session;

@@ -1,12 +1,17 @@
 import { EventEmitter } from 'node:events';
 import type { Client } from 'chrome-remote-interface';
+import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { fault, PillionError } from '../../../core/fault.ts';
 import { Pending } from '../../../core/pending.ts';
 import { alreadyGone } from '../../../core/within.ts';
 
 type Commands = ProtocolMapping.Commands;
-type Events = ProtocolMapping.Events & { any: [method: string, params: object]; gone: [] };
+type Events = ProtocolMapping.Events & {
+  any: [method: string, params: object];
+  child: [session: Session, target: Protocol.Target.TargetInfo];
+  gone: [];
+};
 
 const DEADLINE_MS = 30_000;
 const SETS_UP = /\.(enable|set\w+Enabled|setAutoAttach)$/;
@@ -15,8 +20,9 @@ const SETS_UP = /\.(enable|set\w+Enabled|setAutoAttach)$/;
 export class CdpError extends Error {}
 
 /**
- * One CDP session: the browser's, a tab's or a frame's. It emits the protocol's events, `any` for each of them, and
- * `gone` once. Chrome never answers what was pending when a session ended, so that is rejected here.
+ * One CDP session: the browser's, a tab's or a frame's. It emits the protocol's events, `any` for each of them,
+ * `child` for each session attached through it, and `gone` once. Chrome never answers what was pending when a session
+ * ended, so that is rejected here.
  */
 export class Session extends EventEmitter<Events> {
   readonly id: string | undefined;

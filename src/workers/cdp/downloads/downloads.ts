@@ -9,7 +9,7 @@ import { quote } from '../../../core/text.ts';
 import { within } from '../../../core/within.ts';
 import type { Browser } from '../browser.ts';
 import type { Session } from '../connection/session.ts';
-import { linkInto, moveTo } from './place-file.ts';
+import { linkInto } from './place-file.ts';
 
 export interface Download {
   lane: LaneId;
@@ -94,11 +94,6 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     return report;
   }
 
-  /** Moves a finished download to a file, or into a folder. If the name is taken, it gets a number. */
-  async move(result: { file: string }, place: string): Promise<void> {
-    result.file = await moveTo(result.file, place);
-  }
-
   /** Drops the copies that Playwright might have asked for. A download under way goes on, as nobody's. */
   forget(lane: LaneId): void {
     for (const [guid, download] of this.#downloads) {
@@ -122,7 +117,7 @@ export class Downloads extends EventEmitter<{ began: [download: Download] }> {
     download.end();
   }
 
-  /** Copies a file that a borrowed browser saved in its own folder. */
+  /** Copies a file that a borrowed browser saved in its own folder, before a script hears that it is there. */
   #fetchIn(guid: string, saved = ''): void {
     const file = path.join(this.incoming, guid);
     if (existsSync(file)) return;

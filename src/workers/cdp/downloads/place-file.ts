@@ -42,8 +42,9 @@ export async function moveTo(from: string, place: string): Promise<string> {
 
 /** `a.txt`, `a (1).txt`, `a (2).txt` and so on. */
 function* namesFor(file: string): Generator<string, never> {
-  const { dir, name, ext } = path.parse(file);
-  for (let copy = 0; ; copy++) yield copy ? path.join(dir, `${name} (${copy})${ext}`) : file;
+  const ending = /\.tar\.\w+$/.exec(file)?.[0] ?? path.extname(file);
+  const stem = file.slice(0, file.length - ending.length);
+  for (let copy = 0; ; copy++) yield copy ? `${stem} (${copy})${ending}` : file;
 }
 
 /** Throws any other error again. */

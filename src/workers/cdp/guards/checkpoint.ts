@@ -98,8 +98,6 @@ export class Checkpoint {
     remember(frameId);
     session.on('Page.frameNavigated', ({ frame }) => remember(frame.id));
     session.on('Page.frameAttached', (attached) => remember(attached.frameId));
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo }) =>
-      this.#follow(this.#browser.connection.session(sessionId), targetInfo.targetId, sender),
-    );
+    session.on('child', (child, { targetId }) => this.#follow(child, targetId, sender));
   }
 }

@@ -3,6 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Deed } from '../../../core/guards/deed.ts';
 import { clip, count } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
+import { postedBytes } from '../capture/bodies.ts';
 
 export interface Submission {
   url: string;
@@ -12,6 +13,8 @@ export interface Submission {
 
 const MAX_FIELDS = 200;
 const MAX_VALUE = 5000;
+/** The person must see a passenger's name or a passport's number to approve it. */
+const PASSWORD = /pass_?(w(or)?d|phrase|code)|pwd|pass(?![a-z])/i;
 
 export function submitDeed({ url, method, fields }: Submission): Deed {
   const details: Deed['details'] = fields
@@ -24,14 +27,14 @@ export function submitDeed({ url, method, fields }: Submission): Deed {
 
 /** A form that a page's own code has sent, read back from its request. */
 export async function submissionOf(request: Protocol.Network.Request): Promise<Submission> {
-  const { url, method, headers, postDataEntries = [] } = request;
-  const body = Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
+  const { url, method, headers } = request;
+  const body = postedBytes(request);
   const form = await new Response(body, { headers }).formData().catch(alreadyGone);
   const entries = form ? [...form] : [['body', body.toString()] as const];
   const fields = entries.map(([name, value]) => ({
     name,
     value: typeof value === 'string' ? value : value.name,
-    secret: /pass|pwd/i.test(name),
+    secret: PASSWORD.test(name),
   }));
   return { url, method, fields };
 }

@@ -1,6 +1,5 @@
 import { dropOldest } from '../../../core/drop-oldest.ts';
 import type { Fault } from '../../../core/fault.ts';
-import type { Connection } from '../connection/connection.ts';
 import type { Session } from '../connection/session.ts';
 import type { Jar } from '../jars/jar.ts';
 import type { Tab } from '../tabs/tab.ts';
@@ -12,12 +11,7 @@ const MAX_PENDING = 1000;
 export class Refusals {
   /** Why a tab last got no page. */
   readonly ofPage = new WeakMap<Tab, Fault>();
-  readonly #connection: Connection;
   readonly #untold = new Set<string>();
-
-  constructor(connection: Connection) {
-    this.#connection = connection;
-  }
 
   /** The head's lines. */
   take(): string[] {
@@ -48,8 +42,6 @@ export class Refusals {
       if (frame.id === tab.targetId && !frame.unreachableUrl) this.ofPage.delete(tab);
     });
     session.on('Network.webSocketCreated', ({ url }) => note(url, 'CONNECT'));
-    session.on('Target.attachedToTarget', ({ sessionId }) =>
-      this.follow(tab, jar, this.#connection.session(sessionId)),
-    );
+    session.on('child', (child) => this.follow(tab, jar, child));
   }
 }

@@ -1,6 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
 import { alreadyGone } from '../../../core/within.ts';
-import type { Connection } from '../connection/connection.ts';
 import type { Session } from '../connection/session.ts';
 
 /** One document in a frame: the next document gets a new record. */
@@ -18,10 +17,8 @@ export interface Frame {
 /** A tab's frames across all their processes, kept from events so that a stuck page cannot hide them. */
 export class Frames {
   readonly #frames = new Map<string, Frame>();
-  readonly #connection: Connection;
 
-  constructor(connection: Connection, session: Session) {
-    this.#connection = connection;
+  constructor(session: Session) {
     this.#follow(session);
   }
 
@@ -54,8 +51,7 @@ export class Frames {
     session.on('Page.frameDetached', ({ frameId, reason }) => {
       if (reason === 'remove') this.#remove(frameId);
     });
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo: { targetId: id, url, parentFrameId, type } }) => {
-      const child = this.#connection.session(sessionId);
+    session.on('child', (child, { targetId: id, url, parentFrameId, type }) => {
       // The other listeners set it up first.
       queueMicrotask(() => child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone));
       // A worker waits to be resumed whether or not it is attached, so it is.

@@ -16,7 +16,7 @@ export class TabRequests {
   }
 
   follow(tab: Tab, session = tab.session): void {
-    session.on('Target.attachedToTarget', ({ sessionId }) => this.follow(tab, this.#connection.session(sessionId)));
+    session.on('child', (child) => this.follow(tab, child));
     session.on('Page.frameRequestedNavigation', ({ disposition }) => {
       if (disposition !== 'newTab' && disposition !== 'newWindow') return;
       this.#requests = [...this.#fresh(), { tab, at: awakeNow() }];

@@ -65,7 +65,7 @@ export class Tab {
     this.adopted = adopted;
     this.session = session;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
-    this.frames = new Frames(connection, session);
+    this.frames = new Frames(session);
     this.drawing = new Drawing(connection, this);
     this.walls = new WallSensor(this);
     this.#follow();

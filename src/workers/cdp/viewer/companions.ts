@@ -8,6 +8,8 @@ import type { Report } from './in-page/report.ts';
 
 type InPage = typeof inPage;
 
+import { inViewersWorld } from './evaluate-aside.ts';
+
 let source: string | undefined;
 
 /** The worker's end of `in-page/`, in one document. */
@@ -18,9 +20,7 @@ export class Companion {
 
   static async create(session: Session, frameId: string): Promise<Companion> {
     source ??= readFileSync(new URL('./companion.js', import.meta.url), 'utf8');
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion-viewer' });
-    const request = { expression: source, contextId: world.executionContextId };
-    return new Companion(session, frameId, (await session.send('Runtime.evaluate', request)).result.objectId);
+    return new Companion(session, frameId, (await inViewersWorld(session, frameId, source)).objectId);
   }
 
   private constructor(session: Session, frameId: string, objectId: string | undefined) {
@@ -91,7 +91,7 @@ export class Companions {
     });
     session.on('Page.documentOpened', ({ frame }) => this.#enter(session, frame.id));
     session.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.#byFrame.delete(frameId));
-    session.on('Target.attachedToTarget', ({ sessionId }) => this.follow(this.#connection.session(sessionId)));
+    session.on('child', (child) => this.follow(child));
     const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'iframe' }] };
     session.send('Page.enable').catch(alreadyGone);
     session.send('Target.setAutoAttach', frames).catch(alreadyGone);

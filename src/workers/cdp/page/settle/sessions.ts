@@ -7,12 +7,11 @@ export function sessionsUnder(session: Session): Session[] {
 }
 
 /** Does something for each of them, and for each that comes later. */
-export function forEverySession({ browser, page }: Job, action: (session: Session) => void): void {
-  const { connection } = browser;
+export function forEverySession({ page }: Job, action: (session: Session) => void): void {
   const visit = (session: Session) => {
     if (session.isWorker) return;
     action(session);
-    session.on('Target.attachedToTarget', ({ sessionId }) => visit(connection.session(sessionId)));
+    session.on('child', visit);
   };
   sessionsUnder(page.tab.session).forEach(visit);
 }

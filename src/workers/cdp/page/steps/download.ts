@@ -7,6 +7,7 @@ import { quote } from '../../../../core/text.ts';
 import { within } from '../../../../core/within.ts';
 import { CdpError } from '../../connection/session.ts';
 import type { Download } from '../../downloads/downloads.ts';
+import { moveTo } from '../../downloads/place-file.ts';
 import type { Tab } from '../../tabs/tab.ts';
 import { sendInput } from '../input/index.ts';
 import { arrivalOf } from '../settle/arrival.ts';
@@ -15,7 +16,7 @@ import { fetchAsDownload } from './fetch-as-download.ts';
 
 /** Starts a download, by a click or from an address, and waits for the whole file. The report's head names it. */
 export async function download(watch: Watch, step: Step): Promise<void> {
-  const { browser, files, signal } = watch.job;
+  const { files, signal } = watch.job;
   const { url, saveTo } = step;
   const seconds = secondsOf(step);
   const deadline = awakeNow() + seconds * 1000;
@@ -40,7 +41,7 @@ export async function download(watch: Watch, step: Step): Promise<void> {
     throw new PillionError(fault('DOWNLOAD_FAILED', `${quote(name)} did not arrive: ${result.problem}`, 'try again'));
   }
   if (place === undefined) return;
-  await browser.downloads.move(result, place).catch((cause) => {
+  result.file = await moveTo(result.file, place).catch((cause) => {
     const what = `saveTo: ${quote(messageOf(cause), 500)}`;
     throw new PillionError(fault('BAD_ARGUMENT', what, 'take the file from where the download line says'), { cause });
   });

@@ -10,7 +10,7 @@ import { NO_BODIES } from './walls/responses.ts';
 const BURST_MS = 300;
 
 /** Gets cookies on to the disk. Chrome writes them every 30 s, and a crash would lose a login made since. */
-export class Cookies {
+export class CookieFlusher {
   readonly #connection: Connection;
   readonly #tabs: Tabs;
   readonly #jars: Jars;
@@ -49,8 +49,7 @@ export class Cookies {
     session.on('Network.responseReceivedExtraInfo', ({ headers }) => {
       if (Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie')) this.#flushSoon(lane);
     });
-    session.on('Target.attachedToTarget', ({ sessionId }) => {
-      const frame = this.#connection.session(sessionId);
+    session.on('child', (frame) => {
       frame.send('Network.enable', NO_BODIES).catch(alreadyGone);
       this.#listen(frame, lane);
     });
