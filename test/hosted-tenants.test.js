@@ -170,6 +170,21 @@ test('a long call sends progress and can be cancelled, and the metrics count it 
   for (const secret of [keys.ann, lane.id, `:${site.port}`]) expect(text + server.lines).not.toContain(secret);
 });
 
+test('a wait for the person whose response was dropped leaves their answer to the next call', async () => {
+  const lane = await laneOf(ann, '/');
+  await lane.call('showBrowser');
+  const drop = new AbortController();
+  const dropping = (url, init) => fetch(url, { ...init, signal: drop.signal });
+  const client = await connectHttp(server.url('/mcp'), { 'x-api-key': keys.ann }, { fetch: dropping });
+  const request = { name: 'showBrowser', arguments: { lane: lane.id, waitSeconds: 600 } };
+  client.callTool(request, undefined, { onprogress: () => drop.abort() }).catch(() => {});
+  onTestFinished(() => client.close());
+  const cancelled = () => server.metric('pillion_calls_total{tool="showBrowser",outcome="CANCELLED"}');
+  await expect.poll(cancelled, { timeout: 30_000 }).toBe(1);
+  await lane.call('closeAllTabs');
+  expect((await lane.call('showBrowser')).outcome).toBe('withdrawn');
+});
+
 test('during a handoff a key gets three popups more, and no others', async () => {
   const lane = await laneOf(ann, '/');
   const [{ tab }] = await lane.call('listTabs');
@@ -222,21 +237,6 @@ test('SIGTERM lets a running call end, refuses new ones, and closes Chrome', asy
   expect(await running).toContain('heading "Arrived"');
   expect(await exit).toBe(0);
   expect(isAlive(pids.chrome)).toBe(false);
-});
-
-test('a wait for the person whose response was dropped leaves their answer to the next call', async () => {
-  const lane = await laneOf(ann, '/');
-  await lane.call('showBrowser');
-  const drop = new AbortController();
-  const dropping = (url, init) => fetch(url, { ...init, signal: drop.signal });
-  const client = await connectHttp(server.url('/mcp'), { 'x-api-key': keys.ann }, { fetch: dropping });
-  const request = { name: 'showBrowser', arguments: { lane: lane.id, waitSeconds: 600 } };
-  client.callTool(request, undefined, { onprogress: () => drop.abort() }).catch(() => {});
-  onTestFinished(() => client.close());
-  const cancelled = () => server.metric('pillion_calls_total{tool="showBrowser",outcome="CANCELLED"}');
-  await expect.poll(cancelled, { timeout: 30_000 }).toBe(1);
-  await lane.call('closeAllTabs');
-  expect((await lane.call('showBrowser')).outcome).toBe('withdrawn');
 });
 
 test('after a restart the logins are back, and a damaged file costs only its own', async () => {
