@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createServer } from 'node:http';
 import path from 'node:path';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
@@ -21,6 +24,21 @@ test('backends are read as people type them', () => {
   for (const bad of ['http://host:9222', 'a=host:9222', 'a=attach,a=attach', 'default=attach'])
     expect(() => read(bad)).toThrow(/BAD_SETTING.*NAME=ADDRESS/);
   expect(() => parseSettings({ PILLION_BROWSER: '9222' })).toThrow(/use own, attach or a CDP address/);
+});
+
+test("attach finds a data folder named from the client's own, and calls only a 403 the person's no", async () => {
+  const pillion = ownPillion({ PILLION_BROWSER: 'attach', PILLION_ATTACH_PROFILE: 'my data' });
+  let status = 403;
+  const chrome = createServer((_, response) => response.writeHead(status).end()).listen(0, '127.0.0.1');
+  onTestFinished(() => void chrome.close());
+  await once(chrome, 'listening');
+  const data = path.join(pillion.folder, 'my data');
+  fs.mkdirSync(data);
+  fs.writeFileSync(path.join(data, 'DevToolsActivePort'), `${chrome.address().port}\n/devtools/browser/403`);
+  const lane = await (await pillion.connect()).lane();
+  expect((await failure(lane.text('observe'))).line).toMatch(/REFUSED.*did not allow/);
+  status = 404;
+  expect((await failure(lane.text('observe'))).line).toMatch(/BROWSER_FAILED.*404/);
 });
 
 test('each named browser lives and fails apart, and outlasts Pillion', async () => {

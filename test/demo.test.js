@@ -79,7 +79,8 @@ thorough.for([
   ['headless', ['--auto']],
   ['xvnc', []],
 ])('under %s, with %j and no terminal, the agent reads the signed-in page', async ([display, args], { skip }) => {
-  const env = newcomer({ PILLION_DISPLAY: display, PILLION_PRESENTER: '' });
+  // The demo must leave aside the person's everyday Chrome, which is not running here.
+  const env = newcomer({ PILLION_DISPLAY: display, PILLION_PRESENTER: '', PILLION_BROWSER: 'attach' });
   skip(display === 'xvnc' && lackOf('xvnc') !== undefined, 'Xvnc is not installed');
   const { all, exitCode } = await demo(args, env);
   expect(exitCode, all).toBe(0);

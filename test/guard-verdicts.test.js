@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rulesOf } from '../src/cli/rule-flags.ts';
 import { addressRange, mayDial } from '../src/core/guards/addresses.ts';
-import { credentialRefusal } from '../src/core/guards/credentials.ts';
+import { credentialRefusal, namesPassword } from '../src/core/guards/credentials.ts';
 import { whyUnenforceable } from '../src/core/guards/enforceable.ts';
 import { admitsCookie, liesWithin, placeRefusal, urlRefusal } from '../src/core/guards/fence.ts';
 import { mapHost } from '../src/core/guards/host-rules.ts';
@@ -262,4 +262,10 @@ test('a field is known for a credential by its words', () => {
     'Email|Postal code|Promo code|Passport number|Shipping|Card message|Pin code of the delivery area|Footprint|DD/MM/YYYY';
   const refused = (word) => credentialRefusal({ label: word, autocomplete: '', words: [word] });
   expect(`${theirs}|${others}`.split('|').filter(refused)).toEqual(theirs.split('|'));
+});
+
+test('an approval hides only the fields that are named as passwords', () => {
+  const hidden = ['password', 'user[passwd]', 'pass_word', 'passConfirm', 'wifi_pass', 'pass2', 'PWD', 'passphrase'];
+  const shown = ['passenger', 'passport_no', 'passengerCount', 'amount'];
+  expect([...hidden, ...shown].filter(namesPassword)).toEqual(hidden);
 });

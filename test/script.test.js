@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { failure } from './support/pillion.js';
 import { sharePillion } from './support/shared.js';
@@ -163,6 +165,16 @@ test("relative paths resolve against the client's first root", async () => {
   );
   expect(fs.existsSync(path.join(root, 'out.txt'))).toBe(true);
   expect(await lane.run(`return path.resolve('.')`)).toBe(it.pillion.folder);
+});
+
+test('a client that does not name its roots in time is asked again', async () => {
+  const root = fs.mkdtempSync(path.join(it.pillion.folder, 'root'));
+  const slow = await it.pillion.connect({ roots: [] });
+  const answers = [new Promise(() => {}), { roots: [{ uri: pathToFileURL(root).href }] }];
+  slow.client.setRequestHandler(ListRootsRequestSchema, () => answers.shift());
+  const lane = slow.inLane((await it.lane()).id);
+  expect(await lane.run(`return path.resolve('.')`)).toBe(it.pillion.folder);
+  expect(await lane.run(`return path.resolve('.')`)).toBe(root);
 });
 
 test('a long call sends progress', async () => {

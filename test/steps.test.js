@@ -210,6 +210,8 @@ describe('downloads', () => {
     expect(fileOf(await get('my files/é.bin'))).toBe(wanted);
     expect(fs.readFileSync(wanted, 'utf8')).toMatch(/^x{4096}end$/);
     expect(fileOf(await get('my files/é.bin'))).toBe(wanted.replace('.bin', ' (1).bin'));
+    await get('my files/é.tar.gz');
+    expect(fileOf(await get('my files/é.tar.gz'))).toBe(wanted.replace('.bin', ' (1).tar.gz'));
     expect(fileOf(await get('my files'))).toBe(wanted.replace('é', 'parts'));
     expect((await failure(get('../é.bin'))).code).toBe('PATH_NOT_ALLOWED');
   });

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeLauncher } from './support/chromium.js';
 import { startDesktop } from './support/desktop.js';
-import { failure, makePillion } from './support/pillion.js';
+import { entry, failure, makePillion } from './support/pillion.js';
 import { processesOf } from './support/processes.js';
 import { thorough } from './support/thorough.js';
 
@@ -79,6 +80,8 @@ thorough('a window that is killed is reported to the waiting call, and the next 
 
 test('closing the window ends the handoff', async () => {
   const lane = await agent.lane();
+  // As over ssh: a look at the status does not move the handoff to that session's display.
+  await execa(process.execPath, [entry, 'status'], { env: { ...pillion.env, DISPLAY: ':9999' }, extendEnv: false });
   await lane.call('showBrowser');
   const { page, closed } = await openedWindow();
   await page.close();

@@ -85,6 +85,11 @@ test('follows the browser, lanes, calls and handoffs, and is told no payload', a
   expect(heard).toContain('handoff.awaitingClose');
   for (const hidden of [SECRET, shared.site.url(''), lane.id, other.id, url.split('/').at(-2)])
     expect(heard).not.toContain(hidden);
+
+  // A fenced lane has a jar too, but with the person's logins in it.
+  const fenced = await (await shared.pillion.connect({ args: ['--public-only'] })).lane({ label: 'Fenced' });
+  await room.lists('lanes', /^Lane \d work, isolated/, /^Fenced default none/);
+  await fenced.call('destroyLane');
   expect(room.problems).toEqual([]);
 });
 

@@ -26,6 +26,11 @@ export function credentialRefusal(field: FieldFacts): Fault | undefined {
   return fault('REFUSED', what, 'call showBrowser with a reason, and let them fill it in');
 }
 
+/** For a form's field of which only the name is known. The person must see a passenger or a passport to approve it. */
+export function namesPassword(name: string): boolean {
+  return /pass(w(or)?d|phrase|code|\b)|pwd/.test(spaced(name));
+}
+
 function kindOf({ password, autocomplete, words, oneOfBoxes }: FieldFacts): string | undefined {
   const text = words.map(spaced).join(' | ');
   if (password || /\bpass ?(word|wd|phrase)\b/.test(text)) return 'a password';

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Protocol } from 'devtools-protocol';
+import { namesPassword } from '../../../core/guards/credentials.ts';
 import type { Deed } from '../../../core/guards/deed.ts';
 import { clip, count } from '../../../core/text.ts';
 import { alreadyGone } from '../../../core/within.ts';
@@ -13,8 +14,6 @@ export interface Submission {
 
 const MAX_FIELDS = 200;
 const MAX_VALUE = 5000;
-/** The person must see a passenger's name or a passport's number to approve it. */
-const PASSWORD = /pass_?(w(or)?d|phrase|code)|pwd|pass(?![a-z])/i;
 
 export function submitDeed({ url, method, fields }: Submission): Deed {
   const details: Deed['details'] = fields
@@ -34,7 +33,7 @@ export async function submissionOf(request: Protocol.Network.Request): Promise<S
   const fields = entries.map(([name, value]) => ({
     name,
     value: typeof value === 'string' ? value : value.name,
-    secret: PASSWORD.test(name),
+    secret: namesPassword(name),
   }));
   return { url, method, fields };
 }

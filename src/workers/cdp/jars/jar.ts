@@ -10,6 +10,7 @@ import type { Browser } from '../browser.ts';
 import type { Inspector } from '../guards/checkpoint.ts';
 import { Dialler } from './dialler.ts';
 import type { KeptCookies } from './kept-cookies.ts';
+import { offerCookies } from './offer-cookies.ts';
 import { FenceProxy, type ProxyPorts } from './proxy.ts';
 
 /** Only these can have a method that writes. */
@@ -131,11 +132,7 @@ export class Jar {
     this.#proxy = this.#dialler && (await FenceProxy.open(this.#dialler));
     const { browserContextId } = await root.send('Target.createBrowserContext', this.#proxy?.settings ?? {});
     this.#context = browserContextId;
-    const cookies = this.#inherited?.map(asParam) ?? (await this.#seed());
-    const set = (cookies: Protocol.Network.CookieParam[]) =>
-      root.send('Storage.setCookies', { cookies, browserContextId });
-    // Chrome keeps some old cookies that it would no longer accept, and one such spoils the batch.
-    if (cookies.length > 0) await set(cookies).catch(() => Promise.allSettled(cookies.map((one) => set([one]))));
+    await offerCookies(connection, this.#inherited?.map(asParam) ?? (await this.#seed()), browserContextId);
     await downloads.allow(browserContextId);
     return { context: browserContextId, ports: this.#proxy?.ports };
   }

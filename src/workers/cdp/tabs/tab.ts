@@ -116,6 +116,19 @@ export class Tab {
     return (await within(ANSWER_MS, this.ping().catch(alreadyGone))) ?? false;
   }
 
+  /** Left without text, Chrome would answer with nothing, where a person's OK takes what the prompt offers. */
+  async answerDialog(accept: boolean, promptText = this.promptOffer): Promise<void> {
+    const { dialog } = this;
+    await this.session.send('Page.handleJavaScriptDialog', { accept, promptText });
+    if (this.dialog === dialog) this.dialog = undefined;
+  }
+
+  /** The dialog counts as gone even if Chrome no longer knows of it. */
+  async dismissDialog(): Promise<void> {
+    this.dialog = undefined;
+    await this.answerDialog(false).catch(alreadyGone);
+  }
+
   /** Ends whatever keeps the page from answering, and says what that was. */
   async free(): Promise<string[]> {
     const done: string[] = [];
@@ -133,8 +146,7 @@ export class Tab {
     }
     if (this.dialog) {
       done.push(`dismissed the ${this.dialog.type} dialog ${quote(this.dialog.message)} in ${this.id}`);
-      this.dialog = undefined;
-      await this.session.send('Page.handleJavaScriptDialog', { accept: false }).catch(alreadyGone);
+      await this.dismissDialog();
     }
     if (this.navigating) {
       done.push(`stopped an unanswered navigation in ${this.id}`);

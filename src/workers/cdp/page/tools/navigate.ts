@@ -76,7 +76,7 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
 
 /** Ends what would keep the tab from leaving, and says what that was. */
 async function free({ tab, guard }: Page): Promise<string[]> {
-  const { session, dialog } = tab;
+  const { dialog } = tab;
   // One that had crashed before it was adopted needs setting up first, which is left to `tab.free`.
   if (tab.crashed && tab.frames.get(tab.targetId)) {
     // The navigation itself gives the tab a new process.
@@ -88,8 +88,7 @@ async function free({ tab, guard }: Page): Promise<string[]> {
       const next = 'close it with closeTabs, and navigate in a new one';
       throw new PillionError(fault('TAB_UNRESPONSIVE', `${tab.id} opens one dialog after another`, next));
     }
-    tab.dialog = undefined;
-    await session.send('Page.handleJavaScriptDialog', { accept: false }).catch(alreadyGone);
+    await tab.dismissDialog();
     if (!tab.navigating) await within(FREE_MS, guard(tab.ping()).catch(alreadyGone));
   }
   const done = await tab.free();

@@ -5,7 +5,7 @@ import type { PageArguments, PageOutcome } from '../../../../core/page/request.t
 import { asPlaywright, isFor, missingFrom } from '../../../../core/storage/cookies.ts';
 import { type NewCookie, parseCookies, parseState } from '../../../../core/storage/state.ts';
 import { count, quote } from '../../../../core/text.ts';
-import { alreadyGone } from '../../../../core/within.ts';
+import { offerCookies } from '../../jars/offer-cookies.ts';
 import type { Job } from '../job.ts';
 import { readLocalStorage, writeLocalStorage } from '../storage/local-storage.ts';
 
@@ -87,11 +87,8 @@ async function cookiesFor(job: Job, url: URL | undefined) {
 async function setCookies(job: Job, cookies: NewCookie[]) {
   const { browser, lane, signal } = job;
   const browserContextId = await lane.context();
-  const set = (cookies: NewCookie[]) =>
-    browser.connection.root.send('Storage.setCookies', { cookies, browserContextId });
   signal.throwIfAborted();
-  // One that Chrome cannot read makes it refuse them all.
-  await set(cookies).catch(() => Promise.all(cookies.map((cookie) => set([cookie]).catch(alreadyGone))));
+  await offerCookies(browser.connection, cookies, browserContextId);
   await browser.cookies.flush();
   const live = cookies.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
   const refused = missingFrom(await jarOf(job), live);
