@@ -109,6 +109,11 @@ describe('paging', () => {
     ['a button that stays on over a row that says so', buttonPage(placeholder('Loading…'), '='), byButton],
     ['a button that appends', buttonPage('', '+='), byButton],
     [
+      'first rows that take longer than its patience',
+      `<div id="list"></div><script>${draw} setTimeout(() => { list.innerHTML = cards(0, 30); }, 2000)</script>`,
+      { ...byButton, patienceMs: 100 },
+    ],
+    [
       'an end that loads more',
       `<div id="list"></div><p id="end">…</p><script>${draw} let at = 0;
       new IntersectionObserver(([{ isIntersecting }]) => {
@@ -127,14 +132,14 @@ describe('paging', () => {
     ],
   ];
 
-  // Each run ends by waiting out its patience, so they go side by side, a tab each.
+  // Each run ends by waiting out its patience, so they go side by side, a tab each, and need more of it.
   let results;
   beforeAll(async () => {
     for (const at of [1, 2]) shared.site.pages[`/linked-${at}`] = linkedPage(at);
     const runs = lists.map(([, html, values], index) => {
       shared.site.pages[`/list-${index}`] = html;
       const go = `await page.goto('${shared.site.url(`/list-${index}`)}');`;
-      return `context.newPage().then(async (page, state = {}) => { ${go}\n${adapt(paging, values)} })`;
+      return `context.newPage().then(async (page, state = {}) => { ${go}\n${adapt(paging, { patienceMs: 6000, ...values })} })`;
     });
     results = await lane.run(`return Promise.all([${runs}])`);
   });
