@@ -1,11 +1,15 @@
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { connect } from 'node:net';
-import { type BrowserContext, type ConnectOverCDPTransport, chromium, type Page } from 'playwright-core';
+import type { BrowserContext, ConnectOverCDPTransport, Page } from 'playwright-core';
 import { jsonLine } from '../../core/json-line.ts';
 import { readLines } from '../../core/lines.ts';
 import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script/protocol.ts';
 import { alreadyGone } from '../../core/within.ts';
 import { keepDialogsOpen } from './dialogs.ts';
+
+// An `import` would have Node scan megabytes of CommonJS for the names that it exports, and delay a lane's first script.
+const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
 
 /** Playwright, connected to the lane's view of the browser. */
 export class LaneBrowser {
