@@ -17,6 +17,8 @@ export class Scripting {
   view?: View;
   readonly #browser: Browser;
   readonly #lane: Lane;
+  /** The tab of a script that was readied before its thread had connected. */
+  #awaitingView?: Tab;
   #check?: { run: number; result: Promise<WallCheck> };
 
   constructor(browser: Browser, lane: Lane) {
@@ -34,13 +36,20 @@ export class Scripting {
         await tab.session.send('Page.navigate', { url: 'about:blank' });
       await this.view?.show(tab);
     }
-    this.view?.markScripted(tab);
+    if (this.view) this.view.markScripted(tab);
+    else this.#awaitingView = tab;
     return {
       tab: tab.id,
       targetId: tab.targetId,
       dialogOpen: !!tab.dialog,
       key: this.view ? undefined : this.key,
     };
+  }
+
+  adopt(view: View): void {
+    this.view = view;
+    if (this.#awaitingView) view.markScripted(this.#awaitingView);
+    this.#awaitingView = undefined;
   }
 
   async cutOff(freeTabs: boolean): Promise<void> {

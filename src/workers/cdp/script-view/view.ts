@@ -43,7 +43,7 @@ export class View {
     this.browser = browser;
     this.lane = lane;
     this.#peer = peer;
-    lane.scripting.view = this;
+    lane.scripting.adopt(this);
     for (const method of ['Browser.downloadWillBegin', 'Browser.downloadProgress'] as const) {
       const pass = (params: { guid: string }) =>
         browser.downloads.laneOf(params.guid) === lane.id && peer.send({ method, params });
