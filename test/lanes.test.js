@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { failure } from './support/pillion.js';
 import { commandOf } from './support/processes.js';
 import { cookiePages, ownPillion, sharePillion, whoIs } from './support/shared.js';
-import { displays } from './support/thorough.js';
+import { variants } from './support/thorough.js';
 
 const pages = {
   ...cookiePages,
@@ -11,7 +11,7 @@ const pages = {
   '/b': '<title>B</title>',
 };
 
-describe.each(displays('xvnc', 'headless'))('under %s', (display) => {
+describe.each(variants('xvnc', 'headless'))('under %s', (display) => {
   const it = sharePillion(pages, { PILLION_DISPLAY: display });
 
   test('a lane has a bare id, and opens its first tab on demand', async () => {
@@ -77,11 +77,12 @@ describe.each(displays('xvnc', 'headless'))('under %s', (display) => {
       await page.evaluate(() => new Promise(requestAnimationFrame));
       const png = await page.screenshot();
       return { png: png.toString('latin1', 1, 4), ...await page.evaluate(() => ({
-        hover: matchMedia('(hover: hover)').matches, webdriver: navigator.webdriver,
+        hover: matchMedia('(hover: hover)').matches, still: matchMedia('(prefers-reduced-motion)').matches, webdriver: navigator.webdriver,
         headless: navigator.userAgent.includes('Headless'), width: innerWidth, height: innerHeight })) }`);
     expect(seen).toMatchObject({
       png: 'PNG',
       hover: true,
+      still: false,
       webdriver: false,
       headless: display === 'headless',
       width: 1280,
