@@ -5,7 +5,7 @@ import { openViewer } from './support/person.js';
 import { failure, makePillion } from './support/pillion.js';
 import { cookiePages, ownPillion, whoIs } from './support/shared.js';
 import { startSite } from './support/site.js';
-import { thorough } from './support/thorough.js';
+import { thorough, variants } from './support/thorough.js';
 
 const pages = {
   ...cookiePages,
@@ -40,7 +40,7 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
   const shows = (...titles) =>
     expect.poll(desktop.visible).toEqual(titles.map((title) => expect.stringContaining(title)));
 
-  test.for([false, true])('leaves no window up, whatever the page opens (isolated: %s)', async (isolated) => {
+  test.for(variants(false, true))('leaves no window up, whatever the page opens (isolated: %s)', async (isolated) => {
     const lane = await laneAt('/', { isolated });
     expect(await desktop.visible()).toEqual([]);
     const before = (await desktop.windows()).length;

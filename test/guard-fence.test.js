@@ -5,17 +5,17 @@ import { createServer } from 'node:net';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { CHANNELS, channelPages, tryChannels } from './support/channels.js';
-import { offlineFlags } from './support/chromium.js';
+import { leanFlags } from './support/chromium.js';
 import { kill, PROBED, probe, readState } from './support/faults.js';
 import { failure, makePillion } from './support/pillion.js';
 import { cookiePages } from './support/shared.js';
-import { thorough } from './support/thorough.js';
+import { THOROUGH, thorough } from './support/thorough.js';
 import { watchedSite } from './support/watched-site.js';
 
 let pillion;
 let free;
 beforeAll(async () => {
-  const flags = [...offlineFlags, '--ignore-certificate-errors'];
+  const flags = [...leanFlags, '--ignore-certificate-errors'];
   pillion = makePillion({ ...PROBED, PILLION_CHROME_ARGS: JSON.stringify(flags) });
   free = await pillion.connect();
 });
@@ -60,33 +60,36 @@ describe.for(['http', 'https'])('over %s', (scheme) => {
     expect(readable.log).toEqual(expect.arrayContaining(CHANNELS.reads));
   });
 
-  test('a call that runs into the fence fails, and other lanes are not held by it', async () => {
-    const forbidden = await site(scheme);
-    const readable = await site(scheme, {
-      '/': `<a href="${forbidden.url('/link')}">Out</a><form method="post" action="/buy"><button>Buy</button></form>
+  test.runIf(THOROUGH || scheme === 'https')(
+    'a call that runs into the fence fails, and other lanes are not held by it',
+    async () => {
+      const forbidden = await site(scheme);
+      const readable = await site(scheme, {
+        '/': `<a href="${forbidden.url('/link')}">Out</a><form method="post" action="/buy"><button>Buy</button></form>
         <script type="speculationrules">{"prefetch":[{"urls":["${forbidden.url('/guess')}"]}]}</script>`,
-    });
-    const lane = await laneUnder('--read-origins', readable.origin);
-    const act = (step) => lane.text('act', { steps: [step] });
-    const mayNotReach = `[REFUSED] this lane may not reach "${forbidden.origin}"`;
-    expect(await refusal(lane.open(forbidden.url()))).toContain(mayNotReach);
-    expect(await refusal(lane.open(readable.url(`/to?status=302&url=${forbidden.url()}`)))).toContain(mayNotReach);
-    for (const url of ['data:text/html,x', `file://${pillion.folder}/`])
-      expect(await refusal(lane.open(url))).toMatch(/^\[REFUSED\] this lane does not open/);
-    await lane.open(readable.url());
-    expect(await refusal(act({ do: 'download', url: forbidden.url('/download') }))).toContain(mayNotReach);
-    expect(await refusal(act({ do: 'click', selector: 'a' }))).toContain(mayNotReach);
-    await lane.open(readable.url());
-    expect(await refusal(act({ do: 'click', selector: 'button' }))).toContain('[REFUSED] this lane may only read');
-    expect(await act({ do: 'download', url: readable.url('/download') })).toMatch(/^download "/m);
-    expect(forbidden.connections).toBe(0);
-    expect(readable.log).not.toContain('POST /buy');
+      });
+      const lane = await laneUnder('--read-origins', readable.origin);
+      const act = (step) => lane.text('act', { steps: [step] });
+      const mayNotReach = `[REFUSED] this lane may not reach "${forbidden.origin}"`;
+      expect(await refusal(lane.open(forbidden.url()))).toContain(mayNotReach);
+      expect(await refusal(lane.open(readable.url(`/to?status=302&url=${forbidden.url()}`)))).toContain(mayNotReach);
+      for (const url of ['data:text/html,x', `file://${pillion.folder}/`])
+        expect(await refusal(lane.open(url))).toMatch(/^\[REFUSED\] this lane does not open/);
+      await lane.open(readable.url());
+      expect(await refusal(act({ do: 'download', url: forbidden.url('/download') }))).toContain(mayNotReach);
+      expect(await refusal(act({ do: 'click', selector: 'a' }))).toContain(mayNotReach);
+      await lane.open(readable.url());
+      expect(await refusal(act({ do: 'click', selector: 'button' }))).toContain('[REFUSED] this lane may only read');
+      expect(await act({ do: 'download', url: readable.url('/download') })).toMatch(/^download "/m);
+      expect(forbidden.connections).toBe(0);
+      expect(readable.log).not.toContain('POST /buy');
 
-    const plain = await laneUnder();
-    await plain.open(readable.url());
-    await plain.text('act', { steps: [{ do: 'click', selector: 'button' }] });
-    expect(readable.log).toContain('POST /buy');
-  });
+      const plain = await laneUnder();
+      await plain.open(readable.url());
+      await plain.text('act', { steps: [{ do: 'click', selector: 'button' }] });
+      expect(readable.log).toContain('POST /buy');
+    },
+  );
 });
 
 test("a lane starts with the profile's cookies for its origins alone, and obeys every client that calls it", async () => {

@@ -205,7 +205,7 @@ thorough('a display that has ended is replaced, and the next handoff has a live 
   await lane.call('showBrowser');
   process.kill(pids.display, 'SIGKILL');
   expect(await waiting).toMatchObject({ outcome: 'withdrawn' });
-  await lane.go(site.url('/'));
+  await lane.text('navigate', { url: site.url('/') });
   await (await openViewer(person, (await lane.call('showBrowser')).url)).find(GREEN);
   expect((await pillion.status()).pids.display).not.toBe(pids.display);
 });

@@ -6,6 +6,7 @@ import { copyOfBuild, kill, PROBED, probe, readState } from './support/faults.js
 import { failure } from './support/pillion.js';
 import { isAlive, processesOf } from './support/processes.js';
 import { cookiePages, sharePillion } from './support/shared.js';
+import { variants } from './support/thorough.js';
 
 // Pillion's own parts fail, one after another, under one Chrome whose pages must come through them all.
 
@@ -79,12 +80,15 @@ async function callsInFlight(mark) {
   };
 }
 
-test.for(['killWorker', 'cutSocket'])('after %s, calls in flight fail and lanes keep their tabs', async (fault) => {
-  const expectFailed = await callsInFlight(fault);
-  await probe(it.pillion, fault);
-  await expectFailed('BROWSER_LOST');
-  await expectReconnected();
-});
+test.for(variants('killWorker', 'cutSocket'))(
+  'after %s, calls in flight fail and lanes keep their tabs',
+  async (fault) => {
+    const expectFailed = await callsInFlight(fault);
+    await probe(it.pillion, fault);
+    await expectFailed('BROWSER_LOST');
+    await expectReconnected();
+  },
+);
 
 test('a click that was cut off leaves no guard to keep later ones from the page', async () => {
   const lane = await it.lane();

@@ -80,7 +80,7 @@ test('a damaged file is set aside, one from a newer Pillion is refused, and logi
   const late = site.hold('/late');
   const agent = await pillion.connect();
   const lane = await agent.lane();
-  await lane.go(site.url());
+  await lane.text('navigate', { url: site.url() });
   const spoil = async (name, change) => {
     const supervisors = processesOf(pillion.folder).filter(({ command }) => command.includes('supervisor.js'));
     await kill(...supervisors.map(({ pid }) => pid));

@@ -132,7 +132,7 @@ test.each([
   async (_, close) => {
     const [pillion, site] = [ownPillion({ PILLION_SCREEN: '900x700' }), await ownSite(pages())];
     const lane = await (await pillion.connect()).lane();
-    await lane.go(site.url('/set'));
+    await lane.text('navigate', { url: site.url('/set') });
     await close(lane);
     const { chrome } = (await pillion.status()).pids;
     expect(await lane.text('navigate', { url: site.url('/who') })).toMatch(/^tab .*\npage\n"user=ann"$/);

@@ -5,13 +5,13 @@ import { executable, offlineFlags } from './support/chromium.js';
 import { failure } from './support/pillion.js';
 import { commandOf, processesOf } from './support/processes.js';
 import { cookiePages, ownPillion, ownSite, whoIs } from './support/shared.js';
-import { displays, thorough } from './support/thorough.js';
+import { thorough, variants } from './support/thorough.js';
 
 test('clients that start in the same instant share one Chrome and its logins', async () => {
   const [pillion, site] = [ownPillion(), await ownSite(cookiePages)];
   const lanes = await Promise.all([1, 2, 3].map(async () => (await pillion.connect()).lane()));
-  await Promise.all(lanes.map((lane) => lane.go(site.url('/who'))));
-  await lanes[0].go(site.url('/set'));
+  await Promise.all(lanes.map((lane) => whoIs(lane, site)));
+  await lanes[0].text('navigate', { url: site.url('/set') });
   expect(await whoIs(lanes[2], site)).toBe('user=ann');
   const commands = processesOf(pillion.folder).map(({ command }) => command);
   expect(commands.filter((command) => command.includes('supervisor.js'))).toHaveLength(1);
@@ -20,7 +20,7 @@ test('clients that start in the same instant share one Chrome and its logins', a
   ).toHaveLength(1);
 });
 
-test.each(displays('xvnc', 'headless'))(
+test.each(variants('xvnc', 'headless'))(
   'under %s, stop leaves no process, and a fresh login survives it',
   async (display) => {
     const [pillion, site] = [ownPillion({ PILLION_DISPLAY: display }), await ownSite(cookiePages)];

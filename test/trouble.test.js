@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { failure } from './support/pillion.js';
 import { isAlive } from './support/processes.js';
 import { sharePillion } from './support/shared.js';
-import { displays, THOROUGH, thorough } from './support/thorough.js';
+import { thorough, variants } from './support/thorough.js';
 
 const pages = {
   '/': `<title>Home</title><button onclick="document.title = confirm('Sure?')">ask</button>`,
@@ -60,19 +60,18 @@ describe('a script', () => {
     expect(errors).toEqual([]);
   });
 
-  test.each([
-    ['fills its heap', 'const all = []; for (;;) all.push(new Array(1e6).fill(1.5))'],
-    ...(THOROUGH
-      ? [
-          [
-            'makes one huge allocation',
-            'const all = []; for (;;) all.push(new Array(3e7).fill(1.5).concat(new Array(3e7).fill(1.5)))',
-          ],
-        ]
-      : []),
+  const endsThread = variants(
     ['exits', 'process.exit(3)'],
+    ['fills its heap', 'const all = []; for (;;) all.push(new Array(1e6).fill(1.5))'],
+  );
+  const endsProcess = variants(
     ['kills its process', `process.kill(process.pid, 'SIGKILL'); await new Promise(() => {})`],
-  ])('that %s crashes alone, and is not run again', async (name, source) => {
+    [
+      'makes one huge allocation',
+      'const all = []; for (;;) all.push(new Array(3e7).fill(1.5).concat(new Array(3e7).fill(1.5)))',
+    ],
+  );
+  test.each([...endsThread, ...endsProcess])('that %s crashes alone, and is not run again', async (name, source) => {
     const lane = await it.laneAt('/');
     const mark = `/ran-${name.replaceAll(' ', '-')}`;
     expect((await failure(lane.script(`${it.signal(mark)} ${source}`))).code).toBe('SCRIPT_CRASHED');
@@ -147,7 +146,7 @@ describe('a script', () => {
   });
 });
 
-describe.each(displays('xvnc', 'headless'))('a page under %s', (display) => {
+describe.each(variants('xvnc', 'headless'))('a page under %s', (display) => {
   const it = withBystander(display);
 
   thorough('that loops is counted, holds up no new lane, and is freed', async () => {
@@ -161,7 +160,7 @@ describe.each(displays('xvnc', 'headless'))('a page under %s', (display) => {
     expect(await it.wedged()).toBe(0);
   });
 
-  test('with an open dialog keeps it until a script answers', async () => {
+  test("with a dialog that the lane's first script opened keeps it until a script answers", async () => {
     const lane = await it.laneAt('/');
     const opened = await lane.script(
       `await Promise.all([page.waitForEvent('dialog'), void page.click('button').catch(() => {})])`,

@@ -3,14 +3,15 @@ import path from 'node:path';
 import { chromium } from 'playwright-core';
 import { findChrome } from '../../src/actors/launch/find-chrome.ts';
 import { NO_ADDRESS_BAR_PAGES } from '../../src/core/browser/chrome-flags.ts';
+import { STILL_TOOLBAR } from '../../src/core/browser/display-flags.ts';
 import { offlineFlags } from '../../src/core/browser/offline-flags.ts';
 
 export const executable = findChrome(process.env.PILLION_CHROME);
 
 export { offlineFlags };
 
-/** For a browser that is not Pillion's. */
-export const leanFlags = [...offlineFlags, NO_ADDRESS_BAR_PAGES];
+/** Offline, and spared work that no test looks at. */
+export const leanFlags = [...offlineFlags, NO_ADDRESS_BAR_PAGES, STILL_TOOLBAR];
 
 /** An executable that starts the browser offline, with `more` flags. */
 export function writeLauncher(folder, more = []) {

@@ -6,7 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { execa } from 'execa';
-import { executable, offlineFlags } from './chromium.js';
+import { executable, leanFlags } from './chromium.js';
 import { connectHttp, startHosted } from './hosted.js';
 import { installForNobody } from './ordinary-user.js';
 
@@ -26,7 +26,7 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
     HOME: folder,
     PILLION_STATE: path.join(folder, 'state'),
     PILLION_CHROME: executable,
-    PILLION_CHROME_ARGS: JSON.stringify([...offlineFlags, ...flags]),
+    PILLION_CHROME_ARGS: JSON.stringify([...leanFlags, ...flags]),
     PILLION_DISPLAY: 'headless',
     PILLION_PRESENTER: 'web',
     ...settings,

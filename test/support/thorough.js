@@ -6,5 +6,5 @@ export const THOROUGH = process.env.MODE === 'thorough';
 
 export const thorough = THOROUGH ? test : test.skip;
 
-/** The first display, or all of them in a thorough run. */
-export const displays = (...all) => (THOROUGH ? all : all.slice(0, 1));
+/** The first of a test's displays or other variants, or all of them in a thorough run. */
+export const variants = (...all) => (THOROUGH ? all : all.slice(0, 1));

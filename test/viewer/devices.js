@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { findProgram } from '../../src/actors/processes/find-program.ts';
 import { BLUE, GREEN, PHONE, patch, RED, YELLOW } from '../support/handoffs.js';
 
@@ -18,36 +18,39 @@ export const pages = {
 export function declare({ on, display, rig, callPerson, handOver, lastTold }) {
   const screenOf = (lane) => rig.value(lane, SCREEN);
 
-  test("the screen takes the viewer's size and density and gives them back, and other lanes keep theirs", async () => {
-    const [lane, ...others] = await Promise.all(
-      [false, false, true].map((isolated) => rig.laneAt('/size', { isolated })),
-    );
-    const theirs = await Promise.all(others.map(screenOf));
-    const density = display === 'xvnc' && !findProgram('xsettingsd') ? 1 : 2;
-    const viewer = await callPerson(lane, { viewport: { width: 700, height: 520 }, deviceScaleFactor: density });
-    const isSharp = async () => {
-      const { width } = await viewer.screen.boundingBox();
-      await expect.poll(async () => (await viewer.pixels())[0]).toBe(width * density);
-      return width;
-    };
-    const fits = async () => {
-      const width = await isSharp();
-      await expect.poll(() => viewer.click(YELLOW).then(() => rig.told.at(-1))).toBe(`${width}@${density}`);
-    };
-    await viewer.screen.waitFor();
-    await fits();
-    // A screencast's frames race each resize, and no click may come to their aid.
-    for (const width of display === 'headless' ? [820, 700, 820, 700, 820] : [820]) {
-      await viewer.page.setViewportSize({ width, height: width === 700 ? 520 : 480 });
-      await isSharp();
-    }
-    await fits();
+  on('xvnc', 'headless')(
+    "the screen takes the viewer's size and density and gives them back, and other lanes keep theirs",
+    async () => {
+      const [lane, ...others] = await Promise.all(
+        [false, false, true].map((isolated) => rig.laneAt('/size', { isolated })),
+      );
+      const theirs = await Promise.all(others.map(screenOf));
+      const density = display === 'xvnc' && !findProgram('xsettingsd') ? 1 : 2;
+      const viewer = await callPerson(lane, { viewport: { width: 700, height: 520 }, deviceScaleFactor: density });
+      const isSharp = async () => {
+        const { width } = await viewer.screen.boundingBox();
+        await expect.poll(async () => (await viewer.pixels())[0]).toBe(width * density);
+        return width;
+      };
+      const fits = async () => {
+        const width = await isSharp();
+        await expect.poll(() => viewer.click(YELLOW).then(() => rig.told.at(-1))).toBe(`${width}@${density}`);
+      };
+      await viewer.screen.waitFor();
+      await fits();
+      // A screencast's frames race each resize, and no click may come to their aid.
+      for (const width of display === 'headless' ? [820, 700, 820, 700, 820] : [820]) {
+        await viewer.page.setViewportSize({ width, height: width === 700 ? 520 : 480 });
+        await isSharp();
+      }
+      await fits();
 
-    const late = await rig.laneAt('/size');
-    expect(await Promise.all([late, ...others].map(screenOf))).toEqual([USUAL, ...theirs]);
-    await viewer.finish();
-    await expect.poll(() => Promise.all([lane, late, ...others].map(screenOf))).toEqual([USUAL, USUAL, ...theirs]);
-  });
+      const late = await rig.laneAt('/size');
+      expect(await Promise.all([late, ...others].map(screenOf))).toEqual([USUAL, ...theirs]);
+      await viewer.finish();
+      await expect.poll(() => Promise.all([lane, late, ...others].map(screenOf))).toEqual([USUAL, USUAL, ...theirs]);
+    },
+  );
 
   on('xvnc')('a phone gets a screencast that it can tap, type into and swipe', async () => {
     const { viewer } = await handOver('/phone', { device: PHONE });

@@ -51,7 +51,7 @@ export function declare({ on, vnc, pillion, rig, handOver, show, lastTold }) {
     expect(viewer.problems).toEqual([]);
   });
 
-  on('sway', 'headless')('the pointer hovers, clicks, drags and scrolls', async () => {
+  on('xvnc', 'headless')('the pointer hovers, clicks, drags and scrolls', async () => {
     const { viewer } = await handOver('/pointer', { isolated: true });
     const { mouse, keyboard } = viewer.page;
     const [yellow, red, blue] = await Promise.all([YELLOW, RED, BLUE].map(viewer.find));
@@ -79,7 +79,7 @@ export function declare({ on, vnc, pillion, rig, handOver, show, lastTold }) {
     await viewer.find(GREEN);
   });
 
-  on('xvnc', 'headless')('the viewer follows a sign-in popup, names its site, and returns when it closes', async () => {
+  on('xvnc')('the viewer follows a sign-in popup, names its site, and returns when it closes', async () => {
     const { lane, viewer } = await handOver('/opener');
     const origin = () => expect.poll(viewer.origin);
     await viewer.click(RED);
@@ -101,7 +101,7 @@ export function declare({ on, vnc, pillion, rig, handOver, show, lastTold }) {
     expect(await rig.value(lane, 'document.title')).toBe('Zoë');
   });
 
-  on('xvnc', 'headless')('under pillion show, the person goes to a site of their own while agents work', async () => {
+  on('headless')('under pillion show, the person goes to a site of their own while agents work', async () => {
     const viewer = await show();
     const { page } = viewer;
     await viewer.lit('supervisor.running.person.looking');

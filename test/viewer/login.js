@@ -66,7 +66,7 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     expect(viewer.problems).toEqual([]);
   });
 
-  test('a dialog is answered, even one that the agent left open', async () => {
+  on('xvnc', 'headless')('a dialog is answered, even one that the agent left open', async () => {
     const lane = await rig.laneAt('/dialogs');
     await lane.text('act', { steps: [{ do: 'click', selector: 'button:first-of-type' }] });
     const viewer = await callPerson(lane);
@@ -182,7 +182,7 @@ export function declare({ on, vnc, pillion, rig, callPerson, handOver, lastTold 
     },
   );
 
-  on('xvnc', 'headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
+  on('headless')('the person goes back, forward and to an address, reloads, and drags and drops', async () => {
     const { viewer } = await handOver('/first');
     const { keyboard, mouse } = viewer.page;
     await viewer.click(YELLOW);

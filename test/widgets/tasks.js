@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { refOf, refsOf } from '../support/pages.js';
 import { failure } from '../support/pillion.js';
+import { thorough } from '../support/thorough.js';
 import { shared } from './shared.js';
 
 /** An app as an agent meets it: every ref comes from a reply, the latest that has such a line. */
@@ -66,7 +67,7 @@ test('MUI: change an account, and save it through a menu and a dialog', async ()
   });
 });
 
-test('Element Plus: book an event, after the form has complained', async () => {
+thorough('Element Plus: book an event, after the form has complained', async () => {
   const { act, step, state, observe } = await open('element-plus');
   expect(await act(step('click', 'button', 'Create'))).toContain('"Give it a name"');
   await act(step('fill', 'textbox', /Event/, { text: 'Launch' }), step('click', 'combobox', 'Zone'));
@@ -101,7 +102,7 @@ test('Element Plus: book an event, after the form has complained', async () => {
   });
 });
 
-test('Shoelace: file a ticket through shadow roots', async () => {
+thorough('Shoelace: file a ticket through shadow roots', async () => {
   const { act, step, state } = await open('shoelace');
   const filled = await act(
     step('fill', 'textbox', /^Title/, { text: 'Locked out' }),
@@ -133,7 +134,7 @@ test('Shoelace: file a ticket through shadow roots', async () => {
   });
 });
 
-test('AG Grid: sort, filter, edit and select among 10,000 rows', async () => {
+thorough('AG Grid: sort, filter, edit and select among 10,000 rows', async () => {
   const { act, step, state, observe } = await open('ag-grid');
   await act(step('click', 'columnheader', 'Total'));
   expect(await act(step('click', 'columnheader', 'Total'))).toContain('sorted=descending');
@@ -171,7 +172,7 @@ test('Quill: replace a draft with a heading, bold words and a list', async () =>
   ]);
 });
 
-test('CodeMirror: replace a word throughout, then the whole of a document that is only partly drawn', async () => {
+thorough('CodeMirror: replace a word throughout, then the whole of a document that is only partly drawn', async () => {
   const { act, step, state, ref } = await open('codemirror');
   const editor = ref('textbox');
   await act({ do: 'press', ref: editor, text: 'Control+f' });
