@@ -36,7 +36,7 @@ describe.skipIf(lackOf('sway'))('sway', () => {
 
   async function laneAt(page, args) {
     const lane = await agent.lane(args);
-    await lane.text('navigate', { url: site.url(page) });
+    await lane.open(site.url(page));
     return lane;
   }
 

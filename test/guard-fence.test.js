@@ -31,7 +31,7 @@ async function laneUnder(...args) {
   const agent = args.length > 0 ? await pillion.connect({ args }) : free;
   const lane = await agent.lane();
   onTestFinished(() => free.inLane(lane.id).call('destroyLane'));
-  return { ...lane, agent, open: (url) => lane.text('navigate', { url }) };
+  return { ...lane, agent };
 }
 
 const refusal = async (call) => (await failure(call)).line;

@@ -54,7 +54,7 @@ afterAll(async () => {
 
 async function openLane(args) {
   lane = await agent.lane(args);
-  await lane.text('navigate', { url: site.url('/?code=1234') });
+  await lane.open(site.url('/?code=1234'));
 }
 
 /** Gathers the webhook's calls. `answer` decides what each gets. */
@@ -205,7 +205,7 @@ thorough('a display that has ended is replaced, and the next handoff has a live 
   await lane.call('showBrowser');
   process.kill(pids.display, 'SIGKILL');
   expect(await waiting).toMatchObject({ outcome: 'withdrawn' });
-  await lane.text('navigate', { url: site.url('/') });
+  await lane.open(site.url('/'));
   await (await openViewer(person, (await lane.call('showBrowser')).url)).find(GREEN);
   expect((await pillion.status()).pids.display).not.toBe(pids.display);
 });

@@ -12,7 +12,7 @@ import { cookiePages, ownPillion, ownSite } from './support/shared.js';
 // What is on the disk is stale, damaged or out of room.
 
 const samples = new URL('./formats/', import.meta.url);
-const who = async (lane, site) => (await lane.text('navigate', { url: site.url('/who') })).split('\n').at(-1);
+const who = async (lane, site) => (await lane.open(site.url('/who'))).split('\n').at(-1);
 
 test.each(fs.readdirSync(samples))('the files of format %s open whole', async (version) => {
   const folder = new URL(`${version}/`, samples);
@@ -39,7 +39,7 @@ test.each(fs.readdirSync(samples))('the files of format %s open whole', async (v
 test('after a reboot, nothing stale is in the way, and no program that has one of the old pids is signalled', async () => {
   const [pillion, site] = [ownPillion({ PILLION_DISPLAY: 'xvnc' }), await ownSite(cookiePages)];
   const agent = await pillion.connect();
-  await (await agent.lane()).text('navigate', { url: site.url('/set') });
+  await (await agent.lane()).open(site.url('/set'));
   await pillion.cli('stop', '--force');
   await (await agent.lane()).text('observe');
   const { pids } = await pillion.status();
@@ -80,7 +80,7 @@ test('a damaged file is set aside, one from a newer Pillion is refused, and logi
   const late = site.hold('/late');
   const agent = await pillion.connect();
   const lane = await agent.lane();
-  await lane.text('navigate', { url: site.url() });
+  await lane.open(site.url());
   const spoil = async (name, change) => {
     const supervisors = processesOf(pillion.folder).filter(({ command }) => command.includes('supervisor.js'));
     await kill(...supervisors.map(({ pid }) => pid));
@@ -144,7 +144,7 @@ test('with no room on the disk, lanes go on, nothing new is promised, and the re
 test('the log has every transition and restart, and nothing of a page, a caller or a lane', async () => {
   const [pillion, site] = [ownPillion(), await ownSite({ '/hush-path': '<title>hush</title><input value="hush">' })];
   const lane = await (await pillion.connect()).lane({ label: 'hush' });
-  await lane.text('navigate', { url: site.url('/hush-path') });
+  await lane.open(site.url('/hush-path'));
   await lane.call('showBrowser', { reason: 'hush' });
   await failure(lane.text('evaluate', { expression: 'throw new Error("hush")' }));
   await kill((await pillion.status()).pids.chrome);

@@ -23,7 +23,7 @@ async function start(settings) {
   const [pillion, site] = [ownPillion(settings), await ownSite(pages())];
   const agent = await pillion.connect();
   const lane = await agent.lane();
-  const go = (page, on = lane) => on.text('navigate', { url: site.url(page) });
+  const go = (page, on = lane) => on.open(site.url(page));
   /** A call that is under way and will not end by itself. `ended` gives its failure. */
   async function hang() {
     const held = site.hold('/held');
@@ -132,10 +132,10 @@ test.each([
   async (_, close) => {
     const [pillion, site] = [ownPillion({ PILLION_SCREEN: '900x700' }), await ownSite(pages())];
     const lane = await (await pillion.connect()).lane();
-    await lane.text('navigate', { url: site.url('/set') });
+    await lane.open(site.url('/set'));
     await close(lane);
     const { chrome } = (await pillion.status()).pids;
-    expect(await lane.text('navigate', { url: site.url('/who') })).toMatch(/^tab .*\npage\n"user=ann"$/);
+    expect(await lane.open(site.url('/who'))).toMatch(/^tab .*\npage\n"user=ann"$/);
     expect(await value(lane, '[innerWidth, innerHeight]')).toEqual([900, 700]);
     expect(await lane.call('listTabs')).toHaveLength(1);
     expect((await pillion.status()).pids.chrome).toBe(chrome);

@@ -11,7 +11,7 @@ test('clients that start in the same instant share one Chrome and its logins', a
   const [pillion, site] = [ownPillion(), await ownSite(cookiePages)];
   const lanes = await Promise.all([1, 2, 3].map(async () => (await pillion.connect()).lane()));
   await Promise.all(lanes.map((lane) => whoIs(lane, site)));
-  await lanes[0].text('navigate', { url: site.url('/set') });
+  await lanes[0].open(site.url('/set'));
   expect(await whoIs(lanes[2], site)).toBe('user=ann');
   const commands = processesOf(pillion.folder).map(({ command }) => command);
   expect(commands.filter((command) => command.includes('supervisor.js'))).toHaveLength(1);

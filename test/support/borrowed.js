@@ -56,7 +56,6 @@ export async function checkGuards(pillion) {
     '--deny',
     'credentials',
   );
-  lane.open = (url) => lane.text('navigate', { url });
   expect(await lane.open(home.url('/who'))).toContain('user=ann');
   expect(await tryChannels(lane, home, forbidden.origin)).toContain('may not reach');
   expect(await tryChannels(lane, home, readable.origin)).toContain('may only read');

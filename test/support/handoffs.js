@@ -55,7 +55,7 @@ export function onDisplay(display, suites) {
   };
   rig.laneAt = async (path, options) => {
     const lane = await rig.lane(options);
-    await lane.text('navigate', { url: rig.site.url(path) });
+    await lane.open(rig.site.url(path));
     return lane;
   };
   rig.value = async (lane, expression) => (await lane.call('evaluate', { expression })).returned;

@@ -112,6 +112,8 @@ export function agentOf(client) {
       script,
       text: (name, args, options) => text(name, { lane: id, ...args }, options),
       run: async (source, args) => (await script(source, args)).returned,
+      // `open` navigates by the tool, and `go` by a script, which starts the lane's script host.
+      open: (url) => text('navigate', { lane: id, url }),
       go: (url, args) => script(`await page.goto(${JSON.stringify(url)})`, args),
     };
   }

@@ -13,7 +13,7 @@ export function sharePillion(pages, settings) {
     /** A lane whose tab is at one of the site's paths. */
     async laneAt(path, args) {
       const lane = await shared.lane(args);
-      await lane.text('navigate', { url: shared.site.url(path) });
+      await lane.open(shared.site.url(path));
       return lane;
     },
   };
@@ -52,6 +52,6 @@ export const cookiePages = {
 };
 
 export async function whoIs(lane, site) {
-  await lane.text('navigate', { url: site.url('/who') });
+  await lane.open(site.url('/who'));
   return (await lane.call('evaluate', { expression: 'document.body.innerText' })).returned;
 }
