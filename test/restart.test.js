@@ -100,7 +100,7 @@ thorough('a frozen Chrome, display or worker is replaced, and with a pipe no por
   }
 
   async function frozenWorkerOnPipe() {
-    const { pillion, lane, go, hang, pids } = await start({ ...PROBED, PILLION_DEBUG: 'pipe' });
+    const { pillion, lane, go, hang, pids } = await start(PROBED);
     const first = await pids();
     expect(commandOf(first.chrome)).toContain('--remote-debugging-pipe');
     expect(processesOf(pillion.folder).filter(({ pid }) => listensOnTcp(pid))).toEqual([]);

@@ -16,7 +16,7 @@ test('clients that start in the same instant share one Chrome and its logins', a
   const commands = processesOf(pillion.folder).map(({ command }) => command);
   expect(commands.filter((command) => command.includes('supervisor.js'))).toHaveLength(1);
   expect(
-    commands.filter((command) => command.includes('--remote-debugging-port') && !command.includes('--type=')),
+    commands.filter((command) => command.includes('--remote-debugging-pipe') && !command.includes('--type=')),
   ).toHaveLength(1);
 });
 

@@ -81,6 +81,8 @@ export interface CdpCalls {
   connect(settings: CdpSettings): void;
   /** Over a connection of its own, so that it works on a Chrome that this worker never drove. */
   closeBrowser(endpoint: string): boolean;
+  /** The name and version that the browser at this address gives, also over a connection of its own. */
+  browserVersion(endpoint: string): string;
   listTabs(lane: LaneId): TabInfo[];
   closeTabs(tabs: TabId[]): void;
   endLane(lane: LaneId): void;

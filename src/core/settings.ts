@@ -71,7 +71,7 @@ const schema = z.object({
   PILLION_DISPLAY: oneOf('auto', ...DISPLAY_KINDS).default('auto'),
   PILLION_SCREEN: screen.default({ width: 1280, height: 800 }),
   PILLION_PRESENTER: oneOf('local', 'web', 'none').optional(),
-  PILLION_DEBUG: oneOf('port', 'pipe').default('port'),
+  PILLION_DEBUG: oneOf('pipe', 'port').default('pipe'),
   PILLION_BROWSER: browser.default('own'),
   PILLION_BROWSERS: browsers.default([]),
   PILLION_ATTACH_PROFILE: z.string().optional(),

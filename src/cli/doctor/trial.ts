@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { Cdp } from '../../actors/cdp.ts';
 import { Chrome } from '../../actors/chrome.ts';
 import { findDesktop } from '../../actors/desktop.ts';
@@ -9,10 +8,8 @@ import { Ledger } from '../../actors/records/ledger.ts';
 import { Store } from '../../actors/records/store.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { withOfflineFlags } from '../../core/browser/offline-flags.ts';
-import { fault, PillionError } from '../../core/fault.ts';
-import { parseJson } from '../../core/json-line.ts';
+import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
-import { alreadyGone } from '../../core/within.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
 
 const ANSWER_MS = 20_000;
@@ -23,19 +20,20 @@ export class Trial {
   readonly #signal: AbortSignal;
   readonly #display: Display;
   readonly #chrome: Chrome;
+  readonly #cdp = new Cdp();
 
   constructor(asked: Settings, signal: AbortSignal) {
     const paths = this.#paths;
     prepareFolders(paths);
     const settings = {
       ...asked,
-      PILLION_DEBUG: 'port' as const,
+
       PILLION_CHROME_ARGS: withOfflineFlags(asked.PILLION_CHROME_ARGS),
     };
     const ledger = new Ledger(new Store(paths));
     this.#signal = signal;
     this.#display = new Display({ paths, settings, ledger });
-    this.#chrome = new Chrome({ paths, settings, ledger, cdp: new Cdp() });
+    this.#chrome = new Chrome({ paths, settings, ledger, cdp: this.#cdp });
   }
 
   async startDisplay(): Promise<DisplayFacts> {
@@ -48,13 +46,13 @@ export class Trial {
   /** Returns the version that the running browser gives. */
   async startBrowser(display: DisplayFacts): Promise<string> {
     const { endpoint } = await this.#chrome.launch(display, findDesktop(), this.#signal);
-    const answer = await fetch(`http://${new URL(endpoint).host}/json/version`, {
-      signal: AbortSignal.timeout(ANSWER_MS),
-    }).then((response) => response.text(), alreadyGone);
-    const version = parseJson(z.object({ Browser: z.string() }), answer ?? '')?.Browser;
-    if (version) return version.replace('/', ' ');
-    const next = 'reinstall the browser, or set PILLION_CHROME to another Chrome or Chromium';
-    throw new PillionError(fault('BROWSER_FAILED', 'Chrome started, but does not answer on its debugging port', next));
+    this.#cdp.warmUp();
+    const version = await this.#cdp.call('browserVersion', endpoint, ANSWER_MS).catch((cause) => {
+      const what = `Chrome started, but does not answer Pillion: ${faultOf(cause).what}`;
+      const next = 'reinstall the browser, or set PILLION_CHROME to another Chrome or Chromium';
+      throw new PillionError(fault('BROWSER_FAILED', what, next), { cause });
+    });
+    return version.replace('/', ' ');
   }
 
   async end(): Promise<void> {

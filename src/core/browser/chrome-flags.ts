@@ -16,7 +16,7 @@ interface ChromeLaunch {
 /** Each window would otherwise start renderers for an address bar that is seldom seen. */
 export const NO_ADDRESS_BAR_PAGES = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup';
 
-/** The command line of the hidden browser. Nothing here disguises it. */
+/** The command line of the hidden browser. */
 export function chromeFlags({ profile, port, display, screen, passwordStore, root, extra }: ChromeLaunch): string[] {
   return mergeFeatureLists([
     '--no-first-run',
@@ -40,6 +40,8 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     '--webrtc-ip-handling-policy=disable_non_proxied_udp',
     ...displayFlags(display, screen),
     ...(passwordStore ? [`--password-store=${passwordStore}`] : []),
+    // The pipe alone would make navigator.webdriver true, which the port does not, and people could not sign in.
+    ...(port ? [] : ['--disable-blink-features=AutomationControlled']),
     ...sandboxFlags(root),
     ...extra,
     `--user-data-dir=${profile}`,
@@ -55,9 +57,10 @@ export function sandboxFlags(root: boolean): string[] {
 
 /** Chrome reads only the last of a repeated flag, so the user's list would silently replace ours. */
 function mergeFeatureLists(flags: string[]): string[] {
-  const names = ['--enable-features=', '--disable-features='];
+  const names = ['--enable-features=', '--disable-features=', '--disable-blink-features='];
   const valuesOf = (name: string) =>
     flags.filter((flag) => flag.startsWith(name)).map((flag) => flag.slice(name.length));
   const others = flags.filter((flag) => !names.some((name) => flag.startsWith(name)));
-  return [...names.map((name) => name + valuesOf(name).join(',')), ...others];
+  const merged = names.filter((name) => valuesOf(name).length > 0).map((name) => name + valuesOf(name).join(','));
+  return [...merged, ...others];
 }

@@ -3,7 +3,7 @@ import type { CdpCalls, CdpParams, CdpResult } from '../../core/cdp-api.ts';
 import type { Browser } from './browser.ts';
 import { bringForward } from './window/bring-forward.ts';
 
-export type BrowserCall = Exclude<keyof CdpCalls, 'connect' | 'closeBrowser'>;
+export type BrowserCall = Exclude<keyof CdpCalls, 'connect' | 'closeBrowser' | 'browserVersion'>;
 
 /** What the worker does for each request that needs a connected browser. */
 export const calls: {

@@ -5,7 +5,7 @@ import { channelOver } from '../../core/channel.ts';
 import { fault, faultOf, PillionError, traceOf } from '../../core/fault.ts';
 import { Browser } from './browser.ts';
 import { type BrowserCall, calls } from './calls.ts';
-import { closeBrowser } from './connection/reach-chrome.ts';
+import { browserVersion, closeBrowser } from './connection/reach-chrome.ts';
 import { streams } from './streams.ts';
 
 // The CDP worker thread: the only place that talks to Chrome.
@@ -17,7 +17,8 @@ type Opening<Name extends keyof CdpStreams = keyof CdpStreams> = {
   port: MessagePort;
 };
 type Lifecycle =
-  { id: number; call: 'connect'; params: CdpSettings } | { id: number; call: 'closeBrowser'; params: string };
+  | { id: number; call: 'connect'; params: CdpSettings }
+  | { id: number; call: 'closeBrowser' | 'browserVersion'; params: string };
 
 let browser: Browser | undefined;
 const post = (message: FromCdpWorker) => parentPort?.postMessage(message);
@@ -38,6 +39,7 @@ process.on('unhandledRejection', (error) => console.error('cdp worker:', traceOf
 
 async function answer(message: Request | Lifecycle): Promise<unknown> {
   if (message.call === 'closeBrowser') return closeBrowser(message.params);
+  if (message.call === 'browserVersion') return browserVersion(message.params);
   if (message.call !== 'connect') return perform(message);
   browser = await Browser.connect(message.params, (news) => post({ news }));
 }

@@ -19,3 +19,8 @@ export async function closeBrowser(endpoint: string): Promise<true> {
   await within(ANSWER_MS, root.send('Browser.close').catch(alreadyGone));
   return true;
 }
+
+export async function browserVersion(endpoint: string): Promise<string> {
+  const { root } = await Connection.open(endpoint);
+  return (await root.send('Browser.getVersion')).product;
+}
