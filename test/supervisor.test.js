@@ -73,7 +73,7 @@ test('a missing Chrome is named, and a Chrome that will not start is quoted', as
   expect((await failure(lane.call('showBrowser'))).code).toBe('CHROME_NOT_FOUND');
   expect(await agent.json('browserStatus')).toMatchObject({ lanes: 1, claims: 0 });
 
-  const chrome = path.join(pillion.folder, 'bin', 'chrome');
+  const chrome = path.join(pillion.env.HOME, 'bin', 'chrome');
   fs.mkdirSync(path.dirname(chrome));
   fs.writeFileSync(chrome, '#!/bin/sh\necho try >> "$HOME/tries"; echo "libfoo is missing" >&2; exit 127', {
     mode: 0o755,
@@ -82,7 +82,7 @@ test('a missing Chrome is named, and a Chrome that will not start is quoted', as
     code: 'BROWSER_FAILED',
     line: expect.stringContaining('libfoo is missing'),
   });
-  expect(fs.readFileSync(path.join(pillion.folder, 'tries'), 'utf8')).toBe('try\n'.repeat(4));
+  expect(fs.readFileSync(path.join(pillion.env.HOME, 'tries'), 'utf8')).toBe('try\n'.repeat(4));
 
   fs.writeFileSync(chrome, `#!/bin/sh\nexec "${executable}" "$@"`);
   expect(await lane.run('return 1')).toBe(1);
@@ -130,7 +130,7 @@ test('a long state folder with spaces works, by any of its names', async () => {
   pillion.env.PILLION_STATE = path.join(pillion.folder, 'é long name '.repeat(12).trim());
   const lane = await (await pillion.connect()).lane();
   await lane.run('state.kept = 1');
-  fs.symlinkSync(pillion.env.PILLION_STATE, path.join(pillion.folder, 'link'));
+  fs.symlinkSync(pillion.env.PILLION_STATE, path.join(pillion.env.HOME, 'link'));
   const other = await pillion.connect({ env: { PILLION_STATE: '~/link/' } });
   expect(await other.inLane(lane.id).run('return state.kept')).toBe(1);
 });

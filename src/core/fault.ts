@@ -16,6 +16,7 @@ export type FaultCode =
   | 'DISPLAY_NOT_FOUND'
   | 'DOWNLOAD_FAILED'
   | 'EVALUATE_FAILED'
+  | 'FILE_EXISTS'
   | 'HANDOFF_CANCELLED'
   | 'IN_USE'
   | 'INTERNAL'

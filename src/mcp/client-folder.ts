@@ -2,12 +2,17 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ErrorCode, McpError, RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { allowedFolders } from './allowed-folders.ts';
 
 const ROOTS_MS = 2000;
 
-/** What a client's relative paths resolve against: its first root, else the folder in which `serve` was started. */
-export function clientFolder(server: Server, started: string): () => Promise<string> {
-  let folder: Promise<string> | undefined;
+/** The folders that a client's calls may use: its first root, the folder in which `serve` was started, and `--files`. */
+export function clientFolders(
+  server: Server,
+  { folder: started, files }: { folder: string; files: string[] },
+  downloads: string,
+): () => Promise<[string, ...string[]]> {
+  let folder: Promise<[string, ...string[]]> | undefined;
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
     folder = undefined;
   });
@@ -18,11 +23,13 @@ export function clientFolder(server: Server, started: string): () => Promise<str
     return first && fs.statSync(first).isDirectory() ? first : started;
   };
   return () => {
-    folder ??= find().catch((error) => {
-      // A client that was only slow is asked again.
-      if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) folder = undefined;
-      return started;
-    });
+    folder ??= find()
+      .catch((error) => {
+        // A client that was only slow is asked again.
+        if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) folder = undefined;
+        return started;
+      })
+      .then((root) => allowedFolders([root, started], files, downloads));
     return folder;
   };
 }

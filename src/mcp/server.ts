@@ -7,8 +7,8 @@ import type { ServeGreeting } from '../core/relay/greeting.ts';
 import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
 import { alreadyGone } from '../core/within.ts';
-import { clientFolder } from './client-folder.ts';
-import type { Tool, ToolContext } from './define-tool.ts';
+import { clientFolders } from './client-folder.ts';
+import type { Tool } from './define-tool.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
 import { tools } from './tools.ts';
 
@@ -27,7 +27,9 @@ export function mcpServer(
 ): Server {
   const server = new Server({ name: 'pillion', version }, { capabilities: { tools: {} }, instructions });
   // A tenant's roots are on another machine. Here they would name the server's files.
-  const folder = client.rules.tenant ? async () => client.folder : clientFolder(server, client.folder);
+  const foldersOf = client.rules.tenant
+    ? async (): Promise<[string]> => [client.folder]
+    : clientFolders(server, client, system.paths.downloads);
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
@@ -42,7 +44,7 @@ export function mcpServer(
     let outcome = 'ok';
     try {
       // Every call waits here alike, so calls reach their lane in the order in which they came.
-      const folders: ToolContext['folders'] = [await folder(), client.folder, ...client.files];
+      const folders = await foldersOf();
       const context = { system, rules: client.rules, folders };
       const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
       if (isError) outcome = /^\[([A-Z_]+)\]/.exec(text)?.[1] ?? 'INTERNAL';

@@ -15,15 +15,18 @@ export const entry = path.resolve(root, 'dist', 'pillion.js');
 
 /** A state folder of its own, and ways to use it as a client and as a person would. `end()` leaves nothing behind. */
 export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY === 'sway', installed } = {}) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-')));
+  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-')));
+  // The clients' working folder stands beside the home folder, which Pillion does not open to agents.
+  const [folder, home] = ['work', 'home'].map((name) => path.join(scratch, name));
+  for (const each of [folder, home]) fs.mkdirSync(each);
   const { command, flags } =
     installed ??
     (ordinary && process.getuid() === 0
-      ? installForNobody(root, folder)
+      ? installForNobody(root, scratch)
       : { command: [process.execPath, entry], flags: [] });
   const env = {
     PATH: process.env.PATH,
-    HOME: folder,
+    HOME: home,
     PILLION_STATE: path.join(folder, 'state'),
     PILLION_CHROME: executable,
     PILLION_CHROME_ARGS: JSON.stringify([...leanFlags, ...flags]),
@@ -65,7 +68,7 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
       await Promise.all(agents.map(({ client }) => client.close()));
       await Promise.all(servers.map((server) => server.signal()));
       await cli('stop', '--force');
-      fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }

@@ -18,7 +18,8 @@ type Opening<Name extends keyof CdpStreams = keyof CdpStreams> = {
 };
 type Lifecycle =
   | { id: number; call: 'connect'; params: CdpSettings }
-  | { id: number; call: 'closeBrowser' | 'browserVersion'; params: string };
+  | { id: number; call: 'closeBrowser'; params: string }
+  | { id: number; call: 'browserVersion'; params: string };
 
 let browser: Browser | undefined;
 const post = (message: FromCdpWorker) => parentPort?.postMessage(message);

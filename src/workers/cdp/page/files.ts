@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { fault, messageOf, PillionError } from '../../../core/fault.ts';
 import { type Mask, maskJson } from '../../../core/secrets/mask.ts';
 import { quote } from '../../../core/text.ts';
+import { SavedFiles } from './saved-files.ts';
 
 /** The folders in which a call may read and write. Relative paths start at the first. */
 export class Files {
@@ -65,11 +66,14 @@ export class Files {
   async #write(given: string, content: string | Buffer, mode?: number): Promise<string> {
     const file = await this.allowed(given);
     try {
-      await fs.mkdir(path.dirname(file), { recursive: true });
-      await fs.writeFile(file, content, { mode });
-      if (mode) await fs.chmod(file, mode);
+      await new SavedFiles(path.join(this.#state, 'saved')).write(file, content, mode);
       return file;
     } catch (cause) {
+      const { code, syscall } = cause as NodeJS.ErrnoException;
+      if (code === 'EEXIST' && syscall === 'open') {
+        const what = `${quote(file, 500)} exists, and is not as Pillion wrote it, so it was not replaced`;
+        throw new PillionError(fault('FILE_EXISTS', what, 'give another name'), { cause });
+      }
       throw new PillionError(
         fault('BAD_ARGUMENT', `saveTo: ${quote(messageOf(cause), 500)}`, 'name a file that can be written'),
         { cause },
