@@ -34,8 +34,8 @@ await Promise.all(
 );
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
-await buildForPages('src/workers/cdp/page/agent/index.ts', 'page-agent.js');
-await buildForPages('src/workers/cdp/viewer/in-page/index.ts', 'companion.js');
+await buildForPages('src/injected/index.ts', 'page-agent.js');
+await buildForPages('src/injected/viewer/index.ts', 'companion.js');
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));

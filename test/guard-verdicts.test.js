@@ -4,16 +4,16 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { rulesOf } from '../src/cli/rule-flags.ts';
-import { addressRange, mayDial } from '../src/core/guards/addresses.ts';
+import { addressRange, mayConnect } from '../src/core/guards/addresses.ts';
+import { judgeCall, lockRefusal } from '../src/core/guards/call-policy.ts';
 import { credentialRefusal, namesPassword } from '../src/core/guards/credentials.ts';
 import { whyUnenforceable } from '../src/core/guards/enforceable.ts';
-import { admitsCookie, liesWithin, placeRefusal, urlRefusal } from '../src/core/guards/fence.ts';
 import { mapHost } from '../src/core/guards/host-rules.ts';
+import { admitsCookie, liesWithin, placeRefusal, urlRefusal } from '../src/core/guards/network-policy.ts';
 import { covers, matches, originPattern, placeOf } from '../src/core/guards/origins.ts';
-import { lockRefusal, verdict } from '../src/core/guards/verdict.ts';
-import { VERBS } from '../src/core/page/step.ts';
-import { Dialler } from '../src/workers/cdp/jars/dialler.ts';
-import { FenceProxy } from '../src/workers/cdp/jars/proxy.ts';
+import { STEP_NAMES } from '../src/core/steps/definitions.ts';
+import { PolicyConnector } from '../src/workers/cdp/services/policy/policy-connector.ts';
+import { PolicyProxy } from '../src/workers/cdp/services/policy/policy-proxy.ts';
 import { watchedSite } from './support/watched-site.js';
 
 const words = (text) => text.trim().split(/\s+/);
@@ -85,13 +85,13 @@ describe('addresses', () => {
     const open = '1.1.1.1 100.128.0.1 172.32.0.1 [2606:4700::1] [::ffff:101:101] [64:ff9b::101:101]';
     const passes = (host) => !urlRefusal({ addresses: [] }, new URL(`http://${host}/`));
     expect(words(`${special} ${open}`).filter(passes)).toEqual(words(open));
-    expect(['', 'nonsense', 'fe80::1%eth0'].filter((text) => mayDial(text, []))).toEqual([]);
+    expect(['', 'nonsense', 'fe80::1%eth0'].filter((text) => mayConnect(text, []))).toEqual([]);
   });
 
   test('an IPv4 address inside IPv6 gets the verdict of the bare one', () => {
     const same = (address) =>
       ['::ffff:', '64:ff9b::'].every(
-        (start) => mayDial(start + address, ['10.0.0.0/9']) === mayDial(address, ['10.0.0.0/9']),
+        (start) => mayConnect(start + address, ['10.0.0.0/9']) === mayConnect(address, ['10.0.0.0/9']),
       );
     fc.assert(fc.property(fc.ipV4(), same), { seed: 1, numRuns: 500 });
   });
@@ -101,7 +101,7 @@ describe('addresses', () => {
       words('10.1.0.0/16 ::1/128 127.0.0.1/32 10.0.0.0/8'),
     );
     expect(words('10/8 010.0.0.1 10.0.0.0/33 10.0.0.0/ localhost').filter(addressRange)).toEqual([]);
-    expect(words('10.1.2.3 10.2.0.0 ::1').filter((text) => mayDial(text, ['10.1.0.0/16']))).toEqual(['10.1.2.3']);
+    expect(words('10.1.2.3 10.2.0.0 ::1').filter((text) => mayConnect(text, ['10.1.0.0/16']))).toEqual(['10.1.2.3']);
     expect(
       placeRefusal({ origins: { read: ['*:*'], write: [] }, addresses: [] }, placeOf('http://10.0.0.1'), 'read'),
     ).toBeDefined();
@@ -128,8 +128,8 @@ describe('addresses', () => {
       ['127.0.0.2'],
       ['127.0.0.2'],
     ];
-    const dialler = new Dialler({ addresses: ['127.0.0.1/32'] }, '', async () => answers.shift());
-    const proxy = await FenceProxy.open(dialler);
+    const dialler = new PolicyConnector({ addresses: ['127.0.0.1/32'] }, '', async () => answers.shift());
+    const proxy = await PolicyProxy.open(dialler);
     onTestFinished(() => [site, proxy].map((each) => each.close()));
     const ask = async (port, method, path, event) => {
       const request = http.request({ host: '127.0.0.1', port, method, path, agent: false }).end();
@@ -156,7 +156,7 @@ describe('addresses', () => {
 
 describe('the verdict', () => {
   const codeOf = (tool, args, more) =>
-    verdict({ tool, args, client: {}, lane: {}, locked: false, ...more }).refusal?.code;
+    judgeCall({ tool, args, client: {}, lane: {}, locked: false, ...more }).refusal?.code;
 
   test('what is denied has no other way in', () => {
     const waiting = { steps: [{ do: 'wait', expression: '1' }] };
@@ -182,7 +182,7 @@ describe('the verdict', () => {
     ['LOCKED', { locked: true }],
   ])('is %s for each change, and for a tool that it does not know', ([code, state]) => {
     const passes = (verb) => !codeOf('act', { steps: [{ do: 'wait' }, { do: verb }] }, state);
-    expect(VERBS.filter(passes)).toEqual(['hover', 'scroll', 'wait']);
+    expect(STEP_NAMES.filter(passes)).toEqual(['hover', 'scroll', 'wait']);
     const changes = [
       ['script'],
       ['pageTools', { name: '' }],
@@ -208,7 +208,7 @@ describe('the verdict', () => {
       client: { confirm: ['submit'] },
       lane: { confirm: ['download'], denyCredentials: true },
     };
-    expect(verdict(asking).terms).toMatchObject({
+    expect(judgeCall(asking).policy).toMatchObject({
       guarded: true,
       confirm: ['submit', 'download'],
       denyCredentials: true,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { tookText } from '../src/core/page/filled.ts';
 import { chordsOf, commandOf, parseChord, parseModifiers } from '../src/core/page/keys.ts';
+import { tookText } from '../src/workers/cdp/page/input/accepted-text.ts';
 
 const spelled = ({ held, key }) => [...held, key.key].join(' ');
 

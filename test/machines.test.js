@@ -164,12 +164,12 @@ describe('handoff', () => {
 
   test('says what the person allowed before any call waited', async () => {
     const world = await withLane();
-    const deed = { kind: 'submit', url: 'https://shop.test/pay', details: [] };
+    const confirmation = { kind: 'submit', url: 'https://shop.test/pay', details: [] };
     await world.tell({ type: 'tab.opened', tab: 't1' });
-    await world.tell({ type: 'confirm', tab: 't1', deed });
+    await world.tell({ type: 'confirm', tab: 't1', confirmation });
     await world.tell({ type: 'viewer.connected' });
     await world.tell({ type: 'viewer.finished', outcome: 'done' });
-    expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', deed });
+    expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', confirmation });
   });
 
   test('waits for a viewer that dropped off, until the person has been quiet for too long', async () => {

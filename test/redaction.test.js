@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BoundedLog } from '../src/core/capture/bounded-log.ts';
-import { redact, redactHeader, withoutPasswords } from '../src/core/capture/redact.ts';
-import { escapeWords } from '../src/core/read/escape.ts';
 import { maskJson, maskOf } from '../src/core/secrets/mask.ts';
 import { originOf, secretsIn } from '../src/core/secrets/secret.ts';
 import { clip, quoteVisibly } from '../src/core/text.ts';
+import { escapeWords } from '../src/workers/cdp/page/reading/escape.ts';
+import { BoundedLog } from '../src/workers/cdp/services/logs/bounded-log.ts';
+import { redact, redactHeader, withoutPasswords } from '../src/workers/cdp/services/redaction/redact.ts';
 
 const seeded = { seed: 6, numRuns: 150 };
 const R = '[redacted]';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkSteps } from '../src/core/page/check-steps.ts';
+import { checkSteps } from '../src/core/steps/check-steps.ts';
 import { bodyOf, openPage, refOf } from './support/pages.js';
 import { failure } from './support/pillion.js';
 import { sharePillion } from './support/shared.js';

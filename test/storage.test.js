@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { parseState } from '../src/core/storage/state.ts';
+import { parseState } from '../src/workers/cdp/services/contexts/storage-state.ts';
 import { launchPerson } from './support/chromium.js';
 import { failure } from './support/pillion.js';
 import { cookiePages, sharePillion, whoIs } from './support/shared.js';

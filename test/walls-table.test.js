@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../src/core/walls/classify.ts';
-import { Passage } from '../src/core/walls/passage.ts';
+import { classify } from '../src/workers/cdp/services/walls/classify.ts';
+import { UnblockDetector } from '../src/workers/cdp/services/walls/unblock-detector.ts';
 
 const HOME = 'https://shop.example/';
 const field = (more) => ({ type: 'text', autocomplete: '', names: '', form: '', passwords: 0, ...more });
@@ -101,7 +101,7 @@ describe('a passage', () => {
 
   /** The verdict after these looks, a second apart. */
   function after(...looks) {
-    const passage = new Passage(['http://shop.example/orders']);
+    const passage = new UnblockDetector(['http://shop.example/orders']);
     return looks
       .flat()
       .map((look, index) => passage.see({ busy: false, moves: 0, at: index * 1000, ...look }))
@@ -141,7 +141,7 @@ describe('a passage', () => {
   });
 
   test('counts a wall that was left before the first look', () => {
-    const passage = new Passage([HOME]);
+    const passage = new UnblockDetector([HOME]);
     passage.meet(challenge.page);
     expect([0, 2000].map((at) => passage.see({ ...clear, busy: false, moves: 1, at }))).toEqual(['waiting', 'gone']);
   });

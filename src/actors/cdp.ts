@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { connectionLost } from '../core/browser/connection-lost.ts';
 import type {
-  CdpCalls,
-  CdpNews,
+  CdpCommands,
+  CdpEvent,
   CdpParams,
   CdpResult,
   CdpSettings,
@@ -21,7 +21,7 @@ const DEADLINE_MS = 60_000;
 const lost = () => new PillionError(connectionLost);
 
 /** The supervisor's end of the CDP worker. A worker serves one connection, and ends with it. */
-export class Cdp extends EventEmitter<{ news: [CdpNews] }> {
+export class Cdp extends EventEmitter<{ news: [CdpEvent] }> {
   readonly holdings: Holdings;
   readonly #pending = new Pending<unknown>();
   #worker?: Worker;
@@ -62,7 +62,11 @@ export class Cdp extends EventEmitter<{ news: [CdpNews] }> {
     return this.call('closeBrowser', endpoint, 10_000).catch(() => false);
   }
 
-  call<Name extends keyof CdpCalls>(call: Name, params: CdpParams<Name>, ms = DEADLINE_MS): Promise<CdpResult<Name>> {
+  call<Name extends keyof CdpCommands>(
+    call: Name,
+    params: CdpParams<Name>,
+    ms = DEADLINE_MS,
+  ): Promise<CdpResult<Name>> {
     const worker = this.#worker;
     if (!worker) return Promise.reject(lost());
     const error = () =>

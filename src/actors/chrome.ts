@@ -3,7 +3,7 @@ import { chromeFlags } from '../core/browser/chrome-flags.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import type { Cdp } from './cdp.ts';
 import { displayVariables } from './display/variables.ts';
 import { bridgeTo, portOf } from './launch/debug-endpoint.ts';
@@ -21,7 +21,7 @@ import {
   signalGroup,
 } from './processes/processes.ts';
 import { lastWordsIn, type Program, startProgram } from './processes/program.ts';
-import type { Ledger } from './records/ledger.ts';
+import type { ProcessRegistry } from './records/process-registry.ts';
 import { IS_ROOT } from './this-system.ts';
 
 const CLOSE_MS = 10_000;
@@ -30,7 +30,7 @@ const DYING_MS = 500;
 interface Needs {
   paths: Paths;
   settings: Settings;
-  ledger: Ledger;
+  processRegistry: ProcessRegistry;
   cdp: Cdp;
 }
 
@@ -45,7 +45,7 @@ export class Chrome {
   }
 
   async launch(display: DisplayFacts | undefined, desktop: Variables, signal: AbortSignal): Promise<ChromeFacts> {
-    const { paths, settings, ledger } = this.#needs;
+    const { paths, settings, processRegistry } = this.#needs;
     const executable = findChrome(settings.PILLION_CHROME);
     const port = settings.PILLION_DEBUG === 'port' ? await getPort({ host: '127.0.0.1' }) : undefined;
     signal.throwIfAborted();
@@ -68,29 +68,29 @@ export class Chrome {
     });
     const { pid, born } = program;
     this.#child = program;
-    ledger.record({ chrome: { pid, born } });
+    processRegistry.record({ chrome: { pid, born } });
     const endpoint = await (port ? portOf(program) : bridgeTo(program, paths));
     signal.throwIfAborted();
     if (!endpoint) {
       const how = (await this.howItEnded()) ?? `cannot be reached for debugging; it said ${program.lastWords()}`;
       throw new PillionError(fault('BROWSER_FAILED', `Chrome ${how}`, 'run `pillion doctor`, then call again'));
     }
-    ledger.record({ chrome: { pid, born, endpoint } });
+    processRegistry.record({ chrome: { pid, born, endpoint } });
     return { pid, endpoint };
   }
 
   /** Nothing, if it still runs. Its socket closes a moment before it has gone. */
   async howItEnded(): Promise<string | undefined> {
-    const { paths, ledger } = this.#needs;
-    const { chrome } = ledger.read();
+    const { paths, processRegistry } = this.#needs;
+    const { chrome } = processRegistry.read();
     if (chrome && !(await endsWithin(DYING_MS, chrome))) return undefined;
     return this.#child?.ended ?? `has ended; its last words were ${lastWordsIn(paths.log('chrome'))}`;
   }
 
   /** Closes the Chrome in the ledger, which an earlier supervisor may have started. */
   async close(): Promise<'closed' | 'frozen'> {
-    const { ledger, cdp } = this.#needs;
-    const { chrome } = ledger.read();
+    const { processRegistry, cdp } = this.#needs;
+    const { chrome } = processRegistry.read();
     let frozen = false;
     if (chrome && isRunning(chrome)) {
       // SIGTERM would lose the cookies of the last 30 s. Where its address was lost, Chrome takes SIGINT for Quit.
@@ -102,7 +102,7 @@ export class Chrome {
     } else if (chrome && this.#child) await helpersEnd(chrome.pid);
     await cdp.disconnect().catch(alreadyGone);
     cdp.holdings.forgetChrome();
-    if (chrome) ledger.record({ chrome: undefined });
+    if (chrome) processRegistry.record({ chrome: undefined });
     return frozen ? 'frozen' : 'closed';
   }
 }

@@ -1,4 +1,4 @@
-import type { CdpNews, Held, LaneHolds } from '../core/cdp-api.ts';
+import type { CdpEvent, Held, LaneHolds } from '../core/cdp-api.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
@@ -25,7 +25,7 @@ export class Holdings {
     return Number(Atomics.load(this.#lastTab, 0));
   }
 
-  hear(news: CdpNews): void {
+  hear(news: CdpEvent): void {
     if (news.type === 'tab.opened') this.#tabs.set(news.tab, { lane: news.lane, targetId: news.targetId });
     if (news.type === 'tab.closed') this.#tabs.delete(news.tab);
     if (news.type === 'lane.holds') this.#lanes.set(news.lane, { ...this.#lanes.get(news.lane), ...news.holds });

@@ -6,7 +6,7 @@ import { PANEL } from '../core/browser/display-flags.ts';
 import { type Fault, fault, PillionError } from '../core/fault.ts';
 import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
-import { within } from '../core/within.ts';
+import { withTimeout } from '../core/with-timeout.ts';
 import { hasDesktop } from './desktop.ts';
 import { findChrome } from './launch/find-chrome.ts';
 import { Notifier } from './notify/notifier.ts';
@@ -91,7 +91,7 @@ export class Presenter {
       .catch(console.error);
     this.#closing.add(cleared);
     void cleared.then(() => this.#closing.delete(cleared));
-    const failure = await within(FAILS_FAST_MS, this.failureOf(token));
+    const failure = await withTimeout(FAILS_FAST_MS, this.failureOf(token));
     if (failure) throw new PillionError(failure);
   }
 
@@ -114,6 +114,6 @@ export class Presenter {
 
   async dismissAll(): Promise<void> {
     for (const token of [...this.#windows.keys()]) this.dismiss(token);
-    await within(7000, Promise.all(this.#closing));
+    await withTimeout(7000, Promise.all(this.#closing));
   }
 }

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import { type Actor, createActor, type InspectionEvent, toPromise } from 'xstate';
 import { awakeNow } from '../core/awake.ts';
 import type { DisplayFacts } from '../core/browser/facts.ts';
-import type { CdpNews } from '../core/cdp-api.ts';
+import type { CdpEvent } from '../core/cdp-api.ts';
 import { dropOldest } from '../core/drop-oldest.ts';
 import { type Fault, faultOf } from '../core/fault.ts';
 import type { Rules } from '../core/guards/rules.ts';
@@ -20,11 +20,11 @@ import { displayOf } from './borrowed/locate.ts';
 import type { Cdp } from './cdp.ts';
 import { chooseDisplay } from './display/choose.ts';
 import type { VncOutlet } from './display/vnc-outlet.ts';
+import { createServices, type Services } from './effects/services.ts';
 import { supervisorIn } from './effects/supervisor.ts';
-import { makeWorld, type World } from './effects/world.ts';
+import type { Heartbeat } from './heartbeat.ts';
 import type { Paths } from './paths.ts';
 import type { Presenter } from './presenter.ts';
-import type { Pulse } from './pulse.ts';
 import { RecentSteps } from './recent-steps.ts';
 import { LaneRegistry } from './records/lane-registry.ts';
 import { Lock } from './records/read-only-lock.ts';
@@ -38,12 +38,12 @@ const JUMP_MS = 1000;
 const REMEMBERED_OWNERS = 1000;
 
 /** The running actors, as the MCP server, the viewer and the CLI reach them. Emits `change` after any transition. */
-export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; news: [CdpNews] }> {
+export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; news: [CdpEvent] }> {
   readonly paths: Paths;
   readonly settings: Settings;
   readonly presenter: Presenter;
   readonly screen: VncOutlet;
-  readonly pulse: Pulse;
+  readonly heartbeat: Heartbeat;
   readonly secrets: Secrets;
   readonly lock: Lock;
   readonly recentSteps = new RecentSteps();
@@ -53,7 +53,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
   /** Gives the reason, when the supervisor has stopped and all that it started is gone, or has left that to a newer one. */
   readonly stopped: Promise<string>;
   readonly #actor: Actor<typeof supervisorMachine>;
-  readonly #world: World;
+  readonly #services: Services;
   readonly #records: Records;
   readonly #registry: LaneRegistry;
   /** The tenants of the latest lanes: only its own is told why one ended. */
@@ -66,7 +66,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
     this.setMaxListeners(0);
     this.#records = openRecords(paths, variables);
     const { store, log, settings, lastStop, inheritance } = this.#records;
-    const world = makeWorld(this.#records, viewerUrl, {
+    const services = createServices(this.#records, viewerUrl, {
       needBrowser: (browser, signal) =>
         ask((reply) => this.send({ type: 'browser.need', browser, reply }), {
           deadlineMs: BROWSER_DEADLINE_MS,
@@ -74,17 +74,17 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
         }),
       browserOf: (lane) => this.#actor.getSnapshot().context.lanes.get(lane)?.getSnapshot().context.browser,
     });
-    this.#world = world;
+    this.#services = services;
     this.paths = paths;
     this.settings = settings;
     this.lastStop = lastStop;
-    this.presenter = world.presenter;
-    this.screen = world.display.screen;
-    this.pulse = world.pulse;
-    this.secrets = world.secrets;
-    this.#registry = new LaneRegistry(store, world);
+    this.presenter = services.presenter;
+    this.screen = services.display.screen;
+    this.heartbeat = services.heartbeat;
+    this.secrets = services.secrets;
+    this.#registry = new LaneRegistry(store, services);
 
-    this.#actor = createActor(supervisorIn(world), {
+    this.#actor = createActor(supervisorIn(services), {
       input: {
         backends: settings.PILLION_BROWSERS.map(([name]) => name),
         maxLanes: settings.PILLION_MAX_LANES,
@@ -96,13 +96,13 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
       clock: awakeClock,
       inspect: (seen) => this.#inspect(seen),
     });
-    for (const { cdp } of world.all.values())
+    for (const { cdp } of services.all.values())
       cdp.on('news', (news) => ('tab' in news ? this.tellLane(news.lane, news) : this.emit('news', news)));
     // What a script left running would go on past the lock.
     this.lock = new Lock(paths).on('closed', () => {
-      for (const lane of this.#actor.getSnapshot().context.lanes.keys()) void world.of(lane).scripts.end(lane);
+      for (const lane of this.#actor.getSnapshot().context.lanes.keys()) void services.of(lane).scripts.end(lane);
     });
-    this.pulse.on('beat', () => {
+    this.heartbeat.on('beat', () => {
       this.checkClock();
       this.keepLanes();
       log.trimOutputs();
@@ -113,7 +113,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
         () => this.#actor.getSnapshot().context.why ?? 'unknown',
         (error) => `a fault: ${faultOf(error).what}`,
       )
-      .then((why) => this.#end(world, why).then(() => why));
+      .then((why) => this.#end(services, why).then(() => why));
     this.send({ type: 'inherit', ...inheritance });
   }
 
@@ -127,7 +127,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
 
   /** The worker of the browser that holds a lane, or else of the main browser. */
   cdpOf(lane: LaneId | undefined): Cdp {
-    return this.#world.of(lane).cdp;
+    return this.#services.of(lane).cdp;
   }
 
   /** What a lane was opened under, if there is such a lane. */
@@ -144,7 +144,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
   }
 
   async countWedged(lanes?: LaneId[]): Promise<number> {
-    const reached = [...this.#world.all.values()].filter(({ cdp }) => cdp.connected);
+    const reached = [...this.#services.all.values()].filter(({ cdp }) => cdp.connected);
     const counts = await Promise.all(reached.map(({ cdp }) => cdp.call('countWedged', lanes).catch(() => 0)));
     return counts.reduce((sum, count) => sum + count, 0);
   }
@@ -206,7 +206,7 @@ export class System extends EventEmitter<{ change: []; seen: [InspectionEvent]; 
     if (this.listenerCount('change') > 0) queueMicrotask(() => this.emit('change'));
   }
 
-  async #end({ presenter, chrome, display }: World, why: string): Promise<void> {
+  async #end({ presenter, chrome, display }: Services, why: string): Promise<void> {
     const { store, log } = this.#records;
     const retired = this.#actor.getSnapshot().matches('retired');
     this.keepLanes();

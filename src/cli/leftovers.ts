@@ -1,6 +1,6 @@
 import type { Paths } from '../actors/paths.ts';
 import { isRunning } from '../actors/processes/processes.ts';
-import { unrecorded } from '../actors/records/ledger.ts';
+import { unrecorded } from '../actors/records/process-registry.ts';
 import { read } from '../actors/records/stored-files.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { ORPHAN } from '../core/tabs.ts';

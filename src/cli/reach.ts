@@ -6,7 +6,7 @@ import { fault, PillionError } from '../core/fault.ts';
 import { jsonLine } from '../core/json-line.ts';
 import { type Lines, readLines } from '../core/lines.ts';
 import type { Answers, Greeting, Welcome } from '../core/relay/greeting.ts';
-import { alreadyGone, within } from '../core/within.ts';
+import { alreadyGone, withTimeout } from '../core/with-timeout.ts';
 import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';
 
@@ -36,7 +36,7 @@ export async function reach<Asked extends Request>(
     // A supervisor that is stopping, or giving way to this build, hangs up once another may start.
     socket.once('close', () => resolve(null));
   });
-  const line = await within(ANSWER_MS, answered);
+  const line = await withTimeout(ANSWER_MS, answered);
   if (line === null) return undefined;
   const silent = fault('SUPERVISOR_FAILED', 'the supervisor does not answer', `look in ${paths.log('supervisor')}`);
   const welcome: Welcome<Answers[Asked['verb']]> = line === undefined ? { fault: silent } : JSON.parse(line);

@@ -1,7 +1,7 @@
 import { addressRange } from '../core/guards/addresses.ts';
-import { CONFIRMABLE } from '../core/guards/deed.ts';
+import { CONFIRMABLE } from '../core/guards/confirmation.ts';
 import { originPattern } from '../core/guards/origins.ts';
-import { type Fence, isGuarded, type Rules } from '../core/guards/rules.ts';
+import { isGuarded, type NetworkPolicy, type Rules } from '../core/guards/rules.ts';
 import { quote } from '../core/text.ts';
 import { type Flags, UsageError } from './verbs.ts';
 
@@ -32,7 +32,7 @@ export function wordsOf<Word extends string>(flags: Flags, flag: string, known: 
   return listOf(flags, flag, (word) => known.find((each) => each === word.toLowerCase()), known.join(' or ')) ?? [];
 }
 
-function fenceOf(flags: Flags): Fence | undefined {
+function fenceOf(flags: Flags): NetworkPolicy | undefined {
   const read = listOf(flags, 'read-origins', originPattern, ORIGINS);
   const write = listOf(flags, 'write-origins', originPattern, ORIGINS);
   const origins = read || write ? { read: read ?? [], write: write ?? [] } : undefined;

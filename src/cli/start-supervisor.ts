@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { built, type Paths, prepareFolders } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Welcome } from '../core/relay/greeting.ts';
-import { within } from '../core/within.ts';
+import { withTimeout } from '../core/with-timeout.ts';
 import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';
 import { yieldToSuccessor } from './succession.ts';
@@ -35,7 +35,7 @@ export async function startSupervisor(paths: Paths): Promise<void> {
     subprocess.once('message', resolve);
     for (const end of ['disconnect', 'error']) subprocess.on(end, () => resolve(undefined));
   });
-  const word = await within(START_MS, heard);
+  const word = await withTimeout(START_MS, heard);
   if (subprocess.connected) subprocess.disconnect();
   subprocess.unref();
   if (!word) throw new PillionError(fault('SUPERVISOR_FAILED', 'the supervisor did not start', `look in ${file}`));

@@ -23,7 +23,7 @@ export type ScriptOutcome = { json: string; logs: string[] } | { fault: Fault; w
 export type Outcome = ScriptOutcome | PageOutcome;
 
 /** What became of the tab while the call ran. */
-export interface Aftermath extends WallCheck {
+export interface PostCallReport extends WallCheck {
   downloads: string[];
   dialog?: OpenDialog;
   /** What Pillion did to the lane's tabs on its own account. */
@@ -33,6 +33,6 @@ export interface Aftermath extends WallCheck {
 export interface CallResult<Of = Outcome> {
   tab: TabId;
   outcome: Of;
-  aftermath: Aftermath;
+  postCall: PostCallReport;
   handoff?: Ending;
 }

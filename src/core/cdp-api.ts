@@ -1,13 +1,13 @@
-import type { Source } from './browser/backends.ts';
 import type { DisplayKind } from './browser/facts.ts';
-import type { Aftermath } from './call.ts';
+import type { Source } from './browser/source.ts';
+import type { PostCallReport } from './call.ts';
 import type { Fault } from './fault.ts';
-import type { Deed } from './guards/deed.ts';
-import type { JarSpec } from './guards/rules.ts';
+import type { ConfirmationRequest } from './guards/confirmation.ts';
+import type { ContextOptions } from './guards/rules.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
-import type { ScreenCommand, ScreenNews, ScreenRequest } from './viewer/screen.ts';
+import type { ScreenCommand, ScreenRequest, ScreenUpdate } from './viewer/screen.ts';
 
 /** What an earlier worker knew of the lanes. */
 export interface Held {
@@ -18,14 +18,14 @@ export interface Held {
 }
 
 /** A cookie jar as Chrome knows it. */
-export interface JarHolds {
+export interface ContextState {
   context: string;
   /** Where a fenced one looks for its proxy, for as long as it lasts. */
   ports?: [web: number, sockets: number];
 }
 
-export interface LaneHolds extends Partial<JarHolds> {
-  jar?: JarSpec;
+export interface LaneHolds extends Partial<ContextState> {
+  jar?: ContextOptions;
   /** No ref that the lane has been given is higher. */
   lastRef?: number;
 }
@@ -54,7 +54,7 @@ export interface CdpSettings {
 export interface TabRequest {
   lane: LaneId;
   /** With none, the lane uses the profile. */
-  jar?: JarSpec;
+  jar?: ContextOptions;
   /** `undefined` opens a new tab. */
   tab?: TabId;
 }
@@ -77,7 +77,7 @@ export interface ScriptAccess {
 }
 
 /** What the CDP worker does on request. Each takes one message there and one back. */
-export interface CdpCalls {
+export interface CdpCommands {
   connect(settings: CdpSettings): void;
   /** Over a connection of its own, so that it works on a Chrome that this worker never drove. */
   closeBrowser(endpoint: string): boolean;
@@ -94,7 +94,7 @@ export interface CdpCalls {
   /** What is different in the tab since it was presented. */
   personChanges(lane: LaneId): string | undefined;
   /** Lets the lane do this once. */
-  approve(request: Omit<TabRequest, 'tab'> & { deed: Deed }): void;
+  approve(request: Omit<TabRequest, 'tab'> & { confirmation: ConfirmationRequest }): void;
   openTab(request: Omit<TabRequest, 'tab'>): TabId;
   runPageTool(request: TabRequest & { call: PageCall; secrets: Secret[] }): PageOutcome;
   /** Stops recording the lane's requests and console, or starts again. */
@@ -104,7 +104,7 @@ export interface CdpCalls {
   prepareScript(request: TabRequest): ScriptAccess;
   /** Cuts the lane's script off from the browser, and may free what it left stuck. */
   cutOffScript(request: { lane: LaneId; freeTabs: boolean }): void;
-  inspectTab(request: Inspection): Aftermath;
+  inspectTab(request: Inspection): PostCallReport;
   /** Lets the lane's tabs be throttled like any background tab, and says if scripts have left routes or the like. */
   rest(lane: LaneId): { customised: boolean };
   /** Among the tabs of these lanes, or of all. */
@@ -117,10 +117,10 @@ export interface CdpCalls {
 export interface CdpStreams {
   wall: { params: { lane: LaneId; tab: TabId }; up: { gone: boolean }; down: never };
   hands: { params: { lane: LaneId }; up: 'used'; down: never };
-  screencast: { params: ScreenRequest; up: ScreenNews; down: ScreenCommand };
+  screencast: { params: ScreenRequest; up: ScreenUpdate; down: ScreenCommand };
 }
 
-export type CdpNews =
+export type CdpEvent =
   | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number; surplus: number }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
   /** What `prepareScript` last said of the lane may no longer hold. */
@@ -129,7 +129,7 @@ export type CdpNews =
   | { type: 'downloaded'; bytes: number }
   | { type: 'connected' | 'disconnected' };
 
-export type CdpParams<Name extends keyof CdpCalls> = Parameters<CdpCalls[Name]>[0];
-export type CdpResult<Name extends keyof CdpCalls> = ReturnType<CdpCalls[Name]>;
+export type CdpParams<Name extends keyof CdpCommands> = Parameters<CdpCommands[Name]>[0];
+export type CdpResult<Name extends keyof CdpCommands> = ReturnType<CdpCommands[Name]>;
 
-export type FromCdpWorker = { id: number; result: unknown } | { id: number; fault: Fault } | { news: CdpNews };
+export type FromCdpWorker = { id: number; result: unknown } | { id: number; fault: Fault } | { news: CdpEvent };

@@ -91,3 +91,17 @@ export function traceOf(error: unknown): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A `catch` handler for work that nobody waits for. It writes the failure to the process's log. */
+export function logError(error: unknown): undefined {
+  console.error(`unexpected ${error instanceof PillionError ? `[${error.fault.code}] ` : ''}${traceOf(error)}`);
+  return undefined;
+}
+
+/** A `catch` handler that accepts the failures with these codes, Node's or Pillion's, and throws any other again. */
+export function ignoreCodes(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!codes.includes(error instanceof PillionError ? error.fault.code : Object(error).code)) throw error;
+    return undefined;
+  };
+}

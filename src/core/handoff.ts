@@ -1,4 +1,4 @@
-import type { Deed } from './guards/deed.ts';
+import type { ConfirmationRequest } from './guards/confirmation.ts';
 
 export type Until = 'closed' | 'unblocked';
 export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
@@ -24,7 +24,7 @@ export interface HandoffReport extends Partial<Ending> {
   link?: ViewerLink;
   /** The link is for the person alone. */
   withheld?: boolean;
-  deed?: Deed;
+  confirmation?: ConfirmationRequest;
 }
 
 /** What a viewer tells its handoff. */

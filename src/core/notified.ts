@@ -5,7 +5,7 @@ export interface Notified {
 }
 
 /** What the person is told of a handoff. */
-export interface Summons {
+export interface HandoffNotification {
   /** Whose lane it is, on a hosted server. */
   tenant?: string;
   label?: string;

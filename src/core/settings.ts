@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { MAIN, type Source } from './browser/backends.ts';
 import { DISPLAY_KINDS } from './browser/facts.ts';
+import { MAIN_BROWSER, type Source } from './browser/source.ts';
 import { type Fault, fault, PillionError } from './fault.ts';
 import { parseJson } from './json-line.ts';
 import { quote } from './text.ts';
@@ -53,14 +53,14 @@ const borrowed = (rule: string) =>
 const browserRule = 'use own, attach or a CDP address such as http://127.0.0.1:9222';
 const browser = z.union([oneOf('own'), borrowed(browserRule)], browserRule);
 
-const browsersRule = `use NAME=ADDRESS or NAME=attach, with commas between, each name once and none "${MAIN}"`;
+const browsersRule = `use NAME=ADDRESS or NAME=attach, with commas between, each name once and none "${MAIN_BROWSER}"`;
 const browsers = z
   .string()
   // An address may hold commas too.
   .transform((text) => text.replace(/[\s,]+$/, '').split(/\s*[,\n][\s,]*(?=[\w-]+\s*=)/))
   .transform((pairs) => pairs.map((pair) => /^([\w-]{1,40})\s*=\s*(\S+)$/.exec(pair)?.slice(1)))
   .pipe(z.array(z.tuple([z.string().toLowerCase(), borrowed(browsersRule)], browsersRule)))
-  .refine((pairs) => new Set([MAIN, ...pairs.map(([name]) => name)]).size > pairs.length, browsersRule);
+  .refine((pairs) => new Set([MAIN_BROWSER, ...pairs.map(([name]) => name)]).size > pairs.length, browsersRule);
 
 // Timers overflow at 2^31 ms.
 const MAX_SECONDS = 2_000_000;
@@ -118,7 +118,7 @@ export function mismatch(running: Settings, variables: Variables): Fault | undef
 
 /** Every browser by its name, the main one first. */
 export function sourcesOf({ PILLION_BROWSER, PILLION_BROWSERS }: Settings): Map<string, Source> {
-  return new Map([[MAIN, PILLION_BROWSER], ...PILLION_BROWSERS]);
+  return new Map([[MAIN_BROWSER, PILLION_BROWSER], ...PILLION_BROWSERS]);
 }
 
 /** The variables that the settings are made from, and no others. */

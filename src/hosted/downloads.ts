@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
 import send from 'send';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import { Refusal } from './refusal.ts';
 
 /** Any site may have written the file, so no browser may run it as a page of this origin. */

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { System } from '../actors/system.ts';
 import { traceOf } from '../core/fault.ts';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import { refuseSocket, type ViewerHandlers } from '../web/listen.ts';
 import { Connections } from './connections.ts';
 import { serveDownloads } from './downloads.ts';

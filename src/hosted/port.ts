@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
-import { within } from '../core/within.ts';
+import { withTimeout } from '../core/with-timeout.ts';
 import type { Front } from './front.ts';
 import { ARRIVAL_MS } from './limits.ts';
 import { Refusal } from './refusal.ts';
@@ -54,6 +54,6 @@ export class Port {
   /** Lets the last answers leave. */
   async close(): Promise<void> {
     this.#server.close();
-    await within(FLUSH_MS, Promise.allSettled([...this.#unanswered].map((response) => once(response, 'close'))));
+    await withTimeout(FLUSH_MS, Promise.allSettled([...this.#unanswered].map((response) => once(response, 'close'))));
   }
 }

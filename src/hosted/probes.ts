@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { version } from '../../package.json';
 import type { System } from '../actors/system.ts';
-import { MAIN } from '../core/browser/backends.ts';
+import { MAIN_BROWSER } from '../core/browser/source.ts';
 import { UNHEARD } from '../core/reply.ts';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import type { Metrics } from './metrics.ts';
 import type { RunningCalls } from './running-calls.ts';
 
@@ -41,7 +41,7 @@ export class Probes {
 
   /** A server that is not ready is sent no call, so no call would start its Chrome. */
   wakeBrowser(): void {
-    this.#system.send({ type: 'browser.need', browser: MAIN, reply: UNHEARD });
+    this.#system.send({ type: 'browser.need', browser: MAIN_BROWSER, reply: UNHEARD });
   }
 
   /** Chrome itself must answer. However many ask, it is asked once at a time. */
@@ -59,7 +59,7 @@ export class Probes {
     const asked = this.#system.cdpOf(undefined).call('flushCookies', null, ANSWER_MS);
     if (await asked.then(() => true, alreadyGone)) return true;
     // One beat sets off the check that replaces a frozen Chrome.
-    this.#system.pulse.hold()();
+    this.#system.heartbeat.hold()();
     return false;
   }
 }

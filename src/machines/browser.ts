@@ -14,7 +14,7 @@ export type BrowserEvent =
   | { type: 'stop'; cause: Fault };
 
 /** What the browser tells the supervisor. */
-export type BrowserNews = { browser: string } & News;
+export type BrowserNotice = { browser: string } & News;
 
 type News =
   | { type: 'browser.running' }
@@ -70,7 +70,7 @@ export const browserMachine = setup({
       for (const reply of context.waiting) enqueue(() => reply.refuse(event.cause));
       enqueue.assign({ waiting: [] });
     }),
-    tell: sendParent(({ context }, news: News): BrowserNews => ({ ...news, browser: context.name })),
+    tell: sendParent(({ context }, news: News): BrowserNotice => ({ ...news, browser: context.name })),
   },
   guards: { needed: ({ context }) => context.waiting.length > 0 },
   delays: { startDeadline: START_DEADLINE_MS, backOff: ({ context }) => context.delayMs },

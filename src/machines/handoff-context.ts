@@ -1,12 +1,12 @@
 import type { Fault } from '../core/fault.ts';
-import type { Deed } from '../core/guards/deed.ts';
-import type { JarSpec } from '../core/guards/rules.ts';
+import type { ConfirmationRequest } from '../core/guards/confirmation.ts';
+import type { ContextOptions } from '../core/guards/rules.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
 
 /** What the agent asked for. */
-export interface Terms {
+export interface HandoffOptions {
   /** `undefined` opens a new tab. */
   tab?: TabId;
   reason?: string;
@@ -28,11 +28,11 @@ export interface Wait {
 export interface Confirm {
   type: 'confirm';
   tab: TabId;
-  deed: Deed;
+  confirmation: ConfirmationRequest;
 }
 
 export type HandoffEvent =
-  | ({ type: 'show' } & Terms & Wait)
+  | ({ type: 'show' } & HandoffOptions & Wait)
   | Confirm
   | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
   | { type: 'wall'; gone: boolean }
@@ -45,25 +45,25 @@ export type HandoffEvent =
   | ViewerEvent;
 
 /** What the handoff tells its lane. */
-export type HandoffNews =
+export type HandoffNotice =
   | { type: 'handoff.shown' }
   | { type: 'handoff.tab'; tab: TabId }
   | { type: 'handoff.taken' }
   /** `unreported` is the ending, if no waiting call could be told of it. */
-  | { type: 'handoff.ended'; unreported?: Ending; deed?: Deed };
+  | { type: 'handoff.ended'; unreported?: Ending; confirmation?: ConfirmationRequest };
 
 export interface HandoffInput {
   lane: LaneId;
   label?: string;
-  jar?: JarSpec;
+  jar?: ContextOptions;
   timeoutMs: number;
   /** The time of day, in milliseconds since 1970. */
   now(): number;
 }
 
-export interface HandoffContext extends HandoffInput, Terms {
+export interface HandoffContext extends HandoffInput, HandoffOptions {
   /** What `done` approves. */
-  deed?: Deed;
+  confirmation?: ConfirmationRequest;
   link?: ViewerLink;
   /** When the quiet clock runs out, in epoch ms. */
   endsAt?: number;

@@ -1,10 +1,10 @@
 import { assertEvent, assign, sendParent, setup } from 'xstate';
 import type { Fault } from '../core/fault.ts';
-import { sameDeed } from '../core/guards/deed.ts';
+import { isSameRequest } from '../core/guards/confirmation.ts';
 import type { Ending, HandoffReport, ViewerLink } from '../core/handoff.ts';
 import type { TabId } from '../core/tabs.ts';
 import { action, task, watcher } from './effect.ts';
-import type { HandoffContext, HandoffEvent, HandoffInput, HandoffNews } from './handoff-context.ts';
+import type { HandoffContext, HandoffEvent, HandoffInput, HandoffNotice } from './handoff-context.ts';
 import { steps } from './steps.ts';
 
 const RETURN_GRACE_MS = 5000;
@@ -26,8 +26,8 @@ export const handoffSetup = setup({
     begin: assign(({ event }) => {
       assertEvent(event, ['show', 'confirm']);
       const unset = { reason: undefined, link: undefined, ending: undefined, endsAt: undefined };
-      const deed = event.type === 'confirm' ? event.deed : undefined;
-      const asking = { deed, notifyHuman: !!deed, guarded: !!deed, withheld: !!deed };
+      const confirmation = event.type === 'confirm' ? event.confirmation : undefined;
+      const asking = { confirmation, notifyHuman: !!confirmation, guarded: !!confirmation, withheld: !!confirmation };
       return { ...unset, ...asking, tab: event.tab, until: 'closed' as const, viewers: 0, wallGone: false };
     }),
     join: assign(({ context, event }) => {
@@ -43,8 +43,8 @@ export const handoffSetup = setup({
     answerWait: steps(({ context, event, enqueue }, state: HandoffReport['state']) => {
       assertEvent(event, 'wait.over');
       const wait = context.waits.find(({ reply }) => reply === event.reply);
-      const { tab, link, withheld, deed } = context;
-      if (wait) enqueue(() => wait.reply.answer({ state, tab, link, withheld, deed }));
+      const { tab, link, withheld, confirmation } = context;
+      if (wait) enqueue(() => wait.reply.answer({ state, tab, link, withheld, confirmation }));
     }),
     forgetWait: assign(({ context, event }) => {
       assertEvent(event, ['wait.over', 'wait.cancelled']);
@@ -60,16 +60,16 @@ export const handoffSetup = setup({
       enqueue.raise({ type: 'quiet' }, { id: 'quiet', delay: context.timeoutMs });
     }),
     countViewers: assign(({ context }, change: number) => ({ viewers: Math.max(0, context.viewers + change) })),
-    end: steps(({ context: { waits, link, deed }, enqueue }, ending: Ending) => {
+    end: steps(({ context: { waits, link, confirmation }, enqueue }, ending: Ending) => {
       enqueue.assign({ ending, waits: [] });
       enqueue.sendParent({
         type: 'handoff.ended',
         unreported: waits.length ? undefined : ending,
-        deed,
-      } satisfies HandoffNews);
-      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, deed, ...ending }));
+        confirmation,
+      } satisfies HandoffNotice);
+      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, confirmation, ...ending }));
     }),
-    tell: sendParent((_, news: HandoffNews) => news),
+    tell: sendParent((_, news: HandoffNotice) => news),
     stopWatching: steps(({ enqueue }) => {
       enqueue.cancel('quiet');
       enqueue.stopChild('wall');
@@ -81,9 +81,9 @@ export const handoffSetup = setup({
     }),
   },
   guards: {
-    unblocked: ({ context }) => context.until === 'unblocked' && context.wallGone && !context.deed,
-    asksAnew: ({ context: { deed, ending, link }, event }) =>
-      event.type === 'confirm' && !(deed && link && !ending && sameDeed(deed, event.deed)),
+    unblocked: ({ context }) => context.until === 'unblocked' && context.wallGone && !context.confirmation,
+    asksAnew: ({ context: { confirmation, ending, link }, event }) =>
+      event.type === 'confirm' && !(confirmation && link && !ending && isSameRequest(confirmation, event.confirmation)),
     lastViewer: ({ context }) => context.viewers <= 1,
     viewerClosed: ({ event }) => event.type === 'viewer.left' && event.closed,
   },

@@ -1,10 +1,10 @@
 import { and, assign, spawnChild, stopChild } from 'xstate';
 import { type Fault, faultOf } from '../core/fault.ts';
 import type { Ending } from '../core/handoff.ts';
-import type { HandoffContext, HandoffNews } from './handoff-context.ts';
+import type { HandoffContext, HandoffNotice } from './handoff-context.ts';
 import { handoffSetup } from './handoff-setup.ts';
 
-const tell = (news: HandoffNews) => ({ type: 'tell', params: news }) as const;
+const tell = (news: HandoffNotice) => ({ type: 'tell', params: news }) as const;
 const end = (outcome: Ending['outcome']) =>
   ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
 
@@ -47,7 +47,7 @@ export const handoffMachine = handoffSetup.createMachine({
   states: {
     hidden: {
       description: 'The agent works, out of sight',
-      entry: assign({ deed: undefined }),
+      entry: assign({ confirmation: undefined }),
       on: { show: { target: 'shown', actions: ['begin', 'join'] } },
     },
     shown: {

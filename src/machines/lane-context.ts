@@ -1,13 +1,14 @@
 import type { Call, CallResult, Outcome } from '../core/call.ts';
 import { type Fault, fault } from '../core/fault.ts';
-import type { Deed } from '../core/guards/deed.ts';
-import type { JarSpec, Rules } from '../core/guards/rules.ts';
+import type { ConfirmationRequest } from '../core/guards/confirmation.ts';
+import type { ContextOptions, Rules } from '../core/guards/rules.ts';
 import type { Ending, ViewerEvent } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
+import { definitionOf } from '../core/steps/definitions.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
-import type { Confirm, HandoffNews, Terms, Wait } from './handoff-context.ts';
+import type { Confirm, HandoffNotice, HandoffOptions, Wait } from './handoff-context.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
 
@@ -17,7 +18,7 @@ export interface LaneInput {
   /** The name of the browser that holds its tabs. */
   browser: string;
   /** With none, it uses the profile. */
-  jar?: JarSpec;
+  jar?: ContextOptions;
   /** What it was opened under. */
   rules: Rules;
   maxTabs: number;
@@ -50,7 +51,7 @@ export interface LaneContext extends Omit<LaneInput, 'past'> {
   /** How the last handoff ended, until some call has said so. */
   unreported?: Ending;
   /** What it had asked the person to allow. */
-  endedDeed?: Deed;
+  endedConfirmation?: ConfirmationRequest;
   notices: string[];
   /** Why the lane ended. */
   why?: string;
@@ -64,11 +65,11 @@ export type LaneRequest =
   | { type: 'ask.listTabs'; reply: Reply<(TabInfo & { current: boolean })[]> }
   | { type: 'ask.closeTabs'; tabs?: string[]; reply: Reply<{ closed: number; skipped: number }> }
   | { type: 'ask.destroy'; reply: Reply<{ closed: number }> }
-  | ({ type: 'ask.show'; ttlMinutes?: number } & Terms & Wait);
+  | ({ type: 'ask.show'; ttlMinutes?: number } & HandoffOptions & Wait);
 
 export type LaneEvent =
   | LaneRequest
-  | HandoffNews
+  | HandoffNotice
   | ViewerEvent
   | Confirm
   | { type: 'cancel'; reply: unknown }
@@ -82,7 +83,7 @@ export type LaneEvent =
   | { type: 'clock.jumped' };
 
 /** What a lane tells the supervisor. */
-export type LaneNews =
+export type LaneNotice =
   { type: 'lane.claimed' | 'lane.released'; lane: LaneId } | { type: 'lane.ended'; lane: LaneId; why: string };
 
 export function firstContext({ past, ...input }: LaneInput): LaneContext {
@@ -118,7 +119,9 @@ export function callRefusal(context: LaneContext): Fault | undefined {
 }
 
 export function onlyAnswersDialog(call: Call): boolean {
-  return call.tool === 'act' && 'steps' in call.args && call.args.steps.every((step) => step.do === 'dialog');
+  return (
+    call.tool === 'act' && 'steps' in call.args && call.args.steps.every((step) => definitionOf(step).answersDialog)
+  );
 }
 
 export function ownsTabOf(context: LaneContext, call: Call): boolean {

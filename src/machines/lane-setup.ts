@@ -1,7 +1,7 @@
 import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
-import type { Aftermath, Call, CallResult, Outcome } from '../core/call.ts';
+import type { Call, CallResult, Outcome, PostCallReport } from '../core/call.ts';
 import type { Fault } from '../core/fault.ts';
-import type { JarSpec } from '../core/guards/rules.ts';
+import type { ContextOptions } from '../core/guards/rules.ts';
 import { type Reply, UNHEARD } from '../core/reply.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
 import { action, task } from './effect.ts';
@@ -13,7 +13,7 @@ import {
   type LaneContext,
   type LaneEvent,
   type LaneInput,
-  type LaneNews,
+  type LaneNotice,
   laneNotFound,
   onlyAnswersDialog,
   ownsTabOf,
@@ -25,7 +25,7 @@ import { steps } from './steps.ts';
 /** One call, as its effects need it. `tab` is `undefined` until one has been opened. */
 export interface Work {
   lane: LaneId;
-  jar?: JarSpec;
+  jar?: ContextOptions;
   call: Call;
   tab?: TabId;
   outcome?: Outcome;
@@ -51,7 +51,7 @@ const MAX_NOTICES = 10;
 const SIGN_IN_POPUPS = 3;
 
 const toHandoff = (event: HandoffEvent) => event;
-const toSupervisor = (news: LaneNews) => news;
+const toSupervisor = (news: LaneNotice) => news;
 const noted = ({ notices }: LaneContext, notice: string) => [...new Set([...notices, notice])].slice(-MAX_NOTICES);
 
 /** The words in which the lane's chart, in lane.ts, is written. */
@@ -62,7 +62,7 @@ export const laneSetup = setup({
     prepareCall: task<TabId, Work>(),
     runCall: task<Outcome, Work>(),
     interruptCall: task<Outcome, Work>(),
-    inspectTab: task<Aftermath, Work>(),
+    inspectTab: task<PostCallReport, Work>(),
     endLane: task<void, LaneId>(),
   },
   actions: {
@@ -87,11 +87,11 @@ export const laneSetup = setup({
       if (cause) enqueue(() => running(context).reply.refuse(cause));
       if (cause?.code === 'TAB_NOT_FOUND') enqueue.assign({ notices: [] });
     }),
-    answerCall: steps(({ context, enqueue }, aftermath: Aftermath) => {
+    answerCall: steps(({ context, enqueue }, postCall: PostCallReport) => {
       const { tab, outcome, unreported: handoff } = context;
-      const notices = [...context.notices, ...aftermath.notices];
+      const notices = [...context.notices, ...postCall.notices];
       if (tab && outcome) {
-        enqueue(() => running(context).reply.answer({ tab, outcome, handoff, aftermath: { ...aftermath, notices } }));
+        enqueue(() => running(context).reply.answer({ tab, outcome, handoff, postCall: { ...postCall, notices } }));
       }
       enqueue.assign({ notices: [], unreported: undefined });
     }),
@@ -127,7 +127,7 @@ export const laneSetup = setup({
 
     show: steps(({ context, event, enqueue, self }) => {
       assertEvent(event, 'ask.show');
-      const { unreported, endedDeed: deed } = context;
+      const { unreported, endedConfirmation: confirmation } = context;
       const { type: _, ...request } = event;
       const { reply } = request;
       // A call that only waits may name a tab that has closed since, as a sign-in popup does.
@@ -135,7 +135,7 @@ export const laneSetup = setup({
       const refusal = begins && event.tab !== undefined && tabRefusal(context, event.tab);
       if (refusal) return enqueue(() => reply.refuse(refusal));
       enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes, unreported: undefined });
-      if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported, deed }));
+      if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported, confirmation }));
       enqueue.sendTo('handoff', toHandoff({ ...request, type: 'show', tab: chooseTab(context, event.tab) }));
     }),
     tellHandoff: steps(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),

@@ -220,7 +220,7 @@ export const laneMachine = laneSetup.createMachine({
               target: '.agent',
               actions: [
                 'releaseScreen',
-                assign(({ event }) => ({ unreported: event.unreported, endedDeed: event.deed })),
+                assign(({ event }) => ({ unreported: event.unreported, endedConfirmation: event.confirmation })),
               ],
             },
           },

@@ -1,7 +1,7 @@
 import type { SnapshotFrom, StateValue } from 'xstate';
-import { MAIN } from '../core/browser/backends.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
-import type { Deed } from '../core/guards/deed.ts';
+import { MAIN_BROWSER } from '../core/browser/source.ts';
+import type { ConfirmationRequest } from '../core/guards/confirmation.ts';
 import type { Ending, ViewerLink } from '../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../core/tabs.ts';
 import type { supervisorMachine } from './supervisor.ts';
@@ -29,7 +29,7 @@ export interface LaneOverview {
     reason?: string;
     guarded?: boolean;
     withheld?: boolean;
-    deed?: Deed;
+    confirmation?: ConfirmationRequest;
     /** Present only while the handoff is open, which is as long as its token admits a viewer. */
     link?: ViewerLink;
     /** When it times out unless the person does something, in epoch ms. */
@@ -71,7 +71,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
     const { context, value, children } = actor.getSnapshot();
     const { lane, label, browser, jar, tabs, byUse, deadline, queue, callSince: since = 0 } = context;
     const handoff = children.handoff?.getSnapshot();
-    const { tab, reason, link, ending, endsAt, guarded, withheld, deed } = handoff?.context ?? {};
+    const { tab, reason, link, ending, endsAt, guarded, withheld, confirmation } = handoff?.context ?? {};
     const state = topState(handoff?.value ?? 'hidden');
     const open = state === 'shown' || state === 'awaitingClose';
     const states = [...activeStates('lane', value), ...activeStates('handoff', handoff?.value ?? 'hidden')];
@@ -86,7 +86,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
       expiresAt: states.includes('lane.open.ttl.counting') ? deadline : undefined,
       call: queue[0] && { tool: queue[0].call.tool, since, waiting: queue.length - 1 },
       states,
-      handoff: { state, open, tab, reason, ending, ...(open && { link, endsAt, guarded, withheld, deed }) },
+      handoff: { state, open, tab, reason, ending, ...(open && { link, endsAt, guarded, withheld, confirmation }) },
     };
   });
   return {
@@ -95,7 +95,7 @@ export function overviewOf(snapshot: SnapshotFrom<typeof supervisorMachine>): Ov
     browser: topState(browser?.value ?? 'stopped'),
     display: browser?.context.display,
     chrome: browser?.context.chrome,
-    browsers: [MAIN, ...context.backends].map((name) => {
+    browsers: [MAIN_BROWSER, ...context.backends].map((name) => {
       const { value = 'stopped', context } = snapshot.children[actorOf(name)]?.getSnapshot() ?? {};
       return { name, state: topState(value), states: activeStates('browser', value), display: context?.display };
     }),

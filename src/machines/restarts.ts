@@ -1,5 +1,5 @@
 import { type Fault, fault } from '../core/fault.ts';
-import type { BrowserEvent, BrowserNews } from './browser.ts';
+import type { BrowserEvent, BrowserNotice } from './browser.ts';
 
 const RESTART_BUDGET = 3;
 /** A connection that is lost more often than this is given a new Chrome. */
@@ -18,7 +18,7 @@ export const NOTHING_SPENT: Spent = { restarts: 0, reconnects: 0 };
 const unsteady = fault('BROWSER_LOST', 'the connection to Chrome keeps closing', 'run `pillion doctor`');
 
 /** What a browser that has lost its connection, or gone down, is to do next. */
-export function judge(trouble: BrowserNews, { restarts, reconnects }: Spent): { order: BrowserEvent; spent: Spent } {
+export function judge(trouble: BrowserNotice, { restarts, reconnects }: Spent): { order: BrowserEvent; spent: Spent } {
   if (trouble.type !== 'browser.down') {
     const order: BrowserEvent =
       reconnects < RECONNECT_BUDGET ? { type: 'reconnect' } : { type: 'lost', cause: unsteady };

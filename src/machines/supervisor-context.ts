@@ -4,9 +4,9 @@ import type { ViewerLink } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { Registry } from '../core/stored/registry.ts';
 import type { LaneId } from '../core/tabs.ts';
-import type { BrowserNews } from './browser.ts';
+import type { BrowserNotice } from './browser.ts';
 import type { laneMachine } from './lane.ts';
-import type { LaneEvent, LaneInput, LaneNews } from './lane-context.ts';
+import type { LaneEvent, LaneInput, LaneNotice } from './lane-context.ts';
 import type { Spent } from './restarts.ts';
 
 export interface Policy {
@@ -54,8 +54,8 @@ export interface Screen {
 }
 
 export type SupervisorEvent =
-  | BrowserNews
-  | LaneNews
+  | BrowserNotice
+  | LaneNotice
   | { type: 'browser.need'; browser: string; reply: Reply<DisplayFacts> }
   | { type: 'browser.stable'; browser: string }
   | ({ type: 'inherit' } & Inheritance)

@@ -1,5 +1,5 @@
 import { type ActorRefFrom, assertEvent, assign, setup } from 'xstate';
-import { MAIN } from '../core/browser/backends.ts';
+import { MAIN_BROWSER } from '../core/browser/source.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { ViewerLink } from '../core/handoff.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
@@ -23,7 +23,7 @@ export const retiring = fault(
 );
 
 /** XState types a child by its id, and every browser's actor is of the main one's type. */
-export const actorOf = (browser: string) => (browser === MAIN ? 'browser' : `browser:${browser}`) as 'browser';
+export const actorOf = (browser: string) => (browser === MAIN_BROWSER ? 'browser' : `browser:${browser}`) as 'browser';
 export const browserOf = (actorId: string) => /^browser:(.+)/.exec(actorId)?.[1];
 const toBrowser = (event: BrowserEvent) => event;
 const toLane = (event: LaneEvent) => event;
@@ -76,7 +76,7 @@ export const supervisorSetup = setup({
     takeOver: steps(({ context, event, enqueue }) => {
       assertEvent(event, 'inherit');
       const { survivors, borrowed = [], ended, whyUnknown } = event;
-      const kept = survivors ? [MAIN, ...borrowed] : borrowed;
+      const kept = survivors ? [MAIN_BROWSER, ...borrowed] : borrowed;
       enqueue.assign({ ended: new Map(ended), whyUnknown });
       for (const actor of context.lanes.values())
         enqueue.sendTo(actor, toLane({ type: kept.includes(homeOf(actor)) ? 'connection.lost' : 'tabs.lost' }));
@@ -168,7 +168,7 @@ export const supervisorSetup = setup({
       enqueue.sendTo(actorOf(event.browser), toBrowser(event));
     }),
     stopBrowsers: steps(({ context, enqueue }) => {
-      const lingering = [MAIN, ...context.backends];
+      const lingering = [MAIN_BROWSER, ...context.backends];
       enqueue.assign({ lingering });
       for (const name of lingering) enqueue.sendTo(actorOf(name), toBrowser({ type: 'stop', cause: stopping }));
     }),

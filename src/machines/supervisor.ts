@@ -1,5 +1,5 @@
 import { assign, enqueueActions, not, or } from 'xstate';
-import { MAIN } from '../core/browser/backends.ts';
+import { MAIN_BROWSER } from '../core/browser/source.ts';
 import { fault, faultOf } from '../core/fault.ts';
 import { ORPHAN } from '../core/tabs.ts';
 import { actorOf, browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
@@ -25,7 +25,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
   invoke: {
     id: 'browser',
     src: 'browser',
-    input: { name: MAIN },
+    input: { name: MAIN_BROWSER },
     onError: { target: '.stopped', actions: assign({ why: ({ event }) => `a fault: ${faultOf(event.error).what}` }) },
   },
   on: {
@@ -59,7 +59,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
   states: {
     running: {
       type: 'parallel',
-      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN, rules: {} }] },
+      entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN_BROWSER, rules: {} }] },
       on: {
         'browser.need': { actions: 'askBrowser' },
         'browser.running': { actions: { type: 'awaitStability', params: ({ event }) => event.browser } },

@@ -2,10 +2,10 @@ import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { System } from '../actors/system.ts';
 import { fault, PillionError } from '../core/fault.ts';
+import type { CallPolicy } from '../core/guards/call-policy.ts';
 import type { Rules } from '../core/guards/rules.ts';
-import type { Terms } from '../core/guards/verdict.ts';
 import { quote } from '../core/text.ts';
-import { throughDoor } from './door.ts';
+import { authorize } from './authorize.ts';
 
 export interface ToolContext {
   system: System;
@@ -14,7 +14,7 @@ export interface ToolContext {
   /** What this client's flags forbid. */
   rules: Rules;
   /** What this call is held to, by those and its lane's. */
-  terms: Terms;
+  policy: CallPolicy;
   /** Where files may be read and written. Relative paths start at the first. */
   folders: [string, ...string[]];
 }
@@ -39,7 +39,7 @@ export interface Tool extends Pick<Definition<never>, 'name' | 'description' | '
   call(
     args: Record<string, unknown>,
     signal: AbortSignal,
-    context: Omit<ToolContext, 'waiting' | 'terms'>,
+    context: Omit<ToolContext, 'waiting' | 'policy'>,
   ): Promise<ToolReply>;
 }
 
@@ -57,8 +57,8 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
       const present = Object.entries(given).filter(([key, value]) => value !== null || !(key in input));
       const { success, data: args, error } = schema.safeParse(Object.fromEntries(present), { reportInput: true });
       if (!success) throw badArguments(name, Object.keys(input), error.issues);
-      const reply = await throughDoor(name, args, { ...context, signal }, (terms, signal) =>
-        run(args, { ...context, terms, waiting: { signal, deadlineMs: deadlineSeconds(args) * 1000 } }),
+      const reply = await authorize(name, args, { ...context, signal }, (policy, signal) =>
+        run(args, { ...context, policy, waiting: { signal, deadlineMs: deadlineSeconds(args) * 1000 } }),
       );
       return typeof reply === 'string' ? { text: reply } : reply;
     },

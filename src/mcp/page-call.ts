@@ -13,25 +13,26 @@ export const pageDeadline = () => PAGE_SECONDS + QUEUE_SECONDS;
 export async function askPage<Tool extends PageTool>(
   tool: Tool,
   given: PageArguments[Tool] & { lane: string; tab?: string },
-  { system, waiting, folders, terms }: ToolContext,
+  { system, waiting, folders, policy }: ToolContext,
   timeoutSeconds = PAGE_SECONDS,
 ): Promise<CallResult<PageOutcome>> {
   const { lane, tab } = given;
-  const call = { tool, tab, args: given, timeoutSeconds, folders, terms };
+  const call = { tool, tab, args: given, timeoutSeconds, folders, policy };
   const answer = await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting);
   const result = answer as CallResult<PageOutcome>;
-  if (result.outcome.asked) system.tellLane(lane, { type: 'confirm', tab: result.tab, deed: result.outcome.asked });
+  if (result.outcome.asked)
+    system.tellLane(lane, { type: 'confirm', tab: result.tab, confirmation: result.outcome.asked });
   return result;
 }
 
 /** A report as a reply, with what the lane itself has to tell after the `tab` line. */
-export function renderPage({ outcome, handoff, aftermath }: CallResult<PageOutcome>): ToolReply {
+export function renderPage({ outcome, handoff, postCall }: CallResult<PageOutcome>): ToolReply {
   const { fault, head, body, image } = outcome;
   const lines = [
     ...(fault ? [faultText(fault)] : []),
     ...head.slice(0, 1),
     ...(handoff ? [`handoff ${handoff.outcome}${handoff.note ? ` ${quote(handoff.note, 4000)}` : ''}`] : []),
-    ...aftermath.notices.map((notice) => `notice ${quote(notice, 300)}`),
+    ...postCall.notices.map((notice) => `notice ${quote(notice, 300)}`),
     ...head.slice(1),
     ...(body ? [body] : []),
   ];

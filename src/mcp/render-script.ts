@@ -10,10 +10,10 @@ const DIALOG_HINT = 'The page is stopped until a script calls openDialog.accept(
 
 /** A script's reply. What does not fit goes to a file, and nothing is lost. */
 export async function renderScript(
-  { tab, outcome, aftermath, handoff }: CallResult<ScriptOutcome>,
+  { tab, outcome, postCall, handoff }: CallResult<ScriptOutcome>,
   context: ToolContext,
 ): Promise<ToolReply> {
-  const { wallChecked, blocked, downloads, dialog, notices } = aftermath;
+  const { wallChecked, blocked, downloads, dialog, notices } = postCall;
   const brief = {
     wallChecked,
     blocked: blocked && { ...blocked, url: clip(blocked.url, 2000) },

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
 import { maskJson } from '../core/secrets/mask.ts';
 import { clip } from '../core/text.ts';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import type { ToolContext } from './define-tool.ts';
 
 /** Writes what is too long for a reply to a file, and gives its path. */

@@ -6,7 +6,7 @@ import { fault, faultOf, faultText, PillionError, traceOf } from '../core/fault.
 import type { ServeGreeting } from '../core/relay/greeting.ts';
 import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import { clientFolders } from './client-folder.ts';
 import type { Tool } from './define-tool.ts';
 import { REPLY_LIMIT } from './reply-limit.ts';
@@ -39,7 +39,7 @@ export function mcpServer(
         alreadyGone,
       );
     const ticker = progressToken === undefined ? undefined : setInterval(tick, PROGRESS_MS, progressToken);
-    const releasePulse = system.pulse.hold();
+    const releasePulse = system.heartbeat.hold();
     const ended = watch?.(tools.find(({ name }) => name === params.name)?.name ?? 'unknown');
     let outcome = 'ok';
     try {

@@ -2,17 +2,17 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
 import { type Duplex, finished } from 'node:stream';
 import { WebSocketServer } from 'ws';
+import { DisplaySize } from '../actors/display/display-size.ts';
 import type { System } from '../actors/system.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
 import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
-import { alreadyGone } from '../core/within.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
 import { admit } from './admit.ts';
-import { Audience } from './audience.ts';
-import { DisplaySize } from './display/display-size.ts';
+import { Connections } from './connections.ts';
 import { loadPages, say, servePage } from './pages.ts';
 import { screenKindOf } from './screen-kind.ts';
 import { Uploads } from './uploads.ts';
-import { Visit } from './visit.ts';
+import { ViewerConnection } from './viewer-connection.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
 import { ControlRoom } from './watch/control-room.ts';
 
@@ -21,7 +21,7 @@ export type ViewerHandlers = Awaited<ReturnType<typeof viewerHandlers>>;
 /** The viewer's side of a server, whether that is its own or a hosted Pillion's. */
 export async function viewerHandlers(system: System) {
   const pages = await loadPages();
-  const audience = new Audience(system);
+  const audience = new Connections(system);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
   const house = { system, uploads: new Uploads(system), displaySize: new DisplaySize(system) };
   const request = async (request: IncomingMessage, response: ServerResponse) => {
@@ -48,7 +48,10 @@ export async function viewerHandlers(system: System) {
     const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
     sockets.handleUpgrade(request, stream, head, (socket) => {
       if (grant.kind === 'watch') return audience.seat(socket, new ControlRoom(system, socket, grant));
-      audience.seat(socket, vncSocket ? bridgeVnc(socket, grant, vncSocket) : new Visit(house, socket, grant, device));
+      audience.seat(
+        socket,
+        vncSocket ? bridgeVnc(socket, grant, vncSocket) : new ViewerConnection(house, socket, grant, device),
+      );
     });
   };
   return { request, upgrade };

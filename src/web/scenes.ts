@@ -1,5 +1,5 @@
 import type { LaneId } from '../core/tabs.ts';
-import type { ChartedLane, Scene } from '../core/viewer/news.ts';
+import type { ChartedLane, Scene } from '../core/viewer/updates.ts';
 import type { LaneOverview, Overview } from '../machines/overview.ts';
 import { type Grant, stillHolds } from './grant.ts';
 
@@ -23,8 +23,8 @@ export class Scenes {
     }
     const own = overview.lanes.find((other) => other.lane === lane);
     const scene = { kind, states, reason: own?.handoff.reason };
-    const deed = own?.handoff.deed && { ...own.handoff.deed, digest: undefined };
-    if (own && holds) return { ...scene, deed, lanes: this.#chart([own]) };
+    const confirmation = own?.handoff.confirmation && { ...own.handoff.confirmation, digest: undefined };
+    if (own && holds) return { ...scene, confirmation, lanes: this.#chart([own]) };
     // The lane may have gone on, or gone, since. This page is about the handoff that ended.
     const laneStates = own?.states.filter((state) => state.startsWith('lane.')) ?? ['lane.closed'];
     const ended = { key: 1, label: own?.label, states: [...laneStates, 'handoff.rehidden'] };

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import { MAIN } from '../core/browser/backends.ts';
+import { MAIN_BROWSER } from '../core/browser/source.ts';
 import type { ScreenKind } from '../core/viewer/screen.ts';
 import type { Overview } from '../machines/overview.ts';
 import { type Grant, stillHolds } from './grant.ts';
 
 /** The screen that a grant gives at this moment. A display has one front tab, so two handoffs cannot share it. */
 export function screenKindOf(grant: Grant, overview: Overview, device?: string | null): ScreenKind | undefined {
-  const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN;
+  const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN_BROWSER;
   const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
   const lanes = overview.lanes.filter((lane) => lane.browser === home);
   if (grant.kind === 'watch' || browser !== 'running' || !stillHolds(grant, overview)) return undefined;

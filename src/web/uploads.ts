@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import filenamify from 'filenamify';
 import type { System } from '../actors/system.ts';
 import { messageOf } from '../core/fault.ts';
-import { MAX_FILE_MB } from '../core/viewer/news.ts';
+import { MAX_FILE_MB } from '../core/viewer/updates.ts';
 import type { Grant } from './grant.ts';
 
 const MB = 1_000_000;

@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import type { WebSocket } from 'ws';
-import { alreadyGone } from '../core/within.ts';
-import type { Spectator } from './audience.ts';
+import { alreadyGone } from '../core/with-timeout.ts';
+import type { Spectator } from './connections.ts';
 import type { Grant } from './grant.ts';
 import { screenKindOf } from './screen-kind.ts';
 

@@ -151,7 +151,11 @@ export const moves = {
   needsApproval(world, lane) {
     const [tab] = world.lane(lane)?.context.tabs ?? [];
     if (tab)
-      world.tell(lane, { type: 'confirm', tab, deed: { kind: 'submit', url: 'https://shop.example/', details: [] } });
+      world.tell(lane, {
+        type: 'confirm',
+        tab,
+        confirmation: { kind: 'submit', url: 'https://shop.example/', details: [] },
+      });
   },
   handoffGoesOn: succeed('handoff'),
   handoffFails: fail('handoff'),

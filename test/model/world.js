@@ -1,5 +1,5 @@
 import { createActor, SimulatedClock, StateMachine } from 'xstate';
-import { MAIN } from '../../src/core/browser/backends.ts';
+import { MAIN_BROWSER } from '../../src/core/browser/source.ts';
 import { action } from '../../src/machines/effect.ts';
 import { overviewOf } from '../../src/machines/overview.ts';
 import { supervisorMachine } from '../../src/machines/supervisor.ts';
@@ -83,7 +83,7 @@ export class World {
     request.reply = { answer: settle, refuse: settle };
     this.requests.push(request);
     if (lane) this.tell(lane, { ...event, reply: request.reply });
-    else this.send({ browser: MAIN, ...event, reply: request.reply });
+    else this.send({ browser: MAIN_BROWSER, ...event, reply: request.reply });
   }
 
   open(type, lane) {

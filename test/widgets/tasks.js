@@ -56,7 +56,7 @@ test('MUI: change an account, and save it through a menu and a dialog', async ()
     name: 'Ann Lee',
     plan: 'firm',
     city: 'Lisbon',
-    terms: true,
+    policy: true,
     mail: false,
     billing: 'yearly',
     volume: 70,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { describeSource, type Source } from '../../core/browser/backends.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
+import { describeSource, type Source } from '../../core/browser/source.ts';
 import { fault, messageOf, PillionError } from '../../core/fault.ts';
 import { parseJson } from '../../core/json-line.ts';
 import type { Settings } from '../../core/settings.ts';

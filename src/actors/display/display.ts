@@ -3,14 +3,14 @@ import type { Settings } from '../../core/settings.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess, isRunning } from '../processes/processes.ts';
 import type { Program } from '../processes/program.ts';
-import type { Ledger } from '../records/ledger.ts';
+import type { ProcessRegistry } from '../records/process-registry.ts';
 import { startDisplay } from './start.ts';
 import { VncOutlet } from './vnc-outlet.ts';
 
 interface Needs {
   paths: Paths;
   settings: Settings;
-  ledger: Ledger;
+  processRegistry: ProcessRegistry;
 }
 
 /** The hidden screen that Chrome draws on. */
@@ -29,30 +29,30 @@ export class Display {
 
   /** A display that outlived its Chrome is kept. */
   async start(signal: AbortSignal): Promise<DisplayFacts> {
-    const { paths, settings, ledger } = this.#needs;
-    const { displayFacts: kept } = ledger.read();
+    const { paths, settings, processRegistry } = this.#needs;
+    const { displayFacts: kept } = processRegistry.read();
     if (kept && this.#started && this.runs()) return kept;
     await this.stop();
     const started = ({ pid, born, ended }: Program) => {
       this.ends.push(ended);
-      ledger.record({ display: [...ledger.read().display, { pid, born }] });
+      processRegistry.record({ display: [...processRegistry.read().display, { pid, born }] });
     };
     const displayFacts = await startDisplay({ paths, settings, signal, started }, this.screen, () => this.stop());
-    ledger.record({ displayFacts });
+    processRegistry.record({ displayFacts });
     this.#started = true;
     return displayFacts;
   }
 
   runs(): boolean {
-    return this.#needs.ledger.read().display.every(isRunning);
+    return this.#needs.processRegistry.read().display.every(isRunning);
   }
 
   async stop(): Promise<void> {
-    const { ledger } = this.#needs;
+    const { processRegistry } = this.#needs;
     this.#started = false;
     this.ends = [];
     await this.screen.stop();
-    for (const program of ledger.read().display.toReversed()) await endProcess(program);
-    ledger.record({ display: [], displayFacts: undefined });
+    for (const program of processRegistry.read().display.toReversed()) await endProcess(program);
+    processRegistry.record({ display: [], displayFacts: undefined });
   }
 }

@@ -1,5 +1,5 @@
 import { connect } from 'node:net';
-import { within } from '../../core/within.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 
 /** A client's version, its choice of no password, and its wish to share the screen. */
 export const VNC_GREETING = Buffer.concat([Buffer.from('RFB 003.008\n'), Buffer.from([1, 1])]);
@@ -15,7 +15,7 @@ export async function greetVnc(vncSocket: string, ms: number): Promise<'answers'
     socket.on('data', () => socket.bytesRead >= WELCOME_BYTES && resolve('answers'));
     socket.on('error', absent).on('close', absent);
   });
-  const result = await within(ms, greeting);
+  const result = await withTimeout(ms, greeting);
   socket.destroy();
   return result ?? 'silent';
 }

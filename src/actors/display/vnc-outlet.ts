@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess, isRunning } from '../processes/processes.ts';
 import { startProgram } from '../processes/program.ts';
-import type { Ledger } from '../records/ledger.ts';
+import type { ProcessRegistry } from '../records/process-registry.ts';
 import { greetVnc } from './greet-vnc.ts';
 import { locate } from './programs.ts';
 import { failureOf, START_MS } from './start-part.ts';
@@ -18,7 +18,7 @@ const RETRY_AFTER_MS = [1500, 3000];
 
 interface Needs {
   paths: Paths;
-  ledger: Ledger;
+  processRegistry: ProcessRegistry;
 }
 
 /** A display's way out to the viewer. It needs only the display's facts, whoever started that. */
@@ -85,13 +85,13 @@ export class VncOutlet {
   }
 
   async #start(display: DisplayFacts, vncSocket: string, ms: number): Promise<void> {
-    const { paths, ledger } = this.#needs;
+    const { paths, processRegistry } = this.#needs;
     await this.#endWayvnc();
     fs.rmSync(vncSocket, { force: true });
     const args = ['--config=/dev/null', '--max-fps=120', '--unix-socket', vncSocket];
     const env = { ...process.env, ...displayVariables(display), XDG_RUNTIME_DIR: paths.run };
     const wayvnc = startProgram(locate('wayvnc') ?? 'wayvnc', args, { log: paths.log('wayvnc'), env });
-    ledger.record({ vnc: { pid: wayvnc.pid, born: wayvnc.born } });
+    processRegistry.record({ vnc: { pid: wayvnc.pid, born: wayvnc.born } });
     // It prints nothing when it is ready.
     const deadline = performance.now() + ms;
     while ((await greetVnc(vncSocket, ms)) !== 'answers') {
@@ -101,10 +101,10 @@ export class VncOutlet {
   }
 
   async #endWayvnc(): Promise<void> {
-    const { ledger } = this.#needs;
-    const { vnc } = ledger.read();
+    const { processRegistry } = this.#needs;
+    const { vnc } = processRegistry.read();
     if (!vnc) return;
     await endProcess(vnc, 500);
-    ledger.record({ vnc: undefined });
+    processRegistry.record({ vnc: undefined });
   }
 }

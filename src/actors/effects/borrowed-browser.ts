@@ -1,7 +1,7 @@
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import { displayOf, locate, unreachable } from '../borrowed/locate.ts';
 import { type BrowserLife, connect, type Facts, watchConnection } from './browser-life.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
 /** Time for the person to notice Chrome's question, within what most clients wait for a call. */
 const CONSENT_MS = 40_000;
@@ -9,10 +9,10 @@ const ANSWER_MS = 8000;
 const FORBIDDEN = /response: 403\b/;
 
 /** A browser that someone else started. Pillion only connects to it, and disconnects. */
-export function borrowedBrowser(world: World): BrowserLife {
-  const { source, settings, cdp } = world;
+export function borrowedBrowser(services: Services): BrowserLife {
+  const { source, settings, cdp } = services;
   const reach = (facts: Facts) =>
-    connect(world, facts, source === 'attach' ? CONSENT_MS : ANSWER_MS).catch(async (cause) => {
+    connect(services, facts, source === 'attach' ? CONSENT_MS : ANSWER_MS).catch(async (cause) => {
       // Hanging up takes Chrome's question away too.
       await cdp.disconnect();
       const why = faultOf(cause.cause).what;
@@ -26,7 +26,7 @@ export function borrowedBrowser(world: World): BrowserLife {
     },
     connect: reach,
     reconnect: reach,
-    watchForLoss: (tell) => watchConnection(world, tell),
+    watchForLoss: (tell) => watchConnection(services, tell),
     // What the lanes held is kept: if only the network was gone, they get their tabs back.
     closeChrome: () => cdp.disconnect(),
     async stopDisplay() {},

@@ -1,9 +1,9 @@
 import type { ChromeFacts, DisplayFacts } from '../../core/browser/facts.ts';
-import type { CdpNews } from '../../core/cdp-api.ts';
+import type { CdpEvent } from '../../core/cdp-api.ts';
 import { faultOf } from '../../core/fault.ts';
 import { hostRulesIn } from '../../core/guards/host-rules.ts';
 import type { BrowserEvent } from '../../machines/browser.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
 /** A Chrome, or a worker, that is silent for this long has frozen. */
 const FROZEN_MS = 12_000;
@@ -25,7 +25,7 @@ export interface BrowserLife {
 }
 
 export function connect(
-  { paths, browserPaths, source, settings, cdp }: World,
+  { paths, browserPaths, source, settings, cdp }: Services,
   facts: Facts,
   patienceMs: number,
 ): Promise<void> {
@@ -45,8 +45,8 @@ export function connect(
 }
 
 /** Tells when the connection closes, and closes one that has gone silent. */
-export function watchConnection({ cdp, pulse }: World, tell: (event: BrowserEvent) => void): () => void {
-  const onNews = ({ type }: CdpNews) => type === 'disconnected' && tell({ type });
+export function watchConnection({ cdp, heartbeat }: Services, tell: (event: BrowserEvent) => void): () => void {
+  const onNews = ({ type }: CdpEvent) => type === 'disconnected' && tell({ type });
   let asking = false;
   const onBeat = () => {
     if (asking) return;
@@ -59,11 +59,11 @@ export function watchConnection({ cdp, pulse }: World, tell: (event: BrowserEven
       });
   };
   cdp.on('news', onNews);
-  pulse.on('beat', onBeat);
+  heartbeat.on('beat', onBeat);
   // The connection may have closed as it was made.
   if (!cdp.connected) tell({ type: 'disconnected' });
   return () => {
     cdp.off('news', onNews);
-    pulse.off('beat', onBeat);
+    heartbeat.off('beat', onBeat);
   };
 }

@@ -2,9 +2,9 @@ import { fromCallback, fromPromise } from 'xstate';
 import { browserMachine } from '../../machines/browser.ts';
 import { borrowedBrowser } from './borrowed-browser.ts';
 import { ownBrowser } from './own-browser.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
-export function browserIn({ named }: World) {
+export function browserIn({ named }: Services) {
   const life = ({ name }: { name: string }) =>
     (named(name).source === 'own' ? ownBrowser : borrowedBrowser)(named(name));
   return browserMachine.provide({

@@ -1,16 +1,16 @@
-import type { Aftermath, Outcome } from '../../core/call.ts';
+import type { Outcome, PostCallReport } from '../../core/call.ts';
 import { fault } from '../../core/fault.ts';
 import type { TabId } from '../../core/tabs.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import type { Work } from '../../machines/lane-setup.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
 // The stages of a lane's call. A script runs in the lane's host, and every other page tool in the CDP worker.
 
-export const NO_AFTERMATH: Aftermath = { wallChecked: false, downloads: [], notices: [] };
+export const EMPTY_POST_CALL_REPORT: PostCallReport = { wallChecked: false, downloads: [], notices: [] };
 
 export async function prepareCall(
-  { scripts, cdp, secrets, needBrowser }: World,
+  { scripts, cdp, secrets, needBrowser }: Services,
   { lane, jar, tab, call }: Work,
   signal: AbortSignal,
 ): Promise<TabId> {
@@ -23,13 +23,13 @@ export async function prepareCall(
   return tab ?? cdp.call('openTab', { lane, jar });
 }
 
-export function runCall({ scripts, cdp, secrets }: World, { lane, jar, tab, call }: Work): Promise<Outcome> {
+export function runCall({ scripts, cdp, secrets }: Services, { lane, jar, tab, call }: Work): Promise<Outcome> {
   if (call.tool === 'script') return scripts.run(lane, call);
   return cdp.call('runPageTool', { lane, jar, tab, call, secrets: secrets.known }, (call.timeoutSeconds + 10) * 1000);
 }
 
 export async function interruptCall(
-  { scripts, cdp }: World,
+  { scripts, cdp }: Services,
   { lane, tab, call, personHasTabs }: Work,
 ): Promise<Outcome> {
   if (call.tool === 'script') return scripts.interrupt(lane, call, !personHasTabs);
@@ -39,7 +39,10 @@ export async function interruptCall(
 }
 
 /** A page tool's report has looked at the tab already. */
-export async function inspectTab({ scripts }: World, { lane, tab = '', call, outcome }: Work): Promise<Aftermath> {
-  if (call.tool !== 'script') return NO_AFTERMATH;
+export async function inspectTab(
+  { scripts }: Services,
+  { lane, tab = '', call, outcome }: Work,
+): Promise<PostCallReport> {
+  if (call.tool !== 'script') return EMPTY_POST_CALL_REPORT;
   return scripts.inspect({ lane, tab, checkWall: call.checkWall, failed: !!outcome && 'fault' in outcome });
 }

@@ -1,17 +1,17 @@
 import { fromCallback, fromPromise } from 'xstate';
-import type { CdpNews } from '../../core/cdp-api.ts';
+import type { CdpEvent } from '../../core/cdp-api.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
-import { deedInShort } from '../../core/guards/deed.ts';
+import { describeRequest } from '../../core/guards/confirmation.ts';
 import { siteOf } from '../../core/viewer/site.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { handoffMachine } from '../../machines/handoff.ts';
 import type { HandoffEvent } from '../../machines/handoff-context.ts';
 import type { Presenter } from '../presenter.ts';
 import { dismiss, present } from './present.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
-export function handoffIn(world: World) {
-  const { of, presenter } = world;
+export function handoffIn(services: Services) {
+  const { of, presenter } = services;
   return handoffMachine.provide({
     actors: {
       prepare: fromPromise(async ({ input: { lane, jar, tab: asked }, signal }) => {
@@ -27,7 +27,7 @@ export function handoffIn(world: World) {
         const stop = new AbortController();
         const tell = (event: HandoffEvent) => sendBack(event);
         // A person who is at the viewer needs no second window.
-        present(world, { link, lane, tab, guarded, attended: viewers > 0 }, stop.signal)
+        present(services, { link, lane, tab, guarded, attended: viewers > 0 }, stop.signal)
           .then(({ kind }) => {
             if (kind === 'desktop' && !guarded && !stop.signal.aborted) {
               const hands = of(lane).cdp.open('hands', { lane });
@@ -43,7 +43,7 @@ export function handoffIn(world: World) {
       lookAway: fromCallback(({ input: { lane } }) => {
         const { cdp } = of(lane);
         const pause = (paused: boolean) => void cdp.call('pauseCapture', { lane, paused }).catch(alreadyGone);
-        const onNews = ({ type }: CdpNews) => type === 'connected' && pause(true);
+        const onNews = ({ type }: CdpEvent) => type === 'connected' && pause(true);
         pause(true);
         cdp.on('news', onNews);
         return () => {
@@ -59,7 +59,7 @@ export function handoffIn(world: World) {
           return channel;
         };
         let channel = watch();
-        const onNews = ({ type }: CdpNews) => {
+        const onNews = ({ type }: CdpEvent) => {
           if (type === 'connected') channel = watch();
         };
         cdp.on('news', onNews);
@@ -70,12 +70,13 @@ export function handoffIn(world: World) {
       }),
     },
     actions: {
-      dismiss: (_, { link }) => link && dismiss(world, link.token),
-      approve(_, { lane, jar, deed, ending }) {
-        if (deed && ending?.outcome === 'done') of(lane).cdp.call('approve', { lane, jar, deed }).catch(alreadyGone);
+      dismiss: (_, { link }) => link && dismiss(services, link.token),
+      approve(_, { lane, jar, confirmation, ending }) {
+        if (confirmation && ending?.outcome === 'done')
+          of(lane).cdp.call('approve', { lane, jar, confirmation }).catch(alreadyGone);
       },
-      notify(_, { link, lane, jar, tab, label, reason: given, deed, notifyHuman }) {
-        const reason = deed ? `May the agent ${deedInShort(deed)}?` : given;
+      notify(_, { link, lane, jar, tab, label, reason: given, confirmation, notifyHuman }) {
+        const reason = confirmation ? `May the agent ${describeRequest(confirmation)}?` : given;
         if (!link || !notifyHuman) return;
         presenter.notifier.call(link, presenter.desktop, async () => {
           const tabs = await of(lane).cdp.call('listTabs', lane, 500).catch(alreadyGone);

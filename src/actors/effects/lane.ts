@@ -1,18 +1,18 @@
 import { fromPromise } from 'xstate';
 import { faultOf } from '../../core/fault.ts';
 import type { LaneId } from '../../core/tabs.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { laneMachine } from '../../machines/lane.ts';
 import type { Cdp } from '../cdp.ts';
-import { inspectTab, interruptCall, NO_AFTERMATH, prepareCall, runCall } from './call-stages.ts';
+import { EMPTY_POST_CALL_REPORT, inspectTab, interruptCall, prepareCall, runCall } from './call-stages.ts';
 import { handoffIn } from './handoff.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
-export function laneIn(world: World) {
-  const { of } = world;
+export function laneIn(services: Services) {
+  const { of } = services;
   return laneMachine.provide({
     actors: {
-      handoff: handoffIn(world),
+      handoff: handoffIn(services),
       prepareCall: fromPromise(({ input, signal }) => prepareCall(of(input.lane), input, signal)),
       runCall: fromPromise(({ input }) => runCall(of(input.lane), input)),
       interruptCall: fromPromise(({ input }) => interruptCall(of(input.lane), input)),
@@ -37,7 +37,7 @@ export function laneIn(world: World) {
       },
       runAside(_, { work, reply }) {
         runCall(of(work.lane), work).then(
-          (outcome) => reply.answer({ tab: work.tab ?? '', outcome, aftermath: NO_AFTERMATH }),
+          (outcome) => reply.answer({ tab: work.tab ?? '', outcome, postCall: EMPTY_POST_CALL_REPORT }),
           (error) => reply.refuse(faultOf(error)),
         );
       },
@@ -46,10 +46,10 @@ export function laneIn(world: World) {
   });
 }
 
-export async function endLane(world: World, lane: LaneId): Promise<void> {
-  const { scripts, cdp } = world;
+export async function endLane(services: Services, lane: LaneId): Promise<void> {
+  const { scripts, cdp } = services;
   const close = async () => {
-    if (cdp.holdings.holdsAnything(lane)) await reach(world);
+    if (cdp.holdings.holdsAnything(lane)) await reach(services);
     await cdp.call('endLane', lane);
   };
   await scripts.end(lane);
@@ -60,7 +60,7 @@ export async function endLane(world: World, lane: LaneId): Promise<void> {
 }
 
 /** Waits out a reconnection. */
-async function reach({ cdp, needBrowser }: World): Promise<Cdp> {
+async function reach({ cdp, needBrowser }: Services): Promise<Cdp> {
   if (!cdp.connected) await needBrowser();
   return cdp;
 }

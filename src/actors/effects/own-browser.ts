@@ -1,13 +1,13 @@
 import { fault, PillionError } from '../../core/fault.ts';
 import { findChrome } from '../launch/find-chrome.ts';
 import { type BrowserLife, connect, watchConnection } from './browser-life.ts';
-import type { World } from './world.ts';
+import type { Services } from './services.ts';
 
 const loss = (what: string) => fault('BROWSER_LOST', what, 'run `pillion doctor`; the next call tries afresh');
 
 /** The Chrome that Pillion starts and stops, with its display. */
-export function ownBrowser(world: World): BrowserLife {
-  const { settings, ledger, cdp, chrome, display, presenter, pulse } = world;
+export function ownBrowser(services: Services): BrowserLife {
+  const { settings, processRegistry, cdp, chrome, display, presenter, heartbeat } = services;
   const closeChrome = async () => {
     // A display that has frozen takes Chrome with it, and would take the next one too.
     if ((await chrome.close()) === 'frozen') await display.stop();
@@ -17,14 +17,14 @@ export function ownBrowser(world: World): BrowserLife {
       findChrome(settings.PILLION_CHROME);
       // A killed supervisor's Chrome that could not be adopted would still hold the profile.
       await closeChrome();
-      ledger.requireWritable();
+      processRegistry.requireWritable();
       cdp.warmUp();
       return display.start(signal);
     },
     launchChrome: (facts, signal) => chrome.launch(facts.display, presenter.desktop, signal),
-    connect: (facts) => connect(world, facts, 30_000),
+    connect: (facts) => connect(services, facts, 30_000),
     reconnect: (facts) =>
-      connect(world, facts, 5000).catch(async (cause) => {
+      connect(services, facts, 5000).catch(async (cause) => {
         const how = (await chrome.howItEnded()) ?? 'has stopped answering';
         throw new PillionError(loss(`Chrome ${how}`), { cause });
       }),
@@ -33,10 +33,10 @@ export function ownBrowser(world: World): BrowserLife {
       // An adopted display is no child of this process, and gives no event.
       const onBeat = () => display.runs() || displayEnded('has ended');
       for (const ended of display.ends) void ended.then(displayEnded);
-      pulse.on('beat', onBeat);
-      const stop = watchConnection(world, tell);
+      heartbeat.on('beat', onBeat);
+      const stop = watchConnection(services, tell);
       return () => {
-        pulse.off('beat', onBeat);
+        heartbeat.off('beat', onBeat);
         stop();
       };
     },

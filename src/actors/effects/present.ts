@@ -2,8 +2,8 @@ import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import { type LaneId, ORPHAN, type TabId } from '../../core/tabs.ts';
-import { alreadyGone } from '../../core/within.ts';
-import type { World } from './world.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
+import type { Services } from './services.ts';
 
 interface Showing {
   link: ViewerLink;
@@ -15,9 +15,9 @@ interface Showing {
 }
 
 /** Makes sure that the link leads to a live screen, and that the person has it. It can be repeated. */
-export async function present(world: World, showing: Showing, signal: AbortSignal): Promise<DisplayFacts> {
+export async function present(services: Services, showing: Showing, signal: AbortSignal): Promise<DisplayFacts> {
   const { link, lane = ORPHAN, tab, attended, guarded } = showing;
-  const { cdp, display, presenter, needBrowser } = world.of(lane);
+  const { cdp, display, presenter, needBrowser } = services.of(lane);
   const facts = await needBrowser(signal);
   // An adopted display is no child of this process, so its end may not have been noticed yet.
   if (facts.vncSocket && !display.runs()) {
@@ -32,7 +32,7 @@ export async function present(world: World, showing: Showing, signal: AbortSigna
   return facts;
 }
 
-export function dismiss({ presenter, all }: World, token: string): void {
+export function dismiss({ presenter, all }: Services, token: string): void {
   presenter.dismiss(token);
   for (const { cdp } of all.values()) {
     cdp.call('lowerWindow', token).catch(alreadyGone);

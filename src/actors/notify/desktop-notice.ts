@@ -1,4 +1,4 @@
-import type { Summons } from '../../core/notified.ts';
+import type { HandoffNotification } from '../../core/notified.ts';
 import type { Variables } from '../../core/settings.ts';
 import { clip, quote } from '../../core/text.ts';
 import { findProgram } from '../processes/find-program.ts';
@@ -7,7 +7,11 @@ import { howToInstall } from '../this-system.ts';
 const TITLE = 'Pillion needs you';
 
 /** Shows a notification on the person's desktop. It carries no link: any user can read a command line. */
-export async function sendDesktopNotice(summons: Summons, desktop: Variables, timeout: number): Promise<void> {
+export async function sendDesktopNotice(
+  summons: HandoffNotification,
+  desktop: Variables,
+  timeout: number,
+): Promise<void> {
   const { label, reason, site } = summons;
   const lines = [[label, site].filter(Boolean).join(' · '), reason || 'An agent has handed you the browser.'];
   const body = lines

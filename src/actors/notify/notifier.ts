@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/fault.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
-import type { Notified, Summons } from '../../core/notified.ts';
+import type { HandoffNotification, Notified } from '../../core/notified.ts';
 import type { Settings, Variables } from '../../core/settings.ts';
-import { within } from '../../core/within.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import { hasDesktop } from '../desktop.ts';
 import { sendDesktopNotice } from './desktop-notice.ts';
 
@@ -19,11 +19,11 @@ export class Notifier {
     this.#webhook = PILLION_WEBHOOK;
   }
 
-  call(link: ViewerLink, desktop: Variables, summons: () => Promise<Summons>): void {
+  call(link: ViewerLink, desktop: Variables, summons: () => Promise<HandoffNotification>): void {
     if (this.#calls.has(link)) return;
     const notified: Notified = {};
     const words = summons();
-    const attempt = async (way: keyof Notified, send: (summons: Summons) => Promise<void>) => {
+    const attempt = async (way: keyof Notified, send: (summons: HandoffNotification) => Promise<void>) => {
       notified[way] = `failed to answer so far; it has ${GIVE_UP_MS / 1000} s`;
       notified[way] = await words.then(send).then(
         () => 'sent',
@@ -36,7 +36,7 @@ export class Notifier {
       webhook &&
         attempt('webhook', async (words) => (await import('./webhook.ts')).callWebhook(webhook, words, GIVE_UP_MS)),
     ];
-    this.#calls.set(link, { notified, heard: within(PATIENCE_MS, Promise.all(attempts)) });
+    this.#calls.set(link, { notified, heard: withTimeout(PATIENCE_MS, Promise.all(attempts)) });
   }
 
   /** Empty if there is no way to call the person, and `undefined` if nobody asked for that. */

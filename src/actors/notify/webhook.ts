@@ -1,9 +1,9 @@
 import http from 'node:http';
 import https from 'node:https';
-import type { Summons } from '../../core/notified.ts';
+import type { HandoffNotification } from '../../core/notified.ts';
 
 /** Posts the summons. A failure never quotes the address, which is often a password. */
-export function callWebhook(address: string, summons: Summons, ms: number): Promise<void> {
+export function callWebhook(address: string, summons: HandoffNotification, ms: number): Promise<void> {
   // Chat services show `text` or `content`, and read markup there, so the agent's words stay out of both.
   const text = `An agent needs you in the browser: ${summons.url}`;
   const body = JSON.stringify({ version: 1, event: 'handoff', ...summons, text, content: text });

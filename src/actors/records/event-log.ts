@@ -4,7 +4,7 @@ import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import type { InspectionEvent } from 'xstate';
 import type { Fault } from '../../core/fault.ts';
 import { jsonLine } from '../../core/json-line.ts';
-import { within } from '../../core/within.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import { targetsOf } from '../../machines/targets-of.ts';
 import type { Paths } from '../paths.ts';
 
@@ -42,7 +42,7 @@ export class EventLog {
 
   async close(): Promise<void> {
     this.#flush();
-    await within(1000, new Promise((written) => this.#stream?.end(written)));
+    await withTimeout(1000, new Promise((written) => this.#stream?.end(written)));
   }
 
   /** Empties any program's own output that has grown large. */

@@ -3,7 +3,7 @@ import type { Fault } from '../../core/fault.ts';
 import type { Registry } from '../../core/stored/registry.ts';
 import { laneFacts } from '../../machines/lane-facts.ts';
 import type { supervisorMachine } from '../../machines/supervisor.ts';
-import type { World } from '../effects/world.ts';
+import type { Services } from '../effects/services.ts';
 import type { Store } from './store.ts';
 
 const REMEMBERED_ENDINGS = 50;
@@ -11,22 +11,22 @@ const REMEMBERED_ENDINGS = 50;
 /** Keeps lanes.json in step with the lanes. */
 export class LaneRegistry {
   readonly #store: Store;
-  readonly #world: World;
+  readonly #services: Services;
   #written?: { exact: string; rough: string };
 
-  constructor(store: Store, world: World) {
+  constructor(store: Store, services: Services) {
     this.#store = store;
-    this.#world = world;
+    this.#services = services;
   }
 
   /** Writes only what has changed, and gives the reason if it cannot. `roughly` passes over a deadline's seconds. */
   keep({ context }: SnapshotFrom<typeof supervisorMachine>, roughly = false): Fault | undefined {
     const lanes = [...context.lanes.values()].map((actor) => {
       const facts = laneFacts(actor.getSnapshot());
-      return { ...facts, ...this.#world.of(facts.lane).cdp.holdings.of(facts.lane, facts.tabs) };
+      return { ...facts, ...this.#services.of(facts.lane).cdp.holdings.of(facts.lane, facts.tabs) };
     });
     const ended = [...context.ended].slice(-REMEMBERED_ENDINGS);
-    const registry: Registry = { version: 1, lastTab: this.#world.cdp.holdings.lastTab, lanes, ended };
+    const registry: Registry = { version: 1, lastTab: this.#services.cdp.holdings.lastTab, lanes, ended };
     const text = (unitMs: number) =>
       JSON.stringify({
         ...registry,

@@ -6,13 +6,13 @@ import type { Paths } from '../paths.ts';
 import { endProcess } from '../processes/processes.ts';
 import { straysOf } from '../processes/strays.ts';
 import { EventLog } from './event-log.ts';
-import { Ledger } from './ledger.ts';
+import { ProcessRegistry } from './process-registry.ts';
 import { Store } from './store.ts';
 
 export interface Records {
   store: Store;
   log: EventLog;
-  ledger: Ledger;
+  processRegistry: ProcessRegistry;
   registry?: Registry;
   lastStop?: { why: string; at: string };
   settings: Settings;
@@ -23,14 +23,19 @@ export interface Records {
 export function openRecords(paths: Paths, variables: Variables): Records {
   const log = new EventLog(paths);
   const store = new Store(paths).on('warning', (warning) => log.noteFault('warning', warning));
-  const [registry, last, ledger] = [store.open('lanes.json'), store.open('last-stop.json'), new Ledger(store)];
-  const survivors = ledger.survivors();
+  const [registry, last, processRegistry] = [
+    store.open('lanes.json'),
+    store.open('last-stop.json'),
+    new ProcessRegistry(store),
+  ];
+  const survivors = processRegistry.survivors();
   // A Chrome that is adopted keeps the settings that it was started with, whichever client starts this supervisor.
   const chosen = survivors?.settings ?? settingVariables(variables);
   const settings = parseSettings(chosen);
-  if (!survivors) ledger.record({ settings: chosen, displayFacts: undefined });
+  if (!survivors) processRegistry.record({ settings: chosen, displayFacts: undefined });
   // A viewer's window would wait for ever for the supervisor that opened it.
-  if (ledger.read().chrome) for (const stray of straysOf(paths)) if (stray.name === 'viewer') void endProcess(stray);
+  if (processRegistry.read().chrome)
+    for (const stray of straysOf(paths)) if (stray.name === 'viewer') void endProcess(stray);
 
   const sources = sourcesOf(settings);
   const borrowed = [...sources].flatMap(([name, source]) => (source === 'own' ? [] : name));
@@ -47,7 +52,7 @@ export function openRecords(paths: Paths, variables: Variables): Records {
   return {
     store,
     log,
-    ledger,
+    processRegistry,
     registry,
     lastStop,
     settings,

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { messageOf } from '../../core/fault.ts';
 import { Pending } from '../../core/pending.ts';
 import { type HostAnswer, type HostRequest, hostAnswer } from '../../core/script/protocol.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { built } from '../paths.ts';
 import { signalGroup } from '../processes/processes.ts';
 

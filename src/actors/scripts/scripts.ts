@@ -1,10 +1,10 @@
-import type { Aftermath, ScriptCall, ScriptOutcome } from '../../core/call.ts';
+import type { PostCallReport, ScriptCall, ScriptOutcome } from '../../core/call.ts';
 import type { Inspection, ScriptAccess, TabRequest } from '../../core/cdp-api.ts';
 import { fault, faultOf, messageOf, PillionError } from '../../core/fault.ts';
 import { scriptFailed } from '../../core/script/outcome.ts';
 import type { LaneId, TabId } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
-import { alreadyGone, within } from '../../core/within.ts';
+import { alreadyGone, withTimeout } from '../../core/with-timeout.ts';
 import type { Cdp } from '../cdp.ts';
 import type { BrowserPaths } from '../paths.ts';
 import { ScriptHost } from './script-host.ts';
@@ -82,7 +82,7 @@ export class Scripts {
   }
 
   /** What became of the tab. The script has run, and its outcome must not be lost for want of this. */
-  inspect(request: Omit<Inspection, 'run'>): Promise<Aftermath> {
+  inspect(request: Omit<Inspection, 'run'>): Promise<PostCallReport> {
     // A killed script's run is forgotten, and NaN equals no other.
     const run = this.#access.get(request.lane)?.run ?? Number.NaN;
     return this.#cdp
@@ -92,7 +92,7 @@ export class Scripts {
 
   async interrupt(lane: LaneId, { source, timeoutSeconds }: ScriptCall, freeTabs: boolean): Promise<ScriptOutcome> {
     const { line, logs = [] } =
-      (await within(500, Promise.resolve(this.#hosts.get(lane)?.ask({ do: 'peek' }).catch(alreadyGone)))) ?? {};
+      (await withTimeout(500, Promise.resolve(this.#hosts.get(lane)?.ask({ do: 'peek' }).catch(alreadyGone)))) ?? {};
     await this.#kill(lane, freeTabs);
     const stuck =
       line === 0 ? ', before its first line: the tab, or what an earlier script left running, was stuck' : '';

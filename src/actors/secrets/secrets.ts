@@ -4,7 +4,7 @@ import { hiddenOf, type Mask, maskOf } from '../../core/secrets/mask.ts';
 import { keyOf, SECRET_PREFIX, type Secret, secretsIn } from '../../core/secrets/secret.ts';
 import type { Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
-import { within } from '../../core/within.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import type { Paths } from '../paths.ts';
 import { Keyring } from './keyring.ts';
 
@@ -76,7 +76,7 @@ export class Secrets {
     const done: Promise<void> = new Keyring(this.#paths, this.#desktop())
       .read()
       .then(settle, (error) => settle([], faultOf(error)));
-    this.#reading = { stamp, done, brief: within(PATIENCE_MS, done) };
+    this.#reading = { stamp, done, brief: withTimeout(PATIENCE_MS, done) };
     return this.#reading;
   }
 

@@ -3,7 +3,7 @@ import { NO_ADDRESS_BAR_PAGES } from '../../core/browser/chrome-flags.ts';
 import { offlineFlags } from '../../core/browser/offline-flags.ts';
 import { messageOf } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
-import { within } from '../../core/within.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import type { Narrator } from './narrator.ts';
 import { CREDENTIALS } from './pages.ts';
 import { seeForm } from './see-form.ts';
@@ -48,7 +48,7 @@ async function signIn(page: Page, { viewerUrl, site, narrator }: Part): Promise<
   // It types blind, so on a starved machine its input can miss the field.
   for (let tries = 1; ; tries++) {
     await Promise.race([fillForm(page), site.entered]);
-    if (await within(ANSWER_MS, site.entered)) break;
+    if (await withTimeout(ANSWER_MS, site.entered)) break;
     if (tries === TRIES) throw new Error(`its keys and clicks did not sign it in, in ${TRIES} tries`);
     narrator.say('That did not sign it in, so it looks at the form and tries again.');
   }

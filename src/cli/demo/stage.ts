@@ -4,7 +4,7 @@ import { built, type Paths, pathsOf } from '../../actors/paths.ts';
 import { withOfflineFlags } from '../../core/browser/offline-flags.ts';
 import { parseSettings } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { reach } from '../reach.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
 import { Agent } from './agent.ts';

@@ -1,5 +1,5 @@
 import { locate } from '../../actors/borrowed/locate.ts';
-import { describeSource, MAIN } from '../../core/browser/backends.ts';
+import { describeSource, MAIN_BROWSER } from '../../core/browser/source.ts';
 import { type Settings, sourcesOf } from '../../core/settings.ts';
 import { type Finding, ok, problemFrom } from './finding.ts';
 
@@ -8,7 +8,7 @@ export function checkBorrowed(settings: Settings): Promise<Finding[]> {
   const borrowed = [...sourcesOf(settings)].filter(([, source]) => source !== 'own');
   return Promise.all(
     borrowed.map(async ([name, source]) => {
-      const prefix = name === MAIN ? '' : `${name}: `;
+      const prefix = name === MAIN_BROWSER ? '' : `${name}: `;
       try {
         await locate(source, settings);
         const found = source.startsWith('ws') ? 'will be tried with the first call' : 'allows remote debugging';

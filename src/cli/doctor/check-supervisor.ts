@@ -3,7 +3,7 @@ import type { Paths } from '../../actors/paths.ts';
 import { load } from '../../actors/records/stored-files.ts';
 import type { Status } from '../../core/relay/greeting.ts';
 import { count, quote } from '../../core/text.ts';
-import { alreadyGone, within } from '../../core/within.ts';
+import { alreadyGone, withTimeout } from '../../core/with-timeout.ts';
 import { leftovers } from '../leftovers.ts';
 import { reach } from '../reach.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
@@ -19,7 +19,7 @@ export async function checkSupervisor(paths: Paths, signal: AbortSignal): Promis
     },
     (error) => problemFrom('supervisor', error),
   );
-  const finding = await within(ANSWER_MS, Promise.race([asking, once(signal, 'abort').then(alreadyGone)]));
+  const finding = await withTimeout(ANSWER_MS, Promise.race([asking, once(signal, 'abort').then(alreadyGone)]));
   const fix = `look in ${paths.log('supervisor')}, then end the process that listens on ${paths.socket}`;
   return [finding ?? problem('supervisor', `running, but silent for ${ANSWER_MS / 1000} s`, fix)];
 }

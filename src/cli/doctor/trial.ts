@@ -4,7 +4,7 @@ import { findDesktop } from '../../actors/desktop.ts';
 import { Display } from '../../actors/display/display.ts';
 import { displayVariables } from '../../actors/display/variables.ts';
 import { type Paths, prepareFolders } from '../../actors/paths.ts';
-import { Ledger } from '../../actors/records/ledger.ts';
+import { ProcessRegistry } from '../../actors/records/process-registry.ts';
 import { Store } from '../../actors/records/store.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { withOfflineFlags } from '../../core/browser/offline-flags.ts';
@@ -30,10 +30,10 @@ export class Trial {
 
       PILLION_CHROME_ARGS: withOfflineFlags(asked.PILLION_CHROME_ARGS),
     };
-    const ledger = new Ledger(new Store(paths));
+    const processRegistry = new ProcessRegistry(new Store(paths));
     this.#signal = signal;
-    this.#display = new Display({ paths, settings, ledger });
-    this.#chrome = new Chrome({ paths, settings, ledger, cdp: this.#cdp });
+    this.#display = new Display({ paths, settings, processRegistry });
+    this.#chrome = new Chrome({ paths, settings, processRegistry, cdp: this.#cdp });
   }
 
   async startDisplay(): Promise<DisplayFacts> {

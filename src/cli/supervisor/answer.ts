@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { System } from '../../actors/system.ts';
-import { deedInShort } from '../../core/guards/deed.ts';
+import { describeRequest } from '../../core/guards/confirmation.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import type { Answers, Greeting } from '../../core/relay/greeting.ts';
 import { quote } from '../../core/text.ts';
@@ -47,8 +47,8 @@ export async function answer(system: System, socket: Socket, greeted: Greeting):
 
 /** The handoffs that only the person can be sent to. */
 function withheldLinks(system: System): { url: string; what: string }[] {
-  return system.overview().lanes.flatMap(({ label, handoff: { link, withheld, deed } }) => {
-    const what = `${label ? quote(label) : 'An agent'} ${deed ? `wants to ${deedInShort(deed)}` : 'has called for you'}.`;
+  return system.overview().lanes.flatMap(({ label, handoff: { link, withheld, confirmation } }) => {
+    const what = `${label ? quote(label) : 'An agent'} ${confirmation ? `wants to ${describeRequest(confirmation)}` : 'has called for you'}.`;
     return link && withheld ? { url: link.url, what } : [];
   });
 }

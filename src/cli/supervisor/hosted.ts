@@ -7,7 +7,7 @@ import { whyUnenforceable } from '../../core/guards/enforceable.ts';
 import { UNHEARD } from '../../core/reply.ts';
 import { parseSettings, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
-import { alreadyGone, within } from '../../core/within.ts';
+import { alreadyGone, withTimeout } from '../../core/with-timeout.ts';
 import { Front } from '../../hosted/front.ts';
 import { Keys } from '../../hosted/keys.ts';
 import { DRAIN_MS, parseLimits } from '../../hosted/limits.ts';
@@ -54,7 +54,7 @@ export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean
 
   void signalled.then(async ([why]) => {
     log('draining', { why, seconds: DRAIN_MS / 1000 });
-    await within(DRAIN_MS, Promise.race([front.calls.drain(), once(signals, 'signal')]));
+    await withTimeout(DRAIN_MS, Promise.race([front.calls.drain(), once(signals, 'signal')]));
     stop(system, why);
   });
   const why = await system.stopped;

@@ -5,7 +5,7 @@ import type { Welcome } from '../../core/relay/greeting.ts';
 import { UNHEARD } from '../../core/reply.ts';
 import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings } from '../../core/settings.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { ViewerServer } from '../../web/server.ts';
 import { STOP_SIGNALS } from '../interruption.ts';
 import { claimSocket } from './claim-socket.ts';

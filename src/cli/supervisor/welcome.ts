@@ -4,7 +4,7 @@ import { fault, faultOf } from '../../core/fault.ts';
 import { jsonLine } from '../../core/json-line.ts';
 import { isNewer } from '../../core/relay/build.ts';
 import { MAX_GREETING_BYTES, readGreeting, type Welcome } from '../../core/relay/greeting.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { ownBuild } from '../own-build.ts';
 import { nameSuccessor } from '../succession.ts';
 import { answer } from './answer.ts';

@@ -18,7 +18,7 @@ export function addressRange(typed: string): string | undefined {
 }
 
 /** Whether an address is public or in one of the ranges. What cannot be read as an address is neither. */
-export function mayDial(text: string, ranges: string[]): boolean {
+export function mayConnect(text: string, ranges: string[]): boolean {
   if (!ipaddr.isValid(text)) return false;
   const address = unwrap(ipaddr.process(text));
   if (ranges.some((range) => inRange(address, range))) return true;

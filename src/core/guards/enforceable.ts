@@ -1,6 +1,6 @@
-import { describeSource, isNear, type Source } from '../browser/backends.ts';
+import { describeSource, isLocal, type Source } from '../browser/source.ts';
 import { type Fault, fault } from '../fault.ts';
-import { sealedReads } from './fence.ts';
+import { sealedReads } from './network-policy.ts';
 import type { Rules } from './rules.ts';
 
 /** Why a browser cannot be held to these rules, if it cannot. */
@@ -17,7 +17,7 @@ export function whyUnenforceable(
     const what = 'a lane with limited origins or addresses would go round the proxy in PILLION_CHROME_ARGS';
     return fault('REFUSED', what, 'ask the person to drop either that proxy or the guard');
   }
-  if (fence && !isNear(source))
+  if (fence && !isLocal(source))
     return refusal(`${name} cannot reach the proxy on this machine that limits origins and addresses`);
   // Chrome can hold the requests of popups and workers only by holding those of every tab.
   const holding = confirm.some((kind) => kind !== 'download')

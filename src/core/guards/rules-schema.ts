@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CONFIRMABLE } from './deed.ts';
+import { CONFIRMABLE } from './confirmation.ts';
 
 /** Where a cookie jar's traffic may go. */
 export const fence = z.strictObject({
@@ -30,7 +30,7 @@ export const rules = z.strictObject({
 });
 
 /** A cookie jar apart from the profile. Lanes that give the same name share it. */
-export const jarSpec = z.strictObject({
+export const contextOptions = z.strictObject({
   name: z.string(),
   /** It starts with the profile's cookies for the origins that it may reach. */
   seeded: z.boolean(),

@@ -1,22 +1,33 @@
 import type { z } from 'zod';
-import { MAIN } from '../browser/backends.ts';
-import type { fence, jarSpec, rules, tenant } from './rules-schema.ts';
+import { MAIN_BROWSER } from '../browser/source.ts';
+import type { contextOptions, fence, rules, tenant } from './rules-schema.ts';
 
 // The schemas are apart, so that the relay need not load zod.
 
-export type Fence = z.infer<typeof fence>;
+export type NetworkPolicy = z.infer<typeof fence>;
 export type Tenant = z.infer<typeof tenant>;
 export type Rules = z.infer<typeof rules>;
-export type JarSpec = z.infer<typeof jarSpec>;
+export type ContextOptions = z.infer<typeof contextOptions>;
 
 export function isGuarded({ fence, confirm = [], denyCredentials = false }: Rules): boolean {
   return !!fence || confirm.length > 0 || denyCredentials;
 }
 
 /** The jar of a new lane, unless it can use the profile. A proxy can only be given to a whole jar. */
-export function jarFor(lane: string, isolated: boolean, { fence, tenant }: Rules, browser = MAIN): JarSpec | undefined {
+export function contextOptionsFor(
+  lane: string,
+  isolated: boolean,
+  { fence, tenant }: Rules,
+  browser = MAIN_BROWSER,
+): ContextOptions | undefined {
   // A key has one file of cookies, which the jars of two browsers would write over each other.
   if (tenant)
-    return { name: isolated ? lane : tenant.id, seeded: false, fence, tenant, kept: !isolated && browser === MAIN };
+    return {
+      name: isolated ? lane : tenant.id,
+      seeded: false,
+      fence,
+      tenant,
+      kept: !isolated && browser === MAIN_BROWSER,
+    };
   return isolated || fence ? { name: lane, seeded: !isolated, fence } : undefined;
 }

@@ -1,8 +1,8 @@
 import { type Fault, fault } from '../fault.ts';
 import { bitsOf, parseChord } from '../page/keys.ts';
-import type { Step } from '../page/step.ts';
+import type { Step } from '../steps/definitions.ts';
 import { quote } from '../text.ts';
-import type { Asking } from './verdict.ts';
+import type { CallRequest } from './call-policy.ts';
 
 const CONTROL_OR_META = 6;
 const SHIFT = 8;
@@ -10,7 +10,11 @@ const KEY_V = 86;
 const KEY_INSERT = 45;
 
 /** Why a key of a hosted server may not make a call. Another key's lane reads as one that never existed. */
-export function tenantRefusal({ args: { lane, steps = [] }, client: { tenant }, owner }: Asking): Fault | undefined {
+export function tenantRefusal({
+  args: { lane, steps = [] },
+  client: { tenant },
+  owner,
+}: CallRequest): Fault | undefined {
   if (!tenant) return undefined;
   if (lane !== undefined && owner !== tenant.id) {
     const what = `there is no lane ${quote(lane, 40)}: this key never opened it, or the server has stopped since`;

@@ -12,7 +12,7 @@ export interface Line {
   /** Where the line is, in its frame. It stays when only the words change. */
   place: number;
   /** Numbers the document that `id` and `place` belong to. */
-  world: number;
+  documentId: number;
 }
 
 /** A line as the page sends it. An `iframe` line ends with the id of its frame. */

@@ -1,10 +1,31 @@
-import type { Level } from '../capture/console-text.ts';
-import type { TrafficFilter } from '../capture/traffic-text.ts';
 import type { Fault } from '../fault.ts';
-import type { Deed } from '../guards/deed.ts';
-import type { Terms } from '../guards/verdict.ts';
+import type { CallPolicy } from '../guards/call-policy.ts';
+import type { ConfirmationRequest } from '../guards/confirmation.ts';
+import type { Step } from '../steps/definitions.ts';
 import type { OpenDialog } from '../tabs.ts';
-import type { Step } from './step.ts';
+
+/** Console levels, the most severe first. */
+export const LEVELS = ['error', 'warning', 'info', 'debug'] as const;
+export type Level = (typeof LEVELS)[number];
+
+export const TRAFFIC_TYPES = [
+  'document',
+  'fetch',
+  'xhr',
+  'script',
+  'stylesheet',
+  'image',
+  'font',
+  'media',
+  'websocket',
+  'other',
+  'failed',
+] as const;
+
+export interface TrafficFilter {
+  match?: string;
+  type?: (typeof TRAFFIC_TYPES)[number];
+}
 
 /** The arguments of each tool that runs in the CDP worker, less `lane` and `tab`. */
 export interface PageArguments {
@@ -49,7 +70,7 @@ export interface PageCall<Tool extends PageTool = PageTool> {
   timeoutSeconds: number;
   /** Where files may be read and written. Relative paths start at the first. */
   folders: string[];
-  terms: Terms;
+  policy: CallPolicy;
 }
 
 /** What a page tool gives. The supervisor adds its own lines to the head. */
@@ -57,7 +78,7 @@ export interface PageOutcome {
   /** A failure's line comes first in the reply, and the rest follows it. */
   fault?: Fault;
   /** What the call stopped to ask the person. */
-  asked?: Deed;
+  asked?: ConfirmationRequest;
   head: string[];
   /** All that follows the head, starting with `page` or `changes` for a report. */
   body?: string;

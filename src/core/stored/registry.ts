@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { MAIN } from '../browser/backends.ts';
-import { jarSpec, rules } from '../guards/rules-schema.ts';
+import { MAIN_BROWSER } from '../browser/source.ts';
+import { contextOptions, rules } from '../guards/rules-schema.ts';
 import { OUTCOMES } from '../handoff.ts';
 import { ORPHAN } from '../tabs.ts';
 
@@ -12,9 +12,9 @@ const outcome = z.enum(OUTCOMES);
 const laneRecord = z.object({
   lane: laneId,
   label: z.string().optional(),
-  browser: z.string().default(MAIN),
+  browser: z.string().default(MAIN_BROWSER),
   /** With none, it uses the profile. */
-  jar: jarSpec.optional(),
+  jar: contextOptions.optional(),
   rules,
   ttlMinutes: z.number().min(1).max(1440),
   /** When it expires, in milliseconds since 1970. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MAX_FILES, MAX_NOTE, MAX_SIDE, MAX_TEXT } from './news.ts';
+import { MAX_FILES, MAX_NOTE, MAX_SIDE, MAX_TEXT } from './updates.ts';
 
 /** Room for the longest text, with every character escaped. */
 export const MAX_MESSAGE_BYTES = MAX_TEXT * 6 + 1000;

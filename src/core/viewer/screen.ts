@@ -40,24 +40,24 @@ export interface ShownTabs {
 export type Hint = { type: 'cursor'; cursor: string } | { type: 'editing'; inputMode: string };
 
 /** What the tab that is shown has to tell. */
-export type TabNews =
+export type TabUpdate =
   | Hint
   | { type: 'question'; question?: PosedQuestion }
   | { type: 'copied'; text: string }
   | { type: 'notice'; text: string };
 
 /** What is passed on to the viewer as it is. */
-export type StageNews =
+export type PageUpdate =
   | ShownTabs
-  | TabNews
+  | TabUpdate
   /** Unless a page has the text, the viewer is to press the keys that paste, and to offer it if it is `stray`. */
   | { type: 'inserted'; fate: 'inPage' | 'onClipboard' | 'stray' }
   | { type: 'given'; refusal?: string }
   /** Another lane's window may be in front. */
   | { type: 'covered'; covered: boolean };
 
-export type ScreenNews =
-  | StageNews
+export type ScreenUpdate =
+  | PageUpdate
   | { type: 'frame'; jpeg: Uint8Array }
   | { type: 'resize'; size: ScreenSize }
   | { type: 'stray'; text: string };

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { checkSteps, DOWNLOAD_SECONDS, secondsOf, WAIT_SECONDS } from '../../core/page/check-steps.ts';
-import { type Step, step } from '../../core/page/step.ts';
+import { checkSteps } from '../../core/steps/check-steps.ts';
+import { describeSteps, STEP_NAMES, type Step, secondsOf } from '../../core/steps/definitions.ts';
+import { stepFields } from '../../core/steps/fields.ts';
 import { lane, query, tab } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, PAGE_SECONDS, QUEUE_SECONDS, renderPage } from '../page-call.ts';
@@ -9,21 +10,13 @@ import { askPage, PAGE_SECONDS, QUEUE_SECONDS, renderPage } from '../page-call.t
 const STEP_SECONDS = 5;
 const RANGE = 'must hold 1 to 50 steps';
 
+const step = z.strictObject({ do: z.enum(STEP_NAMES), ...stepFields.shape });
+
 export const act = defineTool({
   name: 'act',
   description: `Runs 1-50 steps with real input, lets the page settle, and reports what changed (+ - ~). Stops at a failure, or at a dialog, new page or new tab unless dialog or wait is next.
 Target: ref, selector (CSS) or x,y (screenshot pixels). Other fields:
-click dblclick rightclick hover tap: modifiers?
-fill (replaces), type (key by key), press (Enter, Control+a): text; the last two need no target
-fill, type: secret (the name of a stored one) instead of text
-select (labels; custom lists too), upload (paths): values
-drag: to (ref) or dx,dy
-scroll: dx,dy, or a target alone
-dialog: accept, text?
-download: target or url, saveTo?
-emulate: width, height (100-8000, 0 resets), mobile, colorScheme, offline
-wait: text, selector or expression; gone?
-timeoutSeconds 0-900: wait ${WAIT_SECONDS}, download ${DOWNLOAD_SECONDS}`,
+${describeSteps()}`,
   annotations: { destructiveHint: true, openWorldHint: true },
   input: {
     lane,

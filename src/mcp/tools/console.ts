@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { LEVELS } from '../../core/capture/console-text.ts';
+import { LEVELS } from '../../core/page/request.ts';
 import { lane, tab, word } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, pageDeadline, renderPage } from '../page-call.ts';

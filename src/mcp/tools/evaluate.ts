@@ -23,14 +23,14 @@ export const evaluate = defineTool({
   deadlineSeconds: pageDeadline,
   async run(args, context) {
     const result = await askPage('evaluate', args, context);
-    const { tab, outcome, handoff, aftermath } = result;
+    const { tab, outcome, handoff, postCall } = result;
     const { json, dialog, notices = [] } = outcome;
     if (json === undefined) return renderPage(result);
     const brief = {
       dialog: dialog && { type: dialog.type, message: clip(dialog.message, 500), hint: DIALOG_HINT },
       handoff,
     };
-    const lists = { notices: some([...aftermath.notices, ...notices]) };
+    const lists = { notices: some([...postCall.notices, ...notices]) };
     return renderReturned({ tab, json, brief, lists }, context);
   },
 });

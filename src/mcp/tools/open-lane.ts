@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import { MAIN, unknownBrowser } from '../../core/browser/backends.ts';
+import { MAIN_BROWSER, unknownBrowser } from '../../core/browser/source.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';
-import { jarFor } from '../../core/guards/rules.ts';
+import { contextOptionsFor } from '../../core/guards/rules.ts';
 import { sourcesOf } from '../../core/settings.ts';
 import { defineTool } from '../define-tool.ts';
 
@@ -17,7 +17,7 @@ export const openLane = defineTool({
     readOnly: z.boolean().optional().describe('Only navigate and look'),
     browser: z.string().trim().toLowerCase().optional().describe('A name from browserStatus'),
   },
-  async run({ label, isolated = false, readOnly, browser = MAIN }, { system, waiting, rules: flags }) {
+  async run({ label, isolated = false, readOnly, browser = MAIN_BROWSER }, { system, waiting, rules: flags }) {
     const sources = sourcesOf(system.settings);
     const source = sources.get(browser);
     if (!source) throw new PillionError(unknownBrowser(browser, [...sources.keys()]));
@@ -31,7 +31,7 @@ export const openLane = defineTool({
     const lane = randomBytes(8).toString('hex');
     if (tenant) system.noteOwner(lane, tenant.id);
     const rules = { ...flags, readOnly };
-    const jar = jarFor(lane, isolated, rules, browser);
+    const jar = contextOptionsFor(lane, isolated, rules, browser);
     await system.ask((reply) => ({ type: 'lane.open', lane, label, browser, jar, rules, reply }), waiting);
     const unwritten = system.keepLanes();
     if (!unwritten) return lane;

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { deedInShort } from '../../core/guards/deed.ts';
+import { describeRequest } from '../../core/guards/confirmation.ts';
 import type { HandoffReport, Outcome } from '../../core/handoff.ts';
 import type { Notified } from '../../core/notified.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { lane, ranged, tab, ttlMinutes } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 
@@ -35,10 +35,10 @@ export const showBrowser = defineTool({
     ttlMinutes: ttlMinutes().optional(),
   },
   deadlineSeconds: ({ waitSeconds }) => waitSeconds + 150,
-  async run({ lane, waitSeconds, ...rest }, { system, waiting, terms, rules }) {
+  async run({ lane, waitSeconds, ...rest }, { system, waiting, policy, rules }) {
     // Nobody sits at a server.
     const notifyHuman = rest.notifyHuman ?? (!!rules.tenant && !!system.settings.PILLION_WEBHOOK);
-    const guards = { guarded: terms.guarded, withheld: terms.confirm.length > 0 };
+    const guards = { guarded: policy.guarded, withheld: policy.confirm.length > 0 };
     const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest, notifyHuman, ...guards } as const;
     const report = await system.askLane<HandoffReport>(lane, (reply) => ({ ...request, reply }), waiting);
     const { state, outcome, note, tab, link, withheld } = report;
@@ -57,9 +57,11 @@ export const showBrowser = defineTool({
   },
 });
 
-function hint({ state, outcome, link, withheld, deed }: HandoffReport): string {
-  if (outcome === 'done' && deed) return `The person allows you to ${deedInShort(deed)}. Repeat what was stopped.`;
-  if (outcome === 'timeout' && deed) return 'The person did not respond. Repeating what was stopped asks again.';
+function hint({ state, outcome, link, withheld, confirmation }: HandoffReport): string {
+  if (outcome === 'done' && confirmation)
+    return `The person allows you to ${describeRequest(confirmation)}. Repeat what was stopped.`;
+  if (outcome === 'timeout' && confirmation)
+    return 'The person did not respond. Repeating what was stopped asks again.';
   if (outcome) return AFTER[outcome];
   if (state === 'awaitingClose') return `The person has control; ${WAIT}.`;
   if (withheld && link?.presenter === 'web')

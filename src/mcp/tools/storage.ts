@@ -34,9 +34,9 @@ export const storage = defineTool({
       throw new PillionError(fault('BAD_ARGUMENT', what, `correct it; ${args.do} takes ${takes.join(', ')}`));
     }
     const result = await askPage('storage', args, context);
-    const { outcome, handoff, aftermath } = result;
+    const { outcome, handoff, postCall } = result;
     if (outcome.json === undefined) return renderPage(result);
-    const told = { handoff, notices: some([...aftermath.notices, ...(outcome.notices ?? [])]) };
+    const told = { handoff, notices: some([...postCall.notices, ...(outcome.notices ?? [])]) };
     const text = JSON.stringify({ ...JSON.parse(outcome.json), ...told });
     if (text.length <= REPLY_LIMIT) return text;
     const cut = 'there are too many cookies for a reply, and all are in the file; url narrows them';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { TRAFFIC_TYPES } from '../../core/capture/traffic-text.ts';
+import { TRAFFIC_TYPES } from '../../core/page/request.ts';
 import { lane, tab, word } from '../arguments.ts';
 import { defineTool } from '../define-tool.ts';
 import { askPage, pageDeadline, renderPage } from '../page-call.ts';

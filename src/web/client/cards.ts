@@ -1,5 +1,5 @@
-import { MAX_TEXT } from '../../core/viewer/news.ts';
 import type { ListedOption, PosedQuestion } from '../../core/viewer/question.ts';
+import { MAX_TEXT } from '../../core/viewer/updates.ts';
 
 const LIST_ROWS = 12;
 

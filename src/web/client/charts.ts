@@ -1,4 +1,4 @@
-import type { ChartedLane } from '../../core/viewer/news.ts';
+import type { ChartedLane } from '../../core/viewer/updates.ts';
 
 /** Lights the active states, and the arrows that leave them. */
 export function light(states: string[]): void {

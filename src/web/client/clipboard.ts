@@ -1,4 +1,4 @@
-import { MAX_TEXT } from '../../core/viewer/news.ts';
+import { MAX_TEXT } from '../../core/viewer/updates.ts';
 import { notify } from './notice.ts';
 
 /** One copy can be told of twice, and the echo must not replace what the person has copied since. */

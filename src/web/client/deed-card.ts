@@ -1,13 +1,13 @@
-import type { Deed } from '../../core/guards/deed.ts';
+import type { ConfirmationRequest } from '../../core/guards/confirmation.ts';
 import { element, write } from './dom.ts';
 
-export const QUESTIONS: Record<Deed['kind'], string> = {
+export const QUESTIONS: Record<ConfirmationRequest['kind'], string> = {
   submit: 'May the agent send this form?',
   download: 'May the agent download this file?',
   'new-origin': 'May the agent go to this site?',
 };
 
-const TERMS: Record<Deed['kind'], string> = {
+const TERMS: Record<ConfirmationRequest['kind'], string> = {
   submit: 'Done allows it once, with exactly these values. Cancel refuses.',
   download: 'Done allows it once. Cancel refuses.',
   'new-origin': 'Done lets this agent open the site’s pages from now on. Cancel refuses.',
@@ -16,12 +16,12 @@ const TERMS: Record<Deed['kind'], string> = {
 let shown: string | undefined;
 
 /** Shows what Done would allow. It comes from the page and the request, and the agent has no say in the words. */
-export function showDeed(deed: Deed | undefined): void {
-  element('deed', HTMLElement).hidden = !deed;
+export function showDeed(confirmation: ConfirmationRequest | undefined): void {
+  element('deed', HTMLElement).hidden = !confirmation;
   // Drawing it again would lose the place of someone who has scrolled.
-  if (!deed || shown === JSON.stringify(deed)) return;
-  shown = JSON.stringify(deed);
-  const { kind, method, url, details } = deed;
+  if (!confirmation || shown === JSON.stringify(confirmation)) return;
+  shown = JSON.stringify(confirmation);
+  const { kind, method, url, details } = confirmation;
   const { origin, pathname, search, href } = new URL(url);
   const isWeb = /^https?:/.test(href);
   write('deed-method', method ?? '');

@@ -1,18 +1,18 @@
 import { messageOf } from '../../core/fault.ts';
-import { MAX_FILE_MB, MAX_FILES } from '../../core/viewer/news.ts';
 import type { Point } from '../../core/viewer/screen.ts';
+import { MAX_FILE_MB, MAX_FILES } from '../../core/viewer/updates.ts';
 import { element } from './dom.ts';
-import type { Line } from './line.ts';
 import { notify } from './notice.ts';
+import type { ReconnectingSocket } from './reconnecting-socket.ts';
 import { placeOn } from './screen/screen.ts';
 
 /** Carries files from the person's machine to the page: dropped, pasted or chosen. */
 export class Files {
-  readonly #line: Line;
+  readonly #line: ReconnectingSocket;
   readonly #input = element('file', HTMLInputElement);
   #sent = '';
 
-  constructor(line: Line) {
+  constructor(line: ReconnectingSocket) {
     this.#line = line;
     const input = this.#input;
     input.addEventListener('change', () => {

@@ -4,7 +4,7 @@ import { cardFor, type Field } from './cards.ts';
 import { TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import type { Files } from './files.ts';
-import type { Line } from './line.ts';
+import type { ReconnectingSocket } from './reconnecting-socket.ts';
 
 /** A list that follows a press within this time opens at it. */
 const PRESS_MS = 3000;
@@ -13,7 +13,7 @@ const PRESS_MS = 3000;
 export class QuestionCard {
   readonly #veil = element('veil', HTMLElement);
   readonly #form = element('question', HTMLFormElement);
-  readonly #line: Line;
+  readonly #line: ReconnectingSocket;
   readonly #files: Files;
   readonly #focusPage: () => void;
   #question?: PosedQuestion;
@@ -22,7 +22,7 @@ export class QuestionCard {
   #pressedVeil = false;
   #press?: Point & { time: number };
 
-  constructor(line: Line, files: Files, focusPage: () => void) {
+  constructor(line: ReconnectingSocket, files: Files, focusPage: () => void) {
     this.#line = line;
     this.#files = files;
     this.#focusPage = focusPage;

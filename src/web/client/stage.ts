@@ -1,8 +1,8 @@
-import type { ViewerNews } from '../../core/viewer/news.ts';
 import type { ScreenKind } from '../../core/viewer/screen.ts';
+import type { ViewerUpdate } from '../../core/viewer/updates.ts';
 import { onReshape, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
-import type { Line } from './line.ts';
+import type { ReconnectingSocket } from './reconnecting-socket.ts';
 import { CastScreen } from './screen/cast-screen.ts';
 import { captureKeys } from './screen/keyboard.ts';
 import { VncScreen } from './screen/vnc-screen.ts';
@@ -10,13 +10,13 @@ import { VncScreen } from './screen/vnc-screen.ts';
 /** The part of the page that shows the browser, or says why it cannot. */
 export class Stage {
   screen?: CastScreen | VncScreen;
-  readonly #line: Line;
+  readonly #line: ReconnectingSocket;
   readonly #stage = element('stage', HTMLElement);
   readonly #browser = element('browser', HTMLElement);
   readonly #keys = element('keys', HTMLTextAreaElement);
   #askedFor = '';
 
-  constructor(line: Line) {
+  constructor(line: ReconnectingSocket) {
     this.#line = line;
     captureKeys(this.#keys, () => this.screen);
     this.#browser.addEventListener('focus', () => this.focus());
@@ -42,7 +42,7 @@ export class Stage {
     this.say('Opening the browser…');
   }
 
-  hear(news: ViewerNews): void {
+  hear(news: ViewerUpdate): void {
     if (news.type === 'editing' && TOUCH && news.inputMode !== this.#keys.inputMode) {
       if (document.activeElement === this.#keys) this.#bringKeyboard(news.inputMode);
     }

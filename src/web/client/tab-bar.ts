@@ -2,7 +2,7 @@ import type { ShownTabs } from '../../core/viewer/screen.ts';
 import { isExposed, webAddress } from '../../core/viewer/site.ts';
 import { APPLE } from './device.ts';
 import { element, offer, onChoice } from './dom.ts';
-import type { Line } from './line.ts';
+import type { ReconnectingSocket } from './reconnecting-socket.ts';
 
 const TRAVELS = { back: -1, reload: 0, forward: 1 };
 const SHORTCUTS = new Map([
@@ -19,7 +19,7 @@ export class TabBar {
   readonly #tabs = element('tabs', HTMLElement);
   readonly #address = element('address', HTMLInputElement);
 
-  constructor(line: Line, focusPage: () => void) {
+  constructor(line: ReconnectingSocket, focusPage: () => void) {
     const address = this.#address;
     onChoice(this.#tabs, (tab) => {
       line.send({ type: 'pick', tab });

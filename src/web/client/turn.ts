@@ -1,4 +1,4 @@
-import type { Scene } from '../../core/viewer/news.ts';
+import type { Scene } from '../../core/viewer/updates.ts';
 import { element, write } from './dom.ts';
 
 /** Whose turn it is, in words for someone who does not read statecharts. */

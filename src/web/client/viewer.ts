@@ -1,5 +1,5 @@
-import { ACTIVITY_MS, MAX_NOTE, type Scene, type ViewerNews } from '../../core/viewer/news.ts';
 import type { ShownTabs } from '../../core/viewer/screen.ts';
+import { ACTIVITY_MS, MAX_NOTE, type Scene, type ViewerUpdate } from '../../core/viewer/updates.ts';
 import { ActiveLane, light } from './charts.ts';
 import { passCopy } from './clipboard.ts';
 import { Clock } from './clock.ts';
@@ -7,10 +7,10 @@ import { QUESTIONS, showDeed } from './deed-card.ts';
 import { deviceQuery, TOUCH, yieldToKeyboard } from './device.ts';
 import { element, write } from './dom.ts';
 import { Files } from './files.ts';
-import { Line } from './line.ts';
 import { notify } from './notice.ts';
 import { Panel } from './panel.ts';
 import { QuestionCard } from './question-card.ts';
+import { ReconnectingSocket } from './reconnecting-socket.ts';
 import { Stage } from './stage.ts';
 import { TabBar } from './tab-bar.ts';
 import { announce, ENDINGS, EXPIRED, OFFLINE, type Turn } from './turn.ts';
@@ -27,7 +27,7 @@ const { dataset: page } = document.body;
 const note = element('note', HTMLTextAreaElement);
 const controls = element('controls', HTMLFieldSetElement);
 const activeLane = new ActiveLane();
-const line: Line = new Line(
+const line: ReconnectingSocket = new ReconnectingSocket(
   {
     news: hear,
     frame: (jpeg) => stage.screen?.kind === 'screencast' && stage.screen.paint(jpeg),
@@ -67,7 +67,7 @@ document.body.classList.toggle('touch', TOUCH);
 if (TOUCH) yieldToKeyboard();
 reportActivity();
 
-function hear(news: ViewerNews): unknown {
+function hear(news: ViewerUpdate): unknown {
   switch (news.type) {
     case 'scene':
       return showScene(news);
@@ -90,7 +90,7 @@ function hear(news: ViewerNews): unknown {
   }
 }
 
-function showScene({ kind, states, lanes, reason, deed, screen, over }: Scene): void {
+function showScene({ kind, states, lanes, reason, confirmation, screen, over }: Scene): void {
   const lane = activeLane.among(lanes);
   const before = page.phase;
   light([...states, ...(lane?.states ?? [])]);
@@ -99,8 +99,8 @@ function showScene({ kind, states, lanes, reason, deed, screen, over }: Scene): 
 
   if (kind === 'handoff') {
     write('label', lane?.label || 'An agent');
-    showDeed(deed);
-    write('reason', deed ? QUESTIONS[deed.kind] : reason || 'Please take over in the page below.');
+    showDeed(confirmation);
+    write('reason', confirmation ? QUESTIONS[confirmation.kind] : reason || 'Please take over in the page below.');
     if (!before) panel.record('The agent asked for you', 'agent');
   } else {
     write('label', 'Pillion’s browser');

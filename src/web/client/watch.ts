@@ -1,8 +1,8 @@
-import type { Scene, ViewerNews } from '../../core/viewer/news.ts';
 import type { Room } from '../../core/viewer/room.ts';
+import type { Scene, ViewerUpdate } from '../../core/viewer/updates.ts';
 import { ActiveLane, light } from './charts.ts';
 import { element, write } from './dom.ts';
-import { Line } from './line.ts';
+import { ReconnectingSocket } from './reconnecting-socket.ts';
 import { showBoards } from './room/boards.ts';
 import { announce, ENDINGS, OFFLINE, turnIn } from './turn.ts';
 
@@ -18,8 +18,8 @@ let room: Room | undefined;
 /** How far Pillion's clock is ahead of this one. */
 let ahead = 0;
 
-new Line({
-  news(news: ViewerNews | Room) {
+new ReconnectingSocket({
+  news(news: ViewerUpdate | Room) {
     if (news.type === 'scene') scene = news;
     if (news.type === 'room') {
       [room, ahead] = [news, news.now - Date.now()];

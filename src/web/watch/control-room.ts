@@ -1,8 +1,8 @@
 import type { WebSocket } from 'ws';
 import type { System } from '../../actors/system.ts';
-import type { ViewerNews } from '../../core/viewer/news.ts';
+import type { ViewerUpdate } from '../../core/viewer/updates.ts';
 import type { Overview } from '../../machines/overview.ts';
-import type { Spectator } from '../audience.ts';
+import type { Spectator } from '../connections.ts';
 import type { Grant } from '../grant.ts';
 import { Scenes } from '../scenes.ts';
 import { roomOf } from './room-of.ts';
@@ -45,7 +45,7 @@ export class ControlRoom implements Spectator {
     const socket = this.#socket;
     const scene = this.#scenes.of(overview);
     if (socket.readyState !== socket.OPEN || (this.#behind && !scene.over)) return;
-    const text = JSON.stringify({ type: 'scene', ...scene } satisfies ViewerNews);
+    const text = JSON.stringify({ type: 'scene', ...scene } satisfies ViewerUpdate);
     if (text !== this.#lastScene) socket.send(text);
     this.#lastScene = text;
     if (withRoom || scene.over) socket.send(JSON.stringify(roomOf(overview, scene, this.#system.recentSteps.entries)));

@@ -1,7 +1,7 @@
 import type { Entry } from '../../actors/recent-steps.ts';
 import { ORPHAN } from '../../core/tabs.ts';
-import type { Scene } from '../../core/viewer/news.ts';
 import type { Room, RoomLane } from '../../core/viewer/room.ts';
+import type { Scene } from '../../core/viewer/updates.ts';
 import type { LaneOverview, Overview } from '../../machines/overview.ts';
 
 /** Picks, field by field, what the control room may know. The overview also holds tokens, ids, reasons and notes. */

@@ -1,19 +1,19 @@
-import type { CdpNews, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
+import type { CdpEvent, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import type { ScreenRequest } from '../../core/viewer/screen.ts';
-import { Capture } from './capture/capture.ts';
 import type { Connection } from './connection/connection.ts';
 import { reachChrome } from './connection/reach-chrome.ts';
-import { CookieFlusher } from './cookie-flusher.ts';
-import { Downloads } from './downloads/downloads.ts';
-import { Checkpoint } from './guards/checkpoint.ts';
-import { guardLanes } from './guards/guard-lanes.ts';
-import { Jars } from './jars/jars.ts';
-import { Lane } from './lane.ts';
-import { listenForViews } from './script-view/listen.ts';
-import type { Tab } from './tabs/tab.ts';
-import { Tabs } from './tabs/tabs.ts';
-import { Curtain } from './window/curtain.ts';
+import { BrowserContexts } from './services/contexts/browser-contexts.ts';
+import { CookieFlusher } from './services/contexts/cookie-flusher.ts';
+import { Downloads } from './services/downloads/downloads.ts';
+import { Lane } from './services/lanes/lane.ts';
+import { Recorder } from './services/logs/recorder.ts';
+import { guardLanes } from './services/policy/guard-lanes.ts';
+import { RequestInterceptor } from './services/policy/request-interceptor.ts';
+import { listenForViews } from './services/scripts/listen.ts';
+import { WindowHider } from './services/windows/window-hider.ts';
+import type { Tab } from './targets/tab.ts';
+import { Tabs } from './targets/tabs.ts';
 
 const CHANGES_ACCESS = [
   'Page.javascriptDialogOpening',
@@ -28,16 +28,16 @@ export class Browser {
   readonly tabs: Tabs;
   readonly downloads: Downloads;
   readonly cookies: CookieFlusher;
-  readonly capture: Capture;
-  readonly jars: Jars;
-  readonly checkpoint: Checkpoint;
+  readonly recorder: Recorder;
+  readonly contexts: BrowserContexts;
+  readonly interceptor: RequestInterceptor;
   /** The screens that viewers have open. */
   readonly screens = new Set<ScreenRequest>();
-  readonly curtain?: Curtain;
-  readonly tell: (news: CdpNews) => void;
+  readonly windowHider?: WindowHider;
+  readonly tell: (news: CdpEvent) => void;
   readonly lanes = new Map<LaneId, Lane>();
 
-  static async connect(settings: CdpSettings, tell: (news: CdpNews) => void): Promise<Browser> {
+  static async connect(settings: CdpSettings, tell: (news: CdpEvent) => void): Promise<Browser> {
     const connection = await reachChrome(settings.endpoint, settings.patienceMs);
     await forgetLostJars(connection, settings);
     const browser = new Browser(connection, settings, tell);
@@ -50,24 +50,24 @@ export class Browser {
     });
     // Tabs that go with the connection were lost, not closed, and their lanes are told so.
     tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));
-    await browser.jars.adopt();
+    await browser.contexts.adopt();
     await Promise.all([tabs.start(), downloads.allow(), listenForViews(browser)]);
     for (const { lane, tab } of settings.held.tabs) if (!tabs.find(tab)) tell({ type: 'tab.closed', lane, tab });
     return browser;
   }
 
-  private constructor(connection: Connection, settings: CdpSettings, tell: (news: CdpNews) => void) {
+  private constructor(connection: Connection, settings: CdpSettings, tell: (news: CdpEvent) => void) {
     this.tell = tell;
     this.settings = settings;
     this.connection = connection;
     this.tabs = new Tabs(connection, settings);
-    if (settings.display === 'desktop') this.curtain = new Curtain(connection, this.tabs);
-    this.jars = new Jars(this);
-    this.cookies = new CookieFlusher(connection, this.tabs, this.jars);
+    if (settings.display === 'desktop') this.windowHider = new WindowHider(connection, this.tabs);
+    this.contexts = new BrowserContexts(this);
+    this.cookies = new CookieFlusher(connection, this.tabs, this.contexts);
     // After the others that turn on the network's events, so that its buffers stand.
-    this.capture = new Capture(connection, this.tabs);
+    this.recorder = new Recorder(connection, this.tabs);
     this.downloads = new Downloads(this);
-    this.checkpoint = new Checkpoint(this);
+    this.interceptor = new RequestInterceptor(this);
     guardLanes(this);
   }
 
@@ -87,7 +87,7 @@ export class Browser {
     await lane.end();
     await this.tabs.close(this.tabs.of(id));
     this.downloads.forget(id);
-    this.capture.forget(id);
+    this.recorder.forget(id);
     await lane.approvals.end();
   }
 }

@@ -4,13 +4,13 @@ import type { CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../co
 import { channelOver } from '../../core/channel.ts';
 import { fault, faultOf, PillionError, traceOf } from '../../core/fault.ts';
 import { Browser } from './browser.ts';
-import { type BrowserCall, calls } from './calls.ts';
+import { type BrowserCommand, commands } from './commands.ts';
 import { browserVersion, closeBrowser } from './connection/reach-chrome.ts';
 import { streams } from './streams.ts';
 
 // The CDP worker thread: the only place that talks to Chrome.
 
-type Request<Name extends BrowserCall = BrowserCall> = { id: number; call: Name; params: CdpParams<Name> };
+type Request<Name extends BrowserCommand = BrowserCommand> = { id: number; call: Name; params: CdpParams<Name> };
 type Opening<Name extends keyof CdpStreams = keyof CdpStreams> = {
   stream: Name;
   params: CdpStreams[Name]['params'];
@@ -45,9 +45,9 @@ async function answer(message: Request | Lifecycle): Promise<unknown> {
   browser = await Browser.connect(message.params, (news) => post({ news }));
 }
 
-function perform<Name extends BrowserCall>({ call, params }: Request<Name>): unknown {
+function perform<Name extends BrowserCommand>({ call, params }: Request<Name>): unknown {
   if (!browser) throw new PillionError(fault('BROWSER_LOST', 'Chrome is restarting', 'call again'));
-  return calls[call](browser, params);
+  return commands[call](browser, params);
 }
 
 function open<Name extends keyof CdpStreams>({ stream, params, port }: Opening<Name>): void {

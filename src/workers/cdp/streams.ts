@@ -1,9 +1,9 @@
 import type { CdpStreams } from '../../core/cdp-api.ts';
 import type { Channel } from '../../core/channel.ts';
 import type { Browser } from './browser.ts';
-import { serveScreen } from './viewer/serve-screen.ts';
-import { watchWall } from './walls/watch.ts';
-import { watchHands } from './window/watch-hands.ts';
+import { serveScreen } from './services/viewer/serve-screen.ts';
+import { watchWall } from './services/walls/watch.ts';
+import { watchUserActivation } from './services/windows/watch-user-activation.ts';
 
 /** What the worker does for as long as a channel stays open. */
 export const streams: {
@@ -14,7 +14,7 @@ export const streams: {
   ) => void;
 } = {
   wall: watchWall,
-  hands: watchHands,
+  hands: watchUserActivation,
   screencast(browser, request, channel) {
     browser.screens.add(request);
     channel.onClose(() => browser.screens.delete(request));

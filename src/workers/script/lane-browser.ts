@@ -5,7 +5,7 @@ import type { BrowserContext, ConnectOverCDPTransport, Page } from 'playwright-c
 import { jsonLine } from '../../core/json-line.ts';
 import { readLines } from '../../core/lines.ts';
 import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script/protocol.ts';
-import { alreadyGone } from '../../core/within.ts';
+import { alreadyGone } from '../../core/with-timeout.ts';
 import { keepDialogsOpen } from './dialogs.ts';
 
 // An `import` would have Node scan megabytes of CommonJS for the names that it exports, and delay a lane's first script.

@@ -35,7 +35,7 @@ function Account() {
     name: 'Someone',
     plan: 'free',
     city: null,
-    terms: false,
+    policy: false,
     mail: true,
     billing: 'monthly',
     volume: 30,
@@ -78,7 +78,7 @@ function Account() {
         <FormControlLabel value="yearly" control={<Radio />} label="Yearly" />
       </RadioGroup>
       <FormControlLabel
-        control={<Checkbox checked={state.terms} onChange={set('terms')} />}
+        control={<Checkbox checked={state.policy} onChange={set('terms')} />}
         label="I accept the terms"
       />
     </Stack>

@@ -1,4 +1,4 @@
-import type { Line } from '../line.ts';
+import type { ReconnectingSocket } from '../reconnecting-socket.ts';
 import { modifiersOf, placeOn } from './screen.ts';
 
 const BUTTONS = ['left', 'middle', 'right', 'back', 'forward'] as const;
@@ -8,7 +8,7 @@ const HELD = ['left', 'right', 'middle', 'back', 'forward'] as const;
 const WHEEL_UNITS = [1, 40, 800];
 const ACTIVE = { passive: false };
 
-export function passMouse(canvas: HTMLCanvasElement, line: Line): void {
+export function passMouse(canvas: HTMLCanvasElement, line: ReconnectingSocket): void {
   const placeOf = (event: MouseEvent) => ({ ...placeOn(canvas, event), modifiers: modifiersOf(event) });
   const pass = (action: 'move' | 'down' | 'up') => (event: MouseEvent) => {
     event.preventDefault();
@@ -31,7 +31,7 @@ export function passMouse(canvas: HTMLCanvasElement, line: Line): void {
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
 }
 
-export function passTouches(canvas: HTMLCanvasElement, line: Line): void {
+export function passTouches(canvas: HTMLCanvasElement, line: ReconnectingSocket): void {
   /** A device may number its touches as it likes, and Chrome wants small numbers. */
   let fingers: number[] = [];
   for (const action of ['start', 'move', 'end', 'cancel'] as const) {

@@ -1,7 +1,7 @@
 import type { KeyInput } from '../../../core/viewer/message.ts';
-import type { ViewerNews } from '../../../core/viewer/news.ts';
+import type { ViewerUpdate } from '../../../core/viewer/updates.ts';
 import { screenFor } from '../device.ts';
-import type { Line } from '../line.ts';
+import type { ReconnectingSocket } from '../reconnecting-socket.ts';
 import { passMouse, passTouches } from './cast-pointer.ts';
 import type { Screen } from './screen.ts';
 
@@ -10,10 +10,10 @@ export class CastScreen implements Screen {
   readonly kind = 'screencast';
   readonly sizeFor = screenFor;
   readonly #canvas = document.createElement('canvas');
-  readonly #line: Line;
+  readonly #line: ReconnectingSocket;
   readonly #onPicture: () => void;
 
-  constructor(holder: HTMLElement, line: Line, onPicture: () => void) {
+  constructor(holder: HTMLElement, line: ReconnectingSocket, onPicture: () => void) {
     this.#line = line;
     this.#onPicture = onPicture;
     this.#canvas.className = 'cast';
@@ -53,7 +53,7 @@ export class CastScreen implements Screen {
     this.#line.send({ type: 'paste', text });
   }
 
-  hear(news: ViewerNews): void {
+  hear(news: ViewerUpdate): void {
     if (news.type === 'cursor') this.#canvas.style.cursor = news.cursor;
   }
 

@@ -1,6 +1,6 @@
 import type { KeyInput } from '../../../core/viewer/message.ts';
-import type { ViewerNews } from '../../../core/viewer/news.ts';
 import type { Point, ScreenKind, ScreenSize, Size } from '../../../core/viewer/screen.ts';
+import type { ViewerUpdate } from '../../../core/viewer/updates.ts';
 
 /** One way to show the browser and to pass input to it. Each takes the pointer from its own canvas. */
 export interface Screen {
@@ -13,7 +13,7 @@ export interface Screen {
   paste(text: string): void;
   /** The screen to ask for, when there is this much room. */
   sizeFor(room: Size): ScreenSize;
-  hear(news: ViewerNews): void;
+  hear(news: ViewerUpdate): void;
   /** Settles once all input so far has been sent. */
   flush(): Promise<void>;
   close(): void;

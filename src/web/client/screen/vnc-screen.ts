@@ -1,10 +1,10 @@
 import type Rfb from '@novnc/novnc';
 import type { KeyInput } from '../../../core/viewer/message.ts';
-import { MARKER_KEY, type ViewerNews } from '../../../core/viewer/news.ts';
 import type { ScreenSize, Size } from '../../../core/viewer/screen.ts';
-import { within } from '../../../core/within.ts';
+import { MARKER_KEY, type ViewerUpdate } from '../../../core/viewer/updates.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
 import { MIN_WINDOW, screenFor } from '../device.ts';
-import { type Line, socketAt } from '../line.ts';
+import { type ReconnectingSocket, socketAt } from '../reconnecting-socket.ts';
 import { CONTROL, CONTROL_KEY, keysymOf, MODIFIER_KEYS } from './keysyms.ts';
 import type { Screen } from './screen.ts';
 
@@ -18,7 +18,7 @@ const TAB_STRIP = 40;
 const RFB_KEY = 4;
 const RFB_POINTER = 5;
 
-type Fate = Extract<ViewerNews, { type: 'inserted' }>['fate'];
+type Fate = Extract<ViewerUpdate, { type: 'inserted' }>['fate'];
 
 const isAscii = (text: string) => /^[\n\t -~]*$/.test(text);
 
@@ -29,7 +29,7 @@ const isAscii = (text: string) => /^[\n\t -~]*$/.test(text);
 export class VncScreen implements Screen {
   readonly kind = 'vnc';
   readonly #holder = document.createElement('div');
-  readonly #line: Line;
+  readonly #line: ReconnectingSocket;
   readonly #onPicture: () => void;
   #rfb?: Rfb;
   #blind?: ReturnType<typeof setTimeout>;
@@ -41,7 +41,7 @@ export class VncScreen implements Screen {
   #uncover?: () => void;
   #onInserted?: (fate: Fate) => void;
 
-  constructor(holder: HTMLElement, line: Line, onPicture: () => void) {
+  constructor(holder: HTMLElement, line: ReconnectingSocket, onPicture: () => void) {
     this.#holder.className = 'display';
     holder.append(this.#holder);
     this.#line = line;
@@ -81,7 +81,7 @@ export class VncScreen implements Screen {
     return screenFor({ width: width * zoom, height: height * zoom + hidden });
   }
 
-  hear(news: ViewerNews): void {
+  hear(news: ViewerUpdate): void {
     if (news.type === 'inserted') this.#onInserted?.(news.fate);
     else if (news.type === 'covered' && news.covered) this.#cover();
     else if (news.type === 'covered') this.#uncover?.();
@@ -147,7 +147,7 @@ export class VncScreen implements Screen {
         this.#onInserted = resolve;
       });
       this.#line.send(message);
-      const fate = await within(INSERT_MS, inserted);
+      const fate = await withTimeout(INSERT_MS, inserted);
       if (fate === 'stray') this.#rfb?.clipboardPasteFrom(message.text);
       if (fate === 'stray' || fate === 'onClipboard') await this.#pasteIntoChrome();
     });
@@ -176,7 +176,7 @@ export class VncScreen implements Screen {
     const uncovered = new Promise<void>((resolve) => {
       this.#uncover = resolve;
     });
-    const over = within(INSERT_MS, uncovered).then(() => {
+    const over = withTimeout(INSERT_MS, uncovered).then(() => {
       this.#uncover = undefined;
       setTimeout(() => still.remove(), REDRAW_MS);
     });

@@ -1,6 +1,6 @@
 import connect, { type Client } from 'chrome-remote-interface';
 import type { Protocol } from 'devtools-protocol';
-import { alreadyGone } from '../../../core/within.ts';
+import { alreadyGone } from '../../../core/with-timeout.ts';
 import { CdpError, Session } from './session.ts';
 
 /** The one socket to Chrome, split into its sessions. */

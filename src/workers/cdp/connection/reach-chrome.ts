@@ -1,4 +1,4 @@
-import { alreadyGone, within } from '../../../core/within.ts';
+import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
 import { Connection } from './connection.ts';
 
 const ANSWER_MS = 3000;
@@ -9,14 +9,14 @@ export async function reachChrome(endpoint: string, ms: number): Promise<Connect
     await connection.root.send('Browser.getVersion');
     return connection;
   });
-  const connection = await within(ms, answered);
+  const connection = await withTimeout(ms, answered);
   if (!connection) throw new Error(`there was no answer within ${ms / 1000} s`);
   return connection;
 }
 
 export async function closeBrowser(endpoint: string): Promise<true> {
   const { root } = await reachChrome(endpoint, ANSWER_MS);
-  await within(ANSWER_MS, root.send('Browser.close').catch(alreadyGone));
+  await withTimeout(ANSWER_MS, root.send('Browser.close').catch(alreadyGone));
   return true;
 }
 

@@ -4,7 +4,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { fault, PillionError } from '../../../core/fault.ts';
 import { Pending } from '../../../core/pending.ts';
-import { alreadyGone } from '../../../core/within.ts';
+import { alreadyGone } from '../../../core/with-timeout.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events & {

@@ -1,4 +1,4 @@
-import type { Tab } from '../tabs/tab.ts';
+import type { Tab } from '../targets/tab.ts';
 
 /** Counts a tab's uncaught errors and failed requests. The function gives the count since it was last called. */
 export function countErrors({ session }: Tab): () => number {

@@ -1,7 +1,7 @@
 import { fault, PillionError } from '../../../core/fault.ts';
-import { discoverFrames } from './discover.ts';
+import type { InjectedScript } from '../targets/injected-script.ts';
 import type { Page } from './page.ts';
-import type { World } from './world.ts';
+import { discoverFrames } from './snapshot/discover.ts';
 
 /** Where a frame's viewport lies in its parent's: a point (x, y) in it is at (left + x * scaleX, top + y * scaleY). */
 export interface Placement {
@@ -12,20 +12,20 @@ export interface Placement {
 }
 
 /** The world of the frame's parent, in which `ownerOf(frame.id)` gives the element that holds the frame. */
-export async function parentWorld(page: Page, { frame }: World): Promise<World | undefined> {
+export async function parentScript(page: Page, { frame }: InjectedScript): Promise<InjectedScript | undefined> {
   if (frame.id === page.tab.targetId) return undefined;
   const parent = page.tab.frames.get(frame.parentId ?? '');
   if (!parent) throw new PillionError(fault('STALE_REF', 'the frame has gone', 'observe the page again'));
-  const world = await page.world(parent);
-  await page.guard(discoverFrames(world, [frame]));
-  return world;
+  const injected = await page.injected(parent);
+  await page.guard(discoverFrames(injected, [frame]));
+  return injected;
 }
 
 /** Where a frame's viewport lies in the tab's. */
-export async function placementOf(page: Page, world: World): Promise<Placement> {
-  const parent = await parentWorld(page, world);
+export async function placementOf(page: Page, injected: InjectedScript): Promise<Placement> {
+  const parent = await parentScript(page, injected);
   if (!parent) return { left: 0, top: 0, scaleX: 1, scaleY: 1 };
-  const [own, outer] = await Promise.all([parent.call('placeFrame', world.frame.id), placementOf(page, parent)]);
+  const [own, outer] = await Promise.all([parent.call('placeFrame', injected.frame.id), placementOf(page, parent)]);
   return {
     left: outer.left + own.left * outer.scaleX,
     top: outer.top + own.top * outer.scaleY,

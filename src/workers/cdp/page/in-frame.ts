@@ -1,7 +1,7 @@
-import { alreadyGone, within } from '../../../core/within.ts';
-import type { Frame } from '../tabs/frames.ts';
+import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import type { Frame } from '../targets/frames.ts';
+import type { InjectedScript } from '../targets/injected-script.ts';
 import type { Page } from './page.ts';
-import type { World } from './world.ts';
 
 const FRAME_MS = 5000;
 
@@ -9,22 +9,22 @@ const FRAME_MS = 5000;
 export function inFrame<Value>(
   page: Page,
   frame: Frame,
-  ask: (world: World) => Promise<Value>,
+  ask: (injected: InjectedScript) => Promise<Value>,
 ): Promise<Value | undefined> {
-  return within(FRAME_MS, page.world(frame).then(ask).catch(alreadyGone));
+  return withTimeout(FRAME_MS, page.injected(frame).then(ask).catch(alreadyGone));
 }
 
 /** The same for a question about what can be seen there, which depends on what is behind the frame. */
 export function lookInFrame<Value>(
   page: Page,
-  outer: World,
+  outer: InjectedScript,
   frameId: string | undefined,
-  look: (world: World) => Promise<Value>,
+  look: (injected: InjectedScript) => Promise<Value>,
 ): Promise<Value | undefined> | undefined {
   const frame = page.tab.frames.get(frameId ?? '');
   if (!frame) return undefined;
-  return inFrame(page, frame, async (world) => {
-    world.tell('noteColourBehind', await outer.call('colourBehindFrame', frame.id));
-    return look(world);
+  return inFrame(page, frame, async (injected) => {
+    injected.tell('noteColourBehind', await outer.call('colourBehindFrame', frame.id));
+    return look(injected);
   });
 }

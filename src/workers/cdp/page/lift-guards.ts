@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../connection/session.ts';
-import { isolatedWorldOf } from '../tabs/isolated-world.ts';
+import { isolatedWorldOf } from '../targets/isolated-world.ts';
 
 // A step guards its document against input that goes astray. If the connection is lost meanwhile, the guard stays, in
 // a world that no later session can enter, and would keep clicks and keys from the page. An event still reaches it.

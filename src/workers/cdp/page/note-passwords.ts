@@ -1,23 +1,23 @@
-import { within } from '../../../core/within.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
 import type { Browser } from '../browser.ts';
-import type { Job } from './job.ts';
+import type { CallScope } from './call-scope.ts';
 import type { Page } from './page.ts';
 
 /** A script's typing is held up for this long at most. */
 const LOOK_MS = 1000;
 
 /** Tells the lane's logs what the password fields hold now, in the documents that have been looked at. */
-export async function notePasswords({ capture }: Browser, page: Page): Promise<void> {
+export async function notePasswords({ recorder }: Browser, page: Page): Promise<void> {
   await Promise.allSettled(
-    page.worlds().map(async (world) => {
-      for (const value of await world.call('passwordValues')) capture.of(page.tab.lane).notePassword(value);
+    page.injectedScripts().map(async (injected) => {
+      for (const value of await injected.call('passwordValues')) recorder.of(page.tab.lane).notePassword(value);
     }),
   );
 }
 
 /** The same for a value that a step is about to enter. */
-export function notePassword({ job: { browser, lane } }: { job: Job }, value: string): void {
-  browser.capture.of(lane.id).notePassword(value);
+export function notePassword({ scope: { browser, lane } }: { scope: CallScope }, value: string): void {
+  browser.recorder.of(lane.id).notePassword(value);
 }
 
 /** Whether a script's command enters text, after which the fields are to be looked at before it goes on. */
@@ -28,8 +28,8 @@ export function entersText(method: string, { text }: Record<string, unknown>): b
 /** A script's tab may have documents that nothing has looked at. */
 export async function noteScriptedPasswords(browser: Browser, page: Page): Promise<void> {
   const look = async () => {
-    await Promise.allSettled(page.tab.frames.all().map(async (frame) => page.world(frame)));
+    await Promise.allSettled(page.tab.frames.all().map(async (frame) => page.injected(frame)));
     await notePasswords(browser, page);
   };
-  await within(LOOK_MS, look());
+  await withTimeout(LOOK_MS, look());
 }

@@ -1,14 +1,14 @@
 import { type Fault, fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
-import type { Capture } from '../capture/capture.ts';
 import { CdpError } from '../connection/session.ts';
-import type { Frame } from '../tabs/frames.ts';
-import type { Tab } from '../tabs/tab.ts';
+import type { Recorder } from '../services/logs/recorder.ts';
+import type { Frame } from '../targets/frames.ts';
+import { CALL_GROUP, InjectedScript } from '../targets/injected-script.ts';
+import type { Tab } from '../targets/tab.ts';
 import { countErrors } from './errors.ts';
 import type { RefNumbers } from './ref-numbers.ts';
 import { Refs } from './refs.ts';
-import type { Snapshot } from './snapshot.ts';
-import { CALL_GROUP, World } from './world.ts';
+import type { Snapshot } from './snapshot/snapshot.ts';
 
 /** A tab as the page tools know it: its documents' agents, its refs, and what was last reported. */
 export class Page {
@@ -19,8 +19,8 @@ export class Page {
   /** For the present call: another tab's dialog is stopping this one too. */
   stoppedBy?: Fault;
   /** `Frames` makes a new record for each document, so a world is forgotten with its document. */
-  readonly #worlds = new WeakMap<Frame, Promise<World>>();
-  readonly #ready = new WeakMap<Frame, World>();
+  readonly #injectedScripts = new WeakMap<Frame, Promise<InjectedScript>>();
+  readonly #ready = new WeakMap<Frame, InjectedScript>();
   #errors?: () => number;
   readonly #waits = new Set<(error: Error) => void>();
 
@@ -44,10 +44,10 @@ export class Page {
     });
 
   /** Only a page tool starts the count: a page can tell that its errors are being heard. */
-  watchErrors(capture: Capture): void {
+  watchErrors(recorder: Recorder): void {
     if (this.#errors) return;
     this.#errors = countErrors(this.tab);
-    capture.listenClosely(this.tab);
+    recorder.listenClosely(this.tab);
   }
 
   takeErrorCount(): number {
@@ -80,22 +80,22 @@ export class Page {
   }
 
   /** The agent in a frame's present document, or else the main one's. */
-  async world(frame?: Frame): Promise<World> {
+  async injected(frame?: Frame): Promise<InjectedScript> {
     const key = frame ?? (await this.mainFrame());
-    let world = this.#worlds.get(key);
-    if (!world) {
-      world = World.create(key, this.guard);
-      this.#worlds.set(key, world);
-      world.then(
+    let injected = this.#injectedScripts.get(key);
+    if (!injected) {
+      injected = InjectedScript.create(key, this.guard);
+      this.#injectedScripts.set(key, injected);
+      injected.then(
         (ready) => this.#ready.set(key, ready),
-        () => this.#worlds.delete(key),
+        () => this.#injectedScripts.delete(key),
       );
     }
-    return this.guard(world);
+    return this.guard(injected);
   }
 
   /** The agents of the documents that are here now and have been looked at. */
-  worlds(): World[] {
+  injectedScripts(): InjectedScript[] {
     return this.tab.frames.all().flatMap((frame) => this.#ready.get(frame) ?? []);
   }
 
@@ -108,14 +108,14 @@ export class Page {
       } catch (error) {
         if (!(error instanceof CdpError) || tries === 5) throw error;
         await this.guard(this.tab.ping());
-        if (this.tab.frames.get(main.id) === main) this.#worlds.delete(main);
+        if (this.tab.frames.get(main.id) === main) this.#injectedScripts.delete(main);
         if (this.tab.frames.get(main.id) === main && tries > 1) throw error;
       }
     }
   }
 
   releaseHandles(): void {
-    for (const { session } of this.worlds()) session.release(CALL_GROUP);
+    for (const { session } of this.injectedScripts()) session.release(CALL_GROUP);
   }
 
   #stoppage(): PillionError | undefined {

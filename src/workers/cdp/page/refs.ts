@@ -1,7 +1,7 @@
 import type { Line } from '../../../core/page/line.ts';
 import type { RefNumbers } from './ref-numbers.ts';
 
-type Address = Pick<Line, 'world' | 'id'>;
+type Address = Pick<Line, 'documentId' | 'id'>;
 
 /** The refs that a tab's reports have shown. They are numbered across the lane, so one tab's means nothing in another. */
 export class Refs {
@@ -13,13 +13,13 @@ export class Refs {
     this.#numbers = numbers;
   }
 
-  readonly refOf = ({ world, id }: Address): string => {
-    const key = world * 2 ** 32 + id;
+  readonly refOf = ({ documentId, id }: Address): string => {
+    const key = documentId * 2 ** 32 + id;
     let ref = this.#byAddress.get(key);
     if (!ref) {
       ref = `e${this.#numbers.next()}`;
       this.#byAddress.set(key, ref);
-      this.#byRef.set(ref, { world, id });
+      this.#byRef.set(ref, { documentId, id });
     }
     return ref;
   };

@@ -1,6 +1,6 @@
 import { fault, PillionError } from '../../../core/fault.ts';
-import { within } from '../../../core/within.ts';
-import type { Job } from './job.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
+import type { CallScope } from './call-scope.ts';
 import { refuseOutsideFiles } from './refuse-outside-files.ts';
 
 const ARRIVAL_MS = 10_000;
@@ -9,13 +9,13 @@ const ARRIVAL_MS = 10_000;
  * Refuses unless the tab has a document that may be looked at and can answer. Chrome would otherwise keep a command
  * until the dialog or the navigation ended, and run it after the call had failed.
  */
-export async function requireDocument(job: Job): Promise<void> {
-  const { page, signal } = job;
-  await page.guard(within(ARRIVAL_MS, page.tab.arrived()));
+export async function requireDocument(scope: CallScope): Promise<void> {
+  const { page, signal } = scope;
+  await page.guard(withTimeout(ARRIVAL_MS, page.tab.arrived()));
   if (page.tab.navigating) {
     const what = `${page.tab.id} is still waiting for a site to answer`;
     throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'try again, or navigate elsewhere'));
   }
-  await refuseOutsideFiles(job);
+  await refuseOutsideFiles(scope);
   signal.throwIfAborted();
 }

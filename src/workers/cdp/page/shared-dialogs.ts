@@ -1,5 +1,5 @@
-import type { Tab } from '../tabs/tab.ts';
-import type { Job } from './job.ts';
+import type { Tab } from '../targets/tab.ts';
+import type { CallScope } from './call-scope.ts';
 
 const OPENING = 'Page.javascriptDialogOpening';
 
@@ -7,7 +7,7 @@ const OPENING = 'Page.javascriptDialogOpening';
  * A popup may share its opener's thread, and then a dialog in one stops the other too, with no event to say so.
  * This keeps watch for one call. `checked` settles once the dialogs that are open already have been looked into.
  */
-export function watchSharedDialogs({ browser, lane, page }: Job): { checked: Promise<unknown>; end(): void } {
+export function watchSharedDialogs({ browser, lane, page }: CallScope): { checked: Promise<unknown>; end(): void } {
   const { tab } = page;
   const listeners = new Map<Tab, () => Promise<void>>();
   const follow = (other: Tab) => {

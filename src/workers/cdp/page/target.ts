@@ -1,13 +1,13 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
+import type { InjectedScript } from '../targets/injected-script.ts';
 import { inFrame } from './in-frame.ts';
 import type { Page } from './page.ts';
-import { takeSnapshot } from './snapshot.ts';
-import type { World } from './world.ts';
+import { takeSnapshot } from './snapshot/snapshot.ts';
 
 /** An element that a call names. In its world, `elementOf(id)` gives it, or refuses if it is no longer the same. */
 export interface Target {
-  world: World;
+  injected: InjectedScript;
   id: number;
 }
 
@@ -15,8 +15,8 @@ type Match = Target & { drawn: boolean };
 
 export function targetOfRef(page: Page, ref: string): Target {
   const address = page.refs.addressOf(ref);
-  const world = page.worlds().find(({ number }) => number === address?.world);
-  if (address && world) return { world, id: address.id };
+  const injected = page.injectedScripts().find(({ documentId }) => documentId === address?.documentId);
+  if (address && injected) return { injected, id: address.id };
   const what = `${quote(ref, 40)} is not a ref of the page that is in ${page.tab.id} now`;
   throw new PillionError(
     fault('STALE_REF', what, 'if it came from another tab, pass that tab; else observe for a new ref'),
@@ -31,8 +31,9 @@ export async function matchSelector(page: Page, selector: string): Promise<Match
 }
 
 async function matchInKnownRoots(page: Page, selector: string): Promise<Match[]> {
-  const findIn = async (world: World) => (await world.call('findAll', selector)).map((found) => ({ world, ...found }));
-  const main = await page.world();
+  const findIn = async (injected: InjectedScript) =>
+    (await injected.call('findAll', selector)).map((found) => ({ injected, ...found }));
+  const main = await page.injected();
   const others = page.tab.frames.all().filter((frame) => frame !== main.frame);
   const found = await Promise.all([findIn(main), ...others.map((frame) => inFrame(page, frame, findIn))]);
   return found.flatMap((matches) => matches ?? []).sort((a, b) => Number(b.drawn) - Number(a.drawn));

@@ -1,7 +1,7 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { alreadyGone, within } from '../../../../core/within.ts';
+import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
 import type { Session } from '../../connection/session.ts';
-import type { Job } from '../job.ts';
+import type { CallScope } from '../call-scope.ts';
 
 const LOOP_MS = 10_000;
 const CHECK_MS = 250;
@@ -11,14 +11,18 @@ const ANSWER_MS = 1000;
  * Waits for work in the page, and ends any code that keeps the page from answering for too long. The protocol's own
  * timeout would miss a loop that starts after an `await`.
  */
-export async function watchLoop<Value>({ page, signal }: Job, session: Session, work: Promise<Value>): Promise<Value> {
+export async function watchLoop<Value>(
+  { page, signal }: CallScope,
+  session: Session,
+  work: Promise<Value>,
+): Promise<Value> {
   const { tab } = page;
   const ended = work.then(
     () => true,
     () => true,
   );
   const answers = (ms: number) =>
-    within(
+    withTimeout(
       ms,
       session.send('Runtime.evaluate', { expression: '0' }).then(
         () => true,
@@ -28,16 +32,16 @@ export async function watchLoop<Value>({ page, signal }: Job, session: Session, 
   // A dialog or a pending navigation silences a page too, and neither is a loop.
   const endLoop = async (patienceMs: number) => {
     if ((await answers(patienceMs)) || tab.dialog || tab.navigating) return false;
-    await within(ANSWER_MS, session.send('Runtime.terminateExecution').catch(alreadyGone));
+    await withTimeout(ANSWER_MS, session.send('Runtime.terminateExecution').catch(alreadyGone));
     return true;
   };
 
   try {
-    while (!(await page.guard(within(CHECK_MS, ended)))) {
+    while (!(await page.guard(withTimeout(CHECK_MS, ended)))) {
       if (!(await page.guard(endLoop(LOOP_MS)))) continue;
       // If the loop was the page's own, the work was only waiting its turn.
       const late = await page.guard(
-        within(
+        withTimeout(
           ANSWER_MS,
           work.then((value) => ({ value }), alreadyGone),
         ),

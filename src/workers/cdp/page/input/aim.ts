@@ -1,12 +1,12 @@
 import { awakeNow } from '../../../../core/awake.ts';
 import { PillionError } from '../../../../core/fault.ts';
-import type { Aim, Obstacle } from '../agent/act/aim.ts';
-import type { Point } from '../agent/act/hit.ts';
-import { parentWorld } from '../geometry.ts';
-import type { World } from '../world.ts';
-import type { Hand } from './hand.ts';
+import type { Aim, Obstacle } from '../../../../injected/input/aim.ts';
+import type { Point } from '../../../../injected/input/hit.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import { parentScript } from '../geometry.ts';
 import type { Spot } from './locate.ts';
 import { moveMouse } from './mouse.ts';
+import type { StepInput } from './step-input.ts';
 
 /** How long an obstacle is given to go, and how long if it shows signs of going. */
 const PATIENCE_MS = 1000;
@@ -16,7 +16,7 @@ const ALIGNMENTS = ['center', 'end', 'start', 'center'] as const;
 
 /** A document around the target's, and the frame in it that leads there. */
 export interface Outer {
-  world: World;
+  injected: InjectedScript;
   frameId: string;
 }
 
@@ -29,9 +29,9 @@ export interface Aimed {
   armed?: number;
 }
 
-export async function outersOf(hand: Hand, world: World): Promise<Outer[]> {
-  const parent = await parentWorld(hand.page, world);
-  return parent ? [{ world: parent, frameId: world.frame.id }, ...(await outersOf(hand, parent))] : [];
+export async function outersOf(input: StepInput, injected: InjectedScript): Promise<Outer[]> {
+  const parent = await parentScript(input.page, injected);
+  return parent ? [{ injected: parent, frameId: injected.frame.id }, ...(await outersOf(input, parent))] : [];
 }
 
 /**
@@ -39,25 +39,25 @@ export async function outersOf(hand: Hand, world: World): Promise<Outer[]> {
  * gives an obstacle if its input was kept from the page, and is then called again.
  */
 export async function withAim(
-  hand: Hand,
-  { world, id, at }: Spot,
+  input: StepInput,
+  { injected, id, at }: Spot,
   purpose: 'press' | 'point',
   attempt: (aimed: Aimed) => Promise<Obstacle | undefined>,
 ): Promise<void> {
-  const outers = await outersOf(hand, world);
+  const outers = await outersOf(input, injected);
   const started = awakeNow();
   let scrolls = 0;
   let align: ScrollLogicalPosition | undefined;
   let withdrawn = false;
   const evenDisabled = purpose === 'point';
   // The guard goes up in the same message. It can fail only for a stale ref, which the aiming then refuses.
-  const token = purpose === 'press' && outers.length === 0 ? hand.token(world) : undefined;
+  const token = purpose === 'press' && outers.length === 0 ? input.token(injected) : undefined;
   for (let round = 0; ; round++) {
     const waited = awakeNow() - started;
-    if (token) world.tell('armPointer', token, { id, anyPart: !!at });
-    const own = await world.call('aimAt', id, { at, align, evenDisabled });
+    if (token) injected.tell('armPointer', token, { id, anyPart: !!at });
+    const own = await injected.call('aimAt', id, { at, align, evenDisabled });
     // A scroll reaches the frames of other processes a moment later.
-    if (align && outers.length > 0) await hand.nextFrame();
+    if (align && outers.length > 0) await input.nextFrame();
     const aim = await throughFrames(own, outers);
     align = undefined;
     let obstacle: Obstacle | undefined;
@@ -68,7 +68,7 @@ export async function withAim(
       // What covers it may be a tooltip or a menu that the pointer itself keeps open.
       if (aim.fault.code === 'COVERED' && !withdrawn) {
         withdrawn = true;
-        await moveMouse(hand, { x: 0, y: 0 });
+        await moveMouse(input, { x: 0, y: 0 });
       }
       if (round % 10 === 0) scrolls = ALIGNMENTS.length - 1;
     } else if (aim.points[0] && (!aim.arriving || waited > PASSING_MS / 2)) {
@@ -84,14 +84,14 @@ export async function withAim(
     // On a busy machine the time can pass without the page having had a chance.
     if (obstacle && round > 8 && waited > (obstacle.passing ? PASSING_MS : PATIENCE_MS))
       throw new PillionError(obstacle.fault);
-    await hand.nextFrame();
+    await input.nextFrame();
   }
 }
 
 /** A point that hits the target, for input that needs no guard. */
-export async function pointOn(hand: Hand, spot: Spot): Promise<Point> {
+export async function pointOn(input: StepInput, spot: Spot): Promise<Point> {
   let found = { x: 0, y: 0 };
-  await withAim(hand, spot, 'point', async ({ point }) => {
+  await withAim(input, spot, 'point', async ({ point }) => {
     found = point;
     return undefined;
   });
@@ -100,9 +100,9 @@ export async function pointOn(hand: Hand, spot: Spot): Promise<Point> {
 
 async function throughFrames(own: Aim, outers: Outer[]): Promise<Aim> {
   let aim = own;
-  for (const { world, frameId } of outers) {
+  for (const { injected, frameId } of outers) {
     if ('fault' in aim) break;
-    const outer = await world.call('aimThroughFrame', frameId, aim.points);
+    const outer = await injected.call('aimThroughFrame', frameId, aim.points);
     aim = 'fault' in outer ? outer : { ...outer, arriving: outer.arriving || aim.arriving };
   }
   return aim;

@@ -1,6 +1,6 @@
 import type { Fault } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
-import type { FieldState } from '../agent/act/field.ts';
+import type { FieldState } from '../../../../injected/input/field.ts';
 
 /** How long a page may take to draw what it was given. */
 export const ECHO_MS = 400;

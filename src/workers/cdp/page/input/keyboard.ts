@@ -8,18 +8,18 @@ import {
   parseChord,
   parseModifiers,
 } from '../../../../core/page/keys.ts';
-import type { Step } from '../../../../core/page/step.ts';
-import type { World } from '../world.ts';
-import type { Hand } from './hand.ts';
-import { vetKey, vetsKeys } from './vet.ts';
+import type { Step } from '../../../../core/steps/definitions.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import { checkKeyAllowed, checksKeys } from './check-input-allowed.ts';
+import type { StepInput } from './step-input.ts';
 
 const FOCUS_MS = 2000;
 export const ON_MAC = process.platform === 'darwin';
 const PRIMARY = ON_MAC ? 'Meta' : 'Control';
 
 /** A frame of another site asks the browser for the focus, and gets no keys until it has been given it. */
-export async function awaitFocus(hand: Hand, world: World): Promise<void> {
-  if (world.frame.parentId) await hand.until(FOCUS_MS, () => world.call('documentHasFocus'));
+export async function awaitFocus(input: StepInput, injected: InjectedScript): Promise<void> {
+  if (injected.frame.parentId) await input.until(FOCUS_MS, () => injected.call('documentHasFocus'));
 }
 
 export function modifiersOf({ modifiers = [] }: Step): Modifier[] {
@@ -31,34 +31,34 @@ export function chordOf(text: string): Chord {
 }
 
 /** Presses and releases a key with its modifiers. */
-export async function strike(hand: Hand, chord: Chord | string): Promise<unknown> {
-  if (typeof chord === 'string') return strike(hand, chordOf(chord));
-  if (vetsKeys(hand)) await vetKey(hand, chord);
+export async function pressKey(input: StepInput, chord: Chord | string): Promise<unknown> {
+  if (typeof chord === 'string') return pressKey(input, chordOf(chord));
+  if (checksKeys(input)) await checkKeyAllowed(input, chord);
   const { held, key } = chord;
   const text = held.every((modifier) => modifier === 'Shift') ? key.text : undefined;
   const command = commandOf(chord);
   const event = eventOf(key, held);
   // A key event has no room for an emoji of several parts.
   const long = text !== undefined && text.length > 2;
-  hand.commit();
-  return holding(hand, held, () => [
+  input.commit();
+  return holding(input, held, () => [
     text && !long
-      ? hand.send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text, unmodifiedText: text })
-      : hand.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event, commands: command ? [command] : [] }),
-    ...(long ? [hand.send('Input.insertText', { text })] : []),
-    hand.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event }),
+      ? input.send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text, unmodifiedText: text })
+      : input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event, commands: command ? [command] : [] }),
+    ...(long ? [input.send('Input.insertText', { text })] : []),
+    input.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event }),
   ]);
 }
 
 /** Ends a text that was put in whole as an input method does, for the pages that look at a field only on `keyup`. */
-export function liftKey(hand: Hand): Promise<unknown> {
-  return hand.send('Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' });
+export function sendKeyUp(input: StepInput): Promise<unknown> {
+  return input.send('Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' });
 }
 
 /** Sends input between the presses and releases of modifiers, all together, so that none can be left down. */
-export function holding(hand: Hand, held: Modifier[], send: () => Promise<unknown>[]): Promise<unknown> {
+export function holding(input: StepInput, held: Modifier[], send: () => Promise<unknown>[]): Promise<unknown> {
   const change = (type: 'rawKeyDown' | 'keyUp', modifier: Modifier, down: number) =>
-    hand.send('Input.dispatchKeyEvent', {
+    input.send('Input.dispatchKeyEvent', {
       type,
       ...eventOf(keyOfModifier(modifier), held.slice(0, down)),
       location: 1,

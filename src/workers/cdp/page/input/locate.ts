@@ -1,57 +1,57 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
-import type { Step } from '../../../../core/page/step.ts';
-import type { Point } from '../agent/act/hit.ts';
-import { discoverFrames } from '../discover.ts';
+import type { Step } from '../../../../core/steps/definitions.ts';
+import type { Point } from '../../../../injected/input/hit.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import { discoverFrames } from '../snapshot/discover.ts';
 import { type Target, targetOfRef, targetOfSelector } from '../target.ts';
-import type { World } from '../world.ts';
-import type { Hand } from './hand.ts';
+import type { StepInput } from './step-input.ts';
 
 /** A target and, if the step gave one, the very point in its frame. */
 export type Spot = Target & { at?: Point };
 
-export async function locate(hand: Hand, step: Step): Promise<Spot> {
-  const spot = await locateIfNamed(hand, step);
+export async function locate(input: StepInput, step: Step): Promise<Spot> {
+  const spot = await locateIfNamed(input, step);
   if (spot) return spot;
   throw new PillionError(fault('BAD_ARGUMENT', `${step.do} has no target`, 'give ref, selector, or x and y'));
 }
 
-export async function locateIfNamed(hand: Hand, { ref, selector, x, y }: Step): Promise<Spot | undefined> {
-  const { page } = hand;
+export async function locateIfNamed(input: StepInput, { ref, selector, x, y }: Step): Promise<Spot | undefined> {
+  const { page } = input;
   let spot: Spot | undefined;
   if (ref !== undefined) spot = targetOfRef(page, ref);
   else if (selector !== undefined) spot = await targetOfSelector(page, selector);
   else if (x !== undefined && y !== undefined) {
-    const world = await page.world();
-    spot = await spotAt(hand, world, await world.call('pointOfScreenshot', { x, y }));
+    const injected = await page.injected();
+    spot = await spotAt(input, injected, await injected.call('pointOfScreenshot', { x, y }));
   }
-  hand.follow(spot?.world.frame);
+  input.follow(spot?.injected.frame);
   return spot;
 }
 
 /** Lets a document's agent tell which of its elements hold frames. */
-export function knowFrames({ page }: Hand, world: World): Promise<void> {
-  return page.guard(discoverFrames(world, page.childFrames(world.frame)));
+export function knowFrames({ page }: StepInput, injected: InjectedScript): Promise<void> {
+  return page.guard(discoverFrames(injected, page.childFrames(injected.frame)));
 }
 
-export async function spotAt(hand: Hand, world: World, point: Point): Promise<Spot> {
-  await knowFrames(hand, world);
-  const { id, at, frame } = await world.call('pointAt', point);
-  const child = frame && hand.page.tab.frames.get(frame.id);
-  return child ? spotAt(hand, await hand.page.world(child), frame.at) : { world, id, at };
+export async function spotAt(input: StepInput, injected: InjectedScript, point: Point): Promise<Spot> {
+  await knowFrames(input, injected);
+  const { id, at, frame } = await injected.call('pointAt', point);
+  const child = frame && input.page.tab.frames.get(frame.id);
+  return child ? spotAt(input, await input.page.injected(child), frame.at) : { injected, id, at };
 }
 
 /** Asks each document from the main one down to that which has the focus, and gives the last one's answer. */
 export async function askAtFocus<Answer extends { frameId?: string }>(
-  hand: Hand,
-  ask: (world: World) => Promise<Answer>,
-): Promise<Answer & { world: World }> {
-  const { page } = hand;
-  for (let world = await page.world(); ; ) {
-    await knowFrames(hand, world);
-    const answer = await ask(world);
+  input: StepInput,
+  ask: (injected: InjectedScript) => Promise<Answer>,
+): Promise<Answer & { injected: InjectedScript }> {
+  const { page } = input;
+  for (let injected = await page.injected(); ; ) {
+    await knowFrames(input, injected);
+    const answer = await ask(injected);
     const child = page.tab.frames.get(answer.frameId ?? '');
-    if (!child) return { ...answer, world };
-    hand.follow(child);
-    world = await page.world(child);
+    if (!child) return { ...answer, injected };
+    input.follow(child);
+    injected = await page.injected(child);
   }
 }

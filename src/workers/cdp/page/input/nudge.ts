@@ -1,17 +1,22 @@
-import type { Nudge } from '../agent/act/picker.ts';
-import type { World } from '../world.ts';
-import type { Hand } from './hand.ts';
-import { awaitFocus, strike } from './keyboard.ts';
+import type { Nudge } from '../../../../injected/input/picker.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import { awaitFocus, pressKey } from './keyboard.ts';
+import type { StepInput } from './step-input.ts';
 
 /** Brings a native picker to the value that was staged in it. */
-export async function nudge(hand: Hand, world: World, token: number, { unheard, heard }: Nudge): Promise<void> {
-  if (unheard ?? heard) await awaitFocus(hand, world);
-  hand.commit();
+export async function nudge(
+  input: StepInput,
+  injected: InjectedScript,
+  token: number,
+  { unheard, heard }: Nudge,
+): Promise<void> {
+  if (unheard ?? heard) await awaitFocus(input, injected);
+  input.commit();
   if (unheard) {
-    await strike(hand, unheard);
-    await world.call('hearValue');
+    await pressKey(input, unheard);
+    await injected.call('hearValue');
   }
-  if (heard) await strike(hand, heard);
-  world.tell('disarmInput', token);
-  await world.call('commitValue');
+  if (heard) await pressKey(input, heard);
+  injected.tell('disarmInput', token);
+  await injected.call('commitValue');
 }

@@ -1,14 +1,14 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { bitsOf, type Modifier } from '../../../../core/page/keys.ts';
-import type { Obstacle } from '../agent/act/aim.ts';
-import type { Verdict } from '../agent/act/guard.ts';
-import type { Point } from '../agent/act/hit.ts';
+import type { Obstacle } from '../../../../injected/input/aim.ts';
+import type { Verdict } from '../../../../injected/input/guard.ts';
+import type { Point } from '../../../../injected/input/hit.ts';
 import { type Aimed, withAim } from './aim.ts';
-import type { Hand } from './hand.ts';
+import { checkPressAllowed, checksPresses } from './check-input-allowed.ts';
 import { holding } from './keyboard.ts';
 import type { Spot } from './locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from './mouse.ts';
-import { vetPress, vetsPresses } from './vet.ts';
+import type { StepInput } from './step-input.ts';
 
 export type Gesture = 'click' | 'dblclick' | 'rightclick' | 'tap';
 
@@ -20,21 +20,21 @@ const ELUSIVE: Obstacle = {
   passing: true,
 };
 
-export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: Modifier[] = []): Promise<void> {
+export function click(input: StepInput, spot: Spot, gesture: Gesture = 'click', held: Modifier[] = []): Promise<void> {
   const modifiers = bitsOf(held);
-  return withAim(hand, spot, 'press', async (aimed) => {
+  return withAim(input, spot, 'press', async (aimed) => {
     const { point } = aimed;
-    const disarm = await arm(hand, spot, aimed);
+    const disarm = await arm(input, spot, aimed);
     // Chrome holds a lone move until the next frame, and a press behind it sends both on at once. That is safe only
     // where the guard sees everything: with frames, the move has to show where the press will go.
-    const alone = hand.page.tab.frames.all().length === 1 && !vetsPresses(hand);
-    if (!alone && !(await arrive(hand, spot, point, modifiers))) return disarm().then(() => ELUSIVE);
-    if (gesture !== 'rightclick') await vetPress(hand, spot, gesture === 'dblclick');
-    await holding(hand, held, () => [
-      ...(alone && gesture !== 'tap' ? [moveMouse(hand, point, modifiers)] : []),
-      ...strokes(hand, gesture, point, modifiers),
+    const alone = input.page.tab.frames.all().length === 1 && !checksPresses(input);
+    if (!alone && !(await arrive(input, spot, point, modifiers))) return disarm().then(() => ELUSIVE);
+    if (gesture !== 'rightclick') await checkPressAllowed(input, spot, gesture === 'dblclick');
+    await holding(input, held, () => [
+      ...(alone && gesture !== 'tap' ? [moveMouse(input, point, modifiers)] : []),
+      ...strokes(input, gesture, point, modifiers),
     ]);
-    if (gesture === 'tap') await hand.until(TAP_MS, () => spot.world.call('tapEnded'));
+    if (gesture === 'tap') await input.until(TAP_MS, () => spot.injected.call('tapEnded'));
     const { landed, blocked, slipped } = await disarm();
     if (!blocked || landed === 0) return blocked ?? (slipped ? ELUSIVE : undefined);
     const { code, what, next } = blocked.fault;
@@ -42,17 +42,17 @@ export function click(hand: Hand, spot: Spot, gesture: Gesture = 'click', held: 
   });
 }
 
-export function hover(hand: Hand, spot: Spot, held: Modifier[]): Promise<void> {
+export function hover(input: StepInput, spot: Spot, held: Modifier[]): Promise<void> {
   const place = () =>
-    spot.world.call('aimAt', spot.id, { evenDisabled: true }).then(
+    spot.injected.call('aimAt', spot.id, { evenDisabled: true }).then(
       (aim) => ('points' in aim ? aim.points[0] : undefined),
       // Hovering may well replace it.
       () => undefined,
     );
   let followed = !!spot.at;
-  return withAim(hand, spot, 'point', async (aimed) => {
-    const [disarm, before] = await Promise.all([arm(hand, spot, aimed), place()]);
-    const arrived = await arrive(hand, spot, aimed.point, bitsOf(held));
+  return withAim(input, spot, 'point', async (aimed) => {
+    const [disarm, before] = await Promise.all([arm(input, spot, aimed), place()]);
+    const arrived = await arrive(input, spot, aimed.point, bitsOf(held));
     const [, after] = await Promise.all([disarm(), place()]);
     const shifted = before && after && Math.hypot(after.x - before.x, after.y - before.y) > SHIFT_PX;
     if (!arrived) return ELUSIVE;
@@ -65,45 +65,45 @@ export function hover(hand: Hand, spot: Spot, held: Modifier[]): Promise<void> {
 
 /** Guards the target's document and those around it. The function lifts the guards, and tells what they saw. */
 export async function arm(
-  hand: Hand,
-  { world, id }: Spot,
+  input: StepInput,
+  { injected, id }: Spot,
   { outers, anyPart, armed }: Aimed,
 ): Promise<() => Promise<Verdict>> {
-  const token = armed ?? hand.token(world, ...outers.map((outer) => outer.world));
+  const token = armed ?? input.token(injected, ...outers.map((outer) => outer.injected));
   await Promise.all([
-    armed ?? world.call('armPointer', token, { id, anyPart }),
-    ...outers.map((outer) => outer.world.call('armPointer', token, { frameId: outer.frameId })),
+    armed ?? injected.call('armPointer', token, { id, anyPart }),
+    ...outers.map((outer) => outer.injected.call('armPointer', token, { frameId: outer.frameId })),
   ]);
   return async () => {
     const [own, ...others] = await Promise.all([
-      world.call('disarmInput', token),
-      ...outers.map((outer) => outer.world.call('disarmInput', token)),
+      injected.call('disarmInput', token),
+      ...outers.map((outer) => outer.injected.call('disarmInput', token)),
     ]);
     return { ...own, blocked: own.blocked ?? others.find(({ blocked }) => blocked)?.blocked };
   };
 }
 
 /** Moves onto the target. Chrome picks a frame by what it last drew, which just after a scroll is not what is there. */
-export async function arrive(hand: Hand, { world, id }: Spot, point: Point, modifiers = 0): Promise<boolean> {
+export async function arrive(input: StepInput, { injected, id }: Spot, point: Point, modifiers = 0): Promise<boolean> {
   for (let move = 1; move <= ARRIVAL_MOVES; move++) {
-    await moveMouse(hand, point, modifiers);
-    if (await world.call('pointerArrived', id, move === ARRIVAL_MOVES)) return true;
+    await moveMouse(input, point, modifiers);
+    if (await injected.call('pointerArrived', id, move === ARRIVAL_MOVES)) return true;
   }
   return false;
 }
 
 /** All are sent together, so that no dialog or cancellation can leave a button down. */
-function strokes(hand: Hand, gesture: Gesture, point: Point, modifiers: number): Promise<unknown>[] {
+function strokes(input: StepInput, gesture: Gesture, point: Point, modifiers: number): Promise<unknown>[] {
   if (gesture === 'tap') {
-    hand.commit();
+    input.commit();
     return [
-      hand.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [point], modifiers }),
-      hand.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], modifiers }),
+      input.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [point], modifiers }),
+      input.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], modifiers }),
     ];
   }
   const button = gesture === 'rightclick' ? 'right' : 'left';
   return (gesture === 'dblclick' ? [1, 2] : [1]).flatMap((count) => [
-    pressMouse(hand, point, button, modifiers, count),
-    releaseMouse(hand, point, button, modifiers, count),
+    pressMouse(input, point, button, modifiers, count),
+    releaseMouse(input, point, button, modifiers, count),
   ]);
 }

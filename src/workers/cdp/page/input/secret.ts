@@ -1,79 +1,87 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { tookText } from '../../../../core/page/filled.ts';
 import { keyOf, type Secret } from '../../../../core/secrets/secret.ts';
 import { quote } from '../../../../core/text.ts';
-import type { FieldState } from '../agent/act/field.ts';
+import type { FieldState } from '../../../../injected/input/field.ts';
+import { focusOf, giveKeys } from '../../steps/type.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Target } from '../target.ts';
-import type { World } from '../world.ts';
+import { tookText } from './accepted-text.ts';
+import { checkFieldAllowed, checkKeyAllowed, checksKeys } from './check-input-allowed.ts';
 import { ECHO_MS, PASS_ON_MS } from './echo.ts';
-import type { Hand } from './hand.ts';
-import { awaitFocus, chordOf, liftKey } from './keyboard.ts';
-import { focusOf, giveKeys } from './type.ts';
-import { vetField, vetKey, vetsKeys } from './vet.ts';
+import { awaitFocus, chordOf, sendKeyUp } from './keyboard.ts';
+import type { StepInput } from './step-input.ts';
 
-export async function fillSecret(hand: Hand, { world, id: targetId }: Target, name: string): Promise<undefined> {
-  const secret = secretNamed(hand, name);
-  await requireOrigin(world, secret);
-  const { id, maxLength, value: before } = await world.call('enterField', targetId);
-  await vetField(hand, { world, id });
-  await awaitFocus(hand, world);
-  if (maxLength === 1) return void (await typeSecret(hand, undefined, name));
-  const field = await insert(hand, world, secret.value, id);
+export async function fillSecret(
+  input: StepInput,
+  { injected, id: targetId }: Target,
+  name: string,
+): Promise<undefined> {
+  const secret = secretNamed(input, name);
+  await requireOrigin(injected, secret);
+  const { id, maxLength, value: before } = await injected.call('enterField', targetId);
+  await checkFieldAllowed(input, { injected, id });
+  await awaitFocus(input, injected);
+  if (maxLength === 1) return void (await typeSecret(input, undefined, name));
+  const field = await insert(input, injected, secret.value, id);
   const took = (now: FieldState | undefined) => !now || tookText(secret.value, now.value, before);
-  if (!took(await hand.until(ECHO_MS, () => world.call('fieldState', id, targetId), took))) throw notKept(field);
+  if (!took(await input.until(ECHO_MS, () => injected.call('fieldState', id, targetId), took))) throw notKept(field);
 }
 
 /** A character at a time, into whatever has the focus at each. */
-export async function typeSecret(hand: Hand, target: Target | undefined, name: string): Promise<void> {
-  const secret = secretNamed(hand, name);
+export async function typeSecret(input: StepInput, target: Target | undefined, name: string): Promise<void> {
+  const secret = secretNamed(input, name);
   if (target) {
-    await requireOrigin(target.world, secret);
-    await giveKeys(hand, target, true);
+    await requireOrigin(target.injected, secret);
+    await giveKeys(input, target, true);
   }
   const characters = [...secret.value];
-  let now = await focusOf(hand);
+  let now = await focusOf(input);
   let last: typeof now | undefined;
   for (const [index, character] of characters.entries()) {
-    if (now.full && now.field?.maxLength === 1) await now.world.call('selectFieldText');
-    const before = now.full ? await focusOf(hand) : now;
-    await requireOrigin(before.world, secret);
+    if (now.full && now.field?.maxLength === 1) await now.injected.call('selectFieldText');
+    const before = now.full ? await focusOf(input) : now;
+    await requireOrigin(before.injected, secret);
     // A field counts as a password's from its first character on, so it is judged before that. Any letter stands for it.
-    if (vetsKeys(hand) && (before.world !== last?.world || before.serial !== last.serial))
-      await vetKey(hand, chordOf('a'));
+    if (checksKeys(input) && (before.injected !== last?.injected || before.serial !== last.serial))
+      await checkKeyAllowed(input, chordOf('a'));
     last = before;
-    const field = await insert(hand, before.world, character);
-    const look = () => focusOf(hand);
-    now = await hand.until(ECHO_MS, look, ({ mark, world }) => mark !== before.mark || world !== before.world);
+    const field = await insert(input, before.injected, character);
+    const look = () => focusOf(input);
+    now = await input.until(
+      ECHO_MS,
+      look,
+      ({ mark, injected }) => mark !== before.mark || injected !== before.injected,
+    );
     // A field with a format of its own may leave out the separators.
     if (now.mark === before.mark && /[\p{L}\p{N}]/u.test(character)) throw notKept(field);
     const filled = now.mark;
     if (now.full && index < characters.length - 1)
-      now = await hand.until(PASS_ON_MS, look, ({ mark }) => mark !== filled);
+      now = await input.until(PASS_ON_MS, look, ({ mark }) => mark !== filled);
   }
 }
 
-function secretNamed({ job }: Hand, name: string): Secret {
-  const secret = job.secrets.find((each) => keyOf(each.name) === keyOf(name));
+function secretNamed({ scope }: StepInput, name: string): Secret {
+  const secret = scope.secrets.find((each) => keyOf(each.name) === keyOf(name));
   if (!secret) throw new PillionError(fault('NOT_FOUND', `there is no secret ${quote(name, 80)}`, 'call showBrowser'));
   return secret;
 }
 
 /** A world lives and dies with one document, so its origin cannot change between this and the insertion. */
-async function requireOrigin(world: World, { name, origin }: Secret): Promise<void> {
-  const found = await world.call('ownOrigin');
+async function requireOrigin(injected: InjectedScript, { name, origin }: Secret): Promise<void> {
+  const found = await injected.call('ownOrigin');
   if (found === origin) return;
   const what = `the secret ${name} is only for ${origin}, and this field is in a frame of ${quote(found)}`;
   throw new PillionError(fault('REFUSED', what, 'make sure that this is the right site; if it is, call showBrowser'));
 }
 
 /** The page gets a press and a release that name no key, as from a phone's keyboard. */
-async function insert(hand: Hand, world: World, text: string, id?: number): Promise<FieldState> {
-  await hand.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Unidentified' });
-  hand.job.signal.throwIfAborted();
-  const field = await world.call('insertSecret', text, id);
-  hand.commit();
-  await liftKey(hand);
-  await world.call('afterTask');
+async function insert(input: StepInput, injected: InjectedScript, text: string, id?: number): Promise<FieldState> {
+  await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Unidentified' });
+  input.scope.signal.throwIfAborted();
+  const field = await injected.call('insertSecret', text, id);
+  input.commit();
+  await sendKeyUp(input);
+  await injected.call('afterTask');
   return field;
 }
 

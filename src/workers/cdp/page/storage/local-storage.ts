@@ -1,24 +1,24 @@
 import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
-import type { Items } from '../../../../core/storage/state.ts';
 import { quote } from '../../../../core/text.ts';
-import { alreadyGone } from '../../../../core/within.ts';
+import { alreadyGone } from '../../../../core/with-timeout.ts';
 import type { Session } from '../../connection/session.ts';
-import type { Job } from '../job.ts';
+import type { Items } from '../../services/contexts/storage-state.ts';
+import type { CallScope } from '../call-scope.ts';
 
 const READ = `Array.from({ length: localStorage.length }, (_, index) => localStorage.key(index))
   .map((name) => ({ name, value: localStorage.getItem(name) }))`;
 
-export async function readLocalStorage(job: Job, origins: string[]) {
+export async function readLocalStorage(scope: CallScope, origins: string[]) {
   const found: { origin: string; localStorage: Items }[] = [];
-  await visit(job, origins, async (session, origin) => {
+  await visit(scope, origins, async (session, origin) => {
     found.push({ origin, localStorage: await run(session, READ) });
   });
   return found.filter(({ localStorage }) => localStorage.length > 0);
 }
 
-export function writeLocalStorage(job: Job, origins: { origin: string; localStorage: Items }[]): Promise<void> {
+export function writeLocalStorage(scope: CallScope, origins: { origin: string; localStorage: Items }[]): Promise<void> {
   const filled = origins.filter(({ localStorage }) => localStorage.length > 0);
-  return visit(job, [...new Set(filled.map(({ origin }) => origin))], async (session, origin) => {
+  return visit(scope, [...new Set(filled.map(({ origin }) => origin))], async (session, origin) => {
     const items = filled.flatMap((each) => (each.origin === origin ? each.localStorage : []));
     await run(session, `${JSON.stringify(items)}.forEach(({ name, value }) => localStorage.setItem(name, value))`);
   });
@@ -26,14 +26,14 @@ export function writeLocalStorage(job: Job, origins: { origin: string; localStor
 
 /** Only a document can reach its origin's storage. A tab is given an empty one for each, and the site hears nothing. */
 async function visit(
-  { browser, lane, signal }: Job,
+  { browser, lane, signal }: CallScope,
   origins: string[],
   work: (session: Session, origin: string) => Promise<void>,
 ): Promise<void> {
   if (origins.length === 0) return;
   const tab = await lane.openTab();
   const { session } = tab;
-  browser.capture.ignore(tab);
+  browser.recorder.ignore(tab);
   session.on('Fetch.requestPaused', ({ requestId }) => {
     const responseHeaders = [{ name: 'content-type', value: 'text/html' }];
     session

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { alreadyGone } from '../../../../core/within.ts';
+import { alreadyGone } from '../../../../core/with-timeout.ts';
 import type { Session } from '../../connection/session.ts';
 
 export type Offered = Protocol.WebMCP.Tool & { session: Session };

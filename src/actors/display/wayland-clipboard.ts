@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa, type ResultPromise } from 'execa';
+import type { DisplayFacts } from '../../core/browser/facts.ts';
+import { displayVariables } from './variables.ts';
+
+const OFFER_MS = 5000;
+
+/** A viewer's text on sway's clipboard, where wayvnc would garble all but ASCII. It goes when the viewer does. */
+export class WaylandClipboard {
+  #owner?: ResultPromise;
+
+  /** Settles when a paste would give the text. */
+  async offer(display: DisplayFacts, text: string): Promise<void> {
+    const options = { env: displayVariables(display), reject: false } as const;
+    const owner = execa('wl-copy', ['--foreground', '--type', 'text/plain'], { ...options, input: text });
+    this.withdraw();
+    this.#owner = owner;
+    const reading = { ...options, stripFinalNewline: false, timeout: OFFER_MS };
+    // It prints nothing when it is ready.
+    for (const deadline = performance.now() + OFFER_MS; performance.now() < deadline; await sleep(10)) {
+      if (this.#owner !== owner || (await execa('wl-paste', ['--no-newline'], reading)).stdout === text) return;
+    }
+    throw new Error(`wl-copy did not take the clipboard in ${OFFER_MS / 1000} s`);
+  }
+
+  withdraw(): void {
+    this.#owner?.kill();
+    this.#owner = undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import { type Fault, fault } from '../fault.ts';
+import { quote } from '../text.ts';
+
+export const CONFIRMABLE = ['submit', 'download', 'new-origin'] as const;
+export type Confirmable = (typeof CONFIRMABLE)[number];
+
+/** Something that waits for the person's yes, in the words that they are shown. A yes holds for this and no other. */
+export interface ConfirmationRequest {
+  kind: Confirmable;
+  /** Where the request goes; for `new-origin`, the first page there. */
+  url: string;
+  method?: string;
+  /** What is sent, or what is saved, as names and values. */
+  details: [name: string, value: string][];
+  /** Stands for what is sent, passwords included. */
+  digest?: string;
+}
+
+/** A form as it would be sent. */
+export interface Submission {
+  url: string;
+  method: string;
+  fields: { name: string; value: string; secret?: boolean }[];
+}
+
+export function isSameRequest(one: ConfirmationRequest, other: ConfirmationRequest): boolean {
+  const key = ({ kind, url, method, details, digest }: ConfirmationRequest) =>
+    JSON.stringify(kind === 'new-origin' ? [kind, new URL(url).origin] : [kind, url, method, details, digest]);
+  return key(one) === key(other);
+}
+
+/** One line, with no query and no values, since it also goes to a webhook. */
+export function describeRequest({ kind, url }: ConfirmationRequest): string {
+  const { origin, pathname, protocol } = new URL(url);
+  const place = quote(/^https?:$/.test(protocol) ? origin + (kind === 'new-origin' ? '' : pathname) : protocol);
+  return { submit: `submit to ${place}`, download: `download ${place}`, 'new-origin': `go to ${place}` }[kind];
+}
+
+export function confirmationPending(confirmation: ConfirmationRequest): Fault {
+  const again = 'call showBrowser with waitSeconds 50 for their answer; after "done", repeat';
+  return fault(
+    'CONFIRMATION_PENDING',
+    `the person has been asked whether you may ${describeRequest(confirmation)}`,
+    `${again} what was stopped, unchanged`,
+  );
+}

@@ -1,0 +1,183 @@
+import type { Fault } from '../../core/fault.ts';
+import { INLINE_SIDE } from '../../core/page/picture-size.ts';
+import { frameIdOf, ownerOf } from '../frames.ts';
+import { imageOf } from '../image-map.ts';
+import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../snapshot/elements.ts';
+import { CONTROLS, roleOf } from '../snapshot/roles.ts';
+import { isDisabled } from '../snapshot/states.ts';
+import { closest, contains } from '../tree.ts';
+import { visibilityOf } from '../visibility.ts';
+import { frameMatrix } from './frame-matrix.ts';
+import { controlWithin, facesOf, hitAt, isSideshow, type Point, reaches } from './hit.ts';
+import { labelOf, labelOfCover, layerOf } from './label.ts';
+import { isArriving, isPassing } from './moment.ts';
+import { boxesOf, isInViewport, middleOf, pointsOn } from './points.ts';
+
+/** Why input cannot be sent now. If it is `passing`, there is a sign that it soon can. */
+export interface Obstacle {
+  fault: Fault;
+  passing?: boolean;
+}
+
+/** Points that hit, best first. In the main frame they are in the coordinates that input takes. */
+export type Aim = { points: Point[]; arriving: boolean; inner?: boolean } | Obstacle;
+
+interface Wish {
+  /** A point that the caller chose. */
+  at?: Point;
+  align?: ScrollLogicalPosition;
+  evenDisabled?: boolean;
+}
+
+export function aimAt(id: number, { at, align, evenDisabled }: Wish): Aim {
+  const element = elementOf(id);
+  const control = closest(element, (outer) => CONTROLS.has(roleOf(outer)) || outer instanceof HTMLLabelElement);
+  const used = (control instanceof HTMLLabelElement ? control.control : control) ?? element;
+  if (!evenDisabled && isDisabled(used)) return disabled(used, 'is disabled');
+  if (at) return { points: [forInput(at)], arriving: false };
+
+  const faces = facesOf(element).filter((face) => boxesOf(face).length > 0);
+  if (faces.length === 0) return unseen(element, 'is not drawn');
+  if (align) revealFace(faces, align);
+  const points: Point[] = [];
+  const inner = new Map<Element, Point>();
+  const lastResorts: Point[] = [];
+  let cover: Element | undefined;
+  for (const face of faces) {
+    for (const point of pointsOn(face)) {
+      const hit = hitAt(point);
+      if (!hit) continue;
+      if (reaches(element, hit, faces)) (isSideshow(element, hit) ? lastResorts : points).push(point);
+      else if (!contains(element, hit)) cover ??= hit;
+      else if (!inner.has(controlWithin(element, hit) ?? hit)) inner.set(controlWithin(element, hit) ?? hit, point);
+      // The frames above may cover some of the points.
+      if (points.length > 0 && window === top) return { points: points.map(forInput), arriving: isArriving(element) };
+    }
+  }
+  points.push(...lastResorts);
+  if (points.length > 0) return { points: points.map(forInput), arriving: isArriving(element) };
+  // A wrapper that one control fills stands for that control.
+  if (inner.size === 1 || (inner.size > 1 && evenDisabled))
+    return { points: [...inner.values()].map(forInput), arriving: isArriving(element), inner: true };
+  if (inner.size === 0) return obstacleOver(element, cover);
+  const what = `${labelOf(element)} is filled by controls of its own, such as ${[...inner.keys()].slice(0, 2).map(labelOf).join(' and ')}`;
+  return { fault: { code: 'COVERED', what, next: 'act on one of those' } };
+}
+
+/** Takes a child frame's points into this document, and keeps those at which the frame is on top. */
+export function aimThroughFrame(frameId: string, inside: Point[]): Aim {
+  const owner = ownerOf(frameId) as HTMLElement;
+  const matrix = frameMatrix(owner);
+  const mapped = inside.map((point) => plain(matrix.transformPoint(point)));
+  const hits = mapped.map((point) => hitAt(point));
+  const points = mapped.filter((_, index) => hits[index] === owner).map(forInput);
+  return points.length > 0 ? { points, arriving: isArriving(owner) } : obstacleOver(owner, hits.find(Boolean));
+}
+
+export function pointOutOfFrame(frameId: string, point: Point): Point {
+  return forInput(plain(frameMatrix(ownerOf(frameId) as HTMLElement).transformPoint(point)));
+}
+
+/** The middle of an element, whatever lies over it. */
+export function centreOf(id: number): Point {
+  const element = elementOf(id);
+  const [box = element.getBoundingClientRect()] = facesOf(element).flatMap(boxesOf);
+  const middle = middleOf(box);
+  return forInput(isInViewport(middle) ? middle : (pointsOn(element).next().value ?? middle));
+}
+
+export function revealElement(id: number): void {
+  const element = elementOf(id);
+  const faces = facesOf(element).filter((face) => boxesOf(face).length > 0 || face.getClientRects().length > 0);
+  if (faces.length === 0) refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it first');
+  revealFace(faces, element.getBoundingClientRect().height > innerHeight ? 'start' : 'center');
+}
+
+export function revealIfOutOfView(id: number): void {
+  const element = elementOf(id);
+  if (!visibilityOf(element).inView) revealElement(id);
+  else if (window !== top) element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+}
+
+export function viewportMiddle(): Point {
+  return { x: innerWidth / 2, y: innerHeight / 2 };
+}
+
+/** A point of a screenshot, in the coordinates that input takes. */
+export function pointOfScreenshot({ x, y }: Point): Point {
+  const scale = Math.max(1, Math.max(innerWidth, innerHeight) / INLINE_SIDE);
+  const point = { x: x * scale, y: y * scale };
+  if (isInViewport(fromInput(point))) return point;
+  const size = `${Math.round(innerWidth / scale)} by ${Math.round(innerHeight / scale)}`;
+  return refuse('BAD_ARGUMENT', `x, y: ${x}, ${y} is outside the viewport of ${size}`, 'scroll first, or use a ref');
+}
+
+/** What input at a point would reach. */
+export function pointAt(given: Point): { id: number; at: Point; frame?: { id: string; at: Point } } {
+  const at = fromInput(given);
+  const hit = hitAt(at) ?? document.documentElement;
+  const frameId = frameIdOf(hit);
+  if (!frameId) return { id: pin(hit), at };
+  const inside = plain(
+    frameMatrix(hit as HTMLElement)
+      .inverse()
+      .transformPoint(at),
+  );
+  const onBorder = inside.x < 0 || inside.y < 0 || inside.x >= hit.clientWidth || inside.y >= hit.clientHeight;
+  return { id: pin(hit), at, frame: onBorder ? undefined : { id: frameId, at: inside } };
+}
+
+export function obstacleOver(element: Element, hit: Element | null | undefined): Obstacle {
+  if (hit && contains(hit, element) && getComputedStyle(element).pointerEvents === 'none')
+    return disabled(element, 'takes no pointer input');
+  if (hit && contains(hit, element) && closest(element, (outer) => outer.hasAttribute('inert')))
+    return disabled(element, 'is in a part of the page that is switched off');
+  if (!hit || (contains(hit, element) && !visibilityOf(element).inView))
+    return unseen(element, 'cannot be scrolled into view');
+  const layer = layerOf(hit, element);
+  const what = `${labelOf(element)} is covered by ${labelOfCover(hit, layer)}`;
+  return {
+    fault: { code: 'COVERED', what, next: 'close or answer what covers it, then try again' },
+    passing: isPassing(layer) || isArriving(element),
+  };
+}
+
+function revealFace(faces: Element[], block: ScrollLogicalPosition): void {
+  const face = faces.find((each) => visibilityOf(each).visible) ?? faces[0];
+  const boxed = face?.getClientRects().length === 0 ? (face.firstElementChild ?? face.parentElement) : face;
+  (face instanceof HTMLAreaElement ? imageOf(face) : boxed)?.scrollIntoView({
+    block,
+    inline: block,
+    behavior: 'instant',
+  });
+}
+
+function disabled(element: Element, how: string): Obstacle {
+  const next = 'do what the page needs first, such as filling its required fields';
+  return { fault: { code: 'DISABLED', what: `${labelOf(element)} ${how}`, next } };
+}
+
+function unseen(element: Element, how: string): Obstacle {
+  const next = 'open or hover over whatever holds it, then observe';
+  return { fault: { code: 'NOT_VISIBLE', what: `${labelOf(element)} ${how}`, next }, passing: isArriving(element) };
+}
+
+/** Input is placed in the part of the viewport that a zoomed page shows. */
+function viewOffset(): Point {
+  return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
+}
+
+function forInput({ x, y }: Point): Point {
+  const offset = viewOffset();
+  return { x: x - offset.x, y: y - offset.y };
+}
+
+function fromInput({ x, y }: Point): Point {
+  const offset = viewOffset();
+  return { x: x + offset.x, y: y + offset.y };
+}
+
+function plain({ x, y }: DOMPoint): Point {
+  return { x, y };
+}

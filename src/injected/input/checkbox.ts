@@ -1,0 +1,48 @@
+import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../snapshot/elements.ts';
+import { roleOf } from '../snapshot/roles.ts';
+import { checkedState } from '../snapshot/states.ts';
+import { hitAt } from './hit.ts';
+import { labelOf } from './label.ts';
+import { pointsOn } from './points.ts';
+import { controlMeant } from './related.ts';
+
+const ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+
+interface Checkbox {
+  /** What to click: the target, unless it only holds or labels the box. */
+  id: number;
+  checked: boolean | 'mixed';
+  radio: boolean;
+  label: string;
+  /** A native box under a drawing that is no label of its, so that a click may never reach it. */
+  overlaid: boolean;
+}
+
+/** The state of the box that a target means. */
+export function checkboxState(id: number): Checkbox {
+  const element = elementOf(id);
+  const box = controlMeant(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));
+  if (!box)
+    refuse('NOT_EDITABLE', `${labelOf(element)} is not a checkbox, radio button or switch`, 'use the step click');
+  const inner = box.querySelector('input[type=checkbox], input[type=radio]');
+  const drawn = box.checkVisibility() || (box instanceof HTMLInputElement && !!box.labels?.length);
+  return {
+    id: box === element || !drawn ? id : pin(box),
+    checked: stateOf(box) ?? (inner && checkedState(inner)) ?? false,
+    radio: roleOf(box).endsWith('radio'),
+    label: labelOf(box),
+    overlaid: isOverlaid(box),
+  };
+}
+
+function isOverlaid(box: Element): boolean {
+  const [point] = box instanceof HTMLInputElement ? pointsOn(box) : [];
+  const hit = point && hitAt(point);
+  return !!hit && hit !== box && !hit.closest('label');
+}
+
+function stateOf(element: Element): boolean | 'mixed' | undefined {
+  const pressed = element.ariaPressed ?? (roleOf(element) === 'option' ? element.ariaSelected : null);
+  return checkedState(element) ?? (pressed === null ? undefined : pressed === 'true');
+}

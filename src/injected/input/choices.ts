@@ -1,0 +1,236 @@
+import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../snapshot/elements.ts';
+import { touch } from '../snapshot/identity.ts';
+import { nameOf, tidy } from '../snapshot/names.ts';
+import { roleOf } from '../snapshot/roles.ts';
+import { checkedState, isDisabled } from '../snapshot/states.ts';
+import { childrenOf, closest, contains, isElement, isText, parentOf, queryAll } from '../tree.ts';
+import { visibilityOf } from '../visibility.ts';
+import { isField, refuseDisabled } from './field.ts';
+import { labelOf } from './label.ts';
+import { type Choice, matchChoice, refuseChoice } from './match-choice.ts';
+import { survivorOf } from './moment.ts';
+import { controlMeant, findWithin } from './related.ts';
+
+// Lists of options that a page draws itself. One is worked on at a time.
+
+type Option = Choice & { element: Element };
+
+const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]';
+const LISTS = ['listbox', 'radiogroup', 'menu', 'tree'];
+
+let current: {
+  id: number;
+  control: Element;
+  /** The options that showed before it was opened, and so belong to something else. */
+  foreign: Set<Element>;
+  /** For a list that has no roles at all: the words that were drawn before it was opened. */
+  drawnBefore: Set<Element>;
+  /** Every option that has come by, for an error to list. */
+  met: Map<string, Option>;
+  shownBefore: string;
+};
+
+export function openChoice(id: number): { id: number; kind: 'native' | 'suggests' | 'list' | 'popup'; label: string } {
+  const element = elementOf(id);
+  const isChoice = (each: Element) => [...LISTS, 'combobox'].includes(roleOf(each));
+  const opens = element.matches('[aria-haspopup], [aria-expanded], [aria-autocomplete]');
+  const control = (opens ? element : controlMeant(element, isChoice)) ?? element;
+  const about = { id: pin(control), label: labelOf(control) };
+  if (control instanceof HTMLSelectElement) return { ...about, kind: 'native' };
+  if (control instanceof HTMLInputElement && control.list) return { ...about, kind: 'suggests' };
+  // A click on a plain button or link, to see if it has options, could do anything.
+  if (!opens && /^(button|link|checkbox|radio|switch|slider|heading|tab|menuitem)$/.test(roleOf(control)))
+    refuse(
+      'NOT_EDITABLE',
+      `${about.label} has no options`,
+      'name a combobox or listbox, or click it and then the option',
+    );
+  if (isDisabled(control)) refuseDisabled(control);
+  touch(element);
+  const foreign = new Set(isExpanded(control) ? [] : queryAll(OPTIONS).filter(isShown));
+  current = { id, control, foreign, drawnBefore: new Set(wordsDrawn()), met: new Map(), shownBefore: '' };
+  return { ...about, kind: LISTS.includes(roleOf(control)) && !opens ? 'list' : 'popup' };
+}
+
+export interface OptionSearch {
+  /** The control, which may have been redrawn. */
+  id: number;
+  open: boolean;
+  /** How many options show. */
+  count: number;
+  /** A field in which typing narrows the options. */
+  filter?: number;
+  option?: { id: number; chosen: boolean };
+}
+
+/** Looks among the options that show now. With `last`, not finding it is a failure. */
+export function findOption(value: string, last = false): OptionSearch {
+  const control = controlNow();
+  const options = optionsOf(control);
+  for (const option of options) current.met.set(option.labels[0] ?? '', option);
+  const found = matchChoice(options, value);
+  if (found ? found.disabled : last) refuseChoice(control, value, [...current.met.values()], found);
+  current.shownBefore = shownBy(control);
+  const filter = filterOf(control);
+  return {
+    id: pin(control),
+    open: isExpanded(control) || options.length > 0,
+    count: options.length,
+    filter: filter && pin(filter),
+    // In a list of one choice, `aria-selected` often only marks the highlighted option.
+    option: found && { id: pin(found.element), chosen: isChosen(found.element) && takesSeveral(found.element) },
+  };
+}
+
+/** Scrolls a list that draws only some of its options, to the top or a page on. Says whether it moved. */
+export function pageOptions(toTop: boolean): boolean {
+  const scrolls = (outer: Element) =>
+    outer.scrollHeight > outer.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(outer).overflowY);
+  const scroller = closest(
+    optionsOf(controlNow())[0]?.element ?? null,
+    (outer) => outer.clientHeight > 50 && scrolls(outer),
+  );
+  if (!scroller || scroller === document.body || scroller === document.documentElement) return false;
+  const before = scroller.scrollTop;
+  scroller.scrollTo({ top: toTop ? 0 : before + scroller.clientHeight, behavior: 'instant' });
+  return scroller.scrollTop !== before;
+}
+
+/** Whether the option that was clicked is now the choice. */
+export function optionTaken(value: string): boolean {
+  const control = controlNow();
+  if (!control.isConnected) return true;
+  const options = optionsOf(control);
+  const option = matchChoice(options, value);
+  if (option && isChosen(option.element)) return true;
+  const shown = shownBy(control);
+  const labels = matchChoice([...current.met.values()], value)?.labels ?? [value];
+  const named = labels.some((label) => shown.toLowerCase().includes(label.toLowerCase()));
+  const closed = !isExpanded(control) && options.length === 0;
+  // A menu's button need not say what was picked.
+  const isMenu = /^(menu|true)$/.test(control.ariaHasPopup ?? '') && roleOf(control) === 'button';
+  return shown !== current.shownBefore ? named || closed : closed && (named || isMenu);
+}
+
+/** A chosen option of a list of several choices that is not among the values. */
+export function surplusOption(values: string[]): number | undefined {
+  const options = optionsOf(controlNow());
+  const wanted = values.map((value) => matchChoice(options, value));
+  const surplus = options.find(
+    (option) =>
+      !option.disabled && !wanted.includes(option) && isChosen(option.element) && takesSeveral(option.element),
+  );
+  return surplus && pin(surplus.element);
+}
+
+export function chosenOptions(): { labels: string[]; expanded: boolean; several: boolean } {
+  const control = controlNow();
+  const options = optionsOf(control);
+  return {
+    labels: options.flatMap(({ element, labels }) => (isChosen(element) ? (labels[0] ?? []) : [])),
+    expanded: isExpanded(control) && options.length > 0,
+    several: options.some(({ element }) => takesSeveral(element)),
+  };
+}
+
+function controlNow(): Element {
+  if (!current.control.isConnected) current.control = survivorOf(current.id) ?? current.control;
+  return current.control;
+}
+
+function optionsOf(control: Element): Option[] {
+  const lists = listsOf(control);
+  const isOption = (each: Element) => each.matches(`${OPTIONS}, [role=radio], [type=radio]`);
+  let found = [control, ...lists].flatMap((list) => findWithin(list, isOption)).filter(isShown);
+  if (found.length === 0 && !LISTS.includes(roleOf(control)))
+    found = queryAll(OPTIONS).filter((each) => !current.foreign.has(each) && isShown(each));
+  // Some lists give their roles to unseen copies, or to nothing.
+  if (found.length === 0 && isExpanded(control)) {
+    const popups = lists.flatMap((list) => (isShown(list) ? list : (parentOf(list) ?? [])));
+    found = popups.flatMap((popup) => (contains(popup, control) ? [] : findWithin(popup, hasWords))).filter(isShown);
+  }
+  if (found.length === 0 && lists.length === 0)
+    found = wordsDrawn().filter((each) => !current.drawnBefore.has(each) && !isFace(each, control) && isShown(each));
+  return [...new Set(found)].map((element) => {
+    const lines = element instanceof HTMLElement ? element.innerText.trim().split('\n') : [];
+    return {
+      element,
+      labels: [nameOf(element, 'option'), tidy(lines.join(' ')), tidy(lines[0] ?? '')].filter(Boolean),
+      value: element.getAttribute('data-value') ?? element.getAttribute('value'),
+      disabled: isDisabled(element),
+    };
+  });
+}
+
+function hasWords(element: Element): boolean {
+  return childrenOf(element).some((child) => isText(child) && child.data.trim());
+}
+
+function wordsDrawn(): Element[] {
+  const how = { opacityProperty: true, visibilityProperty: true };
+  return queryAll('*').filter(
+    (each) => hasWords(each) && each.checkVisibility(how) && each.getBoundingClientRect().height > 1,
+  );
+}
+
+/** Whether words lie on the control itself, as its chosen value does. */
+function isFace(words: Element, control: Element): boolean {
+  const [inner, outer] = [words.getBoundingClientRect(), control.getBoundingClientRect()];
+  return contains(control, words) && inner.top < outer.top + inner.height;
+}
+
+function listsOf(control: Element): Element[] {
+  const root = control.getRootNode() as Document | ShadowRoot;
+  const ids = [control, ...control.querySelectorAll('input')].flatMap((each) =>
+    `${each.getAttribute('aria-controls') ?? ''} ${each.getAttribute('aria-owns') ?? ''}`.split(/\s+/).filter(Boolean),
+  );
+  return ids.flatMap((id) => root.getElementById?.(id) ?? document.getElementById(id) ?? []);
+}
+
+function filterOf(control: Element): Element | undefined {
+  const takesText = (each: Element) => isField(each) && each.matches(':read-write') && each.checkVisibility();
+  const own = takesText(control) ? control : findWithin(control, takesText)[0];
+  const active = document.activeElement;
+  // A search box in the popup takes the focus when that opens.
+  const searches =
+    active && takesText(active) && active.matches('[type=search], [role=combobox], [role=searchbox], [aria-controls]');
+  return own ?? (searches && isExpanded(control) ? active : undefined);
+}
+
+function isExpanded(control: Element): boolean {
+  return control.ariaExpanded === 'true';
+}
+
+function isShown(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return element.matches('[type=radio]')
+    ? !!parentOf(element)?.checkVisibility()
+    : width > 1 && height > 1 && visibilityOf(element).visible;
+}
+
+function isChosen(option: Element): boolean {
+  return checkedState(option) === true || option.ariaSelected === 'true';
+}
+
+function takesSeveral(option: Element): boolean {
+  return (
+    option.matches('[role=menuitemcheckbox]') || !!closest(option, (outer) => outer.ariaMultiSelectable === 'true')
+  );
+}
+
+/** What the control says of its choice, which may stand beside it in a wrapper. */
+function shownBy(control: Element): string {
+  let face = control;
+  for (let outer = parentOf(face), steps = 0; outer && steps < 4; outer = parentOf(outer), steps++) {
+    if (outer === document.body || outer.getBoundingClientRect().height > control.clientHeight + 60) break;
+    face = outer;
+  }
+  const words = (node: Node): string => {
+    if (isText(node)) return node.data;
+    if (!isElement(node) || node.matches(`${OPTIONS}, [aria-live], style, script, [type=password]`)) return '';
+    if (node instanceof HTMLInputElement) return node.value;
+    return getComputedStyle(node).display === 'none' ? '' : childrenOf(node).map(words).join(' ');
+  };
+  return tidy(words(face));
+}

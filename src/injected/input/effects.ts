@@ -1,0 +1,54 @@
+import { timersSet } from '../settling/clock.ts';
+import { survivorOf } from './moment.ts';
+
+/** The signs that a document took notice of some input. */
+interface Effects {
+  /** Its content, a field or a scroll position changed. */
+  changed: boolean;
+  /** The types of event whose last one it cancelled, which is how a page claims one. */
+  claimed: string[];
+  dropped: boolean;
+  /** The watched element is no longer where it was in the document. */
+  moved: boolean;
+  /** It set a timer. */
+  timed: boolean;
+}
+
+let watch: { stop: AbortController; read(): Effects } | undefined;
+
+export function watchEffects(id?: number): void {
+  stopWatchingEffects();
+  const stop = new AbortController();
+  const last = new Map<string, Event>();
+  const element = id === undefined ? undefined : survivorOf(id);
+  const item = element?.closest('[draggable=true]') ?? element;
+  const [parent, sibling] = [item?.parentNode, item?.previousElementSibling];
+  const timers = timersSet();
+  let mutated = false;
+  const observer = new MutationObserver(() => {
+    mutated = true;
+    observer.disconnect();
+  });
+  for (const root of new Set([document, element?.getRootNode() ?? document]))
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  stop.signal.addEventListener('abort', () => observer.disconnect());
+  for (const type of ['input', 'scroll', 'wheel', 'keydown', 'dragover', 'drop'])
+    addEventListener(type, (event) => last.set(type, event), { capture: true, passive: true, signal: stop.signal });
+  const read = () => ({
+    changed: mutated || last.has('input') || last.has('scroll'),
+    claimed: [...last.values()].filter((event) => event.defaultPrevented).map(({ type }) => type),
+    dropped: last.has('drop'),
+    moved: item?.parentNode !== parent || item?.previousElementSibling !== sibling,
+    timed: timersSet() > timers,
+  });
+  watch = { stop, read };
+}
+
+export function effectsSeen(): Effects {
+  return watch?.read() ?? { changed: false, claimed: [], dropped: false, moved: false, timed: false };
+}
+
+export function stopWatchingEffects(): void {
+  watch?.stop.abort();
+  watch = undefined;
+}

@@ -1,0 +1,282 @@
+import { frameIdOf } from '../frames.ts';
+import { isPassword } from '../passwords.ts';
+import { refuse } from '../refusal.ts';
+import { elementOf, pin } from '../snapshot/elements.ts';
+import { touch } from '../snapshot/identity.ts';
+import { isEditor, roleOf } from '../snapshot/roles.ts';
+import { isDisabled } from '../snapshot/states.ts';
+import { closest, contains, focusedElement, parentOf, shadowOf } from '../tree.ts';
+import { visibilityOf } from '../visibility.ts';
+import { obstacleOver } from './aim.ts';
+import { block, startGuard } from './guard.ts';
+import { hitAt } from './hit.ts';
+import { labelOf, layerOf } from './label.ts';
+import { survivorOf } from './moment.ts';
+import { pointsOn } from './points.ts';
+import { controlMeant } from './related.ts';
+
+export interface FieldState {
+  label: string;
+  value: string;
+  secret: boolean;
+  focused: boolean;
+  maxLength: number;
+  /** What an editor draws, if that may be only a part of its text, or lies beside the field that takes its keys. */
+  shown?: string;
+}
+
+/** `line` and `text` are typed into, a `picker` takes a value whole, and a `stepper` only takes arrow keys. */
+export type FieldKind = 'line' | 'text' | 'part' | 'picker' | 'stepper';
+
+const PICKERS = ['date', 'time', 'month', 'week', 'datetime-local', 'color', 'range'];
+const NOT_FIELDS = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image', 'hidden'];
+const OTHER_STEPS = new Map(
+  Object.entries({ combobox: 'select', listbox: 'select', checkbox: 'check', radio: 'check', switch: 'check' }),
+);
+/** An editor with more lines than this may not draw them all. */
+const MANY_LINES = 20;
+
+/** Focuses the field that a target means, ready to have its content replaced. A token starts a guard of its focus. */
+export function enterField(id: number, token?: number): FieldState & { id: number; kind: FieldKind } {
+  const field = focusField(id);
+  const target = survivorOf(id);
+  // A paragraph of an editor is replaced alone.
+  const part =
+    target instanceof HTMLElement && target !== field && target.isContentEditable && id > 0 && !hasOneBlock(field);
+  const filled = part && contains(field, target) ? target : field;
+  selectText(filled);
+  if (token) holdFocus(token, field);
+  return { ...stateOf(field), id: pin(field), kind: filled === field ? kindOf(field) : 'part' };
+}
+
+/** With no id, that of the focused field. */
+export function selectFieldText(id?: number): void {
+  const field = id === undefined ? focusedElement() : elementOf(id);
+  if (field) selectText(field);
+}
+
+/** The field's state, or that of the one that was drawn in its place. Nothing if it has gone. */
+export function fieldState(id: number, targetId: number): FieldState | undefined {
+  const target = survivorOf(id) ?? survivorOf(targetId);
+  const field = target && controlMeant(target, isField);
+  return field && stateOf(field);
+}
+
+/** Keeps keys and text from anything but the field, should the page move the focus. */
+function holdFocus(token: number, field: Element): void {
+  const { own, on } = startGuard(token);
+  on(['keydown', 'keypress', 'beforeinput', 'textInput'], (event) => {
+    if (hasFocus(field)) return void own.verdict.landed++;
+    own.verdict.blocked ??= { fault: focusLost(field) };
+    block(event);
+  });
+}
+
+/** Gives a target the keys. For `typing` it has to take text, or at least the focus, and the caret goes to the end. */
+export function focusForKeys(id: number, typing: boolean): FieldKind | undefined {
+  const element = elementOf(id);
+  const field = (typing || !canFocus(element)) && controlMeant(element, isField);
+  if (field && typing) {
+    const had = hasFocus(field);
+    const focused = focusField(id);
+    if (!had && kindOf(focused) !== 'picker') caretToEnd(focused);
+    return kindOf(focused);
+  }
+  if (element === document.body || element === document.documentElement) {
+    window.focus();
+    const active = focusedElement();
+    if (active instanceof HTMLElement) active.blur();
+    return undefined;
+  }
+  const taker = field || controlMeant(element, canFocus);
+  if (!taker || (typing && /^(button|link|checkbox|radio|switch)$/.test(roleOf(taker))))
+    refuse(
+      'NOT_EDITABLE',
+      `${labelOf(element)} takes no ${typing ? 'text' : 'keys'}`,
+      'name a field, or click it and leave the target out',
+    );
+  if (isDisabled(taker)) refuseDisabled(taker);
+  const had = hasFocus(taker);
+  touch(element);
+  focus(taker);
+  if (!hasFocus(taker)) refuseUnfocused(taker);
+  if (!had && isField(taker) && kindOf(taker) !== 'picker') caretToEnd(taker);
+  return undefined;
+}
+
+interface TypingState {
+  /** The child frame that has the focus. */
+  frameId?: string;
+  field?: FieldState;
+  /** Tells one field from another. */
+  serial?: number;
+  /** Differs after any key that had an effect on a field. */
+  mark: string;
+  locked?: boolean;
+  full?: boolean;
+}
+
+/** Where keys go in this document. */
+export function typingState(): TypingState {
+  const active = focusedElement();
+  if (!active) return { mark: '' };
+  touch(active);
+  if (!isField(active) || kindOf(active) === 'picker') return { frameId: frameIdOf(active), mark: '' };
+  const field = stateOf(active);
+  const caret = isNative(active) ? `${active.selectionStart} ${active.selectionEnd}` : '';
+  if (!numbers.has(active)) numbers.set(active, ++lastNumber);
+  return {
+    field,
+    serial: numbers.get(active),
+    locked: isReadOnly(active),
+    mark: `${numbers.get(active)} ${caret} ${field.value} ${field.shown}`,
+    full: field.maxLength > 0 && field.value.length >= field.maxLength,
+  };
+}
+
+const numbers = new WeakMap<Element, number>();
+let lastNumber = 0;
+
+export function isField(element: Element): boolean {
+  if (element instanceof HTMLInputElement) return !NOT_FIELDS.includes(element.type);
+  if (element instanceof HTMLTextAreaElement || isEditor(element)) return true;
+  const role = roleOf(element);
+  if (element.querySelector('input, textarea, [contenteditable]') || shadowOf(element)) return false;
+  return role === 'slider' || role === 'spinbutton' || (role === 'textbox' && canFocus(element));
+}
+
+export function hasFocus(element: Element): boolean {
+  return contains(element, focusedElement());
+}
+
+export function documentHasFocus(): boolean {
+  return document.hasFocus();
+}
+
+export function focus(element: Element): void {
+  if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
+  if (!document.hasFocus()) window.focus();
+  if (!visibilityOf(element).inView)
+    element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  if (!hasFocus(element)) refuseIfWalledOff(element);
+  element.focus({ preventScroll: true });
+}
+
+export function refuseDisabled(element: Element): never {
+  refuse('DISABLED', `${labelOf(element)} is disabled`, 'do what the page needs first to enable it');
+}
+
+function focusField(id: number, again = true): Element {
+  const element = elementOf(id);
+  const field = controlMeant(element, isField);
+  if (!field) {
+    const step = element.matches('[type=file]') ? 'upload' : OTHER_STEPS.get(roleOf(element));
+    const next = step ? `use the step ${step}` : 'name a field; if a click makes it one, click it first';
+    refuse('NOT_EDITABLE', `${labelOf(element)} is not a field that takes text`, next);
+  }
+  if (isDisabled(field)) refuseDisabled(field);
+  focus(field);
+  if (!field.isConnected && again) return focusField(id, false);
+  // Some fields are read-only until they have the focus, to keep autofill away.
+  if (isReadOnly(field))
+    refuse('NOT_EDITABLE', `${labelOf(field)} is read-only`, 'if a click opens a picker for it, choose there');
+  if (!hasFocus(field)) refuseUnfocused(field);
+  touch(element);
+  touch(field);
+  return field;
+}
+
+/** The focus can be put behind a modal or a sheet over the whole page, where no person could follow it. */
+function refuseIfWalledOff(element: Element): void {
+  const [point] = pointsOn(element);
+  const hit = point && hitAt(point);
+  if (!hit || contains(element, hit)) return;
+  const layer = layerOf(hit, element);
+  const { width, height } = layer.getBoundingClientRect();
+  const fillsView = getComputedStyle(layer).position === 'fixed' && width * height > 0.9 * innerWidth * innerHeight;
+  const modal = layer.matches(':modal, [aria-modal=true]');
+  if (!element.closest('[inert]') && (contains(layer, element) || !(fillsView || modal))) return;
+  const { code, what, next } = obstacleOver(element, hit).fault;
+  refuse(code, what, next);
+}
+
+function refuseUnfocused(element: Element): never {
+  if (!element.checkVisibility({ visibilityProperty: true }))
+    refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it, then observe');
+  const [point] = pointsOn(element);
+  const hit = point && hitAt(point);
+  const { code, what, next } = hit && !contains(element, hit) ? obstacleOver(element, hit).fault : focusLost(element);
+  refuse(code, what, next);
+}
+
+function focusLost(element: Element) {
+  const active = focusedElement();
+  const where = active && active !== document.body ? `moved the focus to ${labelOf(active)}` : 'took the focus away';
+  const next = 'act on what has the focus, or use the step type, which follows it';
+  return { code: 'NO_EFFECT', what: `${labelOf(element)} did not get the input: the page ${where}`, next } as const;
+}
+
+function canFocus(element: Element): boolean {
+  return element.hasAttribute('tabindex') || isEditor(element) || (element as HTMLElement).tabIndex >= 0;
+}
+
+function isNative(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+}
+
+function isReadOnly(field: Element): boolean {
+  return (
+    (isNative(field) && field.readOnly) || field.ariaReadOnly === 'true' || field.matches('[contenteditable=false]')
+  );
+}
+
+function kindOf(field: Element): FieldKind {
+  if (field instanceof HTMLInputElement) return PICKERS.includes(field.type) ? 'picker' : 'line';
+  return !isEditor(field) && /slider|spinbutton/.test(roleOf(field)) ? 'stepper' : 'text';
+}
+
+function hasOneBlock(editor: Element): boolean {
+  return editor.childNodes.length <= 1;
+}
+
+function selectText(field: Element): void {
+  if (isNative(field)) field.select();
+  else if (field instanceof HTMLElement && field.isContentEditable) getSelection()?.selectAllChildren(field);
+}
+
+function caretToEnd(field: Element): void {
+  if (isNative(field) && !visibilityOf(field).visible) return;
+  if (isNative(field) && field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
+  else getSelection()?.modify('move', 'forward', 'documentboundary');
+}
+
+function stateOf(field: Element): FieldState {
+  const native = isNative(field);
+  const text = field instanceof HTMLElement && !native ? field.innerText.replace(/\n$/, '') : '';
+  const stepped = kindOf(field) === 'stepper' ? field.ariaValueNow : null;
+  return {
+    label: labelOf(field),
+    value: native ? field.value : (stepped ?? withoutPlaceholder(field, text)),
+    secret: isPassword(field),
+    focused: hasFocus(field),
+    maxLength: native ? field.maxLength : -1,
+    shown: isProxy(field) ? textAround(field) : text.split('\n').length > MANY_LINES ? text : undefined,
+  };
+}
+
+/** An empty editor may hold its hint as a part that cannot be edited. */
+function withoutPlaceholder(editor: Element, text: string): string {
+  const fixed = editor.querySelector('[contenteditable=false]');
+  return fixed?.textContent.trim() === text.trim() ? '' : text;
+}
+
+/** Code editors and terminals take keys in a field of no size, and draw the text themselves. */
+function isProxy(field: Element): boolean {
+  if ('editContext' in field && field.editContext && !field.textContent) return true;
+  return field instanceof HTMLTextAreaElement && (field.offsetWidth < 20 || !visibilityOf(field).visible);
+}
+
+function textAround(field: Element): string {
+  const editor = closest(parentOf(field), (outer) => outer.clientHeight > 20 && outer.clientWidth > 50);
+  return editor instanceof HTMLElement ? editor.innerText : '';
+}

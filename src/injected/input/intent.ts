@@ -1,0 +1,117 @@
+import type { Submission } from '../../core/guards/confirmation.ts';
+import type { FieldFacts } from '../../core/guards/credentials.ts';
+import { frameIdOf } from '../frames.ts';
+import { isPassword } from '../passwords.ts';
+import { elementOf } from '../snapshot/elements.ts';
+import { nameOf } from '../snapshot/names.ts';
+import { roleOf } from '../snapshot/roles.ts';
+import { closest, focusedElement, parentOf, shadowOf } from '../tree.ts';
+import { isField } from './field.ts';
+import { labelOf } from './label.ts';
+
+// What input would do, for the guards to judge before it is sent.
+
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
+
+export interface KeyIntent {
+  /** The child frame that has the focus. */
+  frameId?: string;
+  field?: FieldFacts;
+  /** What Enter submits. On a button Space does too, and in a field of several lines it takes a modifier. */
+  submits?: Submission & { from: 'button' | 'line' | 'text' };
+}
+
+const MIN_BOXES = 4;
+
+/** What a press would set off, on the element or on whatever part of it the pointer is over. */
+export function pressIntent(id: number): { label: string; link?: string; saves: boolean; submits?: Submission } {
+  const element = elementOf(id);
+  const starts = [hovered(document), element];
+  const submitter = starts.map(submitterAt).find(Boolean);
+  const [link] = starts.flatMap((start) => closest(start, (outer) => outer.matches('a[href], area[href]')) ?? []);
+  return {
+    label: labelOf(element),
+    link: URL.parse(link?.getAttribute('href') ?? '', document.baseURI)?.href,
+    saves: !!link?.hasAttribute('download'),
+    submits: submitter && submissionBy(submitter, submitter),
+  };
+}
+
+export function keyIntent(): KeyIntent {
+  const active = focusedElement();
+  if (!active) return {};
+  const button = submitterAt(active);
+  const typed = isField(active) && !(active instanceof HTMLInputElement);
+  const inLine = active.matches('input:not([type=button], [type=reset], [type=file]), select');
+  const submission = button || typed || inLine ? submissionBy(active, button) : undefined;
+  return {
+    frameId: frameIdOf(active),
+    field: factsOf(active),
+    submits: submission && { ...submission, from: button ? 'button' : typed ? 'text' : 'line' },
+  };
+}
+
+export function fieldFacts(id: number): FieldFacts | undefined {
+  return factsOf(elementOf(id));
+}
+
+function factsOf(field: Element): FieldFacts | undefined {
+  const role = roleOf(field);
+  if (!isField(field) && role !== 'combobox' && role !== 'listbox') return undefined;
+  const attributes = ['name', 'id', 'placeholder'].map((name) => field.getAttribute(name) ?? '');
+  const boxes = () => parentOf(parentOf(field) ?? field)?.querySelectorAll('input[maxlength="1"]').length ?? 0;
+  return {
+    label: labelOf(field),
+    password: isPassword(field),
+    autocomplete: field.getAttribute('autocomplete') ?? '',
+    words: [nameOf(field, role), ...attributes].map((text) => text.slice(0, 200)),
+    oneOfBoxes: field.matches('input[maxlength="1"]') && boxes() >= MIN_BOXES,
+  };
+}
+
+function hovered(root: Document | ShadowRoot): Element | null {
+  const last = [...root.querySelectorAll(':hover')].at(-1) ?? null;
+  const shadow = last && shadowOf(last);
+  return (shadow && hovered(shadow)) || last;
+}
+
+/** A custom element can be a submit button too. */
+function submitterAt(start: Element | null): Element | undefined {
+  const submits = (each: Element) =>
+    (each instanceof HTMLButtonElement ? each.type === 'submit' : each.matches('[type=submit], input[type=image]')) &&
+    !!formOf(each);
+  const meant = (each: Element) => (each instanceof HTMLLabelElement && each.control) || each;
+  const found = closest(start, (each) => submits(meant(each)));
+  return found ? meant(found) : undefined;
+}
+
+function formOf(element: Element): HTMLFormElement | undefined {
+  const form = (element as Control).form ?? closest(element, (outer) => outer instanceof HTMLFormElement);
+  return form instanceof HTMLFormElement ? form : undefined;
+}
+
+/** Read from the controls, since `FormData` would run the page's own code. A control's name can hide a form's members. */
+function submissionBy(element: Element, pressed?: Element): Submission | undefined {
+  const form = formOf(element);
+  if (!form) return undefined;
+  const controls = [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] as Control[];
+  const submitter = pressed ?? controls.find((control) => submitterAt(control) === control);
+  const setting = (name: string) =>
+    submitter?.getAttribute(`form${name}`) ?? Element.prototype.getAttribute.call(form, name) ?? '';
+  const fields = controls.flatMap((control) => {
+    const name = control.name || nameOf(control, roleOf(control));
+    return valuesOf(control, submitter).map((value) => ({ name, value, secret: isPassword(control) }));
+  });
+  const url = (setting('action') && URL.parse(setting('action'), document.baseURI)?.href) || document.URL;
+  return { url, method: /^post$/i.test(setting('method')) ? 'POST' : 'GET', fields };
+}
+
+function valuesOf(control: Control, submitter?: Element): string[] {
+  if (control.matches(':disabled, fieldset, output, object')) return [];
+  if (control instanceof HTMLSelectElement) return [...control.selectedOptions].map(({ value }) => value);
+  if (control.matches('button, [type=submit], [type=image], [type=button], [type=reset]'))
+    return control === submitter && control.name ? [control.value] : [];
+  if (!(control instanceof HTMLInputElement)) return [String(control.value ?? '')];
+  if (control.files) return [...control.files].map(({ name, size }) => `${name} (${size} bytes)`);
+  return /checkbox|radio/.test(control.type) && !control.checked ? [] : [control.value];
+}

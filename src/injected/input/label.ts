@@ -1,0 +1,39 @@
+import { quote } from '../../core/text.ts';
+import { nameOf, tidy } from '../snapshot/names.ts';
+import { CONTROLS, roleOf } from '../snapshot/roles.ts';
+import { closest, parentOf } from '../tree.ts';
+
+const MAX_LABEL = 80;
+
+/** An element as an error names it: by role and name, or else by its text. */
+export function labelOf(element: Element): string {
+  const role = roleOf(element);
+  const text = element instanceof HTMLElement && role !== 'textbox' ? element.innerText : '';
+  const name = nameOf(element, role) || tidy(text);
+  if (name) return `${role || 'element'} ${quote(name, MAX_LABEL)}`;
+  return role
+    ? `an unnamed ${role}`
+    : `element ${quote(element.localName + (element.id ? `#${element.id}` : ''), MAX_LABEL)}`;
+}
+
+/** The whole of the thing that lies over `covered`, of which `hit` is a part. */
+export function layerOf(hit: Element, covered: Element): Element {
+  const shared = new Set<Element>();
+  for (let outer: Element | null = covered; outer; outer = parentOf(outer)) shared.add(outer);
+  let layer = hit;
+  for (let outer: Element | null = hit; outer && !shared.has(outer); outer = parentOf(outer)) {
+    if (roleOf(outer).endsWith('dialog')) return outer;
+    if (/fixed|absolute|sticky/.test(getComputedStyle(outer).position)) layer = outer;
+  }
+  return layer;
+}
+
+export function labelOfCover(hit: Element, layer: Element): string {
+  const control = closest(hit, (outer) => outer === layer || CONTROLS.has(roleOf(outer)));
+  if (control && control !== layer) return `${labelOf(control)} in ${labelOf(layer)}`;
+  // A backdrop says nothing, and its dialog is what has to be dealt with.
+  const dialog =
+    !layer.textContent.trim() &&
+    [...document.querySelectorAll(':modal, [aria-modal=true]')].findLast((each) => each.checkVisibility());
+  return dialog ? `the backdrop of ${labelOf(dialog)}` : labelOf(layer);
+}

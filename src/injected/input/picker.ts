@@ -1,0 +1,150 @@
+import { quote } from '../../core/text.ts';
+import { refuse } from '../refusal.ts';
+import { elementOf } from '../snapshot/elements.ts';
+import { touch } from '../snapshot/identity.ts';
+import { tidy } from '../snapshot/names.ts';
+import { isDisabled } from '../snapshot/states.ts';
+import { focus, hasFocus, refuseDisabled } from './field.ts';
+import { startGuard } from './guard.ts';
+import { labelOf } from './label.ts';
+import { matchChoice, refuseChoice } from './match-choice.ts';
+import { survivorOf } from './moment.ts';
+
+// The browser draws these fields' pickers itself, out of input's reach. So the field is quietly put one arrow key away
+// from its value, and that key is pressed: the page gets trusted events. Where no key can do it, they are made here.
+
+/** The arrow keys to press: one that the page must not hear, and one that it must. */
+export interface Nudge {
+  unheard?: string;
+  heard?: string;
+}
+
+const FORMATS = new Map(
+  Object.entries({
+    date: '2031-03-09',
+    time: '16:45',
+    month: '2031-03',
+    week: '2031-W10',
+    'datetime-local': '2031-03-09T16:45',
+    color: '#ff8800',
+  }),
+);
+
+let staged: { field: Element; set(): void; isSet(): boolean; muted: boolean; told: boolean } | undefined;
+
+/** Gives the value as the field spells it, and how to get there. */
+export function stageValue(token: number, id: number, text: string): Nudge & { value: string } {
+  const field = elementOf(id) as HTMLInputElement;
+  const value = spelling(field, text.trim());
+  const set = () => {
+    field.value = value;
+  };
+  const same = field.value === value;
+  stage(token, field, set, () => field.value === value, same);
+  if (same || value === '' || field.type === 'color') return { value };
+  set();
+  const atTop = field.type === 'range' && Number(value) + Number(field.step || 1) > Number(field.max || 100);
+  return atTop ? { value, unheard: 'ArrowDown', heard: 'ArrowUp' } : { value, unheard: 'ArrowUp', heard: 'ArrowDown' };
+}
+
+export function stageOptions(
+  token: number,
+  id: number,
+  values: string[],
+  arrows: boolean,
+): Nudge & { labels: string[] } {
+  const select = elementOf(id) as HTMLSelectElement;
+  if (isDisabled(select)) refuseDisabled(select);
+  if (!select.multiple && values.length !== 1)
+    refuse('BAD_ARGUMENT', `values: ${labelOf(select)} takes one option, not ${values.length}`, 'give one');
+  const options = [...select.options];
+  const choices = options.map((element) => ({
+    element,
+    labels: [tidy(element.label)],
+    value: element.value,
+    disabled: element.matches(':disabled'),
+  }));
+  const wanted = values.map((value) => {
+    const choice = matchChoice(choices, value);
+    return choice && !choice.disabled ? choice.element : refuseChoice(select, value, choices, choice);
+  });
+  const labels = options.filter((option) => wanted.includes(option)).map(({ label }) => label);
+  const isSet = () => options.every((option) => option.selected === wanted.includes(option));
+  const set = () => {
+    if (select.multiple) for (const option of options) option.selected = wanted.includes(option);
+    else select.selectedIndex = wanted[0]?.index ?? -1;
+  };
+  touch(select);
+  focus(select);
+  const same = isSet();
+  stage(token, select, set, isSet, same);
+  const usable = options.filter(
+    (option) => !option.matches(':disabled') && getComputedStyle(option).display !== 'none',
+  );
+  const place = wanted[0] ? usable.indexOf(wanted[0]) : -1;
+  const neighbour = place < 0 ? undefined : (usable[place - 1] ?? usable[place + 1]);
+  const ownPicker = getComputedStyle(select).appearance === 'base-select';
+  if (same || !arrows || ownPicker || select.multiple || !neighbour || !hasFocus(select) || select.matches(':open'))
+    return { labels };
+  select.selectedIndex = neighbour.index;
+  return { labels, heard: place > 0 ? 'ArrowDown' : 'ArrowUp' };
+}
+
+export function hearValue(): void {
+  if (staged) staged.muted = false;
+}
+
+/** Makes sure that the page has been told of the value. */
+export function commitValue(): void {
+  const last = staged;
+  staged = undefined;
+  if (!last || last.told) return;
+  last.set();
+  last.field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  last.field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function selectedLabels(id: number): string[] | undefined {
+  const select = survivorOf(id);
+  return select instanceof HTMLSelectElement ? [...select.selectedOptions].map(({ label }) => label) : undefined;
+}
+
+function stage(token: number, field: Element, set: () => void, isSet: () => boolean, told: boolean): void {
+  const own = { field, set, isSet, muted: field instanceof HTMLInputElement, told };
+  staged = own;
+  const { own: guard, on } = startGuard(token);
+  on(['keydown', 'keyup'], (event) => {
+    if (!hasFocus(field)) event.preventDefault();
+    event.stopImmediatePropagation();
+  });
+  const judge = (event: Event) => {
+    if (!event.isTrusted || own.told) return;
+    if (own.muted || !isSet()) event.stopImmediatePropagation();
+    else own.told = true;
+  };
+  // A `change` does not leave its shadow root.
+  for (const root of new Set([window, field.getRootNode()]))
+    for (const type of ['input', 'change'])
+      root.addEventListener(type, judge, { capture: true, signal: guard.listeners.signal });
+}
+
+/** A field drops or bends a value that it cannot hold, so it is tried on a copy. */
+function spelling(field: HTMLInputElement, text: string): string {
+  const copy = document.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step', 'value'])
+    if (field.hasAttribute(name)) copy.setAttribute(name, field.getAttribute(name) ?? '');
+  copy.value = text;
+  const { type, value, min, max, step } = copy;
+  if (type === 'range') {
+    if (text !== '' && Number(value) === Number(text)) return value;
+    const next = `give a number from ${Number(min)} to ${Number(max || 100)}, in steps of ${Number(step) || 1}`;
+    refuse('BAD_ARGUMENT', `text: ${labelOf(field)} cannot be set to ${quote(text, 40)}`, next);
+  }
+  if (type === 'color' ? value !== '#000000' || /^(#0{3}|#0{6}|black)$/i.test(text) : value !== '' || text === '')
+    return value;
+  refuse(
+    'BAD_ARGUMENT',
+    `text: ${labelOf(field)} cannot hold ${quote(text, 40)}`,
+    `write it like ${FORMATS.get(type)}`,
+  );
+}

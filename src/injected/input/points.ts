@@ -1,0 +1,77 @@
+import { boxOfArea } from '../image-map.ts';
+import { lastSeen } from '../snapshot/identity.ts';
+import { tidy } from '../snapshot/names.ts';
+import { roleOf } from '../snapshot/roles.ts';
+import { childrenOf, isElement, isText } from '../tree.ts';
+import type { Point } from './hit.ts';
+
+const MAX_BOXES = 12;
+/** Where to try along each side of a box, nearest to the middle first. */
+const SHARES = [0.5, 0.3, 0.7, 0.1, 0.9, 0, 1];
+const EDGE_PX = 2;
+
+/** Where an element is drawn: a box for each line of an inline one, or its content's if it has none of its own. */
+export function boxesOf(node: Node): DOMRect[] {
+  if (isText(node)) return boxesOfText(node);
+  if (!isElement(node)) return [];
+  if (node instanceof HTMLAreaElement) return [boxOfArea(node) ?? []].flat();
+  const own = [...node.getClientRects()].filter(hasArea);
+  if (own.length > 0) return getComputedStyle(node).visibility === 'visible' ? own.slice(0, MAX_BOXES) : [];
+  if (getComputedStyle(node).display === 'none') return [];
+  return childrenOf(node).flatMap(boxesOf).slice(0, MAX_BOXES);
+}
+
+/** Points of the viewport at which the element may be hit, best first. */
+export function* pointsOn(element: Element): Generator<Point> {
+  const boxes = boxesOf(element).flatMap(inViewport);
+  if (boxes.length === 0) return;
+  const words = [...naming(element), ...childrenOf(element).filter(isText)]
+    .slice(0, MAX_BOXES)
+    .flatMap(boxesOfText)
+    .flatMap(inViewport);
+  // A line of text is pointed at by its words, wherever the middle of its box may be.
+  for (const box of roleOf(element) ? [...boxes, ...words] : [...words, ...boxes]) yield within(box, 0.5, 0.5);
+  for (const box of boxes) for (const down of SHARES) for (const across of SHARES) yield within(box, across, down);
+}
+
+/** The words by which a report named a box that has no role. What else it holds may do something else. */
+function naming(element: Element): Text[] {
+  const name = !roleOf(element) && lastSeen(element)?.name;
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (name && walker.nextNode()) {
+    const text = walker.currentNode as Text;
+    if (text.data.trim() && name.startsWith(tidy(text.data))) return [text];
+  }
+  return [];
+}
+
+export function isInViewport({ x, y }: Point): boolean {
+  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+}
+
+export function middleOf({ left, top, width, height }: DOMRect): Point {
+  return { x: left + width / 2, y: top + height / 2 };
+}
+
+function within({ left, top, width, height }: DOMRect, across: number, down: number): Point {
+  const along = (start: number, length: number, share: number) =>
+    length <= 2 * EDGE_PX ? start + length / 2 : Math.round(start + EDGE_PX + (length - 2 * EDGE_PX) * share);
+  return { x: along(left, width, across), y: along(top, height, down) };
+}
+
+function inViewport(box: DOMRect): DOMRect[] {
+  const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
+  const part = new DOMRect(left, top, Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top);
+  return hasArea(part) ? [part] : [];
+}
+
+function boxesOfText(text: Text): DOMRect[] {
+  if (!/\S/.test(text.data)) return [];
+  const range = new Range();
+  range.selectNodeContents(text);
+  return [...range.getClientRects()].filter(hasArea).slice(0, MAX_BOXES);
+}
+
+function hasArea({ width, height }: DOMRect): boolean {
+  return width > 0 && height > 0;
+}

@@ -1,0 +1,113 @@
+import { elementOf } from '../snapshot/elements.ts';
+import { presentElement } from '../snapshot/identity.ts';
+import { standInFor } from '../stand-in.ts';
+import { contains, parentOf } from '../tree.ts';
+
+/** In CSS pixels. */
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** What the tab shows and all that it could, as parts of the document, and the screen's pixels to a CSS pixel. */
+export function measurePage(): {
+  view: Box;
+  whole: Box;
+  origin: { x: number; y: number };
+  density: number;
+  zoom: number;
+} {
+  const { pageLeft = scrollX, pageTop = scrollY, scale = 1, width = 0, height = 0 } = visualViewport ?? {};
+  const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? document.documentElement ?? {};
+  // The window's size includes its scrollbars, which a picture of it has too.
+  const size = scale === 1 ? { width: innerWidth, height: innerHeight } : { width, height };
+  return {
+    view: { x: pageLeft, y: pageTop, ...size },
+    whole: { x: 0, y: 0, width: Math.max(scrollWidth, size.width), height: Math.max(scrollHeight, size.height) },
+    origin: { x: scrollX, y: scrollY },
+    density: devicePixelRatio,
+    zoom: scale,
+  };
+}
+
+/** Scrolls an element into view, unless all of it is there already, and waits until that has been drawn. */
+export async function revealForPicture(id: number): Promise<void> {
+  const element = faceOf(elementOf(id));
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  // The page's own bars may now lie over it.
+  if (isCovered(element, shownBox(element))) element.scrollIntoView({ block: 'center', behavior: 'instant' });
+  if (window === top) return;
+  // A frame's parents scroll later, in their own processes, and only then is it drawn.
+  await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}
+
+export function boxForPicture(id: number): Box {
+  return shownBox(faceOf(elementOf(id)));
+}
+
+/** The boxes of what the last look found, or `null` for one that is not to be seen there. */
+export function boxesToMark(ids: number[]): (Box | null)[] {
+  return ids.map((id) => {
+    const found = presentElement(id);
+    if (!found?.isConnected) return null;
+    const element = faceOf(found);
+    const box = shownBox(element);
+    return box.width > 0 && box.height > 0 && !isCovered(element, box) ? box : null;
+  });
+}
+
+/** The boxes of what the last look found, covered or not. A password field draws dots, and needs none. */
+export function boxesToHide(ids: number[]): Box[] {
+  return ids.flatMap((id) => {
+    const element = presentElement(id);
+    return element?.isConnected && !element.matches('input[type=password]') ? [shownBox(element)] : [];
+  });
+}
+
+function faceOf(element: Element): Element {
+  const { width, height } = element.getBoundingClientRect();
+  const faint = width <= 2 || height <= 2 || !element.checkVisibility({ opacityProperty: true });
+  return (faint && standInFor(element)) || element;
+}
+
+/** The part of an element that the boxes around it do not cut off, in its frame's viewport. */
+function shownBox(element: Element): Box {
+  let { left, top, right, bottom } = outline(element);
+  const cut = (box: Pick<DOMRect, 'left' | 'top' | 'right' | 'bottom'>) => {
+    [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
+    [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
+  };
+  let { position } = getComputedStyle(element);
+  for (let outer = parentOf(element); outer && outer !== document.body; outer = parentOf(outer)) {
+    if (position === 'fixed' || outer === document.documentElement) break;
+    const style = getComputedStyle(outer);
+    if (position === 'absolute' && style.position === 'static') continue;
+    if (style.overflow !== 'visible' && !/^(inline|contents)$/.test(style.display)) cut(outer.getBoundingClientRect());
+    ({ position } = style);
+  }
+  if (window !== window.top) cut({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+/** An element with no box of its own is as large as its content. */
+function outline(element: Element): DOMRect {
+  const own = element.getBoundingClientRect();
+  if (own.width > 0 && own.height > 0) return own;
+  const range = new Range();
+  range.selectNodeContents(element);
+  return range.getBoundingClientRect();
+}
+
+function isCovered(element: Element, { x, y, width, height }: Box): boolean {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return [0.5, 0.1, 0.9].every((part) => {
+    const hit = root.elementFromPoint(x + width * part, y + height * part);
+    if (!hit || contains(element, hit)) return false;
+    // A field's own face or label is no cover, but a backdrop over the whole window is.
+    const cover = hit.getBoundingClientRect();
+    return !contains(hit, element) && cover.width * cover.height > width * height * 3;
+  });
+}

@@ -1,0 +1,68 @@
+import type { Content, Part } from '../../core/page/content.ts';
+import { frameIdOf } from '../frames.ts';
+import { isPassword } from '../passwords.ts';
+import { standInFor } from '../stand-in.ts';
+import type { Visibility } from '../visibility.ts';
+
+const LEAVES = new Set('input select textarea img iframe frame video audio progress meter object embed'.split(' '));
+
+/** Elements whose children are not what they show. */
+export function isLeaf(element: Element): boolean {
+  return LEAVES.has(element.localName) || (element.localName === 'math' && element.hasAttribute('alttext'));
+}
+
+export function leafContent(sight: Visibility): Content | undefined {
+  const { element, visible } = sight;
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio'))
+    return visible || standInFor(element, sight) ? tick(element.indeterminate ? 'mixed' : element.checked) : undefined;
+  if (!visible) return undefined;
+  if (element instanceof HTMLImageElement) return image(element);
+  if (element instanceof HTMLInputElement) return input(element);
+  if (element instanceof HTMLSelectElement)
+    return field([...element.selectedOptions].map(({ label }) => label).join(', '));
+  if (element instanceof HTMLTextAreaElement && isPassword(element)) return field('password');
+  if (element instanceof HTMLTextAreaElement)
+    return element.value.includes('\n') ? { kind: 'pre', kids: [element.value] } : typed(element);
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
+    return field(element.matches(':indeterminate') ? 'in progress' : `${element.value} of ${element.max}`);
+  if (element instanceof HTMLMediaElement) {
+    const value = element.currentSrc;
+    return /^(https?|file):/.test(value)
+      ? { kind: 'link', kids: [element.localName], value }
+      : field(element.localName);
+  }
+  const value = frameIdOf(element);
+  return value ? { kind: 'frame', kids: [], value } : oneLine(element.getAttribute('alttext') ?? '');
+}
+
+export function tick(checked: boolean | 'mixed'): Part {
+  return field(checked === 'mixed' ? '-' : checked ? 'x' : ' ');
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+function input(element: HTMLInputElement): Content {
+  const { type, value, files, alt } = element;
+  if (isPassword(element)) return field(value ? 'password: filled' : 'password');
+  if (type === 'file') return field([...(files ?? [])].map(({ name }) => name).join(', ') || 'no file');
+  if (['button', 'submit', 'reset', 'image'].includes(type)) return ` ${oneLine(alt || value || type)} `;
+  return typed(element);
+}
+
+function typed({ value, placeholder }: HTMLInputElement | HTMLTextAreaElement): Part {
+  return field(oneLine(value) || (placeholder ? `empty: ${oneLine(placeholder)}` : 'empty'));
+}
+
+function field(text: string): Part {
+  return { kind: 'field', kids: [text] };
+}
+
+function image(element: HTMLImageElement): Part | undefined {
+  // An empty `alt` is how a page says that a picture is decoration.
+  if (element.getAttribute('alt') === '') return undefined;
+  const address = element.currentSrc || element.src;
+  const value = address.startsWith('data:') ? `${address.slice(0, 40).split(/[;,]/)[0]},…` : address;
+  return { kind: 'image', kids: [oneLine(element.alt)], value };
+}

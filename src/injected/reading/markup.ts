@@ -1,0 +1,59 @@
+import type { Content } from '../../core/page/content.ts';
+import { frameIdOf } from '../frames.ts';
+import { isPassword } from '../passwords.ts';
+import { isElement, isText, shadowOf } from '../tree.ts';
+import type { VisibilityCache } from './visibility-cache.ts';
+
+const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
+const RAW = new Set(['script', 'style', 'noscript']);
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+
+/** An element's present markup. Unlike `outerHTML`, it has shadow roots and frames in it, and no password. */
+export function markupOf(root: Element, survey: VisibilityCache): Content[] {
+  const contents: Content[] = [];
+  let text = '';
+
+  const children = (parent: Node, raw: boolean) => {
+    for (let child = parent.firstChild; child; child = child.nextSibling) {
+      if (isElement(child)) write(child);
+      else if (isText(child)) text += raw ? child.data : child.data.replace(/[&<>]/g, entity);
+      else if (child instanceof Comment) text += `<!--${child.data}-->`;
+    }
+  };
+  const write = (element: Element) => {
+    const tag = element.localName;
+    text += `<${tag}${attributesOf(element)}>`;
+    if (VOID.has(tag)) return;
+    survey.suspect(element);
+    const [shadow, value] = [shadowOf(element), frameIdOf(element)];
+    if (shadow) {
+      text += `<template shadowrootmode="${shadow.mode}">`;
+      children(shadow, false);
+      text += '</template>';
+    }
+    if (value) {
+      contents.push(text, { kind: 'frame', kids: [], value });
+      text = '';
+    } else children(element instanceof HTMLTemplateElement ? element.content : element, RAW.has(tag));
+    text += `</${tag}>`;
+  };
+  write(root);
+  return [...contents, text];
+}
+
+function attributesOf(element: Element): string {
+  const secret = isPassword(element) ? (element as HTMLInputElement).value : undefined;
+  let text = '';
+  for (const name of element.getAttributeNames()) {
+    const value = element.getAttribute(name) ?? '';
+    // Frameworks copy what is typed into `value`, and some into attributes of their own.
+    if (secret !== undefined && (name === 'value' || (secret && name !== 'type' && value.includes(secret)))) continue;
+    // The frame's document is written in its place.
+    if (name !== 'srcdoc') text += ` ${name}="${value.replace(/[&"<>]/g, entity)}"`;
+  }
+  return text;
+}
+
+function entity(sign: string): string {
+  return ENTITIES[sign] ?? sign;
+}

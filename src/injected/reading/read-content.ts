@@ -1,0 +1,51 @@
+import type { Content } from '../../core/page/content.ts';
+import { frameIdOf } from '../frames.ts';
+import { refuse, requireCss } from '../refusal.ts';
+import { countSuspects } from '../snapshot/discovery.ts';
+import { elementOf, MAX_ELEMENTS } from '../snapshot/elements.ts';
+import { childrenOf, isElement } from '../tree.ts';
+import { markupOf } from './markup.ts';
+import { VisibilityCache } from './visibility-cache.ts';
+import { visibleContent } from './visible.ts';
+
+const MAX_CHARACTERS = 60_000_000;
+
+export interface Wanted {
+  html: boolean;
+  /** The element to read or to search in. Otherwise, the document. */
+  id?: number;
+  selector?: string;
+}
+
+/** The document's content, as JSON text, and how many elements the selector matched. */
+export function readContent({ html, id, selector }: Wanted) {
+  const root = id === undefined ? document.documentElement : elementOf(id);
+  const survey = new VisibilityCache();
+  const contents: Content[] = [];
+  let [matches, size] = [0, 0];
+
+  const take = (element: Element) => {
+    size += element.getElementsByTagName('*').length + 1;
+    if (size > MAX_ELEMENTS) tooLarge(`at least ${size} elements, and read covers ${MAX_ELEMENTS}`);
+    matches++;
+    contents.push({ kind: 'block', kids: html ? markupOf(element, survey) : visibleContent(element, survey) });
+  };
+  const search = (element: Element, css: string) => {
+    if (element.matches(css)) return take(element);
+    survey.suspect(element);
+    const value = frameIdOf(element);
+    if (value && (html || survey.sightOf(element).visible))
+      contents.push({ kind: 'frame', kids: [], value, searched: true });
+    for (const child of childrenOf(element)) if (isElement(child)) search(child, css);
+  };
+  if (root && selector === undefined) take(root);
+  else if (root && selector !== undefined) search(root, requireCss(selector));
+
+  const json = JSON.stringify(contents);
+  if (json.length > MAX_CHARACTERS) tooLarge(`about ${json.length} characters, and read covers ${MAX_CHARACTERS}`);
+  return { json, matches, title: document.title.toWellFormed(), suspects: countSuspects() };
+}
+
+function tooLarge(amount: string): never {
+  return refuse('PAGE_TOO_LARGE', `there are ${amount}`, 'read a part with a selector, or use evaluate');
+}

@@ -1,0 +1,108 @@
+import type { Emphasis, Part } from '../../core/page/content.ts';
+import type { Visibility } from '../visibility.ts';
+
+export type Shape = Omit<Part, 'kids'>;
+
+/** The list whose items are being numbered. */
+export interface List {
+  next?: number;
+  step: number;
+  begun: boolean;
+}
+
+const EMPHASES = new Map<string, Emphasis>(
+  Object.entries({
+    b: 'strong',
+    strong: 'strong',
+    i: 'em',
+    em: 'em',
+    s: 'del',
+    del: 'del',
+    strike: 'del',
+    code: 'code',
+    kbd: 'code',
+    samp: 'code',
+    tt: 'code',
+    sup: 'sup',
+    sub: 'sub',
+  } as const),
+);
+
+/** What an element means, by its tag or its role. How it is laid out is another matter. */
+export function shapeOf(sight: Visibility, list: List | undefined): Shape | undefined {
+  const { element, style } = sight;
+  const tag = element.localName;
+  const role = element.getAttribute('role') ?? '';
+  const number = (name: string) => Number(element.getAttribute(name)) || undefined;
+
+  if (role === 'heading' || /^h[1-6]$/.test(tag))
+    return { kind: 'heading', level: Math.max(1, Math.min(6, number('aria-level') ?? (Number(tag[1]) || 2))) };
+  if (/^(table|grid|treegrid)$/.test(role) || (tag === 'table' && !/^(none|presentation)$/.test(role)))
+    return { kind: 'table' };
+  if (tag === 'tr' || role === 'row')
+    return { kind: 'row', first: !element.previousElementSibling, index: number('aria-rowindex') };
+  if (tag === 'td' || tag === 'th' || /^(cell|gridcell|columnheader|rowheader)$/.test(role)) return cell(element, role);
+  if (tag === 'li' || role === 'listitem') return item(element, list);
+  if (tag === 'blockquote') return { kind: 'quote' };
+  if (tag === 'pre' || looksLikeCode(sight)) return { kind: 'pre', value: languageOf(element) };
+  if (element instanceof HTMLAnchorElement && /^(?!javascript:|data:)./.test(element.href))
+    return { kind: 'link', value: element.href };
+  // An old price is often struck out by a style alone.
+  const kind = EMPHASES.get(tag) ?? (style.textDecorationLine.includes('line-through') ? 'del' : undefined);
+  return kind && { kind };
+}
+
+export function listOf(element: Element): List | undefined {
+  if (element instanceof HTMLOListElement) {
+    const { reversed, start, childElementCount } = element;
+    const next = reversed && !element.hasAttribute('start') ? childElementCount : start;
+    return { next, step: reversed ? -1 : 1, begun: false };
+  }
+  return element.localName === 'ul' || element.getAttribute('role') === 'list' ? { step: 0, begun: false } : undefined;
+}
+
+function item(element: Element, list: List | undefined): Shape {
+  if (!list) return { kind: 'item', value: '-' };
+  const first = !list.begun;
+  list.begun = true;
+  if (list.next === undefined) return { kind: 'item', value: '-', first };
+  const number = element instanceof HTMLLIElement && element.hasAttribute('value') ? element.value : list.next;
+  list.next = number + list.step;
+  return { kind: 'item', value: `${number}.`, first };
+}
+
+function cell(element: Element, role: string): Shape {
+  const aria = (name: string) => Math.max(0, Number(element.getAttribute(`aria-${name}`))) || undefined;
+  const span: Part['span'] =
+    element instanceof HTMLTableCellElement
+      ? [element.colSpan, element.rowSpan]
+      : [aria('colspan') ?? 1, aria('rowspan') ?? 1];
+  const header =
+    element.localName === 'th' ||
+    role === 'columnheader' ||
+    element.parentElement?.parentElement?.localName === 'thead';
+  return {
+    kind: 'cell',
+    header: header || undefined,
+    span: span[0] === 1 && span[1] === 1 ? undefined : span,
+    index: aria('colindex'),
+  };
+}
+
+/** Editors and highlighters often do without `pre`. */
+function looksLikeCode({ element, style, display }: Visibility): boolean {
+  if (display.startsWith('inline') && !(element.localName === 'code' && element.textContent.includes('\n')))
+    return false;
+  if (style.whiteSpaceCollapse === 'collapse' || !/mono|courier|consolas|menlo/i.test(style.fontFamily)) return false;
+  return !element.querySelector('a[href], h1, h2, h3, table, input, select, iframe');
+}
+
+function languageOf(element: Element): string {
+  const { firstElementChild, parentElement } = element;
+  for (const near of [element, firstElementChild, parentElement, parentElement?.parentElement]) {
+    const hints = `lang-${near?.getAttribute('data-language') ?? near?.getAttribute('data-lang') ?? ''} ${near?.getAttribute('class')}`;
+    const language = hints.match(/\b(?:language|lang|highlight(?:-source)?)-([\w+#]{1,20})/)?.[1];
+    if (language) return language;
+  }
+  return '';
+}

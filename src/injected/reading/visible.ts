@@ -1,0 +1,135 @@
+import type { Content, Part } from '../../core/page/content.ts';
+import { suspect } from '../snapshot/discovery.ts';
+import { childrenOf, isElement, isText } from '../tree.ts';
+import { readable, type Visibility, visibilityWithin } from '../visibility.ts';
+import { withoutTags } from '../without-tags.ts';
+import { isLeaf, leafContent, oneLine, tick } from './leaves.ts';
+import { type List, listOf, type Shape, shapeOf } from './shape.ts';
+import type { VisibilityCache } from './visibility-cache.ts';
+
+const SKIPPED = new Set('script style template noscript head title desc defs datalist rp'.split(' '));
+const LIST_ROLES = new Map<string, Part['role']>([
+  ['dt', 'term'],
+  ['dd', 'definition'],
+]);
+const INLINE_KINDS = /^(link|strong|em|del|code|sup|sub)$/;
+
+interface Context {
+  list?: List;
+  inCode: boolean;
+}
+
+/** What a person can see of an element, in the order in which it is drawn. */
+export function visibleContent(root: Element, survey: VisibilityCache): Content[] {
+  const contents: Content[] = [];
+  enter(root, survey.sightAround(root), contents, { inCode: false });
+  return contents;
+}
+
+function enter(element: Element, parent: Visibility | undefined, out: Content[], context: Context) {
+  const tag = element.localName;
+  if (SKIPPED.has(tag)) return;
+  const sight = visibilityWithin(parent, element);
+  if (isLeaf(element)) return add(out, leafContent(sight));
+  if (tag === 'br') return add(out, sight.display === 'none' ? undefined : { kind: 'break', kids: [] });
+  if (!sight.drawn) return;
+  if (tag === 'hr') return add(out, { kind: 'rule', kids: [] });
+  suspect(sight);
+
+  const shape = context.inCode ? undefined : shapeOf(sight, context.list);
+  const list = listOf(element);
+  const inCode = context.inCode || shape?.kind === 'pre';
+  const kids = contentOf(sight, { list: list ?? context.list, inCode });
+  if (shape?.kind === 'link' && sight.visible && kids.every(isBlank) && isIcon(element)) add(kids, iconName(element));
+  // An empty cell or row keeps the others in their places.
+  if (kids.length === 0 && shape?.kind !== 'cell' && shape?.kind !== 'row') return;
+
+  // Editors put a list straight into another, to indent it.
+  const indent: Shape | undefined =
+    list && element.parentElement?.matches('ul, ol') ? { kind: 'item', value: ' ' } : undefined;
+  for (const content of laidOut(sight, shape ?? indent, kids, inCode)) add(out, content);
+}
+
+function contentOf(sight: Visibility, context: Context): Content[] {
+  const { element } = sight;
+  const kids: Content[] = [];
+  const checked = element.getAttribute('aria-checked');
+  if (checked && sight.visible && !element.querySelector('input'))
+    add(kids, tick(checked === 'mixed' ? checked : checked === 'true'));
+  for (const child of childrenOf(element)) {
+    if (isElement(child)) enter(child, sight, kids, context);
+    else if (isText(child) && (!/\S/.test(child.data) || readable(sight, child)))
+      addText(kids, withoutTags(child.data), sight, context);
+  }
+  return kids;
+}
+
+function addText(out: Content[], data: string, { style }: Visibility, { inCode }: Context) {
+  // Icon fonts draw private characters, which say nothing as text.
+  const text = data.replace(/[\ue000-\uf8ff\u00ad\u200b\ufeff]/g, '');
+  const keepsLines = (inCode || text.includes('\n')) && style.whiteSpaceCollapse !== 'collapse';
+  if (inCode) return add(out, (keepsLines ? text : text.replace(/[ \t\n]+/g, ' ')).replaceAll('\u00a0', ' '));
+  (keepsLines ? text.split('\n') : [text]).forEach((line, index) => {
+    if (index > 0) add(out, { kind: 'break', kids: [] });
+    add(out, line.replace(/\s+/g, ' '));
+  });
+}
+
+/** An element's content within what it means, and that within the kind of box that it has. */
+function laidOut(sight: Visibility, shape: Shape | undefined, content: Content[], inCode: boolean): Content[] {
+  const { element, display, style } = sight;
+  const inline =
+    /^(inline|contents|ruby|math)/.test(display) || (element instanceof MathMLElement && element.localName !== 'math');
+  const boxed = display.startsWith('inline-');
+  const sideBySide = boxed || display === 'table-row' || (display === 'flex' && style.flexDirection.startsWith('row'));
+  let kids = content;
+  if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string')) {
+    // A line of code may be a row of two boxes: its number and its text.
+    kids = inCode
+      ? kids.flatMap((kid, index) =>
+          typeof kid === 'string'
+            ? kid
+            : index > 0 && !boxed
+              ? [' ', ...kid.kids]
+              : kid.kind === 'block'
+                ? kid.kids
+                : kid,
+        )
+      : [{ kind: 'strip', kids }];
+  }
+  if (shape) kids = [{ ...shape, kids }];
+  if (shape && !INLINE_KINDS.test(shape.kind)) return kids;
+  if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
+  return !inCode && standsApart(sight, content, boxed) ? [' ', ...kids, ' '] : kids;
+}
+
+/** Buttons and tags are often parted by their boxes alone. A word that is animated has a box for each letter. */
+function standsApart({ element, style }: Visibility, [first, second]: Content[], boxed: boolean): boolean {
+  if (boxed && (second || typeof first !== 'string' || first.length > 1 || element.localName === 'button')) return true;
+  const crowded = [element.previousSibling, element.nextSibling].some((other) => other && isElement(other));
+  return crowded && Number.parseFloat(style.marginLeft) + Number.parseFloat(style.marginRight) >= 3;
+}
+
+function isIcon(link: Element): boolean {
+  return !/[\p{L}\p{N}]/u.test(link.textContent) || link.querySelector('svg, img, i') !== null;
+}
+
+function iconName(link: Element): string {
+  const named = link.matches('[aria-label], [title]') ? link : link.querySelector('[aria-label], [title]');
+  return (
+    oneLine(named?.ariaLabel ?? named?.getAttribute('title') ?? link.querySelector('title')?.textContent ?? '') ||
+    'link'
+  );
+}
+
+function isBlank(content: Content): boolean {
+  return typeof content === 'string'
+    ? !content.trim()
+    : /^(block|strip)$/.test(content.kind) && content.kids.every(isBlank);
+}
+
+function add(out: Content[], content: Content | undefined): void {
+  const last = out.at(-1);
+  if (typeof content === 'string' && typeof last === 'string') out[out.length - 1] = last + content;
+  else if (content) out.push(content);
+}

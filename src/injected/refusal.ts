@@ -1,0 +1,15 @@
+import type { FaultCode } from '../core/fault.ts';
+
+/** Ends a call into the page with a coded fault. The worker reads it back out of the exception's text. */
+export function refuse(code: FaultCode, what: string, next: string): never {
+  throw JSON.stringify({ code, what, next });
+}
+
+export function requireCss(selector: string): string {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+    return selector;
+  } catch {
+    return refuse('BAD_ARGUMENT', `selector: ${JSON.stringify(selector)} is not CSS`, 'correct it, or use a ref');
+  }
+}

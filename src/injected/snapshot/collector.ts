@@ -1,0 +1,75 @@
+import { boxOfText, legible, shows, type Visibility } from '../visibility.ts';
+import { withoutTags } from '../without-tags.ts';
+import { generated, tidy } from './names.ts';
+import { type Seen, seen } from './seen.ts';
+
+/** A longer text is spread over several lines, so that any one fits a report. */
+const MAX_TEXT = 1500;
+
+/** Text without any of these needs no more than trimming. */
+const UNTIDY = /[^ -~\u00a1-\u167f]| {2}/;
+
+/** The lines found so far, and the run of inline text that is still growing at their end. */
+export class Collector {
+  readonly nodes: Seen[] = [];
+  #text = '';
+  #hidden = false;
+  #inView = false;
+  #keepsLines = false;
+  #owner?: Visibility;
+
+  space(): void {
+    if (this.#text) this.#text += ' ';
+  }
+
+  text(data: string, node: Text | Element, sight: Visibility, hidden: boolean): void {
+    if (hidden !== this.#hidden) this.flush();
+    const { element, inView, box, flow } = sight;
+    // A run belongs to its outermost element, which is where a click on it should go.
+    if (!this.#owner || element.contains(this.#owner.element)) this.#owner = sight;
+    this.#text += data;
+    this.#hidden = hidden;
+    this.#keepsLines ||= data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse';
+    this.#inView ||= inView && (box.bottom - box.top < 100 || shows(boxOfText(node), flow.view));
+  }
+
+  /** Words that only a style sheet puts in an empty element. A lone sign is an icon. */
+  generated(sight: Visibility): void {
+    const { element } = sight;
+    if (element instanceof SVGElement) return;
+    for (const part of ['::before', '::after'] as const) {
+      const words = generated(element, part);
+      if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(words) || !legible(sight, getComputedStyle(element, part))) continue;
+      if (this.#hidden) this.flush();
+      this.#owner ??= sight;
+      this.#text += words;
+      this.#inView ||= sight.inView;
+    }
+  }
+
+  /** Ends the run of text, and gives the number of lines so far. */
+  flush(): number {
+    const owner = this.#owner;
+    if (!owner) return this.nodes.length;
+    const text = UNTIDY.test(this.#text) ? this.#tidied() : this.#text.trim();
+    if (text.length > MAX_TEXT)
+      for (const piece of text.match(/.{1,1500}(?=\s|$)|.{1,1500}/gsu) ?? []) this.#add(owner, piece);
+    else if (text) this.#add(owner, text);
+    this.#text = '';
+    this.#owner = undefined;
+    this.#inView = this.#keepsLines = this.#hidden = false;
+    return this.nodes.length;
+  }
+
+  #tidied(): string {
+    // Icon fonts draw private characters, which say nothing as text.
+    const words = withoutTags(this.#text).replace(/[\ue000-\uf8ff\u200b\ufeff]/g, '');
+    return this.#keepsLines ? words.trim() : tidy(words);
+  }
+
+  #add(owner: Visibility, name: string): void {
+    const node = seen(owner.element, 'text', name, this.#hidden ? 'hidden' : '', this.#inView);
+    node.slot = ++owner.runs;
+    this.nodes.push(node);
+  }
+}

@@ -1,0 +1,141 @@
+import { quote } from '../../core/text.ts';
+import { isPassword } from '../passwords.ts';
+import { closest } from '../tree.ts';
+import type { Visibility } from '../visibility.ts';
+import { tidy } from './names.ts';
+
+const MAX_VALUE = 1000;
+const MAX_CLASS = 60;
+const MAX_OPTIONS = 30;
+const PLAIN_TYPES = [
+  'text',
+  'search',
+  'email',
+  'url',
+  'tel',
+  'number',
+  'range',
+  'checkbox',
+  'radio',
+  'button',
+  'submit',
+  'reset',
+  'image',
+];
+/** Most lines have no state, and are spared the questions unless they have such an attribute or tag. */
+const STATING = /^aria-(?!label|hidden|describedby)/;
+const STATEFUL = /^(summary|canvas|progress|meter)$/;
+const VALUELESS_TYPES = ['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file'];
+
+const switchesOff = (element: Element) => element.getAttribute('aria-disabled') === 'true';
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || closest(element, switchesOff) !== null;
+}
+
+/** A walk asks each ancestor only once. */
+function isSwitchedOff(sight: Visibility | undefined): boolean {
+  if (!sight) return false;
+  sight.switchedOff ??= switchesOff(sight.element) || isSwitchedOff(sight.parent);
+  return sight.switchedOff;
+}
+
+/** What `aria-checked` first said on a native box, or `true` once the page has been seen to keep it up to date. */
+const firstSaid = new WeakMap<Element, string | true>();
+
+export function checkedState(element: Element): boolean | 'mixed' | undefined {
+  const given = element.getAttribute('aria-checked');
+  if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type)) {
+    // A page that cancels the click and keeps the state itself leaves the native box behind.
+    if (given !== null) firstSaid.set(element, (firstSaid.get(element) ?? given) === given ? given : true);
+    if (given === null || firstSaid.get(element) !== true) return element.indeterminate ? 'mixed' : element.checked;
+  }
+  return given === null ? undefined : given === 'mixed' ? given : given === 'true';
+}
+
+/** What a line says after the name. `text` is what the element shows, if that is its value. */
+export function statesOf(sight: Visibility, role: string, name: string, control: boolean, text?: string): string {
+  const { element, tag } = sight;
+  if (role === 'heading') return `level=${Number(element.getAttribute('aria-level') ?? tag.slice(1)) || 2}`;
+  const native =
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement;
+  const stated = element.hasAttributes() && element.getAttributeNames().some((key) => STATING.test(key));
+  const disabled = control && (isSwitchedOff(sight) || element.matches(':disabled'));
+  if (!(native || stated || text || (control && !name) || STATEFUL.test(tag))) return disabled ? 'disabled' : '';
+
+  const states = native ? fieldStates(element, name) : rangeStates(element, text);
+  if (disabled) states.push('disabled');
+  if (tag === 'canvas') states.push('canvas');
+  const aria = (key: string) => element.getAttribute(`aria-${key}`);
+  const checked = checkedState(element);
+  if (checked) states.push(checked === true ? 'checked' : 'checked=mixed');
+  const expanded = tag === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
+  if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  for (const key of ['pressed', 'selected', 'busy']) if (aria(key) === 'true') states.push(key);
+  if (native ? element.required || aria('required') === 'true' : aria('required') === 'true') states.push('required');
+  if (('readOnly' in element && element.readOnly) || aria('readonly') === 'true') states.push('readonly');
+  if ((aria('invalid') ?? 'false') !== 'false' || (native && element.matches(':user-invalid'))) {
+    states.push(
+      native && element.validationMessage && !isPassword(element)
+        ? `invalid=${quote(element.validationMessage)}`
+        : 'invalid',
+    );
+  }
+  if ((aria('current') ?? 'false') !== 'false') states.push('current');
+  const sort = aria('sort');
+  if (sort === 'ascending' || sort === 'descending') states.push(`sorted=${sort}`);
+  // An icon with no name is told from its neighbours only by what its author called it.
+  if (!name && ['clickable', 'button'].includes(role) && isBareIcon(element))
+    states.push(`class=${quote(element.classList.value.trim(), MAX_CLASS)}`);
+  return states.join(' ');
+}
+
+function isBareIcon(element: Element): boolean {
+  return element.classList.length > 0 && !element.textContent.trim() && !element.querySelector('input, button, a');
+}
+
+function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement, name: string): string[] {
+  if (field instanceof HTMLSelectElement) return selectStates(field);
+  if (isPassword(field)) return field.value ? ['password', 'filled'] : ['password'];
+  const states: string[] = [];
+  if (field instanceof HTMLInputElement) {
+    if (!PLAIN_TYPES.includes(field.type)) states.push(`type=${field.type}`);
+    if (field.files?.length) states.push(`files=${list([...field.files].map((file) => file.name))}`);
+    if (field.type === 'range') states.push(`min=${Number(field.min)}`, `max=${Number(field.max || 100)}`);
+    if (field.list?.options.length) states.push(`options=${list([...field.list.options].map(({ value }) => value))}`);
+    if (VALUELESS_TYPES.includes(field.type)) return states;
+  }
+  if (field.value) states.unshift(`value=${quote(field.value, MAX_VALUE)}`);
+  else if (field.placeholder && tidy(field.placeholder) !== name)
+    states.push(`placeholder=${quote(field.placeholder)}`);
+  return states;
+}
+
+function selectStates({ selectedOptions, options, multiple }: HTMLSelectElement): string[] {
+  const chosen = [...selectedOptions].map(({ label }) => label);
+  const offered = [...options].filter(({ hidden }) => !hidden).map(({ label }) => label);
+  const value = multiple ? [`value=${list(chosen)}`, 'multiple'] : chosen.map((label) => `value=${quote(label)}`);
+  return [
+    ...value,
+    `options=${list(offered)}`,
+    ...(offered.length > MAX_OPTIONS ? [`moreOptions=${offered.length - MAX_OPTIONS}`] : []),
+  ];
+}
+
+function rangeStates(element: Element, text: string | undefined): string[] {
+  const native = element instanceof HTMLProgressElement || element instanceof HTMLMeterElement;
+  const own = native ? (element.matches(':indeterminate') ? undefined : String(element.value)) : text;
+  const value = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? own;
+  if (!value) return [];
+  const bounds = ['min', 'max'].flatMap((end) => {
+    const bound = element.getAttribute(`aria-value${end}`) ?? (native ? element.getAttribute(end) : null);
+    return bound === null ? [] : [`${end}=${Number(bound)}`];
+  });
+  return [`value=${quote(value, MAX_VALUE)}`, ...bounds];
+}
+
+function list(texts: string[]): string {
+  return `[${texts.slice(0, MAX_OPTIONS).map((text) => quote(text, 80))}]`;
+}

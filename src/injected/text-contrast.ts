@@ -1,0 +1,118 @@
+import { contains, parentOf, queryAll } from './tree.ts';
+import type { Visibility } from './visibility.ts';
+
+export type Colour = [red: number, green: number, blue: number, alpha: number];
+
+/** Colours this close cannot be told apart as text. */
+const SAME_DISTANCE = 24;
+const CLEAR = 'rgba(0, 0, 0, 0)';
+const NO_COLOUR: Colour = [0, 0, 0, 0];
+
+/** A frame's own document cannot see this. */
+let behindDocument: Colour | undefined = window === top ? [255, 255, 255, 1] : undefined;
+
+export function noteColourBehind(colour?: Colour): void {
+  behindDocument = colour;
+}
+
+/** Finds text that has the colour of what is behind it. It remembers what it measures, so it serves one look. */
+export class TextContrast {
+  readonly #colours = new Map<string, Colour | undefined>();
+  #painters?: { element: Element; box: DOMRect }[];
+
+  hides(sight: Visibility, style: CSSStyleDeclaration): boolean {
+    const { element } = sight;
+    if (element instanceof SVGElement)
+      return (
+        style.stroke === 'none' &&
+        (style.fill === 'none' || (this.#colour(style.fill)?.[3] ?? 1) * Number(style.fillOpacity) < 0.05)
+      );
+    const ink = this.#colour(style.webkitTextFillColor);
+    const paper = this.#backdrop(sight);
+    const clear = ink && ink[3] < 0.05;
+    const same = ink && paper && distance(over(ink, paper) ?? paper, paper) < SAME_DISTANCE;
+    if (!(clear || same) || style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0)
+      return false;
+    if (!clear && this.#hasBackgroundImage(sight)) return false;
+    for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
+      if (getComputedStyle(outer).backgroundClip === 'text') return false;
+      if (!clear && ['::before', '::after'].some((part) => paints(outer && getComputedStyle(outer, part), true)))
+        return false;
+    }
+    return clear || !this.#overPicture(element);
+  }
+
+  /** What shows through a frame whose document paints no background, or `undefined` if that is not known. */
+  behindFrame(owner: Visibility): Colour | undefined {
+    return this.#hasBackgroundImage(owner) ? undefined : this.#backdrop(owner);
+  }
+
+  /** The colour behind an element, pictures aside, or `undefined` if that is not known. */
+  #backdrop(sight: Visibility | undefined): Colour | undefined {
+    if (!sight) return canvasColour();
+    if (sight.backdrop === undefined) {
+      const own = this.#colour(sight.style.backgroundColor);
+      sight.backdrop = (own && own[3] < 1 ? over(own, this.#backdrop(sight.parent)) : own) ?? null;
+    }
+    return sight.backdrop ?? undefined;
+  }
+
+  #hasBackgroundImage({ style, parent }: Visibility): boolean {
+    if (style.backgroundImage !== 'none') return true;
+    return !!parent && this.#colour(style.backgroundColor)?.[3] !== 1 && this.#hasBackgroundImage(parent);
+  }
+
+  /** White words on a white page are often laid over a photograph that is no ancestor of theirs. */
+  #overPicture(element: Element): boolean {
+    this.#painters ??= queryAll('*')
+      .filter((other) => other.matches('img, video, canvas, svg, iframe') || paints(getComputedStyle(other), false))
+      .map((other) => ({ element: other, box: other.getBoundingClientRect() }));
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const overlaps = (box: DOMRect) => box.left < right && box.right > left && box.top < bottom && box.bottom > top;
+    return this.#painters.some(
+      ({ element: other, box }) => overlaps(box) && !contains(other, element) && !contains(element, other),
+    );
+  }
+
+  #colour(css: string): Colour | undefined {
+    if (css === CLEAR) return NO_COLOUR;
+    if (!this.#colours.has(css)) this.#colours.set(css, parseColour(css));
+    return this.#colours.get(css);
+  }
+}
+
+function canvasColour(): Colour | undefined {
+  // The tag has its effect without changing the root's style.
+  const tagged = document.head?.querySelector('meta[name=color-scheme i][content*=dark i]');
+  return tagged || /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : behindDocument;
+}
+
+function parseColour(css: string): Colour | undefined {
+  if (css.startsWith('rgb')) {
+    const [red = 0, green = 0, blue = 0, alpha = 1] = css.match(/[\d.]+/g)?.map(Number) ?? [];
+    return [red, green, blue, alpha];
+  }
+  // A colour keeps the space in which it was written, such as oklch, and only painting converts it.
+  const canvas = CSS.supports('color', css) && new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!canvas) return undefined;
+  canvas.fillStyle = css;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red = 0, green = 0, blue = 0, alpha = 0] = canvas.getImageData(0, 0, 1, 1).data;
+  return [red, green, blue, alpha / 255];
+}
+
+function over(top: Colour, under: Colour | undefined): Colour | undefined {
+  if (!under || top[3] === 0) return under;
+  if (top[3] === 1) return top;
+  const mix = (part: 0 | 1 | 2) => top[part] * top[3] + under[part] * (1 - top[3]);
+  return [mix(0), mix(1), mix(2), 1];
+}
+
+function distance(a: Colour, b: Colour): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+}
+
+function paints(style: CSSStyleDeclaration | null, pseudo: boolean): boolean {
+  if (!style || (pseudo && style.content === 'none')) return false;
+  return style.backgroundImage !== 'none' || style.backgroundColor !== CLEAR;
+}

@@ -1,0 +1,77 @@
+import type { Question } from '../../core/viewer/question.ts';
+import { afterPage, hear, report } from './report.ts';
+
+type Control = HTMLSelectElement | HTMLInputElement;
+
+const PICKED = ['date', 'time', 'datetime-local', 'month', 'week', 'color'];
+const MAX_OPTIONS = 5000;
+const MAX_LABEL = 200;
+
+let asked: { control: Control; options: HTMLOptionElement[] } | undefined;
+
+/** Chrome draws lists and pickers outside the page, where a screencast does not reach. So the viewer is asked. */
+export function takeOverPickers(): void {
+  replacePickers((control) => report({ type: 'question', question: questionOf(control) }));
+}
+
+export function replacePickers(instead: (control: Control) => void): void {
+  const divert = (event: Event, fits: (target: unknown) => target is Control) => {
+    const [control] = event.composedPath();
+    if (!fits(control) || control.matches(':disabled')) return;
+    afterPage(event, () => {
+      if (event.defaultPrevented) return;
+      event.preventDefault();
+      control.focus();
+      instead(control);
+    });
+  };
+  hear('mousedown', (event) => event.button === 0 && divert(event, isDropDown));
+  hear('click', (event) => divert(event, isPicked));
+  hear('keydown', (event) => {
+    const { key, altKey } = event;
+    if ([' ', 'Enter', 'F4'].includes(key) || (altKey && /^Arrow(Up|Down)$/.test(key))) divert(event, isDropDown);
+  });
+}
+
+/** Gives the control the person's choice, and tells the page as Chrome would. */
+export function choose(answer: string): void {
+  if (!asked) return;
+  const { control, options } = asked;
+  const option = options[Number(answer)];
+  if (control instanceof HTMLInputElement) {
+    if (control.value === answer) return;
+    control.value = answer;
+  } else {
+    if (!option || option.selected || option.matches(':disabled')) return;
+    option.selected = true;
+  }
+  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+function isDropDown(target: unknown): target is HTMLSelectElement {
+  if (!(target instanceof HTMLSelectElement) || target.multiple || target.size > 1) return false;
+  return getComputedStyle(target, '::picker(select)').appearance !== 'base-select';
+}
+
+function isPicked(target: unknown): target is HTMLInputElement {
+  return target instanceof HTMLInputElement && PICKED.includes(target.type) && !target.readOnly;
+}
+
+function questionOf(control: Control): Question {
+  const words = [...(control.labels?.[0]?.childNodes ?? [])].filter((node) => !node.contains(control));
+  const label = (control.ariaLabel ?? words.map((node) => node.textContent).join('')).trim().slice(0, MAX_LABEL);
+  if (control instanceof HTMLInputElement) {
+    asked = { control, options: [] };
+    const { type, value, min, max, step } = control;
+    return { kind: 'value', label, input: { type, value, min, max, step } };
+  }
+  const shown = [...control.options].filter((option) => getComputedStyle(option).display !== 'none');
+  asked = { control, options: shown.slice(0, MAX_OPTIONS) };
+  const options = asked.options.map((option) => ({
+    label: option.label.slice(0, MAX_LABEL),
+    group: option.closest('optgroup')?.label.slice(0, MAX_LABEL),
+    disabled: option.matches(':disabled'),
+  }));
+  return { kind: 'options', label, options, chosen: asked.options.findIndex(({ selected }) => selected) };
+}

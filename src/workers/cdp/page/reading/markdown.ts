@@ -1,0 +1,228 @@
+import { type Content, type Emphasis, type Part, rawText } from '../../../../core/page/content.ts';
+import { type Block, joinBlocks, textOf } from './block.ts';
+import { escapeAddress, escapeLineStarts, escapeWords, ticksAround } from './escape.ts';
+import { isLayout, rowsOf, tableBlocks } from './table.ts';
+
+const MAX_STRIP = 200;
+const MARKS: Record<Exclude<Emphasis, 'code'>, [string, string]> = {
+  strong: ['**', '**'],
+  em: ['*', '*'],
+  del: ['~~', '~~'],
+  sup: ['<sup>', '</sup>'],
+  sub: ['<sub>', '</sub>'],
+};
+
+/** Content as blocks of Markdown or, if `plain`, of text. */
+export function toBlocks(contents: Content[], plain: boolean): Block[] {
+  return new Writer(plain, []).write(contents).end();
+}
+
+/** The blocks of one box, and the line that is still growing at their end. */
+class Writer {
+  readonly #plain: boolean;
+  /** The kinds of the parts that this box lies in. */
+  readonly #within: Part['kind'][];
+  readonly #blocks: Block[] = [];
+  #line = '';
+  #term?: Block;
+
+  constructor(plain: boolean, within: Part['kind'][]) {
+    this.#plain = plain;
+    this.#within = within;
+  }
+
+  write(contents: Content[]): this {
+    for (const content of contents) {
+      if (typeof content === 'string') this.#line += this.#words(content);
+      else this.#part(content);
+    }
+    return this;
+  }
+
+  end(): Block[] {
+    if (!this.#line) return this.#blocks;
+    const text = tidy(this.#line);
+    this.#line = '';
+    const bare = this.#plain || this.#within.includes('cell') || this.#within.includes('heading');
+    if (text) this.#blocks.push({ text: bare ? text : escapeLineStarts(text), prose: true });
+    return this.#blocks;
+  }
+
+  #part(part: Part): unknown {
+    const { kind, kids, value = '' } = part;
+    switch (kind) {
+      case 'block':
+      case 'frame':
+      case 'cell':
+        return this.#block(part);
+      case 'strip':
+        return this.#strip(part);
+      case 'heading':
+        return this.#heading(part);
+      case 'item':
+        return this.#item(part);
+      case 'quote':
+        return this.#quote(part);
+      case 'pre':
+        return this.#pre(rawText(kids), value);
+      case 'rule':
+        return this.#add(this.#plain ? [] : [{ text: '---' }]);
+      case 'break':
+        return this.#append('\n');
+      case 'table':
+        return this.#table(part);
+      case 'row':
+        return this.#part({ kind: 'block', kids: [{ kind: 'strip', kids }] });
+      case 'link':
+        return this.#plain ? this.write(kids) : this.#link(part);
+      case 'image':
+        return this.#plain || this.#append(`![${escapeWords(rawText(kids), true)}](${escapeAddress(value)})`);
+      case 'field':
+        return this.#append(` [${this.#words(rawText(kids))}] `);
+      case 'code':
+        return this.#plain || kids.some((kid) => typeof kid !== 'string' && kid.kind === 'link')
+          ? this.write(kids)
+          : this.#append(around(rawText(kids).replaceAll('\n', ' '), codeSpan));
+      default:
+        return this.#emphasis(part, kind);
+    }
+  }
+
+  #words(words: string): string {
+    return this.#plain ? words : escapeWords(words, this.#within.includes('link'));
+  }
+
+  #append(text: string): void {
+    this.#line += text;
+  }
+
+  #add(blocks: Block[]): void {
+    this.end();
+    for (const block of blocks) this.#blocks.push(block);
+  }
+
+  #inside({ kind, kids }: Part): Writer {
+    return new Writer(this.#plain, this.#within.includes(kind) ? this.#within : [...this.#within, kind]).write(kids);
+  }
+
+  #block({ kids, role }: Part): void {
+    const [start, term] = [this.end().length, this.#term];
+    this.write(kids).end();
+    if (role === 'term') {
+      this.#term = this.#blocks[start];
+      if (this.#term) this.#term.term = true;
+    } else if (role === 'definition' && term) {
+      for (const block of this.#blocks.slice(start)) block.policy = [term, ...(block.policy ?? [])];
+      this.#term = term;
+    }
+  }
+
+  #strip(part: Part) {
+    const inner = this.#inside(part);
+    if (inner.#blocks.length === 0) return this.#append(inner.#line);
+    const blocks = inner.end();
+    const short = blocks.every(({ prose, text }) => prose && text.length <= MAX_STRIP && !text.includes('\n'));
+    if (short && blocks.length <= part.kids.length) this.#append(blocks.map(({ text }) => text).join(' '));
+    else this.#add(blocks);
+  }
+
+  #heading(part: Part): void {
+    const text = this.#inside(part)
+      .end()
+      .map((block) => block.text.replaceAll('\n', ' '))
+      .join(' ');
+    this.#add(text ? [{ text, level: part.level }] : []);
+  }
+
+  #item(part: Part): void {
+    const blocks = this.#inside(part).end();
+    if (blocks.length === 0) return;
+    const marker = `${part.value} `;
+    const body = joinBlocks(
+      blocks.map((block) => (block.item ? { ...block, tight: true } : block)),
+      this.#plain,
+    );
+    const tight = !part.first && this.end().at(-1)?.item;
+    this.#add([{ text: marker + body.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`), item: true, tight }]);
+  }
+
+  #quote(part: Part) {
+    const blocks = this.#inside(part).end();
+    if (this.#plain || blocks.length === 0) return this.#add(blocks);
+    this.#add([
+      {
+        text: joinBlocks(blocks, false)
+          .replace(/^(?=.)/gm, '> ')
+          .replace(/^$/gm, '>'),
+      },
+    ]);
+  }
+
+  #pre(raw: string, language: string) {
+    const code = raw.replace(/^\n+/, '').trimEnd();
+    if (!code) return;
+    if (this.#plain) return this.#add([{ text: code }]);
+    // A table's cell has no room for a block.
+    if (this.#within.includes('cell')) return this.#add([{ text: code.replace(/.+/g, codeSpan) }]);
+    const ticks = ticksAround(code, 3);
+    this.#add([{ text: `${ticks}${language}\n${code}\n${ticks}` }]);
+  }
+
+  #table(table: Part): void {
+    const { rows, rest } = rowsOf(table);
+    if (isLayout(rows)) return void this.#part({ kind: 'block', kids: table.kids });
+    this.#part({ kind: 'block', kids: rest });
+    const cellText = (cell: Part) => {
+      const lines = this.#inside(cell)
+        .end()
+        .map((block) => textOf(block, true));
+      const text = lines.join('\n');
+      return this.#plain ? text.replace(/\s+/g, ' ') : text.replaceAll('|', '\\|').replace(/\n+/g, '<br>');
+    };
+    this.#add(tableBlocks(rows, cellText, this.#plain));
+  }
+
+  #link(part: Part) {
+    const address = escapeAddress(part.value ?? '');
+    const link = (text: string) => `[${text.replace(/\n+/g, ' ')}](${address})`;
+    const inner = this.#inside(part);
+    if (inner.#blocks.length === 0) return this.#append(around(inner.#line, link));
+    // A link cannot go around blocks, so a card's goes on its title.
+    const blocks = inner.end();
+    const title = blocks.find(({ level }) => level) ?? blocks.find(({ prose }) => prose);
+    if (title) title.text = link(title.text);
+    this.#add(title ? blocks : [...blocks, { text: `<${address}>` }]);
+  }
+
+  #emphasis(part: Part, kind: keyof typeof MARKS): void {
+    const [open, close] = this.#plain ? [kind === 'sup' ? '^' : '', ''] : MARKS[kind];
+    const [only] = part.kids;
+    const footnote = kind === 'sup' && typeof only === 'object' && only.kind === 'link';
+    if (footnote || this.#within.includes(kind)) return void this.write(part.kids);
+    const mark = (text: string) => text.replace(/.+/g, (line) => around(line, (words) => open + words + close));
+    const inner = this.#inside(part);
+    if (inner.#blocks.length === 0) this.#append(mark(inner.#line));
+    else this.#add(inner.end().map((block) => (block.prose ? { ...block, text: mark(block.text) } : block)));
+  }
+}
+
+/** Marks go inside the spaces at a text's ends, and not around nothing. */
+function around(text: string, wrap: (words: string) => string): string {
+  const words = text.trim();
+  return words
+    ? text.slice(0, text.length - text.trimStart().length) + wrap(words) + text.slice(text.trimEnd().length)
+    : text;
+}
+
+function codeSpan(code: string): string {
+  const ticks = ticksAround(code, 1);
+  return ticks.length > 1 ? `${ticks} ${code} ${ticks}` : ticks + code + ticks;
+}
+
+function tidy(line: string): string {
+  return line
+    .replace(/ {2,}/g, ' ')
+    .replace(/ ?\n ?/g, '\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}

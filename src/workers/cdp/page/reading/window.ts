@@ -1,0 +1,45 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { type Block, joinBlocks } from './block.ts';
+import { cutAfter } from './cut-after.ts';
+import { harmless } from './harmless.ts';
+import { matchingPassages, writeMatch } from './passages.ts';
+
+const PASSAGES_AT_ONCE = 8;
+
+/** The part of some content that fits a limit, and the line that says how to get the rest. */
+export type Window = (limit: number) => { text: string; more?: string };
+
+export function wholeFrom(blocks: Block[], plain: boolean, offset: number): Window {
+  const all = harmless(joinBlocks(blocks, plain));
+  requireOffset(offset, all.length, 'characters');
+  return (limit) => {
+    const end = cutAfter(all, offset, limit);
+    const text = all.slice(offset, end).toWellFormed();
+    if (end === all.length) return { text };
+    return { text, more: `more ${all.length - end} characters -- read with offset=${end}, or with a query or saveTo` };
+  };
+}
+
+export function matchesFrom(blocks: Block[], plain: boolean, offset: number, query: string): Window {
+  const matches = matchingPassages(blocks, query, plain);
+  if (matches.length === 0)
+    return () => ({ text: '', more: 'more 0 matches -- try other words, or read without a query' });
+  requireOffset(offset, matches.length, 'matches');
+  return (limit) => {
+    const wanted = matches.slice(offset, Number.isFinite(limit) ? offset + PASSAGES_AT_ONCE : undefined);
+    let [text, next] = ['', offset];
+    for (const [index, match] of wanted.entries()) {
+      const passage = harmless(writeMatch(match, wanted[index - 1], plain));
+      if (text && text.length + passage.length > limit) break;
+      text += passage;
+      next++;
+    }
+    if (next === matches.length) return { text };
+    return { text, more: `more ${matches.length - next} matches -- read with this query and offset=${next}` };
+  };
+}
+
+function requireOffset(offset: number, total: number, unit: string): void {
+  if (offset === 0 || offset < total) return;
+  throw new PillionError(fault('BAD_ARGUMENT', `offset: there are only ${total} ${unit}`, 'use a smaller one'));
+}

@@ -1,0 +1,101 @@
+import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
+import { endOf } from '../../../../core/page/line.ts';
+import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
+import { quote } from '../../../../core/text.ts';
+import type { CallScope } from '../call-scope.ts';
+import { refuseOutsideFiles } from '../refuse-outside-files.ts';
+import { renderBody, type Shown, type Window } from '../snapshot/body.ts';
+import { renderChanges } from '../snapshot/changes.ts';
+import { around, inViewport, MATCHES_AT_ONCE, matching } from '../snapshot/filter-lines.ts';
+import { type Snapshot, takeSnapshot } from '../snapshot/snapshot.ts';
+import { targetOfRef } from '../target.ts';
+import { headOf, prepareHead } from './head.ts';
+
+type Wanted = PageArguments['observe'];
+
+/**
+ * A report of the tab, with `notes` as further lines of its head. Asked for `changes`, it gives the whole page if the
+ * document is not the one last reported. A page that is stopped, gone or waiting for its successor has no body.
+ */
+export async function report(scope: CallScope, wanted: Wanted, notes: string[] = []): Promise<PageOutcome> {
+  const { page, files } = scope;
+  const { tab } = page;
+  const early = prepareHead(scope, { titled: true });
+  const snapshot = tab.navigating
+    ? undefined
+    : await takeSnapshot(page, wanted.includeHidden).catch((error) => {
+        if (tab.session.ended || faultOf(error).code === 'DIALOG_OPEN') return undefined;
+        throw error;
+      });
+  if (!snapshot) {
+    const waiting =
+      tab.navigating && !tab.dialog && !tab.session.ended
+        ? ['loading -- the site has not answered yet; observe again, or navigate elsewhere']
+        : [];
+    return { head: [...(await headOf(scope)), ...notes, ...waiting] };
+  }
+
+  await refuseOutsideFiles(scope);
+  const before = page.reported;
+  const asChanges =
+    wanted.mode === 'changes' && before?.documentId === snapshot.documentId && !wanted.query && !wanted.ref;
+  const body = asChanges ? changes(scope, before, snapshot, wanted) : whole(scope, snapshot, wanted);
+  const head = [...(await headOf(scope, { title: snapshot.title, early })), ...notes];
+  const file = wanted.saveTo !== undefined && (await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`));
+  // Hidden text would otherwise count as gone in the next report.
+  page.reported = wanted.includeHidden
+    ? { ...snapshot, lines: snapshot.lines.filter(({ states }) => !/(^| )hidden$/.test(states)) }
+    : snapshot;
+  return file ? { head: [...head, `saved ${quote(file, 4000)}`] } : { head, body };
+}
+
+function changes({ page }: CallScope, before: Snapshot, after: Snapshot, { saveTo }: Wanted): string {
+  const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
+  return renderChanges(before.lines, after.lines, page.refs.refOf, {
+    limit,
+    rest: () => 'observe the page, or with a query',
+  });
+}
+
+function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, offset = 0, saveTo }: Wanted): string {
+  const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
+  const render = (shown: Shown[], window: Window) =>
+    `page\n${renderBody(shown, page.refs.refOf, { ...window, limit })}`.trimEnd();
+  const target = ref === undefined ? undefined : targetOfRef(page, ref);
+  const index = target
+    ? lines.findIndex(({ documentId, id }) => documentId === target.injected.documentId && id === target.id)
+    : -1;
+  if (target && index < 0) {
+    throw new PillionError(
+      fault(
+        'STALE_REF',
+        `${quote(ref ?? '', 40)} has gone, or now stands for something else`,
+        'observe the page without it',
+      ),
+    );
+  }
+  if (query?.trim()) {
+    const depth = lines[index]?.depth ?? 0;
+    const searched = target
+      ? lines.slice(index, endOf(lines, index)).map((line) => ({ ...line, depth: line.depth - depth }))
+      : lines;
+    const { shown, total } = matching(searched, query, offset);
+    const left = total - offset - MATCHES_AT_ONCE;
+    if (shown.length === 0) return 'page\nmore 0 matches -- try other words, or observe without a query';
+    return (
+      render(shown, { rest: () => 'use a narrower query, or saveTo' }) +
+      (left > 0 ? `\nmore ${left} matches -- observe with this query and offset=${offset + MATCHES_AT_ONCE}` : '')
+    );
+  }
+  const shown = target
+    ? around(lines, index)
+    : mode === 'viewport'
+      ? inViewport(lines)
+      : lines.map((line) => ({ line }));
+  if (offset > 0 && offset >= shown.length) {
+    throw new PillionError(
+      fault('BAD_ARGUMENT', `offset: the report has only ${shown.length} lines`, 'use a smaller one'),
+    );
+  }
+  return render(shown, { offset });
+}

@@ -1,0 +1,72 @@
+import { fault, PillionError } from '../../../../core/fault.ts';
+import { HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
+import { hiddenOf, maskOf } from '../../../../core/secrets/mask.ts';
+import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import type { Box } from '../../../../injected/reading/boxes.ts';
+import { CONTROLS } from '../../../../injected/snapshot/roles.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import type { CallScope } from '../call-scope.ts';
+import { type Placement, placementOf } from '../geometry.ts';
+import type { Page } from '../page.ts';
+import { takeSnapshot } from '../snapshot/snapshot.ts';
+import type { Target } from '../target.ts';
+
+// Where things are in the tab's viewport, whichever frame they are in.
+
+/** A frame that may run no scripts never says that it has been drawn. */
+const DRAWN_MS = 1000;
+const MAX_CANDIDATES = 5000;
+
+export async function locateElement(page: Page, { injected, id }: Target): Promise<Box> {
+  await withTimeout(DRAWN_MS, injected.call('revealForPicture', id));
+  const [box, placement] = await Promise.all([injected.call('boxForPicture', id), placementOf(page, injected)]);
+  if (box.width >= 1 && box.height >= 1) return placed(box, placement);
+  throw new PillionError(fault('NOT_VISIBLE', 'the element takes up no room', 'take the screenshot without a ref'));
+}
+
+export async function locateControls(page: Page, onlyInView: boolean): Promise<{ line: Line; box: Box }[]> {
+  const { lines } = await takeSnapshot(page);
+  const controls = lines
+    .filter((line) => isControl(line) && (!onlyInView || line.flags & IN_VIEW))
+    .slice(0, MAX_CANDIDATES);
+  const inDocument = async (injected: InjectedScript) => {
+    const own = controls.filter((line) => line.documentId === injected.documentId);
+    if (own.length === 0) return [];
+    const ids = own.map(({ id }) => id);
+    const [boxes, placement] = await Promise.all([injected.call('boxesToMark', ids), placementOf(page, injected)]);
+    return own.flatMap((line, index) => (boxes[index] ? { line, box: placed(boxes[index], placement) } : []));
+  };
+  const found = await page.guard(
+    Promise.all(page.injectedScripts().map((injected) => inDocument(injected).catch(alreadyGone))),
+  );
+  return found.flatMap((located) => located ?? []);
+}
+
+/** Where a stored secret can be read, on a page that has a frame of its origin. */
+export async function locateSecrets({ page, secrets }: CallScope): Promise<Box[]> {
+  const origins = page.tab.frames.all().map(({ url }) => URL.parse(url)?.origin);
+  if (!secrets.some(({ origin }) => origins.includes(origin))) return [];
+  const mask = maskOf(hiddenOf(secrets));
+  const shows = ({ name, states }: Line) =>
+    /\bpassword filled\b/.test(states) || [name, states].some((text) => mask(text) !== text);
+  const lines = (await takeSnapshot(page)).lines.filter(shows);
+  const inDocument = async (injected: InjectedScript) => {
+    const ids = lines.flatMap((line) => (line.documentId === injected.documentId ? [line.id] : []));
+    if (ids.length === 0) return [];
+    const [boxes, placement] = await Promise.all([injected.call('boxesToHide', ids), placementOf(page, injected)]);
+    return boxes.map((box) => placed(box, placement));
+  };
+  return (await Promise.all(page.injectedScripts().map(inDocument)))
+    .flat()
+    .filter(({ width, height }) => width > 0 && height > 0);
+}
+
+/** Rows, forms and the like have refs too, but their boxes would bury the picture. */
+function isControl({ flags, role, states }: Line): boolean {
+  const acts = CONTROLS.has(role) || role === 'clickable' || role === 'img' || states.endsWith('clickable');
+  return acts && (flags & HAS_REF) !== 0;
+}
+
+function placed({ x, y, width, height }: Box, { left, top, scaleX, scaleY }: Placement): Box {
+  return { x: left + x * scaleX, y: top + y * scaleY, width: width * scaleX, height: height * scaleY };
+}

@@ -1,0 +1,21 @@
+import { quote } from '../../../../core/text.ts';
+import type { StepEffects } from './step-effects.ts';
+
+export const UNSETTLED = 'unsettled';
+const PDF_NOTE = 'pdf -- its text is not in reports; save it with the step download and its url, or take a screenshot';
+
+/** How the tab's document came: its HTTP status, or the network's error if Chrome shows its own page for want of one. */
+export function arrivalOf({ scope, activity }: StepEffects): { url: string; status?: number; error?: string } {
+  const { frames, targetId, walls } = scope.page.tab;
+  const { url, response, failed } = walls.history.visit(frames.get(targetId)?.url ?? '');
+  if (response && (!failed || response.status >= 400)) return { url, status: response.status };
+  return { url, error: failed ? (activity.latest.error ?? 'no answer') : undefined };
+}
+
+/** The head's lines for a new document that is not the page that was asked for, or no page. */
+export function arrivalNotes(effects: StepEffects): string[] {
+  const { status = 0, error } = arrivalOf(effects);
+  if (error) return [`unreachable ${quote(error)}`];
+  if (status >= 400) return [`status ${status}`];
+  return effects.activity.latest.mimeType === 'application/pdf' ? [PDF_NOTE] : [];
+}

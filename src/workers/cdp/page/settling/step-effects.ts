@@ -1,0 +1,211 @@
+import type { EventEmitter } from 'node:events';
+import { awakeNow } from '../../../../core/awake.ts';
+import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import type { Download } from '../../services/downloads/downloads.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import type { Tab } from '../../targets/tab.ts';
+import type { CallScope } from '../call-scope.ts';
+import { type Activity, activityOf } from './activity.ts';
+import type { Request } from './requests.ts';
+
+/** The same request this often after one step is a poll. */
+const POLL_ROUNDS = 4;
+const POPUP_ADDRESS_MS = 3000;
+const DOWNLOAD_MS = 3000;
+/** A frame that is stuck must not hold up a step in another. */
+const START_MS = 500;
+const STOPS = ['Page.javascriptDialogOpening', 'Inspector.targetCrashed', 'gone'];
+const MOVES = [
+  'Page.frameStartedNavigating',
+  'Page.frameNavigated',
+  'Page.frameStoppedLoading',
+  'Network.loadingFailed',
+  'gone',
+];
+
+/** What one call's steps set going in a tab. It listens from its creation until `end()`. */
+export class StepEffects {
+  readonly scope: CallScope;
+  readonly activity: Activity;
+  /** Since the step began: the tabs and downloads that it opened, and when the tab got each new document. */
+  popups: Tab[] = [];
+  downloads: Download[] = [];
+  arrivals: number[] = [];
+  /** Grows whenever something that was waited for starts or ends. */
+  progress = 0;
+  /** The step is still being sent, so whatever starts now is its doing. */
+  prompting = true;
+  chooserOpened = false;
+  #requests = new Set<Request>();
+  #rounds = new Map<string, number>();
+  #oldKeys = new Set<string>();
+  #popupUrl = '';
+  #downloadsAsked = 0;
+  readonly #due = new Map<string, number>();
+  readonly #newFrames = new Set<string>();
+  readonly #sleepers = new Set<() => void>();
+  readonly #undo: (() => void)[] = [];
+
+  constructor(scope: CallScope) {
+    this.scope = scope;
+    this.activity = activityOf(scope);
+    const { activity } = this;
+    const { browser, page, lane, signal } = scope;
+    this.#on(activity, 'request', (request: Request) => this.#noteRequest(request));
+    this.#on(activity, 'requestChanged', (request: Request) => this.#requests.has(request) && this.#advance());
+    this.#on(activity, 'expect', (what: string, ms: number) => this.expect(what, ms));
+    this.#on(activity, 'document', (frameId: string) => this.#noteDocument(frameId));
+    this.#on(activity, 'download', () => this.expectDownloads(1));
+    this.#on(activity, 'popup', (url: string) => (this.#popupUrl = url));
+    this.#on(activity, 'chooser', () => (this.chooserOpened = true));
+    this.#on(browser.tabs, 'opened', (tab: Tab) => tab.opener === page.tab && this.#notePopup(tab));
+    this.#on(browser.downloads, 'began', (download: Download) => {
+      if (download.lane !== lane.id) return;
+      this.downloads.push(download);
+      this.#due.delete('download');
+      this.#advance();
+    });
+    for (const event of new Set([...STOPS, ...MOVES])) this.#on(page.tab.session, event, this.#wake);
+    signal.addEventListener('abort', this.#wake);
+  }
+
+  /** Notes how things stand before a step. The world that the step asks first is told along with that. */
+  async mark(askedFirst?: number): Promise<void> {
+    [this.popups, this.downloads, this.arrivals] = [[], [], []];
+    [this.#requests, this.#rounds, this.#oldKeys] = [new Set(), new Map(), this.activity.requests.keysInFlight()];
+    this.#due.clear();
+    this.#downloadsAsked = 0;
+    this.prompting = true;
+    if (this.stopped || this.scope.page.tab.navigating) return;
+    const start = async (coming: Promise<InjectedScript>) => {
+      const injected = await coming;
+      return injected.documentId === askedFirst ? injected.tell('startWatching') : injected.call('startWatching');
+    };
+    await withTimeout(START_MS, Promise.allSettled(this.injectedScripts().map(start)));
+  }
+
+  /** The main document's agent, and those of the frames that a report has shown or that have just loaded. */
+  injectedScripts(): Promise<InjectedScript>[] {
+    const { page } = this.scope;
+    const fresh = [...this.#newFrames].flatMap((id) => page.tab.frames.get(id) ?? []);
+    const frames = new Set([...page.injectedScripts().map(({ frame }) => frame), ...fresh]);
+    return [
+      page.injected(),
+      ...[...frames].filter(({ id }) => id !== page.tab.targetId).map((frame) => page.injected(frame)),
+    ];
+  }
+
+  /** Nothing more will happen in the page until someone does something about it. */
+  get stopped(): boolean {
+    const { dialog, crashed, session } = this.scope.page.tab;
+    return !!dialog || !!this.scope.page.stoppedBy || crashed || session.ended;
+  }
+
+  /** When the last thing that is outstanding stops being worth waiting for. In the past if nothing is. */
+  get busyUntil(): number {
+    let until = Math.max(0, ...this.#due.values());
+    for (const request of this.#requests) until = Math.max(until, request.until);
+    return until;
+  }
+
+  expect(what: string, ms: number): void {
+    // Sockets carry heartbeats too.
+    if (what === 'socket' && ms > 0 && !this.prompting) return;
+    if (ms > 0) this.#due.set(what, awakeNow() + ms);
+    else if (!this.#due.delete(what)) return;
+    this.#advance();
+  }
+
+  expectDownloads(count: number): void {
+    if (count <= this.#downloadsAsked) return;
+    this.#downloadsAsked = count;
+    if (this.downloads.length === 0) this.expect('download', DOWNLOAD_MS);
+  }
+
+  /** Waits for the work, but no later than `deadline`, and only until `enough` holds after some event. */
+  async until<Value>(deadline: number, enough: () => boolean, work?: Promise<Value>): Promise<Value | undefined> {
+    const { signal } = this.scope;
+    let check = () => {};
+    const woken = new Promise<undefined>((resolve) => {
+      check = () => void ((signal.aborted || this.stopped || enough()) && resolve(undefined));
+    });
+    this.#sleepers.add(check);
+    check();
+    try {
+      const value = await withTimeout(Math.ceil(deadline - awakeNow()), work ? Promise.race([work, woken]) : woken);
+      signal.throwIfAborted();
+      return value;
+    } finally {
+      this.#sleepers.delete(check);
+    }
+  }
+
+  /** Waits until a document changes, or something starts or ends, for at most `ms`. */
+  async change(ms: number): Promise<void> {
+    const { progress } = this;
+    const changes = this.injectedScripts().map(async (injected) => (await injected).call('awaitChange', ms));
+    const moved = () => this.progress !== progress || this.scope.page.tab.navigating;
+    await this.until(awakeNow() + ms, moved, Promise.any(changes).catch(alreadyGone));
+  }
+
+  end(): void {
+    for (const undo of this.#undo.splice(0)) undo();
+    for (const injected of this.scope.page.injectedScripts()) injected.tell('stopWatching');
+  }
+
+  #noteRequest(request: Request): void {
+    const rounds = (this.#rounds.get(request.key) ?? 0) + 1;
+    this.#rounds.set(request.key, rounds);
+    const polls = rounds >= POLL_ROUNDS || this.#oldKeys.has(request.key) || this.activity.requests.isPoll(request);
+    if (polls && !this.prompting) return;
+    this.#requests.add(request);
+    this.#advance();
+  }
+
+  #noteDocument(frameId: string): void {
+    if (frameId === this.scope.page.tab.targetId) {
+      this.arrivals.push(awakeNow());
+      this.prompting = false;
+      this.#rounds.clear();
+      this.#oldKeys.clear();
+      for (const what of this.#due.keys()) if (!/^(popup|download)/.test(what)) this.#due.delete(what);
+    } else this.#newFrames.add(frameId);
+    this.#advance();
+  }
+
+  /** A popup has no address until its first document has come. */
+  #notePopup(popup: Tab): void {
+    const what = `popup ${popup.id}`;
+    this.popups.push(popup);
+    if (!['', 'about:blank'].includes(this.#popupUrl)) this.expect(what, POPUP_ADDRESS_MS);
+    this.#on(
+      popup.session,
+      'Page.frameStartedNavigating',
+      () => popup.navigating && this.expect(what, POPUP_ADDRESS_MS),
+    );
+    for (const event of MOVES.slice(1)) {
+      this.#on(popup.session, event, () => (popup.session.ended || !popup.navigating) && this.expect(what, 0));
+    }
+    this.#due.delete('popup');
+    this.#advance();
+  }
+
+  #advance(): void {
+    this.progress++;
+    this.#wake();
+  }
+
+  readonly #wake = () => {
+    for (const check of this.#sleepers) check();
+  };
+
+  #on<Args extends unknown[]>(
+    emitter: Pick<EventEmitter, 'on' | 'off'>,
+    event: string,
+    listener: (...args: Args) => unknown,
+  ): void {
+    const call = (...args: unknown[]) => void listener(...(args as Args));
+    emitter.on(event, call);
+    this.#undo.push(() => emitter.off(event, call));
+  }
+}

@@ -1,0 +1,52 @@
+import { HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
+import { quote } from '../../../../core/text.ts';
+
+export const BODY_LIMIT = 16_000;
+const MAX_INDENT = 40;
+
+/** A line as a report shows it. */
+export interface Shown {
+  line: Line;
+  mark?: '+' | '-' | '~';
+  /** Give it a ref even if it is only text. */
+  addressed?: boolean;
+}
+
+export interface Window {
+  offset?: number;
+  limit?: number;
+  /** How to get the rest, which starts at `next`. */
+  rest?(next: number): string;
+}
+
+/** A report's body. `refOf` is asked only about lines that are written, so refs stay short on a long page. */
+export function renderBody(shown: Shown[], refOf: (line: Line) => string, window: Window = {}): string {
+  const { offset = 0, limit = BODY_LIMIT, rest = (next) => howToGoOn(shown, next) } = window;
+  const texts: string[] = [];
+  let length = 0;
+  for (const each of shown.slice(offset)) {
+    const text = renderLine(each, refOf);
+    length += text.length + 1;
+    if (length > limit - 100 && texts.length > 0) break;
+    texts.push(text);
+  }
+  const next = offset + texts.length;
+  if (next < shown.length) texts.push(`more ${shown.length - next} lines -- ${rest(next)}`);
+  return texts.join('\n');
+}
+
+/** A link to an anchor, or a scroll, can leave the screen far past the cut. */
+function howToGoOn(shown: Shown[], next: number): string {
+  const onScreen = shown.flatMap(({ line }, index) => (line.flags & IN_VIEW ? index : []));
+  const past = onScreen.filter((index) => index >= next);
+  const far = past.length > onScreen.length / 2 && past[0] !== next;
+  return `observe with offset=${next}, or with a query${far ? `; the screen is at offset=${past[0]}` : ''}`;
+}
+
+function renderLine({ line, mark, addressed }: Shown, refOf: (line: Line) => string): string {
+  const { depth, role, name, states, flags } = line;
+  const ref = addressed || flags & HAS_REF ? `${refOf(line)} ` : '';
+  const quoted = quote(name, Number.POSITIVE_INFINITY);
+  const what = role === 'text' && !ref ? quoted : name ? `${role} ${quoted}` : role;
+  return `${mark ? `${mark} ` : ''}${' '.repeat(Math.min(depth, MAX_INDENT))}${ref}${what}${states && ` ${states}`}`;
+}

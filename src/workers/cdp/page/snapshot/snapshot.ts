@@ -1,0 +1,51 @@
+import { IN_VIEW, type Line, type PackedLine } from '../../../../core/page/line.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
+import { lookInFrame } from '../in-frame.ts';
+import type { Page } from '../page.ts';
+import { discoverFrames, discoverListeners, withClosedRoots } from './discover.ts';
+import { modalFirst } from './filter-lines.ts';
+
+export interface Snapshot {
+  lines: Line[];
+  title: string;
+  /** The main document's world: after a navigation it is another. */
+  documentId: number;
+}
+
+/** One tree for the whole tab. */
+export async function takeSnapshot(page: Page, includeHidden = false): Promise<Snapshot> {
+  const snapshot = await page.onCurrentDocument(async (main) => lookAt(page, await page.injected(main), includeHidden));
+  return { ...snapshot, lines: modalFirst(snapshot.lines) };
+}
+
+async function lookAt(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
+  await page.guard(
+    Promise.all([discoverListeners(injected), discoverFrames(injected, page.childFrames(injected.frame))]),
+  );
+  const seen = await withClosedRoots(injected, () => injected.call('snapshot', includeHidden));
+
+  const packed: PackedLine[] = JSON.parse(seen.lines);
+  const inner = new Map<string | undefined, Line[] | undefined>();
+  const lookInside = async (id: string | undefined) => {
+    inner.set(id, (await lookInFrame(page, injected, id, (child) => lookAt(page, child, includeHidden)))?.lines);
+  };
+  await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => lookInside(line[7])));
+
+  const lines: Line[] = [];
+  for (const [depth, role, name, own, flags, id, place, frameId] of packed) {
+    const content = role === 'iframe' ? inner.get(frameId) : [];
+    const states = content ? own : `${own} unreadable`.trim();
+    lines.push({ depth, role, name, states, flags, id, place, documentId: injected.documentId });
+    for (const line of content ?? []) {
+      const hidden = own.endsWith('hidden') && !line.states.endsWith('hidden');
+      const states = hidden ? `${line.states} hidden`.trim() : line.states;
+      lines.push({
+        ...line,
+        states,
+        depth: depth + 1 + line.depth,
+        flags: flags & IN_VIEW ? line.flags : line.flags & ~IN_VIEW,
+      });
+    }
+  }
+  return { lines, title: seen.title, documentId: injected.documentId };
+}

@@ -1,0 +1,54 @@
+import { linkSync, mkdirSync } from 'node:fs';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import filenamify from 'filenamify';
+import { alreadyGone } from '../../../../core/with-timeout.ts';
+
+// Both put a download in place over nothing, and give its path. A name that is taken gets a number.
+
+/** Under the name that a site suggested, made safe. */
+export function linkInto(from: string, folder: string, suggested: string): string {
+  const name = filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download';
+  mkdirSync(folder, { recursive: true });
+  const names = namesFor(path.join(folder, name));
+  for (;;) {
+    const file = names.next().value;
+    try {
+      // A link fails where a rename would overwrite.
+      linkSync(from, file);
+      return file;
+    } catch (error) {
+      isTaken(error);
+    }
+  }
+}
+
+/** To a file, or into a folder. */
+export async function moveTo(from: string, place: string): Promise<string> {
+  const isFolder = place.endsWith('/') || (await fs.stat(place).catch(alreadyGone))?.isDirectory();
+  const wanted = isFolder ? path.join(place, path.basename(from)) : place;
+  if (wanted === (await fs.realpath(from))) return from;
+  await fs.mkdir(path.dirname(wanted), { recursive: true });
+  const names = namesFor(wanted);
+  for (;;) {
+    const file = names.next().value;
+    // A link costs nothing, but cannot cross to another disk.
+    const put = fs.link(from, file).catch(() => fs.copyFile(from, file, fs.constants.COPYFILE_EXCL));
+    if (await put.then(() => false, isTaken)) continue;
+    await fs.rm(from);
+    return file;
+  }
+}
+
+/** `a.txt`, `a (1).txt`, `a (2).txt` and so on. */
+function* namesFor(file: string): Generator<string, never> {
+  const ending = /\.tar\.\w+$/.exec(file)?.[0] ?? path.extname(file);
+  const stem = file.slice(0, file.length - ending.length);
+  for (let copy = 0; ; copy++) yield copy ? `${stem} (${copy})${ending}` : file;
+}
+
+/** Throws any other error again. */
+function isTaken(error: unknown): true {
+  if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+  return true;
+}

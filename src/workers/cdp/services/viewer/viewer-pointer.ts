@@ -1,0 +1,73 @@
+import type { Protocol } from 'devtools-protocol';
+import type { PageInput } from '../../../../core/viewer/message.ts';
+import type { Point, Size } from '../../../../core/viewer/screen.ts';
+import { alreadyGone } from '../../../../core/with-timeout.ts';
+import type { Session } from '../../connection/session.ts';
+
+type Input<Type> = Extract<PageInput, { type: Type }>;
+
+const MOUSE_EVENTS = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased' } as const;
+const TOUCH_EVENTS = { start: 'touchStart', move: 'touchMove', end: 'touchEnd', cancel: 'touchCancel' } as const;
+
+const hands = new WeakMap<Session, ViewerPointer>();
+
+/** The person's mouse and fingers in one tab. */
+export class ViewerPointer {
+  readonly #session: Session;
+  /** What is being dragged. Chrome would carry it with the display's pointer, which is not ours. */
+  #carried?: Protocol.Input.DragData;
+  #entered = false;
+  /** From the viewer's clock to ours. */
+  #clockGap = 0;
+
+  static in(session: Session): ViewerPointer {
+    const hand = hands.get(session) ?? new ViewerPointer(session);
+    hands.set(session, hand);
+    return hand;
+  }
+
+  private constructor(session: Session) {
+    this.#session = session;
+    session.on('Input.dragIntercepted', ({ data }) => {
+      this.#carried = data;
+      this.#entered = false;
+    });
+    session.send('Input.setInterceptDrags', { enabled: true }).catch(alreadyGone);
+  }
+
+  point(input: Input<'pointer'>, size: Size): Promise<unknown> {
+    const { action, button, buttons, clicks: clickCount, modifiers } = input;
+    const at = { ...scaled(input, size), modifiers };
+    if (this.#carried) return this.#carry(this.#carried, at, action !== 'move' || buttons === 0);
+    const type = MOUSE_EVENTS[action];
+    return this.#session.send('Input.dispatchMouseEvent', { type, ...at, button, buttons, clickCount });
+  }
+
+  wheel(input: Input<'wheel'>, size: Size): Promise<unknown> {
+    const { dx: deltaX, dy: deltaY, modifiers } = input;
+    const event = { type: 'mouseWheel', ...scaled(input, size), modifiers, deltaX, deltaY } as const;
+    return this.#session.send('Input.dispatchMouseEvent', event);
+  }
+
+  /** Chrome makes the taps, scrolls, flings and pinches of these. It tells them apart by their times. */
+  touch({ action, touches, time }: Input<'touch'>, size: Size): Promise<unknown> {
+    const touchPoints = touches.map((touch) => ({ ...scaled(touch, size), id: touch.id }));
+    if (action === 'start' && touches.length === 1) this.#clockGap = Date.now() - time;
+    const timestamp = Math.min(time + this.#clockGap, Date.now()) / 1000;
+    return this.#session.send('Input.dispatchTouchEvent', { type: TOUCH_EVENTS[action], touchPoints, timestamp });
+  }
+
+  async #carry(data: Protocol.Input.DragData, at: Point, letGo: boolean): Promise<void> {
+    const send = (type: 'dragEnter' | 'dragOver' | 'drop') =>
+      this.#session.send('Input.dispatchDragEvent', { type, ...at, data });
+    if (letGo) this.#carried = undefined;
+    if (!this.#entered) await send('dragEnter');
+    this.#entered = true;
+    await send('dragOver');
+    if (letGo) await send('drop');
+  }
+}
+
+export function scaled({ x, y }: Point, { width, height }: Size): Point {
+  return { x: x * width, y: y * height };
+}

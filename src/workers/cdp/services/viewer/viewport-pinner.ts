@@ -1,0 +1,131 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Size } from '../../../../core/viewer/screen.ts';
+import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import type { Browser } from '../../browser.ts';
+import type { Tab } from '../../targets/tab.ts';
+
+const ANSWER_MS = 500;
+const RETURN_MS = 5000;
+const POLL_MS = 50;
+/** To Chrome, a size of 0 is the one that the tab has. */
+const AS_IT_IS = { width: 0, height: 0 };
+
+/** Whose tabs follow the display. */
+type Exempt = (tab: Tab) => boolean;
+
+const steadies = new WeakMap<Browser, ViewportPinner>();
+
+/** While the display has a viewer's size and density, holds the other tabs at theirs. */
+export class ViewportPinner {
+  readonly #browser: Browser;
+  readonly #viewers = new Set<Exempt>();
+  readonly #pins = new Map<Tab, object>();
+  /** The size of a page in a window that fills the display, when no viewer is there. */
+  #rest?: Size;
+  /** What each tab had when the display was last resized. */
+  #before = new WeakMap<Tab, Size | undefined>();
+  #held?: Promise<unknown>;
+
+  static of(browser: Browser): ViewportPinner {
+    const steady = steadies.get(browser) ?? new ViewportPinner(browser);
+    steadies.set(browser, steady);
+    return steady;
+  }
+
+  private constructor(browser: Browser) {
+    this.#browser = browser;
+  }
+
+  /** Settles when the display may be resized. */
+  hold(exempt: Exempt, front: Tab | undefined): Promise<unknown> {
+    this.#viewers.add(exempt);
+    this.#held ??= this.#pinAll(front);
+    this.free(exempt);
+    return this.#held;
+  }
+
+  /** Lets the tabs that have become a viewer's own follow the display. */
+  free(exempt: Exempt): void {
+    for (const tab of [...this.#pins.keys()].filter(exempt)) this.#unpin(tab);
+  }
+
+  async release(exempt: Exempt): Promise<void> {
+    if (!this.#viewers.delete(exempt)) return;
+    await this.#held;
+    const deadline = performance.now() + RETURN_MS;
+    while (this.#viewers.size === 0 && performance.now() < deadline && !(await this.#displayIsBack())) {
+      await sleep(POLL_MS);
+    }
+    if (this.#viewers.size > 0 || !this.#held) return;
+    this.#held = undefined;
+    this.#browser.tabs.off('opened', this.#opened);
+    for (const tab of [...this.#pins.keys()]) this.#unpin(tab);
+    for (const tab of this.#browser.tabs.all()) void this.settle(tab);
+  }
+
+  /** Chrome resizes only the front tab with its window. The others keep the size that they were last seen at. */
+  async settle(tab: Tab): Promise<void> {
+    const rest = this.#before.get(tab) ?? this.#rest;
+    if (!rest || !(await this.#fillsDisplay(tab)) || this.#held || this.#emulates(tab)) return;
+    await tab.session.send('Emulation.setVisibleSize', rest).catch(alreadyGone);
+  }
+
+  async #pinAll(front: Tab | undefined): Promise<void> {
+    const { tabs } = this.#browser;
+    tabs.on('opened', this.#opened);
+    const sizes = new Map(await Promise.all(tabs.all().map(async (tab) => [tab, await measure(tab)] as const)));
+    const { width } = this.#browser.settings.screen;
+    this.#before = new WeakMap([...sizes].filter(([tab, size]) => size?.width === width && !this.#emulates(tab)));
+    const usual = [front, ...sizes.keys()].map((tab) => tab && !this.#emulates(tab) && sizes.get(tab));
+    this.#rest = usual.find((size) => size && size.width === width) || this.#rest;
+    await Promise.all([...sizes].map(([tab, size]) => this.#pin(tab, size)));
+  }
+
+  readonly #opened = (tab: Tab, hold: (ready: Promise<unknown>) => void): void => {
+    hold(this.#fillsDisplay(tab).then((fills) => this.#pin(tab, fills ? this.#rest : undefined)));
+  };
+
+  #pin(tab: Tab, size = AS_IT_IS): Promise<unknown> | undefined {
+    if (!this.#held || this.#emulates(tab) || [...this.#viewers].some((exempt) => exempt(tab))) return undefined;
+    const pin = { ...size, deviceScaleFactor: 1, mobile: false };
+    this.#pins.set(tab, pin);
+    return withTimeout(ANSWER_MS, tab.session.send('Emulation.setDeviceMetricsOverride', pin).catch(alreadyGone));
+  }
+
+  #unpin(tab: Tab): void {
+    // The lane may have chosen a screen of its own since.
+    const others = this.#emulates(tab, tab.session);
+    const pinned = tab.session.emulatedScreen === this.#pins.get(tab);
+    this.#pins.delete(tab);
+    if (pinned && others) tab.session.emulatedScreen = undefined;
+    else if (pinned) tab.session.send('Emulation.clearDeviceMetricsOverride').catch(alreadyGone);
+  }
+
+  #emulates({ targetId }: Tab, except?: object): boolean {
+    return this.#browser.connection.sessionsOn(targetId).some((each) => each !== except && each.emulatedScreen);
+  }
+
+  async #window({ targetId }: Tab) {
+    return (await this.#browser.connection.windowOf(targetId))?.bounds;
+  }
+
+  /** A popup's window floats somewhere in the middle. */
+  async #fillsDisplay(tab: Tab): Promise<boolean> {
+    const bounds = await this.#window(tab);
+    return !tab.opener || bounds?.windowState === 'maximized';
+  }
+
+  async #displayIsBack(): Promise<boolean> {
+    const tab = this.#browser.tabs.all().find(({ opener }) => !opener);
+    const bounds = tab && (await this.#window(tab));
+    const { width, height } = this.#browser.settings.screen;
+    return !bounds || (bounds.width === width && bounds.height === height);
+  }
+}
+
+async function measure({ session }: Tab): Promise<Size | undefined> {
+  const request = { expression: '({ width: innerWidth, height: innerHeight })', returnByValue: true, silent: true };
+  const size = (await withTimeout(ANSWER_MS, session.send('Runtime.evaluate', request).catch(alreadyGone)))?.result
+    .value;
+  return Number.isInteger(size?.width) && Number.isInteger(size?.height) ? size : undefined;
+}

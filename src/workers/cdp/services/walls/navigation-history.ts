@@ -1,0 +1,153 @@
+import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../../core/awake.ts';
+import { dropOldest } from '../../../../core/drop-oldest.ts';
+import { parseUrl, samePage } from '../../../../core/walls/address.ts';
+import type { Measurement } from '../../../../core/walls/measurement.ts';
+import { onSignInPath } from '../../../../core/walls/sign-in.ts';
+import type { Session } from '../../connection/session.ts';
+import { Responses } from './responses.ts';
+
+export type Visit = Pick<Measurement, 'url' | 'from' | 'response' | 'failed'>;
+
+/** Who began a navigation: a `goto` or the address bar, a click or a key, the page unasked, or back and reload. */
+type Cause = 'address' | 'input' | 'page' | 'history';
+
+/** A page that navigates this soon after a click or a key does so because of it. */
+const REACTION_MS = 3000;
+/** A navigation that the page has requested starts within this time, or never. */
+const START_MS = 250;
+const KEPT_ADDRESSES = 50;
+
+/** How a tab came to its page, kept from events. */
+export class NavigationHistory {
+  /** Counts the changes of page, so that a measurement can tell that it was overtaken. */
+  moves = 0;
+  /** When the current document arrived. */
+  arrivedAt = Number.NEGATIVE_INFINITY;
+  /** The page is known to be a step of a sign-in, so a link from it is not a new errand. */
+  signingIn = false;
+  readonly #responses: Responses;
+  /** For each recent address, where the visit that ended there began. */
+  readonly #beginnings = new Map<string, string>();
+  #document?: Pick<Protocol.Page.Frame, 'loaderId' | 'unreachableUrl'>;
+  #url?: string;
+  #typed?: string;
+  #followed?: string;
+  #inputAt = Number.NEGATIVE_INFINITY;
+  #requested?: { url: string; cause: Cause; at: number };
+  #started?: Protocol.Page.FrameStartedNavigatingEvent;
+  #underWay?: string;
+  #firstCause?: Cause;
+
+  constructor(session: Session, mainFrameId: string, opener?: NavigationHistory) {
+    this.#responses = new Responses(session, mainFrameId);
+    if (opener) [this.#typed, this.#followed, this.#firstCause] = [opener.#typed, opener.#followed, 'input'];
+
+    session.on('Page.frameRequestedNavigation', ({ frameId, url, reason, disposition }) => {
+      if (frameId !== mainFrameId || disposition !== 'currentTab') return;
+      this.#requested = { url, cause: this.#causeOf(reason), at: awakeNow() };
+    });
+    session.on('Page.frameStartedNavigating', (started) => {
+      if (started.frameId !== mainFrameId) return;
+      this.#started = started;
+      if (!/samedocument/i.test(started.navigationType)) this.#underWay = started.loaderId;
+    });
+    session.on('Page.frameNavigated', ({ frame, type }) => {
+      if (frame.id === mainFrameId) this.#commit(frame, type === 'BackForwardCacheRestore');
+    });
+    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+      if (frameId === mainFrameId) this.#route(url);
+    });
+    // A download, or an answer with no content, ends a navigation and leaves the page as it was.
+    session.on('Network.loadingFailed', ({ requestId, canceled }) => {
+      if (!canceled || requestId !== this.#underWay) return;
+      if (this.#requested?.url === this.#started?.url) this.#requested = undefined;
+      this.#underWay = undefined;
+    });
+    session.on('Page.frameStoppedLoading', ({ frameId }) => {
+      if (frameId === mainFrameId) this.#underWay = undefined;
+    });
+  }
+
+  /** The last address that was typed, and the last link followed from there that was not a way to sign in. */
+  get asked(): string[] {
+    return [this.#typed ?? [], this.#followed ?? []].flat();
+  }
+
+  /** Another document is on its way. */
+  get leaving(): boolean {
+    const due = this.#requested !== undefined && awakeNow() - this.#requested.at < START_MS;
+    return due || this.#underWay !== undefined;
+  }
+
+  /** `url` stands in for a page that was there before Pillion was watching. */
+  visit(url: string): Visit {
+    const here = this.#url ?? url;
+    const response = this.#responses.of(this.#document?.loaderId);
+    return { url: here, from: this.#beginnings.get(here) ?? here, response, failed: !!this.#document?.unreachableUrl };
+  }
+
+  noteInput(): void {
+    this.#inputAt = awakeNow();
+  }
+
+  #causeOf(reason?: Protocol.Page.ClientNavigationReason): Cause {
+    if (reason === 'reload') return 'history';
+    if (reason === 'metaTagRefresh' || reason === 'httpHeaderRefresh') return 'page';
+    return reason === 'anchorClick' || awakeNow() - this.#inputAt < REACTION_MS ? 'input' : 'page';
+  }
+
+  #commit(frame: Protocol.Page.Frame, restored: boolean): void {
+    const url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? '');
+    const started = this.#started?.loaderId === frame.loaderId ? this.#started : undefined;
+    const first = started?.url ?? this.#requested?.url ?? url;
+    const revisit = restored || /^(reload|restore|history)/.test(started?.navigationType ?? '');
+    const byPage = this.#requested && samePage(this.#requested.url, first) ? this.#requested.cause : undefined;
+    this.#arrive(first, url, revisit ? 'history' : (byPage ?? this.#firstCause ?? 'address'));
+    if (url !== 'about:blank') this.#firstCause = undefined;
+    this.#document = frame;
+    this.#requested = this.#started = this.#underWay = undefined;
+    this.arrivedAt = awakeNow();
+  }
+
+  /** Only the browser's own same-document navigations are announced before they happen. */
+  #route(url: string): void {
+    const announced = this.#started?.url === url ? this.#started.navigationType : undefined;
+    const byBrowser = announced?.startsWith('history') ? 'history' : 'address';
+    const byPage = this.#requested?.url === url ? this.#requested.cause : undefined;
+    if (announced) this.#started = this.#underWay = undefined;
+    if (byPage) this.#requested = undefined;
+    // Routers tidy the address without going anywhere, and that must not use up the click.
+    if (this.#url !== undefined && samePage(this.#url, url)) this.#remember(url, this.visit(url).from);
+    else this.#arrive(url, url, byPage ?? (announced ? byBrowser : this.#causeOf()));
+  }
+
+  #arrive(first: string, url: string, cause: Cause): void {
+    // To be sent back, after signing in, to what one asked for is to have arrived.
+    const wanted = cause !== 'address' && this.asked.some((asked) => samePage(asked, url));
+    if (cause === 'address') [this.#typed, this.#followed] = [first, undefined];
+    if (cause === 'input' && !this.#isSignInStep(first)) this.#followed = first;
+    const earlier = cause === 'page' ? this.#url : cause === 'history' ? first : undefined;
+    // A blank page that is sent somewhere by its opener has not been redirected.
+    const continues = earlier !== undefined && earlier !== 'about:blank';
+    const from = continues ? (this.#beginnings.get(earlier) ?? earlier) : first;
+    this.#remember(url, wanted ? url : from);
+    this.#inputAt = Number.NEGATIVE_INFINITY;
+    if (cause === 'address') this.signingIn = false;
+    this.moves++;
+  }
+
+  /** A link to a sign-in service names the site to come back to. */
+  #isSignInStep(link: string): boolean {
+    if (this.signingIn || onSignInPath(link) || onSignInPath(this.#url ?? '')) return true;
+    const values = [...parseUrl(link).searchParams.values()];
+    return values.some((value) => this.asked.some((asked) => value.startsWith(parseUrl(asked).origin)));
+  }
+
+  #remember(url: string, from: string): void {
+    this.#url = url;
+    this.#beginnings.delete(url);
+    this.#beginnings.set(url, from);
+    dropOldest(this.#beginnings, KEPT_ADDRESSES);
+  }
+}

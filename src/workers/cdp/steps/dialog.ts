@@ -1,0 +1,11 @@
+import { fault, PillionError } from '../../../core/fault.ts';
+import type { Step } from '../../../core/steps/definitions.ts';
+import type { CallScope } from '../page/call-scope.ts';
+
+export async function answerDialog({ page: { tab } }: CallScope, { accept = false, text }: Step): Promise<void> {
+  if (!tab.dialog) {
+    const next = "if the page shows one of its own making, click that one's buttons";
+    throw new PillionError(fault('NOT_FOUND', `no alert, confirm or prompt is open in ${tab.id}`, next));
+  }
+  await tab.answerDialog(accept, text);
+}

@@ -1,0 +1,174 @@
+import type { Protocol } from 'devtools-protocol';
+import { fault, PillionError } from '../../../core/fault.ts';
+import type { Step } from '../../../core/steps/definitions.ts';
+import { alreadyGone } from '../../../core/with-timeout.ts';
+import type { Point } from '../../../injected/input/hit.ts';
+import { outersOf, pointOn, withAim } from '../page/input/aim.ts';
+import { checkDropAllowed, checkPressAllowed } from '../page/input/check-input-allowed.ts';
+import { listensFor, watchEffects } from '../page/input/effects.ts';
+import type { Spot } from '../page/input/locate.ts';
+import { moveMouse, pressMouse, releaseMouse } from '../page/input/mouse.ts';
+import { arm, arrive } from '../page/input/pointer.ts';
+import type { StepInput } from '../page/input/step-input.ts';
+import { type Target, targetOfRef } from '../page/target.ts';
+
+/** The first moves, which take a library past the distance at which it lifts the element. */
+const LIFT_PX = [3, 7, 12, 18];
+const GLIDE_MOVES = 6;
+/** Some libraries look for what is under the pointer on a timer, and not at each move. */
+const REST_MOVES = 5;
+const HOLD_MS = 600;
+const DROP_MS = 300;
+const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointermove', 'mousemove'];
+
+/** Drags with the mouse. If the browser starts a drag and drop of its own, that is carried on in its place. */
+export async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step): Promise<void> {
+  const goal = to === undefined ? undefined : await holdGoal(input, to);
+  const { injected } = source;
+  const injectedScripts = [...new Set([injected, goal?.injected ?? injected])];
+  const carrier = await Carrier.create(input);
+  await withAim(input, source, 'press', async (aimed) => {
+    const disarm = await arm(input, source, aimed);
+    await arrive(input, source, aimed.point);
+    // A drag that ends where it began is a click, and one that ends on a field can put text in it.
+    await checkPressAllowed(input, source);
+    await checkDropAllowed(input, goal ?? { x: aimed.point.x + dx, y: aimed.point.y + dy });
+    await Promise.all(
+      injectedScripts.map((each) => watchEffects(input, each, each === injected ? source.id : undefined)),
+    );
+    await carrier.press(aimed.point);
+    const { blocked } = await disarm();
+    if (blocked) await carrier.release();
+    return blocked;
+  });
+
+  // Some lists lift an item only once it has been held still.
+  await input.until(
+    HOLD_MS,
+    () => injected.call('effectsSeen'),
+    ({ timed, changed }) => !timed || changed,
+  );
+
+  const start = carrier.point;
+  let end = goal ? await centreOf(input, goal) : { x: start.x + dx, y: start.y + dy };
+  const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
+  for (const distance of LIFT_PX) await carrier.move(between(start, end, Math.min(1, distance / length)));
+  if (goal) end = await reveal(input, goal);
+  const lifted = carrier.point;
+  for (let move = 1; move <= GLIDE_MOVES; move++) await carrier.move(between(lifted, end, move / GLIDE_MOVES));
+  for (let move = 0; move < REST_MOVES; move++) await carrier.move(end);
+  const native = carrier.native;
+  await carrier.release();
+
+  const tookEffect = async () => {
+    const seen = await Promise.all(injectedScripts.map((each) => each.call('effectsSeen')));
+    return seen.some(({ dropped, moved, changed }) => dropped || moved || (changed && !native));
+  };
+  if ((await tookEffect()) || (!native && (await listensFor(input, injected, POINTER_EVENTS)))) return;
+  if (await input.until(DROP_MS, tookEffect)) return;
+  throw new PillionError(
+    native
+      ? fault('NO_EFFECT', 'the element was dragged, but nothing there takes a drop', 'drag it to another place')
+      : fault(
+          'NO_EFFECT',
+          'the element cannot be dragged: nothing followed the pointer',
+          'drag it by its handle, if it has one',
+        ),
+  );
+}
+
+/** The pressed button and what it carries. */
+class Carrier {
+  point: Point = { x: 0, y: 0 };
+  readonly #input: StepInput;
+  #down = false;
+  #data?: Protocol.Input.DragData;
+  #entered = false;
+
+  static async create(input: StepInput): Promise<Carrier> {
+    const carrier = new Carrier(input);
+    const { session } = input.page.tab;
+    const listener = ({ data }: Protocol.Input.DragInterceptedEvent) => {
+      carrier.#data = data;
+    };
+    session.on('Input.dragIntercepted', listener);
+    input.atEnd(() => {
+      session.off('Input.dragIntercepted', listener);
+      carrier.#abandon();
+      session.send('Input.setInterceptDrags', { enabled: false }).catch(alreadyGone);
+    });
+    await input.send('Input.setInterceptDrags', { enabled: true });
+    return carrier;
+  }
+
+  private constructor(input: StepInput) {
+    this.#input = input;
+  }
+
+  get native(): boolean {
+    return this.#data !== undefined;
+  }
+
+  async press(point: Point): Promise<void> {
+    this.point = point;
+    this.#down = true;
+    await pressMouse(this.#input, point, 'left');
+  }
+
+  async move(point: Point): Promise<void> {
+    this.point = point;
+    const [input, data] = [this.#input, this.#data];
+    if (!data) return void (await moveMouse(input, point, 0, 'left'));
+    if (!this.#entered) await input.send('Input.dispatchDragEvent', { type: 'dragEnter', ...point, data });
+    this.#entered = true;
+    await input.send('Input.dispatchDragEvent', { type: 'dragOver', ...point, data });
+    await input.nextFrame();
+  }
+
+  async release(): Promise<void> {
+    const [input, data, point] = [this.#input, this.#data, this.point];
+    this.#down = false;
+    await (data
+      ? input.send('Input.dispatchDragEvent', { type: 'drop', ...point, data })
+      : releaseMouse(input, point, 'left'));
+  }
+
+  /** Lets go when the step was cut short. A page that is in a dialog takes no input until that has closed. */
+  #abandon(): void {
+    if (!this.#down) return;
+    const { session, dialog } = this.#input.page.tab;
+    const [data, point] = [this.#data, this.point];
+    const letGo = () =>
+      (data
+        ? session.send('Input.dispatchDragEvent', { type: 'dragCancel', ...point, data })
+        : session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...point, button: 'left' })
+      ).catch(alreadyGone);
+    if (dialog) session.once('Page.javascriptDialogClosed', letGo);
+    else letGo();
+  }
+}
+
+/** Checks that the goal can be reached before anything is lifted, and follows it while the drag reorders the page. */
+async function holdGoal(input: StepInput, ref: string): Promise<Target> {
+  const { injected, id } = targetOfRef(input.page, ref);
+  await pointOn(input, { injected, id });
+  return { injected, id: await injected.call('holdElement', id) };
+}
+
+/** What is being dragged may lie over the goal, so no hit is asked for. */
+async function reveal(input: StepInput, goal: Target): Promise<Point> {
+  await goal.injected.call('revealIfOutOfView', goal.id);
+  await input.nextFrame();
+  return centreOf(input, goal);
+}
+
+async function centreOf(input: StepInput, { injected, id }: Target): Promise<Point> {
+  let point = await injected.call('centreOf', id);
+  for (const outer of await outersOf(input, injected))
+    point = await outer.injected.call('pointOutOfFrame', outer.frameId, point);
+  return point;
+}
+
+function between(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}

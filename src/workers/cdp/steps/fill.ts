@@ -1,0 +1,123 @@
+import { fault, PillionError } from '../../../core/fault.ts';
+import { chordsOf } from '../../../core/page/keys.ts';
+import { count, quote } from '../../../core/text.ts';
+import type { FieldState } from '../../../injected/input/field.ts';
+import { showsEndOf, tookText } from '../page/input/accepted-text.ts';
+import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
+import { ECHO_MS, holds, type Recheck, TRY_OTHER } from '../page/input/echo.ts';
+import { awaitFocus, pressKey, sendKeyUp } from '../page/input/keyboard.ts';
+import { nudge } from '../page/input/nudge.ts';
+import type { Asking, StepInput } from '../page/input/step-input.ts';
+import { notePassword } from '../page/note-passwords.ts';
+import type { Target } from '../page/target.ts';
+import type { InjectedScript } from '../targets/injected-script.ts';
+import { type } from './type.ts';
+
+const MAX_RETYPED = 200;
+const MAX_ARROWS = 500;
+
+/** Replaces a field's content, and checks that the page kept it. */
+export async function fill(
+  input: StepInput,
+  { injected, id: targetId }: Target,
+  text: string,
+): Promise<Recheck | undefined> {
+  const token = input.token(injected);
+  const before = await injected.call('enterField', targetId, token);
+  await awaitFocus(input, injected);
+  const { id, kind } = before;
+  await checkFieldAllowed(input, { injected, id });
+  if (before.secret) notePassword(input, text);
+  const read = (how: Asking = 'call') => injected[how]('fieldState', id, targetId);
+  let wanted = text;
+  const took = (now: FieldState | undefined) =>
+    !now ||
+    (kind === 'picker' ? now.value === wanted : tookText(wanted, now.value, before.value)) ||
+    (now.shown !== undefined && showsEndOf(wanted, now.shown)) ||
+    (kind === 'part' && now.value !== before.value && showsEndOf(wanted, now.value));
+  const outcome = () => input.untilAfter(ECHO_MS, read, took);
+
+  if (kind === 'picker') {
+    const staged = await injected.call('stageValue', token, id, text);
+    wanted = staged.value;
+    await nudge(input, injected, token, staged);
+  } else if (kind === 'stepper') await stepTo(input, text, read);
+  else {
+    if (kind === 'text') {
+      // An editor knows better than the DOM what all of its text is, and hears of a selection in a later task.
+      await pressKey(input, 'Mod+a');
+      await injected.call('afterTask');
+    }
+    input.commit();
+    await (text === ''
+      ? pressKey(input, 'Backspace')
+      : Promise.all([input.send('Input.insertText', { text }), sendKeyUp(input)]));
+  }
+  let now = await outcome();
+  const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
+  // A mask may take nothing but single keys.
+  if (
+    !took(now) &&
+    now?.focused &&
+    kind === 'line' &&
+    !tooLong &&
+    text.length <= MAX_RETYPED &&
+    !/[\n\r\t]/.test(text)
+  ) {
+    await injected.call('selectFieldText', id);
+    await pressKey(input, 'Backspace');
+    for (const chord of chordsOf(text)) {
+      await pressKey(input, chord);
+      await injected.call('afterTask');
+    }
+    now = await outcome();
+  }
+  if (!now) return kind === 'picker' || kind === 'stepper' ? undefined : requireLanded(injected, token, before);
+  if (took(now)) {
+    return async () => {
+      const later = await read();
+      if (!later || took(later) || later.value !== before.value) return undefined;
+      return fault('NO_EFFECT', `${later.label} took the text, and the page undid that: ${holds(later)}`, TRY_OTHER);
+    };
+  }
+  const { blocked } = await injected.call('disarmInput', token);
+  // One box of a code has taken its character, and passed the focus to the next.
+  if (
+    now.maxLength === 1 &&
+    now.value === text[0] &&
+    !now.focused &&
+    (await injected.call('typingState')).field?.maxLength === 1
+  )
+    return void (await type(input, text.slice(1)));
+  const next = tooLong
+    ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`
+    : TRY_OTHER;
+  throw new PillionError(
+    blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${holds(now)}`, next),
+  );
+}
+
+/** A field may go because it has had its text, or before it could get it. */
+async function requireLanded(injected: InjectedScript, token: number, { label }: FieldState): Promise<undefined> {
+  if ((await injected.call('disarmInput', token)).landed > 0) return undefined;
+  const next = 'observe the page, and fill what has taken its place';
+  throw new PillionError(fault('STALE_REF', `${label} went as it got the focus, and nothing was typed`, next));
+}
+
+/** Walks a slider that the page draws itself towards a number, until it is there, past it or stuck. */
+async function stepTo(input: StepInput, text: string, read: () => Promise<FieldState | undefined>): Promise<void> {
+  const goal = Number(text);
+  if (text.trim() === '' || Number.isNaN(goal))
+    throw new PillionError(fault('BAD_ARGUMENT', `text: ${quote(text, 40)} is not a number`, 'give a slider a number'));
+  const distance = async () => goal - Number((await read())?.value);
+  let left = await distance();
+  const direction = Math.sign(left);
+  // Some sliders know only the arrows that point along them.
+  const keys = direction > 0 ? ['ArrowUp', 'ArrowRight'] : ['ArrowDown', 'ArrowLeft'];
+  for (let arrows = 0; keys[0] && left * direction > 0 && arrows < MAX_ARROWS; arrows++) {
+    const last = left;
+    await pressKey(input, keys[0]);
+    left = await input.until(ECHO_MS, distance, (now) => now !== last);
+    if (left === last) keys.shift();
+  }
+}

@@ -1,0 +1,50 @@
+import { fault, PillionError } from '../../../core/fault.ts';
+import type { Step } from '../../../core/steps/definitions.ts';
+import type { Point } from '../../../injected/input/hit.ts';
+import type { Scrolled } from '../../../injected/input/scroll.ts';
+import { outersOf, pointOn } from '../page/input/aim.ts';
+import { watchEffects } from '../page/input/effects.ts';
+import { knowFrames, type Spot } from '../page/input/locate.ts';
+import { moveMouse } from '../page/input/mouse.ts';
+import type { StepInput } from '../page/input/step-input.ts';
+
+const WHEEL_MS = 500;
+
+/** Scrolls by an exact distance where the browser does the scrolling, and turns the wheel where the page does. */
+export async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step): Promise<void> {
+  const by = { x: dx ?? 0, y: dy ?? 0 };
+  let injected = spot?.injected ?? (await input.page.injected());
+  if (by.x === 0 && by.y === 0) {
+    if (!spot) throw new PillionError(fault('BAD_ARGUMENT', 'scroll has no distance', 'give dx or dy, or a target'));
+    await injected.call('revealElement', spot.id);
+    return input.nextFrame();
+  }
+  await knowFrames(input, injected);
+  let scrolled: Scrolled = await (spot ? injected.call('scrollNear', spot.id, by) : injected.call('scrollPage', by));
+  while (typeof scrolled === 'object') {
+    injected = await input.page.injected(input.page.tab.frames.get(scrolled.frameId));
+    await knowFrames(input, injected);
+    scrolled = await injected.call('scrollPage', by);
+  }
+  for (const outer of await outersOf(input, injected))
+    if (scrolled === 'outside') scrolled = await outer.injected.call('scrollFrameOwner', outer.frameId, by);
+  if (scrolled !== 'done') await turnWheel(input, spot, by);
+  // The page hears of a scroll with its next frame, and only then draws the rows that came into view.
+  await input.nextFrame(injected);
+}
+
+async function turnWheel(input: StepInput, spot: Spot | undefined, by: Point): Promise<void> {
+  const injected = spot?.injected ?? (await input.page.injected());
+  const point = spot ? await pointOn(input, spot) : await injected.call('viewportMiddle');
+  await moveMouse(input, point);
+  await watchEffects(input, injected);
+  input.commit();
+  await input.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...point, deltaX: by.x, deltaY: by.y });
+  const noticed = async () => {
+    const { changed, claimed } = await injected.call('effectsSeen');
+    return changed || claimed.includes('wheel');
+  };
+  if (await input.until(WHEEL_MS, noticed)) return;
+  const what = `nothing scrolls that way: ${spot ? 'the target' : 'the page'} is already at its end, or shows all it has`;
+  throw new PillionError(fault('NO_EFFECT', what, 'name a pane that the report marks scrollable'));
+}

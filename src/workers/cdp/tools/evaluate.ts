@@ -1,0 +1,88 @@
+import type { Protocol } from 'devtools-protocol';
+import { fault, faultOf, messageOf, PillionError } from '../../../core/fault.ts';
+import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
+import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../core/script/result-limit.ts';
+import { quote } from '../../../core/text.ts';
+import { alreadyGone } from '../../../core/with-timeout.ts';
+import { CdpError } from '../connection/session.ts';
+import type { CallScope } from '../page/call-scope.ts';
+import type { Conclusion } from '../page/evaluate/conclude.ts';
+import { program } from '../page/evaluate/program.ts';
+import { watchLoop } from '../page/evaluate/watch-loop.ts';
+import { requireDocument } from '../page/require-document.ts';
+import { type Target, targetOfRef } from '../page/target.ts';
+import { CALL_GROUP } from '../targets/injected-script.ts';
+
+const HOW = { awaitPromise: true, returnByValue: true, silent: true };
+const STANDS = 'what ran before that stands; correct it, and go on from there';
+
+/** Runs a caller's JavaScript, once, in the page's own world. */
+export async function evaluate(scope: CallScope, { expression, ref }: PageArguments['evaluate']): Promise<PageOutcome> {
+  const { page, lane, signal } = scope;
+  // The parser is loaded late, so that it does not slow the first page.
+  const { functionBody } = await import('../page/evaluate/function-body.ts');
+  const { sideEffects } = scope.policy;
+  const how = { ...HOW, throwOnSideEffect: !!sideEffects, userGesture: !sideEffects };
+  const body = functionBody(expression);
+  await requireDocument(scope);
+  const target = ref === undefined ? undefined : targetOfRef(page, ref);
+  const objectId = target && (await page.guard(inMainWorld(target)));
+  const { session } = target?.injected ?? page.tab;
+  // A busy page would keep the expression, and run it after the call had been given up.
+  await watchLoop(scope, session, session.send('Runtime.evaluate', { expression: '0' }).catch(alreadyGone));
+  signal.throwIfAborted();
+  const work = objectId
+    ? session.send('Runtime.callFunctionOn', {
+        objectId,
+        functionDeclaration: `function () { return ${program(body, !!sideEffects, 'this')}; }`,
+        ...how,
+      })
+    : session.send('Runtime.evaluate', { expression: program(body, !!sideEffects), ...how });
+  try {
+    const answer = await watchLoop(scope, session, work);
+    // `conclude` catches all that the expression itself can throw.
+    if (sideEffects && answer.exceptionDetails) throw new PillionError(sideEffects);
+    return { head: [], json: jsonOf(answer), notices: lane.takeNotices() };
+  } catch (error) {
+    if (faultOf(error).code !== 'DIALOG_OPEN') throw explain(scope, error);
+    return { head: [], json: 'null', dialog: page.tab.dialog, notices: lane.takeNotices() };
+  }
+}
+
+async function inMainWorld({ injected, id }: Target): Promise<string | undefined> {
+  const { objectId } = await injected.handle('elementOf', id);
+  const { node } = await injected.session.send('DOM.describeNode', { objectId });
+  const request = { backendNodeId: node.backendNodeId, objectGroup: CALL_GROUP };
+  return (await injected.session.send('DOM.resolveNode', request)).object.objectId;
+}
+
+function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): string {
+  const conclusion: Conclusion = exceptionDetails
+    ? { thrown: exceptionDetails.exception?.description ?? exceptionDetails.text }
+    : result.value;
+  if ('thrown' in conclusion) throw failed(`it threw ${quote(String(conclusion.thrown), 3000)}`, STANDS);
+  if ('notJson' in conclusion) {
+    const next = 'the expression ran to its end; return plain data, such as textContent or [...set]';
+    throw failed(`the result is not JSON: ${quote(String(conclusion.notJson), 500)}`, next);
+  }
+  const json = 'tooLarge' in conclusion ? undefined : JSON.stringify(conclusion.value ?? null);
+  if (json !== undefined && json.length <= MAX_RESULT_CHARACTERS) return json;
+  const next = 'the expression ran to its end; keep the value on `window`, and return it in parts';
+  throw new PillionError(fault('RESULT_TOO_LARGE', RESULT_TOO_LARGE, next));
+}
+
+function explain({ page: { tab } }: CallScope, error: unknown): unknown {
+  if (faultOf(error).code === 'TAB_UNRESPONSIVE')
+    return failed(
+      'its promise did not settle in 30 s',
+      'it may still be waiting; keep long work on `window`, and ask again',
+    );
+  if (!(error instanceof CdpError) || tab.crashed) return error;
+  return /navigated|context/i.test(error.message)
+    ? failed('the page was replaced before the expression ended', 'it is not run again; observe the new page')
+    : failed(`it gave no result: ${quote(messageOf(error))}`, STANDS);
+}
+
+function failed(what: string, next: string): PillionError {
+  return new PillionError(fault('EVALUATE_FAILED', what, next));
+}

@@ -1,0 +1,133 @@
+import { awakeNow } from '../../../core/awake.ts';
+import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { addressOf, type Move, moveOf } from '../../../core/page/address.ts';
+import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
+import { quote } from '../../../core/text.ts';
+import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import type { CallScope } from '../page/call-scope.ts';
+import type { Page } from '../page/page.ts';
+import { headOf } from '../page/report/head.ts';
+import { report } from '../page/report/report.ts';
+import { arrivalNotes, arrivalOf, UNSETTLED } from '../page/settling/arrival.ts';
+import { settle } from '../page/settling/settle.ts';
+import { StepEffects } from '../page/settling/step-effects.ts';
+import { discoverListeners } from '../page/snapshot/discover.ts';
+import type { Tab } from '../targets/tab.ts';
+
+/** With the settling after it, this stays well inside a call's time. */
+const ANSWER_SECONDS = 25;
+/** Chrome accepts a move through the history before it begins it. */
+const START_MS = 2000;
+const FREE_MS = 1000;
+const MAX_DIALOGS = 20;
+
+interface Plan {
+  url: string;
+  send(): Promise<unknown>;
+}
+
+export async function navigate(scope: CallScope, { url, query }: PageArguments['navigate']): Promise<PageOutcome> {
+  const { tab } = scope.page;
+  const move = moveOf(url);
+  const plan = move ? await planMove(tab, move) : planVisit(tab, addressOf(url).href);
+  if (plan.url.startsWith('file:')) await scope.files.allowed(plan.url);
+  const notes = (await free(scope.page)).map((done) => `notice ${quote(done, 300)}`);
+  scope.signal.throwIfAborted();
+
+  const effects = new StepEffects(scope);
+  try {
+    await go(effects, plan);
+    // The report will need these, and the page has time to spare while it waits for its first frame.
+    if (effects.arrivals.length > 0 && !effects.stopped)
+      scope.page.injected().then(discoverListeners).catch(alreadyGone);
+    const settled = await settle(effects, { pace: 'drawn', patient: true });
+    const { error, url: reached } = arrivalOf(effects);
+    const arrived = effects.arrivals.length > 0;
+    if (arrived && error && !tab.dialog) throw failed(reached, error);
+    notes.push(...(arrived ? arrivalNotes(effects) : stayNotes(effects)), ...(settled ? [] : [UNSETTLED]));
+  } catch (error) {
+    if (!(error instanceof PillionError) || scope.signal.aborted) throw error;
+    return { fault: error.fault, head: [...(await headOf(scope)), ...notes] };
+  } finally {
+    effects.end();
+  }
+  return report(scope, { mode: 'page', query }, notes);
+}
+
+function planVisit({ session }: Tab, url: string): Plan {
+  return { url, send: () => session.send('Page.navigate', { url }) };
+}
+
+async function planMove(tab: Tab, move: Move): Promise<Plan> {
+  const { session } = tab;
+  if (move === 'reload' || move === 'hardReload') {
+    const url = tab.frames.get(tab.targetId)?.url || 'about:blank';
+    return { url, send: () => session.send('Page.reload', { ignoreCache: move === 'hardReload' }) };
+  }
+  const { currentIndex, entries } = await session.send('Page.getNavigationHistory');
+  const index = currentIndex + (move === 'back' ? -1 : 1);
+  const entry = entries[index];
+  // Every tab starts blank, which is no page to go back to.
+  if (!entry || (index === 0 && entry.url === 'about:blank')) {
+    const what = `${tab.id} has no page to go ${move} to`;
+    throw new PillionError(fault('NAVIGATION_FAILED', what, 'navigate to an address'));
+  }
+  return { url: entry.url, send: () => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }) };
+}
+
+/** Ends what would keep the tab from leaving, and says what that was. */
+async function free({ tab, guard }: Page): Promise<string[]> {
+  const { dialog } = tab;
+  // One that had crashed before it was adopted needs setting up first, which is left to `tab.free`.
+  if (tab.crashed && tab.frames.get(tab.targetId)) {
+    // The navigation itself gives the tab a new process.
+    tab.crashed = false;
+    return [`${tab.id} had crashed`];
+  }
+  for (let round = 0; tab.dialog; round++) {
+    if (round === MAX_DIALOGS) {
+      const next = 'close it with closeTabs, and navigate in a new one';
+      throw new PillionError(fault('TAB_UNRESPONSIVE', `${tab.id} opens one dialog after another`, next));
+    }
+    await tab.dismissDialog();
+    if (!tab.navigating) await withTimeout(FREE_MS, guard(tab.ping()).catch(alreadyGone));
+  }
+  const done = await tab.free();
+  return dialog ? [`dismissed the ${dialog.type} dialog ${quote(dialog.message)}`, ...done] : done;
+}
+
+/** Returns once the site has answered, the navigation has come to nothing, or a dialog is in its way. */
+async function go(effects: StepEffects, { url, send }: Plan): Promise<void> {
+  const { tab } = effects.scope.page;
+  const deadline = awakeNow() + ANSWER_SECONDS * 1000;
+  const before = effects.activity.latest;
+  effects.prompting = false;
+  const sent = send().catch((cause) => {
+    throw failed(url, messageOf(cause));
+  });
+  await effects.until(deadline, () => false, sent);
+  await effects.until(Math.min(deadline, awakeNow() + START_MS), () => effects.activity.latest !== before);
+  await effects.until(deadline, () => !tab.navigating);
+  if (effects.stopped || !tab.navigating || effects.arrivals.length > 0) return;
+  await withTimeout(FREE_MS, tab.session.send('Page.stopLoading').catch(alreadyGone));
+  const what = `${quote(url)} did not answer within ${ANSWER_SECONDS} s, so the tab stays where it was`;
+  throw new PillionError(fault('NAVIGATION_FAILED', what, 'check that the site is up, and try again'));
+}
+
+/** Says why the page is still the old one, unless the head does so already. */
+function stayNotes({ activity: { latest }, downloads, stopped }: StepEffects): string[] {
+  if (!latest.cancelled || downloads.length > 0 || stopped) return [];
+  const why = latest.status
+    ? `status ${latest.status} -- the site sent no page`
+    : 'cancelled -- the navigation was called off';
+  return [`${why}, so the tab stays where it was`];
+}
+
+function failed(url: string, error: string): PillionError {
+  const next = /SSL|CERT/.test(error)
+    ? 'if the site has no https, write http:// before it; a bad certificate needs a person (showBrowser)'
+    : /DISCONNECTED/.test(error)
+      ? 'check the network, and that this tab does not emulate offline'
+      : 'check the address, and that the site is up';
+  return new PillionError(fault('NAVIGATION_FAILED', `${quote(url)} could not be opened: ${quote(error)}`, next));
+}

@@ -1,0 +1,103 @@
+import fs from 'node:fs/promises';
+import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { addressOf } from '../../../core/page/address.ts';
+import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
+import { count, quote } from '../../../core/text.ts';
+import type { CallScope } from '../page/call-scope.ts';
+import { readLocalStorage, writeLocalStorage } from '../page/storage/local-storage.ts';
+import { asPlaywright, isFor, missingFrom } from '../services/contexts/cookies.ts';
+import { offerCookies } from '../services/contexts/offer-cookies.ts';
+import { type NewCookie, parseCookies, parseState } from '../services/contexts/storage-state.ts';
+
+type Wanted = PageArguments['storage'];
+
+const MAX_FILE_BYTES = 20_000_000;
+const MAX_COOKIES = 5000;
+const MAX_ORIGINS = 200;
+
+const verbs: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL | undefined) => Promise<object>> = {
+  cookies: async (scope, _, url) => ({ cookies: await cookiesFor(scope, url) }),
+  async setCookies(scope, { cookies = [] }, url) {
+    const { refused, ...counts } = await setCookies(scope, parseCookies(cookies, url?.href));
+    if (!refused) return counts;
+    const what = `Chrome refused ${refused.map((name) => quote(name)).join(', ')}, and took ${count(counts.cookies, 'cookie')}`;
+    const next = 'check the domain and the characters; SameSite None, __Secure- and __Host- need secure';
+    throw new PillionError(fault('NO_EFFECT', what, next));
+  },
+  save,
+  load,
+};
+
+/** Reads and writes the lane's cookie jar, which is the profile's unless the lane is isolated or fenced. */
+export async function storage(scope: CallScope, wanted: Wanted): Promise<PageOutcome> {
+  const url = wanted.url === undefined ? undefined : addressOf(wanted.url);
+  if (url && !/^https?:$/.test(url.protocol))
+    throw new PillionError(
+      fault('BAD_ARGUMENT', `url: ${quote(url.href)} has no cookies`, 'give an http or https one'),
+    );
+  const answer = await verbs[wanted.do](scope, wanted, url);
+  return { head: [], json: JSON.stringify(answer), notices: scope.lane.takeNotices() };
+}
+
+async function save(scope: CallScope, { path = '' }: Wanted, url: URL | undefined) {
+  const { browser, lane, files } = scope;
+  await files.allowed(path);
+  const origins = await readLocalStorage(scope, url ? [url.origin] : [...browser.recorder.of(lane.id).origins]);
+  const state = { cookies: await cookiesFor(scope, url), origins };
+  const masked = files.masks(state) ? 'a stored secret was masked in the file, so that entry will not work' : undefined;
+  return { saved: await files.saveJson(path, state), cookies: state.cookies.length, origins: origins.length, masked };
+}
+
+async function load(scope: CallScope, { path = '' }: Wanted) {
+  const { cookies, origins } = parseState(await readText(await scope.files.allowed(path)), path);
+  if (cookies.length > MAX_COOKIES || origins.length > MAX_ORIGINS) {
+    const what = `path: a file may hold ${MAX_COOKIES} cookies and ${MAX_ORIGINS} origins`;
+    throw new PillionError(fault('BAD_ARGUMENT', what, 'load it in parts'));
+  }
+  const counts = await setCookies(scope, cookies);
+  await writeLocalStorage(scope, origins);
+  for (const { origin } of origins) scope.browser.recorder.of(scope.lane.id).noteOrigin(origin);
+  const withDatabases = origins.filter(({ indexedDB }) => indexedDB.length > 0).length;
+  const skipped = withDatabases > 0 ? `the IndexedDB of ${count(withDatabases, 'origin')} is not loaded` : undefined;
+  return { ...counts, origins: origins.length, skipped };
+}
+
+async function readText(file: string): Promise<string> {
+  try {
+    const stats = await fs.stat(file);
+    if (!stats.isFile()) throw new Error('it is not a file');
+    if (stats.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 1e6} MB`);
+    return new TextDecoder('utf-8', { fatal: true }).decode(await fs.readFile(file));
+  } catch (cause) {
+    const what = `path: ${quote(file, 500)} cannot be read: ${quote(messageOf(cause), 500)}`;
+    throw new PillionError(fault('BAD_ARGUMENT', what, 'name a file of storage state, in UTF-8'), { cause });
+  }
+}
+
+async function jarOf({ browser, lane }: CallScope) {
+  const browserContextId = await lane.context();
+  return (await browser.connection.root.send('Storage.getCookies', { browserContextId })).cookies;
+}
+
+async function cookiesFor(scope: CallScope, url: URL | undefined) {
+  return (await jarOf(scope)).filter((cookie) => !url || isFor(cookie, url)).map(asPlaywright);
+}
+
+/** A cookie that has expired removes its namesake, as one from a site would. */
+async function setCookies(scope: CallScope, cookies: NewCookie[]) {
+  const { browser, lane, signal } = scope;
+  const browserContextId = await lane.context();
+  signal.throwIfAborted();
+  await offerCookies(browser.connection, cookies, browserContextId);
+  await browser.cookies.flush();
+  const live = cookies.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
+  const refused = missingFrom(await jarOf(scope), live);
+  return {
+    cookies: live.length - refused.length,
+    expired: cookies.length - live.length || undefined,
+    refused:
+      refused.length > 0
+        ? refused.slice(0, 20).map(({ name, domain }) => `${name} of ${domain}`.slice(0, 200))
+        : undefined,
+  };
+}
