@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
-import { makePillion } from './support/pillion.js';
-import { startSite } from './support/site.js';
-import { answer, frame, held, PASSWORD_FORM, publish, redirect } from './support/walls.js';
+import { makePillion } from '../../../../../support/pillion.js';
+import { startSite } from '../../../../../support/site.js';
+import { answer, frame, held, PASSWORD_FORM, publish, redirect } from '../../../../../support/walls.js';
 
 // The lane's own script plays the person, which it may do until a viewer connects.
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { makePillion } from './support/pillion.js';
-import { startSite } from './support/site.js';
-import { answer, frame, inShadow, PASSWORD_FORM, publish } from './support/walls.js';
+import { makePillion } from '../../../../../support/pillion.js';
+import { startSite } from '../../../../../support/site.js';
+import { answer, frame, inShadow, PASSWORD_FORM, publish } from '../../../../../support/walls.js';
 
 const site = await startSite();
 const pillion = makePillion();

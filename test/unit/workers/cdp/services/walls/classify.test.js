@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { classify } from '../src/workers/cdp/services/walls/classify.ts';
-import { UnblockDetector } from '../src/workers/cdp/services/walls/unblock-detector.ts';
+import { classify } from '../../../../../../src/workers/cdp/services/walls/classify.ts';
+import { UnblockDetector } from '../../../../../../src/workers/cdp/services/walls/unblock-detector.ts';
 
 const HOME = 'https://shop.example/';
 const field = (more) => ({ type: 'text', autocomplete: '', names: '', form: '', passwords: 0, ...more });

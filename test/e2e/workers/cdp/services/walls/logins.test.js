@@ -1,8 +1,17 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { lackOf } from '../src/actors/display/programs.ts';
-import { failure, makePillion } from './support/pillion.js';
-import { startSite } from './support/site.js';
-import { ARTICLE, answer, frame, held, inShadow, PASSWORD_FORM, publish, redirect } from './support/walls.js';
+import { lackOf } from '../../../../../../src/actors/display/programs.ts';
+import { failure, makePillion } from '../../../../../support/pillion.js';
+import { startSite } from '../../../../../support/site.js';
+import {
+  ARTICLE,
+  answer,
+  frame,
+  held,
+  inShadow,
+  PASSWORD_FORM,
+  publish,
+  redirect,
+} from '../../../../../support/walls.js';
 
 const site = await startSite();
 const pillion = makePillion();
