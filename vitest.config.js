@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.js'],
+    globalSetup: 'test/support/global-setup.js',
     // Most files run a browser or two. The limits are there to end a hang, not to measure speed.
     maxWorkers: 2,
     // Loading Playwright and the SDK afresh for each file would take a tenth of the whole run.

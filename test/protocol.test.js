@@ -4,7 +4,7 @@ import { failure } from './support/pillion.js';
 import { processesOf } from './support/processes.js';
 import { ownPillion, sharePillion } from './support/shared.js';
 
-const it = sharePillion();
+const it = sharePillion({}, {}, { fresh: true });
 const names = async (agent) => (await agent.client.listTools()).tools.map(({ name }) => name);
 const CORE =
   'openLane setTtl listTabs closeTabs closeAllTabs destroyLane script showBrowser hideBrowser browserStatus'.split(' ');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -9,16 +10,29 @@ import { execa } from 'execa';
 import { executable, leanFlags } from './chromium.js';
 import { connectHttp, startHosted } from './hosted.js';
 import { installForNobody } from './ordinary-user.js';
+import { isAlive } from './processes.js';
+import { askSupervisor } from './sockets.js';
+import { checkForUnexpectedErrors } from './unexpected-errors.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const entry = path.resolve(root, 'dist', 'pillion.js');
 
-/** A state folder of its own, and ways to use it as a client and as a person would. `end()` leaves nothing behind. */
-export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY === 'sway', installed } = {}) {
-  const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-')));
+/**
+ * A Pillion with a state folder of its own, and ways to use it as a client and from the command line. `end()` stops it
+ * and removes its files. `ordinary` runs it as a user other than root, `installed` names another command to run, and
+ * `scratch` is a folder to use in place of a new one.
+ */
+export function makePillion(
+  settings = {},
+  {
+    ordinary = settings.PILLION_DISPLAY === 'sway',
+    installed,
+    scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion-'))),
+  } = {},
+) {
   // The clients' working folder stands beside the home folder, which Pillion does not open to agents.
   const [folder, home] = ['work', 'home'].map((name) => path.join(scratch, name));
-  for (const each of [folder, home]) fs.mkdirSync(each);
+  for (const each of [folder, home]) fs.mkdirSync(each, { recursive: true });
   const { command, flags } =
     installed ??
     (ordinary && process.getuid() === 0
@@ -42,11 +56,39 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
     const options = { env: { ...bus, ...env }, extendEnv: false, reject: false, cwd: folder };
     return execa(command[0], [...command.slice(1), ...args], options);
   };
+
+  const readLog = () => {
+    const file = path.join(env.PILLION_STATE, 'logs', 'supervisor.log');
+    return fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  };
+  let checkedLength = readLog().length;
+  /** Checks what the supervisor has logged since the last check. */
+  function checkLog() {
+    const fresh = readLog().slice(checkedLength);
+    checkedLength += fresh.length;
+    checkForUnexpectedErrors(fresh);
+  }
+
+  /** Does what `pillion stop --force` does. The CLI is started only when it may have to clean up after a crash. */
+  async function stop() {
+    if (!fs.existsSync(env.PILLION_STATE)) return;
+    const stopping = await askSupervisor(env.PILLION_STATE, { verb: 'stop', force: true });
+    if (!stopping) await cli('stop', '--force');
+    while (stopping && isAlive(stopping.pid)) await sleep(10);
+  }
+
+  const disconnect = () => Promise.all(agents.splice(0).map(({ client }) => client.close()));
   return {
     folder,
     env,
     cli,
-    status: async () => JSON.parse((await cli('status', '--json')).stdout),
+    checkLog,
+    stop,
+    disconnect,
+    /** What `pillion status --json` prints. */
+    status: async () =>
+      (await askSupervisor(env.PILLION_STATE, { verb: 'status' })) ??
+      JSON.parse((await cli('status', '--json')).stdout),
     async connect({ args = [], env: own, roots, cwd = folder, command: program = command } = {}) {
       const agent = await connectAgent({ command: program, args, env: { ...env, ...own }, cwd, roots });
       agents.push(agent);
@@ -65,10 +107,12 @@ export function makePillion(settings = {}, { ordinary = settings.PILLION_DISPLAY
       return { ...server, connect };
     },
     async end() {
-      await Promise.all(agents.map(({ client }) => client.close()));
+      await disconnect();
       await Promise.all(servers.map((server) => server.signal()));
-      await cli('stop', '--force');
+      await stop();
+      const output = [readLog().slice(checkedLength), ...servers.flatMap(({ lines }) => lines)].join('\n');
       fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+      checkForUnexpectedErrors(output);
     },
   };
 }

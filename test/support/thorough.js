@@ -1,10 +1,25 @@
-import { test } from 'vitest';
+import { describe, test } from 'vitest';
 
-// What would take CI past its time runs only in `npm run test:thorough`.
+// Tests come in three tiers, each of which includes the one before. A test outside the chosen tier is reported as skipped.
+//
+//   npm test                the default tier: plain `test`
+//   npm run test:thorough   adds `thorough` tests, and is what CI runs
+//   npm run test:displays   adds `secondDisplay` tests, which repeat a test on another kind of display
 
-export const THOROUGH = process.env.MODE === 'thorough';
+export const SECOND_DISPLAY = process.env.MODE === 'displays';
+export const THOROUGH = SECOND_DISPLAY || process.env.MODE === 'thorough';
 
 export const thorough = THOROUGH ? test : test.skip;
+export const describeThorough = THOROUGH ? describe : describe.skip;
 
-/** The first of a test's displays or other variants, or all of them in a thorough run. */
+export const secondDisplay = SECOND_DISPLAY ? test : test.skip;
+export const describeSecondDisplay = SECOND_DISPLAY ? describe : describe.skip;
+
+/** Declares the same tests once for each display. All but the first display belong to the `secondDisplay` tier. */
+export function describeOnDisplays([first, ...others], declare) {
+  describe(`under ${first}`, () => declare(first));
+  for (const display of others) describeSecondDisplay(`under ${display}`, () => declare(display));
+}
+
+/** @deprecated It drops variants without reporting them. Use `describeOnDisplays`, or `thorough.for`. */
 export const variants = (...all) => (THOROUGH ? all : all.slice(0, 1));
