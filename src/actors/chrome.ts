@@ -4,6 +4,7 @@ import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { alreadyGone } from '../core/with-timeout.ts';
+import { IS_ROOT } from '../platform/index.ts';
 import type { Cdp } from './cdp.ts';
 import { displayVariables } from './display/variables.ts';
 import { bridgeTo, portOf } from './launch/debug-endpoint.ts';
@@ -12,17 +13,16 @@ import { prepareProfile } from './launch/profile.ts';
 import { clearStaleLock } from './launch/profile-lock.ts';
 import type { Paths } from './paths.ts';
 import {
-  becomesTrue,
   endProcess,
   endsWithin,
   groupRuns,
   interrupt,
   isRunning,
+  pollUntil,
   signalGroup,
 } from './processes/processes.ts';
 import { lastWordsIn, type Program, startProgram } from './processes/program.ts';
 import type { ProcessRegistry } from './records/process-registry.ts';
-import { IS_ROOT } from './this-system.ts';
 
 const CLOSE_MS = 10_000;
 const DYING_MS = 500;
@@ -109,5 +109,5 @@ export class Chrome {
 
 /** Chrome's helpers end a moment after it, and one of them writes the cookies. */
 function helpersEnd(pid: number): Promise<boolean> {
-  return becomesTrue(2000, () => !groupRuns(pid));
+  return pollUntil(2000, () => !groupRuns(pid));
 }

@@ -6,9 +6,7 @@ import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
 import { quote } from '../core/text.ts';
-
-/** A socket's path may be 103 bytes on macOS and 107 on Linux. This leaves room for its name. */
-const MAX_SOCKET_FOLDER_BYTES = 80;
+import { platform } from '../platform/index.ts';
 
 export type Paths = ReturnType<typeof pathsOf>;
 export type BrowserPaths = ReturnType<Paths['browser']>;
@@ -16,15 +14,9 @@ export type BrowserPaths = ReturnType<Paths['browser']>;
 /** Where everything of one state folder lives. Nothing is created. */
 export function pathsOf(setting = process.env.PILLION_STATE) {
   const state = realPath(setting?.trim() ? expandHome(setting.trim()) : envPaths('pillion', { suffix: '' }).data);
-  const name = createHash('sha256').update(state).digest('hex').slice(0, 16);
-  const inState = path.join(state, 'run');
-  // The bridge's socket is named in a URL, where spaces and the like would be escaped.
-  const fits =
-    process.platform === 'win32' || (inState.length <= MAX_SOCKET_FOLDER_BYTES && /^[\w./-]+$/.test(inState));
-  // Not the temp folder from the environment: clients that strip it would look in another place.
-  const run = fits ? inState : `/tmp/pillion-${process.getuid?.()}-${name}`;
-  const socket = (job: string) =>
-    process.platform === 'win32' ? `\\\\.\\pipe\\pillion-${name}-${job}` : path.join(run, `${job}.sock`);
+  const id = createHash('sha256').update(state).digest('hex').slice(0, 16);
+  const run = platform.runFolder(state, id);
+  const socket = (name: string) => platform.socketPath(run, id, name);
   const file = (name: string) => path.join(state, name);
   return {
     state,

@@ -7,13 +7,12 @@ import { type Fault, fault, PillionError } from '../core/fault.ts';
 import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { withTimeout } from '../core/with-timeout.ts';
-import { hasDesktop } from './desktop.ts';
+import { IS_ROOT, platform } from '../platform/index.ts';
 import { findChrome } from './launch/find-chrome.ts';
 import { Notifier } from './notify/notifier.ts';
 import type { Paths } from './paths.ts';
 import { endProcess, isRunning } from './processes/processes.ts';
 import { type Program, startProgram } from './processes/program.ts';
-import { IS_ROOT } from './this-system.ts';
 
 /** A browser that cannot reach the desktop gives up within this time. */
 const FAILS_FAST_MS = 1000;
@@ -40,7 +39,7 @@ export class Presenter {
   }
 
   get kind(): Kind {
-    return this.#needs.settings.PILLION_PRESENTER ?? (hasDesktop(this.desktop) ? 'local' : 'web');
+    return this.#needs.settings.PILLION_PRESENTER ?? (platform.hasDesktop(this.desktop) ? 'local' : 'web');
   }
 
   async link(token = randomBytes(24).toString('base64url')): Promise<ViewerLink> {

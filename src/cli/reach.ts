@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { findDesktop } from '../actors/desktop.ts';
 import { isOurs, type Paths, pathsOf } from '../actors/paths.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import { jsonLine } from '../core/json-line.ts';
 import { type Lines, readLines } from '../core/lines.ts';
 import type { Answers, Greeting, Welcome } from '../core/relay/greeting.ts';
 import { alreadyGone, withTimeout } from '../core/with-timeout.ts';
+import { platform } from '../platform/index.ts';
 import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';
 
@@ -29,7 +29,9 @@ export async function reach<Asked extends Request>(
 ): Promise<Reached<Answers[Asked['verb']]> | undefined> {
   const socket = await dial(paths);
   if (!socket) return undefined;
-  socket.write(jsonLine({ pillion: 1, ...ownBuild, settings: ownSettings(), desktop: findDesktop(), ...request }));
+  socket.write(
+    jsonLine({ pillion: 1, ...ownBuild, settings: ownSettings(), desktop: platform.findDesktop(), ...request }),
+  );
   const lines = readLines(socket, () => {});
   const answered = new Promise<string | null>((resolve) => {
     lines.onLine = resolve;

@@ -1,17 +1,17 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { connect } from 'node:net';
-import os from 'node:os';
 import path from 'node:path';
 import { fault, PillionError } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
+import { platform } from '../../platform/index.ts';
 import { expandHome } from '../paths.ts';
 
 const PORT_FILE = 'DevToolsActivePort';
 
 /** The address of the person's running Chrome. Finding it does not make Chrome ask them anything. */
 export async function findRunningChrome(named: string | undefined): Promise<string> {
-  const folders = named ? [path.resolve(expandHome(named))] : usualFolders();
+  const folders = named ? [path.resolve(expandHome(named))] : platform.chromeProfiles();
   const written = (file: string) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const files = folders.map((folder) => path.join(folder, PORT_FILE)).filter(written);
   // The file outlasts a Chrome that has crashed.
@@ -23,24 +23,6 @@ export async function findRunningChrome(named: string | undefined): Promise<stri
   const turnOn = 'start Chrome, open chrome://inspect/#remote-debugging in it, and turn on "Allow remote debugging"';
   const next = `${turnOn}; if it runs with a --user-data-dir, set PILLION_ATTACH_PROFILE to that`;
   throw new PillionError(fault('CHROME_NOT_FOUND', what, next));
-}
-
-function usualFolders(): string[] {
-  const { CHROME_CONFIG_HOME, XDG_CONFIG_HOME, LOCALAPPDATA } = process.env;
-  const inHome = (...names: string[]) => path.join(os.homedir(), ...names);
-  const brands = ['Google/Chrome', 'Google/Chrome Beta', 'Google/Chrome Dev', 'Chromium'];
-  if (process.platform === 'darwin') return brands.map((brand) => inHome('Library/Application Support', brand));
-  if (process.platform === 'win32')
-    return brands.map((brand) => path.join(LOCALAPPDATA ?? inHome('AppData/Local'), brand, 'User Data'));
-  const config = CHROME_CONFIG_HOME ?? XDG_CONFIG_HOME ?? inHome('.config');
-  return [
-    ...['google-chrome', 'google-chrome-beta', 'google-chrome-unstable', 'chromium'].map((name) =>
-      path.join(config, name),
-    ),
-    inHome('snap/chromium/common/chromium'),
-    inHome('.var/app/com.google.Chrome/config/google-chrome'),
-    inHome('.var/app/org.chromium.Chromium/config/chromium'),
-  ];
 }
 
 async function listens(port: number): Promise<boolean> {

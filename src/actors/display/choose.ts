@@ -1,15 +1,16 @@
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import type { Settings } from '../../core/settings.ts';
-import { howToInstall, IS_ROOT } from '../this-system.ts';
+import { howToInstall, IS_ROOT, platform } from '../../platform/index.ts';
 import { HIDDEN_DISPLAYS, lackOf } from './programs.ts';
 
 /** Which display the browser gets on this machine, and why. */
 export function chooseDisplay(
   setting: Settings['PILLION_DISPLAY'],
-  { platform, root } = { platform: process.platform, root: IS_ROOT },
+  { hasDisplayServers } = platform,
+  root = IS_ROOT,
 ): Pick<DisplayFacts, 'kind' | 'why'> {
   if (setting !== 'auto') return { kind: setting, why: 'PILLION_DISPLAY says so' };
-  if (platform !== 'linux') return { kind: 'desktop', why: 'a hidden display needs Linux' };
+  if (!hasDisplayServers) return { kind: 'desktop', why: 'a hidden display needs Linux' };
   const notSway = root ? 'it refuses root' : lackOf('sway');
   if (!notSway) return { kind: 'sway', why: `${HIDDEN_DISPLAYS.sway.name} are installed` };
   const notXvnc = lackOf('xvnc');

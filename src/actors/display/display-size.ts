@@ -1,6 +1,6 @@
 import type { ScreenSize } from '../../core/viewer/screen.ts';
+import { commandWindow, FILL_SCREEN, listWindows, swaymsg } from '../../platform/sway.ts';
 import type { System } from '../system.ts';
-import { resizeSway } from './resize-sway.ts';
 import { XvncSize } from './xvnc-size.ts';
 
 /** Gives the display the size and density of the viewer that last asked, and its own again when the last has gone. */
@@ -30,8 +30,17 @@ export class DisplaySize {
       const { display } = this.#system.overview();
       const size = [...this.#wishes.values()].at(-1) ?? { ...this.#system.settings.PILLION_SCREEN, scale: 1 };
       if (display?.kind === 'xvnc') await this.#xvnc.resize(display, size);
-      else if (display?.kind === 'sway') await resizeSway(display, size);
+      else if (display?.wayland) await resizeSway(display.wayland.control, size);
     };
     this.#applied = this.#applied.then(resize).catch((error) => console.error('resizing the display:', error));
   }
+}
+
+/** wayvnc ignores a request to resize, so sway is asked directly. It leaves floating windows as they were. */
+async function resizeSway(socket: string, { width, height, scale }: ScreenSize): Promise<void> {
+  const { windows } = await listWindows(socket);
+  await swaymsg(socket, [`output * mode ${Math.ceil(width * scale)}x${Math.ceil(height * scale)} scale ${scale}`]);
+  await Promise.all(
+    windows.map(({ id, fillsScreen }) => commandWindow(socket, id, fillsScreen ? FILL_SCREEN : 'move position center')),
+  );
 }

@@ -1,6 +1,6 @@
 import { fault, PillionError } from '../../core/fault.ts';
+import { howToInstall } from '../../platform/index.ts';
 import { findProgram } from '../processes/find-program.ts';
-import { howToInstall } from '../this-system.ts';
 
 /** What each hidden display is made of. */
 export const HIDDEN_DISPLAYS = {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
-import { IS_ROOT } from '../this-system.ts';
+import { IS_ROOT } from '../../platform/index.ts';
 import { requirePrograms } from './programs.ts';
 import { type Launch, startPart } from './start-part.ts';
 import { displayVariables } from './variables.ts';

@@ -1,6 +1,7 @@
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Variables } from '../../core/settings.ts';
+import { platform } from '../../platform/index.ts';
 
 /** What leads a program to this display, and to no other. */
 export function displayVariables(display: Partial<DisplayFacts> = {}, desktop: Variables = {}): Variables {
@@ -13,7 +14,7 @@ export function displayVariables(display: Partial<DisplayFacts> = {}, desktop: V
       SWAYSOCK: wayland?.control,
     };
   }
-  if (process.platform !== 'linux' || desktop.DISPLAY) return desktop;
+  if (!platform.hasDisplayServers || desktop.DISPLAY) return desktop;
   const what = 'PILLION_DISPLAY is desktop, but there is no X display to open a window on';
   throw new PillionError(fault('DISPLAY_NOT_FOUND', what, 'run Pillion from your desktop, or unset PILLION_DISPLAY'));
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { alreadyGone } from '../../core/with-timeout.ts';
+import { swaymsg } from '../../platform/sway.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess, isRunning } from '../processes/processes.ts';
 import { startProgram } from '../processes/program.ts';
@@ -10,7 +11,6 @@ import type { ProcessRegistry } from '../records/process-registry.ts';
 import { greetVnc } from './greet-vnc.ts';
 import { locate } from './programs.ts';
 import { failureOf, START_MS } from './start-part.ts';
-import { swaymsg } from './swaymsg.ts';
 import { displayVariables } from './variables.ts';
 
 const HUNG_MS = 5000;
@@ -36,7 +36,7 @@ export class VncOutlet {
     const { vncSocket, wayland, kind, pid } = display;
     if (!vncSocket) return;
     const hung = wayland
-      ? !(await swaymsg(display, ['--type', 'get_version'], HUNG_MS).catch(alreadyGone))
+      ? !(await swaymsg(wayland.control, ['--type', 'get_version'], HUNG_MS).catch(alreadyGone))
       : (await greetVnc(vncSocket, HUNG_MS)) === 'silent';
     if (hung) {
       const what = `the ${kind} display (pid ${pid}) has not answered for ${HUNG_MS / 1000} s, so the person would see nothing`;

@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Variables } from '../../core/settings.ts';
+import { platform } from '../../platform/index.ts';
 import type { Paths } from '../paths.ts';
 import { load, save } from '../records/stored-files.ts';
 
@@ -18,7 +19,7 @@ export function prepareProfile(
   for (const name of ['Sessions', 'Sessions_Encrypted'])
     fs.rmSync(path.join(paths.profile, 'Default', name), { recursive: true, force: true });
   seedPreferences(paths);
-  if (process.platform !== 'linux') return { env: {} };
+  if (!platform.usesDBus) return { env: {} };
   const passwordStore = keepPasswordStore(paths, extraFlags);
   const bus = desktop.DBUS_SESSION_BUS_ADDRESS ?? process.env.DBUS_SESSION_BUS_ADDRESS;
   if (passwordStore !== 'basic' && !bus) {

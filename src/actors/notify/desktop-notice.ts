@@ -1,8 +1,8 @@
 import type { HandoffNotification } from '../../core/notified.ts';
 import type { Variables } from '../../core/settings.ts';
 import { clip, quote } from '../../core/text.ts';
+import { howToInstall, platform } from '../../platform/index.ts';
 import { findProgram } from '../processes/find-program.ts';
-import { howToInstall } from '../this-system.ts';
 
 const TITLE = 'Pillion needs you';
 
@@ -18,34 +18,12 @@ export async function sendDesktopNotice(
     .filter(Boolean)
     .map((line) => clip(line.replace(/[\p{Cc}\s]+/gu, ' '), 300))
     .join('\n');
-  const [file, ...args] = command(body);
-  const env = { ...desktop, LC_ALL: 'C.UTF-8', PILLION_NOTICE: body };
+  const { file, args, env: own } = platform.notifyCommand(TITLE, body);
+  if (platform.usesDBus && !findProgram(file)) throw new Error(`the person must ${howToInstall('notifier')}`);
+  const env = { ...desktop, LC_ALL: 'C.UTF-8', ...own };
   const { execa } = await import('execa');
   const { failed, timedOut, stderr, exitCode } = await execa(file, args, { env, timeout, reject: false });
   if (timedOut) throw new Error(`no answer within ${timeout / 1000} s`);
   if (failed)
     throw new Error(`the desktop refused it, ${stderr ? `saying ${quote(stderr)}` : `with code ${exitCode}`}`);
-}
-
-/** The words never become part of a script. */
-function command(body: string): [string, ...string[]] {
-  if (process.platform === 'darwin')
-    return [
-      'osascript',
-      '-e',
-      `on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run`,
-      TITLE,
-      body,
-    ];
-  if (process.platform === 'win32') {
-    const script = `Add-Type -AssemblyName System.Windows.Forms, System.Drawing
-$icon = New-Object System.Windows.Forms.NotifyIcon -Property @{ Icon = [System.Drawing.SystemIcons]::Information; Visible = $true }
-$icon.ShowBalloonTip(10000, '${TITLE}', $env:PILLION_NOTICE, 'Info')`;
-    return ['powershell', '-NoProfile', '-Command', script];
-  }
-  const program = findProgram('notify-send');
-  if (!program) throw new Error(`the person must ${howToInstall('notifier')}`);
-  // notify-send reads backslashes in a body, and the desktop reads markup.
-  const escapes: Record<string, string> = { '\\': '\\\\', '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-  return [program, '--app-name=Pillion', '--', TITLE, body.replace(/[\\&<>]/g, (sign) => escapes[sign] ?? sign)];
 }

@@ -3,7 +3,7 @@ import type { ViewerLink } from '../../core/handoff.ts';
 import type { HandoffNotification, Notified } from '../../core/notified.ts';
 import type { Settings, Variables } from '../../core/settings.ts';
 import { withTimeout } from '../../core/with-timeout.ts';
-import { hasDesktop } from '../desktop.ts';
+import { platform } from '../../platform/index.ts';
 import { sendDesktopNotice } from './desktop-notice.ts';
 
 /** Long enough for a reply to know of an ordinary success or refusal. */
@@ -32,7 +32,7 @@ export class Notifier {
     };
     const webhook = this.#webhook;
     const attempts = [
-      hasDesktop(desktop) && attempt('desktop', (words) => sendDesktopNotice(words, desktop, GIVE_UP_MS)),
+      platform.hasDesktop(desktop) && attempt('desktop', (words) => sendDesktopNotice(words, desktop, GIVE_UP_MS)),
       webhook &&
         attempt('webhook', async (words) => (await import('./webhook.ts')).callWebhook(webhook, words, GIVE_UP_MS)),
     ];

@@ -3,7 +3,10 @@ import fs from 'node:fs';
 import { Duplex } from 'node:stream';
 import type { Variables } from '../../core/settings.ts';
 import { clip } from '../../core/text.ts';
-import { becomesTrue, identify, type OwnProcess } from './processes.ts';
+import { identify, type OwnProcess, pollUntil } from './processes.ts';
+
+/** Stands for a program that could not be run. It is above every system's highest pid. */
+const UNUSED_PID = 2 ** 31 - 1;
 
 export interface Program extends OwnProcess {
   /** Says how it ended, with its last words. Never rejects. */
@@ -55,12 +58,12 @@ export function startProgram(file: string, args: string[], { log, env, pipes = [
     );
   });
   return {
-    ...(subprocess.pid ? identify(subprocess.pid) : { pid: Number.MAX_SAFE_INTEGER, born: '' }),
+    ...(subprocess.pid ? identify(subprocess.pid) : { pid: UNUSED_PID, born: '' }),
     ended,
     lastWords,
     pipes: subprocess.stdio.slice(3).filter((end) => end instanceof Duplex),
     async says(pattern, ms) {
-      await becomesTrue(ms, () => over || pattern.test(read(log)));
+      await pollUntil(ms, () => over || pattern.test(read(log)));
       return (!over && read(log).match(pattern)) || undefined;
     },
   };

@@ -1,24 +1,16 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import { platform } from '../../platform/index.ts';
 import type { Paths } from '../paths.ts';
-import { groupLeaders, identify, type OwnProcess } from './processes.ts';
+import { identify, type OwnProcess } from './processes.ts';
 
 /**
- * The programs that a supervisor of this folder started, found without any record: each leads a group,
- * and has its own log as its error output. Only Linux tells this.
+ * Finds the programs that a supervisor of this state folder started, without using processes.json. Each leads a
+ * process group, and writes its stderr to a log in that folder.
  */
 export function straysOf(paths: Paths): (OwnProcess & { name: string })[] {
-  return groupLeaders().flatMap((pid) => {
-    const output = outputOf(pid);
-    const name = path.basename(output, '.log');
-    return output === paths.log(name) && name !== 'supervisor' ? { ...identify(pid), name } : [];
+  return (platform.listProcesses?.() ?? []).flatMap(({ pid, group }) => {
+    const log = (pid === group && platform.stderrFileOf?.(pid)) || '';
+    const name = path.basename(log, '.log');
+    return log === paths.log(name) && name !== 'supervisor' ? { ...identify(pid), name } : [];
   });
-}
-
-function outputOf(pid: number): string {
-  try {
-    return fs.readlinkSync(`/proc/${pid}/fd/2`).replace(/ \(deleted\)$/, '');
-  } catch {
-    return '';
-  }
 }

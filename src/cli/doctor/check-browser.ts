@@ -1,11 +1,11 @@
 import { chooseDisplay } from '../../actors/display/choose.ts';
 import { lackOf } from '../../actors/display/programs.ts';
 import { findChrome } from '../../actors/launch/find-chrome.ts';
-import { howToInstall, IS_ROOT, thisSystem } from '../../actors/this-system.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { faultOf } from '../../core/fault.ts';
-import { sandboxAdvice } from '../../core/install-advice.ts';
 import type { Settings } from '../../core/settings.ts';
+import { howToInstall, IS_ROOT, platform } from '../../platform/index.ts';
+import { sandboxAdvice } from '../../platform/install-advice.ts';
 import { type Finding, ok, problemFrom, warning } from './finding.ts';
 import { Trial } from './trial.ts';
 
@@ -50,7 +50,7 @@ async function tryBrowser(trial: Trial, settings: Settings, display: DisplayFact
   } catch (error) {
     const suspects = settings.PILLION_CHROME_ARGS.length > 0 ? 'try without PILLION_CHROME_ARGS, ' : '';
     const fix = /sandbox|namespace/i.test(faultOf(error).what)
-      ? sandboxAdvice(thisSystem())
+      ? sandboxAdvice(platform.systemNames())
       : `${suspects}reinstall the browser, or set PILLION_CHROME to another Chrome or Chromium`;
     return problemFrom('browser', error, fix);
   }

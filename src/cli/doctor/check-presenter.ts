@@ -1,12 +1,12 @@
-import { findDesktop, hasDesktop } from '../../actors/desktop.ts';
 import { findChrome } from '../../actors/launch/find-chrome.ts';
 import type { Settings } from '../../core/settings.ts';
+import { platform } from '../../platform/index.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 
 /** How a handoff would reach the person. */
 export function checkPresenter(settings: Settings): Finding[] {
   const { PILLION_PRESENTER: asked, PILLION_VIEWER: viewer } = settings;
-  const desktop = hasDesktop(findDesktop());
+  const desktop = platform.hasDesktop(platform.findDesktop());
   const kind = asked ?? (desktop ? 'local' : 'web');
   const why = asked ? 'PILLION_PRESENTER says so' : `there is ${desktop ? 'a' : 'no'} desktop`;
   if (kind === 'none')

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findDesktop } from '../../actors/desktop.ts';
 import { prepareProfile } from '../../actors/launch/profile.ts';
 import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
 import { load, read, save } from '../../actors/records/stored-files.ts';
@@ -8,6 +7,7 @@ import { messageOf } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { Stored } from '../../core/stored/formats.ts';
 import { quote } from '../../core/text.ts';
+import { platform } from '../../platform/index.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 
@@ -52,7 +52,7 @@ function rehearseProfile(record: Stored['profile.json'] | undefined, { PILLION_C
   const copy = makeScratchState('doctor');
   try {
     save(copy, 'profile.json', record);
-    prepareProfile(copy, PILLION_CHROME_ARGS, findDesktop());
+    prepareProfile(copy, PILLION_CHROME_ARGS, platform.findDesktop());
   } finally {
     removeScratchState(copy);
   }

@@ -1,4 +1,5 @@
 import { built } from '../../actors/paths.ts';
+import { platform } from '../../platform/index.ts';
 
 /** How to register this very install. Both paths are absolute, since a desktop client may not have the shell's PATH. */
 export function registration(): string {
@@ -17,6 +18,5 @@ export function registration(): string {
 }
 
 function shellWord(word: string): string {
-  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
-  return process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : platform.shellQuote(word);
 }

@@ -1,6 +1,5 @@
 import { Cdp } from '../../actors/cdp.ts';
 import { Chrome } from '../../actors/chrome.ts';
-import { findDesktop } from '../../actors/desktop.ts';
 import { Display } from '../../actors/display/display.ts';
 import { displayVariables } from '../../actors/display/variables.ts';
 import { type Paths, prepareFolders } from '../../actors/paths.ts';
@@ -10,6 +9,7 @@ import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { withOfflineFlags } from '../../core/browser/offline-flags.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
+import { platform } from '../../platform/index.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
 
 const ANSWER_MS = 20_000;
@@ -39,13 +39,13 @@ export class Trial {
   async startDisplay(): Promise<DisplayFacts> {
     const display = await this.#display.start(this.#signal);
     // A missing desktop is the display's fault, though only the browser would meet it.
-    displayVariables(display, findDesktop());
+    displayVariables(display, platform.findDesktop());
     return display;
   }
 
   /** Returns the version that the running browser gives. */
   async startBrowser(display: DisplayFacts): Promise<string> {
-    const { endpoint } = await this.#chrome.launch(display, findDesktop(), this.#signal);
+    const { endpoint } = await this.#chrome.launch(display, platform.findDesktop(), this.#signal);
     this.#cdp.warmUp();
     const version = await this.#cdp.call('browserVersion', endpoint, ANSWER_MS).catch((cause) => {
       const what = `Chrome started, but does not answer Pillion: ${faultOf(cause).what}`;

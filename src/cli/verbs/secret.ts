@@ -1,17 +1,17 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { findDesktop } from '../../actors/desktop.ts';
 import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { Keyring } from '../../actors/secrets/keyring.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import { keyOf, nameProblem, ORIGIN_RULE, originOf, secretsIn, valueProblem } from '../../core/secrets/secret.ts';
 import { quote } from '../../core/text.ts';
+import { platform } from '../../platform/index.ts';
 import { type Flags, UsageError } from '../verbs.ts';
 
 const MAX_INPUT_BYTES = 10_000;
 
 export async function run({ origin }: Flags, [action, name, ...rest]: string[]): Promise<undefined> {
-  const keyring = new Keyring(pathsOf(), findDesktop());
+  const keyring = new Keyring(pathsOf(), platform.findDesktop());
   // What is left over may be the value, so it is not repeated.
   if (rest.length > 0) throw new UsageError('a secret is read from the terminal or stdin, never from the command line');
   if (action === 'set' && name !== undefined) await set(keyring, name, origin);

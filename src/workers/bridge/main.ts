@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { platform } from '../../platform/index.ts';
 import { ChromePipe, type Message } from './chrome-pipe.ts';
 
 // Offers Chrome's debugging pipe as a WebSocket on a unix socket. It is a process of its own because Chrome exits when
@@ -14,7 +14,7 @@ const callers = new Map<string | undefined, { socket: WebSocket; root: string }>
 await chrome.ask('Browser.getVersion');
 const server = createServer();
 new WebSocketServer({ server, maxPayload: 0 }).on('connection', serve);
-if (process.platform !== 'win32') rmSync(path, { force: true });
+platform.removeStaleSocket(path);
 await once(server.listen(path), 'listening');
 console.log('listening');
 

@@ -1,6 +1,7 @@
 import { Piscina } from 'piscina';
 import { messageOf } from '../../core/fault.ts';
 import type { HostRequest, ScriptTask, TaskResult } from '../../core/script/protocol.ts';
+import { platform } from '../../platform/index.ts';
 import { Journal } from './journal.ts';
 
 // One lane's script host. It is a process of its own because one huge allocation aborts the whole process, whatever
@@ -24,7 +25,7 @@ pool.on('error', (error) =>
   journal.log(`the script thread died between calls, and \`state\` with it: ${messageOf(error)}`),
 );
 // The supervisor has died. This process leads a group, which holds whatever its scripts started.
-process.on('disconnect', () => process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL'));
+process.on('disconnect', () => process.kill(platform.groupPid(process.pid), 'SIGKILL'));
 
 process.on('message', async ({ id, task }: HostRequest) => {
   const result = task.do === 'peek' ? {} : await perform(task);

@@ -1,11 +1,11 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { launchPerson } from './support/chromium.js';
-import { lacks, startDesktop } from './support/desktop.js';
-import { openViewer } from './support/person.js';
-import { failure, makePillion } from './support/pillion.js';
-import { cookiePages, ownPillion, whoIs } from './support/shared.js';
-import { startSite } from './support/site.js';
-import { thorough, variants } from './support/thorough.js';
+import { launchPerson } from '../../../support/chromium.js';
+import { lacks, startDesktop } from '../../../support/desktop.js';
+import { openViewer } from '../../../support/person.js';
+import { failure, makePillion } from '../../../support/pillion.js';
+import { cookiePages, ownPillion, whoIs } from '../../../support/shared.js';
+import { startSite } from '../../../support/site.js';
+import { thorough, variants } from '../../../support/thorough.js';
 
 const pages = {
   ...cookiePages,

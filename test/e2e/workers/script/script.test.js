@@ -3,8 +3,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
-import { failure } from './support/pillion.js';
-import { sharePillion } from './support/shared.js';
+import { failure } from '../../../support/pillion.js';
+import { sharePillion } from '../../../support/shared.js';
 
 const attachment = (name) => (_, response) =>
   response

@@ -2,8 +2,8 @@ const MANAGERS = { debian: 'apt install', fedora: 'dnf install', arch: 'pacman -
 
 type Family = keyof typeof MANAGERS;
 
-/** What Pillion may lack, and the packages that hold it. dnf is given a file where the package's name has changed. */
-const WANTS = {
+/** The programs that may be missing, and their packages. dnf is given a file where the package's name varies. */
+const REQUIREMENTS = {
   browser: { name: 'Chrome or Chromium', debian: 'chromium', fedora: 'chromium', arch: 'chromium' },
   xvnc: {
     name: 'Xvnc and openbox',
@@ -16,19 +16,20 @@ const WANTS = {
   notifier: { name: 'notify-send', debian: 'libnotify-bin', fedora: 'libnotify', arch: 'libnotify' },
 };
 
-export type Want = keyof typeof WANTS;
+export type Requirement = keyof typeof REQUIREMENTS;
 
-/** A system is the names that it goes by, most exact first: `['ubuntu', 'debian']`, or `['darwin']`. */
-export function systemOf(platform: string, osRelease: string): string[] {
+/** The names that a Linux distribution goes by, the most exact first, from the text of /etc/os-release. */
+export function distributionNames(osRelease: string): string[] {
   const namesIn = (key: string) => osRelease.match(`(?:^|\n)${key}=(.*)`)?.[1]?.match(/[\w.-]+/g) ?? [];
-  return [...namesIn('ID'), ...namesIn('ID_LIKE'), platform];
+  return [...namesIn('ID'), ...namesIn('ID_LIKE'), 'linux'];
 }
 
-export function installAdvice(want: Want, system: string[]): string {
+export function installAdvice(requirement: Requirement, system: string[]): string {
   // Ubuntu's Chromium is a snap, whose confinement shuts it out of the state folder.
-  if (want === 'browser' && system[0] === 'ubuntu') return "install Chrome from Google's .deb (not the Chromium snap)";
+  if (requirement === 'browser' && system[0] === 'ubuntu')
+    return "install Chrome from Google's .deb (not the Chromium snap)";
   const family = system.find((name): name is Family => Object.hasOwn(MANAGERS, name));
-  const { name, ...packages } = WANTS[want];
+  const { name, ...packages } = REQUIREMENTS[requirement];
   return family ? `install ${name} (sudo ${MANAGERS[family]} ${packages[family]})` : `install ${name}`;
 }
 

@@ -4,10 +4,10 @@ import { build } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, expect, test } from 'vitest';
 import which from 'which';
-import { forNode } from '../scripts/bundling.mjs';
-import { makePillion, root } from './support/pillion.js';
-import { startSite } from './support/site.js';
-import { PASSWORD_FORM } from './support/walls.js';
+import { forNode } from '../../scripts/bundling.mjs';
+import { makePillion, root } from '../support/pillion.js';
+import { startSite } from '../support/site.js';
+import { PASSWORD_FORM } from '../support/walls.js';
 
 const python = which.sync('python3', { nothrow: true });
 const site = await startSite();

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { lackOf } from '../src/actors/display/programs.ts';
-import { writeLauncher } from './support/chromium.js';
-import { entry, makePillion } from './support/pillion.js';
-import { thorough } from './support/thorough.js';
+import { lackOf } from '../../../src/actors/display/programs.ts';
+import { writeLauncher } from '../../support/chromium.js';
+import { entry, makePillion } from '../../support/pillion.js';
+import { thorough } from '../../support/thorough.js';
 
 let pillion;
 afterEach(() => pillion.end());

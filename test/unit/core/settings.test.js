@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { chromeFlags } from '../src/core/browser/chrome-flags.ts';
-import { parseSettings } from '../src/core/settings.ts';
-import { clip, quote } from '../src/core/text.ts';
+import { chromeFlags } from '../../../src/core/browser/chrome-flags.ts';
+import { parseSettings } from '../../../src/core/settings.ts';
+import { clip, quote } from '../../../src/core/text.ts';
 
 test.each([
   ['PILLION_SCREEN', [' 1920X1080 ', '1920 × 1080', '1920x1080\r'], { width: 1920, height: 1080 }],

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { version } from '../package.json';
-import { processesOf } from './support/processes.js';
-import { ownPillion } from './support/shared.js';
+import { version } from '../../../package.json';
+import { processesOf } from '../../support/processes.js';
+import { ownPillion } from '../../support/shared.js';
 
 test('help, version and skill print what they promise', async () => {
   const { cli } = ownPillion();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { installAdvice, sandboxAdvice, systemOf } from '../src/core/install-advice.ts';
+import { distributionNames, installAdvice, sandboxAdvice } from '../../../src/platform/install-advice.ts';
 
 test.for([
   ['PRETTY_NAME="Debian"\nVERSION_ID="12"\nID=debian\n', 'apt install chromium)', 'apt install tigervnc-standalone'],
@@ -8,13 +8,13 @@ test.for([
   ['ID="rocky"\nID_LIKE="rhel centos fedora"\n', 'dnf install chromium)', 'dnf install /usr/bin/Xvnc'],
   ["ID=manjaro\nID_LIKE='arch'", 'pacman -S chromium)', 'pacman -S tigervnc'],
 ])('the advice fits %j', ([osRelease, browser, display]) => {
-  const system = systemOf('linux', osRelease);
+  const system = distributionNames(osRelease);
   expect(installAdvice('browser', system)).toContain(browser);
   expect(installAdvice('xvnc', system)).toContain(display);
 });
 
 test("no system is given another's command", () => {
-  for (const system of [systemOf('darwin', ''), systemOf('linux', 'ID=nixos')]) {
+  for (const system of [['darwin'], distributionNames('ID=nixos')]) {
     expect(installAdvice('browser', system)).toBe('install Chrome or Chromium');
     expect(sandboxAdvice(system)).not.toContain('apt');
   }

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import plugin from '../.claude-plugin/plugin.json';
-import manifest from '../package.json';
-import { forNode } from '../scripts/bundling.mjs';
-import server from '../server.json';
-import { parseSettings } from '../src/core/settings.ts';
-import { root } from './support/pillion.js';
+import plugin from '../../../.claude-plugin/plugin.json';
+import manifest from '../../../package.json';
+import { forNode } from '../../../scripts/bundling.mjs';
+import server from '../../../server.json';
+import { parseSettings } from '../../../src/core/settings.ts';
+import { root } from '../../support/pillion.js';
 
 const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');
 

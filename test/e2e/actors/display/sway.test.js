@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { chooseDisplay } from '../src/actors/display/choose.ts';
-import { lackOf } from '../src/actors/display/programs.ts';
-import { launchPerson } from './support/chromium.js';
-import { openViewer } from './support/person.js';
-import { failure, makePillion } from './support/pillion.js';
-import { isAlive, processesOf } from './support/processes.js';
-import { startSite } from './support/site.js';
+import { chooseDisplay } from '../../../../src/actors/display/choose.ts';
+import { lackOf } from '../../../../src/actors/display/programs.ts';
+import { launchPerson } from '../../../support/chromium.js';
+import { openViewer } from '../../../support/person.js';
+import { failure, makePillion } from '../../../support/pillion.js';
+import { isAlive, processesOf } from '../../../support/processes.js';
+import { startSite } from '../../../support/site.js';
 
 const [GREEN, BLUE] = ['#00aa00', '#0000cc'];
 const pages = {

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { lackOf } from '../src/actors/display/programs.ts';
-import { launchPerson, offlineFlags } from './support/chromium.js';
-import { entry, makePillion } from './support/pillion.js';
-import { thorough } from './support/thorough.js';
+import { lackOf } from '../../../src/actors/display/programs.ts';
+import { launchPerson, offlineFlags } from '../../support/chromium.js';
+import { entry, makePillion } from '../../support/pillion.js';
+import { thorough } from '../../support/thorough.js';
 
 let pillion;
 let person;
