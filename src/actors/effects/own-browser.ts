@@ -11,6 +11,7 @@ export function ownBrowser(services: Services): BrowserLife {
   const closeChrome = async () => {
     // A display that has frozen takes Chrome with it, and would take the next one too.
     if ((await chrome.close()) === 'frozen') await display.stop();
+    cdp.holdings.forgetChrome();
   };
   return {
     async startDisplay(signal) {

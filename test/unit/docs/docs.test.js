@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { tableOf } from '../bench/peers/table.mjs';
-import { machineDiagrams } from '../scripts/machine-diagrams.mjs';
-import { REFERENCE_FILES, toolReference } from '../scripts/tool-reference.mjs';
-import { root } from './support/pillion.js';
+import { tableOf } from '../../../bench/peers/table.mjs';
+import { machineDiagrams } from '../../../scripts/machine-diagrams.mjs';
+import { REFERENCE_FILES, toolReference } from '../../../scripts/tool-reference.mjs';
+import { root } from '../../support/pillion.js';
 
 const SKILL = 'skills/using-pillion';
 const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');

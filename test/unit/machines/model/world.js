@@ -1,8 +1,8 @@
 import { createActor, SimulatedClock, StateMachine } from 'xstate';
-import { MAIN_BROWSER } from '../../src/core/browser/source.ts';
-import { action } from '../../src/machines/effect.ts';
-import { overviewOf } from '../../src/machines/overview.ts';
-import { supervisorMachine } from '../../src/machines/supervisor.ts';
+import { MAIN_BROWSER } from '../../../../src/core/browser/source.ts';
+import { action } from '../../../../src/machines/effect.ts';
+import { overviewOf } from '../../../../src/machines/overview.ts';
+import { supervisorMachine } from '../../../../src/machines/supervisor.ts';
 
 const worlds = new WeakMap();
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { fault, PillionError } from '../src/core/fault.ts';
-import { simulate } from './support/simulation.js';
+import { fault, PillionError } from '../../../src/core/fault.ts';
+import { simulate } from '../../support/simulation.js';
 
 const never = () => new Promise(() => {});
 const MINUTE = 60;

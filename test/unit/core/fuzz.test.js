@@ -3,22 +3,22 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PillionError } from '../src/core/fault.ts';
-import { parseJson } from '../src/core/json-line.ts';
-import { parseChord } from '../src/core/page/keys.ts';
-import { MAX_GREETING_BYTES, readGreeting } from '../src/core/relay/greeting.ts';
-import { parseStored, storedNames } from '../src/core/stored/formats.ts';
-import { viewerMessage } from '../src/core/viewer/message.ts';
-import { World } from './model/world.js';
-import { stateFile } from './support/faults.js';
-import { ownPillion } from './support/shared.js';
+import { PillionError } from '../../../src/core/fault.ts';
+import { parseJson } from '../../../src/core/json-line.ts';
+import { parseChord } from '../../../src/core/page/keys.ts';
+import { MAX_GREETING_BYTES, readGreeting } from '../../../src/core/relay/greeting.ts';
+import { parseStored, storedNames } from '../../../src/core/stored/formats.ts';
+import { viewerMessage } from '../../../src/core/viewer/message.ts';
+import { stateFile } from '../../support/faults.js';
+import { ownPillion } from '../../support/shared.js';
+import { World } from '../machines/model/world.js';
 
 const holds = (arbitrary, check, numRuns = 400) =>
   fc.assert(
     fc.property(arbitrary, (value) => void check(value)),
     { seed: 1, numRuns },
   );
-const sample = (name) => JSON.parse(fs.readFileSync(new URL(`./formats/1/${name}`, import.meta.url), 'utf8'));
+const sample = (name) => JSON.parse(fs.readFileSync(new URL(`../../formats/1/${name}`, import.meta.url), 'utf8'));
 const odd = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(undefined, '', -1, 1e308, '__proto__', '\ud800'));
 
 /** The JSON of `good` with one part replaced, or cut short, or with noise in it; or noise alone. */

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../src/core/fault.ts';
+import { fault, PillionError } from '../../../../src/core/fault.ts';
 
 // All that can happen to the machines. A move is `(world, lane) => void`, and does nothing where it makes no sense.
 

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { fromTransition } from 'xstate';
 import { getShortestPaths, getStateNodes } from 'xstate/graph';
-import { overviewOf } from '../../src/machines/overview.ts';
+import { overviewOf } from '../../../../src/machines/overview.ts';
 import { play, requests, unanswered } from './moves.js';
 import { machines, World } from './world.js';
 
