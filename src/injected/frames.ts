@@ -1,7 +1,17 @@
-import type { Placement } from '../workers/cdp/page/geometry.ts';
 import { refuse } from './refusal.ts';
+import type { Colour } from './text-contrast.ts';
+import { parentOf } from './tree.ts';
+import { visibilityOf } from './visibility.ts';
 
 // Which element holds which child frame. Only the worker can tell, for a frame of another origin.
+
+/** Where a frame's viewport lies in its parent's: a point (x, y) in it is at (left + x * scaleX, top + y * scaleY). */
+export interface FramePlacement {
+  left: number;
+  top: number;
+  scaleX: number;
+  scaleY: number;
+}
 
 const frameIds = new WeakMap<Element, string>();
 const owners = new Map<string, WeakRef<Element>>();
@@ -19,7 +29,7 @@ export function ownerOf(frameId: string): Element {
   return owners.get(frameId)?.deref() ?? refuse('STALE_REF', 'the frame has gone', 'observe the page again');
 }
 
-export function placeFrame(frameId: string): Placement {
+export function placeFrame(frameId: string): FramePlacement {
   const owner = ownerOf(frameId) as HTMLElement;
   const { left, top, width, height } = owner.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
@@ -30,4 +40,33 @@ export function placeFrame(frameId: string): Placement {
     scaleX,
     scaleY,
   };
+}
+
+/** Takes a point of a frame's viewport to this document's, however the frame is scaled, turned or mirrored. */
+export function frameMatrix(owner: HTMLElement): DOMMatrix {
+  let linear = new DOMMatrix();
+  for (let outer: Element | null = owner; outer; outer = parentOf(outer)) {
+    const { transform, rotate, scale } = getComputedStyle(outer);
+    const turned = /^\S+deg$/.test(rotate) ? `rotate(${rotate})` : '';
+    const scaled = scale === 'none' ? '' : `scale(${scale.split(' ').slice(0, 2)})`;
+    const { a, b, c, d } = new DOMMatrix(`${turned} ${scaled} ${transform === 'none' ? '' : transform}`.trim());
+    linear = new DOMMatrix([a, b, c, d, 0, 0]).multiply(linear);
+  }
+  const { offsetWidth, offsetHeight, clientLeft, clientTop } = owner;
+  const { left, top, width, height } = owner.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  // Whatever the transforms do not explain is zoom. The middle of a box stays the middle of its bounds.
+  const zoom = width / (Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight) || 1;
+  return new DOMMatrix()
+    .translate(left + width / 2, top + height / 2)
+    .multiply(linear.scale(zoom))
+    .translate(
+      clientLeft + Number.parseFloat(paddingLeft) - offsetWidth / 2,
+      clientTop + Number.parseFloat(paddingTop) - offsetHeight / 2,
+    );
+}
+
+export function colourBehindFrame(frameId: string): Colour | undefined {
+  const owner = visibilityOf(ownerOf(frameId));
+  return owner.pass.contrast.behindFrame(owner);
 }

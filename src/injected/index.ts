@@ -1,10 +1,53 @@
-// What runs in each document, in an isolated world: it shares the page's DOM, and the page cannot see it. The build
-// bundles this file apart, and `World.call` reaches its exports.
+// The entry of dist/injected.js, which is all the code that Pillion runs inside a page. The worker evaluates it in an
+// isolated world, which shares the page's DOM but not its JavaScript, and calls these exports through `InjectedScript`.
+//
+// It is evaluated in every main document as that arrives, so no module may read or change the DOM as it loads. Only
+// three start anything, and none of it is visible to the page: passwords.ts observes the `type` attribute,
+// settling/settle.ts counts downloads, and settling/clock.ts wraps the isolated world's own timer functions.
 
-export * from './frames.ts';
-export * from './input/index.ts';
-export * from './input/secret.ts';
+export { colourBehindFrame, noteFrame, placeFrame } from './frames.ts';
+export {
+  aimAt,
+  aimThroughFrame,
+  centreOf,
+  pointAt,
+  pointOfScreenshot,
+  pointOutOfFrame,
+  revealElement,
+  revealIfOutOfView,
+  viewportMiddle,
+} from './input/aim.ts';
+export { checkboxState } from './input/checkbox.ts';
+export { chosenOptions, findOption, openChoice, optionTaken, pageOptions, surplusOption } from './input/choices.ts';
+export { effectsSeen, stopWatchingEffects, watchEffects } from './input/effects.ts';
+export { documentHasFocus, enterField, fieldState, focusForKeys, selectFieldText, typingState } from './input/field.ts';
+export { downloadHere, fileInputOf, fileInputTakes } from './input/files.ts';
+export { armPointer, disarmInput, pointerArrived, tapEnded } from './input/guard.ts';
+export { fieldFacts, keyIntent, pressIntent } from './input/intent.ts';
+export { commitValue, hearValue, selectedLabels, stageOptions, stageValue } from './input/picker.ts';
+export { scrollFrameOwner, scrollNear, scrollPage } from './input/scroll.ts';
+export { insertSecret, ownOrigin } from './input/secret.ts';
 export { passwordValues } from './passwords.ts';
-export * from './reading/index.ts';
-export * from './settling/index.ts';
-export * from './snapshot/index.ts';
+export { boxesToHide, boxesToMark, boxForPicture, measurePage, revealForPicture } from './reading/boxes.ts';
+export { readContent } from './reading/read-content.ts';
+export { drawMarks } from './screenshot/draw-marks.ts';
+export { hideScrollbars, showScrollbars } from './screenshot/scrollbars.ts';
+export { afterFrame, afterTask } from './settling/clock.ts';
+export { awaitCalm, awaitChange, isStill, startWatching, stopWatching } from './settling/settle.ts';
+export { noteClosedRoots, noteListeners, takeSuspects, theDocument } from './snapshot/discovery.ts';
+export { elementOf, findAll, holdElement } from './snapshot/elements.ts';
+export { snapshot } from './snapshot/snapshot.ts';
+export { noteColourBehind } from './text-contrast.ts';
+export { offerPaste } from './viewer/clipboard.ts';
+export { acceptsDrop, fileInputs, firstFileInput } from './viewer/files.ts';
+export {
+  joinScreencast,
+  joinViewer,
+  leaveViewer,
+  nextViewerReports,
+  suppressPopups,
+  viewportCorner,
+} from './viewer/join.ts';
+export { answerPicker } from './viewer/pickers.ts';
+export { visibleFields } from './walls/fields.ts';
+export { nextInput, wallFrame, wallMarks } from './walls/marks.ts';

@@ -8,7 +8,7 @@ const CLIPPED_AWAY =
   /^(inset\((([5-9]\d|100)%\)|(?:-?[\d.]+(?:px|%) ){0,3}100%)|circle\(0(px|%)|ellipse\((\S+ )?0(px|%)|polygon\(([^,]+)(, \7)*\))/;
 
 /** How much of an element its own style lets through, from 0 to 1. */
-export function opacityOf(style: CSSStyleDeclaration, position: string): number {
+export function opacityOf(style: CSSStyleDeclaration, position: string, fading = false): number {
   const { clipPath, filter, maskImage } = style;
   if (clipPath !== 'none' && CLIPPED_AWAY.test(clipPath)) return 0;
   if (maskImage !== 'none' && /^linear-gradient\((rgba\([^)]*, 0\)[^,]*,? ?)+\)$/.test(maskImage)) return 0;
@@ -16,13 +16,18 @@ export function opacityOf(style: CSSStyleDeclaration, position: string): number 
     const [top, right, bottom, left] = style.clip.match(/-?[\d.]+/g)?.map(Number) ?? [];
     if (left !== undefined && ((right ?? 0) - left <= 1 || (bottom ?? 0) - (top ?? 0) <= 1)) return 0;
   }
-  if (filter === 'none') return Number(style.opacity);
+  const opacity = fading ? 1 : Number(style.opacity);
+  if (filter === 'none') return opacity;
   if (Number(/blur\(([\d.]+)/.exec(filter)?.[1]) >= MAX_BLUR_PX) return 0;
-  return Number(style.opacity) * Number(/opacity\(([\d.]+)/.exec(filter)?.[1] ?? 1);
+  return opacity * Number(/opacity\(([\d.]+)/.exec(filter)?.[1] ?? 1);
+}
+
+export function isFading(element: Element, { opacity }: CSSStyleDeclaration): boolean {
+  return opacity !== '1' && element.getAnimations().some(({ playState }) => playState === 'running');
 }
 
 /** Whether it shows only its front, and is turned away, as one face of a card that flips is. */
-export function turnedAway(element: Element, style: CSSStyleDeclaration): boolean {
+export function isFacingAway(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.backfaceVisibility !== 'hidden') return false;
   const matrix = new DOMMatrix(style.transform);
   for (let outer = parentOf(element); outer; outer = parentOf(outer)) {

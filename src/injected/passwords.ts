@@ -1,4 +1,4 @@
-import { focusedElement } from './tree.ts';
+import { focusedElement, isInputOrTextArea } from './tree.ts';
 
 const passwords = new WeakSet<Element>();
 /** The latest few, since "show password" may also put an ordinary field in one's place. */
@@ -6,7 +6,7 @@ let latest: (HTMLInputElement | HTMLTextAreaElement)[] = [];
 
 /** A field stays a password field when "show password" makes it an ordinary one. */
 export function isPassword(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
+  if (!isInputOrTextArea(element)) return false;
   if (passwords.has(element)) return true;
   const { type, autocomplete, value } = element;
   const masked = () => getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
@@ -21,8 +21,7 @@ export function isPassword(element: Element): boolean {
 export function markPassword(element: Element): void {
   if (passwords.has(element)) return;
   passwords.add(element);
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
-    latest = [...latest.slice(-9), element];
+  if (isInputOrTextArea(element)) latest = [...latest.slice(-9), element];
 }
 
 export function passwordValues(): string[] {

@@ -1,7 +1,15 @@
 import { contains, parentOf, queryAll } from './tree.ts';
-import type { Visibility } from './visibility.ts';
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
+
+/** The part of an element's `Visibility` that its colours are worked out from. */
+export interface Layer {
+  element: Element;
+  style: CSSStyleDeclaration;
+  parent?: Layer;
+  /** Caches the colour behind the element's content. It is `null` if that cannot be worked out. */
+  backdrop?: Colour | null;
+}
 
 /** Colours this close cannot be told apart as text. */
 const SAME_DISTANCE = 24;
@@ -20,20 +28,21 @@ export class TextContrast {
   readonly #colours = new Map<string, Colour | undefined>();
   #painters?: { element: Element; box: DOMRect }[];
 
-  hides(sight: Visibility, style: CSSStyleDeclaration): boolean {
-    const { element } = sight;
+  hides(layer: Layer, style: CSSStyleDeclaration): boolean {
+    const { element } = layer;
     if (element instanceof SVGElement)
       return (
         style.stroke === 'none' &&
         (style.fill === 'none' || (this.#colour(style.fill)?.[3] ?? 1) * Number(style.fillOpacity) < 0.05)
       );
-    const ink = this.#colour(style.webkitTextFillColor);
-    const paper = this.#backdrop(sight);
-    const clear = ink && ink[3] < 0.05;
-    const same = ink && paper && distance(over(ink, paper) ?? paper, paper) < SAME_DISTANCE;
+    const foreground = this.#colour(style.webkitTextFillColor);
+    const background = this.#backdrop(layer);
+    const clear = foreground && foreground[3] < 0.05;
+    const same =
+      foreground && background && distance(over(foreground, background) ?? background, background) < SAME_DISTANCE;
     if (!(clear || same) || style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0)
       return false;
-    if (!clear && this.#hasBackgroundImage(sight)) return false;
+    if (!clear && this.#hasBackgroundImage(layer)) return false;
     for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
       if (getComputedStyle(outer).backgroundClip === 'text') return false;
       if (!clear && ['::before', '::after'].some((part) => paints(outer && getComputedStyle(outer, part), true)))
@@ -43,21 +52,21 @@ export class TextContrast {
   }
 
   /** What shows through a frame whose document paints no background, or `undefined` if that is not known. */
-  behindFrame(owner: Visibility): Colour | undefined {
+  behindFrame(owner: Layer): Colour | undefined {
     return this.#hasBackgroundImage(owner) ? undefined : this.#backdrop(owner);
   }
 
   /** The colour behind an element, pictures aside, or `undefined` if that is not known. */
-  #backdrop(sight: Visibility | undefined): Colour | undefined {
-    if (!sight) return canvasColour();
-    if (sight.backdrop === undefined) {
-      const own = this.#colour(sight.style.backgroundColor);
-      sight.backdrop = (own && own[3] < 1 ? over(own, this.#backdrop(sight.parent)) : own) ?? null;
+  #backdrop(layer: Layer | undefined): Colour | undefined {
+    if (!layer) return canvasColour();
+    if (layer.backdrop === undefined) {
+      const own = this.#colour(layer.style.backgroundColor);
+      layer.backdrop = (own && own[3] < 1 ? over(own, this.#backdrop(layer.parent)) : own) ?? null;
     }
-    return sight.backdrop ?? undefined;
+    return layer.backdrop ?? undefined;
   }
 
-  #hasBackgroundImage({ style, parent }: Visibility): boolean {
+  #hasBackgroundImage({ style, parent }: Layer): boolean {
     if (style.backgroundImage !== 'none') return true;
     return !!parent && this.#colour(style.backgroundColor)?.[3] !== 1 && this.#hasBackgroundImage(parent);
   }

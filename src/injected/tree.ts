@@ -8,7 +8,9 @@ export function addClosedRoot(root: ShadowRoot): void {
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return element.shadowRoot ?? closedRoots.get(element);
+  const open = element.shadowRoot;
+  // On a form, `shadowRoot` may be a field of that name. Node type 11 is a document fragment.
+  return open?.nodeType === 11 ? open : closedRoots.get(element);
 }
 
 export function childrenOf(element: Element): Node[] {
@@ -26,9 +28,8 @@ export function holdsOnlyText(element: Element): boolean {
 }
 
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  const { parentElement, assignedSlot } = node;
+  const { parentNode, parentElement, assignedSlot } = unshadowed(node);
+  if (parentNode instanceof ShadowRoot) return parentNode.host;
   const closed = parentElement && closedRoots.get(parentElement);
   const slot = closed && [...closed.querySelectorAll('slot')].find((each) => each.assignedNodes().includes(node));
   return assignedSlot ?? slot ?? parentElement;
@@ -53,15 +54,64 @@ export function focusedElement(): Element | null {
 
 /** What matches a CSS selector, in the document and in each shadow root. */
 export function queryAll(selector: string, root: Document | ShadowRoot = document): Element[] {
-  const roots = [...root.querySelectorAll('*')].flatMap((element) => shadowOf(element) ?? []);
+  const roots = shadowRootsOf(root.querySelectorAll('*'));
   return [...root.querySelectorAll(selector), ...roots.flatMap((inner) => queryAll(selector, inner))];
+}
+
+export function shadowRootsOf(elements: ArrayLike<Element>): ShadowRoot[] {
+  const roots: ShadowRoot[] = [];
+  // On a large page, indexing a NodeList is much faster than iterating over it.
+  for (let index = 0; index < elements.length; index++) {
+    const root = shadowOf(elements[index] as Element);
+    if (root) roots.push(root);
+  }
+  return roots;
+}
+
+/** The elements under one that pass a test, through shadow roots. It does not look inside those that pass. */
+export function findWithin(element: Element, test: (inner: Element) => boolean): Element[] {
+  return childrenOf(element)
+    .filter(isElement)
+    .flatMap((child) => (test(child) ? [child] : findWithin(child, test)));
+}
+
+/** The modal dialog that is on top, if one is open. */
+export function topModal(): Element | undefined {
+  return [...document.querySelectorAll(':modal, [aria-modal=true]')].findLast((each) => each.checkVisibility());
+}
+
+/** Fires the events with which Chrome announces that a person has changed a field. */
+export function dispatchChange(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function rangeAround(node: Node): Range {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range;
+}
+
+/**
+ * Gives access to a node's real DOM properties. A form's fields shadow those by name, even in an isolated world, so a
+ * field named `parentElement` would otherwise make a walk up the tree loop for ever.
+ */
+export function unshadowed<Kind extends Node>(node: Kind): Kind {
+  const prototype = Object.getPrototypeOf(node);
+  if (prototype.constructor.name !== 'HTMLFormElement') return node;
+  return new Proxy(node, {
+    get(form, name) {
+      const value = Reflect.get(prototype, name, form);
+      return typeof value === 'function' ? value.bind(form) : value;
+    },
+  });
 }
 
 /**
  * Frames of one origin share a node's object, which is of the classes of whichever met it first. This gives it those of
  * the frame that it is in, so that `instanceof` holds there.
  */
-export function naturalise(node: Node): void {
+export function adoptPrototype(node: Node): void {
   const classes = node.ownerDocument?.defaultView as Record<string, typeof Node | undefined> | null | undefined;
   const own = classes?.[Object.getPrototypeOf(node).constructor.name];
   if (own && !(node instanceof own)) Object.setPrototypeOf(node, own.prototype);
@@ -74,4 +124,12 @@ export function isElement(node: Node): node is Element {
 
 export function isText(node: Node): node is Text {
   return node.nodeType === 3;
+}
+
+export function isHtmlOrBody(element: Element): boolean {
+  return element === document.body || element === document.documentElement;
+}
+
+export function isInputOrTextArea(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 }

@@ -1,6 +1,6 @@
-import { opacityOf, turnedAway } from './opacity.ts';
-import { type Colour, TextContrast } from './text-contrast.ts';
-import { naturalise, parentOf } from './tree.ts';
+import { isFacingAway, isFading, opacityOf } from './opacity.ts';
+import { type Layer, TextContrast } from './text-contrast.ts';
+import { adoptPrototype, parentOf, unshadowed } from './tree.ts';
 
 interface Area {
   left: number;
@@ -10,17 +10,15 @@ interface Area {
 }
 
 /** Where content can be seen by scrolling, and where it can be seen as things stand. */
-interface Frame {
+interface Clip {
   reach: Area;
   view: Area;
 }
 
 /** How much of an element a person can see. Each is worked out from its parent's, on the way down the tree. */
-export interface Visibility {
-  element: Element;
+export interface Visibility extends Layer {
   tag: string;
   parent?: Visibility;
-  style: CSSStyleDeclaration;
   display: string;
   box: Area;
   /** Has a layout. If not, nothing under it has one either. */
@@ -34,49 +32,59 @@ export interface Visibility {
   painted: boolean;
   /** Whether words in its own style can be made out, once that has been asked. */
   legible?: boolean;
-  /** The colour behind its content, once that has been asked. `null` is not known. */
-  backdrop?: Colour | null;
   /** It or an ancestor has `aria-disabled`, once that has been asked. */
-  switchedOff?: boolean;
+  ariaDisabled?: boolean;
   /** How many runs of text lie directly in it. */
   runs: number;
   /** Has more content than it shows, which a person can scroll to. */
   scrolls: boolean;
   opacity: number;
   /** Where its content can show: the ordinary kind, and that which is positioned absolutely. */
-  flow: Frame;
-  absolute: Frame;
-  look: Look;
+  flow: Clip;
+  absolute: Clip;
+  pass: Pass;
 }
 
-interface Look {
-  page: Frame;
-  camouflage: TextContrast;
+/** What is measured once and shared by all the elements of one pass over a document. */
+interface Pass {
+  page: Clip;
+  contrast: TextContrast;
+  /** An element whose opacity is being animated counts as opaque. */
+  ignoreFades: boolean;
 }
 
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
 const MIN_OPACITY = 0.05;
 const MIN_FONT_PX = 4;
 /** What is put this far to the right of everything is not meant to be scrolled to. */
-const BANISHED_PX = 5000;
+const OFF_PAGE_PX = 5000;
 /** What lies inside these is drawn only by a browser that cannot show them. */
 const REPLACED = new Set(['canvas', 'video', 'audio']);
 
 /** An element's sight from scratch. On the way down a tree, `sightWithin` is cheaper. */
-export function visibilityOf(element: Element): Visibility {
+export function visibilityOf(element: Element, pass = startPass()): Visibility {
   const parent = parentOf(element);
-  return visibilityWithin(parent ? visibilityOf(parent) : undefined, element);
+  return visibilityWithin(parent ? visibilityOf(parent, pass) : undefined, element, pass);
 }
 
-export function visibilityWithin(parent: Visibility | undefined, element: Element): Visibility {
-  const look = parent?.look ?? { page: wholePage(), camouflage: new TextContrast() };
+/** Begins a pass over this frame's document, or over that of a same-origin frame. It is valid until the page runs. */
+export function startPass(frame: Window = window, ignoreFades = false): Pass {
+  return { page: wholePage(frame), contrast: new TextContrast(), ignoreFades };
+}
+
+export function visibilityWithin(
+  parent: Visibility | undefined,
+  element: Element,
+  pass = parent?.pass ?? startPass(),
+): Visibility {
   // The page may have moved it here from another frame.
-  if (!(element instanceof Node)) naturalise(element);
+  if (!(element instanceof Node)) adoptPrototype(element);
   const style = getComputedStyle(element);
+  const dom = unshadowed(element);
   // Every sight has all the fields, in one order: the walk is much faster over objects of a single shape.
-  const sight: Visibility = {
+  const visibility: Visibility = {
     element,
-    tag: element.localName,
+    tag: dom.localName,
     parent,
     style,
     display: style.display,
@@ -88,17 +96,17 @@ export function visibilityWithin(parent: Visibility | undefined, element: Elemen
     painted: false,
     legible: undefined,
     backdrop: undefined,
-    switchedOff: undefined,
+    ariaDisabled: undefined,
     runs: 0,
     scrolls: false,
     opacity: parent?.opacity ?? 1,
-    flow: parent?.flow ?? look.page,
-    absolute: parent?.absolute ?? look.page,
-    look,
+    flow: parent?.flow ?? pass.page,
+    absolute: parent?.absolute ?? pass.page,
+    pass,
   };
-  if (sight.display === 'contents' && parent) {
+  if (visibility.display === 'contents' && parent) {
     const { box, drawn, visible, inView } = parent;
-    return Object.assign(sight, {
+    return Object.assign(visibility, {
       box,
       drawn,
       visible,
@@ -106,107 +114,109 @@ export function visibilityWithin(parent: Visibility | undefined, element: Elemen
       painted: drawn && style.visibility === 'visible',
     });
   }
-  const box = sight.display !== 'none' && parent?.drawn !== false && boxOf(sight);
-  if (box) place(sight, box);
-  return sight;
+  const box = visibility.display !== 'none' && parent?.drawn !== false && boxOf(dom, parent);
+  if (box) place(visibility, dom, box);
+  return visibility;
 }
 
 /** Nothing, if it has no layout. A box with some room proves that it has, unless its parent may be holding it back. */
-function boxOf({ element, parent }: Visibility): Area | undefined {
-  const doubted = !parent || mayHoldBack(parent);
-  if (doubted && !element.checkVisibility()) return undefined;
+function boxOf(element: Element, parent: Visibility | undefined): Area | undefined {
+  const uncertain = !parent || maySkipContent(parent);
+  if (uncertain && !element.checkVisibility()) return undefined;
   const { left, top, right, bottom } = element.getBoundingClientRect();
-  return doubted || (right > left && bottom > top) || element.checkVisibility()
+  return uncertain || (right > left && bottom > top) || element.checkVisibility()
     ? { left, top, right, bottom }
     : undefined;
 }
 
-function mayHoldBack({ content, tag, element, display, parent }: Visibility): boolean {
-  if (display === 'contents' && parent && mayHoldBack(parent)) return true;
+function maySkipContent({ content, tag, element, display, parent }: Visibility): boolean {
+  if (display === 'contents' && parent && maySkipContent(parent)) return true;
   return content !== 'visible' || tag === 'details' || REPLACED.has(tag) || element instanceof SVGElement;
 }
 
 /** Works out where an element that is drawn can be seen, and where its content can. */
-function place(sight: Visibility, box: Area): void {
-  const { element, tag, parent, style, look, flow: outerFlow, absolute } = sight;
+function place(visibility: Visibility, element: Element, box: Area): void {
+  const { tag, parent, style, pass, flow: outerFlow, absolute } = visibility;
   const { position } = style;
-  const inline = sight.display === 'inline';
-  const lifted = position === 'absolute' || position === 'fixed';
-  const pinned = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
-  const onTop = position !== 'static' && position !== 'relative' && element.matches(':modal, :popover-open');
-  let frame = lifted ? absolute : outerFlow;
-  if (pinned) frame = { reach: look.page.view, view: look.page.view };
-  else if (onTop) frame = look.page;
-  const banished =
+  const inline = visibility.display === 'inline';
+  const outOfFlow = position === 'absolute' || position === 'fixed';
+  const fixedToWindow = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
+  const topLayer = position !== 'static' && position !== 'relative' && element.matches(':modal, :popover-open');
+  let frame = outOfFlow ? absolute : outerFlow;
+  if (fixedToWindow) frame = { reach: pass.page.view, view: pass.page.view };
+  else if (topLayer) frame = pass.page;
+  const offPage =
     position === 'absolute' &&
-    frame === look.page &&
-    box.left > Math.max(innerWidth, parent?.box.right ?? 0) + BANISHED_PX;
-  const speck = tag === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
+    frame === pass.page &&
+    box.left > Math.max(pass.page.view.right, parent?.box.right ?? 0) + OFF_PAGE_PX;
+  const tinyFrame = tag === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
+  const ownOpacity = opacityOf(style, position, pass.ignoreFades && isFading(element, style));
   const opacity =
-    banished || speck || turnedAway(element, style) ? 0 : (onTop ? 1 : sight.opacity) * opacityOf(style, position);
+    offPage || tinyFrame || isFacingAway(visibility.element, style)
+      ? 0
+      : (topLayer ? 1 : visibility.opacity) * ownOpacity;
 
   // A box with no room can show its content only by overflowing.
   const contained =
     (box.bottom - box.top <= 1 || box.right - box.left <= 1) && /paint|strict|content/.test(style.contain);
   const overflow = inline ? 'visible' : style.overflow;
-  const clips = overflow !== 'visible' && element !== document.documentElement && !overflowsToPage(element);
+  const clips = overflow !== 'visible' && !overflowsToPage(visibility.element);
   let flow = clips ? clippedBy(element, style, box, frame) : frame;
   if (contained) flow = { reach: NOWHERE, view: NOWHERE };
-  if (!inline) sight.content = style.contentVisibility;
+  if (!inline) visibility.content = style.contentVisibility;
   // Content that is laid out only when it nears the screen has no room yet, and may lie past the page's end.
-  if (sight.content === 'auto' && box.top > frame.view.bottom && box.top <= frame.reach.bottom)
+  if (visibility.content === 'auto' && box.top > frame.view.bottom && box.top <= frame.reach.bottom)
     flow = { ...frame, reach: { ...frame.reach, bottom: Infinity } };
 
-  sight.box = box;
-  sight.drawn = true;
-  sight.painted = style.visibility === 'visible';
-  sight.visible = opacity >= MIN_OPACITY && sight.painted && shows(box, frame.reach);
-  sight.inView = shows(box, frame.view);
-  sight.scrolls =
+  visibility.box = box;
+  visibility.drawn = true;
+  visibility.painted = style.visibility === 'visible';
+  visibility.visible = opacity >= MIN_OPACITY && visibility.painted && shows(box, frame.reach);
+  visibility.inView = shows(box, frame.view);
+  visibility.scrolls =
     clips &&
     /auto|scroll/.test(overflow) &&
     (element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4);
-  sight.opacity = opacity;
-  sight.flow = flow;
-  if (position !== 'static' || (clips && style.transform !== 'none')) sight.absolute = flow;
+  visibility.opacity = opacity;
+  visibility.flow = flow;
+  if (position !== 'static' || (clips && style.transform !== 'none')) visibility.absolute = flow;
 }
 
 /** Whether a person can read all the text of an element that holds nothing else, with no need to measure it. */
-export function plainlyReadable(sight: Visibility): boolean {
-  const { style, box, flow, visible } = sight;
-  const roomy = visible && encloses(flow.reach, box) && box.bottom - box.top >= MIN_FONT_PX;
-  return roomy && showsWords(sight) && style.textIndent === '0px';
+export function isAllTextReadable(visibility: Visibility): boolean {
+  const { style, box, flow, visible } = visibility;
+  const unclipped = visible && encloses(flow.reach, box) && box.bottom - box.top >= MIN_FONT_PX;
+  return unclipped && showsText(visibility) && style.textIndent === '0px';
 }
 
 /** Whether a person can read a text node that lies directly in the sighted element. */
-export function readable(sight: Visibility, text: Text): boolean {
-  const { element, style, flow } = sight;
-  if (!showsWords(sight)) return false;
-  if (element.childElementCount === 0 && !element.shadowRoot && plainlyReadable(sight)) return true;
+export function readable(visibility: Visibility, text: Text): boolean {
+  const { element, style, flow } = visibility;
+  if (!showsText(visibility)) return false;
+  if (element.childElementCount === 0 && !element.shadowRoot && isAllTextReadable(visibility)) return true;
   const area = boxOfText(text);
   if (shows(area, flow.reach) && (area.bottom - area.top >= MIN_FONT_PX || area.right - area.left >= 50)) return true;
   return area.right === area.left && flow.reach.bottom === Infinity && style.contentVisibility === 'auto';
 }
 
-function showsWords(sight: Visibility): boolean {
-  sight.legible ??= sight.drawn && !holdsWordsBack(sight) && legible(sight, sight.style);
-  return sight.legible;
+function showsText(visibility: Visibility): boolean {
+  visibility.legible ??= visibility.drawn && !skipsText(visibility) && legible(visibility, visibility.style);
+  return visibility.legible;
 }
 
-function holdsWordsBack({ element, tag, content, display, parent }: Visibility): boolean {
+function skipsText({ element, tag, content, display, parent }: Visibility): boolean {
   // The words of an element that has no box are its parent's to show.
-  if (REPLACED.has(tag) || (display === 'contents' && tag !== 'summary' && parent && holdsWordsBack(parent)))
-    return true;
+  if (REPLACED.has(tag) || (display === 'contents' && tag !== 'summary' && parent && skipsText(parent))) return true;
   return tag === 'details' ? !element.hasAttribute('open') : content === 'hidden';
 }
 
 /** Whether words in this style, the element's own or that of its `::before` or `::after`, can be made out. */
-export function legible(sight: Visibility, style: CSSStyleDeclaration): boolean {
-  const { element, opacity, look, painted, style: own } = sight;
+export function legible(visibility: Visibility, style: CSSStyleDeclaration): boolean {
+  const { element, opacity, pass, painted, style: own } = visibility;
   const shown = style === own ? opacity : opacity * opacityOf(style, style.position);
   if (shown < MIN_OPACITY || !(style === own ? painted : style.visibility === 'visible')) return false;
   if (Number.parseFloat(style.fontSize) < MIN_FONT_PX && !(element instanceof SVGElement)) return false;
-  return !look.camouflage.hides(sight, style);
+  return !pass.contrast.hides(visibility, style);
 }
 
 let range: Range | undefined;
@@ -219,14 +229,14 @@ export function boxOfText(text: Text | Element): Area {
 }
 
 /** More than the one pixel that is left to text meant only for screen readers. */
-export function shows(box: Area, area: Area): boolean {
+export function shows(box: Area, area: Area, overPx = 1): boolean {
   return (
-    Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > 1 &&
-    Math.min(box.right, area.right) - Math.max(box.left, area.left) > 1
+    Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > overPx &&
+    Math.min(box.right, area.right) - Math.max(box.left, area.left) > overPx
   );
 }
 
-function wholePage(): Frame {
+function wholePage({ document, innerWidth, innerHeight, scrollX, scrollY }: Window): Clip {
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   const rightToLeft = getComputedStyle(document.body ?? document.documentElement).direction === 'rtl';
@@ -242,12 +252,13 @@ function wholePage(): Frame {
   };
 }
 
-/** The body's overflow belongs to the window, unless the root has its own. */
+/** Whether an element's `overflow` applies to the window: the root's does, and the body's if the root sets none. */
 export function overflowsToPage(element: Element): boolean {
-  return element === document.body && getComputedStyle(document.documentElement).overflow === 'visible';
+  const { body, documentElement: root } = element.ownerDocument;
+  return element === root || (element === body && getComputedStyle(root).overflow === 'visible');
 }
 
-function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclaration, box: Area, frame: Frame): Frame {
+function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclaration, box: Area, frame: Clip): Clip {
   const window = {
     left: overflowX === 'visible' ? -Infinity : box.left,
     top: overflowY === 'visible' ? -Infinity : box.top,

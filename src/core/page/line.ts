@@ -34,6 +34,13 @@ export const MODAL = 4;
 /** A row, card or list item: what tells its controls from their twins. */
 export const ITEM = 8;
 
+/** The roles of the elements that a person operates. */
+export const CONTROLS = new Set(
+  'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton scrollbar tab menuitem menuitemcheckbox menuitemradio treeitem gridcell clickable'.split(
+    ' ',
+  ),
+);
+
 /** The index just past the last line under `lines[index]`. */
 export function endOf(lines: Line[], index: number): number {
   const depth = lines[index]?.depth ?? 0;

@@ -17,6 +17,13 @@ export interface DocumentResponse {
   headers: Record<string, string>;
 }
 
+/** What the table of walls wants looked for in a page. */
+export interface WantedMarks {
+  ids: string[];
+  /** The source of a regular expression for the titles and headings that may belong to a wall. */
+  titles: string;
+}
+
 export interface PageMarks {
   title: string;
   /** The first `h1`. */

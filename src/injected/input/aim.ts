@@ -1,18 +1,17 @@
 import type { Fault } from '../../core/fault.ts';
 import { INLINE_SIDE } from '../../core/page/picture-size.ts';
-import { frameIdOf, ownerOf } from '../frames.ts';
+import { frameIdOf, frameMatrix, ownerOf } from '../frames.ts';
 import { imageOf } from '../image-map.ts';
 import { refuse } from '../refusal.ts';
+import { isAnimatingIn, isTransient } from '../settling/animations.ts';
 import { elementOf, pin } from '../snapshot/elements.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
 import { isDisabled } from '../snapshot/states.ts';
 import { closest, contains } from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
-import { frameMatrix } from './frame-matrix.ts';
-import { controlWithin, facesOf, hitAt, isSideshow, type Point, reaches } from './hit.ts';
+import { controlWithin, hitAt, isInNestedClickable, type Point, reaches, surfacesOf } from './hit.ts';
 import { labelOf, labelOfCover, layerOf } from './label.ts';
-import { isArriving, isPassing } from './moment.ts';
-import { boxesOf, isInViewport, middleOf, pointsOn } from './points.ts';
+import { boxesOf, isInViewport, middleOf, pointsOn } from './points-on.ts';
 
 /** Why input cannot be sent now. If it is `passing`, there is a sign that it soon can. */
 export interface Obstacle {
@@ -23,43 +22,44 @@ export interface Obstacle {
 /** Points that hit, best first. In the main frame they are in the coordinates that input takes. */
 export type Aim = { points: Point[]; arriving: boolean; inner?: boolean } | Obstacle;
 
-interface Wish {
+interface AimOptions {
   /** A point that the caller chose. */
   at?: Point;
   align?: ScrollLogicalPosition;
   evenDisabled?: boolean;
 }
 
-export function aimAt(id: number, { at, align, evenDisabled }: Wish): Aim {
+export function aimAt(id: number, { at, align, evenDisabled }: AimOptions): Aim {
   const element = elementOf(id);
   const control = closest(element, (outer) => CONTROLS.has(roleOf(outer)) || outer instanceof HTMLLabelElement);
   const used = (control instanceof HTMLLabelElement ? control.control : control) ?? element;
   if (!evenDisabled && isDisabled(used)) return disabled(used, 'is disabled');
   if (at) return { points: [forInput(at)], arriving: false };
 
-  const faces = facesOf(element).filter((face) => boxesOf(face).length > 0);
-  if (faces.length === 0) return unseen(element, 'is not drawn');
-  if (align) revealFace(faces, align);
+  const surfaces = surfacesOf(element).filter((surface) => boxesOf(surface).length > 0);
+  if (surfaces.length === 0) return notVisible(element, 'is not drawn');
+  if (align) revealSurface(surfaces, align);
   const points: Point[] = [];
   const inner = new Map<Element, Point>();
   const lastResorts: Point[] = [];
   let cover: Element | undefined;
-  for (const face of faces) {
-    for (const point of pointsOn(face)) {
+  for (const surface of surfaces) {
+    for (const point of pointsOn(surface)) {
       const hit = hitAt(point);
       if (!hit) continue;
-      if (reaches(element, hit, faces)) (isSideshow(element, hit) ? lastResorts : points).push(point);
+      if (reaches(element, hit, surfaces)) (isInNestedClickable(element, hit) ? lastResorts : points).push(point);
       else if (!contains(element, hit)) cover ??= hit;
       else if (!inner.has(controlWithin(element, hit) ?? hit)) inner.set(controlWithin(element, hit) ?? hit, point);
       // The frames above may cover some of the points.
-      if (points.length > 0 && window === top) return { points: points.map(forInput), arriving: isArriving(element) };
+      if (points.length > 0 && window === top)
+        return { points: points.map(forInput), arriving: isAnimatingIn(element) };
     }
   }
   points.push(...lastResorts);
-  if (points.length > 0) return { points: points.map(forInput), arriving: isArriving(element) };
+  if (points.length > 0) return { points: points.map(forInput), arriving: isAnimatingIn(element) };
   // A wrapper that one control fills stands for that control.
   if (inner.size === 1 || (inner.size > 1 && evenDisabled))
-    return { points: [...inner.values()].map(forInput), arriving: isArriving(element), inner: true };
+    return { points: [...inner.values()].map(forInput), arriving: isAnimatingIn(element), inner: true };
   if (inner.size === 0) return obstacleOver(element, cover);
   const what = `${labelOf(element)} is filled by controls of its own, such as ${[...inner.keys()].slice(0, 2).map(labelOf).join(' and ')}`;
   return { fault: { code: 'COVERED', what, next: 'act on one of those' } };
@@ -69,29 +69,31 @@ export function aimAt(id: number, { at, align, evenDisabled }: Wish): Aim {
 export function aimThroughFrame(frameId: string, inside: Point[]): Aim {
   const owner = ownerOf(frameId) as HTMLElement;
   const matrix = frameMatrix(owner);
-  const mapped = inside.map((point) => plain(matrix.transformPoint(point)));
+  const mapped = inside.map((point) => toPoint(matrix.transformPoint(point)));
   const hits = mapped.map((point) => hitAt(point));
   const points = mapped.filter((_, index) => hits[index] === owner).map(forInput);
-  return points.length > 0 ? { points, arriving: isArriving(owner) } : obstacleOver(owner, hits.find(Boolean));
+  return points.length > 0 ? { points, arriving: isAnimatingIn(owner) } : obstacleOver(owner, hits.find(Boolean));
 }
 
 export function pointOutOfFrame(frameId: string, point: Point): Point {
-  return forInput(plain(frameMatrix(ownerOf(frameId) as HTMLElement).transformPoint(point)));
+  return forInput(toPoint(frameMatrix(ownerOf(frameId) as HTMLElement).transformPoint(point)));
 }
 
 /** The middle of an element, whatever lies over it. */
 export function centreOf(id: number): Point {
   const element = elementOf(id);
-  const [box = element.getBoundingClientRect()] = facesOf(element).flatMap(boxesOf);
+  const [box = element.getBoundingClientRect()] = surfacesOf(element).flatMap(boxesOf);
   const middle = middleOf(box);
   return forInput(isInViewport(middle) ? middle : (pointsOn(element).next().value ?? middle));
 }
 
 export function revealElement(id: number): void {
   const element = elementOf(id);
-  const faces = facesOf(element).filter((face) => boxesOf(face).length > 0 || face.getClientRects().length > 0);
-  if (faces.length === 0) refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it first');
-  revealFace(faces, element.getBoundingClientRect().height > innerHeight ? 'start' : 'center');
+  const surfaces = surfacesOf(element).filter(
+    (surface) => boxesOf(surface).length > 0 || surface.getClientRects().length > 0,
+  );
+  if (surfaces.length === 0) refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it first');
+  revealSurface(surfaces, element.getBoundingClientRect().height > innerHeight ? 'start' : 'center');
 }
 
 export function revealIfOutOfView(id: number): void {
@@ -119,7 +121,7 @@ export function pointAt(given: Point): { id: number; at: Point; frame?: { id: st
   const hit = hitAt(at) ?? document.documentElement;
   const frameId = frameIdOf(hit);
   if (!frameId) return { id: pin(hit), at };
-  const inside = plain(
+  const inside = toPoint(
     frameMatrix(hit as HTMLElement)
       .inverse()
       .transformPoint(at),
@@ -134,19 +136,19 @@ export function obstacleOver(element: Element, hit: Element | null | undefined):
   if (hit && contains(hit, element) && closest(element, (outer) => outer.hasAttribute('inert')))
     return disabled(element, 'is in a part of the page that is switched off');
   if (!hit || (contains(hit, element) && !visibilityOf(element).inView))
-    return unseen(element, 'cannot be scrolled into view');
+    return notVisible(element, 'cannot be scrolled into view');
   const layer = layerOf(hit, element);
   const what = `${labelOf(element)} is covered by ${labelOfCover(hit, layer)}`;
   return {
     fault: { code: 'COVERED', what, next: 'close or answer what covers it, then try again' },
-    passing: isPassing(layer) || isArriving(element),
+    passing: isTransient(layer) || isAnimatingIn(element),
   };
 }
 
-function revealFace(faces: Element[], block: ScrollLogicalPosition): void {
-  const face = faces.find((each) => visibilityOf(each).visible) ?? faces[0];
-  const boxed = face?.getClientRects().length === 0 ? (face.firstElementChild ?? face.parentElement) : face;
-  (face instanceof HTMLAreaElement ? imageOf(face) : boxed)?.scrollIntoView({
+function revealSurface(surfaces: Element[], block: ScrollLogicalPosition): void {
+  const surface = surfaces.find((each) => visibilityOf(each).visible) ?? surfaces[0];
+  const boxed = surface?.getClientRects().length === 0 ? (surface.firstElementChild ?? surface.parentElement) : surface;
+  (surface instanceof HTMLAreaElement ? imageOf(surface) : boxed)?.scrollIntoView({
     block,
     inline: block,
     behavior: 'instant',
@@ -158,9 +160,9 @@ function disabled(element: Element, how: string): Obstacle {
   return { fault: { code: 'DISABLED', what: `${labelOf(element)} ${how}`, next } };
 }
 
-function unseen(element: Element, how: string): Obstacle {
+function notVisible(element: Element, how: string): Obstacle {
   const next = 'open or hover over whatever holds it, then observe';
-  return { fault: { code: 'NOT_VISIBLE', what: `${labelOf(element)} ${how}`, next }, passing: isArriving(element) };
+  return { fault: { code: 'NOT_VISIBLE', what: `${labelOf(element)} ${how}`, next }, passing: isAnimatingIn(element) };
 }
 
 /** Input is placed in the part of the viewport that a zoomed page shows. */
@@ -178,6 +180,6 @@ function fromInput({ x, y }: Point): Point {
   return { x: x + offset.x, y: y + offset.y };
 }
 
-function plain({ x, y }: DOMPoint): Point {
+function toPoint({ x, y }: DOMPoint): Point {
   return { x, y };
 }

@@ -2,10 +2,10 @@ import { refuse } from '../refusal.ts';
 import { elementOf, pin } from '../snapshot/elements.ts';
 import { roleOf } from '../snapshot/roles.ts';
 import { checkedState } from '../snapshot/states.ts';
+import { controlFor } from './control-for.ts';
 import { hitAt } from './hit.ts';
 import { labelOf } from './label.ts';
-import { pointsOn } from './points.ts';
-import { controlMeant } from './related.ts';
+import { pointsOn } from './points-on.ts';
 
 const ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
@@ -22,7 +22,7 @@ interface Checkbox {
 /** The state of the box that a target means. */
 export function checkboxState(id: number): Checkbox {
   const element = elementOf(id);
-  const box = controlMeant(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));
+  const box = controlFor(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));
   if (!box)
     refuse('NOT_EDITABLE', `${labelOf(element)} is not a checkbox, radio button or switch`, 'use the step click');
   const inner = box.querySelector('input[type=checkbox], input[type=radio]');

@@ -1,20 +1,29 @@
 import { refuse } from '../refusal.ts';
-import { elementOf, pin } from '../snapshot/elements.ts';
-import { touch } from '../snapshot/identity.ts';
+import { elementOf, findElement, pin } from '../snapshot/elements.ts';
+import { markUsed } from '../snapshot/identity.ts';
 import { nameOf, tidy } from '../snapshot/names.ts';
 import { roleOf } from '../snapshot/roles.ts';
 import { checkedState, isDisabled } from '../snapshot/states.ts';
-import { childrenOf, closest, contains, isElement, isText, parentOf, queryAll } from '../tree.ts';
+import {
+  childrenOf,
+  closest,
+  contains,
+  findWithin,
+  isElement,
+  isHtmlOrBody,
+  isText,
+  parentOf,
+  queryAll,
+} from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
+import { controlFor } from './control-for.ts';
 import { isField, refuseDisabled } from './field.ts';
 import { labelOf } from './label.ts';
-import { type Choice, matchChoice, refuseChoice } from './match-choice.ts';
-import { survivorOf } from './moment.ts';
-import { controlMeant, findWithin } from './related.ts';
+import { type ListOption, matchChoice, refuseChoice } from './match-choice.ts';
 
 // Lists of options that a page draws itself. One is worked on at a time.
 
-type Option = Choice & { element: Element };
+type Option = ListOption & { element: Element };
 
 const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]';
 const LISTS = ['listbox', 'radiogroup', 'menu', 'tree'];
@@ -23,11 +32,11 @@ let current: {
   id: number;
   control: Element;
   /** The options that showed before it was opened, and so belong to something else. */
-  foreign: Set<Element>;
+  unrelated: Set<Element>;
   /** For a list that has no roles at all: the words that were drawn before it was opened. */
   drawnBefore: Set<Element>;
   /** Every option that has come by, for an error to list. */
-  met: Map<string, Option>;
+  seenOptions: Map<string, Option>;
   shownBefore: string;
 };
 
@@ -35,7 +44,7 @@ export function openChoice(id: number): { id: number; kind: 'native' | 'suggests
   const element = elementOf(id);
   const isChoice = (each: Element) => [...LISTS, 'combobox'].includes(roleOf(each));
   const opens = element.matches('[aria-haspopup], [aria-expanded], [aria-autocomplete]');
-  const control = (opens ? element : controlMeant(element, isChoice)) ?? element;
+  const control = (opens ? element : controlFor(element, isChoice)) ?? element;
   const about = { id: pin(control), label: labelOf(control) };
   if (control instanceof HTMLSelectElement) return { ...about, kind: 'native' };
   if (control instanceof HTMLInputElement && control.list) return { ...about, kind: 'suggests' };
@@ -47,9 +56,9 @@ export function openChoice(id: number): { id: number; kind: 'native' | 'suggests
       'name a combobox or listbox, or click it and then the option',
     );
   if (isDisabled(control)) refuseDisabled(control);
-  touch(element);
-  const foreign = new Set(isExpanded(control) ? [] : queryAll(OPTIONS).filter(isShown));
-  current = { id, control, foreign, drawnBefore: new Set(wordsDrawn()), met: new Map(), shownBefore: '' };
+  markUsed(element);
+  const unrelated = new Set(isExpanded(control) ? [] : queryAll(OPTIONS).filter(isShown));
+  current = { id, control, unrelated, drawnBefore: new Set(wordsDrawn()), seenOptions: new Map(), shownBefore: '' };
   return { ...about, kind: LISTS.includes(roleOf(control)) && !opens ? 'list' : 'popup' };
 }
 
@@ -68,9 +77,9 @@ export interface OptionSearch {
 export function findOption(value: string, last = false): OptionSearch {
   const control = controlNow();
   const options = optionsOf(control);
-  for (const option of options) current.met.set(option.labels[0] ?? '', option);
+  for (const option of options) current.seenOptions.set(option.labels[0] ?? '', option);
   const found = matchChoice(options, value);
-  if (found ? found.disabled : last) refuseChoice(control, value, [...current.met.values()], found);
+  if (found ? found.disabled : last) refuseChoice(control, value, [...current.seenOptions.values()], found);
   current.shownBefore = shownBy(control);
   const filter = filterOf(control);
   return {
@@ -91,7 +100,7 @@ export function pageOptions(toTop: boolean): boolean {
     optionsOf(controlNow())[0]?.element ?? null,
     (outer) => outer.clientHeight > 50 && scrolls(outer),
   );
-  if (!scroller || scroller === document.body || scroller === document.documentElement) return false;
+  if (!scroller || isHtmlOrBody(scroller)) return false;
   const before = scroller.scrollTop;
   scroller.scrollTo({ top: toTop ? 0 : before + scroller.clientHeight, behavior: 'instant' });
   return scroller.scrollTop !== before;
@@ -105,7 +114,7 @@ export function optionTaken(value: string): boolean {
   const option = matchChoice(options, value);
   if (option && isChosen(option.element)) return true;
   const shown = shownBy(control);
-  const labels = matchChoice([...current.met.values()], value)?.labels ?? [value];
+  const labels = matchChoice([...current.seenOptions.values()], value)?.labels ?? [value];
   const named = labels.some((label) => shown.toLowerCase().includes(label.toLowerCase()));
   const closed = !isExpanded(control) && options.length === 0;
   // A menu's button need not say what was picked.
@@ -135,7 +144,7 @@ export function chosenOptions(): { labels: string[]; expanded: boolean; several:
 }
 
 function controlNow(): Element {
-  if (!current.control.isConnected) current.control = survivorOf(current.id) ?? current.control;
+  if (!current.control.isConnected) current.control = findElement(current.id) ?? current.control;
   return current.control;
 }
 
@@ -144,14 +153,16 @@ function optionsOf(control: Element): Option[] {
   const isOption = (each: Element) => each.matches(`${OPTIONS}, [role=radio], [type=radio]`);
   let found = [control, ...lists].flatMap((list) => findWithin(list, isOption)).filter(isShown);
   if (found.length === 0 && !LISTS.includes(roleOf(control)))
-    found = queryAll(OPTIONS).filter((each) => !current.foreign.has(each) && isShown(each));
+    found = queryAll(OPTIONS).filter((each) => !current.unrelated.has(each) && isShown(each));
   // Some lists give their roles to unseen copies, or to nothing.
   if (found.length === 0 && isExpanded(control)) {
     const popups = lists.flatMap((list) => (isShown(list) ? list : (parentOf(list) ?? [])));
     found = popups.flatMap((popup) => (contains(popup, control) ? [] : findWithin(popup, hasWords))).filter(isShown);
   }
   if (found.length === 0 && lists.length === 0)
-    found = wordsDrawn().filter((each) => !current.drawnBefore.has(each) && !isFace(each, control) && isShown(each));
+    found = wordsDrawn().filter(
+      (each) => !current.drawnBefore.has(each) && !isOnControl(each, control) && isShown(each),
+    );
   return [...new Set(found)].map((element) => {
     const lines = element instanceof HTMLElement ? element.innerText.trim().split('\n') : [];
     return {
@@ -175,7 +186,7 @@ function wordsDrawn(): Element[] {
 }
 
 /** Whether words lie on the control itself, as its chosen value does. */
-function isFace(words: Element, control: Element): boolean {
+function isOnControl(words: Element, control: Element): boolean {
   const [inner, outer] = [words.getBoundingClientRect(), control.getBoundingClientRect()];
   return contains(control, words) && inner.top < outer.top + inner.height;
 }
@@ -221,10 +232,10 @@ function takesSeveral(option: Element): boolean {
 
 /** What the control says of its choice, which may stand beside it in a wrapper. */
 function shownBy(control: Element): string {
-  let face = control;
-  for (let outer = parentOf(face), steps = 0; outer && steps < 4; outer = parentOf(outer), steps++) {
+  let surface = control;
+  for (let outer = parentOf(surface), steps = 0; outer && steps < 4; outer = parentOf(outer), steps++) {
     if (outer === document.body || outer.getBoundingClientRect().height > control.clientHeight + 60) break;
-    face = outer;
+    surface = outer;
   }
   const words = (node: Node): string => {
     if (isText(node)) return node.data;
@@ -232,5 +243,5 @@ function shownBy(control: Element): string {
     if (node instanceof HTMLInputElement) return node.value;
     return getComputedStyle(node).display === 'none' ? '' : childrenOf(node).map(words).join(' ');
   };
-  return tidy(words(face));
+  return tidy(words(surface));
 }

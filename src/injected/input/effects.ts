@@ -1,5 +1,5 @@
-import { timersSet } from '../settling/clock.ts';
-import { survivorOf } from './moment.ts';
+import { countTimers } from '../settling/clock.ts';
+import { findElement } from '../snapshot/elements.ts';
 
 /** The signs that a document took notice of some input. */
 interface Effects {
@@ -20,10 +20,10 @@ export function watchEffects(id?: number): void {
   stopWatchingEffects();
   const stop = new AbortController();
   const last = new Map<string, Event>();
-  const element = id === undefined ? undefined : survivorOf(id);
+  const element = id === undefined ? undefined : findElement(id);
   const item = element?.closest('[draggable=true]') ?? element;
   const [parent, sibling] = [item?.parentNode, item?.previousElementSibling];
-  const timers = timersSet();
+  const timers = countTimers();
   let mutated = false;
   const observer = new MutationObserver(() => {
     mutated = true;
@@ -39,7 +39,7 @@ export function watchEffects(id?: number): void {
     claimed: [...last.values()].filter((event) => event.defaultPrevented).map(({ type }) => type),
     dropped: last.has('drop'),
     moved: item?.parentNode !== parent || item?.previousElementSibling !== sibling,
-    timed: timersSet() > timers,
+    timed: countTimers() > timers,
   });
   watch = { stop, read };
 }

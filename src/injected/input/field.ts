@@ -1,19 +1,18 @@
 import { frameIdOf } from '../frames.ts';
 import { isPassword } from '../passwords.ts';
 import { refuse } from '../refusal.ts';
-import { elementOf, pin } from '../snapshot/elements.ts';
-import { touch } from '../snapshot/identity.ts';
+import { elementOf, findElement, pin } from '../snapshot/elements.ts';
+import { markUsed } from '../snapshot/identity.ts';
 import { isEditor, roleOf } from '../snapshot/roles.ts';
 import { isDisabled } from '../snapshot/states.ts';
-import { closest, contains, focusedElement, parentOf, shadowOf } from '../tree.ts';
+import { closest, contains, focusedElement, isHtmlOrBody, isInputOrTextArea, parentOf, shadowOf } from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
 import { obstacleOver } from './aim.ts';
+import { controlFor } from './control-for.ts';
 import { block, startGuard } from './guard.ts';
 import { hitAt } from './hit.ts';
 import { labelOf, layerOf } from './label.ts';
-import { survivorOf } from './moment.ts';
-import { pointsOn } from './points.ts';
-import { controlMeant } from './related.ts';
+import { pointsOn } from './points-on.ts';
 
 export interface FieldState {
   label: string;
@@ -39,7 +38,7 @@ const MANY_LINES = 20;
 /** Focuses the field that a target means, ready to have its content replaced. A token starts a guard of its focus. */
 export function enterField(id: number, token?: number): FieldState & { id: number; kind: FieldKind } {
   const field = focusField(id);
-  const target = survivorOf(id);
+  const target = findElement(id);
   // A paragraph of an editor is replaced alone.
   const part =
     target instanceof HTMLElement && target !== field && target.isContentEditable && id > 0 && !hasOneBlock(field);
@@ -57,8 +56,8 @@ export function selectFieldText(id?: number): void {
 
 /** The field's state, or that of the one that was drawn in its place. Nothing if it has gone. */
 export function fieldState(id: number, targetId: number): FieldState | undefined {
-  const target = survivorOf(id) ?? survivorOf(targetId);
-  const field = target && controlMeant(target, isField);
+  const target = findElement(id) ?? findElement(targetId);
+  const field = target && controlFor(target, isField);
   return field && stateOf(field);
 }
 
@@ -75,32 +74,32 @@ function holdFocus(token: number, field: Element): void {
 /** Gives a target the keys. For `typing` it has to take text, or at least the focus, and the caret goes to the end. */
 export function focusForKeys(id: number, typing: boolean): FieldKind | undefined {
   const element = elementOf(id);
-  const field = (typing || !canFocus(element)) && controlMeant(element, isField);
+  const field = (typing || !canFocus(element)) && controlFor(element, isField);
   if (field && typing) {
     const had = hasFocus(field);
     const focused = focusField(id);
     if (!had && kindOf(focused) !== 'picker') caretToEnd(focused);
     return kindOf(focused);
   }
-  if (element === document.body || element === document.documentElement) {
+  if (isHtmlOrBody(element)) {
     window.focus();
     const active = focusedElement();
     if (active instanceof HTMLElement) active.blur();
     return undefined;
   }
-  const taker = field || controlMeant(element, canFocus);
-  if (!taker || (typing && /^(button|link|checkbox|radio|switch)$/.test(roleOf(taker))))
+  const receiver = field || controlFor(element, canFocus);
+  if (!receiver || (typing && /^(button|link|checkbox|radio|switch)$/.test(roleOf(receiver))))
     refuse(
       'NOT_EDITABLE',
       `${labelOf(element)} takes no ${typing ? 'text' : 'keys'}`,
       'name a field, or click it and leave the target out',
     );
-  if (isDisabled(taker)) refuseDisabled(taker);
-  const had = hasFocus(taker);
-  touch(element);
-  focus(taker);
-  if (!hasFocus(taker)) refuseUnfocused(taker);
-  if (!had && isField(taker) && kindOf(taker) !== 'picker') caretToEnd(taker);
+  if (isDisabled(receiver)) refuseDisabled(receiver);
+  const had = hasFocus(receiver);
+  markUsed(element);
+  focus(receiver);
+  if (!hasFocus(receiver)) refuseUnfocused(receiver);
+  if (!had && isField(receiver) && kindOf(receiver) !== 'picker') caretToEnd(receiver);
   return undefined;
 }
 
@@ -120,22 +119,22 @@ interface TypingState {
 export function typingState(): TypingState {
   const active = focusedElement();
   if (!active) return { mark: '' };
-  touch(active);
+  markUsed(active);
   if (!isField(active) || kindOf(active) === 'picker') return { frameId: frameIdOf(active), mark: '' };
   const field = stateOf(active);
-  const caret = isNative(active) ? `${active.selectionStart} ${active.selectionEnd}` : '';
-  if (!numbers.has(active)) numbers.set(active, ++lastNumber);
+  const caret = isInputOrTextArea(active) ? `${active.selectionStart} ${active.selectionEnd}` : '';
+  if (!serials.has(active)) serials.set(active, ++lastSerial);
   return {
     field,
-    serial: numbers.get(active),
+    serial: serials.get(active),
     locked: isReadOnly(active),
-    mark: `${numbers.get(active)} ${caret} ${field.value} ${field.shown}`,
+    mark: `${serials.get(active)} ${caret} ${field.value} ${field.shown}`,
     full: field.maxLength > 0 && field.value.length >= field.maxLength,
   };
 }
 
-const numbers = new WeakMap<Element, number>();
-let lastNumber = 0;
+const serials = new WeakMap<Element, number>();
+let lastSerial = 0;
 
 export function isField(element: Element): boolean {
   if (element instanceof HTMLInputElement) return !NOT_FIELDS.includes(element.type);
@@ -158,7 +157,7 @@ export function focus(element: Element): void {
   if (!document.hasFocus()) window.focus();
   if (!visibilityOf(element).inView)
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-  if (!hasFocus(element)) refuseIfWalledOff(element);
+  if (!hasFocus(element)) refuseIfBehindModal(element);
   element.focus({ preventScroll: true });
 }
 
@@ -168,7 +167,7 @@ export function refuseDisabled(element: Element): never {
 
 function focusField(id: number, again = true): Element {
   const element = elementOf(id);
-  const field = controlMeant(element, isField);
+  const field = controlFor(element, isField);
   if (!field) {
     const step = element.matches('[type=file]') ? 'upload' : OTHER_STEPS.get(roleOf(element));
     const next = step ? `use the step ${step}` : 'name a field; if a click makes it one, click it first';
@@ -181,13 +180,13 @@ function focusField(id: number, again = true): Element {
   if (isReadOnly(field))
     refuse('NOT_EDITABLE', `${labelOf(field)} is read-only`, 'if a click opens a picker for it, choose there');
   if (!hasFocus(field)) refuseUnfocused(field);
-  touch(element);
-  touch(field);
+  markUsed(element);
+  markUsed(field);
   return field;
 }
 
 /** The focus can be put behind a modal or a sheet over the whole page, where no person could follow it. */
-function refuseIfWalledOff(element: Element): void {
+function refuseIfBehindModal(element: Element): void {
   const [point] = pointsOn(element);
   const hit = point && hitAt(point);
   if (!hit || contains(element, hit)) return;
@@ -220,13 +219,11 @@ function canFocus(element: Element): boolean {
   return element.hasAttribute('tabindex') || isEditor(element) || (element as HTMLElement).tabIndex >= 0;
 }
 
-function isNative(element: Element): element is HTMLInputElement | HTMLTextAreaElement {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-}
-
 function isReadOnly(field: Element): boolean {
   return (
-    (isNative(field) && field.readOnly) || field.ariaReadOnly === 'true' || field.matches('[contenteditable=false]')
+    (isInputOrTextArea(field) && field.readOnly) ||
+    field.ariaReadOnly === 'true' ||
+    field.matches('[contenteditable=false]')
   );
 }
 
@@ -240,18 +237,19 @@ function hasOneBlock(editor: Element): boolean {
 }
 
 function selectText(field: Element): void {
-  if (isNative(field)) field.select();
+  if (isInputOrTextArea(field)) field.select();
   else if (field instanceof HTMLElement && field.isContentEditable) getSelection()?.selectAllChildren(field);
 }
 
 function caretToEnd(field: Element): void {
-  if (isNative(field) && !visibilityOf(field).visible) return;
-  if (isNative(field) && field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
+  if (isInputOrTextArea(field) && !visibilityOf(field).visible) return;
+  if (isInputOrTextArea(field) && field.selectionStart !== null)
+    field.setSelectionRange(field.value.length, field.value.length);
   else getSelection()?.modify('move', 'forward', 'documentboundary');
 }
 
 function stateOf(field: Element): FieldState {
-  const native = isNative(field);
+  const native = isInputOrTextArea(field);
   const text = field instanceof HTMLElement && !native ? field.innerText.replace(/\n$/, '') : '';
   const stepped = kindOf(field) === 'stepper' ? field.ariaValueNow : null;
   return {
@@ -260,7 +258,7 @@ function stateOf(field: Element): FieldState {
     secret: isPassword(field),
     focused: hasFocus(field),
     maxLength: native ? field.maxLength : -1,
-    shown: isProxy(field) ? textAround(field) : text.split('\n').length > MANY_LINES ? text : undefined,
+    shown: isHiddenEditorInput(field) ? textAround(field) : text.split('\n').length > MANY_LINES ? text : undefined,
   };
 }
 
@@ -271,7 +269,7 @@ function withoutPlaceholder(editor: Element, text: string): string {
 }
 
 /** Code editors and terminals take keys in a field of no size, and draw the text themselves. */
-function isProxy(field: Element): boolean {
+function isHiddenEditorInput(field: Element): boolean {
   if ('editContext' in field && field.editContext && !field.textContent) return true;
   return field instanceof HTMLTextAreaElement && (field.offsetWidth < 20 || !visibilityOf(field).visible);
 }

@@ -1,10 +1,9 @@
 import { ownerOf } from '../frames.ts';
-import { elementOf } from '../snapshot/elements.ts';
-import { touch } from '../snapshot/identity.ts';
+import { elementOf, findElement } from '../snapshot/elements.ts';
+import { markUsed } from '../snapshot/identity.ts';
 import { contains, shadowOf } from '../tree.ts';
 import { type Obstacle, obstacleOver } from './aim.ts';
 import { hitAt, reaches } from './hit.ts';
-import { survivorOf } from './moment.ts';
 
 // The page may change between aiming and sending, so each event is judged as it arrives, ahead of its listeners.
 
@@ -29,7 +28,7 @@ interface Guard {
 /** An element of this document, or else the frame that holds it: then nothing in this document should get the input. */
 type Expected = { id: number; anyPart: boolean } | { frameId: string };
 
-const FOLLOWERS = 'mousedown touchstart pointerup mouseup touchend click auxclick dblclick contextmenu'.split(' ');
+const AFTER_PRESS = 'mousedown touchstart pointerup mouseup touchend click auxclick dblclick contextmenu'.split(' ');
 const STALE: Obstacle = {
   fault: {
     code: 'STALE_REF',
@@ -74,7 +73,7 @@ export function armPointer(token: number, expected: Expected): void {
     own.ending = event;
   });
   if ('frameId' in expected) {
-    on(['pointerdown', ...FOLLOWERS], (event) => {
+    on(['pointerdown', ...AFTER_PRESS], (event) => {
       if (event.type === 'pointerdown') verdict.blocked = obstacleOver(ownerOf(expected.frameId), targetOf(event));
       if (verdict.blocked) block(event);
     });
@@ -90,13 +89,19 @@ export function armPointer(token: number, expected: Expected): void {
     own.arrived ||= fits(targetOf(event));
   });
   on(['pointerdown'], (event) => {
-    const now = survivorOf(id);
+    let now: Element | undefined;
+    try {
+      now = findElement(id);
+    } finally {
+      // The press is blocked even if the look-up throws.
+      if (!now) verdict.blocked ??= STALE;
+      if (!now) block(event);
+    }
     element = now ?? element;
     const hit = targetOf(event);
-    if (!now) verdict.blocked ??= STALE;
-    else if (!fits(hit)) verdict.blocked ??= obstacleOver(element, hit);
+    if (!fits(hit)) verdict.blocked ??= obstacleOver(element, hit);
     if (verdict.blocked) return block(event);
-    touch(element);
+    markUsed(element);
     verdict.landed++;
     pressed = 'yes';
     if (event instanceof MouseEvent) point = { x: event.clientX, y: event.clientY };
@@ -106,9 +111,9 @@ export function armPointer(token: number, expected: Expected): void {
     const field = target instanceof HTMLElement && (target.matches(':read-write, select') || shadowOf(target));
     if (pressed === 'yes' && field && !contains(element, target) && fits(hitAt(point))) pressed = 'leftField';
   });
-  on(FOLLOWERS, (event) => {
+  on(AFTER_PRESS, (event) => {
     if (event.type === 'pointerup' && pressed === 'leftField') {
-      verdict.slipped = survivorOf(id) !== element || (!fits(targetOf(event)) && hasLeft(element, point));
+      verdict.slipped = findElement(id) !== element || (!fits(targetOf(event)) && hasLeft(element, point));
     }
     const clicks = event.type === 'click' && pressed !== 'no';
     const hit = targetOf(event);

@@ -1,7 +1,7 @@
-import { lastSeen } from '../snapshot/identity.ts';
+import { lastReported } from '../snapshot/identity.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
 import { standInFor } from '../stand-in.ts';
-import { closest, contains, parentOf, shadowOf } from '../tree.ts';
+import { closest, contains, isHtmlOrBody, parentOf, rangeAround, shadowOf } from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
 
 export interface Point {
@@ -24,18 +24,18 @@ export function hitAt({ x, y }: Point, from = document.elementFromPoint(x, y)): 
 }
 
 /** What a person would point at to use the element, best first. */
-export function facesOf(element: Element): Element[] {
+export function surfacesOf(element: Element): Element[] {
   if (!element.matches(FIELDS)) return [element];
-  const sight = visibilityOf(element);
-  const standIn = sight.visible ? undefined : standInFor(element, sight);
+  const visibility = visibilityOf(element);
+  const standIn = visibility.visible ? undefined : standInFor(element, visibility);
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
   return [...new Set([element, ...(standIn ? [standIn] : []), ...labels])];
 }
 
 /** Whether input on `hit` is input on the element. A control inside the element takes it for itself. */
-export function reaches(element: Element, hit: Element, faces = facesOf(element)): boolean {
-  const face = faces.find((each) => contains(each, hit));
-  if (face) return !controlWithin(face, hit, element);
+export function reaches(element: Element, hit: Element, surfaces = surfacesOf(element)): boolean {
+  const surface = surfaces.find((each) => contains(each, hit));
+  if (surface) return !controlWithin(surface, hit, element);
   if (element.matches(FIELDS)) return decorates(hit, element);
   const letsThrough = !CONTROLS.has(roleOf(element)) && getComputedStyle(element).pointerEvents === 'none';
   return letsThrough && hit !== document.documentElement && contains(hit, element);
@@ -53,10 +53,10 @@ export function controlWithin(outer: Element, hit: Element, except?: Element): E
 }
 
 /** Whether `hit` is part of something inside `outer` that has no role, and that reports give as a control of its own. */
-export function isSideshow(outer: Element, hit: Element): boolean {
+export function isInNestedClickable(outer: Element, hit: Element): boolean {
   const isOther = (each: Element) => {
-    const seen = lastSeen(each);
-    return !!seen?.control && seen.name !== lastSeen(outer)?.name && !roleOf(each);
+    const seen = lastReported(each);
+    return !!seen?.control && seen.name !== lastReported(outer)?.name && !roleOf(each);
   };
   const inner = closest(hit, (each) => each === outer || isOther(each));
   return inner !== outer && contains(outer, inner);
@@ -66,8 +66,7 @@ export function isSideshow(outer: Element, hit: Element): boolean {
 function decorates(hit: Element, field: Element): boolean {
   let wrapper = parentOf(field);
   for (let steps = 0; wrapper && steps < 2 && !contains(wrapper, hit); steps++) wrapper = parentOf(wrapper);
-  if (!wrapper || wrapper === document.body || wrapper === document.documentElement || !contains(wrapper, hit))
-    return false;
+  if (!wrapper || isHtmlOrBody(wrapper) || !contains(wrapper, hit)) return false;
   const { height } = wrapper.getBoundingClientRect();
   return (
     field.checkVisibility() &&
@@ -79,7 +78,6 @@ function decorates(hit: Element, field: Element): boolean {
 }
 
 function textLiesAt(text: Text, x: number, y: number): boolean {
-  const range = new Range();
-  range.selectNodeContents(text);
-  return [...range.getClientRects()].some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+  const boxes = [...rangeAround(text).getClientRects()];
+  return boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
 }

@@ -1,7 +1,7 @@
 import { quote } from '../../core/text.ts';
 import { nameOf, tidy } from '../snapshot/names.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
-import { closest, parentOf } from '../tree.ts';
+import { closest, parentOf, topModal } from '../tree.ts';
 
 const MAX_LABEL = 80;
 
@@ -32,8 +32,6 @@ export function labelOfCover(hit: Element, layer: Element): string {
   const control = closest(hit, (outer) => outer === layer || CONTROLS.has(roleOf(outer)));
   if (control && control !== layer) return `${labelOf(control)} in ${labelOf(layer)}`;
   // A backdrop says nothing, and its dialog is what has to be dealt with.
-  const dialog =
-    !layer.textContent.trim() &&
-    [...document.querySelectorAll(':modal, [aria-modal=true]')].findLast((each) => each.checkVisibility());
+  const dialog = !layer.textContent.trim() && topModal();
   return dialog ? `the backdrop of ${labelOf(dialog)}` : labelOf(layer);
 }

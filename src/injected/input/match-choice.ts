@@ -3,7 +3,7 @@ import { refuse } from '../refusal.ts';
 import { tidy } from '../snapshot/names.ts';
 import { labelOf } from './label.ts';
 
-export interface Choice {
+export interface ListOption {
   /** Its whole label, and then any shorter one, such as its first line. */
   labels: string[];
   value: string | null;
@@ -13,7 +13,7 @@ export interface Choice {
 const MAX_LISTED = 30;
 
 /** By label, else by value, else by label in any case. A part of a label would be a guess. */
-export function matchChoice<Found extends Choice>(choices: Found[], given: string): Found | undefined {
+export function matchChoice<Found extends ListOption>(choices: Found[], given: string): Found | undefined {
   const wanted = tidy(given);
   const exact = [({ labels }: Found) => labels[0] === wanted, ({ value }: Found) => value === given];
   for (const test of exact) {
@@ -24,7 +24,12 @@ export function matchChoice<Found extends Choice>(choices: Found[], given: strin
   return near.length === 1 ? near[0] : undefined;
 }
 
-export function refuseChoice(list: Element, given: string, choices: Choice[], found: Choice | undefined): never {
+export function refuseChoice(
+  list: Element,
+  given: string,
+  choices: ListOption[],
+  found: ListOption | undefined,
+): never {
   const labels = [...new Set(choices.flatMap(({ labels: [label], disabled }) => (disabled ? [] : (label ?? []))))];
   const isLike = (label: string) => label.toLowerCase().includes(given.toLowerCase());
   const listed = [...labels.filter(isLike), ...labels.filter((label) => !isLike(label))].slice(0, MAX_LISTED);

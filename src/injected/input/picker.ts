@@ -1,14 +1,14 @@
 import { quote } from '../../core/text.ts';
 import { refuse } from '../refusal.ts';
-import { elementOf } from '../snapshot/elements.ts';
-import { touch } from '../snapshot/identity.ts';
+import { elementOf, findElement } from '../snapshot/elements.ts';
+import { markUsed } from '../snapshot/identity.ts';
 import { tidy } from '../snapshot/names.ts';
 import { isDisabled } from '../snapshot/states.ts';
+import { dispatchChange } from '../tree.ts';
 import { focus, hasFocus, refuseDisabled } from './field.ts';
 import { startGuard } from './guard.ts';
 import { labelOf } from './label.ts';
 import { matchChoice, refuseChoice } from './match-choice.ts';
-import { survivorOf } from './moment.ts';
 
 // The browser draws these fields' pickers itself, out of input's reach. So the field is quietly put one arrow key away
 // from its value, and that key is pressed: the page gets trusted events. Where no key can do it, they are made here.
@@ -30,17 +30,17 @@ const FORMATS = new Map(
   }),
 );
 
-let staged: { field: Element; set(): void; isSet(): boolean; muted: boolean; told: boolean } | undefined;
+let prepared: { field: Element; set(): void; isSet(): boolean; muted: boolean; delivered: boolean } | undefined;
 
 /** Gives the value as the field spells it, and how to get there. */
 export function stageValue(token: number, id: number, text: string): Nudge & { value: string } {
   const field = elementOf(id) as HTMLInputElement;
-  const value = spelling(field, text.trim());
+  const value = normaliseValue(field, text.trim());
   const set = () => {
     field.value = value;
   };
   const same = field.value === value;
-  stage(token, field, set, () => field.value === value, same);
+  prepare(token, field, set, () => field.value === value, same);
   if (same || value === '' || field.type === 'color') return { value };
   set();
   const atTop = field.type === 'range' && Number(value) + Number(field.step || 1) > Number(field.max || 100);
@@ -74,10 +74,10 @@ export function stageOptions(
     if (select.multiple) for (const option of options) option.selected = wanted.includes(option);
     else select.selectedIndex = wanted[0]?.index ?? -1;
   };
-  touch(select);
+  markUsed(select);
   focus(select);
   const same = isSet();
-  stage(token, select, set, isSet, same);
+  prepare(token, select, set, isSet, same);
   const usable = options.filter(
     (option) => !option.matches(':disabled') && getComputedStyle(option).display !== 'none',
   );
@@ -91,45 +91,44 @@ export function stageOptions(
 }
 
 export function hearValue(): void {
-  if (staged) staged.muted = false;
+  if (prepared) prepared.muted = false;
 }
 
 /** Makes sure that the page has been told of the value. */
 export function commitValue(): void {
-  const last = staged;
-  staged = undefined;
-  if (!last || last.told) return;
+  const last = prepared;
+  prepared = undefined;
+  if (!last || last.delivered) return;
   last.set();
-  last.field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  last.field.dispatchEvent(new Event('change', { bubbles: true }));
+  dispatchChange(last.field);
 }
 
 export function selectedLabels(id: number): string[] | undefined {
-  const select = survivorOf(id);
+  const select = findElement(id);
   return select instanceof HTMLSelectElement ? [...select.selectedOptions].map(({ label }) => label) : undefined;
 }
 
-function stage(token: number, field: Element, set: () => void, isSet: () => boolean, told: boolean): void {
-  const own = { field, set, isSet, muted: field instanceof HTMLInputElement, told };
-  staged = own;
+function prepare(token: number, field: Element, set: () => void, isSet: () => boolean, delivered: boolean): void {
+  const own = { field, set, isSet, muted: field instanceof HTMLInputElement, delivered };
+  prepared = own;
   const { own: guard, on } = startGuard(token);
   on(['keydown', 'keyup'], (event) => {
     if (!hasFocus(field)) event.preventDefault();
     event.stopImmediatePropagation();
   });
-  const judge = (event: Event) => {
-    if (!event.isTrusted || own.told) return;
+  const filterEvent = (event: Event) => {
+    if (!event.isTrusted || own.delivered) return;
     if (own.muted || !isSet()) event.stopImmediatePropagation();
-    else own.told = true;
+    else own.delivered = true;
   };
   // A `change` does not leave its shadow root.
   for (const root of new Set([window, field.getRootNode()]))
     for (const type of ['input', 'change'])
-      root.addEventListener(type, judge, { capture: true, signal: guard.listeners.signal });
+      root.addEventListener(type, filterEvent, { capture: true, signal: guard.listeners.signal });
 }
 
 /** A field drops or bends a value that it cannot hold, so it is tried on a copy. */
-function spelling(field: HTMLInputElement, text: string): string {
+function normaliseValue(field: HTMLInputElement, text: string): string {
   const copy = document.createElement('input');
   for (const name of ['type', 'min', 'max', 'step', 'value'])
     if (field.hasAttribute(name)) copy.setAttribute(name, field.getAttribute(name) ?? '');

@@ -1,11 +1,10 @@
 import { frameIdOf, ownerOf } from '../frames.ts';
 import { refuse } from '../refusal.ts';
 import { elementOf } from '../snapshot/elements.ts';
-import { closest, parentOf } from '../tree.ts';
+import { closest, findWithin, isHtmlOrBody, parentOf, topModal } from '../tree.ts';
 import { overflowsToPage } from '../visibility.ts';
 import { hitAt, type Point } from './hit.ts';
 import { labelOf } from './label.ts';
-import { findWithin } from './related.ts';
 
 /** `wheel`: only the page's own code could scroll this. `outside`: nothing in this document scrolls that way. */
 export type Scrolled = 'done' | 'wheel' | 'outside' | { frameId: string };
@@ -15,7 +14,7 @@ export function scrollNear(id: number, by: Point): Scrolled {
   const element = elementOf(id);
   const frameId = frameIdOf(element);
   if (frameId) return { frameId };
-  if (element === document.body || element === document.documentElement) return scrollPage(by);
+  if (isHtmlOrBody(element)) return scrollPage(by);
   if (scrolls(element, by)) return move(element, by);
   const [inner] = findWithin(element, (each) => scrolls(each, by)).sort((a, b) => areaOf(b) - areaOf(a));
   if (inner && areaOf(inner) * 3 > areaOf(element)) return move(inner, by);
@@ -31,7 +30,7 @@ export function scrollFrameOwner(frameId: string, by: Point): Scrolled {
 
 /** Scrolls what a person would call the page: an open modal, the window, or else the largest pane in view. */
 export function scrollPage(by: Point): Scrolled {
-  const modal = [...document.querySelectorAll(':modal, [aria-modal=true]')].findLast((each) => each.checkVisibility());
+  const modal = topModal();
   const inModal =
     modal && (closest(modal, (each) => scrolls(each, by)) ?? findWithin(modal, (each) => scrolls(each, by))[0]);
   if (inModal) return move(inModal, by);
@@ -58,7 +57,7 @@ function scrollWindow(by: Point): Scrolled {
 }
 
 function scrolls(element: Element, by: Point): boolean {
-  if (belongsToWindow(element) || !overflows(element, by, true, true)) return false;
+  if (overflowsToPage(element) || !overflows(element, by, true, true)) return false;
   const { overflowX, overflowY } = getComputedStyle(element);
   return overflows(element, by, /auto|scroll/.test(overflowX), /auto|scroll/.test(overflowY));
 }
@@ -66,13 +65,9 @@ function scrolls(element: Element, by: Point): boolean {
 /** A map, or a pane with scroll bars of its own making. */
 function scrollsItself(element: Element, by: Point): boolean {
   if (element.localName === 'canvas') return true;
-  if (belongsToWindow(element) || element.clientHeight < 50) return false;
+  if (overflowsToPage(element) || element.clientHeight < 50) return false;
   const { overflowX, overflowY } = getComputedStyle(element);
   return overflows(element, by, overflowX === 'hidden', overflowY === 'hidden');
-}
-
-function belongsToWindow(element: Element): boolean {
-  return element === document.documentElement || overflowsToPage(element);
 }
 
 function overflows(element: Element, { x, y }: Point, across: boolean, down: boolean): boolean {

@@ -1,7 +1,7 @@
 import { elementOf } from '../snapshot/elements.ts';
 import { presentElement } from '../snapshot/identity.ts';
 import { standInFor } from '../stand-in.ts';
-import { contains, parentOf } from '../tree.ts';
+import { contains, parentOf, rangeAround } from '../tree.ts';
 
 /** In CSS pixels. */
 export interface Box {
@@ -34,7 +34,7 @@ export function measurePage(): {
 
 /** Scrolls an element into view, unless all of it is there already, and waits until that has been drawn. */
 export async function revealForPicture(id: number): Promise<void> {
-  const element = faceOf(elementOf(id));
+  const element = surfaceOf(elementOf(id));
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   // The page's own bars may now lie over it.
   if (isCovered(element, shownBox(element))) element.scrollIntoView({ block: 'center', behavior: 'instant' });
@@ -45,7 +45,7 @@ export async function revealForPicture(id: number): Promise<void> {
 }
 
 export function boxForPicture(id: number): Box {
-  return shownBox(faceOf(elementOf(id)));
+  return shownBox(surfaceOf(elementOf(id)));
 }
 
 /** The boxes of what the last look found, or `null` for one that is not to be seen there. */
@@ -53,7 +53,7 @@ export function boxesToMark(ids: number[]): (Box | null)[] {
   return ids.map((id) => {
     const found = presentElement(id);
     if (!found?.isConnected) return null;
-    const element = faceOf(found);
+    const element = surfaceOf(found);
     const box = shownBox(element);
     return box.width > 0 && box.height > 0 && !isCovered(element, box) ? box : null;
   });
@@ -67,7 +67,7 @@ export function boxesToHide(ids: number[]): Box[] {
   });
 }
 
-function faceOf(element: Element): Element {
+function surfaceOf(element: Element): Element {
   const { width, height } = element.getBoundingClientRect();
   const faint = width <= 2 || height <= 2 || !element.checkVisibility({ opacityProperty: true });
   return (faint && standInFor(element)) || element;
@@ -95,10 +95,7 @@ function shownBox(element: Element): Box {
 /** An element with no box of its own is as large as its content. */
 function outline(element: Element): DOMRect {
   const own = element.getBoundingClientRect();
-  if (own.width > 0 && own.height > 0) return own;
-  const range = new Range();
-  range.selectNodeContents(element);
-  return range.getBoundingClientRect();
+  return own.width > 0 && own.height > 0 ? own : rangeAround(element).getBoundingClientRect();
 }
 
 function isCovered(element: Element, { x, y, width, height }: Box): boolean {

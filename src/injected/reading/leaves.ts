@@ -11,10 +11,12 @@ export function isLeaf(element: Element): boolean {
   return LEAVES.has(element.localName) || (element.localName === 'math' && element.hasAttribute('alttext'));
 }
 
-export function leafContent(sight: Visibility): Content | undefined {
-  const { element, visible } = sight;
+export function leafContent(visibility: Visibility): Content | undefined {
+  const { element, visible } = visibility;
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio'))
-    return visible || standInFor(element, sight) ? tick(element.indeterminate ? 'mixed' : element.checked) : undefined;
+    return visible || standInFor(element, visibility)
+      ? tick(element.indeterminate ? 'mixed' : element.checked)
+      : undefined;
   if (!visible) return undefined;
   if (element instanceof HTMLImageElement) return image(element);
   if (element instanceof HTMLInputElement) return input(element);

@@ -9,7 +9,7 @@ const RAW = new Set(['script', 'style', 'noscript']);
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 /** An element's present markup. Unlike `outerHTML`, it has shadow roots and frames in it, and no password. */
-export function markupOf(root: Element, survey: VisibilityCache): Content[] {
+export function markupOf(root: Element, cache: VisibilityCache): Content[] {
   const contents: Content[] = [];
   let text = '';
 
@@ -24,7 +24,7 @@ export function markupOf(root: Element, survey: VisibilityCache): Content[] {
     const tag = element.localName;
     text += `<${tag}${attributesOf(element)}>`;
     if (VOID.has(tag)) return;
-    survey.suspect(element);
+    cache.noteHostCandidate(element);
     const [shadow, value] = [shadowOf(element), frameIdOf(element)];
     if (shadow) {
       text += `<template shadowrootmode="${shadow.mode}">`;

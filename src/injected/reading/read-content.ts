@@ -1,12 +1,12 @@
 import type { Content } from '../../core/page/content.ts';
 import { frameIdOf } from '../frames.ts';
 import { refuse, requireCss } from '../refusal.ts';
-import { countSuspects } from '../snapshot/discovery.ts';
+import { countHostCandidates } from '../snapshot/discovery.ts';
 import { elementOf, MAX_ELEMENTS } from '../snapshot/elements.ts';
 import { childrenOf, isElement } from '../tree.ts';
 import { markupOf } from './markup.ts';
 import { VisibilityCache } from './visibility-cache.ts';
-import { visibleContent } from './visible.ts';
+import { visibleContent } from './visible-content.ts';
 
 const MAX_CHARACTERS = 60_000_000;
 
@@ -20,7 +20,7 @@ export interface Wanted {
 /** The document's content, as JSON text, and how many elements the selector matched. */
 export function readContent({ html, id, selector }: Wanted) {
   const root = id === undefined ? document.documentElement : elementOf(id);
-  const survey = new VisibilityCache();
+  const cache = new VisibilityCache();
   const contents: Content[] = [];
   let [matches, size] = [0, 0];
 
@@ -28,14 +28,13 @@ export function readContent({ html, id, selector }: Wanted) {
     size += element.getElementsByTagName('*').length + 1;
     if (size > MAX_ELEMENTS) tooLarge(`at least ${size} elements, and read covers ${MAX_ELEMENTS}`);
     matches++;
-    contents.push({ kind: 'block', kids: html ? markupOf(element, survey) : visibleContent(element, survey) });
+    contents.push({ kind: 'block', kids: html ? markupOf(element, cache) : visibleContent(element, cache) });
   };
   const search = (element: Element, css: string) => {
     if (element.matches(css)) return take(element);
-    survey.suspect(element);
+    cache.noteHostCandidate(element);
     const value = frameIdOf(element);
-    if (value && (html || survey.sightOf(element).visible))
-      contents.push({ kind: 'frame', kids: [], value, searched: true });
+    if (value && (html || cache.of(element).visible)) contents.push({ kind: 'frame', kids: [], value, searched: true });
     for (const child of childrenOf(element)) if (isElement(child)) search(child, css);
   };
   if (root && selector === undefined) take(root);
@@ -43,7 +42,7 @@ export function readContent({ html, id, selector }: Wanted) {
 
   const json = JSON.stringify(contents);
   if (json.length > MAX_CHARACTERS) tooLarge(`about ${json.length} characters, and read covers ${MAX_CHARACTERS}`);
-  return { json, matches, title: document.title.toWellFormed(), suspects: countSuspects() };
+  return { json, matches, title: document.title.toWellFormed(), suspects: countHostCandidates() };
 }
 
 function tooLarge(amount: string): never {

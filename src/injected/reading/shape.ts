@@ -29,8 +29,8 @@ const EMPHASES = new Map<string, Emphasis>(
 );
 
 /** What an element means, by its tag or its role. How it is laid out is another matter. */
-export function shapeOf(sight: Visibility, list: List | undefined): Shape | undefined {
-  const { element, style } = sight;
+export function shapeOf(visibility: Visibility, list: List | undefined): Shape | undefined {
+  const { element, style } = visibility;
   const tag = element.localName;
   const role = element.getAttribute('role') ?? '';
   const number = (name: string) => Number(element.getAttribute(name)) || undefined;
@@ -44,7 +44,7 @@ export function shapeOf(sight: Visibility, list: List | undefined): Shape | unde
   if (tag === 'td' || tag === 'th' || /^(cell|gridcell|columnheader|rowheader)$/.test(role)) return cell(element, role);
   if (tag === 'li' || role === 'listitem') return item(element, list);
   if (tag === 'blockquote') return { kind: 'quote' };
-  if (tag === 'pre' || looksLikeCode(sight)) return { kind: 'pre', value: languageOf(element) };
+  if (tag === 'pre' || looksLikeCode(visibility)) return { kind: 'pre', value: languageOf(element) };
   if (element instanceof HTMLAnchorElement && /^(?!javascript:|data:)./.test(element.href))
     return { kind: 'link', value: element.href };
   // An old price is often struck out by a style alone.

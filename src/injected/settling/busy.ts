@@ -5,7 +5,7 @@ const WORDS = /^\W*(loading|redirecting|please wait)\b|^\W*\w+ing\b.{0,30}(…|\
 const FEW_ELEMENTS = 40;
 
 /** Whether a node tells a person to wait. */
-export function saysBusy(node: Node): boolean {
+export function isBusyIndicator(node: Node): boolean {
   const element = isElement(node) ? node : node.parentElement;
   if (!element?.checkVisibility()) return false;
   if (
@@ -23,5 +23,5 @@ export function looksUnfinished(): boolean {
   const elements = body.getElementsByTagName('*');
   if (elements.length > FEW_ELEMENTS) return false;
   const bare = body.innerText.length < 100 && !body.querySelector('a, button, input, select, textarea, iframe');
-  return bare || [body, ...elements].some(saysBusy);
+  return bare || [body, ...elements].some(isBusyIndicator);
 }

@@ -18,15 +18,16 @@ Object.assign(window, {
 
 /** A frame that is out of sight is not drawn at all. */
 const UNDRAWN_MS = window === top ? 250 : 50;
+const NO_TIMERS_MS = 100;
 
 /** How many timers the page has set since the document began. */
-export function timersSet(): number {
+export function countTimers(): number {
   const id = window.setTimeout(() => {});
   clearTimeout(id);
   return id - own.timers;
 }
 
-export function framesAsked(): number {
+export function countFrameRequests(): number {
   const id = requestAnimationFrame(() => {});
   cancelAnimationFrame(id);
   return id - own.frames;
@@ -54,4 +55,17 @@ export async function nextFrame(): Promise<void> {
 export function after(ms: number): Promise<unknown> {
   const signal = AbortSignal.timeout(Math.max(0, Math.ceil(ms)));
   return new Promise((resolve) => signal.addEventListener('abort', resolve));
+}
+
+export function afterFrame(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => resolve()));
+}
+
+/** Lets the timers run that the page set for "right after this event". */
+export function afterTask(): Promise<void> {
+  return new Promise((resolve) => {
+    setTimeout(resolve);
+    // Where scripts are forbidden, as in a sandboxed frame, only this runs.
+    after(NO_TIMERS_MS).then(() => resolve());
+  });
 }

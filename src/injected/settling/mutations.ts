@@ -1,4 +1,4 @@
-import { isElement, shadowOf } from '../tree.ts';
+import { isElement, shadowRootsOf } from '../tree.ts';
 
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
 /** What keeps changing for longer than an effect would is a ticker. */
@@ -74,9 +74,6 @@ export class Mutations {
   }
 
   #findRoots(elements: ArrayLike<Element>): void {
-    for (let index = 0; index < elements.length; index++) {
-      const root = shadowOf(elements[index] as Element);
-      if (root && !this.roots.has(root)) this.#watch(root);
-    }
+    for (const root of shadowRootsOf(elements)) if (!this.roots.has(root)) this.#watch(root);
   }
 }

@@ -1,7 +1,7 @@
 import { boxOfText, legible, shows, type Visibility } from '../visibility.ts';
 import { withoutTags } from '../without-tags.ts';
 import { generated, tidy } from './names.ts';
-import { type Seen, seen } from './seen.ts';
+import { createNode, type SnapshotNode } from './snapshot-node.ts';
 
 /** A longer text is spread over several lines, so that any one fits a report. */
 const MAX_TEXT = 1500;
@@ -11,7 +11,7 @@ const UNTIDY = /[^ -~\u00a1-\u167f]| {2}/;
 
 /** The lines found so far, and the run of inline text that is still growing at their end. */
 export class Collector {
-  readonly nodes: Seen[] = [];
+  readonly nodes: SnapshotNode[] = [];
   #text = '';
   #hidden = false;
   #inView = false;
@@ -22,28 +22,28 @@ export class Collector {
     if (this.#text) this.#text += ' ';
   }
 
-  text(data: string, node: Text | Element, sight: Visibility, hidden: boolean): void {
+  text(data: string, node: Text | Element, visibility: Visibility, hidden: boolean): void {
     if (hidden !== this.#hidden) this.flush();
-    const { element, inView, box, flow } = sight;
+    const { element, inView, box, flow } = visibility;
     // A run belongs to its outermost element, which is where a click on it should go.
-    if (!this.#owner || element.contains(this.#owner.element)) this.#owner = sight;
+    if (!this.#owner || element.contains(this.#owner.element)) this.#owner = visibility;
     this.#text += data;
     this.#hidden = hidden;
-    this.#keepsLines ||= data.includes('\n') && sight.style.whiteSpaceCollapse !== 'collapse';
+    this.#keepsLines ||= data.includes('\n') && visibility.style.whiteSpaceCollapse !== 'collapse';
     this.#inView ||= inView && (box.bottom - box.top < 100 || shows(boxOfText(node), flow.view));
   }
 
   /** Words that only a style sheet puts in an empty element. A lone sign is an icon. */
-  generated(sight: Visibility): void {
-    const { element } = sight;
+  generated(visibility: Visibility): void {
+    const { element } = visibility;
     if (element instanceof SVGElement) return;
     for (const part of ['::before', '::after'] as const) {
       const words = generated(element, part);
-      if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(words) || !legible(sight, getComputedStyle(element, part))) continue;
+      if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(words) || !legible(visibility, getComputedStyle(element, part))) continue;
       if (this.#hidden) this.flush();
-      this.#owner ??= sight;
+      this.#owner ??= visibility;
       this.#text += words;
-      this.#inView ||= sight.inView;
+      this.#inView ||= visibility.inView;
     }
   }
 
@@ -68,7 +68,7 @@ export class Collector {
   }
 
   #add(owner: Visibility, name: string): void {
-    const node = seen(owner.element, 'text', name, this.#hidden ? 'hidden' : '', this.#inView);
+    const node = createNode(owner.element, 'text', name, this.#hidden ? 'hidden' : '', this.#inView);
     node.slot = ++owner.runs;
     this.nodes.push(node);
   }

@@ -1,40 +1,40 @@
-import { addClosedRoot, naturalise, shadowOf } from '../tree.ts';
+import { addClosedRoot, adoptPrototype, shadowOf } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
 
 // What a script in the page cannot find out, and the worker learns from Chrome.
 
-export const listening = new WeakSet<Element>();
+export const clickTargets = new WeakSet<Element>();
 
 const BUILT_IN_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
 /** Of the new elements that could have a closed shadow root, this many are asked about. Past them, only the likely. */
-const ASKED_ANYWAY = 300;
+const MAX_UNLIKELY_CANDIDATES = 300;
 
 /** The size at which each element was last judged. One that gains a root seldom keeps its size. */
-const cleared = new WeakMap<Element, number>();
-let suspects: Element[] = [];
+const checkedAtSize = new WeakMap<Element, number>();
+let candidates: Element[] = [];
 
 /** `text` is all that it holds, if that is known. */
-export function suspect({ element, tag, box }: Visibility, text?: string): void {
+export function noteHostCandidate({ element, tag, box }: Visibility, text?: string): void {
   const custom = tag.includes('-');
   if (!(custom || BUILT_IN_HOSTS.has(tag)) || shadowOf(element)) return;
   const size = (box.right - box.left) * (box.bottom - box.top) + (custom && element.matches(':defined') ? 0.5 : 0);
-  const before = cleared.get(element);
+  const before = checkedAtSize.get(element);
   if (before === size) return;
-  cleared.set(element, size);
+  checkedAtSize.set(element, size);
   const likely =
     custom || (size > 0 && !element.firstElementChild?.checkVisibility() && !(text ?? element.textContent).trim());
-  if (likely || (before === undefined && suspects.length < ASKED_ANYWAY)) suspects.push(element);
+  if (likely || (before === undefined && candidates.length < MAX_UNLIKELY_CANDIDATES)) candidates.push(element);
 }
 
-export function countSuspects(): number {
-  return suspects.length;
+export function countHostCandidates(): number {
+  return candidates.length;
 }
 
 export function takeSuspects(): Element[] {
-  const taken = suspects;
-  suspects = [];
+  const taken = candidates;
+  candidates = [];
   return taken;
 }
 
@@ -44,8 +44,8 @@ export function noteClosedRoots(...roots: ShadowRoot[]): void {
 
 /** Some may be of the frames inside this one. */
 export function noteListeners(...nodes: Node[]): void {
-  nodes.forEach(naturalise);
-  for (const node of nodes) if (node instanceof Element) listening.add(node);
+  nodes.forEach(adoptPrototype);
+  for (const node of nodes) if (node instanceof Element) clickTargets.add(node);
 }
 
 export function theDocument(): Document {

@@ -1,7 +1,8 @@
 import { refuse, requireCss } from '../refusal.ts';
 import { queryAll } from '../tree.ts';
 import { identify, presentElement } from './identity.ts';
-import type { Seen } from './seen.ts';
+import { ROW_KEYS } from './meaning.ts';
+import type { SnapshotNode } from './snapshot-node.ts';
 import { walk } from './walk.ts';
 
 // Which element each id stands for: those that the last look gave out, and those that a step has pinned.
@@ -11,19 +12,7 @@ const WATCHED = {
   subtree: true,
   childList: true,
   characterData: true,
-  attributeFilter: [
-    'aria-label',
-    'aria-labelledby',
-    'href',
-    'role',
-    'title',
-    'alt',
-    'data-id',
-    'data-key',
-    'data-row-id',
-    'data-row-key',
-    'row-id',
-  ],
+  attributeFilter: ['aria-label', 'aria-labelledby', 'href', 'role', 'title', 'alt', ...ROW_KEYS],
 };
 
 /** Whether anything that a ref's meaning rests on has changed since the last look. */
@@ -38,7 +27,7 @@ const pinned = new Map<number, Element>();
 const pins = new WeakMap<Element, number>();
 let lastPin = 0;
 
-export function look(includeHidden: boolean): Seen[] {
+export function scanDocument(includeHidden: boolean): SnapshotNode[] {
   const count = document.getElementsByTagName('*').length;
   if (count > MAX_ELEMENTS) {
     refuse(
@@ -63,7 +52,7 @@ export function look(includeHidden: boolean): Seen[] {
 export function elementOf(id: number): Element {
   const chosen = pinned.get(id);
   if (chosen?.isConnected) return chosen;
-  if (!chosen && (changed || watcher.takeRecords().length > 0 || !presentElement(id))) look(lookedForHidden);
+  if (!chosen && (changed || watcher.takeRecords().length > 0 || !presentElement(id))) scanDocument(lookedForHidden);
   const next = 'observe the page, and use the ref that it shows now';
   return (
     presentElement(id) ??
@@ -90,4 +79,20 @@ export function findAll(selector: string): { id: number; drawn: boolean }[] {
   }));
   const drawnFirst = found.sort((a, b) => Number(b.drawn) - Number(a.drawn));
   return drawnFirst.slice(0, 10).map(({ element, drawn }) => ({ id: pin(element), drawn }));
+}
+
+/** An id that follows the element through a step which changes what is around it. */
+export function holdElement(id: number): number {
+  return pin(elementOf(id));
+}
+
+/** What an id stands for, unless that has gone. */
+export function findElement(id: number): Element | undefined {
+  try {
+    return elementOf(id);
+  } catch (error) {
+    // Only `refuse` throws a string.
+    if (typeof error === 'string') return undefined;
+    throw error;
+  }
 }

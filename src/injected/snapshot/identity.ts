@@ -1,10 +1,18 @@
 import { contains } from '../tree.ts';
-import { type Gist, keysOf, type Meaning, meaningsOf, sameContext, sameThing, wholeOf } from './meaning.ts';
-import type { Seen } from './seen.ts';
+import {
+  type Meaning,
+  meaningsOf,
+  rowKeysOf,
+  type Signature,
+  sameContext,
+  sameThing,
+  signatureKey,
+} from './meaning.ts';
+import type { SnapshotNode } from './snapshot-node.ts';
 
 // Which of today's nodes is the one that an earlier report showed. When in doubt, it is a new one.
 
-interface Known extends Gist {
+interface KnownNode extends Signature {
   id: number;
   element: Element;
   control: boolean;
@@ -13,40 +21,40 @@ interface Known extends Gist {
 let lastId = 0;
 let route = '';
 /** What the last look found, by id. */
-let present = new Map<number, Known>();
+let present = new Map<number, KnownNode>();
 /** An element that is out of sight for a while is the same when it is back. */
-const byElement = new WeakMap<Element, { place: number; slots: Known[] }>();
+const byElement = new WeakMap<Element, { place: number; slots: KnownNode[] }>();
 let lastPlace = 0;
-let touched: Element[] = [];
+let usedElements: Element[] = [];
 
 export function presentElement(id: number): Element | undefined {
   return present.get(id)?.element;
 }
 
 /** How the last look described an element, if it did. */
-export function lastSeen(element: Element): Pick<Known, 'name' | 'control'> | undefined {
+export function lastReported(element: Element): Pick<KnownNode, 'name' | 'control'> | undefined {
   const known = byElement.get(element)?.slots[0];
   return known && present.get(known.id) === known ? known : undefined;
 }
 
 /** What the agent acts on is expected to change, and the next report says how. */
-export function touch(element: Element): void {
-  touched = [...touched.slice(-50), element];
+export function markUsed(element: Element): void {
+  usedElements = [...usedElements.slice(-50), element];
 }
 
-export function forgetTouches(): void {
-  touched = [];
+export function clearUsed(): void {
+  usedElements = [];
 }
 
 /** Gives each node its id and its place. */
-export function identify(nodes: Seen[]): void {
+export function identify(nodes: SnapshotNode[]): void {
   const meanings = meaningsOf(nodes);
   const sameRoute = route === location.pathname + location.hash;
   route = location.pathname + location.hash;
 
   // First the same element with the same meaning, which on most looks is nearly all of them.
-  const now = new Map<number, Known>();
-  const open: Open[] = [];
+  const now = new Map<number, KnownNode>();
+  const unmatched: Unmatched[] = [];
   for (const meaning of meanings) {
     const { node } = meaning;
     const { place, slots } = recordOf(node.element);
@@ -57,11 +65,11 @@ export function identify(nodes: Seen[]): void {
       old.control = node.control;
       old.item = meaning.item;
       now.set(old.id, old);
-    } else open.push({ meaning, old, slots });
+    } else unmatched.push({ meaning, old, slots });
   }
-  if (open.length > 0 && lastId > 0) recognise(open, meanings, new Set(now.keys()), sameRoute);
+  if (unmatched.length > 0 && lastId > 0) recognise(unmatched, meanings, new Set(now.keys()), sameRoute);
 
-  for (const { meaning, slots } of open) {
+  for (const { meaning, slots } of unmatched) {
     const { node, role, name, address, context, item } = meaning;
     node.id ||= ++lastId;
     const known = { id: node.id, element: node.element, control: node.control, role, name, address, context, item };
@@ -72,10 +80,10 @@ export function identify(nodes: Seen[]): void {
 }
 
 /** A node that has no id yet, with what was in its slot. */
-interface Open {
+interface Unmatched {
   meaning: Meaning;
-  old?: Known;
-  slots: Known[];
+  old?: KnownNode;
+  slots: KnownNode[];
 }
 
 function recordOf(element: Element) {
@@ -88,13 +96,13 @@ function recordOf(element: Element) {
 }
 
 /** Gives the ids that are not `taken` to the nodes that have moved or changed. */
-function recognise(open: Open[], meanings: Meaning[], taken: Set<number>, sameRoute: boolean): void {
+function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<number>, sameRoute: boolean): void {
   // Only what has one of these names can share a meaning with them.
-  const names = new Set(open.flatMap(({ meaning, old }) => [meaning.name, old?.name]));
-  const [has, had] = [byWhole(meanings, names), byWhole(present.values(), names)];
-  const assign = (find: (each: Open, whole: string) => Known | false | null | undefined) => {
-    for (const each of open) {
-      const found = each.meaning.node.id === 0 && find(each, wholeOf(each.meaning));
+  const names = new Set(unmatched.flatMap(({ meaning, old }) => [meaning.name, old?.name]));
+  const [has, had] = [bySignature(meanings, names), bySignature(present.values(), names)];
+  const assign = (find: (each: Unmatched, key: string) => KnownNode | false | null | undefined) => {
+    for (const each of unmatched) {
+      const found = each.meaning.node.id === 0 && find(each, signatureKey(each.meaning));
       if (!found || taken.has(found.id)) continue;
       taken.add(found.id);
       each.meaning.node.id = found.id;
@@ -102,34 +110,37 @@ function recognise(open: Open[], meanings: Meaning[], taken: Set<number>, sameRo
   };
   // Another element with a meaning that only one had and has.
   assign(
-    ({ meaning: { name, context } }, whole) =>
-      sameRoute && (context.length > 0 || name !== '') && has.get(whole) && had.get(whole),
+    ({ meaning: { name, context } }, key) =>
+      sameRoute && (context.length > 0 || name !== '') && has.get(key) && had.get(key),
   );
   // Then the same element, a little changed, unless its old or new meaning is or was another's: that is recycling.
   let shared: Set<string | undefined> | undefined;
-  const opensOthers = (words: string) => {
-    shared ??= sharedOpenings(meanings);
+  const startsOtherRows = (words: string) => {
+    shared ??= sharedRowStarts(meanings);
     return shared.has(words);
   };
   assign(
-    ({ meaning, old }, whole) =>
-      old && !has.has(wholeOf(old)) && !had.has(whole) && isStill(old, meaning, opensOthers) && old,
+    ({ meaning, old }, key) =>
+      old && !has.has(signatureKey(old)) && !had.has(key) && isSameAfterChange(old, meaning, startsOtherRows) && old,
   );
 }
 
 /** `null` marks a meaning that several have. */
-function byWhole<Each extends Gist>(all: Iterable<Each>, names: Set<string | undefined>): Map<string, Each | null> {
+function bySignature<Each extends Signature>(
+  all: Iterable<Each>,
+  names: Set<string | undefined>,
+): Map<string, Each | null> {
   const found = new Map<string, Each | null>();
   for (const each of all) {
     if (!names.has(each.name)) continue;
-    const whole = wholeOf(each);
-    found.set(whole, found.has(whole) ? null : each);
+    const key = signatureKey(each);
+    found.set(key, found.has(key) ? null : each);
   }
   return found;
 }
 
 /** The words with which more than one row begins. */
-function sharedOpenings(meanings: Meaning[]): Set<string | undefined> {
+function sharedRowStarts(meanings: Meaning[]): Set<string | undefined> {
   const rows = new Map<string | undefined, Element>();
   const shared = new Set<string | undefined>();
   for (const { item, context } of meanings) {
@@ -140,23 +151,23 @@ function sharedOpenings(meanings: Meaning[]): Set<string | undefined> {
   return shared;
 }
 
-function isStill(old: Known, meaning: Meaning, opensOthers: (words: string) => boolean): boolean {
+function isSameAfterChange(old: KnownNode, meaning: Meaning, startsOtherRows: (words: string) => boolean): boolean {
   const { node, context, item } = meaning;
   if (old.role !== node.role) return false;
-  const used = touched.includes(node.element);
+  const used = usedElements.includes(node.element);
   // A button that was just pressed may say something new: "Pause" for "Play".
   if (!sameThing(old, meaning))
     return used && sameContext(old, meaning) && node.role !== 'link' && node.role !== 'text';
   if (!item || !old.item) return used && !item && !old.item && node.role !== 'button';
-  const rowUsed = touched.some((element) => contains(item, element));
+  const rowUsed = usedElements.some((element) => contains(item, element));
   const onlyFields = context.every((words, index) => words.startsWith('value=') || words === old.context[index]);
   if (rowUsed && onlyFields) return true;
   if (context[0] === undefined || context[0] !== old.context[0]) return false;
   // A row that keeps its key and most of its words has only answered what was done in it.
   const kept = old.context.filter((words) => context.includes(words)).length;
-  if (rowUsed && keysOf(item).length > 0 && kept * 2 > old.context.length) return true;
+  if (rowUsed && rowKeysOf(item).length > 0 && kept * 2 > old.context.length) return true;
   // Among rows that begin alike, a small number may be all that tells them apart.
-  const alike = opensOthers(context[0]);
+  const alike = startsOtherRows(context[0]);
   const plain = (all: string[]) => (alike ? all : all.map(withoutCounts));
   const [before, after] = [plain(old.context), plain(context)];
   return before.every((words) => after.includes(words)) || after.every((words) => before.includes(words));

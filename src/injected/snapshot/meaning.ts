@@ -1,9 +1,9 @@
 import { contains, parentOf } from '../tree.ts';
-import { type Seen, visit } from './seen.ts';
+import { type SnapshotNode, visit } from './snapshot-node.ts';
 
 /** What a line stands for: the thing itself, and the words that say which one it is. */
 export interface Meaning {
-  node: Seen;
+  node: SnapshotNode;
   role: string;
   name: string;
   /** Where a link leads. */
@@ -15,18 +15,9 @@ export interface Meaning {
 }
 
 const MAX_WORDS = 12;
-const KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id'];
-const TITLED = new Set([
-  'dialog',
-  'alertdialog',
-  'form',
-  'region',
-  'group',
-  'tabpanel',
-  'radiogroup',
-  'menu',
-  'listbox',
-]);
+/** The attributes in which pages keep a row's own id. */
+export const ROW_KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id'];
+const TITLED = new Set('dialog alertdialog form region group tabpanel radiogroup menu listbox'.split(' '));
 
 interface Surroundings {
   /** The words of the nearest row, and of the nearest box that only looks like one. */
@@ -36,30 +27,30 @@ interface Surroundings {
 }
 
 /** What is left of a meaning once its look is over. */
-export type Gist = Omit<Meaning, 'node'>;
+export type Signature = Omit<Meaning, 'node'>;
 
-export function sameThing(a: Gist, b: Gist): boolean {
+export function sameThing(a: Signature, b: Signature): boolean {
   return a.role === b.role && a.name === b.name && a.address === b.address;
 }
 
-export function sameContext({ context: a }: Gist, { context: b }: Gist): boolean {
+export function sameContext({ context: a }: Signature, { context: b }: Signature): boolean {
   return a.length === b.length && a.every((words, index) => words === b[index]);
 }
 
 /** All of it, as one text. */
-export function wholeOf({ role, name, address, context }: Gist): string {
+export function signatureKey({ role, name, address, context }: Signature): string {
   return `${role}\n${name}\n${address}\n${context.join('\n')}`;
 }
 
 /** The meaning of every node, in the document's order. */
-export function meaningsOf(nodes: Seen[]): Meaning[] {
+export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
   markTwins(nodes);
   const meanings: Meaning[] = [];
-  let last: Seen | undefined;
+  let last: SnapshotNode | undefined;
   let question = '';
-  let heading: Seen | undefined;
+  let heading: SnapshotNode | undefined;
 
-  function add(node: Seen, around: Surroundings, next?: Seen): void {
+  function add(node: SnapshotNode, around: Surroundings, next?: SnapshotNode): void {
     const { element, role, name, control, twin } = node;
     const box = node.item ? { element, words: wordsOf(node) } : undefined;
     const inner = box
@@ -85,7 +76,7 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
     addAll(node.children, forChildren ?? inner);
   }
 
-  function addAll(siblings: Seen[], around: Surroundings): void {
+  function addAll(siblings: SnapshotNode[], around: Surroundings): void {
     let next = 1;
     for (const node of siblings) add(node, around, siblings[next++]);
   }
@@ -95,8 +86,8 @@ export function meaningsOf(nodes: Seen[]): Meaning[] {
 }
 
 /** What tells a control from its twins where no row does: the words on its line or else before it, and its picture. */
-function cluesTo({ element }: Seen, last: Seen | undefined, next: Seen | undefined): string[] {
-  const onItsLine = (other: Seen | undefined) => {
+function cluesTo({ element }: SnapshotNode, last: SnapshotNode | undefined, next: SnapshotNode | undefined): string[] {
+  const onItsLine = (other: SnapshotNode | undefined) => {
     if (other?.role !== 'text' || other.element.contains(element)) return false;
     const [own, box] = [element.getBoundingClientRect(), other.element.getBoundingClientRect()];
     return box.top < own.bottom - 2 && box.bottom > own.top + 2;
@@ -104,11 +95,11 @@ function cluesTo({ element }: Seen, last: Seen | undefined, next: Seen | undefin
   const words = onItsLine(next) && !onItsLine(last) ? next : last;
   const box = element.parentElement;
   const picture = box && box.childElementCount <= MAX_WORDS ? box.querySelector('img')?.getAttribute('src') : '';
-  return [words?.name ?? '', ...keysOf(element), ...(picture ? [picture.slice(-200)] : [])];
+  return [words?.name ?? '', ...rowKeysOf(element), ...(picture ? [picture.slice(-200)] : [])];
 }
 
-function markTwins(nodes: Seen[]): void {
-  const first = new Map<string, Seen>();
+function markTwins(nodes: SnapshotNode[]): void {
+  const first = new Map<string, SnapshotNode>();
   visit(nodes, (node) => {
     if (!node.control && !node.item) return;
     const key = `${node.role}\n${node.name}`;
@@ -119,15 +110,15 @@ function markTwins(nodes: Seen[]): void {
 }
 
 /** What the page's code calls a row. */
-export function keysOf(row: Element): string[] {
-  return row.hasAttributes() ? KEYS.flatMap((key) => row.getAttribute(key) ?? []) : [];
+export function rowKeysOf(row: Element): string[] {
+  return row.hasAttributes() ? ROW_KEYS.flatMap((key) => row.getAttribute(key) ?? []) : [];
 }
 
 /** What a row says about itself. Its buttons say the same in every row, and its fields change as they are used. */
-function wordsOf(item: Seen): string[] {
-  const words = keysOf(item.element);
+function wordsOf(item: SnapshotNode): string[] {
+  const words = rowKeysOf(item.element);
   const values: string[] = [];
-  const gather = ({ name, role, states, control, twin, children, item: nested, guessed }: Seen) => {
+  const gather = ({ name, role, states, control, twin, children, item: nested, guessed }: SnapshotNode) => {
     if (words.length >= MAX_WORDS || (nested && !guessed && words.length > 0)) return;
     if (name && !(control && twin && role === 'button'))
       (control && twin && role !== 'link' && role !== 'gridcell' ? values : words).push(name);
@@ -139,7 +130,7 @@ function wordsOf(item: Seen): string[] {
   return words.length > 0 ? words : values.slice(0, MAX_WORDS);
 }
 
-function titleOf({ name, role, children }: Seen): string[] {
+function titleOf({ name, role, children }: SnapshotNode): string[] {
   // A question's own words say what its "OK" agrees to.
   const question = role.endsWith('dialog') ? children.find((child) => child.role === 'text')?.name : undefined;
   const hasFields = children.some(({ control, role }) => control && role !== 'button' && role !== 'link');
@@ -149,7 +140,7 @@ function titleOf({ name, role, children }: Seen): string[] {
 }
 
 /** Whether a heading tops a panel that holds the element, as against the page at large. */
-function headsPanelOf({ element: heading }: Seen, element: Element): boolean {
+function headsPanelOf({ element: heading }: SnapshotNode, element: Element): boolean {
   const parent = parentOf(heading);
   const panel = parent?.localName === 'header' ? parentOf(parent) : parent;
   return !!panel && panel !== document.body && contains(panel, element);

@@ -1,12 +1,12 @@
 import { labelsOf } from '../labels.ts';
 import { isPassword } from '../passwords.ts';
-import { childrenOf, holdsOnlyText, isElement, isText } from '../tree.ts';
+import { childrenOf, holdsOnlyText, isElement, isInputOrTextArea, isText } from '../tree.ts';
 import { withoutTags } from '../without-tags.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 
 // Accessible names, worked out as Chrome does: https://www.w3.org/TR/accname-1.2/
 
-interface Trip {
+interface Traversal {
   /** The element that is being named. */
   root: Element;
   visited: Set<Element>;
@@ -26,25 +26,16 @@ const CAPTIONS = new Map([
   ['svg', 'title'],
   ['figure', 'figcaption'],
 ]);
-const UNSPOKEN = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
+const NOT_IN_NAMES = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
 /** A name does not run on into these. */
-const SELF_CONTAINED = new Set([
-  'menu',
-  'menubar',
-  'tree',
-  'treegrid',
-  'grid',
-  'dialog',
-  'alertdialog',
-  'tablist',
-  'toolbar',
-  'navigation',
-  'iframe',
-]);
+const SELF_CONTAINED = new Set(
+  'menu menubar tree treegrid grid dialog alertdialog tablist toolbar navigation iframe'.split(' '),
+);
 
 export function nameOf(element: Element, role: string): string {
-  const trip = { root: element, visited: new Set([element]), viaReference: false, hiddenCounts: false };
-  const name = tidy(givenName(element, trip)) || (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(element, trip)) : '');
+  const traversal = { root: element, visited: new Set([element]), viaReference: false, hiddenCounts: false };
+  const name =
+    tidy(givenName(element, traversal)) || (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(element, traversal)) : '');
   return (
     name ||
     tidy(
@@ -62,12 +53,13 @@ export function tidy(text: string): string {
 }
 
 /** The name that attributes and labels give, as against the element's content. */
-function givenName(element: Element, trip: Trip): string {
-  const references = !trip.viaReference && element.hasAttribute('aria-labelledby') && element.ariaLabelledByElements;
+function givenName(element: Element, traversal: Traversal): string {
+  const references =
+    !traversal.viaReference && element.hasAttribute('aria-labelledby') && element.ariaLabelledByElements;
   if (references) {
     const part = (label: Element) => {
       const onward = {
-        ...trip,
+        ...traversal,
         visited: new Set<Element>(),
         viaReference: true,
         hiddenCounts: !label.checkVisibility({ visibilityProperty: true }),
@@ -78,12 +70,12 @@ function givenName(element: Element, trip: Trip): string {
     if (name.trim()) return name;
   }
   const label = element.getAttribute('aria-label');
-  return label?.trim() ? label : nativeName(element, trip);
+  return label?.trim() ? label : nativeName(element, traversal);
 }
 
-function nativeName(element: Element, trip: Trip): string {
+function nativeName(element: Element, traversal: Traversal): string {
   const labelled = labelsOf(element)
-    .map((label) => textOf(label, trip, true))
+    .map((label) => textOf(label, traversal, true))
     .join(' ');
   if (labelled.trim()) return labelled;
   if (element instanceof HTMLInputElement) {
@@ -96,37 +88,40 @@ function nativeName(element: Element, trip: Trip): string {
   if (element instanceof HTMLOptionElement) return element.label;
   const captionTag = CAPTIONS.get(element.localName);
   const caption = captionTag && [...element.children].find(({ localName }) => localName === captionTag);
-  return caption ? (captionTag === 'title' ? caption.textContent : contentOf(caption, trip)) : '';
+  return caption ? (captionTag === 'title' ? caption.textContent : contentOf(caption, traversal)) : '';
 }
 
 /** What an element adds to another's name. */
-function textOf(element: Element, trip: Trip, referenced = false): string {
-  if (trip.visited.has(element) || UNSPOKEN.has(element.localName)) return '';
-  trip.visited.add(element);
+function textOf(element: Element, traversal: Traversal, referenced = false): string {
+  if (traversal.visited.has(element) || NOT_IN_NAMES.has(element.localName)) return '';
+  traversal.visited.add(element);
   const { display, visibility } = getComputedStyle(element);
-  if (!trip.hiddenCounts && (display === 'none' || (!referenced && element.getAttribute('aria-hidden') === 'true')))
+  if (
+    !traversal.hiddenCounts &&
+    (display === 'none' || (!referenced && element.getAttribute('aria-hidden') === 'true'))
+  )
     return '';
   if (element.localName === 'br') return ' ';
   const role = roleOf(element);
   if (!referenced && (SELF_CONTAINED.has(role) || (role === 'group' && element.hasAttribute('role')))) return ' ';
-  const spoken = trip.hiddenCounts || visibility === 'visible';
-  const own = spoken && (element === trip.root ? undefined : embeddedValue(element, role));
-  const given = own || (spoken ? givenName(element, trip) : '');
+  const visible = traversal.hiddenCounts || visibility === 'visible';
+  const own = visible && (element === traversal.root ? undefined : embeddedValue(element, role));
+  const given = own || (visible ? givenName(element, traversal) : '');
   if (given.trim()) return ` ${given} `;
-  const content = typeof own === 'string' ? '' : contentOf(element, trip, spoken);
+  const content = typeof own === 'string' ? '' : contentOf(element, traversal, visible);
   const text =
-    content.trim() || !spoken || !(role || referenced) ? content : (element.getAttribute('title') ?? content);
+    content.trim() || !visible || !(role || referenced) ? content : (element.getAttribute('title') ?? content);
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
 
-function contentOf(element: Element, trip: Trip, spoken = true): string {
+function contentOf(element: Element, traversal: Traversal, visible = true): string {
   const { textTransform } = getComputedStyle(element);
   let text = generated(element, '::before');
-  if (spoken && holdsOnlyText(element))
+  if (visible && holdsOnlyText(element))
     return text + asDrawn(element.textContent, textTransform) + generated(element, '::after');
   for (const child of childrenOf(element)) {
-    if (isElement(child)) text += textOf(child, trip);
-    else if (spoken && isText(child)) text += asDrawn(child.data, textTransform);
+    if (isElement(child)) text += textOf(child, traversal);
+    else if (visible && isText(child)) text += asDrawn(child.data, textTransform);
   }
   return text + generated(element, '::after');
 }
@@ -143,8 +138,7 @@ function asDrawn(text: string, transform: string): string {
 function embeddedValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(' ');
   if (!['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'].includes(role)) return undefined;
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
-    return isPassword(element) ? '' : element.value;
+  if (isInputOrTextArea(element)) return isPassword(element) ? '' : element.value;
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
 }
 

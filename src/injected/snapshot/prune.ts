@@ -1,20 +1,20 @@
-import { type Seen, some } from './seen.ts';
+import { type SnapshotNode, some } from './snapshot-node.ts';
 
 const CLICKED_WHOLE = /^(button|checkbox|radio|radiogroup|switch|option|tab|menuitem.*)$/;
 
 /** Drops the structure that tells nothing apart, and the words that a neighbouring line has already. */
-export function prune(nodes: Seen[], parent?: Seen): Seen[] {
-  const kept: Seen[] = [];
+export function prune(nodes: SnapshotNode[], parent?: SnapshotNode): SnapshotNode[] {
+  const kept: SnapshotNode[] = [];
   nodes.forEach((node, index) => {
     if (node.role === 'text') {
-      const names = (other: Seen | undefined) =>
+      const names = (other: SnapshotNode | undefined) =>
         other?.control && other.role !== 'link' && other.role !== 'button' && other.name === node.name;
       const repeats = (index === 0 && parent?.name === node.name) || names(nodes[index + 1]) || names(nodes[index - 1]);
       if (!repeats) kept.push(node);
       return;
     }
     if (node.children.length > 0) node.children = prune(node.children, node);
-    if (tellsNothing(node) || isFaceOf(node, parent, nodes[index + 1]))
+    if (isRedundant(node) || duplicatesControl(node, parent, nodes[index + 1]))
       for (const child of node.children) kept.push(child);
     else kept.push(node);
   });
@@ -22,13 +22,17 @@ export function prune(nodes: Seen[], parent?: Seen): Seen[] {
 }
 
 /** A control's own inner box, or its label, looks clickable too and does only what the control does. */
-function isFaceOf({ role, name, element }: Seen, parent: Seen | undefined, next: Seen | undefined): boolean {
+function duplicatesControl(
+  { role, name, element }: SnapshotNode,
+  parent: SnapshotNode | undefined,
+  next: SnapshotNode | undefined,
+): boolean {
   if (role !== 'clickable' || !name) return false;
   if (parent?.name === name && CLICKED_WHOLE.test(parent.role)) return true;
   return element.localName === 'label' && next?.control === true && next.name === name;
 }
 
-function tellsNothing({ role, name, states, children, item, guessed, control }: Seen): boolean {
+function isRedundant({ role, name, states, children, item, guessed, control }: SnapshotNode): boolean {
   if (name || states || control) return false;
   if (guessed)
     return (

@@ -1,11 +1,10 @@
+import { CONTROLS } from '../../core/page/line.ts';
 import { frameIdOf } from '../frames.ts';
+
+export { CONTROLS };
 
 const set = (words: string) => new Set(words.split(' '));
 
-/** Roles that a person operates. */
-export const CONTROLS = set(
-  'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton scrollbar tab menuitem menuitemcheckbox menuitemradio treeitem gridcell clickable',
-);
 /** Roles whose name is their content, unless the page gives another. */
 export const NAMED_BY_CONTENT = set(
   'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem gridcell heading columnheader rowheader tooltip',
@@ -13,17 +12,17 @@ export const NAMED_BY_CONTENT = set(
 /** Roles that hold one of many like things. */
 export const ITEMS = set('row listitem article');
 /** Roles that say where one is. They get a line and a ref. */
-export const PLACES = set(
+export const CONTAINERS = set(
   'dialog alertdialog form search navigation main banner contentinfo complementary region table grid treegrid tree menu menubar tablist tabpanel toolbar radiogroup group list feed application iframe',
 );
 /** Roles that get a line, but are only read. */
-const SIGNS = set('heading img alert status progressbar meter columnheader rowheader tooltip cell');
+const READ_ONLY = set('heading img alert status progressbar meter columnheader rowheader tooltip cell');
 
 const KNOWN = new Set([
   ...CONTROLS,
   ...ITEMS,
-  ...PLACES,
-  ...SIGNS,
+  ...CONTAINERS,
+  ...READ_ONLY,
   ...set(
     'none presentation generic paragraph separator figure note log timer document rowgroup image term definition code',
   ),
@@ -93,7 +92,7 @@ export function roleOf(element: Element): string {
   // What can be operated cannot be mere presentation.
   if (given === 'none' || given === 'presentation') return CONTROLS.has(own) ? own : '';
   if (given === 'image') return 'img';
-  return CONTROLS.has(given) || ITEMS.has(given) || PLACES.has(given) || SIGNS.has(given)
+  return CONTROLS.has(given) || ITEMS.has(given) || CONTAINERS.has(given) || READ_ONLY.has(given)
     ? given
     : own === 'textbox'
       ? own

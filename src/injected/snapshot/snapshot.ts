@@ -1,21 +1,21 @@
 import { HAS_REF, IN_VIEW, ITEM, MODAL, type PackedLine } from '../../core/page/line.ts';
 import { frameIdOf } from '../frames.ts';
-import { countSuspects } from './discovery.ts';
-import { look } from './elements.ts';
-import { forgetTouches } from './identity.ts';
+import { countHostCandidates } from './discovery.ts';
+import { scanDocument } from './elements.ts';
+import { clearUsed } from './identity.ts';
 import { prune } from './prune.ts';
-import { PLACES } from './roles.ts';
-import type { Seen } from './seen.ts';
+import { CONTAINERS } from './roles.ts';
+import type { SnapshotNode } from './snapshot-node.ts';
 
 /** The document's lines, as JSON text: that crosses the protocol several times faster than the values would. */
 export function snapshot(includeHidden: boolean): { lines: string; title: string; suspects: number } {
   const lines: PackedLine[] = [];
-  const pack = (node: Seen, depth: number) => {
+  const pack = (node: SnapshotNode, depth: number) => {
     const { element, role, name, states, control, item, modal, inView, slot, id, place } = node;
     const addressed =
       control ||
       item ||
-      PLACES.has(role) ||
+      CONTAINERS.has(role) ||
       role === 'columnheader' ||
       (role === 'img' && element.localName === 'canvas');
     const flags = (addressed ? HAS_REF : 0) | (inView ? IN_VIEW : 0) | (modal ? MODAL : 0) | (item ? ITEM : 0);
@@ -24,7 +24,7 @@ export function snapshot(includeHidden: boolean): { lines: string; title: string
     lines.push(line);
     for (const child of node.children) pack(child, depth + 1);
   };
-  for (const node of prune(look(includeHidden))) pack(node, 0);
-  forgetTouches();
-  return { lines: JSON.stringify(lines), title: document.title.toWellFormed(), suspects: countSuspects() };
+  for (const node of prune(scanDocument(includeHidden))) pack(node, 0);
+  clearUsed();
+  return { lines: JSON.stringify(lines), title: document.title.toWellFormed(), suspects: countHostCandidates() };
 }

@@ -1,69 +1,54 @@
 import { quote } from '../../core/text.ts';
 import { isPassword } from '../passwords.ts';
-import { closest } from '../tree.ts';
+import { closest, isInputOrTextArea } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
 import { tidy } from './names.ts';
 
 const MAX_VALUE = 1000;
 const MAX_CLASS = 60;
 const MAX_OPTIONS = 30;
-const PLAIN_TYPES = [
-  'text',
-  'search',
-  'email',
-  'url',
-  'tel',
-  'number',
-  'range',
-  'checkbox',
-  'radio',
-  'button',
-  'submit',
-  'reset',
-  'image',
-];
+const PLAIN_TYPES = 'text search email url tel number range checkbox radio button submit reset image'.split(' ');
 /** Most lines have no state, and are spared the questions unless they have such an attribute or tag. */
-const STATING = /^aria-(?!label|hidden|describedby)/;
-const STATEFUL = /^(summary|canvas|progress|meter)$/;
+const STATE_ATTRIBUTE = /^aria-(?!label|hidden|describedby)/;
+const STATEFUL_TAG = /^(summary|canvas|progress|meter)$/;
 const VALUELESS_TYPES = ['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file'];
 
-const switchesOff = (element: Element) => element.getAttribute('aria-disabled') === 'true';
+const hasAriaDisabled = (element: Element) => element.getAttribute('aria-disabled') === 'true';
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(':disabled') || closest(element, switchesOff) !== null;
+  return element.matches(':disabled') || closest(element, hasAriaDisabled) !== null;
 }
 
 /** A walk asks each ancestor only once. */
-function isSwitchedOff(sight: Visibility | undefined): boolean {
-  if (!sight) return false;
-  sight.switchedOff ??= switchesOff(sight.element) || isSwitchedOff(sight.parent);
-  return sight.switchedOff;
+function isAriaDisabled(visibility: Visibility | undefined): boolean {
+  if (!visibility) return false;
+  visibility.ariaDisabled ??= hasAriaDisabled(visibility.element) || isAriaDisabled(visibility.parent);
+  return visibility.ariaDisabled;
 }
 
 /** What `aria-checked` first said on a native box, or `true` once the page has been seen to keep it up to date. */
-const firstSaid = new WeakMap<Element, string | true>();
+const firstAriaChecked = new WeakMap<Element, string | true>();
 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
   const given = element.getAttribute('aria-checked');
   if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type)) {
     // A page that cancels the click and keeps the state itself leaves the native box behind.
-    if (given !== null) firstSaid.set(element, (firstSaid.get(element) ?? given) === given ? given : true);
-    if (given === null || firstSaid.get(element) !== true) return element.indeterminate ? 'mixed' : element.checked;
+    if (given !== null)
+      firstAriaChecked.set(element, (firstAriaChecked.get(element) ?? given) === given ? given : true);
+    if (given === null || firstAriaChecked.get(element) !== true)
+      return element.indeterminate ? 'mixed' : element.checked;
   }
   return given === null ? undefined : given === 'mixed' ? given : given === 'true';
 }
 
 /** What a line says after the name. `text` is what the element shows, if that is its value. */
-export function statesOf(sight: Visibility, role: string, name: string, control: boolean, text?: string): string {
-  const { element, tag } = sight;
+export function statesOf(visibility: Visibility, role: string, name: string, control: boolean, text?: string): string {
+  const { element, tag } = visibility;
   if (role === 'heading') return `level=${Number(element.getAttribute('aria-level') ?? tag.slice(1)) || 2}`;
-  const native =
-    element instanceof HTMLInputElement ||
-    element instanceof HTMLTextAreaElement ||
-    element instanceof HTMLSelectElement;
-  const stated = element.hasAttributes() && element.getAttributeNames().some((key) => STATING.test(key));
-  const disabled = control && (isSwitchedOff(sight) || element.matches(':disabled'));
-  if (!(native || stated || text || (control && !name) || STATEFUL.test(tag))) return disabled ? 'disabled' : '';
+  const native = isInputOrTextArea(element) || element instanceof HTMLSelectElement;
+  const stated = element.hasAttributes() && element.getAttributeNames().some((key) => STATE_ATTRIBUTE.test(key));
+  const disabled = control && (isAriaDisabled(visibility) || element.matches(':disabled'));
+  if (!(native || stated || text || (control && !name) || STATEFUL_TAG.test(tag))) return disabled ? 'disabled' : '';
 
   const states = native ? fieldStates(element, name) : rangeStates(element, text);
   if (disabled) states.push('disabled');
@@ -74,7 +59,7 @@ export function statesOf(sight: Visibility, role: string, name: string, control:
   const expanded = tag === 'summary' ? String(element.parentElement?.hasAttribute('open')) : aria('expanded');
   if (expanded) states.push(expanded === 'true' ? 'expanded' : 'collapsed');
   for (const key of ['pressed', 'selected', 'busy']) if (aria(key) === 'true') states.push(key);
-  if (native ? element.required || aria('required') === 'true' : aria('required') === 'true') states.push('required');
+  if ((native && element.required) || aria('required') === 'true') states.push('required');
   if (('readOnly' in element && element.readOnly) || aria('readonly') === 'true') states.push('readonly');
   if ((aria('invalid') ?? 'false') !== 'false' || (native && element.matches(':user-invalid'))) {
     states.push(

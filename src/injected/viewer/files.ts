@@ -1,16 +1,18 @@
 import { queryAll } from '../tree.ts';
-import { afterPage, hear } from './report.ts';
+import { afterPage, type ViewerSubscription } from './subscription.ts';
 
-let welcomed = false;
+let accepted = false;
 
-export function watchDrags(): void {
-  hear('dragover', (event) => afterPage(event, () => (welcomed = event.defaultPrevented || isFileInput(event.target))));
+export function watchDrags(viewer: ViewerSubscription): void {
+  viewer.on('dragover', (event) =>
+    afterPage(event, () => (accepted = event.defaultPrevented || isFileInput(event.target))),
+  );
 }
 
 /** Whether the page would take what was last dragged over it. Chrome opens a file that is dropped anywhere else. */
-export function welcomesDrop(): boolean {
-  const answer = welcomed;
-  welcomed = false;
+export function acceptsDrop(): boolean {
+  const answer = accepted;
+  accepted = false;
   return answer;
 }
 

@@ -1,23 +1,26 @@
-import { focused, hear, report } from './report.ts';
+import { focusedElement } from '../tree.ts';
+import type { ViewerSubscription } from './subscription.ts';
 
 const NO_TEXT = /^(button|checkbox|color|date.*|file|image|month|radio|range|reset|submit|time|week)$/;
 const MODES: Record<string, string> = { email: 'email', tel: 'tel', url: 'url', number: 'decimal', search: 'search' };
 
 /** Tells what a picture cannot: the pointer's shape, and which keyboard a phone should bring up. */
-export function giveHints(): void {
-  hear('mouseover', (event) => {
+export function reportHints(viewer: ViewerSubscription): void {
+  viewer.on('mouseover', (event) => {
     const [target] = event.composedPath();
     if (!(target instanceof Element)) return;
     // The last word is a plain shape, after any images.
     const cursor = getComputedStyle(target).cursor.split(' ').at(-1) ?? '';
-    report({ type: 'cursor', cursor: cursor === 'auto' && inputModeOf(target) !== 'none' ? 'text' : cursor });
+    viewer.report({ type: 'cursor', cursor: cursor === 'auto' && inputModeOf(target) !== 'none' ? 'text' : cursor });
   });
   for (const name of ['focusin', 'click'] as const) {
-    hear(name, () => setTimeout(() => report({ type: 'editing', inputMode: inputModeOf(focused()) })));
+    viewer.on(name, () =>
+      setTimeout(() => viewer.report({ type: 'editing', inputMode: inputModeOf(focusedElement()) })),
+    );
   }
   // A phone's keyboard takes half of the screen, and perhaps the field's half.
-  hear('resize', () => {
-    const field = focused();
+  viewer.on('resize', () => {
+    const field = focusedElement();
     if (document.hasFocus() && inputModeOf(field) !== 'none') field?.scrollIntoView({ block: 'nearest' });
   });
 }

@@ -1,5 +1,6 @@
 import type { Question } from '../../core/viewer/question.ts';
-import { afterPage, hear, report } from './report.ts';
+import { dispatchChange } from '../tree.ts';
+import { afterPage, type ViewerSubscription } from './subscription.ts';
 
 type Control = HTMLSelectElement | HTMLInputElement;
 
@@ -10,11 +11,11 @@ const MAX_LABEL = 200;
 let asked: { control: Control; options: HTMLOptionElement[] } | undefined;
 
 /** Chrome draws lists and pickers outside the page, where a screencast does not reach. So the viewer is asked. */
-export function takeOverPickers(): void {
-  replacePickers((control) => report({ type: 'question', question: questionOf(control) }));
+export function takeOverPickers(viewer: ViewerSubscription): void {
+  replacePickers(viewer, (control) => viewer.report({ type: 'question', question: questionOf(control) }));
 }
 
-export function replacePickers(instead: (control: Control) => void): void {
+export function replacePickers(viewer: ViewerSubscription, instead: (control: Control) => void): void {
   const divert = (event: Event, fits: (target: unknown) => target is Control) => {
     const [control] = event.composedPath();
     if (!fits(control) || control.matches(':disabled')) return;
@@ -25,16 +26,16 @@ export function replacePickers(instead: (control: Control) => void): void {
       instead(control);
     });
   };
-  hear('mousedown', (event) => event.button === 0 && divert(event, isDropDown));
-  hear('click', (event) => divert(event, isPicked));
-  hear('keydown', (event) => {
+  viewer.on('mousedown', (event) => event.button === 0 && divert(event, isDropDown));
+  viewer.on('click', (event) => divert(event, isPicked));
+  viewer.on('keydown', (event) => {
     const { key, altKey } = event;
     if ([' ', 'Enter', 'F4'].includes(key) || (altKey && /^Arrow(Up|Down)$/.test(key))) divert(event, isDropDown);
   });
 }
 
 /** Gives the control the person's choice, and tells the page as Chrome would. */
-export function choose(answer: string): void {
+export function answerPicker(answer: string): void {
   if (!asked) return;
   const { control, options } = asked;
   const option = options[Number(answer)];
@@ -45,8 +46,7 @@ export function choose(answer: string): void {
     if (!option || option.selected || option.matches(':disabled')) return;
     option.selected = true;
   }
-  control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  control.dispatchEvent(new Event('change', { bubbles: true }));
+  dispatchChange(control);
 }
 
 function isDropDown(target: unknown): target is HTMLSelectElement {

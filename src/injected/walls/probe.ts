@@ -48,8 +48,8 @@ function makeProbe({ ids, titles }: typeof wanted, given: typeof parts) {
     marks(odds: LoginOdds): PageMarks & { readyState: DocumentReadyState } {
       const title = document.title.slice(0, 200);
       const heading = headings[0]?.textContent?.trim().slice(0, 200) ?? '';
-      const suspect = suspectTitle.test(title) || suspectTitle.test(heading);
-      const source = suspect
+      const noteHostCandidate = suspectTitle.test(title) || suspectTitle.test(heading);
+      const source = noteHostCandidate
         ? {
             scripts: Array.from(document.scripts, ({ text }) => text.slice(0, 5000)).join('\n'),
             text: document.body?.textContent.slice(0, 5000) ?? '',

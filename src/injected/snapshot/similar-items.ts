@@ -13,7 +13,7 @@ export function isOneOfSeveral({ element, display }: Visibility): boolean {
  * box as a whole would hit whichever lies in the middle. The lines of one card look much the same, so where only the
  * cursor tells, it takes more to be sure.
  */
-export function holdsLikeItems(box: Element, listens: boolean): boolean {
+export function holdsSimilarItems(box: Element, listens: boolean): boolean {
   const { firstElementChild: first, lastElementChild: last } = box;
   if (first?.localName === 'li') return true;
   const second = first?.nextElementSibling;

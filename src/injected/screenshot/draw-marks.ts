@@ -1,4 +1,4 @@
-import type { Box } from './boxes.ts';
+import type { Box } from '../reading/boxes.ts';
 
 /** A ref, and its box in the picture's own pixels. */
 interface Mark extends Box {
@@ -21,26 +21,26 @@ export async function drawMarks(
 ): Promise<string> {
   const bitmap = await createImageBitmap(new Blob([bytesOf(picture)]));
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
-  const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
-  pen.drawImage(bitmap, 0, 0);
+  const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.drawImage(bitmap, 0, 0);
   bitmap.close();
-  for (const { x, y, width, height } of hidden) pen.fillRect(x - 1, y - 1, width + 2, height + 2);
-  pen.font = 'bold 12px sans-serif';
-  pen.textBaseline = 'middle';
+  for (const { x, y, width, height } of hidden) context.fillRect(x - 1, y - 1, width + 2, height + 2);
+  context.font = 'bold 12px sans-serif';
+  context.textBaseline = 'middle';
   const colour = (index: number) => COLOURS[index % COLOURS.length] ?? '';
 
   marks.forEach(({ x, y, width, height }, index) => {
-    pen.strokeStyle = colour(index);
-    pen.strokeRect(Math.round(x) - 0.5, Math.round(y) - 0.5, Math.round(width) + 1, Math.round(height) + 1);
+    context.strokeStyle = colour(index);
+    context.strokeRect(Math.round(x) - 0.5, Math.round(y) - 0.5, Math.round(width) + 1, Math.round(height) + 1);
   });
   const labels: Box[] = [];
   marks.forEach((mark, index) => {
-    const label = placeLabel(mark, Math.ceil(pen.measureText(mark.ref).width) + 4, canvas, [...labels, ...marks]);
+    const label = placeLabel(mark, Math.ceil(context.measureText(mark.ref).width) + 4, canvas, [...labels, ...marks]);
     labels.push(label);
-    pen.fillStyle = colour(index);
-    pen.fillRect(label.x, label.y, label.width, label.height);
-    pen.fillStyle = '#fff';
-    pen.fillText(mark.ref, label.x + 2, label.y + LABEL_PX / 2 + 1);
+    context.fillStyle = colour(index);
+    context.fillRect(label.x, label.y, label.width, label.height);
+    context.fillStyle = '#fff';
+    context.fillText(mark.ref, label.x + 2, label.y + LABEL_PX / 2 + 1);
   });
   return base64Of(new Uint8Array(await (await canvas.convertToBlob({ type, quality })).arrayBuffer()));
 }
@@ -61,11 +61,11 @@ function placeLabel(box: Box, width: number, picture: OffscreenCanvas, taken: Bo
     width,
     height: LABEL_PX,
   }));
-  const costs = places.map((place) => taken.reduce((sum, other) => sum + shared(place, other), 0));
+  const costs = places.map((place) => taken.reduce((sum, other) => sum + overlapArea(place, other), 0));
   return places[costs.indexOf(Math.min(...costs))] ?? box;
 }
 
-function shared(a: Box, b: Box): number {
+function overlapArea(a: Box, b: Box): number {
   const across = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
   const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
   return across > 1 && down > 1 ? across * down : 0;

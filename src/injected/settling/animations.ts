@@ -1,10 +1,11 @@
-import { shadowOf } from '../tree.ts';
+import { contains, shadowOf } from '../tree.ts';
 
 /** What ends later than this is a countdown or a decoration, and not a thing arriving. */
 const LONGEST_MS = 2000;
 /** Properties that cannot show, hide or move anything, and a keyframe's own fields. */
 const COSMETIC =
   /color|shadow|^(background|border|outline|stroke|fill|textDecoration|(computed)?offset$|easing|composite)/i;
+const MOVES = /^(transform|translate|scale|rotate|opacity|top|left|right|bottom|inset|margin|(max)?(height|width))/i;
 const CONTROLS = 'a, button, input, select, textarea, img, iframe, slot, [role]:not([role=presentation]), [tabindex]';
 
 export function runningAnimations(roots: Iterable<Document | ShadowRoot>): Animation[] {
@@ -14,11 +15,11 @@ export function runningAnimations(roots: Iterable<Document | ShadowRoot>): Anima
 }
 
 /** Whether the animation will soon end, and a report could read differently once it has. */
-export function bringsChange({ effect, currentTime, playbackRate }: Animation): boolean {
+export function affectsReport({ effect, currentTime, playbackRate }: Animation): boolean {
   if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
   const [now, end] = [Number(currentTime), Number(effect.getComputedTiming().endTime)];
   const left = (playbackRate < 0 ? now : end - now) / Math.abs(playbackRate);
-  if (!(left <= LONGEST_MS) || !matters(effect.target)) return false;
+  if (!(left <= LONGEST_MS) || !hasContent(effect.target)) return false;
   return effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((name) => !COSMETIC.test(name)));
 }
 
@@ -27,7 +28,35 @@ export function isEndless({ effect }: Animation): boolean {
 }
 
 /** A ripple or a chevron holds nothing to report. An empty backdrop does cover things. */
-function matters(element: Element): boolean {
+function hasContent(element: Element): boolean {
   if (element.matches(CONTROLS) || element.querySelector(CONTROLS) || shadowOf(element)) return true;
   return !!element.textContent?.trim() || getComputedStyle(element).position === 'fixed';
+}
+
+/** Whether the element is being slid or faded into place. */
+export function isAnimatingIn(element: Element): boolean {
+  return runningEffects(element).some(
+    (effect) =>
+      effect.target &&
+      !effect.pseudoElement &&
+      contains(effect.target, element) &&
+      Number.isFinite(effect.getComputedTiming().endTime) &&
+      effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property))),
+  );
+}
+
+/** Whether a cover looks as if it will go by itself: it fades, is a toast, or shows that something is loading. */
+export function isTransient(cover: Element): boolean {
+  const busy = '[aria-busy=true], [role=progressbar], progress, [role=status], [role=alert]';
+  return (
+    cover.matches(busy) ||
+    cover.querySelector(busy) !== null ||
+    runningEffects(cover).some(({ target }) => contains(cover, target))
+  );
+}
+
+function runningEffects(near: Element): KeyframeEffect[] {
+  const roots = new Set<Document | ShadowRoot>([document]);
+  for (let root = near.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) roots.add(root);
+  return runningAnimations(roots).flatMap(({ effect }) => (effect instanceof KeyframeEffect ? effect : []));
 }

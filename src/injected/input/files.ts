@@ -1,20 +1,25 @@
 import { elementOf } from '../snapshot/elements.ts';
-import { touch } from '../snapshot/identity.ts';
+import { markUsed } from '../snapshot/identity.ts';
 import { isDisabled } from '../snapshot/states.ts';
+import { controlFor } from './control-for.ts';
 import { refuseDisabled } from './field.ts';
 import { labelOf } from './label.ts';
-import { controlMeant } from './related.ts';
 
 /** The file input that a target is, labels or holds. */
 export function fileInputOf(id: number): Element | undefined {
   const element = elementOf(id);
-  const input = controlMeant(element, (each) => each instanceof HTMLInputElement && each.type === 'file');
+  const input = controlFor(element, (each) => each instanceof HTMLInputElement && each.type === 'file');
   if (input && isDisabled(input)) refuseDisabled(input);
-  if (input) touch(element);
+  if (input) markUsed(element);
   return input;
 }
 
 export function fileInputTakes(input: HTMLInputElement): { label: string; several: boolean; folder: boolean } {
-  touch(input);
+  markUsed(input);
   return { label: labelOf(input), several: input.multiple, folder: input.webkitdirectory };
+}
+
+/** Saves a `blob:` or `data:` address, which only the document that made it can read. */
+export function downloadHere(href: string): void {
+  Object.assign(document.createElement('a'), { href, download: '' }).click();
 }

@@ -1,10 +1,10 @@
 /** One thing that a look at the document found: what becomes a line, if it is not pruned. */
-export interface Seen {
+export interface SnapshotNode {
   element: Element;
   role: string;
   name: string;
   states: string;
-  children: Seen[];
+  children: SnapshotNode[];
   inView: boolean;
   /** Tells apart the runs of text that lie directly in one element. */
   slot: number;
@@ -22,7 +22,13 @@ export interface Seen {
 }
 
 /** Every node has all the fields, so that they are of a single shape. */
-export function seen(element: Element, role: string, name: string, states: string, inView: boolean): Seen {
+export function createNode(
+  element: Element,
+  role: string,
+  name: string,
+  states: string,
+  inView: boolean,
+): SnapshotNode {
   return {
     element,
     role,
@@ -41,23 +47,23 @@ export function seen(element: Element, role: string, name: string, states: strin
   };
 }
 
-export function visit(nodes: Seen[], each: (node: Seen) => void): void {
+export function visit(nodes: SnapshotNode[], each: (node: SnapshotNode) => void): void {
   for (const node of nodes) {
     each(node);
     visit(node.children, each);
   }
 }
 
-export function some(nodes: Seen[], test: (node: Seen) => unknown): boolean {
+export function some(nodes: SnapshotNode[], test: (node: SnapshotNode) => unknown): boolean {
   for (const node of nodes) if (test(node) || some(node.children, test)) return true;
   return false;
 }
 
-export function isHiddenText({ role, states }: Seen): boolean {
+export function isHiddenText({ role, states }: SnapshotNode): boolean {
   return role === 'text' && states === 'hidden';
 }
 
-export function textOf(nodes: Seen[], texts: string[] = []): string[] {
+export function textOf(nodes: SnapshotNode[], texts: string[] = []): string[] {
   for (const node of nodes) {
     if (!node.name) textOf(node.children, texts);
     else if (!isHiddenText(node)) texts.push(node.name);

@@ -1,5 +1,5 @@
 import type { Content, Part } from '../../core/page/content.ts';
-import { suspect } from '../snapshot/discovery.ts';
+import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
 import { readable, type Visibility, visibilityWithin } from '../visibility.ts';
 import { withoutTags } from '../without-tags.ts';
@@ -20,46 +20,47 @@ interface Context {
 }
 
 /** What a person can see of an element, in the order in which it is drawn. */
-export function visibleContent(root: Element, survey: VisibilityCache): Content[] {
+export function visibleContent(root: Element, cache: VisibilityCache): Content[] {
   const contents: Content[] = [];
-  enter(root, survey.sightAround(root), contents, { inCode: false });
+  enter(root, cache.ofParent(root), contents, { inCode: false });
   return contents;
 }
 
 function enter(element: Element, parent: Visibility | undefined, out: Content[], context: Context) {
   const tag = element.localName;
   if (SKIPPED.has(tag)) return;
-  const sight = visibilityWithin(parent, element);
-  if (isLeaf(element)) return add(out, leafContent(sight));
-  if (tag === 'br') return add(out, sight.display === 'none' ? undefined : { kind: 'break', kids: [] });
-  if (!sight.drawn) return;
+  const visibility = visibilityWithin(parent, element);
+  if (isLeaf(element)) return add(out, leafContent(visibility));
+  if (tag === 'br') return add(out, visibility.display === 'none' ? undefined : { kind: 'break', kids: [] });
+  if (!visibility.drawn) return;
   if (tag === 'hr') return add(out, { kind: 'rule', kids: [] });
-  suspect(sight);
+  noteHostCandidate(visibility);
 
-  const shape = context.inCode ? undefined : shapeOf(sight, context.list);
+  const shape = context.inCode ? undefined : shapeOf(visibility, context.list);
   const list = listOf(element);
   const inCode = context.inCode || shape?.kind === 'pre';
-  const kids = contentOf(sight, { list: list ?? context.list, inCode });
-  if (shape?.kind === 'link' && sight.visible && kids.every(isBlank) && isIcon(element)) add(kids, iconName(element));
+  const kids = contentOf(visibility, { list: list ?? context.list, inCode });
+  if (shape?.kind === 'link' && visibility.visible && kids.every(isBlank) && isIcon(element))
+    add(kids, iconName(element));
   // An empty cell or row keeps the others in their places.
   if (kids.length === 0 && shape?.kind !== 'cell' && shape?.kind !== 'row') return;
 
   // Editors put a list straight into another, to indent it.
   const indent: Shape | undefined =
     list && element.parentElement?.matches('ul, ol') ? { kind: 'item', value: ' ' } : undefined;
-  for (const content of laidOut(sight, shape ?? indent, kids, inCode)) add(out, content);
+  for (const content of laidOut(visibility, shape ?? indent, kids, inCode)) add(out, content);
 }
 
-function contentOf(sight: Visibility, context: Context): Content[] {
-  const { element } = sight;
+function contentOf(visibility: Visibility, context: Context): Content[] {
+  const { element } = visibility;
   const kids: Content[] = [];
   const checked = element.getAttribute('aria-checked');
-  if (checked && sight.visible && !element.querySelector('input'))
+  if (checked && visibility.visible && !element.querySelector('input'))
     add(kids, tick(checked === 'mixed' ? checked : checked === 'true'));
   for (const child of childrenOf(element)) {
-    if (isElement(child)) enter(child, sight, kids, context);
-    else if (isText(child) && (!/\S/.test(child.data) || readable(sight, child)))
-      addText(kids, withoutTags(child.data), sight, context);
+    if (isElement(child)) enter(child, visibility, kids, context);
+    else if (isText(child) && (!/\S/.test(child.data) || readable(visibility, child)))
+      addText(kids, withoutTags(child.data), visibility, context);
   }
   return kids;
 }
@@ -76,8 +77,8 @@ function addText(out: Content[], data: string, { style }: Visibility, { inCode }
 }
 
 /** An element's content within what it means, and that within the kind of box that it has. */
-function laidOut(sight: Visibility, shape: Shape | undefined, content: Content[], inCode: boolean): Content[] {
-  const { element, display, style } = sight;
+function laidOut(visibility: Visibility, shape: Shape | undefined, content: Content[], inCode: boolean): Content[] {
+  const { element, display, style } = visibility;
   const inline =
     /^(inline|contents|ruby|math)/.test(display) || (element instanceof MathMLElement && element.localName !== 'math');
   const boxed = display.startsWith('inline-');
@@ -100,7 +101,7 @@ function laidOut(sight: Visibility, shape: Shape | undefined, content: Content[]
   if (shape) kids = [{ ...shape, kids }];
   if (shape && !INLINE_KINDS.test(shape.kind)) return kids;
   if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
-  return !inCode && standsApart(sight, content, boxed) ? [' ', ...kids, ' '] : kids;
+  return !inCode && standsApart(visibility, content, boxed) ? [' ', ...kids, ' '] : kids;
 }
 
 /** Buttons and tags are often parted by their boxes alone. A word that is animated has a box for each letter. */

@@ -1,7 +1,7 @@
 import type { Calm, Pace } from '../../core/page/settling.ts';
-import { looksUnfinished, saysBusy } from './busy.ts';
-import { after, framesAsked, nextFrame, nextTask, timersSet } from './clock.ts';
-import { bringsChange, isEndless, runningAnimations } from './motion.ts';
+import { affectsReport, isEndless, runningAnimations } from './animations.ts';
+import { isBusyIndicator, looksUnfinished } from './busy.ts';
+import { after, countFrameRequests, countTimers, nextFrame, nextTask } from './clock.ts';
 import { Mutations } from './mutations.ts';
 
 /** Some pages ask for every frame. Others ask for two in a row before they show something. */
@@ -24,8 +24,8 @@ let downloads = 0;
 export function startWatching(): void {
   mutations ??= new Mutations();
   mutations.reset();
-  before = { timers: timersSet(), animations: new Set(runningAnimations(mutations.roots)) };
-  frames = framesAsked();
+  before = { timers: countTimers(), animations: new Set(runningAnimations(mutations.roots)) };
+  frames = countFrameRequests();
   downloads = 0;
 }
 
@@ -39,11 +39,11 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
   const deadline = performance.now() + ms;
   await ready(deadline);
   mutations ??= new Mutations();
-  const seen = mutations;
+  const observed = mutations;
   const asksForFrames = () => {
     const last = frames;
-    frames = framesAsked();
-    return frames > last && (pace !== 'brief' || seen.reshaped);
+    frames = countFrameRequests();
+    return frames > last && (pace !== 'brief' || observed.reshaped);
   };
 
   // New text alone has no aftermath that a frame would bring out.
@@ -51,39 +51,39 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
     asksForFrames() ||
     pace === 'drawn' ||
     !before ||
-    (pace === 'usual' ? seen.reshaped || !seen.content : seen.reshaped && seen.content);
+    (pace === 'usual' ? observed.reshaped || !observed.content : observed.reshaped && observed.content);
   let calm = false;
   for (let idle = 0; !calm && performance.now() < deadline; draw = true) {
-    const { count } = seen;
+    const { count } = observed;
     if (draw) await nextFrame();
     else if (pace !== 'brief') await nextTask();
-    if (seen.count !== count || hasBegun(seen, bringsChange)) idle = 0;
+    if (observed.count !== count || hasBegun(observed, affectsReport)) idle = 0;
     else calm = !asksForFrames() || ++idle === IDLE_FRAMES;
   }
 
-  const timers = timersSet() - (before?.timers ?? 0);
-  return { calm, timers, downloads, changed: seen.content || !before, busy: timers > 0 && isBusy(seen) };
+  const timers = countTimers() - (before?.timers ?? 0);
+  return { calm, timers, downloads, changed: observed.content || !before, busy: timers > 0 && isBusy(observed) };
 }
 
 /** Whether the step has changed no node, and begun no animation or download. */
 export function isStill(): boolean {
   if (!mutations || !before) return false;
-  return !(mutations.content || mutations.reshaped || downloads > 0 || hasBegun(mutations, bringsChange));
+  return !(mutations.content || mutations.reshaped || downloads > 0 || hasBegun(mutations, affectsReport));
 }
 
 /** Waits for the next change, for at most `ms`. */
 export async function awaitChange(ms: number): Promise<void> {
   mutations ??= new Mutations();
-  const seen = mutations;
+  const observed = mutations;
   await new Promise<unknown>((resolve) => {
-    seen.onChange = () => resolve(undefined);
+    observed.onChange = () => resolve(undefined);
     after(ms).then(resolve);
   });
 }
 
-function isBusy(seen: Mutations): boolean {
+function isBusy(observed: Mutations): boolean {
   if (!before && looksUnfinished()) return true;
-  return [...seen.touched].some(saysBusy) || (!!before && hasBegun(seen, isEndless));
+  return [...observed.touched].some(isBusyIndicator) || (!!before && hasBegun(observed, isEndless));
 }
 
 /** Whether an animation of this kind runs that did not before the step. */

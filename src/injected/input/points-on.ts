@@ -1,8 +1,8 @@
 import { boxOfArea } from '../image-map.ts';
-import { lastSeen } from '../snapshot/identity.ts';
+import { lastReported } from '../snapshot/identity.ts';
 import { tidy } from '../snapshot/names.ts';
 import { roleOf } from '../snapshot/roles.ts';
-import { childrenOf, isElement, isText } from '../tree.ts';
+import { childrenOf, isElement, isText, rangeAround } from '../tree.ts';
 import type { Point } from './hit.ts';
 
 const MAX_BOXES = 12;
@@ -25,7 +25,7 @@ export function boxesOf(node: Node): DOMRect[] {
 export function* pointsOn(element: Element): Generator<Point> {
   const boxes = boxesOf(element).flatMap(inViewport);
   if (boxes.length === 0) return;
-  const words = [...naming(element), ...childrenOf(element).filter(isText)]
+  const words = [...nameText(element), ...childrenOf(element).filter(isText)]
     .slice(0, MAX_BOXES)
     .flatMap(boxesOfText)
     .flatMap(inViewport);
@@ -35,8 +35,8 @@ export function* pointsOn(element: Element): Generator<Point> {
 }
 
 /** The words by which a report named a box that has no role. What else it holds may do something else. */
-function naming(element: Element): Text[] {
-  const name = !roleOf(element) && lastSeen(element)?.name;
+function nameText(element: Element): Text[] {
+  const name = !roleOf(element) && lastReported(element)?.name;
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   while (name && walker.nextNode()) {
     const text = walker.currentNode as Text;
@@ -67,9 +67,7 @@ function inViewport(box: DOMRect): DOMRect[] {
 
 function boxesOfText(text: Text): DOMRect[] {
   if (!/\S/.test(text.data)) return [];
-  const range = new Range();
-  range.selectNodeContents(text);
-  return [...range.getClientRects()].filter(hasArea).slice(0, MAX_BOXES);
+  return [...rangeAround(text).getClientRects()].filter(hasArea).slice(0, MAX_BOXES);
 }
 
 function hasArea({ width, height }: DOMRect): boolean {

@@ -1,0 +1,13 @@
+import { closest, findWithin, isHtmlOrBody } from '../tree.ts';
+
+/** The control of a kind that a target means: itself, the one that it labels, is part of, or alone holds. */
+export function controlFor(element: Element, isKind: (candidate: Element) => boolean): Element | undefined {
+  if (isKind(element)) return element;
+  const label = closest(element, (outer) => outer.matches('label, a[href], button'));
+  if (label instanceof HTMLLabelElement && label.control && isKind(label.control)) return label.control;
+  const around = closest(element, isKind);
+  if (around || isHtmlOrBody(element)) return around ?? undefined;
+  const inside = findWithin(element, isKind);
+  const drawn = inside.length > 1 ? inside.filter((each) => each.checkVisibility()) : inside;
+  return drawn.length === 1 ? drawn[0] : undefined;
+}
