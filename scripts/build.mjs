@@ -34,7 +34,8 @@ await Promise.all(
 );
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
-await buildForPages('src/injected/index.ts', 'page-agent.js');
+await buildForPages('src/injected/index.ts', 'injected.js');
+fs.copyFileSync(path.join(dist, 'injected.js'), path.join(dist, 'page-agent.js'));
 await buildForPages('src/injected/viewer/index.ts', 'companion.js');
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
@@ -44,7 +45,7 @@ writeLicences(bundledFiles, dist);
 
 /** Writes an expression whose value is the module's exports. */
 async function buildForPages(entry, name) {
-  const options = { bundle: true, minify: true, format: 'iife', globalName: 'agent', write: false };
+  const options = { bundle: true, minify: true, format: 'iife', globalName: 'injected', write: false };
   const { outputFiles } = await bundle({ absWorkingDir: root, entryPoints: [entry], ...options });
-  fs.writeFileSync(path.join(dist, name), `(() => {${outputFiles[0].text}; return agent;})()`);
+  fs.writeFileSync(path.join(dist, name), `(() => {${outputFiles[0].text}; return injected;})()`);
 }

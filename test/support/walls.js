@@ -1,4 +1,7 @@
-/** Small pages that carry the marks of walls. */
+import { test } from 'vitest';
+import { thorough } from './thorough.js';
+
+// Small pages that carry the marks of walls, and ways to serve them.
 
 export const PASSWORD_FORM =
   '<form method=post><input name=user><input type=password name=pass><button>Go</button></form>';
@@ -19,16 +22,16 @@ export const redirect = (location) => answer(302, { location }, '');
 
 /** A page that is not answered until `release()`. `asked` settles when the browser has requested it. */
 export function held(page) {
-  let heard;
+  let noteRequest;
   let release;
   const asked = new Promise((resolve) => {
-    heard = resolve;
+    noteRequest = resolve;
   });
   const released = new Promise((resolve) => {
     release = resolve;
   });
   const handler = (request, response) => {
-    heard();
+    noteRequest();
     released.then(() => page(request, response));
   };
   return { handler, asked, release };
@@ -42,3 +45,9 @@ export function publish(site, page, path = '/page', host = undefined) {
   site.pages[new URL(unique, 'http://site').pathname] = page;
   return site.url(unique, host);
 }
+
+/** Like `test.each`, for a table whose `first` rows run by default and whose `rest` run in the thorough tier. */
+export const tiered = (first, rest) => (title, body) => {
+  test.each(first)(title, body);
+  thorough.each(rest)(title, body);
+};

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { lackOf } from '../../../../../../src/actors/display/programs.ts';
 import { failure, makePillion } from '../../../../../support/pillion.js';
 import { startSite } from '../../../../../support/site.js';
+import { thorough } from '../../../../../support/thorough.js';
 import {
   ARTICLE,
   answer,
@@ -11,6 +12,7 @@ import {
   PASSWORD_FORM,
   publish,
   redirect,
+  tiered,
 } from '../../../../../support/walls.js';
 
 const site = await startSite();
@@ -36,29 +38,37 @@ const login = publish(site, PASSWORD_FORM, '/login');
 const goAnd = (url, source) => lane.script(`await page.goto(${JSON.stringify(url)}); ${source}`);
 
 describe('on a sign-in path', () => {
-  test.each([
-    ['a password field', '/login', PASSWORD_FORM],
-    ['a password field', '/Login.php?next=/', PASSWORD_FORM],
-    ['a password field', '/app#/sign-in', PASSWORD_FORM],
-    ['a password field and long terms', '/signin', PASSWORD_FORM + ARTICLE],
-    ['a one-time code', '/auth/step', '<input autocomplete=one-time-code>'],
-    ['an address first', '/sso/start', EMAIL_FIRST],
-    ['a field in an open shadow root', '/login', inShadow('open', inShadow('open', PASSWORD_FORM))],
-    ["a field in another site's frame", '/login', frame(publish(site, PASSWORD_FORM, '/box', 'id.example'))],
-  ])('%s at %s is a wall', async (_, path, page) => {
+  tiered(
+    [
+      ['a password field', '/login', PASSWORD_FORM],
+      ["a field in another site's frame", '/login', frame(publish(site, PASSWORD_FORM, '/box', 'id.example'))],
+    ],
+    [
+      ['a password field', '/Login.php?next=/', PASSWORD_FORM],
+      ['a password field', '/app#/sign-in', PASSWORD_FORM],
+      ['a password field and long terms', '/signin', PASSWORD_FORM + ARTICLE],
+      ['a one-time code', '/auth/step', '<input autocomplete=one-time-code>'],
+      ['an address first', '/sso/start', EMAIL_FIRST],
+      ['a field in an open shadow root', '/login', inShadow('open', inShadow('open', PASSWORD_FORM))],
+    ],
+  )('%s at %s is a wall', async (_, path, page) => {
     const url = publish(site, page, path);
     expect(await lane.go(url)).toMatchObject({ ...LOGIN, blocked: { ...LOGIN.blocked, url } });
   });
 
-  test.each([
-    ['a manual', '/docs/auth/', ARTICLE],
-    ['a newsletter box', '/docs/auth/', `<h1>How to log in</h1>${NEWSLETTER}`],
-    ['a search box', '/docs/login', '<input name=q placeholder="Search by user">'],
-    ['a login box beside a manual', '/docs/auth/', PASSWORD_FORM + ARTICLE],
-    ['a hidden form', '/login', `<div hidden>${PASSWORD_FORM}</div>`],
-    ['a form in a hidden frame', '/login', frame(gate, 'display:none')],
-    ['a password field', '/authors/login-tips', PASSWORD_FORM],
-  ])('%s at %s is none', async (_, path, page) => {
+  tiered(
+    [
+      ['a login box beside a manual', '/docs/auth/', PASSWORD_FORM + ARTICLE],
+      ['a hidden form', '/login', `<div hidden>${PASSWORD_FORM}</div>`],
+    ],
+    [
+      ['a manual', '/docs/auth/', ARTICLE],
+      ['a newsletter box', '/docs/auth/', `<h1>How to log in</h1>${NEWSLETTER}`],
+      ['a search box', '/docs/login', '<input name=q placeholder="Search by user">'],
+      ['a form in a hidden frame', '/login', frame(gate, 'display:none')],
+      ['a password field', '/authors/login-tips', PASSWORD_FORM],
+    ],
+  )('%s at %s is no wall', async (_, path, page) => {
     expect(await lane.go(publish(site, page, path))).toEqual(clean);
   });
 });
@@ -66,21 +76,25 @@ describe('on a sign-in path', () => {
 describe('on any other path', () => {
   const SHOW_FORM = `document.body.innerHTML = '${PASSWORD_FORM}'`;
 
-  test.each([
-    ['the server', redirect(gate)],
-    ['a meta refresh', `<meta http-equiv=refresh content="0;url=${gate}">`],
-    ['a script', `<script>location = '${gate}'</script>`],
+  tiered(
     [
-      'a form that posts itself',
-      `<form method=post action="${gate}"></form><script>document.forms[0].submit()</script>`,
+      ['the server', redirect(gate)],
+      ['a script', `<script>location = '${gate}'</script>`],
     ],
-    ['a router', `<body><script>history.pushState(0, '', 'welcome'); ${SHOW_FORM}</script>`],
-  ])('a form is a wall after a redirect by %s', async (_, page) => {
+    [
+      ['a meta refresh', `<meta http-equiv=refresh content="0;url=${gate}">`],
+      [
+        'a form that posts itself',
+        `<form method=post action="${gate}"></form><script>document.forms[0].submit()</script>`,
+      ],
+      ['a router', `<body><script>history.pushState(0, '', 'welcome'); ${SHOW_FORM}</script>`],
+    ],
+  )('a form is a wall after a redirect by %s', async (_, page) => {
     const go = `await page.goto(${JSON.stringify(publish(site, page))}, { waitUntil: 'commit' })`;
     expect(await lane.script(`${go}; await page.waitForSelector('[type=password]')`)).toMatchObject(LOGIN);
   });
 
-  test('a late redirect is one although the agent has read the page', async () => {
+  thorough('a late redirect counts although the agent has read the page', async () => {
     const session = held(answer(401, {}));
     const app = publish(
       site,
@@ -91,7 +105,7 @@ describe('on any other path', () => {
     expect(await lane.script("await page.waitForSelector('[type=password]')")).toMatchObject(LOGIN);
   });
 
-  test('the redirect is remembered through a reload and a step back, and not by a new visit', async () => {
+  thorough('the redirect is remembered through a reload and a step back, and not by a new visit', async () => {
     await lane.go(publish(site, redirect(gate)));
     expect(await lane.script('await page.reload()')).toMatchObject(LOGIN);
     expect(await lane.go(gate)).toEqual(clean);
@@ -100,54 +114,61 @@ describe('on any other path', () => {
     expect(await goAnd(publish(site, 'Elsewhere'), "await page.goBack({ waitUntil: 'commit' })")).toMatchObject(LOGIN);
   });
 
-  test.each([
-    ['a link', `<a href="${gate}">Go</a>`],
-    ['a button', `<a onclick="location = '${gate}'">Go</a>`],
-    ['a router', `<a>Go</a><script>onclick = () => { history.pushState(0, '', 'keys'); ${SHOW_FORM} }</script>`],
-  ])('a form that the agent opened with %s is none', async (_, page) => {
+  tiered(
+    [['a button', `<a onclick="location = '${gate}'">Go</a>`]],
+    [
+      ['a link', `<a href="${gate}">Go</a>`],
+      ['a router', `<a>Go</a><script>onclick = () => { history.pushState(0, '', 'keys'); ${SHOW_FORM} }</script>`],
+    ],
+  )('a form that the agent opened with %s is no wall', async (_, page) => {
     const source = "await page.click('a'); await page.waitForSelector('[type=password]')";
     expect(await goAnd(publish(site, page), source)).toEqual(clean);
   });
 
-  test('a login box beside an article is none, even after a redirect', async () => {
+  thorough('a login box beside an article is no wall, even after a redirect', async () => {
     expect(await lane.go(publish(site, redirect(publish(site, PASSWORD_FORM + ARTICLE))))).toEqual(clean);
   });
 
-  test('a redirect back to what the agent asked for is none', async () => {
+  thorough('a redirect back to what the agent asked for is no wall', async () => {
     let signedIn = false;
-    const door = publish(site, (request, response) => {
+    const signIn = publish(site, (request, response) => {
       signedIn = request.method === 'POST';
       (signedIn ? redirect(keys) : answer(200, {}, PASSWORD_FORM))(request, response);
     });
     const keys = publish(site, (...exchange) =>
-      (signedIn ? answer(200, {}, PASSWORD_FORM) : redirect(door))(...exchange),
+      (signedIn ? answer(200, {}, PASSWORD_FORM) : redirect(signIn))(...exchange),
     );
     expect(await lane.go(keys)).toMatchObject(LOGIN);
     expect(await lane.script(`await page.click('button'); await page.waitForURL('${keys}')`)).toEqual(clean);
   });
 
-  test('a trailing slash is no redirect', async () => {
+  thorough('a trailing slash is no redirect', async () => {
     site.pages['/news'] = redirect('/news/');
     site.pages['/news/'] = PASSWORD_FORM;
     expect(await lane.go(site.url('/news'))).toEqual(clean);
   });
 });
 
-describe.each(['headless', 'xvnc'])('under %s', (display) => {
-  const skip = display === 'xvnc' && lackOf('xvnc') !== undefined;
-  const own = display === 'xvnc' ? makePillion({ PILLION_DISPLAY: display }) : undefined;
-  afterAll(() => own?.end());
-
-  test.skipIf(skip)('an HTTP authentication prompt is a wall, and a refused token is not', async () => {
-    const here = own ? await (await own.connect()).lane() : lane;
+describe('HTTP authentication', () => {
+  async function expectPromptIsWall(here, headless) {
     for (const body of ['Unauthorized', '']) {
       const url = publish(site, answer(401, { 'WWW-Authenticate': 'Basic realm="staff"' }, body));
       const reply = await failure(here.go(publish(site, redirect(url)), { timeoutSeconds: 10 }));
       expect(reply).toMatchObject({ code: 'SCRIPT_RAISED', ...LOGIN, blocked: { ...LOGIN.blocked, url } });
-      expect(reply.blocked.hint.includes('sites can tell')).toBe(display === 'headless');
+      expect(reply.blocked.hint.includes('sites can tell')).toBe(headless);
       expect(await here.script('')).toMatchObject(LOGIN);
     }
     expect(await here.go(publish(site, answer(401, { 'WWW-Authenticate': 'Bearer' })))).toEqual(clean);
+  }
+
+  test('a prompt is a wall, and a refused token is not', () => expectPromptIsWall(lane, true));
+
+  // A browser with a window shows the prompt, which a headless one does not, so this is no mere repeat.
+  thorough('the same holds under Xvnc', async ({ skip, onTestFinished }) => {
+    skip(lackOf('xvnc') !== undefined);
+    const own = makePillion({ PILLION_DISPLAY: 'xvnc' });
+    onTestFinished(() => own.end());
+    await expectPromptIsWall(await (await own.connect()).lane(), false);
   });
 });
 
@@ -168,7 +189,7 @@ describe('the check', () => {
     expect(await goAnd(start, "await page.evaluate(() => document.querySelector('a').click())")).toMatchObject(LOGIN);
   });
 
-  test('judges the page that stays when a link has no content', async () => {
+  thorough('judges the page that stays when a link has no content', async () => {
     const start = publish(site, `${PASSWORD_FORM}<a href="${publish(site, answer(204, {}, ''))}">Go</a>`, '/login');
     expect(await goAnd(start, "await page.evaluate(() => document.querySelector('a').click())")).toMatchObject(LOGIN);
   });
@@ -186,7 +207,7 @@ describe('the check', () => {
     expect(await lane.run(`return page.evaluate('[touched, ${added}]')`)).toEqual([[], ['touched']]);
   });
 
-  test('is not misled by elements named after what it uses', async () => {
+  test('is not misled by elements named after DOM properties', async () => {
     const names = ['title', 'body', 'getElementById', 'createTreeWalker', 'defaultView'];
     const fields = [
       'parentElement',
@@ -201,12 +222,12 @@ describe('the check', () => {
     expect(await lane.go(publish(site, page, '/login'))).toMatchObject(LOGIN);
   });
 
-  test("leaves a script the page's response bodies", async () => {
+  thorough("leaves a script the page's response bodies", async () => {
     const body = await lane.run(`return (await page.goto(${JSON.stringify(publish(site, ARTICLE))})).text()`);
     expect(body).toContain(ARTICLE);
   });
 
-  test('works in a popup', async () => {
+  thorough('works in a popup', async () => {
     const opener = publish(site, `<a target=_blank href="${publish(site, redirect(gate))}">Go</a>`);
     await goAnd(opener, "const opening = page.waitForEvent('popup'); await page.click('a'); await opening");
     const [{ tab: first }, { tab }] = await lane.call('listTabs');
@@ -214,20 +235,27 @@ describe('the check', () => {
     await lane.call('closeTabs', { tabs: [first] });
   });
 
-  test.each([
-    ['loops', () => "await page.evaluate(() => { setTimeout(() => { navigator.sendBeacon('/looping'); for (;;); }) })"],
+  tiered(
     [
-      'is in a dialog',
-      () => "await page.evaluate(() => { setTimeout(() => { navigator.sendBeacon('/asking'); alert(1) }) })",
+      [
+        'is in a dialog',
+        () => "await page.evaluate(() => { setTimeout(() => { navigator.sendBeacon('/asking'); alert(1) }) })",
+      ],
     ],
-    ['awaits headers', () => `await page.evaluate(() => { location = '${publish(site, () => {})}' })`],
     [
-      'is half written',
-      () =>
-        `await page.goto('${publish(site, (_, response) => response.write(`<!doctype html>${ARTICLE}`))}', { waitUntil: 'commit' })`,
+      [
+        'loops',
+        () => "await page.evaluate(() => { setTimeout(() => { navigator.sendBeacon('/looping'); for (;;); }) })",
+      ],
+      ['awaits headers', () => `await page.evaluate(() => { location = '${publish(site, () => {})}' })`],
+      [
+        'is half written',
+        () =>
+          `await page.goto('${publish(site, (_, response) => response.write(`<!doctype html>${ARTICLE}`))}', { waitUntil: 'commit' })`,
+      ],
+      ['has crashed', () => "await page.goto('chrome://crash').catch(() => {})"],
     ],
-    ['has crashed', () => "await page.goto('chrome://crash').catch(() => {})"],
-  ])('never calls a page clean that %s', async (what, source) => {
+  )('never calls a page clean that %s', async (what, source) => {
     await lane.call('closeAllTabs');
     await lane.go(publish(site, 'Calm'));
     await lane.script(source(), { checkWall: false });

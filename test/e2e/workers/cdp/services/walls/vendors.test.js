@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { makePillion } from '../../../../../support/pillion.js';
 import { startSite } from '../../../../../support/site.js';
-import { answer, frame, inShadow, PASSWORD_FORM, publish } from '../../../../../support/walls.js';
+import { thorough } from '../../../../../support/thorough.js';
+import { answer, frame, inShadow, PASSWORD_FORM, publish, tiered } from '../../../../../support/walls.js';
 
 const site = await startSite();
 const pillion = makePillion();
@@ -38,111 +39,95 @@ async function wallOn(page) {
   return blocked;
 }
 
-test.each([
-  ['cloudflare-interstitial', 'its header', answer(403, { 'CF-Mitigated': 'challenge' })],
+tiered(
   [
-    'cloudflare-interstitial',
-    'its options and title',
-    '<title>Just a moment...</title><script>_cf_chl_opt={}</script>',
+    ['cloudflare-interstitial', 'its header', answer(403, { 'CF-Mitigated': 'challenge' })],
+    [
+      'cloudflare-interstitial',
+      'its options and title',
+      '<title>Just a moment...</title><script>_cf_chl_opt={}</script>',
+    ],
+    ['cloudflare-turnstile', 'a frame in a closed shadow root', turnstileWidget('')],
+    ['px-human', 'its element in a blank frame', `<iframe srcdoc='${HOLD}'></iframe>`],
   ],
-  ['cloudflare-turnstile', 'a frame in a closed shadow root', turnstileWidget('')],
-  ['cloudflare-turnstile', 'the second of two widgets', turnstileWidget('token') + turnstileWidget('')],
-  ['recaptcha', 'its puzzle', frame(recaptcha('api2/bframe?k=a'))],
-  ['recaptcha', 'its enterprise puzzle', frame(recaptcha('enterprise/bframe?k=a'))],
-  ['recaptcha', 'an empty checkbox', widget(recaptcha('api2/anchor?size=normal'), 'g-recaptcha-response', '')],
-  ['hcaptcha', 'its puzzle', frame(hcaptcha('challenge'))],
-  ['hcaptcha', 'an empty checkbox', widget(hcaptcha('checkbox'), 'h-captcha-response', '')],
-  ['arkose-funcaptcha', 'a frame', frame(vendor('client-api.arkoselabs.com', '/fc/gc/'))],
-  ['arkose-funcaptcha', 'a frame from its older host', frame(vendor('funcaptcha.com', '/fc/gc/'))],
-  ['datadome', 'a frame', frame(datadome('fe'))],
-  ['px-human', 'its element', HOLD],
-  ['px-human', 'its element in a blank frame', `<iframe srcdoc='${HOLD}'></iframe>`],
-  ['aws-waf', 'a captcha header', answer(405, { 'x-amzn-waf-action': 'captcha' })],
-  ['aws-waf', 'a challenge header and no body', answer(202, { 'x-amzn-waf-action': 'challenge' }, '')],
-  ['akamai', 'its container', '<div id=sec-if-cpt-container>Checking</div>'],
-  ['akamai', 'its frame', '<iframe id=sec-cpt-if></iframe>'],
-  ['imperva', 'a frame', frame(vendor(undefined, '/_Incapsula_Resource?CWUDNSAI=1'))],
-  ['vercel', 'its header', answer(429, { 'x-vercel-mitigated': 'challenge' })],
-])('%s is recognised by %s', async (name, _, page) => {
+  [
+    ['cloudflare-turnstile', 'the second of two widgets', turnstileWidget('token') + turnstileWidget('')],
+    ['recaptcha', 'its puzzle', frame(recaptcha('api2/bframe?k=a'))],
+    ['recaptcha', 'its enterprise puzzle', frame(recaptcha('enterprise/bframe?k=a'))],
+    ['recaptcha', 'an empty checkbox', widget(recaptcha('api2/anchor?size=normal'), 'g-recaptcha-response', '')],
+    ['hcaptcha', 'its puzzle', frame(hcaptcha('challenge'))],
+    ['hcaptcha', 'an empty checkbox', widget(hcaptcha('checkbox'), 'h-captcha-response', '')],
+    ['arkose-funcaptcha', 'a frame', frame(vendor('client-api.arkoselabs.com', '/fc/gc/'))],
+    ['arkose-funcaptcha', 'a frame from its older host', frame(vendor('funcaptcha.com', '/fc/gc/'))],
+    ['datadome', 'a frame', frame(datadome('fe'))],
+    ['px-human', 'its element', HOLD],
+    ['aws-waf', 'a captcha header', answer(405, { 'x-amzn-waf-action': 'captcha' })],
+    ['aws-waf', 'a challenge header and no body', answer(202, { 'x-amzn-waf-action': 'challenge' }, '')],
+    ['akamai', 'its container', '<div id=sec-if-cpt-container>Checking</div>'],
+    ['akamai', 'its frame', '<iframe id=sec-cpt-if></iframe>'],
+    ['imperva', 'a frame', frame(vendor(undefined, '/_Incapsula_Resource?CWUDNSAI=1'))],
+    ['vercel', 'its header', answer(429, { 'x-vercel-mitigated': 'challenge' })],
+  ],
+)('%s is recognised by %s', async (name, _, page) => {
   expect(await wallOn(page)).toMatchObject({ name, kind: 'challenge', hint: expect.stringContaining('showBrowser') });
 });
 
-test.each([
-  ['datadome', frame(datadome('bv'))],
-  ['akamai', answer(403, {}, `<title>Access Denied</title><h1>Access Denied</h1>${REFERENCE}`)],
-])('a ban by %s is not for a person to clear', async (name, page) => {
+tiered(
+  [['akamai', answer(403, {}, `<title>Access Denied</title><h1>Access Denied</h1>${REFERENCE}`)]],
+  [['datadome', frame(datadome('bv'))]],
+)('a ban by %s is not for a person to clear', async (name, page) => {
   const blocked = await wallOn(page);
   expect(blocked).toMatchObject({ name, kind: 'denied', hint: expect.stringContaining('a person cannot') });
   expect(blocked.hint).not.toContain('showBrowser');
 });
 
-test.each([
-  ["Cloudflare's scripts and ray", answer(200, { 'cf-ray': '8a' }, script('/cdn-cgi/challenge-platform/main.js'))],
-  ['the title "Just a moment"', '<title>Just a moment...</title><p>A poem about _cf_chl_opt'],
-  ["Turnstile's box and script", `<div class=cf-turnstile></div>${script(turnstile)}`],
-  ['an invisible Turnstile', turnstileWidget('', 'width:0;height:0')],
-  ['a solved Turnstile', turnstileWidget('token')],
-  ["reCAPTCHA's badge", widget(recaptcha('api2/anchor?size=invisible'), 'g-recaptcha-response', '')],
-  ['a parked reCAPTCHA puzzle', parked(recaptcha('api2/bframe'))],
-  ['a solved reCAPTCHA', widget(recaptcha('api2/anchor?size=normal'), 'g-recaptcha-response', 'token')],
-  ['an invisible hCaptcha', frame(hcaptcha('checkbox-invisible')) + parked(hcaptcha('challenge'))],
-  ['a solved hCaptcha', widget(hcaptcha('checkbox'), 'h-captcha-response', 'token')],
-  ["Arkose's script", script(vendor('client-api.arkoselabs.com', '/v2/api.js'))],
-  ["DataDome's tag", answer(200, { 'x-datadome': 'protected', 'set-cookie': 'datadome=a' }, script('/tags.js'))],
+tiered(
   [
-    "HUMAN's sensor",
-    answer(200, { 'set-cookie': '_px3=a' }, `<script>_pxAppId='PX'</script><div hidden>${HOLD}</div>`),
+    ['a parked reCAPTCHA puzzle', parked(recaptcha('api2/bframe'))],
+    ['next to nothing', ''],
   ],
-  ["AWS's token", answer(200, { 'set-cookie': 'aws-waf-token=a' }, script(vendor('a.awswaf.com', '/challenge.js')))],
-  ["Akamai's sensor", answer(200, { 'set-cookie': '_abck=a' }, script('/akam/13/a'))],
-  ['its own "Access Denied"', answer(403, {}, '<title>Access Denied</title>Ask your manager')],
-  ['advice on "Access Denied"', `<title>Access Denied, explained</title>${REFERENCE}`],
-  ["Imperva's script", answer(200, { 'set-cookie': 'incap_ses_1=a' }, script('/_Incapsula_Resource?SWJIYLWA=1'))],
   [
-    'look-alike hosts',
-    ['notarkoselabs.com', 'funcaptcha.com.example'].map((host) => frame(vendor(host, '/a'))).join(''),
+    ["Cloudflare's scripts and ray", answer(200, { 'cf-ray': '8a' }, script('/cdn-cgi/challenge-platform/main.js'))],
+    ['the title "Just a moment"', '<title>Just a moment...</title><p>A poem about _cf_chl_opt'],
+    ["Turnstile's box and script", `<div class=cf-turnstile></div>${script(turnstile)}`],
+    ['an invisible Turnstile', turnstileWidget('', 'width:0;height:0')],
+    ['a solved Turnstile', turnstileWidget('token')],
+    ["reCAPTCHA's badge", widget(recaptcha('api2/anchor?size=invisible'), 'g-recaptcha-response', '')],
+    ['a solved reCAPTCHA', widget(recaptcha('api2/anchor?size=normal'), 'g-recaptcha-response', 'token')],
+    ['an invisible hCaptcha', frame(hcaptcha('checkbox-invisible')) + parked(hcaptcha('challenge'))],
+    ['a solved hCaptcha', widget(hcaptcha('checkbox'), 'h-captcha-response', 'token')],
+    ["Arkose's script", script(vendor('client-api.arkoselabs.com', '/v2/api.js'))],
+    ["DataDome's tag", answer(200, { 'x-datadome': 'protected', 'set-cookie': 'datadome=a' }, script('/tags.js'))],
+    [
+      "HUMAN's sensor",
+      answer(200, { 'set-cookie': '_px3=a' }, `<script>_pxAppId='PX'</script><div hidden>${HOLD}</div>`),
+    ],
+    ["AWS's token", answer(200, { 'set-cookie': 'aws-waf-token=a' }, script(vendor('a.awswaf.com', '/challenge.js')))],
+    ["Akamai's sensor", answer(200, { 'set-cookie': '_abck=a' }, script('/akam/13/a'))],
+    ['its own "Access Denied"', answer(403, {}, '<title>Access Denied</title>Ask your manager')],
+    ['advice on "Access Denied"', `<title>Access Denied, explained</title>${REFERENCE}`],
+    ["Imperva's script", answer(200, { 'set-cookie': 'incap_ses_1=a' }, script('/_Incapsula_Resource?SWJIYLWA=1'))],
+    [
+      'look-alike hosts',
+      ['notarkoselabs.com', 'funcaptcha.com.example'].map((host) => frame(vendor(host, '/a'))).join(''),
+    ],
+    ["a challenge in someone else's frame", frame(publish(site, answer(403, { 'cf-mitigated': 'challenge' })))],
   ],
-  ["a challenge in someone else's frame", frame(publish(site, answer(403, { 'cf-mitigated': 'challenge' })))],
-  ['next to nothing', ''],
-])('a page with %s is no wall', async (_, page) => {
+)('a page with %s is no wall', async (_, page) => {
   expect(await wallOn(page)).toBeUndefined();
 });
 
 describe('a frame', () => {
-  const own = vendor(undefined, '/_Incapsula_Resource');
-  const inside = (style, more = '') => `<div style="${style}">${frame(own, `width:300px;height:80px;${more}`)}</div>`;
-  const wrapper = publish(site, frame(own), '/wrapper', 'forms.example');
+  const wrapper = publish(site, frame(vendor(undefined, '/_Incapsula_Resource')), '/wrapper', 'forms.example');
 
-  test.each([
-    ['below the fold', inside('margin-top:5000px')],
-    ['above the fold', `${inside('margin-bottom:5000px')}<script>scrollTo(0, 4000)</script>`],
-    ['far down a scrolling box', inside('height:100px;overflow:auto', 'margin-top:900px')],
-    ['that escapes a collapsed box', inside('height:0;overflow:hidden', 'position:fixed;top:9px')],
-    ['made visible in a hidden box', inside('visibility:hidden', 'visibility:visible')],
-    ['in a box that has no box', inside('display:contents;overflow:hidden')],
-    ["inside another site's frame", frame(wrapper)],
-  ])('%s is visible', async (_, page) => {
-    expect(await wallOn(page)).toMatchObject({ name: 'imperva' });
+  test("inside another site's frame is visible", async () => {
+    expect(await wallOn(frame(wrapper))).toMatchObject({ name: 'imperva' });
   });
 
-  test.each([
-    ['of one pixel', inside('', 'width:1px;height:1px')],
-    ['not displayed', inside('display:none')],
-    ['hidden', inside('visibility:hidden')],
-    ['transparent', inside('opacity:0')],
-    ['scaled to nothing', inside('transform:scale(0)')],
-    ['parked to the left', inside('position:absolute;left:-9999px')],
-    ['parked to the right', inside('position:absolute;left:9999px')],
-    ['parked above', inside('position:absolute;top:-9999px')],
-    ['fixed below the window', inside('position:fixed;top:100%')],
-    ['in a collapsed box', inside('height:0;overflow:hidden')],
-    ['pushed out of its box', inside('position:relative;height:99px;overflow:hidden', 'position:absolute;top:200px')],
-    ['clipped', inside('position:absolute;clip:rect(0,0,0,0)')],
-    ['clipped by a path', inside('clip-path:inset(50%)')],
-    ['in closed details', `<details>${inside('')}</details>`],
+  thorough.each([
     ['behind a transparent shadow host', `<div style="opacity:0">${turnstileWidget('')}</div>`],
     ["inside another site's hidden frame", frame(wrapper, 'visibility:hidden')],
-  ])('%s is not', async (_, page) => {
+  ])('%s is not visible', async (_, page) => {
     expect(await wallOn(page)).toBeUndefined();
   });
 });
@@ -155,7 +140,7 @@ test('the verdict follows a widget as it is solved, reset and removed', async ()
   expect(await after("document.querySelector('div').remove()")).toBeUndefined();
 });
 
-test('a frame that changes process is still followed', async () => {
+thorough('a frame that changes process is still followed', async () => {
   await lane.go(publish(site, frame(turnstile)));
   const send = (url) =>
     lane.script(`await page.evaluate((url) => new Promise((onload) => {
@@ -166,7 +151,7 @@ test('a frame that changes process is still followed', async () => {
   expect((await send('about:blank')).blocked).toBeUndefined();
 });
 
-test.each([
+thorough.each([
   ['vercel', answer(200, { 'x-vercel-mitigated': 'challenge' }, '')],
   ['hcaptcha', frame(hcaptcha('challenge'))],
 ])('%s is still there on a page from the back/forward cache', async (name, page) => {
@@ -181,7 +166,7 @@ test.each([
   expect({ returned, name: blocked?.name }).toEqual({ returned: true, name });
 });
 
-test('a captcha on a sign-in form is reported first', async () => {
+thorough('a captcha on a sign-in form is reported first', async () => {
   const { blocked } = await lane.go(publish(site, PASSWORD_FORM + turnstileWidget(''), '/login'));
   expect(blocked.name).toBe('cloudflare-turnstile');
 });

@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { makePillion } from '../../../../../support/pillion.js';
 import { startSite } from '../../../../../support/site.js';
+import { thorough } from '../../../../../support/thorough.js';
 import { answer, frame, held, PASSWORD_FORM, publish, redirect } from '../../../../../support/walls.js';
 
-// The lane's own script plays the person, which it may do until a viewer connects.
+// A script in the lane acts for the person here. Scripts may run during a handoff until a viewer connects.
 
 const site = await startSite();
 const pillion = makePillion();
@@ -39,7 +40,7 @@ async function handOver(url, before = '') {
 }
 
 describe.concurrent('until unblocked', () => {
-  test('a login ends only back on the origin asked for, and past every step', async ({ expect }) => {
+  thorough('the handoff of a login ends only back on the origin asked for, and past every step', async ({ expect }) => {
     const { stays, ends, visit } = await handOver(app(redirect(provider(PASSWORD_FORM, '/login'))));
     await visit(provider('Approve the request on your phone', '/push'));
     expect(await stays()).toMatchObject(OPEN);
@@ -49,7 +50,7 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('a wrong password that brings the form back at another address does not end it', async ({ expect }) => {
+  test('a wrong password that brings the form back at another address does not end the handoff', async ({ expect }) => {
     const { stays, ends, visit } = await handOver(app(redirect(app(PASSWORD_FORM, '/gate'))));
     await visit(app(`Wrong password${PASSWORD_FORM}`, '/session'));
     expect(await stays()).toMatchObject(OPEN);
@@ -57,7 +58,7 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('a link that the agent followed to another site is what it asked for', async ({ expect }) => {
+  thorough('a link that the agent followed to another site is what it asked for', async ({ expect }) => {
     const next = provider(PASSWORD_FORM, '/step');
     const first = provider(`${PASSWORD_FORM}<a href="${next}">Try another way</a>`, '/login');
     const start = publish(site, `<a href="${app(redirect(first))}">Report</a>`);
@@ -70,7 +71,7 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('an HTTP prompt ends when the page behind it loads', async ({ expect }) => {
+  thorough('the handoff of an HTTP prompt ends when the page behind it loads', async ({ expect }) => {
     const url = app(answer(401, { 'www-authenticate': 'Basic realm="staff"' }));
     const { stays, ends, visit } = await handOver(url);
     expect(await stays()).toMatchObject(OPEN);
@@ -79,7 +80,7 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('a widget ends it once solved, unless it has come back by then', async ({ expect }) => {
+  thorough('a captcha ends the handoff once solved, unless it has come back by then', async ({ expect }) => {
     const widget = frame(publish(site, 'A widget', '/box', 'challenges.cloudflare.com'));
     const { lane, wait, stays, ends } = await handOver(app(`${widget}<input type=hidden name=cf-turnstile-response>`));
     const fill = (token) => lane.script(`await page.evaluate("document.querySelector('input').value = '${token}'")`);
@@ -92,7 +93,7 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('a challenge that gives way to a login, or to an error, has not gone', async ({ expect }) => {
+  thorough('a challenge that gives way to a login, or to an error, has not gone', async ({ expect }) => {
     const { stays, ends, visit } = await handOver(app(CHALLENGE));
     await visit(app((request) => request.socket.destroy()));
     expect(await stays()).toMatchObject(OPEN);
@@ -102,7 +103,7 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('a page that cannot be checked has not been cleared', async ({ expect }) => {
+  thorough('a page that cannot be checked has not been cleared', async ({ expect }) => {
     const next = held(answer(200, {}, 'Welcome'));
     const { lane, stays, ends } = await handOver(app('<div id=px-captcha>Press and hold</div>'));
     const leave = `document.body.replaceChildren(); location = '${app(next.handler)}'`;
@@ -113,13 +114,13 @@ describe.concurrent('until unblocked', () => {
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
-  test('closing the tab is no way past its wall', async ({ expect }) => {
+  thorough('closing the tab is no way past its wall', async ({ expect }) => {
     const { lane, stays } = await handOver(app(CHALLENGE));
     await lane.call('closeAllTabs');
     expect((await stays()).outcome).not.toBe('unblocked');
   });
 
-  test('with no wall it never ends', async ({ expect }) => {
+  thorough('a handoff that began with no wall never ends', async ({ expect }) => {
     const { stays, visit } = await handOver(app('Choose a seat'));
     await visit(app('Thank you'));
     expect(await stays()).toMatchObject(OPEN);

@@ -1,25 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { classify } from '../../../../../../src/workers/cdp/services/walls/classify.ts';
-import { UnblockDetector } from '../../../../../../src/workers/cdp/services/walls/unblock-detector.ts';
+import { field, HOME, PASSWORD, page } from '../../../../../support/wall-measurements.js';
 
-const HOME = 'https://shop.example/';
-const field = (more) => ({ type: 'text', autocomplete: '', names: '', form: '', passwords: 0, ...more });
-const PASSWORD = field({ type: 'password', passwords: 1 });
-
-function page({ url = HOME, ...more } = {}) {
-  return {
-    url,
-    from: url,
-    failed: false,
-    title: '',
-    heading: '',
-    ids: [],
-    frames: [],
-    fields: [],
-    readable: false,
-    ...more,
-  };
-}
 const nameOf = (marks) => classify(page(marks), false)?.name;
 
 test.each([
@@ -90,64 +72,4 @@ test('only a headless browser is told what to install', () => {
   const walled = page({ ids: ['px-captcha'] });
   expect(classify(walled, true).hint).toMatch(/showBrowser.*sites can tell.*tigervnc-standalone-server/);
   expect(classify(walled, false).hint).not.toContain('headless');
-});
-
-describe('a passage', () => {
-  const challenge = { page: page({ ids: ['px-captcha'] }) };
-  const login = { page: page({ url: `${HOME}login`, fields: [PASSWORD] }) };
-  const clear = { page: page() };
-  const unchecked = {};
-  const times = (count, look) => Array(count).fill(look);
-
-  /** The verdict after these looks, a second apart. */
-  function after(...looks) {
-    const passage = new UnblockDetector(['http://shop.example/orders']);
-    return looks
-      .flat()
-      .map((look, index) => passage.see({ busy: false, moves: 0, at: index * 1000, ...look }))
-      .at(-1);
-  }
-
-  test('is over once the page has stayed clear', () => {
-    expect(after(challenge, times(2, clear))).toBe('waiting');
-    expect(after(challenge, times(3, clear))).toBe('gone');
-  });
-
-  test.each([
-    ['the wall', challenge],
-    ['a failed check', unchecked],
-    ['a navigation', { ...clear, moves: 1 }],
-  ])('starts again after %s', (_, look) => {
-    expect(after(challenge, times(3, clear), look, times(2, clear))).toBe('waiting');
-  });
-
-  test('waits for a busy page, but not for ever', () => {
-    expect(after(challenge, times(5, { ...clear, busy: true }))).toBe('waiting');
-    expect(after(challenge, times(7, { ...clear, busy: true }))).toBe('gone');
-  });
-
-  test('needs a wall, which may come while the page is settling', () => {
-    expect(after(times(3, clear))).toBe('never');
-    expect(after(unchecked, clear, challenge, times(3, clear))).toBe('gone');
-  });
-
-  test.each([
-    ['https://www.shop.example/home', 'gone'],
-    ['https://id.shop.example/', 'waiting'],
-    ['https://shop.example/sso/push', 'waiting'],
-    ['https://shop.example/2fa', 'waiting'],
-  ])('from a login to %s is %s', (url, verdict) => {
-    expect(after(login, times(3, { page: page({ url }) }))).toBe(verdict);
-  });
-
-  test('counts a wall that was left before the first look', () => {
-    const passage = new UnblockDetector([HOME]);
-    passage.meet(challenge.page);
-    expect([0, 2000].map((at) => passage.see({ ...clear, busy: false, moves: 1, at }))).toEqual(['waiting', 'gone']);
-  });
-
-  test('remembers a login that a captcha stood in front of', () => {
-    const both = { page: { ...login.page, ids: ['px-captcha'] } };
-    expect(after(both, times(3, { page: page({ url: 'https://id.example/' }) }))).toBe('waiting');
-  });
 });
