@@ -3,7 +3,7 @@ import type { Colour } from './text-contrast.ts';
 import { parentOf } from './tree.ts';
 import { visibilityOf } from './visibility.ts';
 
-// Which element holds which child frame. Only the worker can tell, for a frame of another origin.
+// A script cannot tell which element owns a cross-origin frame, so the worker asks Chrome and records it here.
 
 /** Where a frame's viewport lies in its parent's: a point (x, y) in it is at (left + x * scaleX, top + y * scaleY). */
 export interface FramePlacement {
@@ -42,7 +42,7 @@ export function placeFrame(frameId: string): FramePlacement {
   };
 }
 
-/** Takes a point of a frame's viewport to this document's, however the frame is scaled, turned or mirrored. */
+/** Maps a point in a child frame's viewport to this document's, however the frame is scaled, rotated or mirrored. */
 export function frameMatrix(owner: HTMLElement): DOMMatrix {
   let linear = new DOMMatrix();
   for (let outer: Element | null = owner; outer; outer = parentOf(outer)) {
@@ -55,7 +55,7 @@ export function frameMatrix(owner: HTMLElement): DOMMatrix {
   const { offsetWidth, offsetHeight, clientLeft, clientTop } = owner;
   const { left, top, width, height } = owner.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(owner);
-  // Whatever the transforms do not explain is zoom. The middle of a box stays the middle of its bounds.
+  // Any scaling that the transforms do not explain is CSS zoom. A transform keeps a box centred in its bounding box.
   const zoom = width / (Math.abs(linear.a) * offsetWidth + Math.abs(linear.c) * offsetHeight) || 1;
   return new DOMMatrix()
     .translate(left + width / 2, top + height / 2)

@@ -1,4 +1,4 @@
-// The links of an image map have no boxes of their own.
+// The `area` links of an image map have no layout boxes, so their positions are worked out from their coordinates.
 
 export function areasOf(image: Element): HTMLAreaElement[] {
   const name = image instanceof HTMLImageElement && image.useMap.slice(1);
@@ -10,7 +10,7 @@ export function imageOf(area: HTMLAreaElement): HTMLImageElement | undefined {
   return [...document.images].find((image) => image.checkVisibility() && areasOf(image).includes(area));
 }
 
-/** The box around an area's shape, in the viewport. */
+/** The bounding box of an area's shape, in viewport coordinates. */
 export function boxOfArea(area: HTMLAreaElement): DOMRect | undefined {
   const picture = imageOf(area)?.getBoundingClientRect();
   const numbers = area.coords.match(/-?[\d.]+/g)?.map(Number);

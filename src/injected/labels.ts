@@ -1,7 +1,7 @@
-/** Each tree's labels by their control. It is dropped before the page can run again. */
+/** Each tree's labels, indexed by their control. A microtask clears this before the page can change the DOM. */
 const indexes = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
 
-/** An element's labels. Chrome's own `labels` searches the whole tree for each element, which is quadratic in a walk. */
+/** An element's labels. The `labels` property searches the whole tree each time, which makes a walk quadratic. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
   if (!('labels' in element)) return [];
   const root = element.getRootNode() as ParentNode;

@@ -1,13 +1,13 @@
 import { parentOf } from './tree.ts';
 
-// Ways in which a style wipes out what is laid out.
+// Detects the styles that make an element invisible although it has a layout box.
 
-/** Past this, words are a smudge. */
+/** Text that is blurred this much cannot be read. */
 const MAX_BLUR_PX = 12;
 const CLIPPED_AWAY =
   /^(inset\((([5-9]\d|100)%\)|(?:-?[\d.]+(?:px|%) ){0,3}100%)|circle\(0(px|%)|ellipse\((\S+ )?0(px|%)|polygon\(([^,]+)(, \7)*\))/;
 
-/** How much of an element its own style lets through, from 0 to 1. */
+/** An element's own opacity, from 0 to 1, counting clips, masks and filters. `fading` ignores its `opacity`. */
 export function opacityOf(style: CSSStyleDeclaration, position: string, fading = false): number {
   const { clipPath, filter, maskImage } = style;
   if (clipPath !== 'none' && CLIPPED_AWAY.test(clipPath)) return 0;
@@ -26,7 +26,7 @@ export function isFading(element: Element, { opacity }: CSSStyleDeclaration): bo
   return opacity !== '1' && element.getAnimations().some(({ playState }) => playState === 'running');
 }
 
-/** Whether it shows only its front, and is turned away, as one face of a card that flips is. */
+/** Whether an element's back face is hidden and turned towards the screen, as on the rear of a flip card. */
 export function isFacingAway(element: Element, style: CSSStyleDeclaration): boolean {
   if (style.backfaceVisibility !== 'hidden') return false;
   const matrix = new DOMMatrix(style.transform);

@@ -1,10 +1,10 @@
 import { focusedElement, isInputOrTextArea } from './tree.ts';
 
 const passwords = new WeakSet<Element>();
-/** The latest few, since "show password" may also put an ordinary field in one's place. */
+/** The most recent password fields. "Show password" may replace one with a text field that has the same value. */
 let latest: (HTMLInputElement | HTMLTextAreaElement)[] = [];
 
-/** A field stays a password field when "show password" makes it an ordinary one. */
+/** Whether a field holds a password. It still does after "show password" has made it an ordinary text field. */
 export function isPassword(element: Element): boolean {
   if (!isInputOrTextArea(element)) return false;
   if (passwords.has(element)) return true;
@@ -17,7 +17,7 @@ export function isPassword(element: Element): boolean {
   return true;
 }
 
-/** Also for any field that is given a stored secret. */
+/** Treats a field as a password field from now on. That includes any field that is given a stored secret. */
 export function markPassword(element: Element): void {
   if (passwords.has(element)) return;
   passwords.add(element);
@@ -31,12 +31,12 @@ export function passwordValues(): string[] {
     .filter(isWhole);
 }
 
-/** One character would be one box of a code. */
+/** A single character is only one box of a one-time code, and would match unrelated text. */
 function isWhole(value: string): boolean {
   return value.length > 1;
 }
 
-// The switch may come before the first look at the field.
+// "Show password" may change a field's type before Pillion has first examined the field.
 new MutationObserver((records) => {
   for (const { target, oldValue } of records)
     if (oldValue?.toLowerCase() === 'password') passwords.add(target as Element);

@@ -1,6 +1,6 @@
 import type { FaultCode } from '../core/fault.ts';
 
-/** Ends a call into the page with a coded fault. The worker reads it back out of the exception's text. */
+/** Fails a call into the page with a coded fault, thrown as JSON text so that the worker can parse it again. */
 export function refuse(code: FaultCode, what: string, next: string): never {
   throw JSON.stringify({ code, what, next });
 }

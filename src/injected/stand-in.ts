@@ -2,15 +2,15 @@ import { labelsOf } from './labels.ts';
 import { isInputOrTextArea, parentOf } from './tree.ts';
 import { type Visibility, visibilityOf } from './visibility.ts';
 
-/** The most that a wrapper may measure and still be taken for a field's styled face. */
+/** A wrapper that is taller than this is not taken for a field's stand-in. */
 const MAX_WRAPPER_PX = 160;
 
-/** What a person sees of a native field that the page has hidden and drawn its own way: a label, or a wrapper. */
+/** Pages often hide a native field and draw a styled one. This finds that stand-in: a label, or a wrapper. */
 export function standInFor(field: Element, visibility: Visibility = visibilityOf(field)): Element | undefined {
   if (!(isInputOrTextArea(field) || field instanceof HTMLSelectElement)) return undefined;
   if (field.type === 'hidden') return undefined;
   const picked = ['checkbox', 'radio', 'file'].includes(field.type);
-  // A text field that is out of sight is a trap for robots, unless the page types into it, as editors do.
+  // A hidden text field is a honeypot for bots, unless it is still rendered to take keys, as in code editors.
   if (
     !picked &&
     (!visibility.drawn || visibility.style.visibility !== 'visible' || field.getAttribute('aria-hidden') === 'true')

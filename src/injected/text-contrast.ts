@@ -11,19 +11,19 @@ export interface Layer {
   backdrop?: Colour | null;
 }
 
-/** Colours this close cannot be told apart as text. */
+/** Text cannot be read on a background whose colour is closer than this, as a distance in RGB. */
 const SAME_DISTANCE = 24;
 const CLEAR = 'rgba(0, 0, 0, 0)';
 const NO_COLOUR: Colour = [0, 0, 0, 0];
 
-/** A frame's own document cannot see this. */
+/** The colour behind this document. A child frame cannot see it, so the worker passes it in from the parent. */
 let behindDocument: Colour | undefined = window === top ? [255, 255, 255, 1] : undefined;
 
 export function noteColourBehind(colour?: Colour): void {
   behindDocument = colour;
 }
 
-/** Finds text that has the colour of what is behind it. It remembers what it measures, so it serves one look. */
+/** Detects text that has the colour of its background. It caches what it measures, so use it for one pass only. */
 export class TextContrast {
   readonly #colours = new Map<string, Colour | undefined>();
   #painters?: { element: Element; box: DOMRect }[];
@@ -51,12 +51,12 @@ export class TextContrast {
     return clear || !this.#overPicture(element);
   }
 
-  /** What shows through a frame whose document paints no background, or `undefined` if that is not known. */
+  /** The colour that shows through a frame with a transparent background, or `undefined` if that is unknown. */
   behindFrame(owner: Layer): Colour | undefined {
     return this.#hasBackgroundImage(owner) ? undefined : this.#backdrop(owner);
   }
 
-  /** The colour behind an element, pictures aside, or `undefined` if that is not known. */
+  /** The colour behind an element, ignoring images, or `undefined` if that is unknown. */
   #backdrop(layer: Layer | undefined): Colour | undefined {
     if (!layer) return canvasColour();
     if (layer.backdrop === undefined) {
@@ -71,7 +71,7 @@ export class TextContrast {
     return !!parent && this.#colour(style.backgroundColor)?.[3] !== 1 && this.#hasBackgroundImage(parent);
   }
 
-  /** White words on a white page are often laid over a photograph that is no ancestor of theirs. */
+  /** White text on a white page is often laid over a photograph that is not one of its ancestors. */
   #overPicture(element: Element): boolean {
     this.#painters ??= queryAll('*')
       .filter((other) => other.matches('img, video, canvas, svg, iframe') || paints(getComputedStyle(other), false))
@@ -91,7 +91,7 @@ export class TextContrast {
 }
 
 function canvasColour(): Colour | undefined {
-  // The tag has its effect without changing the root's style.
+  // The meta tag can make the canvas dark without changing the root's computed `color-scheme`.
   const tagged = document.head?.querySelector('meta[name=color-scheme i][content*=dark i]');
   return tagged || /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : behindDocument;
 }
@@ -101,7 +101,7 @@ function parseColour(css: string): Colour | undefined {
     const [red = 0, green = 0, blue = 0, alpha = 1] = css.match(/[\d.]+/g)?.map(Number) ?? [];
     return [red, green, blue, alpha];
   }
-  // A colour keeps the space in which it was written, such as oklch, and only painting converts it.
+  // A computed colour keeps the space in which it was written, such as oklch. Only painting converts it to RGB.
   const canvas = CSS.supports('color', css) && new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
   if (!canvas) return undefined;
   canvas.fillStyle = css;

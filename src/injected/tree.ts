@@ -1,6 +1,6 @@
-// The tree as it is drawn: through shadow roots of either mode, and their slots.
+// Helpers for the flat tree, which is the DOM as it is rendered: through open and closed shadow roots, and slots.
 
-/** The page cannot give us these, so the worker finds them and hands them in. */
+/** A script cannot reach closed shadow roots, so the worker finds them through CDP and passes them in. */
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function addClosedRoot(root: ShadowRoot): void {
@@ -22,7 +22,7 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
-/** Whether all that is drawn in an element is text of its own. Its nodes then need not be visited, which is costly. */
+/** Whether an element renders only its own text. A walk can then use `textContent`, and skip its child nodes. */
 export function holdsOnlyText(element: Element): boolean {
   return element.childElementCount === 0 && !shadowOf(element) && !(element instanceof HTMLSlotElement);
 }
@@ -52,7 +52,7 @@ export function focusedElement(): Element | null {
   return active;
 }
 
-/** What matches a CSS selector, in the document and in each shadow root. */
+/** Finds the elements that match a CSS selector, in the document and in every shadow root. */
 export function queryAll(selector: string, root: Document | ShadowRoot = document): Element[] {
   const roots = shadowRootsOf(root.querySelectorAll('*'));
   return [...root.querySelectorAll(selector), ...roots.flatMap((inner) => queryAll(selector, inner))];
@@ -68,7 +68,7 @@ export function shadowRootsOf(elements: ArrayLike<Element>): ShadowRoot[] {
   return roots;
 }
 
-/** The elements under one that pass a test, through shadow roots. It does not look inside those that pass. */
+/** The descendants that pass a test, through shadow roots. It does not search inside those that pass. */
 export function findWithin(element: Element, test: (inner: Element) => boolean): Element[] {
   return childrenOf(element)
     .filter(isElement)
@@ -108,8 +108,8 @@ export function unshadowed<Kind extends Node>(node: Kind): Kind {
 }
 
 /**
- * Frames of one origin share a node's object, which is of the classes of whichever met it first. This gives it those of
- * the frame that it is in, so that `instanceof` holds there.
+ * Same-origin frames share one wrapper object for a node, with the prototype of whichever frame accessed it first. This
+ * gives the node the prototype of the frame that it is in, so that `instanceof` works there.
  */
 export function adoptPrototype(node: Node): void {
   const classes = node.ownerDocument?.defaultView as Record<string, typeof Node | undefined> | null | undefined;
@@ -118,7 +118,7 @@ export function adoptPrototype(node: Node): void {
 }
 
 export function isElement(node: Node): node is Element {
-  // A form's field named `nodeType` takes that property's place.
+  // A form's field named `nodeType` shadows that property.
   return node.nodeType === 1 || node instanceof HTMLFormElement;
 }
 

@@ -9,37 +9,37 @@ interface Area {
   bottom: number;
 }
 
-/** Where content can be seen by scrolling, and where it can be seen as things stand. */
+/** Where content can be seen: `reach` is the area that scrolling can reveal, and `view` what is on screen now. */
 interface Clip {
   reach: Area;
   view: Area;
 }
 
-/** How much of an element a person can see. Each is worked out from its parent's, on the way down the tree. */
+/** How much of an element a person can see. It is computed from its parent's, on the way down the tree. */
 export interface Visibility extends Layer {
   tag: string;
   parent?: Visibility;
   display: string;
   box: Area;
-  /** Has a layout. If not, nothing under it has one either. */
+  /** The element has a layout box. If it has none, neither do its descendants. */
   drawn: boolean;
-  /** Its `content-visibility`, where that has a say. */
+  /** The element's `content-visibility`, where that property applies. */
   content: string;
-  /** Its own box can be seen, if need be after scrolling. */
+  /** The element's own box can be seen, after scrolling if need be. */
   visible: boolean;
   inView: boolean;
-  /** Its `visibility` lets it be painted. */
+  /** The element's CSS `visibility` is `visible`. */
   painted: boolean;
-  /** Whether words in its own style can be made out, once that has been asked. */
+  /** Caches whether text in the element's own style can be read. */
   legible?: boolean;
-  /** It or an ancestor has `aria-disabled`, once that has been asked. */
+  /** Caches whether the element or an ancestor has `aria-disabled`. */
   ariaDisabled?: boolean;
-  /** How many runs of text lie directly in it. */
+  /** How many runs of text the snapshot has found directly in the element. */
   runs: number;
-  /** Has more content than it shows, which a person can scroll to. */
+  /** The element has overflowing content that a person can scroll to. */
   scrolls: boolean;
   opacity: number;
-  /** Where its content can show: the ordinary kind, and that which is positioned absolutely. */
+  /** `flow` clips the element's in-flow descendants, and `absolute` those that are positioned absolutely. */
   flow: Clip;
   absolute: Clip;
   pass: Pass;
@@ -56,12 +56,12 @@ interface Pass {
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
 const MIN_OPACITY = 0.05;
 const MIN_FONT_PX = 4;
-/** What is put this far to the right of everything is not meant to be scrolled to. */
+/** An element that is positioned this far to the right of the page is being hidden, not offered for scrolling. */
 const OFF_PAGE_PX = 5000;
-/** What lies inside these is drawn only by a browser that cannot show them. */
+/** The children of these elements are fallback content, which Chrome does not render. */
 const REPLACED = new Set(['canvas', 'video', 'audio']);
 
-/** An element's sight from scratch. On the way down a tree, `sightWithin` is cheaper. */
+/** Computes the visibility of an element and all its ancestors. In a walk, `visibilityWithin` is cheaper. */
 export function visibilityOf(element: Element, pass = startPass()): Visibility {
   const parent = parentOf(element);
   return visibilityWithin(parent ? visibilityOf(parent, pass) : undefined, element, pass);
@@ -77,11 +77,11 @@ export function visibilityWithin(
   element: Element,
   pass = parent?.pass ?? startPass(),
 ): Visibility {
-  // The page may have moved it here from another frame.
+  // The page may have moved the element here from another frame.
   if (!(element instanceof Node)) adoptPrototype(element);
   const style = getComputedStyle(element);
   const dom = unshadowed(element);
-  // Every sight has all the fields, in one order: the walk is much faster over objects of a single shape.
+  // Every field is set here, in one order, so that V8 uses one hidden class. That makes a walk much faster.
   const visibility: Visibility = {
     element,
     tag: dom.localName,
@@ -119,7 +119,7 @@ export function visibilityWithin(
   return visibility;
 }
 
-/** Nothing, if it has no layout. A box with some room proves that it has, unless its parent may be holding it back. */
+/** The element's box, if it is rendered. A box with an area proves that, unless the parent skips its content. */
 function boxOf(element: Element, parent: Visibility | undefined): Area | undefined {
   const uncertain = !parent || maySkipContent(parent);
   if (uncertain && !element.checkVisibility()) return undefined;
@@ -134,7 +134,7 @@ function maySkipContent({ content, tag, element, display, parent }: Visibility):
   return content !== 'visible' || tag === 'details' || REPLACED.has(tag) || element instanceof SVGElement;
 }
 
-/** Works out where an element that is drawn can be seen, and where its content can. */
+/** Fills in where a rendered element can be seen, and how it clips its descendants. */
 function place(visibility: Visibility, element: Element, box: Area): void {
   const { tag, parent, style, pass, flow: outerFlow, absolute } = visibility;
   const { position } = style;
@@ -156,7 +156,7 @@ function place(visibility: Visibility, element: Element, box: Area): void {
       ? 0
       : (topLayer ? 1 : visibility.opacity) * ownOpacity;
 
-  // A box with no room can show its content only by overflowing.
+  // An empty box can show content only by overflowing, which paint containment prevents.
   const contained =
     (box.bottom - box.top <= 1 || box.right - box.left <= 1) && /paint|strict|content/.test(style.contain);
   const overflow = inline ? 'visible' : style.overflow;
@@ -164,7 +164,7 @@ function place(visibility: Visibility, element: Element, box: Area): void {
   let flow = clips ? clippedBy(element, style, box, frame) : frame;
   if (contained) flow = { reach: NOWHERE, view: NOWHERE };
   if (!inline) visibility.content = style.contentVisibility;
-  // Content that is laid out only when it nears the screen has no room yet, and may lie past the page's end.
+  // With `content-visibility: auto`, content is laid out only near the screen, and may lie past the page's present end.
   if (visibility.content === 'auto' && box.top > frame.view.bottom && box.top <= frame.reach.bottom)
     flow = { ...frame, reach: { ...frame.reach, bottom: Infinity } };
 
@@ -182,14 +182,14 @@ function place(visibility: Visibility, element: Element, box: Area): void {
   if (position !== 'static' || (clips && style.transform !== 'none')) visibility.absolute = flow;
 }
 
-/** Whether a person can read all the text of an element that holds nothing else, with no need to measure it. */
+/** Whether all the text in an element with no child elements is readable, judged without measuring the text. */
 export function isAllTextReadable(visibility: Visibility): boolean {
   const { style, box, flow, visible } = visibility;
   const unclipped = visible && encloses(flow.reach, box) && box.bottom - box.top >= MIN_FONT_PX;
   return unclipped && showsText(visibility) && style.textIndent === '0px';
 }
 
-/** Whether a person can read a text node that lies directly in the sighted element. */
+/** Whether a person can read a text node that is a direct child of the element. */
 export function readable(visibility: Visibility, text: Text): boolean {
   const { element, style, flow } = visibility;
   if (!showsText(visibility)) return false;
@@ -205,12 +205,12 @@ function showsText(visibility: Visibility): boolean {
 }
 
 function skipsText({ element, tag, content, display, parent }: Visibility): boolean {
-  // The words of an element that has no box are its parent's to show.
+  // The text of a `display: contents` element is rendered, or skipped, by its parent.
   if (REPLACED.has(tag) || (display === 'contents' && tag !== 'summary' && parent && skipsText(parent))) return true;
   return tag === 'details' ? !element.hasAttribute('open') : content === 'hidden';
 }
 
-/** Whether words in this style, the element's own or that of its `::before` or `::after`, can be made out. */
+/** Whether text in this style can be read. The style is the element's own, or that of its `::before` or `::after`. */
 export function legible(visibility: Visibility, style: CSSStyleDeclaration): boolean {
   const { element, opacity, pass, painted, style: own } = visibility;
   const shown = style === own ? opacity : opacity * opacityOf(style, style.position);
@@ -228,7 +228,7 @@ export function boxOfText(text: Text | Element): Area {
   return { left, top, right, bottom };
 }
 
-/** More than the one pixel that is left to text meant only for screen readers. */
+/** Whether over `overPx` of a box lies in an area, both ways. Text for screen readers is often left one pixel. */
 export function shows(box: Area, area: Area, overPx = 1): boolean {
   return (
     Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > overPx &&
@@ -268,7 +268,7 @@ function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclarati
   const reach = overlap(window, frame.reach);
   if (!shows(reach, reach)) return { reach: NOWHERE, view: NOWHERE };
   const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = element;
-  // A scroll may start from either end, so its reach is allowed both ways only as far as there is content.
+  // Scrolling may start from either end, so the reach extends both ways by the size of the hidden content.
   if (/auto|scroll/.test(overflowX))
     [reach.left, reach.right] = [
       box.left - (scrollWidth - element.clientWidth),

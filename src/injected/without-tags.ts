@@ -1,4 +1,4 @@
-/** Unicode's tag characters spell out words that are never drawn. Only a flag has a use for a few. */
+/** Removes Unicode tag characters, which can spell out invisible text. Those in a flag emoji are kept. */
 export function withoutTags(text: string): string {
   if (!text.includes('\udb40')) return text;
   return text.replace(/(\u{1f3f4}[\u{e0061}-\u{e007a}]{5}\u{e007f})|[\u{e0000}-\u{e007f}]/gu, '$1');

@@ -1,10 +1,10 @@
-/** What a document shows, as its agent sends it: words, and the structure that Markdown can express. */
+/** A document's content as the injected script sends it: text, and the structure that Markdown can express. */
 export type Content = string | Part;
 
 export interface Part {
   kind:
     | 'block'
-    /** Boxes set side by side, which make one line if they are short. */
+    /** A strip is a row of boxes side by side, which are joined into one line if they are short. */
     | 'strip'
     | 'heading'
     | 'item'
@@ -24,21 +24,21 @@ export interface Part {
   /** A link's or image's address, an item's marker, the language of code, or a frame's id. */
   value?: string;
   level?: number;
-  /** The first item of a list, or the first row of a group. */
+  /** The part is the first item of a list, or the first row of a row group. */
   first?: boolean;
   header?: boolean;
-  /** A block of a description list. */
+  /** Marks a block as the `dt` or `dd` of a description list. */
   role?: 'term' | 'definition';
   span?: [columns: number, rows: number];
-  /** A row's or cell's place, in a grid that draws them in another order. */
+  /** The ARIA index of a row or cell, for a grid whose DOM order is not its visual order. */
   index?: number;
-  /** A frame in which the selector is still to be looked for. */
+  /** The part is a frame in which the selector has still to be searched for. */
   searched?: boolean;
 }
 
 export type Emphasis = 'strong' | 'em' | 'del' | 'code' | 'sup' | 'sub';
 
-/** The words alone, with their own spacing and a line for each block. */
+/** The content as plain text, with its original spacing and a line for each block. */
 export function rawText(contents: Content[]): string {
   const pieces: string[] = [];
   const endLine = () => pieces.length > 0 && !pieces.at(-1)?.endsWith('\n') && pieces.push('\n');

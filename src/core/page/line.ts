@@ -4,14 +4,14 @@ export interface Line {
   /** An ARIA role, `clickable`, or `text`. */
   role: string;
   name: string;
-  /** Written out already, with the page's words quoted. */
+  /** The states as the report prints them, with any text from the page already quoted. */
   states: string;
   flags: number;
-  /** What the line means, in its frame. It changes when the element comes to stand for something else. */
+  /** Identifies what the line means, within its document. It changes if the element comes to mean something else. */
   id: number;
-  /** Where the line is, in its frame. It stays when only the words change. */
+  /** Identifies the line's DOM node, within its document. It stays the same when only the text changes. */
   place: number;
-  /** Numbers the document that `id` and `place` belong to. */
+  /** Identifies the document that `id` and `place` belong to. */
   documentId: number;
 }
 
@@ -27,11 +27,11 @@ export type PackedLine = [
   frame?: string,
 ];
 
-/** The line shows its ref unasked. In the answer to a query, every line does. */
+/** The line always shows its ref. Other lines show theirs only in the answer to a query. */
 export const HAS_REF = 1;
 export const IN_VIEW = 2;
 export const MODAL = 4;
-/** A row, card or list item: what tells its controls from their twins. */
+/** The line is a row, card or list item, whose text distinguishes its controls from identical ones elsewhere. */
 export const ITEM = 8;
 
 /** The roles of the elements that a person operates. */
@@ -41,7 +41,7 @@ export const CONTROLS = new Set(
   ),
 );
 
-/** The index just past the last line under `lines[index]`. */
+/** The index just past the last descendant of `lines[index]`. */
 export function endOf(lines: Line[], index: number): number {
   const depth = lines[index]?.depth ?? 0;
   let end = index + 1;
@@ -49,7 +49,7 @@ export function endOf(lines: Line[], index: number): number {
   return end;
 }
 
-/** For each line, the index of the line that it stands under, or -1. */
+/** For each line, the index of its parent line, or -1. */
 export function parentsOf(lines: Line[]): number[] {
   const open: number[] = [];
   return lines.map(({ depth }, index) => {

@@ -1,18 +1,18 @@
 /**
- * How closely a document is watched after a step: only for what is plain at once, for a frame unless the change was
- * mere text, or for a frame in any case.
+ * How long a document is watched after a step. `brief` looks only for immediate changes, `usual` also waits for an
+ * animation frame unless only text changed, and `drawn` always waits for one.
  */
 export type Pace = 'brief' | 'usual' | 'drawn';
 
 /** What a document has done since a step began. */
 export interface Calm {
-  /** False if it was still loading, changing or moving when the time ran out. */
+  /** False if the document was still loading, changing or animating when the time ran out. */
   calm: boolean;
-  /** Its text or elements changed. */
+  /** The document's text or elements changed. */
   changed: boolean;
-  /** It has begun to show a spinner, "Loading…" or the like. */
+  /** The document has begun to show a spinner, "Loading…" or the like. */
   busy: boolean;
-  /** How many timers it set, and how many downloads it asked for. */
+  /** How many timers the page set, and how many downloads it started. */
   timers: number;
   downloads: number;
 }

@@ -1,6 +1,6 @@
 const SCRIPT_SUFFIX = /(\.(php|aspx?|s?html?|jspa?|do|action|cgi|cfm|srf))?(;.*)?$/;
 
-/** An address that cannot be parsed matches nothing. */
+/** Parses a URL. An invalid one becomes `about:blank`, which matches no wall. */
 export function parseUrl(url: string): URL {
   return new URL(URL.canParse(url) ? url : 'about:blank');
 }
@@ -10,7 +10,7 @@ export function isOn({ hostname }: URL, ...domains: string[]): boolean {
   return domains.some((domain) => host === domain || host.endsWith(`.${domain}`));
 }
 
-/** Whether the path holds these whole segments, in a row. */
+/** Whether the URL's path contains these whole segments, consecutively. */
 export function hasPath({ pathname }: URL, path: string): boolean {
   return `${pathname}/`.includes(`/${path}/`);
 }
@@ -20,7 +20,7 @@ export function parameter({ searchParams, hash }: URL, name: string): string | n
   return searchParams.get(name) ?? new URLSearchParams(hash.slice(1)).get(name);
 }
 
-/** The segments of the path and of a `#/` route, as a person reads them: `/Login.php` is `login`. */
+/** The segments of the path and of a `#/` route, normalised so that `/Login.php` gives `login`. */
 export function segments(url: string): string[] {
   const { protocol, pathname, hash } = parseUrl(url);
   if (!protocol.startsWith('http')) return [];
@@ -32,14 +32,14 @@ export function segments(url: string): string[] {
     .filter((segment) => segment && segment !== 'index');
 }
 
-/** The same origin, but for the `https` and `www.` that sites add by themselves. */
+/** Whether two URLs have the same origin, ignoring the `https` and `www.` that sites add by redirecting. */
 export function sameOrigin(one: string, other: string): boolean {
   const [a, b] = [parseUrl(one), parseUrl(other)];
   const bare = ({ hostname }: URL) => hostname.replace(/^www\./, '');
   return bare(a) === bare(b) && (a.port === b.port || a.protocol !== b.protocol);
 }
 
-/** Whether two addresses are spellings of one page. A parameter may come or go, but not change. */
+/** Whether two URLs are variants of one page's address. A parameter may be added or removed, but not changed. */
 export function samePage(one: string, other: string): boolean {
   if (one === other) return true;
   const [before, after] = [parseUrl(one).searchParams, parseUrl(other).searchParams];

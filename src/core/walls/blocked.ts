@@ -1,4 +1,4 @@
-/** A wall that stands between the agent and the page. */
+/** A captcha, sign-in or ban that keeps the agent from the page, as a reply reports it. */
 export interface Blocked {
   name: string;
   kind: 'challenge' | 'login' | 'denied';

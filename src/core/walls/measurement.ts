@@ -1,19 +1,19 @@
-/** All that the table is allowed to know about a tab. It never holds what was typed into a field. */
+/** All that is known about a tab when it is checked for walls. It never includes what was typed into a field. */
 export interface Measurement extends PageMarks {
   url: string;
-  /** Where the visit began, before any redirect by the server or by the page. */
+  /** The URL at which the navigation began, before any redirect by the server or by the page. */
   from: string;
-  /** Missing if the document did not come over HTTP, or came before Pillion was watching. */
+  /** The response is missing if the document did not come over HTTP, or loaded before Pillion attached. */
   response?: DocumentResponse;
   /** Chrome shows its own error page. */
   failed: boolean;
-  /** The visible frames among those that the table asks about. */
+  /** The visible frames whose URL or name matches a wall. */
   frames: VisibleFrame[];
 }
 
 export interface DocumentResponse {
   status: number;
-  /** Names are in lower case. */
+  /** Header names are in lower case. */
   headers: Record<string, string>;
 }
 
@@ -26,22 +26,22 @@ export interface WantedMarks {
 
 export interface PageMarks {
   title: string;
-  /** The first `h1`. */
+  /** The text of the first `h1`. */
   heading: string;
-  /** Those of the table's element ids that are visible. */
+  /** The wanted element ids that are present and visible. */
   ids: string[];
-  /** The inline scripts and the text: read only under a title or heading that the table names. */
+  /** The inline scripts and the body's text. They are read only if the title or heading matches a wall's. */
   source?: { scripts: string; text: string };
-  /** Looked for only where a login is possible. */
+  /** The visible fields. They are collected only if the page may be a sign-in. */
   fields: Field[];
-  /** There is something to read besides forms and menus. Looked for along with the fields. */
+  /** The page has text to read besides forms and menus. This too is checked only if it may be a sign-in. */
   readable: boolean;
 }
 
 export interface VisibleFrame {
   url: string;
   name?: string;
-  /** The widget's response field is filled. */
+  /** The captcha has been solved: its response field is filled. */
   answered: boolean;
 }
 
@@ -49,9 +49,9 @@ export interface VisibleFrame {
 export interface Field {
   type: string;
   autocomplete: string;
-  /** Its name, id, label and placeholder. */
+  /** The field's name, id, label and placeholder, joined by spaces. */
   names: string;
-  /** The words of the form around it, buttons included. */
+  /** The text of the form around the field, including its buttons. */
   form: string;
   /** How many password fields that form shows. */
   passwords: number;

@@ -3,17 +3,17 @@ import type { Blocked } from './blocked.ts';
 import type { Measurement } from './measurement.ts';
 import { asksToSignIn, promptsForPassword } from './sign-in.ts';
 
-/** One sign of a wall. Any one of a row's marks is enough. */
+/** A row of the table of walls. The row matches if any one of its marks is found. */
 export interface Wall extends Pick<Blocked, 'name' | 'kind'> {
-  /** A header of the main document, and the values that count. */
+  /** A response header of the main document, and the values that indicate the wall. */
   header?: [name: string, ...values: string[]];
-  /** Ids of elements that count when visible. */
+  /** The ids of elements that indicate the wall when visible. */
   ids?: string[];
-  /** A frame that counts when visible. */
+  /** Matches a frame that indicates the wall when visible. */
   frame?: (url: URL, name?: string) => boolean;
-  /** The field that the frame's widget fills once it is solved, after which the frame no longer counts. */
+  /** The name of the field that the captcha fills once it is solved, after which its frame is no longer a wall. */
   answer?: string;
-  /** A title or first heading, and what must be in the page's source along with it. */
+  /** A pattern for the title or first heading, and a test that the page's source must pass as well. */
   titled?: [title: RegExp, source: (source: NonNullable<Measurement['source']>) => boolean];
   page?: (page: Measurement) => boolean;
 }
@@ -23,7 +23,7 @@ const isHcaptcha = (url: URL, part: string) => isOn(url, 'hcaptcha.com') && para
 const isRecaptcha = (url: URL, part: string) =>
   hasPath(url, `recaptcha/api2/${part}`) || hasPath(url, `recaptcha/enterprise/${part}`);
 
-/** The first row that fits is reported: a ban before a challenge, and a challenge before the login behind it. */
+/** The first row that matches is reported: a ban before a challenge, and a challenge before the login behind it. */
 export const WALLS: readonly Wall[] = [
   { name: 'datadome', kind: 'denied', frame: (url) => isDataDome(url) && parameter(url, 't') === 'bv' },
   {

@@ -13,17 +13,17 @@ import { controlWithin, hitAt, isInNestedClickable, type Point, reaches, surface
 import { labelOf, labelOfCover, layerOf } from './label.ts';
 import { boxesOf, isInViewport, middleOf, pointsOn } from './points-on.ts';
 
-/** Why input cannot be sent now. If it is `passing`, there is a sign that it soon can. */
+/** Why input cannot be sent to an element now. `passing` means that it may clear by itself, so a retry could work. */
 export interface Obstacle {
   fault: Fault;
   passing?: boolean;
 }
 
-/** Points that hit, best first. In the main frame they are in the coordinates that input takes. */
+/** The points at which input would hit the element, best first. In the main frame they are CDP input coordinates. */
 export type Aim = { points: Point[]; arriving: boolean; inner?: boolean } | Obstacle;
 
 interface AimOptions {
-  /** A point that the caller chose. */
+  /** A point that the caller chose, which is used without a hit test. */
   at?: Point;
   align?: ScrollLogicalPosition;
   evenDisabled?: boolean;
@@ -50,14 +50,14 @@ export function aimAt(id: number, { at, align, evenDisabled }: AimOptions): Aim 
       if (reaches(element, hit, surfaces)) (isInNestedClickable(element, hit) ? lastResorts : points).push(point);
       else if (!contains(element, hit)) cover ??= hit;
       else if (!inner.has(controlWithin(element, hit) ?? hit)) inner.set(controlWithin(element, hit) ?? hit, point);
-      // The frames above may cover some of the points.
+      // In a child frame every point is collected, because an ancestor frame may cover some of them.
       if (points.length > 0 && window === top)
         return { points: points.map(forInput), arriving: isAnimatingIn(element) };
     }
   }
   points.push(...lastResorts);
   if (points.length > 0) return { points: points.map(forInput), arriving: isAnimatingIn(element) };
-  // A wrapper that one control fills stands for that control.
+  // If a single control fills the element, input on that control counts as input on the element.
   if (inner.size === 1 || (inner.size > 1 && evenDisabled))
     return { points: [...inner.values()].map(forInput), arriving: isAnimatingIn(element), inner: true };
   if (inner.size === 0) return obstacleOver(element, cover);
@@ -65,7 +65,7 @@ export function aimAt(id: number, { at, align, evenDisabled }: AimOptions): Aim 
   return { fault: { code: 'COVERED', what, next: 'act on one of those' } };
 }
 
-/** Takes a child frame's points into this document, and keeps those at which the frame is on top. */
+/** Maps a child frame's points into this document, and keeps those at which nothing covers the frame. */
 export function aimThroughFrame(frameId: string, inside: Point[]): Aim {
   const owner = ownerOf(frameId) as HTMLElement;
   const matrix = frameMatrix(owner);
@@ -79,7 +79,7 @@ export function pointOutOfFrame(frameId: string, point: Point): Point {
   return forInput(toPoint(frameMatrix(ownerOf(frameId) as HTMLElement).transformPoint(point)));
 }
 
-/** The middle of an element, whatever lies over it. */
+/** The centre of an element, even if another element covers it. */
 export function centreOf(id: number): Point {
   const element = elementOf(id);
   const [box = element.getBoundingClientRect()] = surfacesOf(element).flatMap(boxesOf);
@@ -106,7 +106,7 @@ export function viewportMiddle(): Point {
   return { x: innerWidth / 2, y: innerHeight / 2 };
 }
 
-/** A point of a screenshot, in the coordinates that input takes. */
+/** Converts a point in a screenshot, which may have been scaled down, to CDP input coordinates. */
 export function pointOfScreenshot({ x, y }: Point): Point {
   const scale = Math.max(1, Math.max(innerWidth, innerHeight) / INLINE_SIDE);
   const point = { x: x * scale, y: y * scale };
@@ -115,7 +115,7 @@ export function pointOfScreenshot({ x, y }: Point): Point {
   return refuse('BAD_ARGUMENT', `x, y: ${x}, ${y} is outside the viewport of ${size}`, 'scroll first, or use a ref');
 }
 
-/** What input at a point would reach. */
+/** Finds the element that input at a point would hit. If that is a frame, it also gives the point inside it. */
 export function pointAt(given: Point): { id: number; at: Point; frame?: { id: string; at: Point } } {
   const at = fromInput(given);
   const hit = hitAt(at) ?? document.documentElement;
@@ -165,7 +165,7 @@ function notVisible(element: Element, how: string): Obstacle {
   return { fault: { code: 'NOT_VISIBLE', what: `${labelOf(element)} ${how}`, next }, passing: isAnimatingIn(element) };
 }
 
-/** Input is placed in the part of the viewport that a zoomed page shows. */
+/** CDP input coordinates are relative to the visual viewport, which is offset when the page is pinch-zoomed. */
 function viewOffset(): Point {
   return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
 }

@@ -10,16 +10,16 @@ import { pointsOn } from './points-on.ts';
 const ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
 interface Checkbox {
-  /** What to click: the target, unless it only holds or labels the box. */
+  /** The element to click: the step's target, unless that only contains or labels the checkbox. */
   id: number;
   checked: boolean | 'mixed';
   radio: boolean;
   label: string;
-  /** A native box under a drawing that is no label of its, so that a click may never reach it. */
+  /** The native input lies under an element that is not its label, so a click may never reach it. */
   overlaid: boolean;
 }
 
-/** The state of the box that a target means. */
+/** The state of the checkbox, radio button or switch that a step's target refers to. */
 export function checkboxState(id: number): Checkbox {
   const element = elementOf(id);
   const box = controlFor(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));

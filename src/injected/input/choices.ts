@@ -21,7 +21,7 @@ import { isField, refuseDisabled } from './field.ts';
 import { labelOf } from './label.ts';
 import { type ListOption, matchChoice, refuseChoice } from './match-choice.ts';
 
-// Lists of options that a page draws itself. One is worked on at a time.
+// Supports the `select` step on lists of options that a page draws itself. Only one list is handled at a time.
 
 type Option = ListOption & { element: Element };
 
@@ -31,11 +31,11 @@ const LISTS = ['listbox', 'radiogroup', 'menu', 'tree'];
 let current: {
   id: number;
   control: Element;
-  /** The options that showed before it was opened, and so belong to something else. */
+  /** The options that were visible before the control was opened, and so belong to some other control. */
   unrelated: Set<Element>;
-  /** For a list that has no roles at all: the words that were drawn before it was opened. */
+  /** The elements with text that were visible before. In a list with no ARIA roles, any new ones are its options. */
   drawnBefore: Set<Element>;
-  /** Every option that has come by, for an error to list. */
+  /** Every option found so far, so that an error can list them. */
   seenOptions: Map<string, Option>;
   shownBefore: string;
 };
@@ -48,7 +48,7 @@ export function openChoice(id: number): { id: number; kind: 'native' | 'suggests
   const about = { id: pin(control), label: labelOf(control) };
   if (control instanceof HTMLSelectElement) return { ...about, kind: 'native' };
   if (control instanceof HTMLInputElement && control.list) return { ...about, kind: 'suggests' };
-  // A click on a plain button or link, to see if it has options, could do anything.
+  // A plain button or link is not clicked to see whether it has options, because the click could do anything.
   if (!opens && /^(button|link|checkbox|radio|switch|slider|heading|tab|menuitem)$/.test(roleOf(control)))
     refuse(
       'NOT_EDITABLE',
@@ -63,17 +63,17 @@ export function openChoice(id: number): { id: number; kind: 'native' | 'suggests
 }
 
 export interface OptionSearch {
-  /** The control, which may have been redrawn. */
+  /** The id of the control, which the page may have re-rendered. */
   id: number;
   open: boolean;
-  /** How many options show. */
+  /** The number of visible options. */
   count: number;
-  /** A field in which typing narrows the options. */
+  /** The id of a field in which typing filters the options. */
   filter?: number;
   option?: { id: number; chosen: boolean };
 }
 
-/** Looks among the options that show now. With `last`, not finding it is a failure. */
+/** Searches the options that are visible now. On the `last` try, a missing option is an error. */
 export function findOption(value: string, last = false): OptionSearch {
   const control = controlNow();
   const options = optionsOf(control);
@@ -87,12 +87,12 @@ export function findOption(value: string, last = false): OptionSearch {
     open: isExpanded(control) || options.length > 0,
     count: options.length,
     filter: filter && pin(filter),
-    // In a list of one choice, `aria-selected` often only marks the highlighted option.
+    // In a single-choice list, `aria-selected` often marks only the highlighted option.
     option: found && { id: pin(found.element), chosen: isChosen(found.element) && takesSeveral(found.element) },
   };
 }
 
-/** Scrolls a list that draws only some of its options, to the top or a page on. Says whether it moved. */
+/** Scrolls a virtualised list of options to its top, or down by one page. Returns whether it moved. */
 export function pageOptions(toTop: boolean): boolean {
   const scrolls = (outer: Element) =>
     outer.scrollHeight > outer.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(outer).overflowY);
@@ -106,7 +106,7 @@ export function pageOptions(toTop: boolean): boolean {
   return scroller.scrollTop !== before;
 }
 
-/** Whether the option that was clicked is now the choice. */
+/** Whether the control has accepted the option that was clicked. */
 export function optionTaken(value: string): boolean {
   const control = controlNow();
   if (!control.isConnected) return true;
@@ -117,12 +117,12 @@ export function optionTaken(value: string): boolean {
   const labels = matchChoice([...current.seenOptions.values()], value)?.labels ?? [value];
   const named = labels.some((label) => shown.toLowerCase().includes(label.toLowerCase()));
   const closed = !isExpanded(control) && options.length === 0;
-  // A menu's button need not say what was picked.
+  // A menu button's text does not have to show which item was picked.
   const isMenu = /^(menu|true)$/.test(control.ariaHasPopup ?? '') && roleOf(control) === 'button';
   return shown !== current.shownBefore ? named || closed : closed && (named || isMenu);
 }
 
-/** A chosen option of a list of several choices that is not among the values. */
+/** In a multiple-choice list, finds a selected option that is not among the wanted values. */
 export function surplusOption(values: string[]): number | undefined {
   const options = optionsOf(controlNow());
   const wanted = values.map((value) => matchChoice(options, value));
@@ -154,7 +154,7 @@ function optionsOf(control: Element): Option[] {
   let found = [control, ...lists].flatMap((list) => findWithin(list, isOption)).filter(isShown);
   if (found.length === 0 && !LISTS.includes(roleOf(control)))
     found = queryAll(OPTIONS).filter((each) => !current.unrelated.has(each) && isShown(each));
-  // Some lists give their roles to unseen copies, or to nothing.
+  // Some lists put their ARIA roles on hidden copies of the options, or have none, so any visible text is taken.
   if (found.length === 0 && isExpanded(control)) {
     const popups = lists.flatMap((list) => (isShown(list) ? list : (parentOf(list) ?? [])));
     found = popups.flatMap((popup) => (contains(popup, control) ? [] : findWithin(popup, hasWords))).filter(isShown);
@@ -185,7 +185,7 @@ function wordsDrawn(): Element[] {
   );
 }
 
-/** Whether words lie on the control itself, as its chosen value does. */
+/** Whether an element's text is drawn on the control itself, as its selected value is, and not in its popup. */
 function isOnControl(words: Element, control: Element): boolean {
   const [inner, outer] = [words.getBoundingClientRect(), control.getBoundingClientRect()];
   return contains(control, words) && inner.top < outer.top + inner.height;
@@ -203,7 +203,7 @@ function filterOf(control: Element): Element | undefined {
   const takesText = (each: Element) => isField(each) && each.matches(':read-write') && each.checkVisibility();
   const own = takesText(control) ? control : findWithin(control, takesText)[0];
   const active = document.activeElement;
-  // A search box in the popup takes the focus when that opens.
+  // A popup's search box normally takes the focus when the popup opens.
   const searches =
     active && takesText(active) && active.matches('[type=search], [role=combobox], [role=searchbox], [aria-controls]');
   return own ?? (searches && isExpanded(control) ? active : undefined);
@@ -230,7 +230,7 @@ function takesSeveral(option: Element): boolean {
   );
 }
 
-/** What the control says of its choice, which may stand beside it in a wrapper. */
+/** The text with which a control shows its selection. That may be beside it, so small wrappers are read too. */
 function shownBy(control: Element): string {
   let surface = control;
   for (let outer = parentOf(surface), steps = 0; outer && steps < 4; outer = parentOf(outer), steps++) {

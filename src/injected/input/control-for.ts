@@ -1,6 +1,6 @@
 import { closest, findWithin, isHtmlOrBody } from '../tree.ts';
 
-/** The control of a kind that a target means: itself, the one that it labels, is part of, or alone holds. */
+/** Finds the control that a step's target refers to: itself, or the one that it labels, is inside or alone holds. */
 export function controlFor(element: Element, isKind: (candidate: Element) => boolean): Element | undefined {
   if (isKind(element)) return element;
   const label = closest(element, (outer) => outer.matches('label, a[href], button'));

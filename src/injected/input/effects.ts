@@ -1,16 +1,16 @@
 import { countTimers } from '../settling/clock.ts';
 import { findElement } from '../snapshot/elements.ts';
 
-/** The signs that a document took notice of some input. */
+/** The signs that a document has reacted to some input. */
 interface Effects {
-  /** Its content, a field or a scroll position changed. */
+  /** The DOM, a field's value or a scroll position changed. */
   changed: boolean;
-  /** The types of event whose last one it cancelled, which is how a page claims one. */
+  /** The event types whose latest event the page cancelled, which shows that it handled the event itself. */
   claimed: string[];
   dropped: boolean;
   /** The watched element is no longer where it was in the document. */
   moved: boolean;
-  /** It set a timer. */
+  /** The page set a timer. */
   timed: boolean;
 }
 

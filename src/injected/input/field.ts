@@ -20,11 +20,11 @@ export interface FieldState {
   secret: boolean;
   focused: boolean;
   maxLength: number;
-  /** What an editor draws, if that may be only a part of its text, or lies beside the field that takes its keys. */
+  /** The text that an editor renders, if that may be only part of its value, or is not in its input element. */
   shown?: string;
 }
 
-/** `line` and `text` are typed into, a `picker` takes a value whole, and a `stepper` only takes arrow keys. */
+/** A `line`, a `text` or a `part` of an editor is typed into. A `picker` is set whole. A `stepper` takes arrows. */
 export type FieldKind = 'line' | 'text' | 'part' | 'picker' | 'stepper';
 
 const PICKERS = ['date', 'time', 'month', 'week', 'datetime-local', 'color', 'range'];
@@ -32,14 +32,14 @@ const NOT_FIELDS = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'i
 const OTHER_STEPS = new Map(
   Object.entries({ combobox: 'select', listbox: 'select', checkbox: 'check', radio: 'check', switch: 'check' }),
 );
-/** An editor with more lines than this may not draw them all. */
+/** An editor with more lines than this may be virtualised, and render only some of them. */
 const MANY_LINES = 20;
 
-/** Focuses the field that a target means, ready to have its content replaced. A token starts a guard of its focus. */
+/** Focuses a target's field and selects its text. With a `token`, an input guard keeps keys from other elements. */
 export function enterField(id: number, token?: number): FieldState & { id: number; kind: FieldKind } {
   const field = focusField(id);
   const target = findElement(id);
-  // A paragraph of an editor is replaced alone.
+  // If the target is one paragraph of an editor, only that paragraph is replaced.
   const part =
     target instanceof HTMLElement && target !== field && target.isContentEditable && id > 0 && !hasOneBlock(field);
   const filled = part && contains(field, target) ? target : field;
@@ -48,20 +48,20 @@ export function enterField(id: number, token?: number): FieldState & { id: numbe
   return { ...stateOf(field), id: pin(field), kind: filled === field ? kindOf(field) : 'part' };
 }
 
-/** With no id, that of the focused field. */
+/** Selects the text of the field `id`, or else of the focused field. */
 export function selectFieldText(id?: number): void {
   const field = id === undefined ? focusedElement() : elementOf(id);
   if (field) selectText(field);
 }
 
-/** The field's state, or that of the one that was drawn in its place. Nothing if it has gone. */
+/** The state of a field, or of the one that the page has rendered in its place. `undefined` if neither exists. */
 export function fieldState(id: number, targetId: number): FieldState | undefined {
   const target = findElement(id) ?? findElement(targetId);
   const field = target && controlFor(target, isField);
   return field && stateOf(field);
 }
 
-/** Keeps keys and text from anything but the field, should the page move the focus. */
+/** Blocks keys and text that would go to another element, in case the page moves the focus. */
 function holdFocus(token: number, field: Element): void {
   const { own, on } = startGuard(token);
   on(['keydown', 'keypress', 'beforeinput', 'textInput'], (event) => {
@@ -71,7 +71,7 @@ function holdFocus(token: number, field: Element): void {
   });
 }
 
-/** Gives a target the keys. For `typing` it has to take text, or at least the focus, and the caret goes to the end. */
+/** Focuses a target before keys are sent. For `typing`, it must be able to take text, and the caret goes last. */
 export function focusForKeys(id: number, typing: boolean): FieldKind | undefined {
   const element = elementOf(id);
   const field = (typing || !canFocus(element)) && controlFor(element, isField);
@@ -104,18 +104,18 @@ export function focusForKeys(id: number, typing: boolean): FieldKind | undefined
 }
 
 interface TypingState {
-  /** The child frame that has the focus. */
+  /** The child frame that has the focus, if any. */
   frameId?: string;
   field?: FieldState;
-  /** Tells one field from another. */
+  /** A number that identifies the field, to show when the focus has moved to another. */
   serial?: number;
-  /** Differs after any key that had an effect on a field. */
+  /** A fingerprint of the field's value and caret, which changes after any key that had an effect. */
   mark: string;
   locked?: boolean;
   full?: boolean;
 }
 
-/** Where keys go in this document. */
+/** Describes the element that would receive keys in this document. */
 export function typingState(): TypingState {
   const active = focusedElement();
   if (!active) return { mark: '' };
@@ -185,7 +185,7 @@ function focusField(id: number, again = true): Element {
   return field;
 }
 
-/** The focus can be put behind a modal or a sheet over the whole page, where no person could follow it. */
+/** A script can focus an element behind a modal or a full-page overlay. A person could not, so that is refused. */
 function refuseIfBehindModal(element: Element): void {
   const [point] = pointsOn(element);
   const hit = point && hitAt(point);
@@ -262,13 +262,13 @@ function stateOf(field: Element): FieldState {
   };
 }
 
-/** An empty editor may hold its hint as a part that cannot be edited. */
+/** An empty editor may show its placeholder as a child that is not editable, which is not part of its value. */
 function withoutPlaceholder(editor: Element, text: string): string {
   const fixed = editor.querySelector('[contenteditable=false]');
   return fixed?.textContent.trim() === text.trim() ? '' : text;
 }
 
-/** Code editors and terminals take keys in a field of no size, and draw the text themselves. */
+/** Code editors and terminals take keys in a tiny or hidden field, and render the text elsewhere. */
 function isHiddenEditorInput(field: Element): boolean {
   if ('editContext' in field && field.editContext && !field.textContent) return true;
   return field instanceof HTMLTextAreaElement && (field.offsetWidth < 20 || !visibilityOf(field).visible);

@@ -5,7 +5,7 @@ import { controlFor } from './control-for.ts';
 import { refuseDisabled } from './field.ts';
 import { labelOf } from './label.ts';
 
-/** The file input that a target is, labels or holds. */
+/** The file input that a step's target is, labels or contains. */
 export function fileInputOf(id: number): Element | undefined {
   const element = elementOf(id);
   const input = controlFor(element, (each) => each instanceof HTMLInputElement && each.type === 'file');
@@ -19,7 +19,7 @@ export function fileInputTakes(input: HTMLInputElement): { label: string; severa
   return { label: labelOf(input), several: input.multiple, folder: input.webkitdirectory };
 }
 
-/** Saves a `blob:` or `data:` address, which only the document that made it can read. */
+/** Downloads a `blob:` or `data:` URL, which only the document that made it can read. */
 export function downloadHere(href: string): void {
   Object.assign(document.createElement('a'), { href, download: '' }).click();
 }

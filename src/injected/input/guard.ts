@@ -5,14 +5,15 @@ import { contains, shadowOf } from '../tree.ts';
 import { type Obstacle, obstacleOver } from './aim.ts';
 import { hitAt, reaches } from './hit.ts';
 
-// The page may change between aiming and sending, so each event is judged as it arrives, ahead of its listeners.
+// The page may change between the choice of a point and the arrival of the input. An input guard therefore checks each
+// event before the page's listeners get it, and blocks it if it would reach the wrong element.
 
 export interface Verdict {
-  /** How many presses, keys or texts reached the element. */
+  /** How many presses, keys or text insertions reached the element. */
   landed: number;
-  /** Why one was kept from the page. */
+  /** Why an event was blocked, if one was. */
   blocked?: Obstacle;
-  /** Leaving a field moved or redrew the element between the press and the release, so it got no click. */
+  /** The press blurred a field, and the page then moved or replaced the element before the release: no click. */
   slipped?: boolean;
 }
 
@@ -21,11 +22,11 @@ interface Guard {
   verdict: Verdict;
   listeners: AbortController;
   arrived?: boolean;
-  /** The last event of a tap. */
+  /** The latest `touchend` or `click`, which shows whether a tap has finished. */
   ending?: Event;
 }
 
-/** An element of this document, or else the frame that holds it: then nothing in this document should get the input. */
+/** The element that should get the input. If it is in a child frame, nothing in this document should get any. */
 type Expected = { id: number; anyPart: boolean } | { frameId: string };
 
 const AFTER_PRESS = 'mousedown touchstart pointerup mouseup touchend click auxclick dblclick contextmenu'.split(' ');
@@ -37,12 +38,12 @@ const STALE: Obstacle = {
   },
 };
 
-/** Set in this world by whoever made it: see lift-guards.ts. */
+/** The name of the event with which a later connection ends this guard. The worker defines it in this world. */
 declare const liftingEvent: string;
 
 let guard: Guard | undefined;
 
-/** Starts a guard, in place of any other, and gives the way to listen under it. */
+/** Starts an input guard in place of any other. Listeners that are added with `on` last until it is disarmed. */
 export function startGuard(token: number) {
   guard?.listeners.abort();
   const own: Guard = { token, verdict: { landed: 0 }, listeners: new AbortController() };
@@ -106,7 +107,7 @@ export function armPointer(token: number, expected: Expected): void {
     pressed = 'yes';
     if (event instanceof MouseEvent) point = { x: event.clientX, y: event.clientY };
   });
-  // If the element is still in place when a field is left, what moves it next is not its own answer to the press.
+  // If the element is still in place when a field is blurred, a later move is caused by the blur, not by the press.
   on(['change', 'blur'], ({ target }) => {
     const field = target instanceof HTMLElement && (target.matches(':read-write, select') || shadowOf(target));
     if (pressed === 'yes' && field && !contains(element, target) && fits(hitAt(point))) pressed = 'leftField';
@@ -117,7 +118,7 @@ export function armPointer(token: number, expected: Expected): void {
     }
     const clicks = event.type === 'click' && pressed !== 'no';
     const hit = targetOf(event);
-    // A finger's click goes to whatever is there after the touch.
+    // A tap's click goes to whatever is at that point after the touch, which may be another element.
     if (clicks && hit && element.isConnected && !fits(hit) && !contains(hit, element))
       verdict.blocked ??= obstacleOver(element, hit);
     if (verdict.blocked || (clicks && verdict.slipped)) block(event);
@@ -125,12 +126,12 @@ export function armPointer(token: number, expected: Expected): void {
   });
 }
 
-/** Whether a move has reached the element. Where no listener can run, as in a sandbox, its style has to tell. */
+/** Whether the pointer has reached the element. `byStyle` is for sandboxed frames, where no listener runs. */
 export function pointerArrived(id: number, byStyle: boolean): boolean {
   return !!guard?.arrived || (byStyle && elementOf(id).matches(':hover'));
 }
 
-/** A tap's click comes after the touch has been answered, unless the page cancelled it. */
+/** Whether a tap is over. Its click comes after Chrome has acknowledged the touch, unless the page cancels that. */
 export function tapEnded(): boolean {
   const ending = guard?.ending;
   return !!ending && (ending.type === 'click' || ending.defaultPrevented);

@@ -10,20 +10,20 @@ export interface Point {
 }
 
 const FIELDS = 'input:not([type=hidden]), select, textarea';
-/** The most that a box may measure and be taken for one field's decoration. */
+/** A wrapper that is taller than this is too large to be the decoration of one field. */
 const MAX_WRAPPER_PX = 100;
 
-/** What a pointer at this point would reach, through shadow roots. */
+/** The innermost element at a point, looking through shadow roots. */
 export function hitAt({ x, y }: Point, from = document.elementFromPoint(x, y)): Element | null {
   const inner = from && shadowOf(from)?.elementFromPoint(x, y);
   if (!from || !inner) return from;
   if (inner !== from) return contains(from, inner) ? hitAt({ x, y }, inner) : from;
-  // Text that is slotted in is reported as its host's, though its events go through the slot.
+  // For slotted text, `elementFromPoint` gives the shadow host, although the text's events go through the slot.
   const slotted = [...from.childNodes].find((node) => node instanceof Text && textLiesAt(node, x, y));
   return (slotted instanceof Text && parentOf(slotted)) || from;
 }
 
-/** What a person would point at to use the element, best first. */
+/** The elements that a person could click to use this one, best first: itself, its stand-in and its labels. */
 export function surfacesOf(element: Element): Element[] {
   if (!element.matches(FIELDS)) return [element];
   const visibility = visibilityOf(element);
@@ -32,7 +32,7 @@ export function surfacesOf(element: Element): Element[] {
   return [...new Set([element, ...(standIn ? [standIn] : []), ...labels])];
 }
 
-/** Whether input on `hit` is input on the element. A control inside the element takes it for itself. */
+/** Whether input on `hit` counts as input on the element. It does not if a nested control would take it. */
 export function reaches(element: Element, hit: Element, surfaces = surfacesOf(element)): boolean {
   const surface = surfaces.find((each) => contains(each, hit));
   if (surface) return !controlWithin(surface, hit, element);
@@ -41,7 +41,7 @@ export function reaches(element: Element, hit: Element, surfaces = surfacesOf(el
   return letsThrough && hit !== document.documentElement && contains(hit, element);
 }
 
-/** The control inside `outer` that `hit` is part of. */
+/** The control nested in `outer` that contains `hit`, if there is one. */
 export function controlWithin(outer: Element, hit: Element, except?: Element): Element | undefined {
   const takesInput = (inner: Element) => {
     const role = roleOf(inner);
@@ -52,7 +52,7 @@ export function controlWithin(outer: Element, hit: Element, except?: Element): E
   return found && found !== outer && found !== except ? found : undefined;
 }
 
-/** Whether `hit` is part of something inside `outer` that has no role, and that reports give as a control of its own. */
+/** Whether `hit` is in a descendant of `outer` that has no role, but that reports list as a separate control. */
 export function isInNestedClickable(outer: Element, hit: Element): boolean {
   const isOther = (each: Element) => {
     const seen = lastReported(each);
@@ -62,7 +62,7 @@ export function isInNestedClickable(outer: Element, hit: Element): boolean {
   return inner !== outer && contains(outer, inner);
 }
 
-/** A placeholder, a tick or a chosen value that the page draws over its field. */
+/** Whether `hit` is something that the page draws over its field, such as a placeholder, a tick or a value. */
 function decorates(hit: Element, field: Element): boolean {
   let wrapper = parentOf(field);
   for (let steps = 0; wrapper && steps < 2 && !contains(wrapper, hit); steps++) wrapper = parentOf(wrapper);

@@ -9,21 +9,21 @@ import { closest, focusedElement, parentOf, shadowOf } from '../tree.ts';
 import { isField } from './field.ts';
 import { labelOf } from './label.ts';
 
-// What input would do, for the guards to judge before it is sent.
+// Works out what a click or a key would do, so that the lane's guards can check it before it is sent.
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
 
 export interface KeyIntent {
-  /** The child frame that has the focus. */
+  /** The child frame that has the focus, if any. */
   frameId?: string;
   field?: FieldFacts;
-  /** What Enter submits. On a button Space does too, and in a field of several lines it takes a modifier. */
+  /** The form that Enter would submit. From a `button` Space does too, and from multi-line `text` a chord may. */
   submits?: Submission & { from: 'button' | 'line' | 'text' };
 }
 
 const MIN_BOXES = 4;
 
-/** What a press would set off, on the element or on whatever part of it the pointer is over. */
+/** The link or form that a click would trigger, on the element or on the part of it under the pointer. */
 export function pressIntent(id: number): { label: string; link?: string; saves: boolean; submits?: Submission } {
   const element = elementOf(id);
   const starts = [hovered(document), element];
@@ -75,7 +75,7 @@ function hovered(root: Document | ShadowRoot): Element | null {
   return (shadow && hovered(shadow)) || last;
 }
 
-/** A custom element can be a submit button too. */
+/** Finds the submit button at or around an element. A custom element can be one too. */
 function submitterAt(start: Element | null): Element | undefined {
   const submits = (each: Element) =>
     (each instanceof HTMLButtonElement ? each.type === 'submit' : each.matches('[type=submit], input[type=image]')) &&
@@ -90,7 +90,10 @@ function formOf(element: Element): HTMLFormElement | undefined {
   return form instanceof HTMLFormElement ? form : undefined;
 }
 
-/** Read from the controls, since `FormData` would run the page's own code. A control's name can hide a form's members. */
+/**
+ * Describes what a form would submit. The values are read from the controls, because `FormData` would run the page's
+ * listeners. The form's members are read through prototypes, because a control's name can shadow them.
+ */
 function submissionBy(element: Element, pressed?: Element): Submission | undefined {
   const form = formOf(element);
   if (!form) return undefined;

@@ -5,7 +5,7 @@ import { closest, parentOf, topModal } from '../tree.ts';
 
 const MAX_LABEL = 80;
 
-/** An element as an error names it: by role and name, or else by its text. */
+/** Names an element for an error message: by its role and accessible name, or else by its text. */
 export function labelOf(element: Element): string {
   const role = roleOf(element);
   const text = element instanceof HTMLElement && role !== 'textbox' ? element.innerText : '';
@@ -16,7 +16,7 @@ export function labelOf(element: Element): string {
     : `element ${quote(element.localName + (element.id ? `#${element.id}` : ''), MAX_LABEL)}`;
 }
 
-/** The whole of the thing that lies over `covered`, of which `hit` is a part. */
+/** Finds the whole overlay, such as a dialog or a banner, that `hit` is part of and that lies over `covered`. */
 export function layerOf(hit: Element, covered: Element): Element {
   const shared = new Set<Element>();
   for (let outer: Element | null = covered; outer; outer = parentOf(outer)) shared.add(outer);
@@ -31,7 +31,7 @@ export function layerOf(hit: Element, covered: Element): Element {
 export function labelOfCover(hit: Element, layer: Element): string {
   const control = closest(hit, (outer) => outer === layer || CONTROLS.has(roleOf(outer)));
   if (control && control !== layer) return `${labelOf(control)} in ${labelOf(layer)}`;
-  // A backdrop says nothing, and its dialog is what has to be dealt with.
+  // A backdrop has no text to name it by, so the error names its dialog, which is what has to be closed.
   const dialog = !layer.textContent.trim() && topModal();
   return dialog ? `the backdrop of ${labelOf(dialog)}` : labelOf(layer);
 }

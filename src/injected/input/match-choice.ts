@@ -4,7 +4,7 @@ import { tidy } from '../snapshot/names.ts';
 import { labelOf } from './label.ts';
 
 export interface ListOption {
-  /** Its whole label, and then any shorter one, such as its first line. */
+  /** The option's full label, followed by any shorter forms, such as its first line. */
   labels: string[];
   value: string | null;
   disabled: boolean;
@@ -12,7 +12,7 @@ export interface ListOption {
 
 const MAX_LISTED = 30;
 
-/** By label, else by value, else by label in any case. A part of a label would be a guess. */
+/** Matches by label, then by value, then by label ignoring case. A partial match would be a guess, so none is made. */
 export function matchChoice<Found extends ListOption>(choices: Found[], given: string): Found | undefined {
   const wanted = tidy(given);
   const exact = [({ labels }: Found) => labels[0] === wanted, ({ value }: Found) => value === given];

@@ -10,10 +10,11 @@ import { startGuard } from './guard.ts';
 import { labelOf } from './label.ts';
 import { matchChoice, refuseChoice } from './match-choice.ts';
 
-// The browser draws these fields' pickers itself, out of input's reach. So the field is quietly put one arrow key away
-// from its value, and that key is pressed: the page gets trusted events. Where no key can do it, they are made here.
+// Chrome draws the pickers of `select`, date and similar fields outside the page, where CDP input cannot reach. So the
+// field is silently set one arrow key away from the wanted value, and the worker presses that key, which gives the page
+// trusted events. Where no key can do that, the events are dispatched from here.
 
-/** The arrow keys to press: one that the page must not hear, and one that it must. */
+/** The arrow keys for the worker to press. The page gets no events for `unheard`, and the usual ones for `heard`. */
 export interface Nudge {
   unheard?: string;
   heard?: string;
@@ -32,7 +33,7 @@ const FORMATS = new Map(
 
 let prepared: { field: Element; set(): void; isSet(): boolean; muted: boolean; delivered: boolean } | undefined;
 
-/** Gives the value as the field spells it, and how to get there. */
+/** Prepares an input for a value. Returns the value as the field normalises it, and the keys that will set it. */
 export function stageValue(token: number, id: number, text: string): Nudge & { value: string } {
   const field = elementOf(id) as HTMLInputElement;
   const value = normaliseValue(field, text.trim());
@@ -94,7 +95,7 @@ export function hearValue(): void {
   if (prepared) prepared.muted = false;
 }
 
-/** Makes sure that the page has been told of the value. */
+/** Sets the value and dispatches `input` and `change`, unless the arrow key has already done so. */
 export function commitValue(): void {
   const last = prepared;
   prepared = undefined;
@@ -121,13 +122,13 @@ function prepare(token: number, field: Element, set: () => void, isSet: () => bo
     if (own.muted || !isSet()) event.stopImmediatePropagation();
     else own.delivered = true;
   };
-  // A `change` does not leave its shadow root.
+  // A `change` event is not composed, so it has to be caught inside the field's shadow root.
   for (const root of new Set([window, field.getRootNode()]))
     for (const type of ['input', 'change'])
       root.addEventListener(type, filterEvent, { capture: true, signal: guard.listeners.signal });
 }
 
-/** A field drops or bends a value that it cannot hold, so it is tried on a copy. */
+/** A field silently drops or adjusts a value that it cannot hold, so the value is first tried on a copy. */
 function normaliseValue(field: HTMLInputElement, text: string): string {
   const copy = document.createElement('input');
   for (const name of ['type', 'min', 'max', 'step', 'value'])

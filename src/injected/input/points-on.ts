@@ -6,11 +6,11 @@ import { childrenOf, isElement, isText, rangeAround } from '../tree.ts';
 import type { Point } from './hit.ts';
 
 const MAX_BOXES = 12;
-/** Where to try along each side of a box, nearest to the middle first. */
+/** The fractions of a box's width and height at which to try a hit, nearest to the centre first. */
 const SHARES = [0.5, 0.3, 0.7, 0.1, 0.9, 0, 1];
 const EDGE_PX = 2;
 
-/** Where an element is drawn: a box for each line of an inline one, or its content's if it has none of its own. */
+/** The boxes in which a node is drawn: one for each line if it is inline, or its content's if it has none. */
 export function boxesOf(node: Node): DOMRect[] {
   if (isText(node)) return boxesOfText(node);
   if (!isElement(node)) return [];
@@ -21,7 +21,7 @@ export function boxesOf(node: Node): DOMRect[] {
   return childrenOf(node).flatMap(boxesOf).slice(0, MAX_BOXES);
 }
 
-/** Points of the viewport at which the element may be hit, best first. */
+/** Yields the viewport points at which a click might hit the element, best first. */
 export function* pointsOn(element: Element): Generator<Point> {
   const boxes = boxesOf(element).flatMap(inViewport);
   if (boxes.length === 0) return;
@@ -29,12 +29,12 @@ export function* pointsOn(element: Element): Generator<Point> {
     .slice(0, MAX_BOXES)
     .flatMap(boxesOfText)
     .flatMap(inViewport);
-  // A line of text is pointed at by its words, wherever the middle of its box may be.
+  // An element with no role is aimed at by its text first, because the centre of its box may be empty.
   for (const box of roleOf(element) ? [...boxes, ...words] : [...words, ...boxes]) yield within(box, 0.5, 0.5);
   for (const box of boxes) for (const down of SHARES) for (const across of SHARES) yield within(box, across, down);
 }
 
-/** The words by which a report named a box that has no role. What else it holds may do something else. */
+/** The text node by which a report named an element with no role. Its other content may do something else. */
 function nameText(element: Element): Text[] {
   const name = !roleOf(element) && lastReported(element)?.name;
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);

@@ -6,10 +6,10 @@ import { overflowsToPage } from '../visibility.ts';
 import { hitAt, type Point } from './hit.ts';
 import { labelOf } from './label.ts';
 
-/** `wheel`: only the page's own code could scroll this. `outside`: nothing in this document scrolls that way. */
+/** `wheel` means that only the page's wheel listener can scroll this, and `outside` that this document cannot. */
 export type Scrolled = 'done' | 'wheel' | 'outside' | { frameId: string };
 
-/** Scrolls the element, a pane that it wraps, or else the nearest one around it. */
+/** Scrolls the element itself, a large scroller inside it, or else the nearest scroller around it. */
 export function scrollNear(id: number, by: Point): Scrolled {
   const element = elementOf(id);
   const frameId = frameIdOf(element);
@@ -62,7 +62,7 @@ function scrolls(element: Element, by: Point): boolean {
   return overflows(element, by, /auto|scroll/.test(overflowX), /auto|scroll/.test(overflowY));
 }
 
-/** A map, or a pane with scroll bars of its own making. */
+/** Whether the element may handle the wheel in script, as a map or a pane with custom scrollbars does. */
 function scrollsItself(element: Element, by: Point): boolean {
   if (element.localName === 'canvas') return true;
   if (overflowsToPage(element) || element.clientHeight < 50) return false;

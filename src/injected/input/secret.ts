@@ -4,14 +4,14 @@ import { elementOf } from '../snapshot/elements.ts';
 import { focusedElement } from '../tree.ts';
 import { type FieldState, hasFocus, isField, typingState } from './field.ts';
 
-/** `null` in a sandbox. A blank frame has the origin of its maker. */
+/** The document's origin, which its URL may not give: it is "null" in a sandbox, and inherited in a blank frame. */
 export function ownOrigin(): string {
   return origin;
 }
 
 /**
- * Puts text into this document's focused field, which has to be the element `id` if one is given. Keys would go to
- * whichever frame had the focus when they arrived, and another site's frame can take it.
+ * Inserts text into this document's focused field, which has to be the element `id` if one is given. Key events are not
+ * used, because they go to whichever frame has the focus when they arrive, and another site's frame can take it.
  */
 export function insertSecret(text: string, id?: number): FieldState {
   const field = focusedElement();

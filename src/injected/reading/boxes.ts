@@ -3,7 +3,7 @@ import { presentElement } from '../snapshot/identity.ts';
 import { standInFor } from '../stand-in.ts';
 import { contains, parentOf, rangeAround } from '../tree.ts';
 
-/** In CSS pixels. */
+/** A rectangle in CSS pixels. */
 export interface Box {
   x: number;
   y: number;
@@ -11,7 +11,7 @@ export interface Box {
   height: number;
 }
 
-/** What the tab shows and all that it could, as parts of the document, and the screen's pixels to a CSS pixel. */
+/** Measures, for a screenshot, the part of the document in `view`, the `whole` of it, and the pixel `density`. */
 export function measurePage(): {
   view: Box;
   whole: Box;
@@ -21,7 +21,7 @@ export function measurePage(): {
 } {
   const { pageLeft = scrollX, pageTop = scrollY, scale = 1, width = 0, height = 0 } = visualViewport ?? {};
   const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? document.documentElement ?? {};
-  // The window's size includes its scrollbars, which a picture of it has too.
+  // The window's size is used because it includes the scrollbars, as a screenshot does.
   const size = scale === 1 ? { width: innerWidth, height: innerHeight } : { width, height };
   return {
     view: { x: pageLeft, y: pageTop, ...size },
@@ -32,14 +32,14 @@ export function measurePage(): {
   };
 }
 
-/** Scrolls an element into view, unless all of it is there already, and waits until that has been drawn. */
+/** Scrolls an element into view, unless all of it is there already, and waits until that has been painted. */
 export async function revealForPicture(id: number): Promise<void> {
   const element = surfaceOf(elementOf(id));
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  // The page's own bars may now lie over it.
+  // A sticky header or footer may now cover the element.
   if (isCovered(element, shownBox(element))) element.scrollIntoView({ block: 'center', behavior: 'instant' });
   if (window === top) return;
-  // A frame's parents scroll later, in their own processes, and only then is it drawn.
+  // Ancestor frames scroll later, in their own processes, and only then is this frame painted.
   await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
 }
@@ -48,7 +48,7 @@ export function boxForPicture(id: number): Box {
   return shownBox(surfaceOf(elementOf(id)));
 }
 
-/** The boxes of what the last look found, or `null` for one that is not to be seen there. */
+/** The boxes of elements from the latest snapshot, with `null` for each that is clipped away or covered. */
 export function boxesToMark(ids: number[]): (Box | null)[] {
   return ids.map((id) => {
     const found = presentElement(id);
@@ -59,7 +59,7 @@ export function boxesToMark(ids: number[]): (Box | null)[] {
   });
 }
 
-/** The boxes of what the last look found, covered or not. A password field draws dots, and needs none. */
+/** The boxes to black out, for elements from the latest snapshot. A password input shows only dots, so is skipped. */
 export function boxesToHide(ids: number[]): Box[] {
   return ids.flatMap((id) => {
     const element = presentElement(id);
@@ -73,7 +73,7 @@ function surfaceOf(element: Element): Element {
   return (faint && standInFor(element)) || element;
 }
 
-/** The part of an element that the boxes around it do not cut off, in its frame's viewport. */
+/** The part of an element that its ancestors' overflow does not clip, in its frame's viewport coordinates. */
 function shownBox(element: Element): Box {
   let { left, top, right, bottom } = outline(element);
   const cut = (box: Pick<DOMRect, 'left' | 'top' | 'right' | 'bottom'>) => {
@@ -92,7 +92,7 @@ function shownBox(element: Element): Box {
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
-/** An element with no box of its own is as large as its content. */
+/** An element's bounding box, or that of its content if its own is empty. */
 function outline(element: Element): DOMRect {
   const own = element.getBoundingClientRect();
   return own.width > 0 && own.height > 0 ? own : rangeAround(element).getBoundingClientRect();
@@ -103,7 +103,7 @@ function isCovered(element: Element, { x, y, width, height }: Box): boolean {
   return [0.5, 0.1, 0.9].every((part) => {
     const hit = root.elementFromPoint(x + width * part, y + height * part);
     if (!hit || contains(element, hit)) return false;
-    // A field's own face or label is no cover, but a backdrop over the whole window is.
+    // A field's own label or decoration does not count as covering it, but a much larger element does.
     const cover = hit.getBoundingClientRect();
     return !contains(hit, element) && cover.width * cover.height > width * height * 3;
   });

@@ -6,7 +6,7 @@ import type { Visibility } from '../visibility.ts';
 
 const LEAVES = new Set('input select textarea img iframe frame video audio progress meter object embed'.split(' '));
 
-/** Elements whose children are not what they show. */
+/** Whether an element shows something other than its children, as a field or an image does. */
 export function isLeaf(element: Element): boolean {
   return LEAVES.has(element.localName) || (element.localName === 'math' && element.hasAttribute('alttext'));
 }
@@ -62,7 +62,7 @@ function field(text: string): Part {
 }
 
 function image(element: HTMLImageElement): Part | undefined {
-  // An empty `alt` is how a page says that a picture is decoration.
+  // An empty `alt` marks an image as decoration.
   if (element.getAttribute('alt') === '') return undefined;
   const address = element.currentSrc || element.src;
   const value = address.startsWith('data:') ? `${address.slice(0, 40).split(/[;,]/)[0]},…` : address;

@@ -8,7 +8,7 @@ const VOID = new Set('area base br col embed hr img input link meta source track
 const RAW = new Set(['script', 'style', 'noscript']);
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-/** An element's present markup. Unlike `outerHTML`, it has shadow roots and frames in it, and no password. */
+/** Serialises an element. Unlike `outerHTML`, this includes shadow roots and frames, and leaves out passwords. */
 export function markupOf(root: Element, cache: VisibilityCache): Content[] {
   const contents: Content[] = [];
   let text = '';
@@ -46,9 +46,9 @@ function attributesOf(element: Element): string {
   let text = '';
   for (const name of element.getAttributeNames()) {
     const value = element.getAttribute(name) ?? '';
-    // Frameworks copy what is typed into `value`, and some into attributes of their own.
+    // Frameworks copy a typed password into the `value` attribute, and some into attributes of their own.
     if (secret !== undefined && (name === 'value' || (secret && name !== 'type' && value.includes(secret)))) continue;
-    // The frame's document is written in its place.
+    // `srcdoc` is left out because the frame's live document is included instead.
     if (name !== 'srcdoc') text += ` ${name}="${value.replace(/[&"<>]/g, entity)}"`;
   }
   return text;

@@ -12,12 +12,12 @@ const MAX_CHARACTERS = 60_000_000;
 
 export interface Wanted {
   html: boolean;
-  /** The element to read or to search in. Otherwise, the document. */
+  /** The element to read or to search in. The default is the whole document. */
   id?: number;
   selector?: string;
 }
 
-/** The document's content, as JSON text, and how many elements the selector matched. */
+/** Reads the document for the `read` tool. Returns its content as JSON text, and the selector's match count. */
 export function readContent({ html, id, selector }: Wanted) {
   const root = id === undefined ? document.documentElement : elementOf(id);
   const cache = new VisibilityCache();

@@ -3,7 +3,7 @@ import type { Visibility } from '../visibility.ts';
 
 export type Shape = Omit<Part, 'kids'>;
 
-/** The list whose items are being numbered. */
+/** The state of the numbering in the list that is being read. */
 export interface List {
   next?: number;
   step: number;
@@ -28,7 +28,7 @@ const EMPHASES = new Map<string, Emphasis>(
   } as const),
 );
 
-/** What an element means, by its tag or its role. How it is laid out is another matter. */
+/** The Markdown structure that an element's tag or role stands for, regardless of its CSS layout. */
 export function shapeOf(visibility: Visibility, list: List | undefined): Shape | undefined {
   const { element, style } = visibility;
   const tag = element.localName;
@@ -47,7 +47,7 @@ export function shapeOf(visibility: Visibility, list: List | undefined): Shape |
   if (tag === 'pre' || looksLikeCode(visibility)) return { kind: 'pre', value: languageOf(element) };
   if (element instanceof HTMLAnchorElement && /^(?!javascript:|data:)./.test(element.href))
     return { kind: 'link', value: element.href };
-  // An old price is often struck out by a style alone.
+  // An old price is often struck out with CSS alone, without a `del` element.
   const kind = EMPHASES.get(tag) ?? (style.textDecorationLine.includes('line-through') ? 'del' : undefined);
   return kind && { kind };
 }
@@ -89,7 +89,7 @@ function cell(element: Element, role: string): Shape {
   };
 }
 
-/** Editors and highlighters often do without `pre`. */
+/** Code editors and syntax highlighters often use no `pre`, only a monospace font and preserved white space. */
 function looksLikeCode({ element, style, display }: Visibility): boolean {
   if (display.startsWith('inline') && !(element.localName === 'code' && element.textContent.includes('\n')))
     return false;

@@ -2,10 +2,10 @@ import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { parentOf } from '../tree.ts';
 import { type Visibility, visibilityWithin } from '../visibility.ts';
 
-/** On a larger page, only custom elements are measured just to look for closed shadow roots. */
+/** On a page with more elements than this, only custom elements are checked for closed shadow roots. */
 const SMALL_PAGE = 20_000;
 
-/** Sights for a walk that needs few of them. Each is worked out once, so many matches cost no more than the page. */
+/** Computes each element's visibility on demand and only once, for a walk that needs that of just a few. */
 export class VisibilityCache {
   readonly #known = new Map<Element, Visibility>();
   readonly #small = document.getElementsByTagName('*').length <= SMALL_PAGE;

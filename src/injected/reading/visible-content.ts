@@ -19,7 +19,7 @@ interface Context {
   inCode: boolean;
 }
 
-/** What a person can see of an element, in the order in which it is drawn. */
+/** The content of an element that a person can see, in the order in which it is rendered. */
 export function visibleContent(root: Element, cache: VisibilityCache): Content[] {
   const contents: Content[] = [];
   enter(root, cache.ofParent(root), contents, { inCode: false });
@@ -42,10 +42,10 @@ function enter(element: Element, parent: Visibility | undefined, out: Content[],
   const kids = contentOf(visibility, { list: list ?? context.list, inCode });
   if (shape?.kind === 'link' && visibility.visible && kids.every(isBlank) && isIcon(element))
     add(kids, iconName(element));
-  // An empty cell or row keeps the others in their places.
+  // An empty cell or row is kept, so that the others stay in their columns and rows.
   if (kids.length === 0 && shape?.kind !== 'cell' && shape?.kind !== 'row') return;
 
-  // Editors put a list straight into another, to indent it.
+  // Rich-text editors nest a list directly in another list to indent it.
   const indent: Shape | undefined =
     list && element.parentElement?.matches('ul, ol') ? { kind: 'item', value: ' ' } : undefined;
   for (const content of laidOut(visibility, shape ?? indent, kids, inCode)) add(out, content);
@@ -66,7 +66,7 @@ function contentOf(visibility: Visibility, context: Context): Content[] {
 }
 
 function addText(out: Content[], data: string, { style }: Visibility, { inCode }: Context) {
-  // Icon fonts draw private characters, which say nothing as text.
+  // Icon fonts use private-use characters, which mean nothing as text. Invisible characters are dropped too.
   const text = data.replace(/[\ue000-\uf8ff\u00ad\u200b\ufeff]/g, '');
   const keepsLines = (inCode || text.includes('\n')) && style.whiteSpaceCollapse !== 'collapse';
   if (inCode) return add(out, (keepsLines ? text : text.replace(/[ \t\n]+/g, ' ')).replaceAll('\u00a0', ' '));
@@ -76,7 +76,7 @@ function addText(out: Content[], data: string, { style }: Visibility, { inCode }
   });
 }
 
-/** An element's content within what it means, and that within the kind of box that it has. */
+/** Wraps an element's content in its Markdown structure, and then in a block if the element is displayed as one. */
 function laidOut(visibility: Visibility, shape: Shape | undefined, content: Content[], inCode: boolean): Content[] {
   const { element, display, style } = visibility;
   const inline =
@@ -85,7 +85,7 @@ function laidOut(visibility: Visibility, shape: Shape | undefined, content: Cont
   const sideBySide = boxed || display === 'table-row' || (display === 'flex' && style.flexDirection.startsWith('row'));
   let kids = content;
   if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string')) {
-    // A line of code may be a row of two boxes: its number and its text.
+    // A line of code may be a row of two boxes, its number and its text, which have to stay on one line.
     kids = inCode
       ? kids.flatMap((kid, index) =>
           typeof kid === 'string'
@@ -104,7 +104,10 @@ function laidOut(visibility: Visibility, shape: Shape | undefined, content: Cont
   return !inCode && standsApart(visibility, content, boxed) ? [' ', ...kids, ' '] : kids;
 }
 
-/** Buttons and tags are often parted by their boxes alone. A word that is animated has a box for each letter. */
+/**
+ * Whether an inline element needs spaces around it. Buttons and tags are often separated by their boxes alone, but an
+ * animated word has a box for each letter, and must not be split.
+ */
 function standsApart({ element, style }: Visibility, [first, second]: Content[], boxed: boolean): boolean {
   if (boxed && (second || typeof first !== 'string' || first.length > 1 || element.localName === 'button')) return true;
   const crowded = [element.previousSibling, element.nextSibling].some((other) => other && isElement(other));

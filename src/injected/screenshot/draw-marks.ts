@@ -1,6 +1,6 @@
 import type { Box } from '../reading/boxes.ts';
 
-/** A ref, and its box in the picture's own pixels. */
+/** A ref and its element's box, in the screenshot's pixels. */
 interface Mark extends Box {
   ref: string;
 }
@@ -9,8 +9,8 @@ const COLOURS = ['#c2185b', '#1565c0', '#2e7d32', '#6a1b9a', '#bf360c', '#00695c
 const LABEL_PX = 14;
 
 /**
- * Draws refs on a picture, given and returned in base64, and blacks out the `hidden` boxes. The canvas is in no
- * document, so the page sees nothing.
+ * Draws refs on a screenshot, given and returned in base64, and blacks out the `hidden` boxes. The canvas is offscreen,
+ * so the page sees nothing.
  */
 export async function drawMarks(
   picture: string,
@@ -45,7 +45,7 @@ export async function drawMarks(
   return base64Of(new Uint8Array(await (await canvas.convertToBlob({ type, quality })).arrayBuffer()));
 }
 
-/** Against the box, wherever it hides least of the other labels and controls. */
+/** Puts a label next to its box, on the side where it hides the least of the other labels and controls. */
 function placeLabel(box: Box, width: number, picture: OffscreenCanvas, taken: Box[]): Box {
   const [right, bottom] = [box.x + box.width, box.y + box.height];
   const corners = [

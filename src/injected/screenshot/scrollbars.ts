@@ -1,11 +1,11 @@
-/** If nobody brings them back, they return by themselves. */
+/** The scrollbars return after this long even if the worker never calls `showScrollbars`. */
 const AT_MOST_MS = 40_000;
 
 let hiding: Animation | undefined;
 
 /**
- * Chrome takes the window's scrollbars away to photograph past the viewport, which moves the page, and does not bring
- * them back. So they are taken away first, by an animation, which changes nothing in the DOM.
+ * To capture beyond the viewport, Chrome removes the window's scrollbars, which shifts the layout, and it does not
+ * restore them. So they are hidden beforehand with an animation, which leaves the DOM unchanged.
  */
 export function hideScrollbars(): void {
   hiding?.cancel();

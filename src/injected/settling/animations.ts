@@ -1,8 +1,8 @@
 import { contains, shadowOf } from '../tree.ts';
 
-/** What ends later than this is a countdown or a decoration, and not a thing arriving. */
+/** An animation with longer than this to run is a countdown or a decoration, and is not waited for. */
 const LONGEST_MS = 2000;
-/** Properties that cannot show, hide or move anything, and a keyframe's own fields. */
+/** Matches the CSS properties that cannot show, hide or move anything, and a keyframe's own timing fields. */
 const COSMETIC =
   /color|shadow|^(background|border|outline|stroke|fill|textDecoration|(computed)?offset$|easing|composite)/i;
 const MOVES = /^(transform|translate|scale|rotate|opacity|top|left|right|bottom|inset|margin|(max)?(height|width))/i;
@@ -14,7 +14,7 @@ export function runningAnimations(roots: Iterable<Document | ShadowRoot>): Anima
     .filter(({ playState, timeline }) => playState === 'running' && timeline instanceof DocumentTimeline);
 }
 
-/** Whether the animation will soon end, and a report could read differently once it has. */
+/** Whether an animation will end soon, and may change what a report says. */
 export function affectsReport({ effect, currentTime, playbackRate }: Animation): boolean {
   if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return false;
   const [now, end] = [Number(currentTime), Number(effect.getComputedTiming().endTime)];
@@ -27,13 +27,13 @@ export function isEndless({ effect }: Animation): boolean {
   return effect?.getComputedTiming().endTime === Number.POSITIVE_INFINITY;
 }
 
-/** A ripple or a chevron holds nothing to report. An empty backdrop does cover things. */
+/** A ripple or a chevron has nothing to report. An empty fixed element counts, because it may be a backdrop. */
 function hasContent(element: Element): boolean {
   if (element.matches(CONTROLS) || element.querySelector(CONTROLS) || shadowOf(element)) return true;
   return !!element.textContent?.trim() || getComputedStyle(element).position === 'fixed';
 }
 
-/** Whether the element is being slid or faded into place. */
+/** Whether a finite animation is sliding or fading the element, or one of its ancestors, into place. */
 export function isAnimatingIn(element: Element): boolean {
   return runningEffects(element).some(
     (effect) =>
@@ -45,7 +45,7 @@ export function isAnimatingIn(element: Element): boolean {
   );
 }
 
-/** Whether a cover looks as if it will go by itself: it fades, is a toast, or shows that something is loading. */
+/** Whether an overlay is likely to go away by itself: it is animating, or is a toast or a loading indicator. */
 export function isTransient(cover: Element): boolean {
   const busy = '[aria-busy=true], [role=progressbar], progress, [role=status], [role=alert]';
   return (

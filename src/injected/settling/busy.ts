@@ -4,7 +4,7 @@ const MARKED = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progr
 const WORDS = /^\W*(loading|redirecting|please wait)\b|^\W*\w+ing\b.{0,30}(…|\.\.\.)$/i;
 const FEW_ELEMENTS = 40;
 
-/** Whether a node tells a person to wait. */
+/** Whether a node is a visible spinner, progress bar or text such as "Loading…". */
 export function isBusyIndicator(node: Node): boolean {
   const element = isElement(node) ? node : node.parentElement;
   if (!element?.checkVisibility()) return false;
@@ -16,7 +16,7 @@ export function isBusyIndicator(node: Node): boolean {
   return element.childElementCount < 4 && WORDS.test(node.textContent?.trim() ?? '');
 }
 
-/** Whether a new document is only the shell of a page, or a stop on the way to one. */
+/** Whether a new document is only an app's empty shell, or an interim page on the way to another. */
 export function looksUnfinished(): boolean {
   const { body } = document;
   if (!body || document.querySelector(MARKED)?.checkVisibility()) return true;

@@ -1,10 +1,10 @@
-// A document numbers its timers, and its animation frames, in one series for all worlds. So the gap between two of
-// ours is how many the page asked for in between, and nothing in the page has to be patched to learn that.
+// Timer ids, like animation frame ids, come from one counter for all of a document's worlds. The gap between two of
+// Pillion's ids therefore shows how many the page requested in between, without patching anything in the page.
 
 const own = { timers: 0, frames: 0 };
 const [setTimer, askFrame] = [window.setTimeout.bind(window), window.requestAnimationFrame.bind(window)];
 
-// These globals are the isolated world's alone. Counting here keeps the agent's own waits out of the page's figures.
+// Only the isolated world's globals are replaced. They count Pillion's own requests, so that those can be subtracted.
 Object.assign(window, {
   setTimeout(handler: () => void, ms?: number) {
     own.timers++;
@@ -16,7 +16,7 @@ Object.assign(window, {
   },
 });
 
-/** A frame that is out of sight is not drawn at all. */
+/** How long to wait for an animation frame. Chrome renders none in a child frame that is off screen. */
 const UNDRAWN_MS = window === top ? 250 : 50;
 const NO_TIMERS_MS = 100;
 
@@ -33,7 +33,7 @@ export function countFrameRequests(): number {
   return id - own.frames;
 }
 
-/** After the tasks that are queued now. */
+/** Resolves after the tasks that are already queued. */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
@@ -42,9 +42,9 @@ export function nextTask(): Promise<void> {
   });
 }
 
-/** After the next frame, and the observers that it sets off. */
+/** Resolves after the next animation frame, and after the observer callbacks that it triggers. */
 export async function nextFrame(): Promise<void> {
-  // Where scripts are forbidden, as in a sandboxed frame, the callback never runs but the timeout does.
+  // In a sandboxed frame that forbids scripts, the frame callback never runs, but the timeout still does.
   await new Promise((resolve) => {
     requestAnimationFrame(resolve);
     after(UNDRAWN_MS).then(resolve);
@@ -61,11 +61,11 @@ export function afterFrame(): Promise<void> {
   return new Promise((resolve) => requestAnimationFrame(() => resolve()));
 }
 
-/** Lets the timers run that the page set for "right after this event". */
+/** Resolves after the zero-delay timers that the page has already set, such as in its event listeners. */
 export function afterTask(): Promise<void> {
   return new Promise((resolve) => {
     setTimeout(resolve);
-    // Where scripts are forbidden, as in a sandboxed frame, only this runs.
+    // In a sandboxed frame that forbids scripts, `setTimeout` never fires, but this does.
     after(NO_TIMERS_MS).then(() => resolve());
   });
 }

@@ -1,24 +1,24 @@
 import { isElement, shadowRootsOf } from '../tree.ts';
 
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
-/** What keeps changing for longer than an effect would is a ticker. */
+/** A node that keeps changing for this long, such as a clock, is a ticker. Its changes are ignored. */
 const TICKER_MS = 600;
 const PAUSE_MS = 250;
 const KEPT_NODES = 300;
 
-/** Known from earlier calls too, so that each is waited for only once. */
+/** Tickers are remembered across calls, so that each one delays only a single step. */
 const tickers = new WeakSet<Node>();
 
-/** What changes in a document and its shadow roots, less its tickers. */
+/** Watches a document and its shadow roots for DOM changes and scrolling, ignoring tickers. */
 export class Mutations {
   readonly roots = new Set<Document | ShadowRoot>();
-  /** Grows with every change. */
+  /** The number of changes so far. */
   count = 0;
-  /** Text or elements came or went, and not just attributes. */
+  /** Text or elements were added, removed or changed, and not just attributes. */
   content = false;
-  /** Something other than text changed, which the page may answer once it is laid out. */
+  /** Something other than text changed, to which the page may react after the next layout. */
   reshaped = false;
-  /** The first few nodes that came or changed. */
+  /** The first few nodes that were added or changed. */
   readonly touched = new Set<Node>();
   onChange?: () => void;
   #streaks = new WeakMap<Node, { since: number; last: number }>();
@@ -32,7 +32,7 @@ export class Mutations {
     addEventListener('scroll', this.#scrolled, { capture: true, passive: true });
   }
 
-  /** Starts afresh, for the next step. */
+  /** Forgets the previous step's changes. */
   reset(): void {
     this.content = this.reshaped = false;
     this.touched.clear();

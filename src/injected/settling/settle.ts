@@ -4,23 +4,23 @@ import { isBusyIndicator, looksUnfinished } from './busy.ts';
 import { after, countFrameRequests, countTimers, nextFrame, nextTask } from './clock.ts';
 import { Mutations } from './mutations.ts';
 
-/** Some pages ask for every frame. Others ask for two in a row before they show something. */
+/** The frames to wait while the page keeps requesting more. Some pages need two to show a change, others never stop. */
 const IDLE_FRAMES = 3;
-/** Many pages start their work on `load`, but an image that never comes must not hold a report up. */
+/** The longest wait for `load`. Many pages start work then, but a stalled image must not delay a report. */
 const LOAD_MS = 500;
 
 let mutations: Mutations | undefined;
-/** How things stood before the step. A document that began after it has none of this. */
+/** The document's state before the step. It is `undefined` in a document that was loaded after the step began. */
 let before: { timers: number; animations: Set<Animation> } | undefined;
 let frames = 0;
 let downloads = 0;
 
-// A link with `download` makes no request that the protocol shows.
+// Downloads are counted here because a link with `download` makes no request that CDP reports.
 (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event) => {
   if ('downloadRequest' in event && event.downloadRequest !== null) downloads++;
 });
 
-/** Notes how the document stands before a step. */
+/** Records the document's state before a step, and starts watching for changes. */
 export function startWatching(): void {
   mutations ??= new Mutations();
   mutations.reset();
@@ -46,7 +46,7 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
     return frames > last && (pace !== 'brief' || observed.reshaped);
   };
 
-  // New text alone has no aftermath that a frame would bring out.
+  // A change of text alone has no effects that need a rendered frame, so that wait is skipped where the pace allows.
   let draw =
     asksForFrames() ||
     pace === 'drawn' ||
@@ -65,7 +65,7 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
   return { calm, timers, downloads, changed: observed.content || !before, busy: timers > 0 && isBusy(observed) };
 }
 
-/** Whether the step has changed no node, and begun no animation or download. */
+/** Whether the step has changed no node, and started no animation or download. */
 export function isStill(): boolean {
   if (!mutations || !before) return false;
   return !(mutations.content || mutations.reshaped || downloads > 0 || hasBegun(mutations, affectsReport));
@@ -86,13 +86,13 @@ function isBusy(observed: Mutations): boolean {
   return [...observed.touched].some(isBusyIndicator) || (!!before && hasBegun(observed, isEndless));
 }
 
-/** Whether an animation of this kind runs that did not before the step. */
+/** Whether an animation of this kind is running that was not running before the step. */
 function hasBegun({ roots }: Mutations, isOfKind: (animation: Animation) => boolean): boolean {
   return runningAnimations(roots).some((animation) => !before?.animations.has(animation) && isOfKind(animation));
 }
 
 async function ready(deadline: number): Promise<void> {
-  // A document that was already being written before the step may never be finished.
+  // Only a new document is waited for. One that was already loading before the step may never finish.
   while (!before && document.readyState !== 'complete') {
     const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
     const until =

@@ -3,13 +3,13 @@ import { withoutTags } from '../without-tags.ts';
 import { generated, tidy } from './names.ts';
 import { createNode, type SnapshotNode } from './snapshot-node.ts';
 
-/** A longer text is spread over several lines, so that any one fits a report. */
+/** Longer text is split over several lines, so that any one line fits in a report. */
 const MAX_TEXT = 1500;
 
-/** Text without any of these needs no more than trimming. */
+/** Text that does not match this needs only trimming, which is much faster than a full clean-up. */
 const UNTIDY = /[^ -~\u00a1-\u167f]| {2}/;
 
-/** The lines found so far, and the run of inline text that is still growing at their end. */
+/** Collects a snapshot's nodes, joining adjacent inline text into one node. */
 export class Collector {
   readonly nodes: SnapshotNode[] = [];
   #text = '';
@@ -25,7 +25,7 @@ export class Collector {
   text(data: string, node: Text | Element, visibility: Visibility, hidden: boolean): void {
     if (hidden !== this.#hidden) this.flush();
     const { element, inView, box, flow } = visibility;
-    // A run belongs to its outermost element, which is where a click on it should go.
+    // A run of text belongs to its outermost element, which is where a click on the text should go.
     if (!this.#owner || element.contains(this.#owner.element)) this.#owner = visibility;
     this.#text += data;
     this.#hidden = hidden;
@@ -33,7 +33,7 @@ export class Collector {
     this.#inView ||= inView && (box.bottom - box.top < 100 || shows(boxOfText(node), flow.view));
   }
 
-  /** Words that only a style sheet puts in an empty element. A lone sign is an icon. */
+  /** Adds the text that CSS generates in an empty element. A single character is taken for an icon, and skipped. */
   generated(visibility: Visibility): void {
     const { element } = visibility;
     if (element instanceof SVGElement) return;
@@ -47,7 +47,7 @@ export class Collector {
     }
   }
 
-  /** Ends the run of text, and gives the number of lines so far. */
+  /** Ends the current run of text, and returns the number of nodes so far. */
   flush(): number {
     const owner = this.#owner;
     if (!owner) return this.nodes.length;
@@ -62,7 +62,7 @@ export class Collector {
   }
 
   #tidied(): string {
-    // Icon fonts draw private characters, which say nothing as text.
+    // Icon fonts use private-use characters, which mean nothing as text.
     const words = withoutTags(this.#text).replace(/[\ue000-\uf8ff\u200b\ufeff]/g, '');
     return this.#keepsLines ? words.trim() : tidy(words);
   }

@@ -17,15 +17,15 @@ interface ElementInfo {
   visibility: Visibility;
   role: string;
   standIn?: Element;
-  /** The cursor's shape, if it is not the same on the parent. */
+  /** The element's CSS cursor, or '' if that is the same as its parent's. */
   cursor: string;
   includeHidden: boolean;
 }
 
-/** Makes an element's lines out of those of its content. */
+/** Builds an element's nodes from the nodes of its content. */
 type NodeBuilder = (children: SnapshotNode[]) => SnapshotNode[];
 
-/** How an element shows in a report. `undefined` means that only its content does. */
+/** Decides how an element appears in a report. `undefined` means that only its content appears. */
 export function describe(info: ElementInfo): NodeBuilder | undefined {
   const { visibility, role } = info;
   const { element } = visibility;
@@ -58,7 +58,7 @@ function node(
   return made;
 }
 
-/** Marks a node as a row or card. */
+/** Marks a node as a row, card or list item. */
 function asItem(made: SnapshotNode, item = true): SnapshotNode {
   made.item = item;
   return made;
@@ -71,14 +71,14 @@ function anyShown(nodes: SnapshotNode[]): boolean {
 function control(info: ElementInfo, content: SnapshotNode[]): SnapshotNode[] {
   const { visibility, role, standIn, includeHidden } = info;
   const { element } = visibility;
-  // A link around a floated picture has no box of its own, and is seen all the same.
+  // A link around a floated image has an empty box, but counts as visible because its content is.
   const shown =
     visibility.visible ||
     standIn ||
     anyShown(content) ||
     [...element.children].some((child) => visibilityOf(child).visible);
   if (!shown && !includeHidden) return content;
-  // A picture's link beside the title's own, hidden from screen readers as a duplicate.
+  // This is typically an image link that duplicates a title's link, and is hidden from screen readers for that reason.
   if (content.length === 0 && element.matches('[aria-hidden=true][tabindex="-1"]') && !standIn) return [];
 
   const name = nameOf(element, role) || (NAMED_BY_CONTENT.has(role) ? textOf(content).join(' ') : '');
@@ -91,7 +91,7 @@ function control(info: ElementInfo, content: SnapshotNode[]): SnapshotNode[] {
   return [asItem(node(surface, role, name, withoutName(name, content)), role === 'treeitem' && holdsControls)];
 }
 
-/** The content that a name has not said already. */
+/** Removes from an element's content whatever its name already says. */
 function withoutName(name: string, content: SnapshotNode[]): SnapshotNode[] {
   const only = content.length === 1 ? content[0] : undefined;
   if (only?.role === 'text' && only.name === name && !only.states && name.length <= MAX_NAME) return [];
@@ -104,7 +104,7 @@ function withoutName(name: string, content: SnapshotNode[]): SnapshotNode[] {
   });
 }
 
-/** A label's words are its field's name, and need no line of their own if the field gets one. */
+/** A label's text is its field's name, so it gets no line of its own if the field has one. */
 function label({ control: field }: HTMLLabelElement, content: SnapshotNode[]): SnapshotNode[] {
   const reported = field && (some(content, ({ element }) => element === field) || visibilityOf(field).visible);
   return reported ? withoutName(nameOf(field, ''), content) : content;
@@ -134,14 +134,14 @@ function clickable(info: ElementInfo, content: SnapshotNode[], evidence: 'looks'
   const plain = () => passive(info, content);
   if (!visibility.visible && content.length === 0 && !includeHidden) return plain();
   if (['dialog', 'alertdialog', 'iframe'].includes(role)) return plain();
-  // An empty column of a board is still a place to drop a card.
+  // An empty container is still reported, because it may be a drop target, such as a column of a board.
   if (CONTAINERS.has(role) && content.length === 0 && visibility.visible)
     return [{ ...node(info, role, nameOf(visibility.element, role), []), states: 'empty' }];
   if (role && role !== 'img' && role !== 'cell' && !ITEMS.has(role))
     return evidence === 'looks' ? withRef(plain(), visibility.element) : plain();
   const texts = textOf(content);
   const holdsControls = some(content, ({ control }) => control);
-  // A listener on a big box serves what is inside it, and a wrapper around one control adds nothing to it.
+  // A listener on a large container is event delegation, and a wrapper around one control adds nothing to it.
   if ((evidence === 'listens' && (holdsControls || texts.length > 8)) || (content.length === 1 && content[0]?.control))
     return plain();
   if (
@@ -162,7 +162,7 @@ function clickable(info: ElementInfo, content: SnapshotNode[], evidence: 'looks'
   return [asItem(node(info, 'clickable', name, withoutName(name, content)), holdsControls)];
 }
 
-/** A row or heading that can be clicked keeps its role, and says so. */
+/** A clickable row or heading keeps its role, and gains a ref and the state `clickable`. */
 function withRef(nodes: SnapshotNode[], element: Element): SnapshotNode[] {
   return nodes.map((each) =>
     each.element === element ? { ...each, control: true, states: `${each.states} clickable`.trim() } : each,
@@ -174,7 +174,7 @@ function iconName(element: Element): string {
   return icon && !element.textContent.trim() ? tidy(nameOf(icon, 'img')) : '';
 }
 
-/** Structure and things that are only read. */
+/** Builds the nodes of an element that is not interactive, such as a container, a heading or an image. */
 function passive(info: ElementInfo, content: SnapshotNode[]): SnapshotNode[] {
   const { visibility, role, includeHidden } = info;
   const { element, visible, scrolls } = visibility;
@@ -184,14 +184,14 @@ function passive(info: ElementInfo, content: SnapshotNode[]): SnapshotNode[] {
       ? [{ ...node(info, 'group', '', content), item: true, guessed: true }]
       : content;
   }
-  // An empty cell keeps the others in their columns.
+  // An empty cell is kept, so that the others stay in their columns.
   if (role === 'cell')
     return content.length === 1 || !(visible || content.length > 1) ? content : [node(info, role, '', content)];
   if (ITEMS.has(role))
     return content.length > 0 ? [asItem(node(info, role, tidy(element.ariaLabel ?? ''), content))] : [];
   if (NEED_NO_CONTENT.has(role) ? !visible && !includeHidden : content.length === 0) return content;
 
-  // Words that only a screen reader hears are left out of a heading, as they are of any text.
+  // A heading is named by its visible text, which leaves out any that is meant only for screen readers.
   const byContent = NAMED_BY_CONTENT.has(role) && !element.hasAttribute('aria-label');
   const onlyAControl = content.length === 1 && content[0]?.control;
   const name = byContent ? (onlyAControl ? '' : textOf(content).join(' ')) : nameOf(element, role);

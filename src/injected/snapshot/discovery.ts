@@ -1,21 +1,21 @@
 import { addClosedRoot, adoptPrototype, shadowOf } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
 
-// What a script in the page cannot find out, and the worker learns from Chrome.
+// A script cannot find closed shadow roots or event listeners. The worker gets them from Chrome, and records them here.
 
 export const clickTargets = new WeakSet<Element>();
 
 const BUILT_IN_HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
 );
-/** Of the new elements that could have a closed shadow root, this many are asked about. Past them, only the likely. */
+/** Chrome is asked about this many new elements that could host a closed shadow root, and then only likely ones. */
 const MAX_UNLIKELY_CANDIDATES = 300;
 
-/** The size at which each element was last judged. One that gains a root seldom keeps its size. */
+/** Each element's area when it was last considered. One that gains a shadow root usually changes size. */
 const checkedAtSize = new WeakMap<Element, number>();
 let candidates: Element[] = [];
 
-/** `text` is all that it holds, if that is known. */
+/** Queues an element for the worker to check for a closed shadow root. `text` is its only content, if known. */
 export function noteHostCandidate({ element, tag, box }: Visibility, text?: string): void {
   const custom = tag.includes('-');
   if (!(custom || BUILT_IN_HOSTS.has(tag)) || shadowOf(element)) return;
@@ -42,7 +42,7 @@ export function noteClosedRoots(...roots: ShadowRoot[]): void {
   roots.forEach(addClosedRoot);
 }
 
-/** Some may be of the frames inside this one. */
+/** Records the nodes that have click listeners. Some may belong to this document's child frames. */
 export function noteListeners(...nodes: Node[]): void {
   nodes.forEach(adoptPrototype);
   for (const node of nodes) if (node instanceof Element) clickTargets.add(node);

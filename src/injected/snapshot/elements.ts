@@ -5,7 +5,7 @@ import { ROW_KEYS } from './meaning.ts';
 import type { SnapshotNode } from './snapshot-node.ts';
 import { walk } from './walk.ts';
 
-// Which element each id stands for: those that the last look gave out, and those that a step has pinned.
+// Resolves element ids. Positive ids come from the latest snapshot, and negative ids are pinned by steps.
 
 export const MAX_ELEMENTS = 600_000;
 const WATCHED = {
@@ -15,7 +15,7 @@ const WATCHED = {
   attributeFilter: ['aria-label', 'aria-labelledby', 'href', 'role', 'title', 'alt', ...ROW_KEYS],
 };
 
-/** Whether anything that a ref's meaning rests on has changed since the last look. */
+/** Whether the DOM has changed, since the latest scan, in a way that could alter what a ref means. */
 let changed = true;
 let lookedForHidden = false;
 const watcher = new MutationObserver(() => {
@@ -46,8 +46,8 @@ export function scanDocument(includeHidden: boolean): SnapshotNode[] {
 }
 
 /**
- * The element that an id stands for now. Ask again just before acting: the answer costs nothing unless the document
- * has changed, and then it is worked out afresh.
+ * The element that an id stands for now. Call this again just before acting: it is free unless the document has
+ * changed, and otherwise it scans the document again.
  */
 export function elementOf(id: number): Element {
   const chosen = pinned.get(id);
@@ -60,18 +60,18 @@ export function elementOf(id: number): Element {
   );
 }
 
-/** An id for an element that no report showed. It follows the element, whatever that comes to mean. */
+/** Gives an element a negative id. Unlike a ref, that id stays with the DOM node even if its meaning changes. */
 export function pin(element: Element): number {
   const id = pins.get(element) ?? -++lastPin;
   pins.set(element, id);
-  // Only the latest are kept, and it counts as new again.
+  // Only the 100 newest pins are kept, and pinning an element again makes it the newest.
   pinned.delete(id);
   for (const old of [...pinned.keys()].slice(0, -100)) pinned.delete(old);
   pinned.set(id, element);
   return id;
 }
 
-/** Ids for the first few elements that match a selector, and whether each is drawn. */
+/** Pins the first ten elements that match a selector, rendered ones first. */
 export function findAll(selector: string): { id: number; drawn: boolean }[] {
   const found = queryAll(requireCss(selector)).map((element) => ({
     element,
@@ -81,12 +81,12 @@ export function findAll(selector: string): { id: number; drawn: boolean }[] {
   return drawnFirst.slice(0, 10).map(({ element, drawn }) => ({ id: pin(element), drawn }));
 }
 
-/** An id that follows the element through a step which changes what is around it. */
+/** Pins the element behind a ref, so that it can still be found after a step has changed the text around it. */
 export function holdElement(id: number): number {
   return pin(elementOf(id));
 }
 
-/** What an id stands for, unless that has gone. */
+/** Like `elementOf`, but returns `undefined` instead of failing when the id no longer resolves. */
 export function findElement(id: number): Element | undefined {
   try {
     return elementOf(id);

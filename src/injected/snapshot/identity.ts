@@ -10,7 +10,7 @@ import {
 } from './meaning.ts';
 import type { SnapshotNode } from './snapshot-node.ts';
 
-// Which of today's nodes is the one that an earlier report showed. When in doubt, it is a new one.
+// Matches the nodes of a new snapshot with those of earlier ones, so that refs stay valid. In doubt, a node is new.
 
 interface KnownNode extends Signature {
   id: number;
@@ -20,9 +20,9 @@ interface KnownNode extends Signature {
 
 let lastId = 0;
 let route = '';
-/** What the last look found, by id. */
+/** The nodes of the latest scan, by id. */
 let present = new Map<number, KnownNode>();
-/** An element that is out of sight for a while is the same when it is back. */
+/** Each element's last known nodes, so that one that is hidden for a while keeps its id when it returns. */
 const byElement = new WeakMap<Element, { place: number; slots: KnownNode[] }>();
 let lastPlace = 0;
 let usedElements: Element[] = [];
@@ -31,13 +31,13 @@ export function presentElement(id: number): Element | undefined {
   return present.get(id)?.element;
 }
 
-/** How the last look described an element, if it did. */
+/** How the latest scan described an element, if it included it. */
 export function lastReported(element: Element): Pick<KnownNode, 'name' | 'control'> | undefined {
   const known = byElement.get(element)?.slots[0];
   return known && present.get(known.id) === known ? known : undefined;
 }
 
-/** What the agent acts on is expected to change, and the next report says how. */
+/** Records that a step acted on an element. It is then expected to change, so it may keep its ref if it does. */
 export function markUsed(element: Element): void {
   usedElements = [...usedElements.slice(-50), element];
 }
@@ -46,13 +46,13 @@ export function clearUsed(): void {
   usedElements = [];
 }
 
-/** Gives each node its id and its place. */
+/** Gives each node its `id` and `place`, which `Line` explains. */
 export function identify(nodes: SnapshotNode[]): void {
   const meanings = meaningsOf(nodes);
   const sameRoute = route === location.pathname + location.hash;
   route = location.pathname + location.hash;
 
-  // First the same element with the same meaning, which on most looks is nearly all of them.
+  // The first pass matches the same element with the same meaning, which is usually nearly every node.
   const now = new Map<number, KnownNode>();
   const unmatched: Unmatched[] = [];
   for (const meaning of meanings) {
@@ -79,7 +79,7 @@ export function identify(nodes: SnapshotNode[]): void {
   present = now;
 }
 
-/** A node that has no id yet, with what was in its slot. */
+/** A node that has no id yet. `old` is the node that its element had in the same slot before. */
 interface Unmatched {
   meaning: Meaning;
   old?: KnownNode;
@@ -95,9 +95,9 @@ function recordOf(element: Element) {
   return record;
 }
 
-/** Gives the ids that are not `taken` to the nodes that have moved or changed. */
+/** Gives earlier ids that are not yet `taken` to the nodes that were re-rendered or slightly changed. */
 function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<number>, sameRoute: boolean): void {
-  // Only what has one of these names can share a meaning with them.
+  // Only nodes with one of these names can have the same meaning as an unmatched node.
   const names = new Set(unmatched.flatMap(({ meaning, old }) => [meaning.name, old?.name]));
   const [has, had] = [bySignature(meanings, names), bySignature(present.values(), names)];
   const assign = (find: (each: Unmatched, key: string) => KnownNode | false | null | undefined) => {
@@ -108,12 +108,13 @@ function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<numbe
       each.meaning.node.id = found.id;
     }
   };
-  // Another element with a meaning that only one had and has.
+  // A new element inherits an id if exactly one node had its meaning before, and exactly one has it now.
   assign(
     ({ meaning: { name, context } }, key) =>
       sameRoute && (context.length > 0 || name !== '') && has.get(key) && had.get(key),
   );
-  // Then the same element, a little changed, unless its old or new meaning is or was another's: that is recycling.
+  // A slightly changed element keeps its id, unless its old or new meaning is another node's. That would mean that the
+  // page has reused the element for another row, as virtualised lists do.
   let shared: Set<string | undefined> | undefined;
   const startsOtherRows = (words: string) => {
     shared ??= sharedRowStarts(meanings);
@@ -125,7 +126,7 @@ function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<numbe
   );
 }
 
-/** `null` marks a meaning that several have. */
+/** Indexes nodes by their meaning. The value is `null` if several nodes share that meaning. */
 function bySignature<Each extends Signature>(
   all: Iterable<Each>,
   names: Set<string | undefined>,
@@ -139,7 +140,7 @@ function bySignature<Each extends Signature>(
   return found;
 }
 
-/** The words with which more than one row begins. */
+/** The texts with which more than one row begins. */
 function sharedRowStarts(meanings: Meaning[]): Set<string | undefined> {
   const rows = new Map<string | undefined, Element>();
   const shared = new Set<string | undefined>();
@@ -155,7 +156,7 @@ function isSameAfterChange(old: KnownNode, meaning: Meaning, startsOtherRows: (w
   const { node, context, item } = meaning;
   if (old.role !== node.role) return false;
   const used = usedElements.includes(node.element);
-  // A button that was just pressed may say something new: "Pause" for "Play".
+  // A button that was just pressed may change its name, as from "Play" to "Pause".
   if (!sameThing(old, meaning))
     return used && sameContext(old, meaning) && node.role !== 'link' && node.role !== 'text';
   if (!item || !old.item) return used && !item && !old.item && node.role !== 'button';
@@ -163,17 +164,17 @@ function isSameAfterChange(old: KnownNode, meaning: Meaning, startsOtherRows: (w
   const onlyFields = context.every((words, index) => words.startsWith('value=') || words === old.context[index]);
   if (rowUsed && onlyFields) return true;
   if (context[0] === undefined || context[0] !== old.context[0]) return false;
-  // A row that keeps its key and most of its words has only answered what was done in it.
+  // A row that keeps its key and most of its text has only reacted to the step that acted in it.
   const kept = old.context.filter((words) => context.includes(words)).length;
   if (rowUsed && rowKeysOf(item).length > 0 && kept * 2 > old.context.length) return true;
-  // Among rows that begin alike, a small number may be all that tells them apart.
+  // Among rows that begin with the same text, a small number may be the only difference, so it is not ignored.
   const alike = startsOtherRows(context[0]);
   const plain = (all: string[]) => (alike ? all : all.map(withoutCounts));
   const [before, after] = [plain(old.context), plain(context)];
   return before.every((words) => after.includes(words)) || after.every((words) => before.includes(words));
 }
 
-/** A quantity or an age changes while a row stays itself. A long number, or one after #, names it. */
+/** Masks small numbers, since a quantity or an age can change in a row. A long number, or one after #, is an id. */
 function withoutCounts(words: string): string {
   return words.replace(/(?<![\d#\p{L}-])\d{1,2}(?!\d)/gu, '0');
 }

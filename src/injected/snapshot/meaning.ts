@@ -1,14 +1,14 @@
 import { contains, parentOf } from '../tree.ts';
 import { type SnapshotNode, visit } from './snapshot-node.ts';
 
-/** What a line stands for: the thing itself, and the words that say which one it is. */
+/** What a report's line stands for: the element's role and name, and the text that tells it from similar ones. */
 export interface Meaning {
   node: SnapshotNode;
   role: string;
   name: string;
-  /** Where a link leads. */
+  /** The `href` of a link. */
   address: string | null;
-  /** The words of its row or card, or else the title of its dialog, form or panel. */
+  /** The text of the element's row or card, or else the title of its dialog, form or panel. */
   context: string[];
   /** The row or card that gave the context. */
   item?: Element;
@@ -20,13 +20,13 @@ export const ROW_KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', '
 const TITLED = new Set('dialog alertdialog form region group tabpanel radiogroup menu listbox'.split(' '));
 
 interface Surroundings {
-  /** The words of the nearest row, and of the nearest box that only looks like one. */
+  /** The nearest row or list item, and the nearest plain container that only looks like one, with their text. */
   item?: { element: Element; words: string[] };
   guessed?: { element: Element; words: string[] };
   title: string[];
 }
 
-/** What is left of a meaning once its look is over. */
+/** The part of a meaning that is kept for comparison with later snapshots. */
 export type Signature = Omit<Meaning, 'node'>;
 
 export function sameThing(a: Signature, b: Signature): boolean {
@@ -37,12 +37,12 @@ export function sameContext({ context: a }: Signature, { context: b }: Signature
   return a.length === b.length && a.every((words, index) => words === b[index]);
 }
 
-/** All of it, as one text. */
+/** A string that is equal for equal signatures. */
 export function signatureKey({ role, name, address, context }: Signature): string {
   return `${role}\n${name}\n${address}\n${context.join('\n')}`;
 }
 
-/** The meaning of every node, in the document's order. */
+/** The meaning of every node, in document order. */
 export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
   markTwins(nodes);
   const meanings: Meaning[] = [];
@@ -68,7 +68,7 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
 
     if (role === 'heading') heading = node;
     if (name && !twin) last = node;
-    // The buttons right after a question answer it.
+    // A button that directly follows a question answers it, so the question becomes the button's context.
     if (role !== 'button') question = role === 'text' && (name.endsWith('?') || name.endsWith('？')) ? name : '';
     const titled = TITLED.has(role) && !node.guessed ? { title: titleOf(node) } : undefined;
     const forChildren =
@@ -85,7 +85,7 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
   return meanings;
 }
 
-/** What tells a control from its twins where no row does: the words on its line or else before it, and its picture. */
+/** Context for a control that has twins but no row: the text beside or before it, its keys and a nearby image. */
 function cluesTo({ element }: SnapshotNode, last: SnapshotNode | undefined, next: SnapshotNode | undefined): string[] {
   const onItsLine = (other: SnapshotNode | undefined) => {
     if (other?.role !== 'text' || other.element.contains(element)) return false;
@@ -109,12 +109,12 @@ function markTwins(nodes: SnapshotNode[]): void {
   });
 }
 
-/** What the page's code calls a row. */
+/** The ids that the page's own code has given to a row. */
 export function rowKeysOf(row: Element): string[] {
   return row.hasAttributes() ? ROW_KEYS.flatMap((key) => row.getAttribute(key) ?? []) : [];
 }
 
-/** What a row says about itself. Its buttons say the same in every row, and its fields change as they are used. */
+/** The text that identifies a row. Repeated buttons are left out, and field values are only a last resort. */
 function wordsOf(item: SnapshotNode): string[] {
   const words = rowKeysOf(item.element);
   const values: string[] = [];
@@ -131,7 +131,7 @@ function wordsOf(item: SnapshotNode): string[] {
 }
 
 function titleOf({ name, role, children }: SnapshotNode): string[] {
-  // A question's own words say what its "OK" agrees to.
+  // In a dialog with no fields, the first text says what its "OK" would agree to.
   const question = role.endsWith('dialog') ? children.find((child) => child.role === 'text')?.name : undefined;
   const hasFields = children.some(({ control, role }) => control && role !== 'button' && role !== 'link');
   return [name, children.find((child) => child.role === 'heading')?.name, hasFields ? undefined : question].flatMap(
@@ -139,7 +139,7 @@ function titleOf({ name, role, children }: SnapshotNode): string[] {
   );
 }
 
-/** Whether a heading tops a panel that holds the element, as against the page at large. */
+/** Whether a heading is that of a panel that contains the element, and not that of the whole page. */
 function headsPanelOf({ element: heading }: SnapshotNode, element: Element): boolean {
   const parent = parentOf(heading);
   const panel = parent?.localName === 'header' ? parentOf(parent) : parent;

@@ -4,14 +4,14 @@ import { childrenOf, holdsOnlyText, isElement, isInputOrTextArea, isText } from 
 import { withoutTags } from '../without-tags.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 
-// Accessible names, worked out as Chrome does: https://www.w3.org/TR/accname-1.2/
+// Computes accessible names as Chrome does: https://www.w3.org/TR/accname-1.2/
 
 interface Traversal {
   /** The element that is being named. */
   root: Element;
   visited: Set<Element>;
   viaReference: boolean;
-  /** A label that is itself hidden still names, and then its hidden parts do too. */
+  /** A hidden `aria-labelledby` target still supplies a name, and then its hidden descendants count too. */
   hiddenCounts: boolean;
 }
 
@@ -27,7 +27,7 @@ const CAPTIONS = new Map([
   ['figure', 'figcaption'],
 ]);
 const NOT_IN_NAMES = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
-/** A name does not run on into these. */
+/** A name from content does not include the text of descendants with these roles. */
 const SELF_CONTAINED = new Set(
   'menu menubar tree treegrid grid dialog alertdialog tablist toolbar navigation iframe'.split(' '),
 );
@@ -52,7 +52,7 @@ export function tidy(text: string): string {
   return /[^\S ]| {2}/.test(words) ? words.replace(/\s+/g, ' ') : words;
 }
 
-/** The name that attributes and labels give, as against the element's content. */
+/** The name that comes from attributes and labels, as opposed to the element's content. */
 function givenName(element: Element, traversal: Traversal): string {
   const references =
     !traversal.viaReference && element.hasAttribute('aria-labelledby') && element.ariaLabelledByElements;
@@ -91,7 +91,7 @@ function nativeName(element: Element, traversal: Traversal): string {
   return caption ? (captionTag === 'title' ? caption.textContent : contentOf(caption, traversal)) : '';
 }
 
-/** What an element adds to another's name. */
+/** The text that an element contributes to another element's name. */
 function textOf(element: Element, traversal: Traversal, referenced = false): string {
   if (traversal.visited.has(element) || NOT_IN_NAMES.has(element.localName)) return '';
   traversal.visited.add(element);
@@ -126,7 +126,7 @@ function contentOf(element: Element, traversal: Traversal, visible = true): stri
   return text + generated(element, '::after');
 }
 
-/** Chrome names a control in the case in which its words are drawn. */
+/** Applies `text-transform`, because Chrome names a control in the case in which its text is rendered. */
 function asDrawn(text: string, transform: string): string {
   if (transform === 'uppercase') return text.toUpperCase();
   if (transform === 'lowercase') return text.toLowerCase();
@@ -134,7 +134,7 @@ function asDrawn(text: string, transform: string): string {
   return text.replace(/(?<![\p{L}\p{M}\p{N}_'’])\p{Ll}/gu, (letter) => letter.toUpperCase());
 }
 
-/** A field inside a label adds its value. */
+/** The value that a field contributes to a name when it is inside another element's label. */
 function embeddedValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(' ');
   if (!['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'].includes(role)) return undefined;
@@ -142,7 +142,7 @@ function embeddedValue(element: Element, role: string): string | undefined {
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
 }
 
-/** The words that CSS puts before or after an element. Their alternative text, after a slash, wins. */
+/** The text of an element's `::before` or `::after`. Alternative text, after a slash in `content`, is preferred. */
 export function generated(element: Element, part: '::before' | '::after'): string {
   const style = getComputedStyle(element, part);
   const { content } = style;

@@ -2,7 +2,7 @@ import { type SnapshotNode, some } from './snapshot-node.ts';
 
 const CLICKED_WHOLE = /^(button|checkbox|radio|radiogroup|switch|option|tab|menuitem.*)$/;
 
-/** Drops the structure that tells nothing apart, and the words that a neighbouring line has already. */
+/** Removes containers that do not help to tell controls apart, and text that a neighbouring line already has. */
 export function prune(nodes: SnapshotNode[], parent?: SnapshotNode): SnapshotNode[] {
   const kept: SnapshotNode[] = [];
   nodes.forEach((node, index) => {
@@ -21,7 +21,7 @@ export function prune(nodes: SnapshotNode[], parent?: SnapshotNode): SnapshotNod
   return kept;
 }
 
-/** A control's own inner box, or its label, looks clickable too and does only what the control does. */
+/** Whether a `clickable` is only a control's inner element or label, and so does nothing that the control does not. */
 function duplicatesControl(
   { role, name, element }: SnapshotNode,
   parent: SnapshotNode | undefined,

@@ -9,13 +9,13 @@ const set = (words: string) => new Set(words.split(' '));
 export const NAMED_BY_CONTENT = set(
   'button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem gridcell heading columnheader rowheader tooltip',
 );
-/** Roles that hold one of many like things. */
+/** The roles of repeated items, whose text identifies the controls inside them. */
 export const ITEMS = set('row listitem article');
-/** Roles that say where one is. They get a line and a ref. */
+/** The roles of landmarks and other containers. They get a line and a ref. */
 export const CONTAINERS = set(
   'dialog alertdialog form search navigation main banner contentinfo complementary region table grid treegrid tree menu menubar tablist tabpanel toolbar radiogroup group list feed application iframe',
 );
-/** Roles that get a line, but are only read. */
+/** The roles that get a line in a report, but are not interactive. */
 const READ_ONLY = set('heading img alert status progressbar meter columnheader rowheader tooltip cell');
 
 const KNOWN = new Set([
@@ -89,7 +89,7 @@ export function roleOf(element: Element): string {
     .find((role) => KNOWN.has(role));
   const own = implicitRole(element);
   if (!given || own === 'iframe') return own;
-  // What can be operated cannot be mere presentation.
+  // As ARIA requires, an interactive element ignores a presentational role.
   if (given === 'none' || given === 'presentation') return CONTROLS.has(own) ? own : '';
   if (given === 'image') return 'img';
   return CONTROLS.has(given) || ITEMS.has(given) || CONTAINERS.has(given) || READ_ONLY.has(given)

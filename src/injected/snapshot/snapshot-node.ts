@@ -1,4 +1,4 @@
-/** One thing that a look at the document found: what becomes a line, if it is not pruned. */
+/** An element or a run of text that a scan found. It becomes a line of the report, unless it is pruned. */
 export interface SnapshotNode {
   element: Element;
   role: string;
@@ -6,22 +6,22 @@ export interface SnapshotNode {
   states: string;
   children: SnapshotNode[];
   inView: boolean;
-  /** Tells apart the runs of text that lie directly in one element. */
+  /** Numbers the runs of text that lie directly in one element, from 1. The element's own node has 0. */
   slot: number;
   control: boolean;
-  /** A row or list item, or else, with the role `group`, one of several like boxes. */
+  /** The node is a row or a list item or, with the role `group`, one of several similar containers. */
   item: boolean;
-  /** Only a guess at structure, which is dropped unless it tells twins apart. */
+  /** The node's structure is only a guess, so it is pruned unless it helps to tell twins apart. */
   guessed: boolean;
   modal: boolean;
-  /** The same role and name occur elsewhere in the document. */
+  /** Another node in the document has the same role and name. */
   twin: boolean;
-  /** Both are given by `identify`. */
+  /** `identify` sets `id` and `place`. */
   id: number;
   place: number;
 }
 
-/** Every node has all the fields, so that they are of a single shape. */
+/** Every node is created with all of its fields, so that V8 gives them one hidden class and keeps the walk fast. */
 export function createNode(
   element: Element,
   role: string,

@@ -7,7 +7,7 @@ import { prune } from './prune.ts';
 import { CONTAINERS } from './roles.ts';
 import type { SnapshotNode } from './snapshot-node.ts';
 
-/** The document's lines, as JSON text: that crosses the protocol several times faster than the values would. */
+/** The document's report lines, as JSON text, which CDP transfers several times faster than structured values. */
 export function snapshot(includeHidden: boolean): { lines: string; title: string; suspects: number } {
   const lines: PackedLine[] = [];
   const pack = (node: SnapshotNode, depth: number) => {

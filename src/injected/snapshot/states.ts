@@ -8,7 +8,7 @@ const MAX_VALUE = 1000;
 const MAX_CLASS = 60;
 const MAX_OPTIONS = 30;
 const PLAIN_TYPES = 'text search email url tel number range checkbox radio button submit reset image'.split(' ');
-/** Most lines have no state, and are spared the questions unless they have such an attribute or tag. */
+/** Most elements have no state, so the checks are skipped unless one has such an attribute or tag. */
 const STATE_ATTRIBUTE = /^aria-(?!label|hidden|describedby)/;
 const STATEFUL_TAG = /^(summary|canvas|progress|meter)$/;
 const VALUELESS_TYPES = ['checkbox', 'radio', 'button', 'submit', 'reset', 'image', 'file'];
@@ -19,20 +19,20 @@ export function isDisabled(element: Element): boolean {
   return element.matches(':disabled') || closest(element, hasAriaDisabled) !== null;
 }
 
-/** A walk asks each ancestor only once. */
+/** Whether an element or an ancestor has `aria-disabled`. It is cached, so that a walk checks each only once. */
 function isAriaDisabled(visibility: Visibility | undefined): boolean {
   if (!visibility) return false;
   visibility.ariaDisabled ??= hasAriaDisabled(visibility.element) || isAriaDisabled(visibility.parent);
   return visibility.ariaDisabled;
 }
 
-/** What `aria-checked` first said on a native box, or `true` once the page has been seen to keep it up to date. */
+/** The first `aria-checked` seen on a native checkbox, or `true` once the page has been seen to update it. */
 const firstAriaChecked = new WeakMap<Element, string | true>();
 
 export function checkedState(element: Element): boolean | 'mixed' | undefined {
   const given = element.getAttribute('aria-checked');
   if (element instanceof HTMLInputElement && ['checkbox', 'radio'].includes(element.type)) {
-    // A page that cancels the click and keeps the state itself leaves the native box behind.
+    // A page that cancels the click and tracks the state in `aria-checked` leaves the native `checked` stale.
     if (given !== null)
       firstAriaChecked.set(element, (firstAriaChecked.get(element) ?? given) === given ? given : true);
     if (given === null || firstAriaChecked.get(element) !== true)
@@ -41,7 +41,7 @@ export function checkedState(element: Element): boolean | 'mixed' | undefined {
   return given === null ? undefined : given === 'mixed' ? given : given === 'true';
 }
 
-/** What a line says after the name. `text` is what the element shows, if that is its value. */
+/** The states that follow the name in a report's line. `text` is the element's content, if that is its value. */
 export function statesOf(visibility: Visibility, role: string, name: string, control: boolean, text?: string): string {
   const { element, tag } = visibility;
   if (role === 'heading') return `level=${Number(element.getAttribute('aria-level') ?? tag.slice(1)) || 2}`;
@@ -71,7 +71,7 @@ export function statesOf(visibility: Visibility, role: string, name: string, con
   if ((aria('current') ?? 'false') !== 'false') states.push('current');
   const sort = aria('sort');
   if (sort === 'ascending' || sort === 'descending') states.push(`sorted=${sort}`);
-  // An icon with no name is told from its neighbours only by what its author called it.
+  // An unnamed icon can be told from its neighbours only by its CSS classes.
   if (!name && ['clickable', 'button'].includes(role) && isBareIcon(element))
     states.push(`class=${quote(element.classList.value.trim(), MAX_CLASS)}`);
   return states.join(' ');

@@ -11,7 +11,7 @@ import { holdsSimilarItems } from './similar-items.ts';
 import { createNode, type SnapshotNode } from './snapshot-node.ts';
 
 const SKIPPED = new Set('script style template noscript head meta link title desc defs datalist'.split(' '));
-/** What lies inside these is their value, or stands in for them where they cannot be shown. */
+/** The children of these elements are their value or fallback content, and are not walked. */
 const LEAVES = new Set('input select textarea img iframe frame video audio progress meter object'.split(' '));
 
 const NOT_BLANK = /\S/;
@@ -21,7 +21,7 @@ interface Options {
   onShadowRoot(root: ShadowRoot): void;
 }
 
-/** Everything in the document that a person can see, in the order in which it is drawn. */
+/** Builds the nodes for everything in the document that a person can see, in the order in which it is rendered. */
 export function walk({ includeHidden, onShadowRoot }: Options): SnapshotNode[] {
   const out = new Collector();
 
@@ -38,7 +38,7 @@ export function walk({ includeHidden, onShadowRoot }: Options): SnapshotNode[] {
     const cursor = visibility.drawn ? visibility.style.cursor : '';
     const ownCursor = cursor === outerCursor ? '' : cursor;
     const build = describe({ visibility, role, standIn, cursor: ownCursor, includeHidden });
-    // Plain inline content joins the text around it.
+    // Plain inline content joins the surrounding text. Anything else starts a new line.
     const apart = build !== undefined || (visibility.display !== 'inline' && visibility.display !== 'contents');
     const start = apart ? out.flush() : 0;
     const only = !LEAVES.has(tag) && holdsOnlyText(element) ? element.textContent : undefined;

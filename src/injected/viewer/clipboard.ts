@@ -2,7 +2,7 @@ import { MAX_TEXT } from '../../core/viewer/updates.ts';
 import { focusedElement } from '../tree.ts';
 import { afterPage, type ViewerSubscription } from './subscription.ts';
 
-/** The clipboard is every lane's, so a change counts as this page's only just after a click or a key in it. */
+/** All lanes share the clipboard, so a change is credited to this page only this soon after a click or key in it. */
 const OWN_CHANGE_MS = 1500;
 
 export function watchCopies(viewer: ViewerSubscription): void {
@@ -19,13 +19,13 @@ export function watchCopies(viewer: ViewerSubscription): void {
     );
   }
   const changed = ({ timeStamp }: Event) => timeStamp - pressed < OWN_CHANGE_MS && viewer.report({ type: 'copied' });
-  // Only a secure page has it.
+  // `navigator.clipboard` exists only in a secure context.
   if (navigator.clipboard) viewer.on('clipboardchange', changed, navigator.clipboard);
 }
 
 /**
- * Offers a paste to the page, and says whether the page has dealt with it, as a row of code boxes does. The text stays
- * out of Chrome's clipboard, where another lane could read it.
+ * Dispatches a paste event, and returns whether the page handled it, as a row of one-time-code boxes does. The text
+ * never enters Chrome's clipboard, where another lane could read it.
  */
 export function offerPaste(text: string): boolean {
   const target = focusedElement();

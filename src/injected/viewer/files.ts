@@ -9,14 +9,14 @@ export function watchDrags(viewer: ViewerSubscription): void {
   );
 }
 
-/** Whether the page would take what was last dragged over it. Chrome opens a file that is dropped anywhere else. */
+/** Whether the page accepted the latest `dragover`. Chrome would navigate to a file that is dropped elsewhere. */
 export function acceptsDrop(): boolean {
   const answer = accepted;
   accepted = false;
   return answer;
 }
 
-/** Whether each of the document's file inputs takes several files. */
+/** For each of the document's enabled file inputs, whether it takes several files. */
 export function fileInputs(): boolean[] {
   return inputs().map(({ multiple }) => multiple);
 }

@@ -4,12 +4,12 @@ import type { ViewerSubscription } from './subscription.ts';
 const NO_TEXT = /^(button|checkbox|color|date.*|file|image|month|radio|range|reset|submit|time|week)$/;
 const MODES: Record<string, string> = { email: 'email', tel: 'tel', url: 'url', number: 'decimal', search: 'search' };
 
-/** Tells what a picture cannot: the pointer's shape, and which keyboard a phone should bring up. */
+/** Reports what a screencast does not show: the cursor's shape, and which keyboard a phone should open. */
 export function reportHints(viewer: ViewerSubscription): void {
   viewer.on('mouseover', (event) => {
     const [target] = event.composedPath();
     if (!(target instanceof Element)) return;
-    // The last word is a plain shape, after any images.
+    // The last value of `cursor` is a keyword, after any image URLs.
     const cursor = getComputedStyle(target).cursor.split(' ').at(-1) ?? '';
     viewer.report({ type: 'cursor', cursor: cursor === 'auto' && inputModeOf(target) !== 'none' ? 'text' : cursor });
   });
@@ -18,7 +18,7 @@ export function reportHints(viewer: ViewerSubscription): void {
       setTimeout(() => viewer.report({ type: 'editing', inputMode: inputModeOf(focusedElement()) })),
     );
   }
-  // A phone's keyboard takes half of the screen, and perhaps the field's half.
+  // A phone's keyboard shrinks the viewport, which may push the focused field out of it.
   viewer.on('resize', () => {
     const field = focusedElement();
     if (document.hasFocus() && inputModeOf(field) !== 'none') field?.scrollIntoView({ block: 'nearest' });

@@ -10,7 +10,7 @@ const MAX_LABEL = 200;
 
 let asked: { control: Control; options: HTMLOptionElement[] } | undefined;
 
-/** Chrome draws lists and pickers outside the page, where a screencast does not reach. So the viewer is asked. */
+/** Chrome draws drop-downs and pickers outside the page, so a screencast misses them. The viewer shows its own. */
 export function takeOverPickers(viewer: ViewerSubscription): void {
   replacePickers(viewer, (control) => viewer.report({ type: 'question', question: questionOf(control) }));
 }
@@ -34,7 +34,7 @@ export function replacePickers(viewer: ViewerSubscription, instead: (control: Co
   });
 }
 
-/** Gives the control the person's choice, and tells the page as Chrome would. */
+/** Applies the person's choice to the control whose picker was replaced, and fires the events that Chrome would. */
 export function answerPicker(answer: string): void {
   if (!asked) return;
   const { control, options } = asked;

@@ -47,7 +47,7 @@ export class ViewerSubscription {
   }
 }
 
-/** Runs once the page's own listeners have had the event, unless one of them stops it. */
+/** Runs `listener` after the page's own listeners for the event, or where one of them stops its propagation. */
 export function afterPage(event: Event, listener: () => void): void {
   const done = new AbortController();
   for (const target of event.composedPath()) {
