@@ -5,7 +5,7 @@ const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 /** A file taken from another project may carry its terms in its opening comment, which minifying drops. */
 const OWN_TERMS = /^\s*(\/\*(?:(?!\*\/).)*Redistribution and use.*?\*\/)/s;
 
-/** Writes what the bundles hold of other people's packages: their licences for people, and a list for `npm run sbom`. */
+/** Writes the licences of the bundled packages, and a list of those packages for `npm run sbom`. */
 export function writeLicences(bundledFiles, dist) {
   const filesByFolder = new Map();
   for (const file of bundledFiles) {

@@ -1,7 +1,7 @@
 import { evaluateSource } from './bundling.mjs';
 import { svgPicture } from './svg-picture.mjs';
 
-const ROOM = 800;
+const MAX_WIDTH = 800;
 const MARGIN = 16;
 const STYLE = `
 .state > rect { fill: var(--card); stroke: var(--rule) }
@@ -17,19 +17,19 @@ const STYLE = `
 .arrow { fill: none; stroke: var(--soft); stroke-width: 1.2 }
 .head { fill: var(--soft); stroke: none }`;
 
-/** Each machine's picture for docs/architecture.md, by its file. They are the charts that the viewer shows live. */
+/** Each machine's diagram for docs/architecture.md, by file name. The viewer shows the same charts live. */
 export async function machineDiagrams() {
   const { MACHINES, fillInCharts } = await evaluateSource('src/web/charts/fill-in.ts');
   const diagrams = {};
   for (const { id } of MACHINES) {
-    const chart = await fillInCharts(`<!-- chart ${id} ${ROOM} -->`);
+    const chart = await fillInCharts(`<!-- chart ${id} ${MAX_WIDTH} -->`);
     const [width, height] = chart.match(/width="(\d+)" height="(\d+)"/).slice(1);
     diagrams[`docs/images/machine-${id}.svg`] = svgPicture({
       title: `The ${id} machine`,
       width: Number(width) + 2 * MARGIN,
       height: Number(height) + 2 * MARGIN,
       style: STYLE,
-      // With a line for each state and arrow, a change to a machine is a small change here.
+      // Each state and arrow gets its own line, so that a change to a machine gives a small diff.
       body: `<g transform="translate(${MARGIN} ${MARGIN})">${chart.replaceAll('<g class', '\n<g class')}</g>`,
     });
   }

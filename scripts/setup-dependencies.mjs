@@ -18,14 +18,15 @@ export function installDependencies(root) {
     throw new SetupError(`${stale}, and node_modules is a link`, 'run `npm ci` where it leads, or remove the link');
   }
   say(`installing the dependencies${fs.existsSync(modules) ? `, because ${stale}` : ''}`);
-  // The build needs the dev dependencies, even under NODE_ENV=production, and their binaries are optional ones.
-  // None needs its install script, and ours would only build ahead of the set-up.
-  const command = ['npm', 'ci', '--include=dev', '--include=optional', '--ignore-scripts', '--no-audit', '--no-fund'];
-  const failure = run(command, { cwd: root, shell: process.platform === 'win32' });
+  // The build needs the dev dependencies even under NODE_ENV=production, and their binaries are optional dependencies.
+  // No package needs its install script, and Pillion's `prepare` would only repeat the build that follows.
+  const command = 'npm ci --include=dev --include=optional --ignore-scripts --no-audit --no-fund';
+  // On Windows npm is a .cmd file, which only a shell can run.
+  const failure = run([command], { cwd: root, shell: true });
   if (failure) throw new SetupError(`\`npm ci\` ${failure}`, 'fix what it reports above, then try again');
 }
 
-/** Asks the packages themselves, so that an install made by hand counts and one that was cut short does not. */
+/** Says why node_modules is stale, if it is. It reads each package's version, so that a manual install counts too. */
 function firstStale(root) {
   for (const [folder, { version, optional }] of Object.entries(readJson(root, 'package-lock.json').packages)) {
     if (!folder) continue;
@@ -42,8 +43,10 @@ function firstStale(root) {
 function installedVersion(folder) {
   try {
     return readJson(folder, 'package.json').version;
-  } catch {
-    return undefined;
+  } catch (error) {
+    // An interrupted install can leave the file missing or incomplete.
+    if (error instanceof SyntaxError || ['ENOENT', 'ENOTDIR'].includes(error.code)) return undefined;
+    throw error;
   }
 }
 

@@ -21,7 +21,7 @@ const PROGRAMS = {
 /** A bare server has no font, and a browser without one draws no text. */
 const FONTS = 'fonts-liberation';
 
-/** Installs the browser and the hidden display where it may, and otherwise says how. Only the browser is a must. */
+/** Installs the browser and the hidden display if permitted, and otherwise says how to. Only the browser is required. */
 export async function installPrograms(findMissing, machine = thisMachine()) {
   const wanted = await findMissing();
   if (wanted.length === 0) return;
@@ -39,30 +39,31 @@ export async function installPrograms(findMissing, machine = thisMachine()) {
   say(`${what}. ${cost} -- ${advice}`);
 }
 
-/** Looks with Pillion's own code, so that the two cannot disagree. It needs the dependencies. */
+/** Searches with Pillion's own code, so that the set-up and Pillion agree. The dependencies must be installed first. */
 export async function missingPrograms({ tests = false } = {}) {
   const { evaluateSource } = await import('./bundling.mjs');
-  const [{ findChrome }, { findProgram }, { lackOf }] = await Promise.all([
+  const [{ findChrome }, { findProgram }, { lackOf }, { platform }] = await Promise.all([
     evaluateSource('src/actors/launch/find-chrome.ts'),
     evaluateSource('src/actors/processes/find-program.ts'),
     evaluateSource('src/actors/display/programs.ts'),
+    evaluateSource('src/platform/index.ts'),
   ]);
   const missing = [];
   const named = process.env.PILLION_CHROME?.trim();
   try {
     findChrome(named);
   } catch ({ fault }) {
-    // No package would put a browser where the variable points.
+    // Installing a package would not put a browser where PILLION_CHROME points.
     if (named) throw new SetupError(fault.what, "set it to the browser's executable, or unset it");
     missing.push('browser');
   }
-  const headless = process.platform !== 'linux' || process.env.PILLION_DISPLAY?.trim().toLowerCase() === 'headless';
+  const headless = !platform.hasDisplayServers || process.env.PILLION_DISPLAY?.trim().toLowerCase() === 'headless';
   if (!headless && lackOf('xvnc')) missing.push('display');
-  if (tests && process.platform === 'linux' && !PROGRAMS.tests.programs.every(findProgram)) missing.push('tests');
+  if (tests && platform.hasDisplayServers && !PROGRAMS.tests.programs.every(findProgram)) missing.push('tests');
   return missing;
 }
 
-/** Returns what stood in the way, if anything did. */
+/** Returns why the packages were not installed, or `undefined` if they were. */
 async function installPackages(programs, { root, confirm }) {
   const packages = [...programs.flatMap((program) => PROGRAMS[program].packages), FONTS];
   if (!root) {
@@ -74,7 +75,7 @@ async function installPackages(programs, { root, confirm }) {
   // A machine that has just booted may still be running its own apt.
   const apt = [...(root ? [] : ['sudo']), 'apt-get', '-o', 'DPkg::Lock::Timeout=120'];
   const options = { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-  // One dead source fails the update, though the lists that matter may be fine.
+  // One unreachable apt source fails the update, though the lists that are needed may be fine.
   const stale = run([...apt, 'update'], options);
   if (stale) say(`\`${apt[0]}\` ${stale} on updating the package lists; trying those that are there`);
   const failure = run([...apt, 'install', '-y', '--no-install-recommends', ...packages], options);
@@ -113,7 +114,7 @@ export function systemOf(osRelease) {
 }
 
 function confirmOnTerminal(question) {
-  // Without `terminal`, Ctrl+C stays the signal that ends the whole command.
+  // With `terminal: false`, readline leaves Ctrl+C alone, so it still ends the whole command.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
   return new Promise((resolve) => {
     lines.once('close', () => resolve(false));

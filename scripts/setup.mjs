@@ -3,7 +3,7 @@ import { checkNode, installDependencies } from './setup-dependencies.mjs';
 import { installPrograms, missingPrograms } from './setup-programs.mjs';
 import { SetupError } from './setup-run.mjs';
 
-// Takes a fresh clone to a working build. It runs before any dependency exists, so it imports them only late.
+// Takes a fresh clone to a working build. It runs before the dependencies exist, so it imports them dynamically.
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 

@@ -1,6 +1,6 @@
 import { evaluateSource } from './bundling.mjs';
 
-/** The skill has a copy of its own, since people take its folder away from the docs. */
+/** The skill has a copy of its own, since people copy its folder without the docs. */
 export const REFERENCE_FILES = ['docs/reference.md', 'skills/using-pillion/references/tools.md'];
 
 const HINTS = { readOnlyHint: 'Changes nothing.', idempotentHint: 'Safe to repeat.' };

@@ -3,15 +3,12 @@ import { chromeFlags } from '../core/browser/chrome-flags.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import { fault, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
-import { alreadyGone } from '../core/with-timeout.ts';
 import { IS_ROOT } from '../platform/index.ts';
 import type { Cdp } from './cdp.ts';
 import { displayVariables } from './display/variables.ts';
-import { bridgeTo, portOf } from './launch/debug-endpoint.ts';
 import { findChrome } from './launch/find-chrome.ts';
-import { prepareProfile } from './launch/profile.ts';
-import { clearStaleLock } from './launch/profile-lock.ts';
-import type { Paths } from './paths.ts';
+import { clearStaleLock, prepareProfile } from './launch/profile.ts';
+import { built, type Paths } from './paths.ts';
 import {
   endProcess,
   endsWithin,
@@ -21,31 +18,32 @@ import {
   pollUntil,
   signalGroup,
 } from './processes/processes.ts';
-import { lastWordsIn, type Program, startProgram } from './processes/program.ts';
+import { lastOutputIn, type Program, startProgram } from './processes/program.ts';
 import type { ProcessRegistry } from './records/process-registry.ts';
 
+const START_MS = 30_000;
 const CLOSE_MS = 10_000;
-const DYING_MS = 500;
+const EXIT_MS = 500;
 
-interface Needs {
+interface Dependencies {
   paths: Paths;
   settings: Settings;
   processRegistry: ProcessRegistry;
   cdp: Cdp;
 }
 
-/** The Chrome process. */
+/** Launches and closes Pillion's own Chrome process. */
 export class Chrome {
-  readonly #needs: Needs;
-  /** The latest Chrome, unless an earlier supervisor started it. */
+  readonly #dependencies: Dependencies;
+  /** The last Chrome that this supervisor launched. An adopted Chrome is only in the process registry. */
   #child?: Program;
 
-  constructor(needs: Needs) {
-    this.#needs = needs;
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
   }
 
   async launch(display: DisplayFacts | undefined, desktop: Variables, signal: AbortSignal): Promise<ChromeFacts> {
-    const { paths, settings, processRegistry } = this.#needs;
+    const { paths, settings, processRegistry } = this.#dependencies;
     const executable = findChrome(settings.PILLION_CHROME);
     const port = settings.PILLION_DEBUG === 'port' ? await getPort({ host: '127.0.0.1' }) : undefined;
     signal.throwIfAborted();
@@ -60,54 +58,66 @@ export class Chrome {
       root: IS_ROOT,
       extra: [...(settings.PILLION_WEBMCP ? ['--enable-features=WebMCP'] : []), ...settings.PILLION_CHROME_ARGS],
     });
-    const screen = displayVariables(display, desktop);
     const program = startProgram(executable, flags, {
       log: paths.log('chrome'),
-      env: { ...process.env, ...env, ...screen },
+      env: { ...process.env, ...env, ...displayVariables(display, desktop) },
       pipes: port ? [] : ['pipe', 'pipe'],
     });
     const { pid, born } = program;
     this.#child = program;
     processRegistry.record({ chrome: { pid, born } });
-    const endpoint = await (port ? portOf(program) : bridgeTo(program, paths));
+    const endpoint = await (port ? readPortUrl(program) : startBridge(program, paths));
     signal.throwIfAborted();
     if (!endpoint) {
-      const how = (await this.howItEnded()) ?? `cannot be reached for debugging; it said ${program.lastWords()}`;
+      const how = (await this.howItEnded()) ?? `cannot be reached for debugging; it said ${program.lastOutput()}`;
       throw new PillionError(fault('BROWSER_FAILED', `Chrome ${how}`, 'run `pillion doctor`, then call again'));
     }
     processRegistry.record({ chrome: { pid, born, endpoint } });
     return { pid, endpoint };
   }
 
-  /** Nothing, if it still runs. Its socket closes a moment before it has gone. */
+  /** Gives `undefined` if Chrome still runs. It waits briefly, because the connection closes just before Chrome exits. */
   async howItEnded(): Promise<string | undefined> {
-    const { paths, processRegistry } = this.#needs;
+    const { paths, processRegistry } = this.#dependencies;
     const { chrome } = processRegistry.read();
-    if (chrome && !(await endsWithin(DYING_MS, chrome))) return undefined;
-    return this.#child?.ended ?? `has ended; its last words were ${lastWordsIn(paths.log('chrome'))}`;
+    if (chrome && !(await endsWithin(EXIT_MS, chrome))) return undefined;
+    return this.#child?.ended ?? `has ended; its last words were ${lastOutputIn(paths.log('chrome'))}`;
   }
 
-  /** Closes the Chrome in the ledger, which an earlier supervisor may have started. */
+  /** Closes the Chrome in the process registry, which an earlier supervisor may have started. */
   async close(): Promise<'closed' | 'frozen'> {
-    const { processRegistry, cdp } = this.#needs;
+    const { processRegistry, cdp } = this.#dependencies;
     const { chrome } = processRegistry.read();
     let frozen = false;
     if (chrome && isRunning(chrome)) {
-      // SIGTERM would lose the cookies of the last 30 s. Where its address was lost, Chrome takes SIGINT for Quit.
+      // SIGTERM would lose the cookies of the last 30 s. Without an endpoint, SIGINT also makes Chrome quit cleanly.
       const asked = chrome.endpoint ? await cdp.closeBrowser(chrome.endpoint) : !this.#child && interrupt(chrome);
       if (asked) await endsWithin(CLOSE_MS, chrome);
       frozen = !!chrome.endpoint && isRunning(chrome);
       await endProcess(chrome, frozen ? 500 : undefined);
-      if (!(await helpersEnd(chrome.pid))) signalGroup(chrome.pid, 'SIGKILL');
-    } else if (chrome && this.#child) await helpersEnd(chrome.pid);
-    await cdp.disconnect().catch(alreadyGone);
-    cdp.holdings.forgetChrome();
+      if (!(await childrenEnd(chrome.pid))) signalGroup(chrome.pid, 'SIGKILL');
+    } else if (chrome && this.#child) await childrenEnd(chrome.pid);
+    await cdp.disconnect();
     if (chrome) processRegistry.record({ chrome: undefined });
     return frozen ? 'frozen' : 'closed';
   }
 }
 
-/** Chrome's helpers end a moment after it, and one of them writes the cookies. */
-function helpersEnd(pid: number): Promise<boolean> {
+/** The URL is read from Chrome's own output, so it cannot belong to another program that took the port. */
+async function readPortUrl(chrome: Program): Promise<string | undefined> {
+  return (await chrome.waitForOutput(/DevTools listening on (ws:\S+)\s|Cannot start http server/, START_MS))?.[1];
+}
+
+/** Passes Chrome's pipes to a bridge process, and returns its URL. Each of the two exits when the other does. */
+async function startBridge(chrome: Program, paths: Paths): Promise<string | undefined> {
+  if (!isRunning(chrome)) return undefined;
+  const options = { log: paths.log('bridge'), env: process.env, pipes: chrome.pipes };
+  const bridge = startProgram(process.execPath, [built('pipe-bridge.js'), paths.bridgeSocket], options);
+  for (const pipe of chrome.pipes) pipe.destroy();
+  return (await bridge.waitForOutput(/^listening$/m, START_MS)) && `ws+unix://${paths.bridgeSocket}:/`;
+}
+
+/** Waits for Chrome's child processes, which end a moment after it. One of them writes the cookies. */
+function childrenEnd(pid: number): Promise<boolean> {
   return pollUntil(2000, () => !groupRuns(pid));
 }

@@ -11,7 +11,7 @@ import { platform } from '../platform/index.ts';
 export type Paths = ReturnType<typeof pathsOf>;
 export type BrowserPaths = ReturnType<Paths['browser']>;
 
-/** Where everything of one state folder lives. Nothing is created. */
+/** The paths of one state folder's files and sockets. This creates none of them. */
 export function pathsOf(setting = process.env.PILLION_STATE) {
   const state = realPath(setting?.trim() ? expandHome(setting.trim()) : envPaths('pillion', { suffix: '' }).data);
   const id = createHash('sha256').update(state).digest('hex').slice(0, 16);
@@ -22,17 +22,17 @@ export function pathsOf(setting = process.env.PILLION_STATE) {
     state,
     run,
     socket: socket('supervisor'),
-    /** What each browser has for itself, by its place among them. */
-    browser: (place: number) => ({
-      viewSocket: socket(`views${place}`),
-      incoming: path.join(file('downloads'), '.incoming', String(place)),
+    /** One browser's own paths, by its index among the configured browsers. */
+    browser: (index: number) => ({
+      viewSocket: socket(`views${index}`),
+      incoming: path.join(file('downloads'), '.incoming', String(index)),
     }),
     bridgeSocket: socket('bridge'),
     vncSocket: socket('vnc'),
     profile: file('profile'),
     downloads: file('downloads'),
     results: file('results'),
-    /** What one key of a hosted server has for itself. */
+    /** The paths of one API key of a hosted server. */
     tenant: (id: string) => ({
       downloads: path.join(state, 'tenants', id, 'downloads'),
       cookies: path.join(state, 'tenants', id, 'cookies.json'),
@@ -42,7 +42,7 @@ export function pathsOf(setting = process.env.PILLION_STATE) {
   };
 }
 
-/** Makes the folders, for their owner alone. */
+/** Creates the state, run and log folders, which only their owner may open. */
 export function prepareFolders({ state, run, log }: Paths): void {
   try {
     for (const folder of [state, run, path.dirname(log(''))]) {
@@ -53,13 +53,12 @@ export function prepareFolders({ state, run, log }: Paths): void {
     fs.chmodSync(state, 0o700);
   } catch (cause) {
     const what = `the state folder ${quote(state, 500)} cannot be written: ${messageOf(cause)}`;
-    throw new PillionError(fault('STATE_UNUSABLE', what, 'fix that, or set PILLION_STATE to a folder of your own'), {
-      cause,
-    });
+    const next = 'fix that, or set PILLION_STATE to a folder of your own';
+    throw new PillionError(fault('STATE_UNUSABLE', what, next), { cause });
   }
 }
 
-/** In /tmp, another user could have made the folder first, to pose as the supervisor. */
+/** Whether this user owns the folder. In /tmp, another user could have made it first, to pose as the supervisor. */
 export function isOurs(folder: string): boolean {
   return !process.getuid || fs.lstatSync(folder).uid === process.getuid();
 }
@@ -74,7 +73,7 @@ export function built(name: string): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }
 
-/** One folder has one supervisor, by whichever link it is named and whether or not it exists yet. */
+/** Resolves links even in a path that does not exist yet, so that every name of a folder leads to one supervisor. */
 function realPath(file: string): string {
   const absolute = path.resolve(file);
   if (fs.existsSync(absolute) || absolute === path.dirname(absolute)) return fs.realpathSync(absolute);

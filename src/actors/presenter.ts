@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { NO_ADDRESS_BAR_PAGES, sandboxFlags } from '../core/browser/chrome-flags.ts';
 import { PANEL } from '../core/browser/display-flags.ts';
-import { type Fault, fault, PillionError } from '../core/fault.ts';
+import { type Fault, fault, logError, PillionError } from '../core/fault.ts';
 import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { withTimeout } from '../core/with-timeout.ts';
@@ -14,47 +14,47 @@ import type { Paths } from './paths.ts';
 import { endProcess, isRunning } from './processes/processes.ts';
 import { type Program, startProgram } from './processes/program.ts';
 
-/** A browser that cannot reach the desktop gives up within this time. */
+/** A browser that cannot open a window exits within this time. */
 const FAILS_FAST_MS = 1000;
 
-interface Needs {
+interface Dependencies {
   paths: Paths;
   settings: Settings;
-  /** Starts the viewer's server if need be, and gives the address for a token. */
+  /** Starts the viewer's server if it is not running, and returns the URL for a token. */
   viewerUrl(token: string): Promise<string>;
 }
 
-/** Gets the viewer in front of the person: as a window on their desktop, or as a link. */
+/** Presents the viewer to the person: as a window on their desktop, or as a link. */
 export class Presenter {
-  /** The desktop of the last client that had one. */
+  /** The desktop's environment variables, from the last client that had a desktop. */
   desktop: Variables = {};
   readonly notifier: Notifier;
-  readonly #needs: Needs;
+  readonly #dependencies: Dependencies;
   readonly #windows = new Map<string, Program>();
   readonly #closing = new Set<Promise<unknown>>();
 
-  constructor(needs: Needs) {
-    this.#needs = needs;
-    this.notifier = new Notifier(needs.settings);
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+    this.notifier = new Notifier(dependencies.settings);
   }
 
   get kind(): Kind {
-    return this.#needs.settings.PILLION_PRESENTER ?? (platform.hasDesktop(this.desktop) ? 'local' : 'web');
+    return this.#dependencies.settings.PILLION_PRESENTER ?? (platform.hasDesktop(this.desktop) ? 'local' : 'web');
   }
 
   async link(token = randomBytes(24).toString('base64url')): Promise<ViewerLink> {
     const { kind: presenter } = this;
-    const local = await this.#needs.viewerUrl(token);
+    const local = await this.#dependencies.viewerUrl(token);
     return { token, url: (presenter === 'web' && this.publicUrl(token)) || local, presenter };
   }
 
-  /** The token's page, as the person's proxy or tunnel offers it. */
+  /** The viewer's URL behind the person's proxy or tunnel, if they have set one. */
   publicUrl(token: string): string | undefined {
-    const base = this.#needs.settings.PILLION_PUBLIC_URL;
+    const base = this.#dependencies.settings.PILLION_PUBLIC_URL;
     return base && `${base}${token}/`;
   }
 
-  /** Opens the link's window, if it is a local one and has none. */
+  /** Opens a window for a `local` link, unless it already has one. */
   async present(
     { token, url, presenter }: ViewerLink,
     shape: 'full' | 'panel' = 'full',
@@ -63,9 +63,9 @@ export class Presenter {
     const open = this.#windows.get(token);
     if (presenter !== 'local' || (open && isRunning(open))) return;
     signal?.throwIfAborted();
-    const { paths, settings } = this.#needs;
+    const { paths, settings } = this.#dependencies;
     const executable = findChrome(settings.PILLION_VIEWER ?? settings.PILLION_CHROME, 'PILLION_VIEWER');
-    // A profile of its own makes it a process of its own, which can be closed without touching the person's browser.
+    // With its own profile, the window gets its own process, which can be ended without closing the person's browser.
     const profile = fs.mkdtempSync(path.join(paths.run, 'viewer-'));
     const { width, height } = settings.PILLION_SCREEN;
     const flags = [
@@ -80,14 +80,12 @@ export class Presenter {
       ...sandboxFlags(IS_ROOT),
       `--app=${url}`,
     ];
-    const window = startProgram(executable, flags, {
-      log: paths.log('viewer'),
-      env: { ...process.env, ...this.desktop },
-    });
+    const env = { ...process.env, ...this.desktop };
+    const window = startProgram(executable, flags, { log: paths.log('viewer'), env });
     this.#windows.set(token, window);
     const cleared = window.ended
       .then(() => fs.promises.rm(profile, { recursive: true, force: true, maxRetries: 5 }))
-      .catch(console.error);
+      .catch(logError);
     this.#closing.add(cleared);
     void cleared.then(() => this.#closing.delete(cleared));
     const failure = await withTimeout(FAILS_FAST_MS, this.failureOf(token));
@@ -108,7 +106,7 @@ export class Presenter {
   dismiss(token: string): void {
     const window = this.#windows.get(token);
     this.#windows.delete(token);
-    if (window) void endProcess(window);
+    if (window) endProcess(window).catch(logError);
   }
 
   async dismissAll(): Promise<void> {

@@ -1,13 +1,11 @@
 import { quote } from '../core/text.ts';
 import type { Endpoint } from '../hosted/port.ts';
-import { UsageError } from './verbs.ts';
+import { UsageError } from './command.ts';
 
-/** Where `--http` listens. With no host, that is loopback. */
+/** Parses the value of `--http`. The default host is loopback. */
 export function endpointOf(typed: string): Endpoint {
-  const [, six, host, port] = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]*)):)?(\d{1,5})$/i.exec(typed.trim()) ?? [];
-  if (!port || Number(port) > 65_535)
-    throw new UsageError(
-      `--http takes PORT or HOST:PORT, such as 8931, 0.0.0.0:8931 or [::]:8931, not ${quote(typed)}`,
-    );
-  return { host: six ?? (!host || host === 'localhost' ? '127.0.0.1' : host), port: Number(port) };
+  const [, ipv6, host, port] = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]*)):)?(\d{1,5})$/i.exec(typed.trim()) ?? [];
+  const expected = 'PORT or HOST:PORT, such as 8931, 0.0.0.0:8931 or [::]:8931';
+  if (!port || Number(port) > 65_535) throw new UsageError(`--http takes ${expected}, not ${quote(typed)}`);
+  return { host: ipv6 ?? (!host || host === 'localhost' ? '127.0.0.1' : host), port: Number(port) };
 }

@@ -1,9 +1,9 @@
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-/** Turns Ctrl+C and its kin into an abort, so that a verb can stop what it started before it exits. */
+/** Aborts on Ctrl+C or another stop signal, so that a command can stop what it started before it exits. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  // Not `once`: npm passes on the signal that the terminal has already sent.
+  // The listener stays, because npm forwards a signal that the terminal has already sent, and so it arrives twice.
   for (const signal of STOP_SIGNALS) process.on(signal, () => controller.abort());
   return controller.signal;
 }

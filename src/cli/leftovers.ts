@@ -5,14 +5,14 @@ import { read } from '../actors/records/stored-files.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { ORPHAN } from '../core/tabs.ts';
 
-/** The pids of what is still running from the folder's last supervisor. */
+/** The pids of the Chrome and the display that the state folder's last supervisor left running. */
 export function leftovers(paths: Paths): { chrome: number | null; display: number | null } {
   const recorded = read(paths, 'processes.json');
   const { chrome, display } = typeof recorded === 'object' ? recorded : unrecorded(paths);
   return { chrome: chrome && isRunning(chrome) ? chrome.pid : null, display: display.find(isRunning)?.pid ?? null };
 }
 
-/** The lanes that the next supervisor will go on with. */
+/** The saved lanes that have not expired, which the next supervisor will restore. */
 export function leftoverLanes(paths: Paths): LaneRecord[] {
   const recorded = read(paths, 'lanes.json');
   const lanes = typeof recorded === 'object' ? recorded.lanes : [];

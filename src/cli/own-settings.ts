@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Variables } from '../core/settings.ts';
 
-/** This process's PILLION_ variables, as the supervisor must see them: it does not work in this folder. */
+/** This process's PILLION_ variables, with paths made absolute because the supervisor has another working folder. */
 export function ownSettings(): Variables {
   const settings = Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('PILLION_')));
   for (const name of ['PILLION_CHROME', 'PILLION_VIEWER']) {

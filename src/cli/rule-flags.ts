@@ -3,24 +3,24 @@ import { CONFIRMABLE } from '../core/guards/confirmation.ts';
 import { originPattern } from '../core/guards/origins.ts';
 import { isGuarded, type NetworkPolicy, type Rules } from '../core/guards/rules.ts';
 import { quote } from '../core/text.ts';
-import { type Flags, UsageError } from './verbs.ts';
+import { type Flags, UsageError } from './command.ts';
 
 const OPTIONAL_TOOLS = ['script', 'evaluate', 'storage'];
 const ORIGINS = 'origins such as https://example.com, *.example.com or localhost:3000, with no path';
 const RANGES = 'addresses or ranges such as 192.168.1.20 or 10.0.0.0/8';
 
-/** What the flags of `serve` forbid. */
+/** Parses the flags of `serve` that deny tools or set guards. */
 export function rulesOf(flags: Flags): Rules {
   const allowed = wordsOf(flags, 'allow', OPTIONAL_TOOLS);
   const refused = wordsOf(flags, 'deny', [...OPTIONAL_TOOLS, 'credentials']);
   const both = allowed.find((name) => refused.includes(name));
   if (both) throw new UsageError(`${both} is in both --allow and --deny`);
   const guards = {
-    fence: fenceOf(flags),
+    fence: networkPolicyOf(flags),
     confirm: wordsOf(flags, 'confirm', CONFIRMABLE),
     denyCredentials: refused.includes('credentials'),
   };
-  // A script is the caller's own program, and no guard can hold it.
+  // A script can bypass any guard, since it runs as the user, so a guard denies it by default.
   const usually = isGuarded(guards) ? ['script', 'storage'] : ['storage'];
   const unlessAllowed = flags.http === undefined ? usually : OPTIONAL_TOOLS;
   const isDenied = (tool: string) =>
@@ -32,7 +32,7 @@ export function wordsOf<Word extends string>(flags: Flags, flag: string, known: 
   return listOf(flags, flag, (word) => known.find((each) => each === word.toLowerCase()), known.join(' or ')) ?? [];
 }
 
-function fenceOf(flags: Flags): NetworkPolicy | undefined {
+function networkPolicyOf(flags: Flags): NetworkPolicy | undefined {
   const read = listOf(flags, 'read-origins', originPattern, ORIGINS);
   const write = listOf(flags, 'write-origins', originPattern, ORIGINS);
   const origins = read || write ? { read: read ?? [], write: write ?? [] } : undefined;
@@ -41,7 +41,7 @@ function fenceOf(flags: Flags): NetworkPolicy | undefined {
   return origins || addresses ? { origins, addresses } : undefined;
 }
 
-/** A flag's values, whether it was repeated or given a list. An empty one is a mistake, and never means "no guard". */
+/** The values of a flag that may be repeated or given a list. An empty list is an error, and never means "no guard". */
 function listOf<Value>(
   flags: Flags,
   flag: string,
@@ -50,12 +50,8 @@ function listOf<Value>(
 ): Value[] | undefined {
   if (flags[flag] === undefined) return undefined;
   // A client's settings file passes through no shell, so quotes arrive as they were typed.
-  const words = [flags[flag]]
-    .flat()
-    .join()
-    .split(/[\s,;"']+/)
-    .filter(Boolean);
-  const values = (words.length > 0 ? words : ['']).map((word) => {
+  const words = String(flags[flag]).match(/[^\s,;"']+/g) ?? [''];
+  const values = words.map((word) => {
     const value = parse(word);
     if (value === undefined) throw new UsageError(`--${flag} takes ${expected}, not ${quote(word)}`);
     return value;

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { type Paths, pathsOf } from '../actors/paths.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
 
-/** A state folder that nobody else uses. */
+/** Creates a temporary state folder. */
 export function makeScratchState(purpose: string): Paths {
   try {
     return pathsOf(fs.mkdtempSync(path.join(os.tmpdir(), `pillion-${purpose}-`)));
@@ -15,6 +15,6 @@ export function makeScratchState(purpose: string): Paths {
 }
 
 export function removeScratchState({ state, run }: Paths): void {
-  // The sockets' folder lies elsewhere when the state folder's path is long.
+  // The run folder is outside the state folder when that one's path is too long for a socket.
   for (const folder of [run, state]) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }

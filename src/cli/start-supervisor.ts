@@ -11,33 +11,30 @@ import { yieldToSuccessor } from './succession.ts';
 const START_MS = 30_000;
 const MAX_LOG_BYTES = 1_000_000;
 
-/** Starts a supervisor that outlives this process, and waits until it, or one that beat it to the folder, listens. */
+/** Starts a supervisor that outlives this process, and waits until it, or one that started first, is listening. */
 export async function startSupervisor(paths: Paths): Promise<void> {
   prepareFolders(paths);
   if (await yieldToSuccessor(paths, ownBuild)) return;
   const file = paths.log('supervisor');
-  const log = fs.openSync(
-    file,
-    (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES ? 'w' : 'a',
-    0o600,
-  );
-  // Loading execa would take the relay as long again as its own start.
+  const isFull = (fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES;
+  const log = fs.openSync(file, isFull ? 'w' : 'a', 0o600);
+  // execa is not used here, because loading it would double the relay's start-up time.
   const subprocess = spawn(process.execPath, [built('supervisor.js')], {
     stdio: ['ignore', log, log, 'ipc'],
     env: { ...process.env, ...ownSettings(), PILLION_STATE: paths.state },
-    // Its starter's folder may be deleted while it runs.
+    // This process's working folder may be deleted while the supervisor runs.
     cwd: paths.state,
     detached: true,
     windowsHide: true,
   });
   fs.closeSync(log);
-  const heard = new Promise<Welcome<null> | undefined>((resolve) => {
+  const reported = new Promise<Welcome<null> | undefined>((resolve) => {
     subprocess.once('message', resolve);
     for (const end of ['disconnect', 'error']) subprocess.on(end, () => resolve(undefined));
   });
-  const word = await withTimeout(START_MS, heard);
+  const report = await withTimeout(START_MS, reported);
   if (subprocess.connected) subprocess.disconnect();
   subprocess.unref();
-  if (!word) throw new PillionError(fault('SUPERVISOR_FAILED', 'the supervisor did not start', `look in ${file}`));
-  if ('fault' in word) throw new PillionError(word.fault);
+  if (!report) throw new PillionError(fault('SUPERVISOR_FAILED', 'the supervisor did not start', `look in ${file}`));
+  if ('fault' in report) throw new PillionError(report.fault);
 }

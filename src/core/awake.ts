@@ -1,12 +1,12 @@
-// Time without the stretches in which this process did not run, as when a laptop sleeps. Every time-out counts by it.
+// A monotonic clock that skips the time in which this process did not run, as when a laptop sleeps. Time-outs use it.
 
 const TICK_MS = 500;
-/** A longer silence than this, between ticks, was sleep. */
+/** A longer gap between two ticks counts as sleep. */
 const SLEEP_MS = 1500;
 
 let slept = 0;
 let lastSeen = 0;
-let keepers = 0;
+let watchers = 0;
 let ticker: ReturnType<typeof setInterval> | undefined;
 
 export function awakeNow(): number {
@@ -19,12 +19,12 @@ export function awakeNow(): number {
 /** Watches for sleep until the returned function is called. An idle process has no time-outs, and does not tick. */
 export function keepTime(): () => void {
   awakeNow();
-  keepers++;
+  watchers++;
   ticker ??= setInterval(tick, TICK_MS).unref();
-  return () => void keepers--;
+  return () => void watchers--;
 }
 
-/** `setTimeout` by this clock. Returns the way to cancel it. */
+/** Like `setTimeout`, but time asleep does not count. Returns a function that cancels the timer. */
 export function afterAwake(ms: number, fire: () => void): () => void {
   const due = awakeNow() + ms;
   let sleptBefore = slept;
@@ -40,7 +40,7 @@ export function afterAwake(ms: number, fire: () => void): () => void {
 
 function tick(): void {
   awakeNow();
-  if (keepers > 0) return;
+  if (watchers > 0) return;
   clearInterval(ticker);
   ticker = undefined;
 }

@@ -1,7 +1,7 @@
-/** Keeps a map or set to its latest `limit` keys. */
-export function dropOldest<Key>(kept: Map<Key, unknown> | Set<Key>, limit: number): void {
-  for (const key of kept.keys()) {
-    if (kept.size <= limit) return;
-    kept.delete(key);
+/** Deletes the oldest keys of a map or set until at most `limit` are left. */
+export function dropOldest<Key>(collection: Map<Key, unknown> | Set<Key>, limit: number): void {
+  for (const key of collection.keys()) {
+    if (collection.size <= limit) return;
+    collection.delete(key);
   }
 }

@@ -4,19 +4,19 @@ interface TextSource {
 }
 
 export interface Lines {
-  /** Gets each line, without its end. Setting another takes effect from the next line. */
+  /** Receives each line, without its line break. It may be replaced between two lines. */
   onLine(line: string): void;
 }
 
 /** Splits a stream of JSON lines. From Node 24, `readline` also splits at U+2028 and U+2029, which JSON leaves raw. */
-export function readLines(source: TextSource, onLine: Lines['onLine'], end = '\n'): Lines {
+export function readLines(source: TextSource, onLine: Lines['onLine']): Lines {
   const lines = { onLine };
-  let begun = '';
+  let unfinished = '';
   source.setEncoding('utf8');
   source.on('data', (text) => {
-    const parts = text.split(end);
-    parts[0] = begun + parts[0];
-    begun = parts.pop() ?? '';
+    const parts = text.split('\n');
+    parts[0] = unfinished + parts[0];
+    unfinished = parts.pop() ?? '';
     for (const line of parts) lines.onLine(line);
   });
   return lines;

@@ -35,7 +35,7 @@ export class Pending<Value> {
     for (const id of [...this.#waiters.keys()]) this.reject(id, error);
   }
 
-  /** Rejects what is waiting, and whatever is asked from now on. */
+  /** Rejects the pending requests, and every later one. */
   close(error: Error): void {
     this.#closed ??= error;
     this.rejectAll(error);

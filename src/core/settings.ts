@@ -56,7 +56,7 @@ const browser = z.union([oneOf('own'), borrowed(browserRule)], browserRule);
 const browsersRule = `use NAME=ADDRESS or NAME=attach, with commas between, each name once and none "${MAIN_BROWSER}"`;
 const browsers = z
   .string()
-  // An address may hold commas too.
+  // A URL may contain commas too, so the list is split only before a `NAME=`.
   .transform((text) => text.replace(/[\s,]+$/, '').split(/\s*[,\n][\s,]*(?=[\w-]+\s*=)/))
   .transform((pairs) => pairs.map((pair) => /^([\w-]{1,40})\s*=\s*(\S+)$/.exec(pair)?.slice(1)))
   .pipe(z.array(z.tuple([z.string().toLowerCase(), borrowed(browsersRule)], browsersRule)))
@@ -93,7 +93,7 @@ export function parseSettings(variables: Variables): Settings {
   return parseVariables(schema, variables);
 }
 
-/** An empty variable counts as unset. */
+/** Parses environment variables with a schema. An empty variable counts as unset. */
 export function parseVariables<Value extends object>(schema: z.ZodType<Value>, variables: Variables): Value {
   const given = givenIn(variables);
   const { success, data, error } = schema.safeParse(given);
@@ -104,15 +104,15 @@ export function parseVariables<Value extends object>(schema: z.ZodType<Value>, v
   throw new PillionError(fault('BAD_SETTING', what, rule));
 }
 
-/** Names the first variable that a client sets to something other than what is running. */
+/** The error for the first variable that a client sets to another value than the supervisor runs with. */
 export function mismatch(running: Settings, variables: Variables): Fault | undefined {
   const wanted = parseSettings(variables);
   const given = givenIn(variables);
   const differs = (name: keyof Settings) => JSON.stringify(wanted[name]) !== JSON.stringify(running[name]);
   const name = schema.keyof().options.find((name) => name in given && differs(name));
   if (!name) return undefined;
-  const say = (value: unknown, instead: string) => (isConfidential(name, value) ? instead : JSON.stringify(value));
-  const what = `this client sets ${name} to ${say(wanted[name], 'one address')}, but Pillion is running with ${say(running[name], 'another') ?? 'it unset'}`;
+  const show = (value: unknown, instead: string) => (isConfidential(name, value) ? instead : JSON.stringify(value));
+  const what = `this client sets ${name} to ${show(wanted[name], 'one address')}, but Pillion is running with ${show(running[name], 'another') ?? 'it unset'}`;
   return fault('CONFIG_MISMATCH', what, 'unset it, run `pillion stop` and call again, or use another PILLION_STATE');
 }
 
@@ -121,14 +121,14 @@ export function sourcesOf({ PILLION_BROWSER, PILLION_BROWSERS }: Settings): Map<
   return new Map([[MAIN_BROWSER, PILLION_BROWSER], ...PILLION_BROWSERS]);
 }
 
-/** The variables that the settings are made from, and no others. */
+/** Picks the variables that the settings are parsed from. */
 export function settingVariables(variables: Variables): Record<string, string> {
   return Object.fromEntries(
     schema.keyof().options.flatMap((name) => (variables[name] ? [[name, variables[name]]] : [])),
   );
 }
 
-/** Such an address is, or may hold, a password. */
+/** A webhook's or a browser's URL may contain a password, so messages do not quote it. */
 function isConfidential(name: string, value: unknown): boolean {
   return /^PILLION_(WEBHOOK|BROWSERS?)$/.test(name) && /[/@?]/.test(String(value));
 }

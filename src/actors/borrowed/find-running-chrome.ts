@@ -2,19 +2,19 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
-import { fault, PillionError } from '../../core/fault.ts';
+import { fault, ignoreCodes, PillionError } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
 import { platform } from '../../platform/index.ts';
 import { expandHome } from '../paths.ts';
 
 const PORT_FILE = 'DevToolsActivePort';
 
-/** The address of the person's running Chrome. Finding it does not make Chrome ask them anything. */
+/** The WebSocket URL of the person's running Chrome. Looking for it does not trigger Chrome's consent dialog. */
 export async function findRunningChrome(named: string | undefined): Promise<string> {
   const folders = named ? [path.resolve(expandHome(named))] : platform.chromeProfiles();
   const written = (file: string) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const files = folders.map((folder) => path.join(folder, PORT_FILE)).filter(written);
-  // The file outlasts a Chrome that has crashed.
+  // A Chrome that crashed leaves its file behind, so each port is tried, the newest first.
   for (const file of files.sort((one, other) => written(other) - written(one))) {
     const [, port, route] = /^(\d+)\s+(\/devtools\/browser\S*)/.exec(fs.readFileSync(file, 'utf8')) ?? [];
     if (await listens(Number(port))) return `ws://127.0.0.1:${port}${route}`;
@@ -28,8 +28,7 @@ export async function findRunningChrome(named: string | undefined): Promise<stri
 async function listens(port: number): Promise<boolean> {
   if (!(port > 0 && port < 65_536)) return false;
   const socket = connect(port, '127.0.0.1');
-  return once(socket, 'connect').then(
-    () => !!socket.destroy(),
-    () => false,
-  );
+  const connected = await once(socket, 'connect').catch(ignoreCodes('ECONNREFUSED', 'ECONNRESET', 'ETIMEDOUT'));
+  socket.destroy();
+  return Boolean(connected);
 }

@@ -1,34 +1,42 @@
+import type { DisplayFacts } from '../../core/browser/facts.ts';
+import type { Settings } from '../../core/settings.ts';
 import type { ScreenSize } from '../../core/viewer/screen.ts';
 import { commandWindow, FILL_SCREEN, listWindows, swaymsg } from '../../platform/sway.ts';
-import type { System } from '../system.ts';
+import type { Paths } from '../paths.ts';
 import { XvncSize } from './xvnc-size.ts';
 
-/** Gives the display the size and density of the viewer that last asked, and its own again when the last has gone. */
+interface Dependencies {
+  paths: Paths;
+  settings: Settings;
+  overview(): { display?: DisplayFacts };
+}
+
+/** Resizes the display to fit the viewer that last asked, and back to PILLION_SCREEN when no viewer is left. */
 export class DisplaySize {
-  readonly #system: System;
+  readonly #dependencies: Dependencies;
   readonly #xvnc: XvncSize;
-  readonly #wishes = new Map<object, ScreenSize>();
+  readonly #requests = new Map<object, ScreenSize>();
   #applied = Promise.resolve();
 
-  constructor(system: System) {
-    this.#system = system;
-    this.#xvnc = new XvncSize(system.paths.run);
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
+    this.#xvnc = new XvncSize(dependencies.paths.run);
   }
 
   fit(viewer: object, size: ScreenSize): void {
-    this.#wishes.delete(viewer);
-    this.#wishes.set(viewer, size);
+    this.#requests.delete(viewer);
+    this.#requests.set(viewer, size);
     this.#apply();
   }
 
   release(viewer: object): void {
-    if (this.#wishes.delete(viewer)) this.#apply();
+    if (this.#requests.delete(viewer)) this.#apply();
   }
 
   #apply(): void {
     const resize = async () => {
-      const { display } = this.#system.overview();
-      const size = [...this.#wishes.values()].at(-1) ?? { ...this.#system.settings.PILLION_SCREEN, scale: 1 };
+      const { display } = this.#dependencies.overview();
+      const size = [...this.#requests.values()].at(-1) ?? { ...this.#dependencies.settings.PILLION_SCREEN, scale: 1 };
       if (display?.kind === 'xvnc') await this.#xvnc.resize(display, size);
       else if (display?.wayland) await resizeSway(display.wayland.control, size);
     };

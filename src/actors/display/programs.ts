@@ -2,32 +2,22 @@ import { fault, PillionError } from '../../core/fault.ts';
 import { howToInstall } from '../../platform/index.ts';
 import { findProgram } from '../processes/find-program.ts';
 
-/** What each hidden display is made of. */
+/** The programs that each hidden display needs. */
 export const HIDDEN_DISPLAYS = {
-  sway: {
-    name: 'sway, wayvnc and wl-clipboard',
-    programs: ['sway', 'swaymsg', 'wayvnc', 'wl-copy', 'wl-paste'],
-  },
-  xvnc: {
-    name: 'Xvnc and openbox',
-    programs: ['Xvnc', 'openbox'],
-  },
+  sway: { name: 'sway, wayvnc and wl-clipboard', programs: ['sway', 'swaymsg', 'wayvnc', 'wl-copy', 'wl-paste'] },
+  xvnc: { name: 'Xvnc and openbox', programs: ['Xvnc', 'openbox'] },
 };
 
 type HiddenDisplay = keyof typeof HIDDEN_DISPLAYS;
 
-/** Where another VNC server is installed too, `Xvnc` may be that one's. */
+/** Finds a display's program. `Xtigervnc` is preferred, because `Xvnc` may belong to another VNC server. */
 export function locate(program: string): string | undefined {
   return (program === 'Xvnc' && findProgram('Xtigervnc')) || findProgram(program);
 }
 
-function missingFor(kind: HiddenDisplay): string[] {
-  return HIDDEN_DISPLAYS[kind].programs.filter((program) => !locate(program));
-}
-
-/** Says what the display lacks, if anything. */
+/** A phrase that names the display's missing programs, or `undefined` if all are installed. */
 export function lackOf(kind: HiddenDisplay): string | undefined {
-  const missing = missingFor(kind);
+  const missing = HIDDEN_DISPLAYS[kind].programs.filter((program) => !locate(program));
   if (missing.length === 0) return undefined;
   return `${new Intl.ListFormat('en-GB').format(missing)} ${missing.length > 1 ? 'are' : 'is'} missing`;
 }

@@ -3,13 +3,13 @@ import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { fault, PillionError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
-import { IS_ROOT } from '../../platform/index.ts';
+import { IS_ROOT, platform } from '../../platform/index.ts';
 import { requirePrograms } from './programs.ts';
-import { type Launch, startPart } from './start-part.ts';
+import { type DisplayLaunch, startDisplayProgram } from './start-display-program.ts';
 import { displayVariables } from './variables.ts';
 
 /** Starts a compositor with no monitor and no input devices. It draws with the GPU, if there is one. */
-export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
+export async function startSway(launch: DisplayLaunch): Promise<Omit<DisplayFacts, 'kind' | 'why'>> {
   const { paths, settings } = launch;
   if (IS_ROOT) {
     const next = 'run Pillion as an ordinary user, or set PILLION_DISPLAY=xvnc';
@@ -19,7 +19,7 @@ export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kin
   const config = path.join(paths.run, 'sway.conf');
   const control = path.join(paths.run, 'sway.sock');
   fs.writeFileSync(config, swayConfig(settings.PILLION_SCREEN));
-  fs.rmSync(control, { force: true });
+  platform.removeStaleSocket(control);
   const env = {
     ...process.env,
     ...displayVariables(),
@@ -29,11 +29,11 @@ export async function startSway(launch: Launch): Promise<Omit<DisplayFacts, 'kin
     WLR_LIBINPUT_NO_DEVICES: '1',
   };
   const args = ['--unsupported-gpu', '--config', config];
-  const { pid, said } = await startPart(launch, { name: 'sway', args, env, ready: /^ready on (\S+)\n/m });
-  return { pid, wayland: { display: path.join(paths.run, String(said[1])), control }, vncSocket: paths.vncSocket };
+  const { pid, output } = await startDisplayProgram(launch, { name: 'sway', args, env, ready: /^ready on (\S+)\n/m });
+  return { pid, wayland: { display: path.join(paths.run, String(output[1])), control }, vncSocket: paths.vncSocket };
 }
 
-/** No keys and no bar. Every window floats, as a tiled one could never come in front of another lane's popup. */
+/** It has no key bindings or bar. Every window floats, since a tiled one could never cover another lane's popup. */
 function swayConfig({ width, height }: Settings['PILLION_SCREEN']): string {
   return `xwayland disable
 swaybg_command -

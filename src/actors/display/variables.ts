@@ -3,7 +3,7 @@ import { fault, PillionError } from '../../core/fault.ts';
 import type { Variables } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 
-/** What leads a program to this display, and to no other. */
+/** The environment variables that connect a program to this display, and that unset those of any other. */
 export function displayVariables(display: Partial<DisplayFacts> = {}, desktop: Variables = {}): Variables {
   const { kind, x11, wayland } = display;
   if (kind !== 'desktop') {

@@ -5,7 +5,7 @@ import { displayVariables } from './variables.ts';
 
 const OFFER_MS = 5000;
 
-/** A viewer's text on sway's clipboard, where wayvnc would garble all but ASCII. It goes when the viewer does. */
+/** Puts a viewer's text on sway's clipboard with wl-copy, because wayvnc garbles text that is not ASCII. */
 export class WaylandClipboard {
   #owner?: ResultPromise;
 
@@ -16,7 +16,7 @@ export class WaylandClipboard {
     this.withdraw();
     this.#owner = owner;
     const reading = { ...options, stripFinalNewline: false, timeout: OFFER_MS };
-    // It prints nothing when it is ready.
+    // wl-copy prints nothing when it owns the clipboard, so the clipboard is polled.
     for (const deadline = performance.now() + OFFER_MS; performance.now() < deadline; await sleep(10)) {
       if (this.#owner !== owner || (await execa('wl-paste', ['--no-newline'], reading)).stdout === text) return;
     }

@@ -4,7 +4,7 @@ import { howToInstall, platform } from '../../platform/index.ts';
 import { expandHome } from '../paths.ts';
 import { findProgram } from '../processes/find-program.ts';
 
-/** The browser that `variable` names, or else the person's own Chrome or Chromium. */
+/** The executable that `setting` names, or else the installed Chrome or Chromium. `variable` is for the error. */
 export function findChrome(setting: string | undefined, variable = 'PILLION_CHROME'): string {
   for (const name of setting ? [expandHome(setting)] : platform.chromeExecutables()) {
     const found = findProgram(name);

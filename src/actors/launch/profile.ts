@@ -9,29 +9,45 @@ import { load, save } from '../records/stored-files.ts';
 
 const STORE_FLAG = '--password-store=';
 
-/** Readies the profile for a start, and returns what Chrome must be started with. */
+/** Prepares the profile for a launch, and returns the password store and environment that Chrome needs. */
 export function prepareProfile(
   paths: Paths,
   extraFlags: string[],
   desktop: Variables,
 ): { passwordStore?: string; env: Variables } {
-  // The last session is restored for its cookies alone. Its tabs would reload, as nobody's, and repeat what they did.
+  // The last session is restored only for its cookies. Its tabs would reload in no lane, and repeat their requests.
   for (const name of ['Sessions', 'Sessions_Encrypted'])
     fs.rmSync(path.join(paths.profile, 'Default', name), { recursive: true, force: true });
   seedPreferences(paths);
   if (!platform.usesDBus) return { env: {} };
-  const passwordStore = keepPasswordStore(paths, extraFlags);
+  const passwordStore = pinPasswordStore(paths, extraFlags);
   const bus = desktop.DBUS_SESSION_BUS_ADDRESS ?? process.env.DBUS_SESSION_BUS_ADDRESS;
   if (passwordStore !== 'basic' && !bus) {
     const what = `the profile's logins are locked with the ${passwordStore} keyring, and there is no D-Bus session to reach it`;
     throw new PillionError(fault('BAD_SETTING', what, 'start Pillion from your desktop session'));
   }
-  // With no address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
+  // Without a bus address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
   const env = { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' };
   return { passwordStore, env: { ...env, ...unicodeFileNames(process.env) } };
 }
 
-/** A new profile does not offer to save passwords: any agent could have Chrome fill them in. Its settings can undo that. */
+/**
+ * Removes the lock that a crashed Chrome left, which names a host and a pid. Chrome would refuse to start if the host
+ * name has changed since, and would kill any browser that now has that pid.
+ */
+export function clearStaleLock({ profile }: Paths): void {
+  const lock = path.join(profile, 'SingletonLock');
+  if (!fs.lstatSync(lock, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  const pid = Number(fs.readlinkSync(lock).split('-').at(-1));
+  if (platform.commandLineOf(pid).includes(`--user-data-dir=${profile}`)) {
+    const what = `a browser that Pillion did not start (pid ${pid}) has its profile open`;
+    throw new PillionError(fault('IN_USE', what, 'close that browser, and use `pillion show` to sign in'));
+  }
+  for (const name of ['SingletonLock', 'SingletonSocket', 'SingletonCookie'])
+    fs.rmSync(path.join(profile, name), { force: true });
+}
+
+/** Turns off saving passwords in a new profile, since any agent could have Chrome fill them in. The person can undo it. */
 function seedPreferences({ profile }: Paths): void {
   const file = path.join(profile, 'Default', 'Preferences');
   if (fs.existsSync(file)) return;
@@ -39,13 +55,13 @@ function seedPreferences({ profile }: Paths): void {
   fs.writeFileSync(file, JSON.stringify({ credentials_enable_service: false }));
 }
 
-/** Clients strip the locale, and without one Chrome cannot name a download, or find an upload, outside ASCII. */
+/** MCP clients strip the locale, and without a UTF-8 one Chrome cannot download or upload a file with a non-ASCII name. */
 function unicodeFileNames({ LC_ALL, LC_CTYPE, LANG }: Variables): Variables {
   return /utf-?8/i.test(LC_ALL || LC_CTYPE || LANG || '') ? {} : { LC_ALL: undefined, LC_CTYPE: 'C.UTF-8' };
 }
 
-/** Chrome drops the cookies that it cannot decrypt, so a profile always starts with the store that it began with. */
-function keepPasswordStore(paths: Paths, extraFlags: string[]): string {
+/** Chrome drops the cookies that it cannot decrypt, so a profile always uses the password store of its first launch. */
+function pinPasswordStore(paths: Paths, extraFlags: string[]): string {
   const asked = extraFlags.findLast((flag) => flag.startsWith(STORE_FLAG))?.slice(STORE_FLAG.length);
   const recorded = load(paths, 'profile.json')?.passwordStore;
   if (recorded && asked && asked !== recorded) {
@@ -57,7 +73,7 @@ function keepPasswordStore(paths: Paths, extraFlags: string[]): string {
   return passwordStore;
 }
 
-/** Some launchers add the user's chrome-flags.conf to the command line. This folder has only their font settings. */
+/** An XDG_CONFIG_HOME with only the user's font settings, since some launchers add flags from chrome-flags.conf there. */
 function ownConfigFolder(paths: Paths): string {
   const folder = paths.file('config');
   const fonts = path.join(folder, 'fontconfig');

@@ -2,11 +2,11 @@ import http from 'node:http';
 import https from 'node:https';
 import type { HandoffNotification } from '../../core/notified.ts';
 
-/** Posts the summons. A failure never quotes the address, which is often a password. */
-export function callWebhook(address: string, summons: HandoffNotification, ms: number): Promise<void> {
-  // Chat services show `text` or `content`, and read markup there, so the agent's words stay out of both.
-  const text = `An agent needs you in the browser: ${summons.url}`;
-  const body = JSON.stringify({ version: 1, event: 'handoff', ...summons, text, content: text });
+/** Posts a notification as JSON. Its errors never quote the URL, which often contains a password. */
+export function callWebhook(address: string, notification: HandoffNotification, ms: number): Promise<void> {
+  // Chat services render `text` or `content` as markup, so neither includes the agent's label or reason.
+  const text = `An agent needs you in the browser: ${notification.url}`;
+  const body = JSON.stringify({ version: 1, event: 'handoff', ...notification, text, content: text });
   const headers = { 'content-type': 'application/json', 'user-agent': 'pillion' };
   const signal = AbortSignal.timeout(ms);
   const { request } = address.startsWith('https:') ? https : http;

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type StdioOptions, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { Duplex } from 'node:stream';
 import type { Variables } from '../../core/settings.ts';
@@ -9,12 +9,12 @@ import { identify, type OwnProcess, pollUntil } from './processes.ts';
 const UNUSED_PID = 2 ** 31 - 1;
 
 export interface Program extends OwnProcess {
-  /** Says how it ended, with its last words. Never rejects. */
+  /** Resolves to a description of how the program ended, with its last output. It never rejects. */
   ended: Promise<string>;
   /** Waits for `pattern` in the output. `undefined` means that the program ended, or stayed silent for `ms`. */
-  says(pattern: RegExp, ms: number): Promise<RegExpMatchArray | undefined>;
-  lastWords(): string;
-  /** This end of the pipes that were asked for. */
+  waitForOutput(pattern: RegExp, ms: number): Promise<RegExpMatchArray | undefined>;
+  lastOutput(): string;
+  /** This process's ends of the pipes that `Options.pipes` created. */
   pipes: Duplex[];
 }
 
@@ -25,7 +25,7 @@ interface Options {
   pipes?: ('pipe' | Duplex)[];
 }
 
-export function lastWordsIn(log: string): string {
+export function lastOutputIn(log: string): string {
   return JSON.stringify(clip(read(log).trim().split('\n').slice(-6).join('\n'), 1500));
 }
 
@@ -33,19 +33,15 @@ function read(log: string): string {
   return fs.existsSync(log) ? fs.readFileSync(log, 'utf8') : '';
 }
 
-/** Starts a program in a group of its own. It writes to a file, not a pipe, so that it can outlive the supervisor. */
+/** Starts a program in its own process group. It logs to a file, not a pipe, so that it can outlive the supervisor. */
 export function startProgram(file: string, args: string[], { log, env, pipes = [] }: Options): Program {
-  // It appends, so that the file can be emptied under it.
+  // With O_APPEND, the log can be truncated while the program runs.
   const { O_WRONLY, O_CREAT, O_TRUNC, O_APPEND } = fs.constants;
   const output = fs.openSync(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0o600);
-  const subprocess = spawn(file, args, {
-    stdio: ['ignore', output, output, ...pipes],
-    env,
-    detached: true,
-    windowsHide: true,
-  });
+  const stdio: StdioOptions = ['ignore', output, output, ...pipes];
+  const subprocess = spawn(file, args, { stdio, env, detached: true, windowsHide: true });
   fs.closeSync(output);
-  const lastWords = () => lastWordsIn(log);
+  const lastOutput = () => lastOutputIn(log);
   let over = false;
   const ended = new Promise<string>((resolve) => {
     const end = (how: string) => {
@@ -54,15 +50,15 @@ export function startProgram(file: string, args: string[], { log, env, pipes = [
     };
     subprocess.on('error', ({ message }) => end(`could not be run: ${message}`));
     subprocess.once('exit', (code, signal) =>
-      end(`${signal ? `was ended by ${signal}` : `exited with code ${code}`}; its last words were ${lastWords()}`),
+      end(`${signal ? `was ended by ${signal}` : `exited with code ${code}`}; its last words were ${lastOutput()}`),
     );
   });
   return {
     ...(subprocess.pid ? identify(subprocess.pid) : { pid: UNUSED_PID, born: '' }),
     ended,
-    lastWords,
+    lastOutput,
     pipes: subprocess.stdio.slice(3).filter((end) => end instanceof Duplex),
-    async says(pattern, ms) {
+    async waitForOutput(pattern, ms) {
       await pollUntil(ms, () => over || pattern.test(read(log)));
       return (!over && read(log).match(pattern)) || undefined;
     },

@@ -8,9 +8,9 @@ import { quote } from '../../core/text.ts';
 import { built, type Paths } from '../paths.ts';
 import { load, save } from '../records/stored-files.ts';
 
-/** Long enough for the person to answer a prompt to unlock. */
+/** This leaves the person time to answer a prompt to unlock the keyring. */
 const ANSWER_MS = 45_000;
-/** The origin is kept beside the value, so that editing `secrets.json` cannot send it elsewhere. */
+/** The origin is stored with the value, so that editing `secrets.json` cannot send the value to another site. */
 const entry = z.object({ version: z.literal(1), origin: z.string(), value: z.string() });
 
 /** One state folder's secrets in the system's keyring. `secrets.json` names them, so listing needs no unlocking. */
@@ -30,7 +30,7 @@ export class Keyring {
   async read(): Promise<Secret[]> {
     const names = this.list().map(({ name }) => name);
     if (names.length === 0) return [];
-    const texts = await this.#ask({ do: 'get', accounts: names.map((name) => this.#accountOf(name)) });
+    const texts = await this.#request({ do: 'get', accounts: names.map((name) => this.#accountOf(name)) });
     return names.flatMap((name, index) => {
       const stored = parseJson(entry, texts[index] ?? '');
       return stored ? [{ name, origin: stored.origin, value: stored.value }] : [];
@@ -38,23 +38,27 @@ export class Keyring {
   }
 
   async set({ name, origin, value }: Secret): Promise<void> {
-    // A list that cannot be read is refused before anything is stored.
+    // If secrets.json is damaged, this throws before anything is stored.
     this.list();
-    await this.#ask({ do: 'set', account: this.#accountOf(name), text: JSON.stringify({ version: 1, origin, value }) });
+    await this.#request({
+      do: 'set',
+      account: this.#accountOf(name),
+      text: JSON.stringify({ version: 1, origin, value }),
+    });
     save(this.#paths, 'secrets.json', { version: 1, secrets: [...this.#without(name), { name, origin }] });
   }
 
-  /** False if there is no such secret. */
+  /** Returns false if there is no such secret. */
   async remove(name: string): Promise<boolean> {
     if (this.#without(name).length === this.list().length) return false;
-    await this.#ask({ do: 'delete', account: this.#accountOf(name) });
+    await this.#request({ do: 'delete', account: this.#accountOf(name) });
     save(this.#paths, 'secrets.json', { version: 1, secrets: this.#without(name) });
     return true;
   }
 
   /** Rejects unless the keyring answers. It asks for an entry that no secret can have, so nothing need be unlocked. */
   async probe(): Promise<void> {
-    await this.#ask({ do: 'get', accounts: [this.#accountOf('')] });
+    await this.#request({ do: 'get', accounts: [this.#accountOf('')] });
   }
 
   #without(name: string) {
@@ -65,11 +69,11 @@ export class Keyring {
     return `${keyOf(name)} ${this.#paths.state}`;
   }
 
-  async #ask(request: KeyringRequest): Promise<(string | null)[]> {
+  async #request(request: KeyringRequest): Promise<(string | null)[]> {
     const { execaNode } = await import('execa');
     const { stdout, timedOut, failed } = await execaNode(built('keyring.js'), {
       input: JSON.stringify(request),
-      // A bus that was named to this process comes before that of a desktop found elsewhere.
+      // This process's own D-Bus address takes precedence over one found in a parent process.
       env: { ...this.#desktop, ...process.env },
       ipc: false,
       timeout: ANSWER_MS,

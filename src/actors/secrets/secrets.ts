@@ -8,12 +8,12 @@ import { withTimeout } from '../../core/with-timeout.ts';
 import type { Paths } from '../paths.ts';
 import { Keyring } from './keyring.ts';
 
-/** A reply waits this long for the keyring, and only once. */
-const PATIENCE_MS = 5000;
+/** A call that types no secret waits at most this long for the keyring, once for each change of secrets.json. */
+const REPLY_WAIT_MS = 5000;
 
 /** The secrets that the supervisor can type, and masks. Their values are in its memory, and in no event or file. */
 export class Secrets {
-  /** The environment's come first. Those that were replaced or removed come last, since a page may still show them. */
+  /** The environment's secrets, then the keyring's, then replaced or removed ones, which a page may still show. */
   known: Secret[] = [];
   mask: Mask = maskOf([]);
   readonly #paths: Paths;
@@ -21,9 +21,9 @@ export class Secrets {
   readonly #fromEnvironment: Secret[];
   #fromKeyring: Secret[] = [];
   #failure?: Fault;
-  #reading?: { stamp: string; done: Promise<void>; brief: Promise<void> };
+  #reading?: { stamp: string; done: Promise<void>; briefWait: Promise<void> };
 
-  /** Takes its variables out of `variables`, so that Chrome and scripts do not inherit them. */
+  /** Deletes the secrets from `variables`, so that Chrome and scripts do not inherit them. */
   constructor(paths: Paths, variables: Variables, desktop: () => Variables) {
     this.#paths = paths;
     this.#desktop = desktop;
@@ -32,16 +32,16 @@ export class Secrets {
     this.#update();
   }
 
-  /** Catches up with `pillion secret`, so that what it stored is masked. */
+  /** Reads the keyring again if `pillion secret` has changed it, so that new values are masked. */
   refresh(): Promise<void> {
-    return this.#read().brief;
+    return this.#read().briefWait;
   }
 
-  /** Rejects unless each of these can be typed. */
+  /** Rejects unless a secret with each of these names is available. */
   async require(names: string[]): Promise<void> {
     const missing = () => names.find((name) => !this.#current().some((each) => keyOf(each.name) === keyOf(name)));
     await (names.length > 0 ? this.#read().done : this.refresh());
-    // The keyring may have been unlocked since.
+    // The person may have unlocked the keyring since the last read failed.
     if (missing() !== undefined && this.#failure) await this.#read(true).done;
     const name = missing();
     if (name === undefined) return;
@@ -51,7 +51,7 @@ export class Secrets {
     throw new PillionError(fault('NOT_FOUND', `there is no secret ${quote(name, 80)}`, next));
   }
 
-  /** Names the first of a client's variables that gives another secret than the running one. */
+  /** The error for the first secret in a client's environment that the supervisor was not started with. */
   mismatch(variables: Variables): Fault | undefined {
     const same = (a: Secret, b: Secret) => a.name === b.name && a.origin === b.origin && a.value === b.value;
     const other = secretsIn(variables).find((wanted) => !this.#fromEnvironment.some((each) => same(each, wanted)));
@@ -76,7 +76,7 @@ export class Secrets {
     const done: Promise<void> = new Keyring(this.#paths, this.#desktop())
       .read()
       .then(settle, (error) => settle([], faultOf(error)));
-    this.#reading = { stamp, done, brief: withTimeout(PATIENCE_MS, done) };
+    this.#reading = { stamp, done, briefWait: withTimeout(REPLY_WAIT_MS, done) };
     return this.#reading;
   }
 

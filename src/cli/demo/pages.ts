@@ -1,6 +1,6 @@
 export const CREDENTIALS = { username: 'ada', password: 'ride-along' };
 
-/** The sign-in form as it looks, which is all that the stand-in person has to go by. Lengths are CSS pixels. */
+/** The sign-in form's colour and sizes in CSS pixels, by which the simulated person finds it in the viewer. */
 export const FORM = { buttonColour: [0, 128, 96], width: 300, rowHeight: 76, fieldHeight: 42 } as const;
 
 export interface Invoice {

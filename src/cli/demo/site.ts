@@ -3,29 +3,30 @@ import { EventEmitter, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { ignoreCodes, logError } from '../../core/fault.ts';
 import { CREDENTIALS, type Invoice, invoicesPage, loginPage } from './pages.ts';
 
-export interface Site {
+export interface DemoSite {
   /** The page behind the login. */
   url: string;
-  /** Numbered afresh for each run, so that only a real read of the page can give them. */
+  /** Their numbers are random, so that the agent can only get them by reading the page. */
   invoices: Invoice[];
   /** Settles when that page is first sent to someone who has signed in. */
-  entered: Promise<unknown>;
+  signedIn: Promise<unknown>;
   close(): void;
 }
 
 const MAX_FORM_BYTES = 10_000;
 
-/** A shop on loopback whose invoices need a login. */
-export async function startSite(): Promise<Site> {
+/** Starts a shop on loopback whose invoices need a login. */
+export async function startSite(): Promise<DemoSite> {
   const first = randomInt(1000, 9000);
   const invoices = [
     { number: `TC-${first}`, item: 'Rear saddle', amount: '$64.00' },
     { number: `TC-${first + 17}`, item: 'Two helmets', amount: '$118.50' },
     { number: `TC-${first + 42}`, item: 'Spring service', amount: '$85.00' },
   ];
-  // A new name each run: cookies ignore the port, and two demos may share a profile.
+  // The cookie's name is random, because cookies ignore the port and two demos may share a profile.
   const cookie = `pillion-demo-${randomBytes(4).toString('hex')}=${randomBytes(16).toString('hex')}`;
   const events = new EventEmitter();
 
@@ -47,15 +48,16 @@ export async function startSite(): Promise<Site> {
     return send(200, invoicesPage(invoices));
   }
 
-  const server = createServer((request, response) => answer(request, response).catch(() => response.destroy()));
+  // Reading a form fails with ECONNRESET if the browser aborts the request.
+  const server = createServer((request, response) =>
+    answer(request, response).catch(ignoreCodes('ECONNRESET')).catch(logError),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/invoices`,
     invoices,
-    entered: once(events, 'entered'),
-    close() {
-      server.close().closeAllConnections();
-    },
+    signedIn: once(events, 'entered'),
+    close: () => server.close().closeAllConnections(),
   };
 }
 

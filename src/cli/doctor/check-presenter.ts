@@ -1,9 +1,10 @@
 import { findChrome } from '../../actors/launch/find-chrome.ts';
+import { capabilitiesOf } from '../../core/browser/capabilities.ts';
 import type { Settings } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 
-/** How a handoff would reach the person. */
+/** Checks how a handoff would reach the person. */
 export function checkPresenter(settings: Settings): Finding[] {
   const { PILLION_PRESENTER: asked, PILLION_VIEWER: viewer } = settings;
   const desktop = platform.hasDesktop(platform.findDesktop());
@@ -17,8 +18,9 @@ export function checkPresenter(settings: Settings): Finding[] {
     return [problem('presenter', 'local, but there is no desktop to open a window on', fix)];
   }
   try {
-    // Pillion's own Chrome, which serves otherwise, has a check of its own.
-    if (viewer || settings.PILLION_BROWSER !== 'own') findChrome(viewer ?? settings.PILLION_CHROME, 'PILLION_VIEWER');
+    // Without PILLION_VIEWER the window uses Pillion's own Chrome, which has already been checked if Pillion launches it.
+    if (viewer || !capabilitiesOf(settings.PILLION_BROWSER).launched)
+      findChrome(viewer ?? settings.PILLION_CHROME, 'PILLION_VIEWER');
     return [ok('presenter', `local, because ${why}: a handoff opens a window`)];
   } catch (error) {
     return [problemFrom('presenter', error)];

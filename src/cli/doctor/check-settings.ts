@@ -2,10 +2,10 @@ import { secretsIn } from '../../core/secrets/secret.ts';
 import { parseSettings, type Settings, type Variables } from '../../core/settings.ts';
 import { type Finding, ok, problemFrom, warning } from './finding.ts';
 
-/** The state folder, secrets, and what only hosted mode reads. */
+/** The valid variables that `parseSettings` does not read: the state folder, secrets, and the hosted server's. */
 const READ_ELSEWHERE = /^PILLION_(STATE|SECRET_.+|API_KEYS|ADDRESS_RATE|KEY_(RATE|LANES|TABS)|CONNECTION_IDLE)$/;
 
-/** Names every bad variable, not just the first. The other checks go on with the good ones. */
+/** Reports every bad variable, not just the first, and returns the good ones' settings for the other checks. */
 export function checkSettings(variables: Variables): { settings: Settings; findings: Finding[] } {
   const given = Object.keys(variables).filter((name) => name.startsWith('PILLION_') && variables[name]?.trim());
   const good: Variables = {};
@@ -19,7 +19,7 @@ export function checkSettings(variables: Variables): { settings: Settings; findi
       findings.push(problemFrom('settings', error));
     }
   }
-  // Names alone: people paste this report, and a value may hold a secret.
+  // Only the names are printed, because people share this report and a value may contain a secret.
   const names = Object.keys(good).join(', ');
   if (names || findings.length === 0)
     findings.unshift(ok('settings', names ? `set: ${names}` : 'all at their defaults'));

@@ -14,7 +14,7 @@ import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 const ELSEWHERE = 'or set PILLION_STATE to a folder of your own';
 const LOW_SPACE_MB = 200;
 
-/** Looks at the state folder without making or changing it. `paths` is given if the folder can be used. */
+/** Checks the state folder without creating or changing it. `paths` is given if the folder can be used. */
 export function checkState(settings: Settings): { paths?: Paths; findings: Finding[] } {
   let paths: Paths;
   try {
@@ -26,28 +26,28 @@ export function checkState(settings: Settings): { paths?: Paths; findings: Findi
     const what = `the state folder cannot be written: ${messageOf(error)}`;
     return { findings: [problem('state', what, `fix that, ${ELSEWHERE}`)] };
   }
-  const troubles = [...checkFiles(paths, settings), ...checkSpace(paths)];
+  const problems = [...checkFiles(paths, settings), ...checkSpace(paths)];
   const condition = fs.existsSync(paths.state) ? 'can be written' : 'will be made at the first start';
   const logs = ok('logs', `in ${quote(logFolder(paths), 500)}; events.log there has every transition and restart`);
-  return { paths, findings: [ok('state', `${quote(paths.state, 500)} ${condition}`), ...troubles, logs] };
+  return { paths, findings: [ok('state', `${quote(paths.state, 500)} ${condition}`), ...problems, logs] };
 }
 
 function checkFiles(paths: Paths, settings: Settings): Finding[] {
-  // Pillion starts without these if they are damaged, but not if they are a newer one's or cannot be read.
-  const dispensable = (['processes.json', 'lanes.json', 'last-stop.json', 'lock.json'] as const).flatMap((name) => {
+  // A supervisor starts even if one of these is damaged, but not if it is unreadable or from a newer version.
+  const optional = (['processes.json', 'lanes.json', 'last-stop.json', 'lock.json'] as const).flatMap((name) => {
     const refusals = attempt(() => read(paths, name));
     if (refusals.length > 0) return refusals;
     return attempt(() => load(paths, name)).map((finding): Finding => ({ ...finding, level: 'warn' }));
   });
   return [
-    ...attempt(() => rehearseProfile(load(paths, 'profile.json'), settings)),
+    ...attempt(() => tryProfile(load(paths, 'profile.json'), settings)),
     ...attempt(() => load(paths, 'secrets.json')),
-    ...dispensable,
+    ...optional,
   ];
 }
 
-/** A start can be refused for the sake of the profile's logins. Readying a copy shows whether it would be. */
-function rehearseProfile(record: Stored['profile.json'] | undefined, { PILLION_CHROME_ARGS }: Settings): void {
+/** A launch is refused if it would lose the profile's logins. This tries that check on a copy of profile.json. */
+function tryProfile(record: Stored['profile.json'] | undefined, { PILLION_CHROME_ARGS }: Settings): void {
   if (!record) return;
   const copy = makeScratchState('doctor');
   try {
@@ -78,7 +78,7 @@ function checkSpace({ state }: Paths): Finding[] {
 function requireWritable(folder: string): void {
   const existing = nearestExisting(folder);
   if (!fs.statSync(existing).isDirectory()) throw new Error(`${quote(existing, 500)} is not a folder`);
-  // Permissions say nothing of root, nor of a file system that takes no files.
+  // Permission bits do not bind root and do not show a read-only file system, so this really writes.
   fs.rmdirSync(fs.mkdtempSync(path.join(existing, '.pillion-doctor-')));
 }
 

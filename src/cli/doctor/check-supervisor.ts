@@ -3,23 +3,20 @@ import type { Paths } from '../../actors/paths.ts';
 import { load } from '../../actors/records/stored-files.ts';
 import type { Status } from '../../core/relay/greeting.ts';
 import { count, quote } from '../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import { leftovers } from '../leftovers.ts';
-import { reach } from '../reach.ts';
+import { askSupervisor } from '../reach.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 
 const ANSWER_MS = 10_000;
 
-/** What is running for the state folder. Starts nothing. */
+/** Reports what is running for the state folder, without starting anything. */
 export async function checkSupervisor(paths: Paths, signal: AbortSignal): Promise<Finding[]> {
-  const asking = reach({ verb: 'status' }, paths).then(
-    (reached) => {
-      reached?.socket.destroy();
-      return reached ? running(reached.value) : stopped(paths);
-    },
+  const asking = askSupervisor({ verb: 'status' }, paths).then(
+    (status) => (status ? running(status) : stopped(paths)),
     (error) => problemFrom('supervisor', error),
   );
-  const finding = await withTimeout(ANSWER_MS, Promise.race([asking, once(signal, 'abort').then(alreadyGone)]));
+  const finding = await withTimeout(ANSWER_MS, Promise.race([asking, once(signal, 'abort').then(() => undefined)]));
   const fix = `look in ${paths.log('supervisor')}, then end the process that listens on ${paths.socket}`;
   return [finding ?? problem('supervisor', `running, but silent for ${ANSWER_MS / 1000} s`, fix)];
 }
@@ -37,12 +34,10 @@ function stopped(paths: Paths): Finding {
       return warning('supervisor', what, 'the next client goes on with them, and `pillion stop` ends them');
     }
     const last = load(paths, 'last-stop.json');
-    return ok(
-      'supervisor',
-      `not running; a client starts it${last ? `. Last stop: ${quote(last.why)}, ${last.at}` : ''}`,
-    );
+    const lastStop = last ? `. Last stop: ${quote(last.why)}, ${last.at}` : '';
+    return ok('supervisor', `not running; a client starts it${lastStop}`);
   } catch {
-    // The check of the state folder has named the damaged file.
+    // `checkState` reads the same files, and has already reported this error.
     return warning('supervisor', 'not running, and its records cannot be read', 'mend the state folder, as above');
   }
 }

@@ -20,7 +20,7 @@ export function problem(topic: string, what: string, fix: string): Finding {
   return { level: 'FAIL', topic, what, fix };
 }
 
-/** The very fault that Pillion would give at work. `fix` replaces a next step that only leads back to the doctor. */
+/** Reports an error as an agent would get it. `fix` replaces a next step that only says to run the doctor. */
 export function problemFrom(topic: string, error: unknown, fix?: string): Finding {
   const { what, next } = faultOf(error);
   return problem(topic, what, fix && next.includes('pillion doctor') ? fix : next);

@@ -1,7 +1,7 @@
 import { built } from '../../actors/paths.ts';
 import { platform } from '../../platform/index.ts';
 
-/** How to register this very install. Both paths are absolute, since a desktop client may not have the shell's PATH. */
+/** How to register this install with MCP clients. Paths are absolute, since a client may not have the shell's PATH. */
 export function registration(): string {
   const server = { command: process.execPath, args: [built('pillion.js'), 'serve'] };
   const line = [server.command, ...server.args].map(shellWord).join(' ');

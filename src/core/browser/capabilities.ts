@@ -6,6 +6,8 @@ export interface Capabilities {
   launched: boolean;
   /** The browser asks the person before it accepts a connection. */
   asksConsent: boolean;
+  /** The browser is the person's everyday one, with its windows on their desktop. */
+  onDesktop: boolean;
   /** The browser reaches this machine's files and loopback ports. */
   local: boolean;
   /** Pillion may attach to every page, hold any request and choose where any download goes, not only for its lanes. */
@@ -19,6 +21,7 @@ export function capabilitiesOf(source: Source): Capabilities {
   return {
     launched: own,
     asksConsent: source === 'attach',
+    onDesktop: source === 'attach',
     local: isLocal(source),
     controlsAllPages: own,
     windowPerTab: !own,

@@ -3,17 +3,17 @@ import type { DisplayKind } from './facts.ts';
 
 interface ChromeLaunch {
   profile: string;
-  /** With none, Chrome is driven through a pipe. */
+  /** The debugging port. Without one, Chrome is driven through a pipe. */
   port?: number;
   display: DisplayKind;
   screen: { width: number; height: number };
   passwordStore?: string;
   root: boolean;
-  /** The user's own, from PILLION_CHROME_ARGS. */
+  /** The user's flags, from PILLION_CHROME_ARGS. */
   extra: string[];
 }
 
-/** Each window would otherwise start renderers for an address bar that is seldom seen. */
+/** Without this, each window starts renderer processes for the address bar's popup, which is seldom opened. */
 export const NO_ADDRESS_BAR_PAGES = '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup';
 
 /** The command line of the hidden browser. */
@@ -26,7 +26,7 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     '--restore-last-session',
     // Without a physical mouse, pages would be told that nothing can hover.
     '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
-    // Lets a background tab be photographed.
+    // Lets CDP take a screenshot of a background tab.
     '--enable-features=CDPScreenshotNewSurface',
     // A tab that is discarded to save memory would otherwise come back as a new one, in no lane.
     '--enable-features=WebContentsDiscard',
@@ -34,13 +34,13 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     '--disable-features=ProcessPerSiteUpToMainFrameThreshold',
     '--renderer-process-limit=1000',
     NO_ADDRESS_BAR_PAGES,
-    // After each key or click, the page's tasks would be held back until the next frame.
+    // With this feature, a page's tasks wait for the next frame after each key or click.
     '--disable-features=DeferRendererTasksAfterInput',
-    // WebRTC's own packets would pass by a guarded lane's proxy, and this cannot be set for one lane alone.
+    // WebRTC's UDP packets would bypass a guarded lane's proxy. The policy cannot be set for one context alone.
     '--webrtc-ip-handling-policy=disable_non_proxied_udp',
     ...displayFlags(display, screen),
     ...(passwordStore ? [`--password-store=${passwordStore}`] : []),
-    // The pipe alone would make navigator.webdriver true, which the port does not, and people could not sign in.
+    // The pipe makes navigator.webdriver true, and some sites then refuse to let the person sign in.
     ...(port ? [] : ['--disable-blink-features=AutomationControlled']),
     ...sandboxFlags(root),
     ...extra,
@@ -55,7 +55,7 @@ export function sandboxFlags(root: boolean): string[] {
   return root ? ['--no-sandbox'] : [];
 }
 
-/** Chrome reads only the last of a repeated flag, so the user's list would silently replace ours. */
+/** Joins repeated feature lists into one flag each, because Chrome reads only the last of a repeated flag. */
 function mergeFeatureLists(flags: string[]): string[] {
   const names = ['--enable-features=', '--disable-features=', '--disable-blink-features='];
   const valuesOf = (name: string) =>

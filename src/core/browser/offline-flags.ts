@@ -9,7 +9,7 @@ export const offlineFlags = [
   '--host-resolver-rules=MAP * 127.0.0.1',
 ];
 
-/** The user's flags, then ours: Chrome obeys the last of a repeated flag. */
+/** The offline flags come last, because Chrome uses the last value of a repeated flag. */
 export function withOfflineFlags(flags: string[]): string[] {
   return [...new Set([...flags, ...offlineFlags])];
 }

@@ -4,7 +4,7 @@ import { quote } from '../text.ts';
 /** The name of the browser that PILLION_BROWSER describes. */
 export const MAIN_BROWSER = 'default';
 
-/** Where a browser comes from: Pillion starts it, the person has it open, or it answers at an address. */
+/** Where a browser comes from: Pillion launches it, the person has it open, or it listens at a CDP URL. */
 export type Source = 'own' | 'attach' | `${string}://${string}`;
 
 export function unknownBrowser(name: string, known: string[]): Fault {
@@ -12,7 +12,7 @@ export function unknownBrowser(name: string, known: string[]): Fault {
   return fault('BAD_ARGUMENT', `browser: there is none named ${quote(name, 60)}`, next);
 }
 
-/** For a message. The rest of a browser's address often holds its password. */
+/** Names a browser in a message. Only a URL's origin is shown, because the rest often contains a password. */
 export function describeSource(source: Source): string {
   if (source === 'own') return 'Chrome';
   return source === 'attach' ? 'your Chrome' : `the browser at ${new URL(source).origin}`;

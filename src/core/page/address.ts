@@ -4,29 +4,29 @@ import { quote } from '../text.ts';
 export const MOVES = ['back', 'forward', 'reload', 'hardReload'] as const;
 export type Move = (typeof MOVES)[number];
 
-/** `host:3000/x` only looks as if it began with a scheme. */
+/** Matches a URL's scheme, but not the host in `host:3000/x`. */
 const SCHEME = /^(?!(?!javascript:)[^:/?#]+:\d+(?:[/?#]|$))[a-z][a-z\d+.-]*:/i;
 const LOOPBACK = /^(localhost\.?|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
-const OPENED = ['http:', 'https:', 'file:', 'data:'];
+const ALLOWED_SCHEMES = ['http:', 'https:', 'file:', 'data:'];
 
-/** The word for a move through the history that `url` is, if it is one. */
+/** The history move, such as `back`, that a caller gave in place of a URL. */
 export function moveOf(url: string): Move | undefined {
   return MOVES.find((move) => move.toLowerCase() === url.trim().toLowerCase());
 }
 
 /**
- * The address that a caller means, as Chrome will read it. Anything that would run code, or lead out of the web into
- * the browser or another program, is refused. Whether a `file:` is allowed is for the caller to check.
+ * Parses a caller's URL as Chrome would. Schemes that run code, or that open the browser's own pages or another
+ * program, are refused. The caller must still check whether a `file:` URL is allowed.
  */
 export function addressOf(given: string): URL {
-  const text = tidy(given);
+  const text = stripIgnored(given);
   const url = SCHEME.test(text) ? URL.parse(text) : withScheme(text);
-  // Neither a path with a slash inside a name, nor one on another machine, can be checked against the allowed folders.
+  // A file URL with a host or an encoded slash cannot be checked against the allowed folders.
   if (!url || (url.protocol === 'file:' && (url.host || /%(2f|5c|00|(?![\da-f]{2}))/i.test(url.pathname)))) {
     const next = 'give one such as https://example.com/page, or file:///path for a file';
     throw new PillionError(fault('BAD_ARGUMENT', `url: ${quote(given)} is not an address`, next));
   }
-  if (OPENED.includes(url.protocol) || /^(about:blank([?#]|$)|blob:https?:)/.test(url.href)) return url;
+  if (ALLOWED_SCHEMES.includes(url.protocol) || /^(about:blank([?#]|$)|blob:https?:)/.test(url.href)) return url;
   const next =
     url.protocol === 'javascript:'
       ? 'use evaluate to run code'
@@ -36,9 +36,9 @@ export function addressOf(given: string): URL {
   throw new PillionError(fault('REFUSED', `${quote(url.protocol, 40)} addresses are not opened`, next));
 }
 
-/** The same for a link on the page at `base`, which may be relative. */
+/** Like `addressOf`, for a link that may be relative to the page at `base`. */
 export function linkOf(given: string, base: string): URL {
-  const text = tidy(given);
+  const text = stripIgnored(given);
   const relative = !/^([^/?#]*:|localhost\b|\[)/i.test(text) && /^https?:/.test(base);
   return addressOf((relative && URL.parse(text, base)?.href) || text);
 }
@@ -48,7 +48,7 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 /** Browsers drop these characters before they read the scheme. */
-function tidy(text: string): string {
+function stripIgnored(text: string): string {
   return text.replace(/^[\s\p{Cc}]+|[\t\n\r]/gu, '').trimEnd();
 }
 

@@ -6,7 +6,7 @@ export interface Key {
   key: string;
   code: string;
   keyCode: number;
-  /** What it types. */
+  /** The text that the key types, if any. */
   text?: string;
 }
 
@@ -15,16 +15,16 @@ export interface Chord {
   key: Key;
 }
 
-/** The protocol's bit for each modifier. */
+/** Each modifier's bit in the `modifiers` of CDP's input events. */
 const BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 export type Modifier = keyof typeof BITS;
 
-/** Each is its name, its number, and what else people call it. */
+/** Each entry is a key's name, its `keyCode`, and its aliases. */
 const NAMED_KEYS = `Backspace 8 bksp,Tab 9,Enter 13 return,Shift 16 ⇧,Control 17 ctrl ctl ⌃,Alt 18 option opt ⌥,Pause 19,
   CapsLock 20,Escape 27 esc,PageUp 33 pgup,PageDown 34 pgdn pgdown,End 35,Home 36,ArrowLeft 37 left ←,ArrowUp 38 up ↑,
   ArrowRight 39 right →,ArrowDown 40 down ↓,PrintScreen 44,Insert 45 ins,Delete 46 del,
   Meta 91 cmd command super win windows ⌘,ContextMenu 93 menu apps,NumLock 144,ScrollLock 145`;
-/** Each is its code, its number, and what it types without and with Shift. */
+/** `characters` is what the key types without Shift, and then with it. */
 const CHARACTER_KEYS: [code: string, keyCode: number, characters: string][] = [
   ...[...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'].map((letter, index): [string, number, string] => [
     `Key${letter}`,
@@ -76,7 +76,7 @@ const needShift = new Set(shifted.values());
 /** Reads a key or chord as people write it. `primary` is the platform's key for shortcuts, which `Mod` means. */
 export function parseChord(text: string, primary: Modifier = 'Control'): Chord {
   const parts: string[] = [];
-  // A last space is the key itself only where nothing else could be.
+  // A trailing space means the space bar only in " " and in a chord such as "Control+ ".
   let rest = /^ $|\w\+ $/.test(text) ? text : text.trim() || text;
   for (let match = /^([^+-]+)[+-]\s*(.+)$/s.exec(rest); match; match = /^([^+-]+)[+-]\s*(.+)$/s.exec(rest)) {
     parts.push(match[1] ?? '');
@@ -106,7 +106,7 @@ export function parseModifiers(names: string[], primary: Modifier): Modifier[] {
   return [...new Set(names.map(parse))];
 }
 
-/** The strokes that type a text: one for each character as a person counts them. */
+/** The key presses that type a text, one for each grapheme. */
 export function chordsOf(text: string): Chord[] {
   return charactersOf(text.replace(/\r\n?/g, '\n')).map((character) => ({
     held: needShift.has(character) ? ['Shift'] : [],
@@ -122,7 +122,7 @@ export function bitsOf(held: Modifier[]): number {
   return held.reduce((bits, modifier) => bits | BITS[modifier], 0);
 }
 
-/** The editing command that a chord stands for. On macOS these come from the menu bar, which no sent key reaches. */
+/** The editing command that a chord stands for. macOS runs these from the menu bar, which CDP's keys do not reach. */
 export function commandOf({ held, key }: Chord): string | undefined {
   if (held.includes('Alt') || !(held.includes('Control') || held.includes('Meta'))) return undefined;
   const command = EDITS.get(key.key.toLowerCase());

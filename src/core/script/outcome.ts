@@ -16,7 +16,7 @@ const NEXT = {
   SCRIPT_CRASHED: `${KILLED}; look at the page, and use less memory if that was the cause`,
 };
 
-/** A script's failure, with the caller's own line. */
+/** The outcome of a script that failed, which quotes the line of its source at which it did. */
 export function scriptFailed(source: string, { code, what, line }: Failure, logs: string[]): ScriptOutcome {
   const text = line ? source.split(/\r\n|[\n\r\u2028\u2029]/)[line - 1] : undefined;
   const where = text === undefined ? null : `line ${line}: ${clip(text.trim(), 300)}`;

@@ -4,11 +4,11 @@ export interface ConnectTask {
   do: 'connect';
   socket: string;
   key: string;
-  /** Where Chrome puts downloads, which is where Playwright must look for them. */
+  /** The folder in which Chrome saves downloads, and in which Playwright must look for them. */
   artifacts: string;
 }
 
-/** Lets the wall check begin while the script's result is still on its way to the supervisor. */
+/** The message by which a script's thread lets the CDP worker check for a wall before the result has been delivered. */
 export const SCRIPT_ENDED = 'Pillion.scriptEnded';
 export type ScriptEnding = { tab: string; run: number };
 
@@ -17,16 +17,15 @@ export interface RunTask {
   source: string;
   targetId: string;
   dialogOpen: boolean;
-  /** If the tab will be checked for a wall afterwards: what to tell the CDP worker the moment the script ends. */
+  /** The parameters of `SCRIPT_ENDED`, if the tab is to be checked for a wall after the script. */
   ending?: ScriptEnding;
   operationTimeoutMs: number;
   folder: string;
 }
 
-/** What a script thread does. */
 export type ScriptTask = ConnectTask | RunTask | { do: 'checkState' };
 
-/** What a script host does: pass a task to its thread, or tell how far that thread has come. */
+/** The host passes each task to its thread, except `peek`, which it answers with the script's current line and logs. */
 export type HostRequest = { id: number; task: ScriptTask | { do: 'peek' } };
 
 const failure = z.object({
@@ -37,7 +36,7 @@ const failure = z.object({
 
 const taskResult = z.object({ json: z.string().default('null'), failure: failure.optional() });
 
-/** A caller's code shares the host's process, so what the host sends is checked like any outside input. */
+/** Scripts run in the host's process, so the host's messages are validated like any untrusted input. */
 export const hostAnswer = taskResult.extend({ id: z.number(), logs: z.array(z.string()), line: z.number() });
 
 export type ScriptFailure = z.infer<typeof failure>;

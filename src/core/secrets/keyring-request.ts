@@ -1,5 +1,5 @@
-/** What the keyring's process is asked. An entry that does not exist is `null`. */
 export type KeyringRequest =
   { do: 'get'; accounts: string[] } | { do: 'set'; account: string; text: string } | { do: 'delete'; account: string };
 
+/** An entry that does not exist is `null`. */
 export type KeyringAnswer = { texts: (string | null)[] } | { error: string };

@@ -1,31 +1,31 @@
 import type { Secret } from './secret.ts';
 
-/** Gives the text with every value that it knows replaced by a label. */
+/** Replaces each secret value in a text with its label. */
 export type Mask = (text: string) => string;
 
-export interface Hidden {
+export interface MaskedValue {
   value: string;
   label: string;
 }
 
-/** A value shorter than this is masked only as a word of its own, or it would garble refs and addresses. */
-const DISTINCT = 8;
-/** This much of a value, on either side of a cut, is masked too. */
-const PART = 4;
+/** A shorter value is masked only as a whole word, because it would also match inside refs and URLs. */
+const MIN_DISTINCT_LENGTH = 8;
+/** Where text was truncated inside a value, the remaining part is masked if it is at least this long. */
+const MIN_PART_LENGTH = 4;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 const SPACE = String.raw`(?:[\s+]|%(?:25)?(?:20|0[9ad])|\\{1,4}[nrt]|&nbsp;){1,64}`;
 const WORD_START = String.raw`(?<=^|[^a-z\d]|\\[nrt]|%[\da-f]{2})`;
 
-export function hiddenOf(secrets: Secret[]): Hidden[] {
+export function hiddenOf(secrets: Secret[]): MaskedValue[] {
   return secrets.map(({ name, value }) => ({ value, label: `[secret:${name}]` }));
 }
 
-/** Finds a value as it is, in any mix of percent, JSON, Markdown and HTML escapes, in base64 and in hex. */
-export function maskOf(hidden: Hidden[]): Mask {
+/** The mask finds each value as it is, in any mix of percent, JSON, Markdown and HTML escapes, in base64 and in hex. */
+export function maskOf(hidden: MaskedValue[]): Mask {
   if (hidden.length === 0) return (text) => text;
-  // The longest first, since one may hold another.
+  // The longest value is tried first, since it may contain a shorter one.
   const sorted = hidden.toSorted((a, b) => b.value.length - a.value.length);
-  const labels = sorted.map(({ label }) => literally(label)).join('|');
+  const labels = sorted.map(({ label }) => escapeRegExp(label)).join('|');
   const pattern = new RegExp([...sorted.map(({ value }) => `(${formsOf(value).join('|')})`), labels].join('|'), 'gi');
   return (text) => {
     const masked = text.replace(pattern, (whole, ...groups) => {
@@ -35,7 +35,7 @@ export function maskOf(hidden: Hidden[]): Mask {
   };
 }
 
-/** The same for JSON, which stays JSON even if a secret is one of its numbers. */
+/** Masks JSON text. The result is valid JSON even if a secret is one of its numbers. */
 export function maskJson(json: string, mask: Mask): string {
   if (mask(json) === json) return json;
   return json.replace(/"([^"\\]*(?:\\.[^"\\]*)*)"|[\d.eE+-]+/g, (token, inner) => {
@@ -49,23 +49,23 @@ function formsOf(value: string): string[] {
   const core = value.trim() || value;
   const spelled = (core.match(/\s+|\\+|./gsu) ?? []).map(spellingsOf).join('');
   const bytes = Buffer.from(value);
-  // `btoa` takes each character for one byte.
+  // A page's `btoa` encodes Latin-1, not UTF-8.
   const encodings = bytes.length === value.length ? [bytes] : [bytes, Buffer.from(value, 'latin1')];
   const whole = [spelled, bytes.toString('hex'), ...encodings.map((each) => anyBase64(each.toString('base64')))];
   return [
-    ...whole.map((form) => (core.length < DISTINCT ? `${WORD_START}${form}(?![a-z\\d])` : form)),
+    ...whole.map((form) => (core.length < MIN_DISTINCT_LENGTH ? `${WORD_START}${form}(?![a-z\\d])` : form)),
     ...encodings.flatMap(insideBase64),
   ];
 }
 
-/** `part` is one character, or a run of spaces or backslashes. */
+/** A pattern for every escaped form of one character, or of a run of spaces or backslashes. */
 function spellingsOf(part: string): string {
   if (/^\s/.test(part)) return SPACE;
   if (part.startsWith('\\')) return String.raw`(?:\\|%(?:25)?5c|&#92;){${part.length},${part.length * 8}}`;
   if (/^[a-z\d]$/i.test(part)) return part;
   const point = part.codePointAt(0) ?? 0;
   const units = part.split('').map((unit) => String.raw`\\{1,4}u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const plain = [literally(part), Buffer.from(part).toString('hex').replace(/../g, '%(?:25){0,2}$&')];
+  const plain = [escapeRegExp(part), Buffer.from(part).toString('hex').replace(/../g, '%(?:25){0,2}$&')];
   const entities = [`#0*${point}`, `#x0*${point.toString(16)}`, ENTITIES[part] ?? []].flat();
   return String.raw`(?:(?:\\|%5c){0,7}(?:&(?:${entities.join('|')});|${plain.join('|')})|${units.join('')})`;
 }
@@ -77,22 +77,22 @@ function insideBase64(bytes: Buffer): string[] {
       .toString('base64')
       .slice(Math.ceil((before * 4) / 3), Math.floor(((before + bytes.length) * 4) / 3)),
   );
-  // A shorter one would turn up by chance.
-  return forms.filter(({ length }) => length >= DISTINCT - 1).map(anyBase64);
+  // A shorter form would match by chance.
+  return forms.filter(({ length }) => length >= MIN_DISTINCT_LENGTH - 1).map(anyBase64);
 }
 
-/** In either alphabet, and with or without its padding. */
+/** A pattern for this base64 in the standard or the URL-safe alphabet, with or without padding. */
 function anyBase64(base64: string): string {
   return base64
     .replace(/=+$/, '')
     .replace(/[+/]/g, (sign) => (sign === '+' ? '(?:[+-]|%2b)' : String.raw`(?:\\?/|_|%2f)`));
 }
 
-/** Text is often cut before it gets here, by Pillion or by Chrome, and both mark the cut with an ellipsis. */
-function maskAtCuts(text: string, { value, label }: Hidden): string {
+/** Masks the part of a value that is left beside an ellipsis, where Pillion or Chrome truncated the text. */
+function maskAtCuts(text: string, { value, label }: MaskedValue): string {
   const forms = [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())])];
   const longest = (piece: string, fits: (form: string, length: number) => boolean) => {
-    for (let length = Math.min(piece.length, value.length * 3); length >= PART; length--)
+    for (let length = Math.min(piece.length, value.length * 3); length >= MIN_PART_LENGTH; length--)
       if (forms.some((form) => length < form.length && fits(form, length))) return length;
     return 0;
   };
@@ -105,6 +105,6 @@ function maskAtCuts(text: string, { value, label }: Hidden): string {
   return pieces.join('…');
 }
 
-function literally(text: string): string {
+function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

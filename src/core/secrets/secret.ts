@@ -1,20 +1,20 @@
-import { fault, PillionError } from '../fault.ts';
+import { fault, ignoreCodes, PillionError } from '../fault.ts';
 import { addressOf } from '../page/address.ts';
 import type { Variables } from '../settings.ts';
 import { quote } from '../text.ts';
 
 export interface Secret {
   name: string;
-  /** The only origin whose frames may be given it. */
+  /** The only origin into which the value may be typed. */
   origin: string;
   value: string;
 }
 
 export const SECRET_PREFIX = 'PILLION_SECRET_';
-/** A shorter value could not be masked without garbling replies, and the longest must fit Windows' store. */
+/** A shorter value could not be masked without garbling replies, and a longer one would not fit Windows' keyring. */
 const LENGTH = { least: 3, most: 1000 };
 
-/** `shop-login` and `SHOP_LOGIN` are one name, as a variable cannot tell them apart. */
+/** `shop-login` and `SHOP_LOGIN` are one name, because an environment variable's name cannot tell them apart. */
 export function keyOf(name: string): string {
   return name.trim().toUpperCase().replace(/[.-]/g, '_');
 }
@@ -32,17 +32,17 @@ export function valueProblem({ length }: string): string | undefined {
 
 export const ORIGIN_RULE = 'give one exact origin, such as https://example.com';
 
-/** The origin of a site as people type it, or of an address that they pasted. */
+/** The origin of a host name or URL that a person gave, or `undefined` if it is not exactly one http(s) origin. */
 export function originOf(given: string): string | undefined {
   try {
     const { origin } = addressOf(given);
     return /^https?:\/\/[^*,%]+$/.test(origin) && !/\s|,http/.test(given.trim()) ? origin : undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    return ignoreCodes('BAD_ARGUMENT', 'REFUSED')(error);
   }
 }
 
-/** The secrets among environment variables. No message holds a value. */
+/** Reads the secrets from environment variables. Its errors never quote a value. */
 export function secretsIn(variables: Variables): Secret[] {
   const refuse = (what: string, next: string) => new PillionError(fault('BAD_SETTING', what, next));
   return Object.entries(variables).flatMap(([variable, value]) => {

@@ -1,37 +1,47 @@
 import { Socket } from 'node:net';
-import { readLines } from '../../core/lines.ts';
 import { Pending } from '../../core/pending.ts';
 
-export interface Message {
-  id?: number;
-  sessionId?: string;
-  method?: string;
-  params?: { sessionId?: string };
-  result?: { sessionId?: string };
-}
+/** Chrome adds the session's id to a message last, so the id can be read without parsing the message. */
+const SESSION_ID_AT_END = /,"sessionId":"(\w+)"\}$/;
+const TAIL_BYTES = 100;
+const TERMINATOR = Buffer.of(0);
 
-/** Chrome's end of --remote-debugging-pipe: JSON messages, each ended by a zero byte. The process ends with it. */
+/** The client's end of --remote-debugging-pipe, which carries JSON messages that each end in a zero byte. */
 export class ChromePipe {
-  readonly #out = new Socket({ fd: 3, readable: false });
+  readonly #output = new Socket({ fd: 3, readable: false });
   readonly #pending = new Pending<{ sessionId?: string }>();
 
-  constructor(onSessionMessage: (message: Message, text: string) => void) {
+  constructor(onSessionMessage: (sessionId: string, message: Buffer) => void) {
     const input = new Socket({ fd: 4, writable: false });
-    const receive = (text: string) => {
-      const message: Message = JSON.parse(text);
-      if (message.sessionId) onSessionMessage(message, text);
-      else if (message.id) this.#pending.resolve(message.id, message.result ?? {});
-    };
-    readLines(input, receive, '\0');
-    for (const end of [input, this.#out]) end.on('error', () => process.exit()).on('close', () => process.exit());
+    splitMessages(input, (message) => {
+      const sessionId = SESSION_ID_AT_END.exec(message.subarray(-TAIL_BYTES).toString('latin1'))?.[1];
+      if (sessionId) return onSessionMessage(sessionId, message);
+      const { id, result = {} } = JSON.parse(String(message));
+      this.#pending.resolve(-id, result);
+    });
+    // The pipe fails or closes only when Chrome has ended.
+    for (const end of [input, this.#output]) end.on('error', () => process.exit()).on('close', () => process.exit());
   }
 
-  send(message: Message): void {
-    this.#out.write(`${JSON.stringify(message)}\0`);
+  /** Sends one message, given in parts. */
+  write(...parts: Buffer[]): void {
+    this.#output.write(Buffer.concat([...parts, TERMINATOR]));
   }
 
-  /** A command on the pipe's own session. */
-  ask(method: string, params?: Message['params']): Promise<{ sessionId?: string }> {
-    return this.#pending.open((id) => this.send({ id, method, params }));
+  /** Sends a command on the pipe's own session. Its id is negative, since errors for callers' ids arrive there too. */
+  send(method: string, params?: object): Promise<{ sessionId?: string }> {
+    return this.#pending.open((id) => this.write(Buffer.from(JSON.stringify({ id: -id, method, params }))));
   }
+}
+
+function splitMessages(input: Socket, onMessage: (message: Buffer) => void): void {
+  const unfinished: Buffer[] = [];
+  input.on('data', (chunk: Buffer) => {
+    let start = 0;
+    for (let end = chunk.indexOf(0); end >= 0; start = end + 1, end = chunk.indexOf(0, start)) {
+      const last = chunk.subarray(start, end);
+      onMessage(unfinished.length > 0 ? Buffer.concat([...unfinished.splice(0), last]) : last);
+    }
+    if (start < chunk.length) unfinished.push(chunk.subarray(start));
+  });
 }

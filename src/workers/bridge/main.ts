@@ -1,42 +1,73 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { logError } from '../../core/fault.ts';
+import { parseJsonObject } from '../../core/json-line.ts';
 import { platform } from '../../platform/index.ts';
-import { ChromePipe, type Message } from './chrome-pipe.ts';
+import { ChromePipe } from './chrome-pipe.ts';
 
-// Offers Chrome's debugging pipe as a WebSocket on a unix socket. It is a process of its own because Chrome exits when
-// the pipe closes, and must outlive the supervisor. The pipe has one session for life, so each caller gets a new one.
+// Serves Chrome's debugging pipe as a WebSocket on a unix socket. It is a separate process because Chrome exits when
+// the pipe closes, and Chrome must outlive the supervisor. Each caller gets a new browser session, so that whatever it
+// enabled ends when it disconnects. Messages are forwarded as bytes, since screenshots and page contents pass here.
+
+/** Chrome exits if a message overflows the pipe's buffer of 100 MiB, so such a caller is disconnected instead. */
+const MAX_COMMAND_BYTES = 100_000_000;
+const SESSION_EVENT = /^\{"method":"Target\.(attachedTo|detachedFrom)Target"/;
 
 const [path = ''] = process.argv.slice(2);
-const chrome = new ChromePipe(receive);
-const callers = new Map<string | undefined, { socket: WebSocket; root: string }>();
+const chrome = new ChromePipe(toCaller);
+/** The callers' sessions, by id. One without a parent is a caller's browser session. */
+const sessions = new Map<unknown, { caller: WebSocket; parent?: string }>();
 
-await chrome.ask('Browser.getVersion');
 const server = createServer();
-new WebSocketServer({ server, maxPayload: 0 }).on('connection', serve);
+new WebSocketServer({ server, maxPayload: MAX_COMMAND_BYTES }).on('connection', serve).on('error', logError);
 platform.removeStaleSocket(path);
-await once(server.listen(path), 'listening');
+await Promise.all([once(server.listen(path), 'listening'), chrome.send('Browser.getVersion')]);
 console.log('listening');
 
-async function serve(socket: WebSocket): Promise<void> {
-  socket.on('error', () => socket.terminate());
-  const attached = chrome.ask('Target.attachToBrowserTarget').then(({ sessionId: root = '' }) => {
-    callers.set(root, { socket, root });
-    return root;
+function serve(caller: WebSocket): void {
+  const attached = chrome.send('Target.attachToBrowserTarget').then(({ sessionId = '' }) => {
+    if (sessionId) sessions.set(sessionId, { caller });
+    else caller.terminate();
+    return sessionId;
   });
-  socket.on('message', async (data) => chrome.send({ sessionId: await attached, ...JSON.parse(String(data)) }));
-  socket.on('close', async () => {
+  caller.on('error', logError).on('message', async (command: Buffer) => toChrome(caller, await attached, command));
+  caller.on('close', async () => {
     const sessionId = await attached;
-    for (const [session, caller] of callers) if (caller.socket === socket) callers.delete(session);
-    await chrome.ask('Target.detachFromTarget', { sessionId });
+    forget(sessionId);
+    await chrome.send('Target.detachFromTarget', { sessionId });
   });
 }
 
-function receive(message: Message, text: string): void {
-  const { sessionId, method, params } = message;
-  const caller = callers.get(sessionId);
-  if (!caller) return;
-  if (method === 'Target.attachedToTarget') callers.set(params?.sessionId, caller);
-  if (method === 'Target.detachedFromTarget') callers.delete(params?.sessionId);
-  caller.socket.send(sessionId === caller.root ? JSON.stringify({ ...message, sessionId: undefined }) : text);
+/** Chrome would report a bad command on the pipe's own session, where the caller never sees it, so it is checked here. */
+function toChrome(caller: WebSocket, browserSession: string, command: Buffer): void {
+  const { id, sessionId } = parseJsonObject(String(command)) ?? {};
+  const refuse = (error: object) => caller.send(JSON.stringify(error));
+  if (!Number.isInteger(id) || Number(id) < 0)
+    refuse({ error: { code: -32600, message: 'Message must be a JSON object with a whole number as its id' } });
+  else if (sessionId === undefined)
+    chrome.write(Buffer.from(`{"sessionId":"${browserSession}",`), command.subarray(command.indexOf('{') + 1));
+  else if (sessions.get(sessionId)?.caller === caller) chrome.write(command);
+  else refuse({ id, error: { code: -32001, message: 'Session with given id not found.' } });
+}
+
+function toCaller(sessionId: string, message: Buffer): void {
+  const session = sessions.get(sessionId);
+  if (!session) return;
+  if (SESSION_EVENT.test(message.toString('latin1', 0, 40))) {
+    const { method, params } = JSON.parse(String(message));
+    if (method === 'Target.attachedToTarget') sessions.set(params.sessionId, { ...session, parent: sessionId });
+    else forget(params.sessionId);
+  }
+  // To the caller, its browser session is the connection itself, whose messages carry no session id.
+  const sent = session.parent
+    ? message
+    : Buffer.concat([message.subarray(0, message.lastIndexOf(',')), Buffer.from('}')]);
+  session.caller.send(sent, { binary: false });
+}
+
+/** Chrome sends no event for the sessions that end with their parent. */
+function forget(sessionId: string): void {
+  sessions.delete(sessionId);
+  for (const [id, { parent }] of sessions) if (parent === sessionId) forget(String(id));
 }

@@ -16,7 +16,7 @@ export class InvalidScript extends Error {
   }
 }
 
-/** Turns a function body into a function, which reports to `onLine` each statement that it reaches. */
+/** Turns a function body into an async function, which calls `onLine` before each statement that it runs. */
 export function compile(source: string, scope: Scope, onLine: (line: number) => void): () => Promise<unknown> {
   const body = markLines(source, parseBody(source));
   try {
@@ -31,7 +31,7 @@ export function compile(source: string, scope: Scope, onLine: (line: number) => 
   }
 }
 
-/** The script's own line nearest to where an error was thrown. */
+/** The innermost line of the script in an error's stack. */
 export function lineOf(error: unknown): number | undefined {
   const line = error instanceof Error && error.stack?.match(new RegExp(`${FILENAME}:(\\d+)`))?.[1];
   return line ? Number(line) : undefined;
@@ -58,7 +58,10 @@ function parseBody(source: string): Program {
   return program;
 }
 
-/** A loop or a wait leaves no stack to read. Inner functions stay untouched: their text may be sent to the page. */
+/**
+ * Inserts a call that reports the line before each statement, because a script that times out leaves no stack trace.
+ * Inner functions are left unchanged, since Playwright may send their source to the page.
+ */
 function markLines(source: string, program: Program): string {
   const statements: AnyNode[] = [];
   const block = ({ body }: { body: AnyNode[] }, _: undefined, visit: (node: AnyNode, state: undefined) => void) => {

@@ -8,20 +8,19 @@ import { workerData } from 'piscina';
 import { messageOf } from '../../core/fault.ts';
 import type { RunTask, ScriptTask, TaskResult } from '../../core/script/protocol.ts';
 import { compile, InvalidScript, lineOf } from './compile.ts';
-import { lastDialog } from './dialogs.ts';
-import { Journal } from './journal.ts';
 import { LaneBrowser } from './lane-browser.ts';
+import { SharedLog } from './shared-log.ts';
 import { TooLarge, toJson } from './to-json.ts';
 
-// One lane's script thread. What it keeps here lasts from one script to the next.
+// The thread that runs one lane's scripts. Its variables last from one script to the next.
 
-const journal = new Journal(workerData);
+const sharedLog = new SharedLog(workerData);
 const state = {};
 let browser: LaneBrowser | undefined;
 
 const output = new Writable({
   write(chunk: Buffer, _encoding, done) {
-    journal.log(chunk.toString().replace(/\n$/, ''));
+    sharedLog.log(chunk.toString().replace(/\n$/, ''));
     done();
   },
 });
@@ -29,7 +28,7 @@ globalThis.console = new Console(output);
 for (const stream of [process.stdout, process.stderr]) stream.write = output.write.bind(output);
 
 for (const event of ['uncaughtException', 'unhandledRejection']) {
-  process.on(event, (error: unknown) => journal.log(`uncaught, and not awaited by any script: ${describe(error)}`));
+  process.on(event, (error: unknown) => sharedLog.log(`uncaught, and not awaited by any script: ${describe(error)}`));
 }
 
 export default async function perform(task: ScriptTask): Promise<TaskResult> {
@@ -47,26 +46,21 @@ async function run(task: RunTask): Promise<TaskResult> {
   let returned: unknown;
   try {
     const script = compile(task.source, await scopeFor(task), (line) => {
-      journal.line = line;
+      sharedLog.line = line;
     });
     returned = await script();
-    if (task.ending) browser?.announce(task.ending);
+    if (task.ending) browser?.reportEnd(task.ending);
   } catch (error) {
     if (error instanceof InvalidScript)
       return { failure: { code: 'SCRIPT_INVALID', what: error.message, line: error.line } };
-    return { failure: { code: 'SCRIPT_RAISED', what: describe(error), line: lineOf(error) ?? journal.line } };
+    return { failure: { code: 'SCRIPT_RAISED', what: describe(error), line: lineOf(error) ?? sharedLog.line } };
   }
   try {
     return { json: toJson(returned) };
   } catch (error) {
     if (error instanceof TooLarge) return { failure: { code: 'RESULT_TOO_LARGE', what: error.message } };
-    return {
-      failure: {
-        code: 'SCRIPT_RETURN_NOT_JSON',
-        what: `the result is not JSON: ${messageOf(error)}`,
-        line: journal.line,
-      },
-    };
+    const what = `the result is not JSON: ${messageOf(error)}`;
+    return { failure: { code: 'SCRIPT_RETURN_NOT_JSON', what, line: sharedLog.line } };
   }
 }
 
@@ -75,10 +69,11 @@ async function scopeFor({ targetId, operationTimeoutMs, folder, dialogOpen }: Ru
   const { context } = browser;
   const page = await browser.page(targetId);
   context.setDefaultTimeout(operationTimeoutMs);
-  // The host has moved there, but Playwright's dependencies make this thread remember its first answer.
+  // The host has changed to that folder, but a dependency of Playwright caches the first result of `process.cwd`.
   process.cwd = () => folder;
   const require = createRequire(path.join(folder, 'script.js'));
-  return { page, Page: page, context, fs, path, require, state, openDialog: dialogOpen ? lastDialog(page) : undefined };
+  const openDialog = dialogOpen ? browser.dialogs.get(page) : undefined;
+  return { page, Page: page, context, fs, path, require, state, openDialog };
 }
 
 function describe(error: unknown): string {

@@ -1,0 +1,3 @@
+import { openViewer } from '../open-viewer.ts';
+
+export const run = () => openViewer('watch');
