@@ -3,9 +3,24 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { leaveOutUnused } from './leave-out.mjs';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Parts of libraries that Pillion never uses, and that every start would otherwise have to parse. */
+const UNUSED = [
+  // CDP commands are sent by name, so the protocol's description is not needed.
+  [/chrome-remote-interface[\\/]lib[\\/]protocol\.json$/, 'module.exports = {}'],
+  [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, "export { default as en } from './en.js'"],
+  // The SDK checks elicitations and structured results with it, and Pillion has neither.
+  [/sdk[\\/]dist[\\/]esm[\\/]validation[\\/]ajv-provider\.js$/, 'export class AjvJsonSchemaValidator {}'],
+];
+
+const leaveOutUnused = {
+  name: 'leave-out-unused',
+  setup(build) {
+    for (const [filter, contents] of UNUSED) build.onLoad({ filter }, () => ({ contents, loader: 'js' }));
+  },
+};
 
 export const forNode = {
   absWorkingDir: root,
@@ -23,7 +38,7 @@ export const forNode = {
   logLevel: 'warning',
 };
 
-/** Every source file of which `bundle` has put something in the package. */
+/** Every source file that `bundle` has put into the package, for the list of licences. */
 export const bundledFiles = new Set();
 
 /** Builds a part of the package. */

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { endpointOf } from '../src/cli/http-flag.ts';
+import { endpointOf } from '../src/cli/commands/serve.ts';
 import { Gate } from '../src/hosted/gate.ts';
 import { Keys } from '../src/hosted/keys.ts';
 import { parseLimits } from '../src/hosted/limits.ts';

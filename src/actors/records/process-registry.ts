@@ -7,7 +7,7 @@ import type { Store } from './store.ts';
 
 type Processes = Stored['processes.json'];
 
-/** The processes started for a state folder, on disk: after a supervisor is killed, the next must find them. */
+/** Records the started processes in processes.json, so that the next supervisor finds them if this one is killed. */
 export class ProcessRegistry {
   readonly #store: Store;
   #processes: Processes;
@@ -21,13 +21,13 @@ export class ProcessRegistry {
     return this.#processes;
   }
 
-  /** Never throws: what cannot be written is still remembered, and stopped, by this supervisor. */
+  /** Never throws. If the file cannot be written, this supervisor still remembers the processes and stops them. */
   record(change: Partial<Processes>): void {
     this.#processes = { ...this.#processes, ...change };
     this.#store.keep('processes.json', this.#processes);
   }
 
-  /** On a disk that cannot take this, Chrome could only harm its profile. */
+  /** Throws if the file cannot be written, since Chrome would damage its profile on such a disk. */
   requireWritable(): void {
     const problem = this.#store.keep('processes.json', this.#processes);
     if (problem) throw new PillionError(problem);
@@ -41,7 +41,7 @@ export class ProcessRegistry {
   }
 }
 
-/** With the record lost, what still runs cannot be adopted, but it can be stopped. */
+/** Rebuilds a lost processes.json from the running processes. That is enough to stop them, but not to adopt them. */
 export function unrecorded(paths: Paths): Processes {
   const strays = straysOf(paths);
   const named = (wanted: (name: string) => boolean) =>

@@ -6,7 +6,7 @@ import { quote } from '../../core/text.ts';
 import type { Paths } from '../paths.ts';
 import { read, save } from './stored-files.ts';
 
-/** The supervisor's files. Trouble with one that it can do without becomes a warning. */
+/** Reads and saves the files that the supervisor can work without. A problem with one becomes a warning. */
 export class Store extends EventEmitter<{ warning: [Fault] }> {
   readonly paths: Paths;
   readonly #setAside = new Map<keyof Stored, Fault>();
@@ -21,7 +21,7 @@ export class Store extends EventEmitter<{ warning: [Fault] }> {
     return [...this.#setAside.values(), ...this.#unwritten.values()];
   }
 
-  /** Sets a damaged file aside. One from a newer Pillion is refused, since that one can still use it. */
+  /** Reads a file, and renames it if it is damaged. A file from a newer Pillion is left for that one, and throws. */
   open<Name extends keyof Stored>(name: Name): Stored[Name] | undefined {
     const value = read(this.paths, name);
     if (value !== 'damaged') return value;
@@ -36,7 +36,7 @@ export class Store extends EventEmitter<{ warning: [Fault] }> {
     return this.#setAside.has(name);
   }
 
-  /** Gives the reason if the file could not be written. What it held before is then untouched. */
+  /** Replaces the file atomically. Returns the error if it could not be written. */
   keep<Name extends keyof Stored>(name: Name, value: Stored[Name]): Fault | undefined {
     try {
       save(this.paths, name, value);

@@ -12,7 +12,7 @@ const IF_DAMAGED: Partial<Record<keyof Stored, string>> = {
   'lock.json': 'it counts as locked until you run `pillion unlock`',
 };
 
-/** Like `read`, but a damaged file is refused. */
+/** Like `read`, but throws if the file is damaged. */
 export function load<Name extends keyof Stored>(paths: Paths, name: Name): Stored[Name] | undefined {
   const value = read(paths, name);
   if (value !== 'damaged') return value;

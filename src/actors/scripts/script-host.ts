@@ -3,26 +3,27 @@ import { once } from 'node:events';
 import { messageOf } from '../../core/fault.ts';
 import { Pending } from '../../core/pending.ts';
 import { type HostAnswer, type HostRequest, hostAnswer } from '../../core/script/protocol.ts';
-import { alreadyGone } from '../../core/with-timeout.ts';
 import { built } from '../paths.ts';
 import { signalGroup } from '../processes/processes.ts';
 
-/** The supervisor's end of one lane's script host. */
+type Answer = Omit<HostAnswer, 'id' | 'line'> & { line?: number };
+
+/** Starts the process that runs one lane's scripts, and sends it tasks. */
 export class ScriptHost {
   readonly ended: Promise<void>;
-  #over = false;
-  readonly #pending = new Pending<HostAnswer>();
+  #exited = false;
+  readonly #pending = new Pending<Answer>();
   readonly #subprocess = fork(built('script-host.js'), {
     execArgv: ['--no-warnings'],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-    // A group of its own, so that what a script started is killed with it.
+    // The host leads its own process group, so that the programs that a script started are killed with it.
     detached: true,
   });
 
   constructor() {
-    let lastWords = '';
+    let stderr = '';
     this.#subprocess.stderr?.on('data', (chunk) => {
-      lastWords = (lastWords + chunk).slice(-8000);
+      stderr = (stderr + chunk).slice(-8000);
     });
     this.#subprocess.on('message', (message) => {
       const { data } = hostAnswer.safeParse(message);
@@ -30,22 +31,21 @@ export class ScriptHost {
     });
     this.#subprocess.once('exit', () => {
       this.#killGroup();
-      // From here on, the pid may be another program's.
-      this.#over = true;
-      // A child that left the group may hold the pipe open for ever. What was written is read within this turn.
+      // The system may now reuse the pid, so the group must not be signalled again.
+      this.#exited = true;
+      // A child that left the group could keep stderr open, and `close` would then never fire.
       setImmediate(() => this.#subprocess.stderr?.destroy());
     });
     this.ended = once(this.#subprocess, 'close')
-      .then(
-        ([code, signal]) => lastWords.match(/FATAL ERROR.*|Fatal .*/)?.[0] ?? signal ?? `exit code ${code}`,
-        messageOf,
-      )
+      .then(([code, signal]) => stderr.match(/FATAL ERROR.*|Fatal .*/)?.[0] ?? signal ?? `exit code ${code}`, messageOf)
       .then((cause) => this.#pending.close(new Error(`the script's process ended (${cause})`)));
   }
 
-  /** Rejects only if the process ends first. */
-  ask(task: HostRequest['task']): Promise<HostAnswer> {
-    return this.#pending.open((id) => this.#subprocess.send({ id, task }, alreadyGone));
+  /** Never rejects. If the process ends first, the answer is a `SCRIPT_CRASHED` failure. */
+  ask(task: HostRequest['task']): Promise<Answer> {
+    return this.#pending
+      .open((id) => this.#subprocess.send({ id, task }, (error) => error && this.#killGroup()))
+      .catch((error) => ({ json: '', failure: { code: 'SCRIPT_CRASHED', what: messageOf(error) }, logs: [] }));
   }
 
   kill(): Promise<void> {
@@ -54,6 +54,6 @@ export class ScriptHost {
   }
 
   #killGroup(): void {
-    if (this.#subprocess.pid && !this.#over) signalGroup(this.#subprocess.pid, 'SIGKILL');
+    if (this.#subprocess.pid && !this.#exited) signalGroup(this.#subprocess.pid, 'SIGKILL');
   }
 }

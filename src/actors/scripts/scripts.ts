@@ -1,19 +1,19 @@
 import type { PostCallReport, ScriptCall, ScriptOutcome } from '../../core/call.ts';
 import type { Inspection, ScriptAccess, TabRequest } from '../../core/cdp-api.ts';
-import { fault, faultOf, messageOf, PillionError } from '../../core/fault.ts';
+import { fault, faultOf, ignoreCodes, logError, PillionError } from '../../core/fault.ts';
 import { scriptFailed } from '../../core/script/outcome.ts';
 import type { LaneId, TabId } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import type { Cdp } from '../cdp.ts';
 import type { BrowserPaths } from '../paths.ts';
 import { ScriptHost } from './script-host.ts';
 
-/** Runs callers' scripts: a host for each lane that has any, started with its first. */
+/** Runs callers' scripts. Each lane gets its own host process, which is started for its first script. */
 export class Scripts {
   readonly #hosts = new Map<LaneId, ScriptHost>();
   readonly #access = new Map<LaneId, ScriptAccess & { run: number }>();
-  /** The lanes whose access still holds, so that their next script need not ask for it. */
+  /** The lanes in which nothing has changed since `prepareScript`, so that their next script can skip that call. */
   readonly #warm = new Set<LaneId>();
   #runs = 0;
   readonly #cdp: Cdp;
@@ -25,7 +25,7 @@ export class Scripts {
     cdp.on('news', (news) => ('lane' in news ? this.#warm.delete(news.lane) : this.#warm.clear()));
   }
 
-  /** Starts the lane's host if need be. Playwright takes about as long to load as Chrome to start. */
+  /** Starts the lane's host if it has none. Call it early, since Playwright loads about as slowly as Chrome starts. */
   host(lane: LaneId): ScriptHost {
     const running = this.#hosts.get(lane);
     if (running) return running;
@@ -35,25 +35,23 @@ export class Scripts {
     return host;
   }
 
-  /** Does all that must not count against the script's own time. */
+  /** Finds the script's tab and connects Playwright to it. This does not count against the script's time-out. */
   async prepare(request: TabRequest, signal: AbortSignal): Promise<TabId> {
     signal.throwIfAborted();
     const { lane } = request;
     const last = this.#access.get(lane);
-    const holds = last && last.tab === request.tab && !last.key && this.#warm.has(lane);
-    if (!holds) this.#access.delete(lane);
+    const unchanged = last && last.tab === request.tab && !last.key && this.#warm.has(lane);
+    if (!unchanged) this.#access.delete(lane);
     this.#warm.add(lane);
-    const access = holds ? last : await this.#cdp.call('prepareScript', request);
+    const access = unchanged ? last : await this.#cdp.call('prepareScript', request);
     signal.throwIfAborted();
     this.#access.set(lane, { ...access, run: ++this.#runs });
     if (access.key) {
       const { viewSocket: socket, incoming: artifacts } = this.#paths;
       const task = { do: 'connect', socket, key: access.key, artifacts } as const;
-      const problem = await this.host(lane)
-        .ask(task)
-        .then(({ failure }) => failure?.what, messageOf);
-      if (problem) {
-        const what = `Playwright could not attach to ${access.tab}: ${quote(problem, 1000)}`;
+      const { failure } = await this.host(lane).ask(task);
+      if (failure) {
+        const what = `Playwright could not attach to ${access.tab}: ${quote(failure.what, 1000)}`;
         throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'nothing ran; call again, or close the tab'));
       }
     }
@@ -72,18 +70,14 @@ export class Scripts {
       folder,
     } as const;
     const host = this.host(lane);
-    const { json, failure, logs } = await host.ask(task).catch((error) => ({
-      json: '',
-      failure: { code: 'SCRIPT_CRASHED', what: messageOf(error) } as const,
-      logs: [],
-    }));
+    const { json, failure, logs } = await host.ask(task);
     if (failure?.code === 'SCRIPT_CRASHED' && this.#hosts.get(lane) === host) await this.#kill(lane, true);
     return failure ? scriptFailed(source, failure, logs) : { json, logs };
   }
 
-  /** What became of the tab. The script has run, and its outcome must not be lost for want of this. */
+  /** Reports the tab's state after a script. A failure becomes a notice, so that the script's result is not lost. */
   inspect(request: Omit<Inspection, 'run'>): Promise<PostCallReport> {
-    // A killed script's run is forgotten, and NaN equals no other.
+    // A killed script has no run number, and NaN matches none that the worker knows.
     const run = this.#access.get(request.lane)?.run ?? Number.NaN;
     return this.#cdp
       .call('inspectTab', { ...request, run })
@@ -91,8 +85,8 @@ export class Scripts {
   }
 
   async interrupt(lane: LaneId, { source, timeoutSeconds }: ScriptCall, freeTabs: boolean): Promise<ScriptOutcome> {
-    const { line, logs = [] } =
-      (await withTimeout(500, Promise.resolve(this.#hosts.get(lane)?.ask({ do: 'peek' }).catch(alreadyGone)))) ?? {};
+    const host = this.#hosts.get(lane);
+    const { line, logs = [] } = (host && (await withTimeout(500, host.ask({ do: 'peek' })))) ?? {};
     await this.#kill(lane, freeTabs);
     const stuck =
       line === 0 ? ', before its first line: the tab, or what an earlier script left running, was stuck' : '';
@@ -103,7 +97,7 @@ export class Scripts {
     );
   }
 
-  /** Frees the memory of an idle lane's host, unless that holds a `state`, or routes, that its scripts rely on. */
+  /** Frees the memory of an idle lane's host, unless it has a `state`, or routes, that its scripts rely on. */
   async rest(lane: LaneId): Promise<void> {
     const [host, access] = [this.#hosts.get(lane), this.#access.get(lane)];
     this.#warm.delete(lane);
@@ -123,6 +117,6 @@ export class Scripts {
 
   async #kill(lane: LaneId, freeTabs: boolean): Promise<void> {
     await this.end(lane);
-    await this.#cdp.call('cutOffScript', { lane, freeTabs }).catch(alreadyGone);
+    await this.#cdp.call('cutOffScript', { lane, freeTabs }).catch(ignoreCodes('BROWSER_LOST')).catch(logError);
   }
 }

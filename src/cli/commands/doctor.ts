@@ -1,5 +1,5 @@
 import { engines } from '../../../package.json';
-import type { Paths } from '../../actors/paths.ts';
+import { built, type Paths } from '../../actors/paths.ts';
 import { Keyring } from '../../actors/secrets/keyring.ts';
 import { faultOf } from '../../core/fault.ts';
 import { count } from '../../core/text.ts';
@@ -10,7 +10,6 @@ import { checkSettings } from '../doctor/check-settings.ts';
 import { checkState } from '../doctor/check-state.ts';
 import { checkSupervisor } from '../doctor/check-supervisor.ts';
 import { type Finding, findingText, ok, problem, warning } from '../doctor/finding.ts';
-import { registration } from '../doctor/registration.ts';
 import { interruption } from '../interruption.ts';
 
 export async function run(): Promise<never> {
@@ -61,4 +60,24 @@ async function checkKeyring(paths: Paths): Promise<Finding[]> {
     const fix = platform.usesDBus ? `${howToInstall('keyring')} and sign in to a desktop` : 'unlock it';
     return [warning('keyring', faultOf(error).what, `for secrets, ${fix}, or set PILLION_SECRET_<NAME> instead`)];
   }
+}
+
+/** How to register this install with MCP clients. Paths are absolute, since a client may not have the shell's PATH. */
+function registration(): string {
+  const server = { command: process.execPath, args: [built('pillion.js'), 'serve'] };
+  const line = [server.command, ...server.args].map(shellWord).join(' ');
+  const ways = {
+    'Claude Code': `claude mcp add --scope user pillion -- ${line}`,
+    'Claude Code, with the skill, for one session': `claude --plugin-dir ${shellWord(built('..'))}`,
+    Codex: `codex mcp add pillion -- ${line}`,
+    'Cursor (~/.cursor/mcp.json), Gemini CLI (~/.gemini/settings.json), Claude Desktop (claude_desktop_config.json)':
+      JSON.stringify({ mcpServers: { pillion: server } }),
+    'VS Code (.vscode/mcp.json)': JSON.stringify({ servers: { pillion: { type: 'stdio', ...server } } }),
+  };
+  const head = "To register it with a client (put any PILLION_ variables in the client's own settings too):";
+  return [head, ...Object.entries(ways).map(([client, how]) => `\n  ${client}\n    ${how}`)].join('\n');
+}
+
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : platform.shellQuote(word);
 }

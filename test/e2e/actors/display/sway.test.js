@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { chooseDisplay } from '../../../../src/actors/display/choose.ts';
 import { lackOf } from '../../../../src/actors/display/programs.ts';
 import { launchPerson } from '../../../support/chromium.js';
 import { openViewer } from '../../../support/person.js';
@@ -14,14 +13,6 @@ const pages = {
   '/': `<body style="margin:0;height:100vh;background:${GREEN}" onclick="document.title='clicked'">`,
   '/other': `<body style="background:${BLUE}">`,
 };
-
-test.each([
-  ['darwin', false, 'desktop', /needs Linux/],
-  ['win32', false, 'desktop', /needs Linux/],
-  ['linux', true, 'xvnc', /not sway: it refuses root/],
-])('auto on %s (root: %s) is %s', (platform, root, kind, why) => {
-  expect(chooseDisplay('auto', { platform, root })).toEqual({ kind, why: expect.stringMatching(why) });
-});
 
 describe.skipIf(lackOf('sway'))('sway', () => {
   let pillion, agent, site, person;

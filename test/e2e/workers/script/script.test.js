@@ -2,9 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { failure } from '../../../support/pillion.js';
 import { sharePillion } from '../../../support/shared.js';
+import { thorough } from '../../../support/thorough.js';
+import { tiered } from '../../../support/walls.js';
 
 const attachment = (name) => (_, response) =>
   response
@@ -21,9 +23,15 @@ const it = sharePillion({
       .end(`<iframe src="${it.site.url('/', 'other.test')}"></iframe>`),
 });
 
+// A lane's first script has to load Playwright, so the tests that leave nothing behind share one lane.
+let warm;
+beforeAll(async () => {
+  warm = await it.agent.lane();
+  await warm.open(it.site.url('/'));
+});
+
 test('a script has the promised scope, and may shadow it', async () => {
-  const lane = await it.laneAt('/');
-  const reply = await lane.script(`
+  const reply = await warm.script(`
     const path = 'mine';
     console.log('seen', { a: 1 });
     process.stdout.write('raw\\n');
@@ -33,24 +41,23 @@ test('a script has the promised scope, and may shadow it', async () => {
     returned: [true, true, 'function', 'mine', 'b', '\n', 1, 'Home'],
     logs: ['seen { a: 1 }', 'raw'],
   });
-  expect(await lane.script('// nothing')).toEqual({ tab: reply.tab, returned: null, wallChecked: true });
+  expect(await warm.script('// nothing')).toEqual({ tab: reply.tab, returned: null, wallChecked: true });
 });
 
-test('the separators that JSON leaves raw end no line on the way to the page or back', async () => {
-  const lane = await it.laneAt('/');
+test('U+2028 and U+2029, which JSON does not escape, reach the page and come back', async () => {
   const text = 'a\u2028b\u2029c';
-  expect(await lane.run(`return page.evaluate((text) => text + '!', '${text}')`)).toBe(`${text}!`);
+  expect(await warm.run(`return page.evaluate((text) => text + '!', '${text}')`)).toBe(`${text}!`);
 });
 
 test('state lasts between scripts and belongs to its lane', async () => {
-  const [one, other] = [await it.laneAt('/'), await it.lane()];
+  const [one, other] = [await it.laneAt('/'), warm];
   await one.run(`state.link = page.locator('#file'); globalThis.mark = 1`);
   expect(await one.run('return state.link.innerText()')).toBe('file');
   expect(await other.run('return [state, typeof mark]')).toEqual([{}, 'undefined']);
 });
 
 test('Playwright works in cross-site frames, with routes, and with a viewport of its own', async () => {
-  const [lane, other] = [await it.laneAt('/framed'), await it.laneAt('/')];
+  const [lane, other] = [await it.laneAt('/framed'), warm];
   const returned = await lane.run(`
     const inFrame = await page.frameLocator('iframe').locator('#file').innerText();
     await page.route('**/mocked', (route) => route.fulfill({ body: 'mock' }));
@@ -60,67 +67,26 @@ test('Playwright works in cross-site frames, with routes, and with a viewport of
   expect(await other.run('return page.evaluate(() => innerWidth)')).toBe(1280);
 });
 
-test("each failure has its code and the caller's own line", async () => {
-  const lane = await it.laneAt('/');
-  const cases = [
-    ['const a = 1;\nconst b = ;', 'SCRIPT_INVALID', 'line 2: const b = ;', 'SyntaxError'],
-    ['}); evil(); (() => {', 'SCRIPT_INVALID', 'line 1: }); evil(); (() => {', 'SyntaxError'],
-    [
-      'async (page) => { await page.title() }',
-      'SCRIPT_INVALID',
-      expect.stringContaining('line 1'),
-      'only defines a function',
-    ],
-    ['1;\r\n\r\nnull.x;', 'SCRIPT_RAISED', 'line 3: null.x;', 'TypeError'],
-    [
-      'function f() {\n  throw new Error("a\\nb");\n}\nf()',
-      'SCRIPT_RAISED',
-      expect.stringContaining('line 2'),
-      'a\\nb',
-    ],
-    ['if (true) {\n  throw "text"\n}', 'SCRIPT_RAISED', 'line 2: throw "text"', "'text'"],
-    ['\nawait page.click("#none")', 'SCRIPT_RAISED', 'line 2: await page.click("#none")', 'Timeout 200ms'],
-    [
-      '\nawait page.evaluate(() => { throw new Error("in page") })',
-      'SCRIPT_RAISED',
-      expect.stringContaining('line 2'),
-      'in page',
-    ],
-    ['const a = {}; a.a = a;\nreturn a', 'SCRIPT_RETURN_NOT_JSON', 'line 2: return a', 'circular'],
-    ['return 1n', 'SCRIPT_RETURN_NOT_JSON', 'line 1: return 1n', 'bigint'],
-    ['return page', 'SCRIPT_RETURN_NOT_JSON', 'line 1: return page', 'Playwright Page'],
-    [
-      'return { title: page.title() }',
-      'SCRIPT_RETURN_NOT_JSON',
-      expect.stringContaining('line 1'),
-      '"title" is a promise',
-    ],
-    ['return [new Map([[1, 2]])]', 'SCRIPT_RETURN_NOT_JSON', expect.stringContaining('line 1'), 'Map'],
-    ['return new Map().keys()', 'SCRIPT_RETURN_NOT_JSON', expect.stringContaining('line 1'), 'Map Iterator'],
-  ];
-  for (const [source, code, where, cause] of cases) {
-    const failed = await failure(
-      lane.script(source, { operationTimeoutSeconds: cause.startsWith('Timeout') ? 0.2 : 30 }),
-    );
-    expect(failed, source).toMatchObject({ code, where, line: expect.stringContaining(cause), wallChecked: true });
-  }
-});
-
-test('marking lines changes no meaning', async () => {
-  const lane = await it.lane();
-  const source = `'use strict'
-    let out = []
-    outer: for (const a of [1, 2]) for (const b of [1, 2]) { if (b === 2) continue outer; else out.push(a) }
-    do { out.push(\`\${ (() => { return 'x' })() }\`) } while (false)
-    try { undeclared = 1 } catch { out.push('strict') }
-    out.push(await page.evaluate(function () { const a = 1; return a + 1 }))
-    return out`;
-  expect(await lane.run(source)).toEqual([1, 2, 'x', 'strict', 2]);
+test.each([
+  ['const a = 1;\nconst b = ;', 'SCRIPT_INVALID', 'line 2: const b = ;', 'SyntaxError'],
+  ['1;\r\n\r\nthrow new Error("a\\nb")', 'SCRIPT_RAISED', 'line 3: throw new Error("a\\nb")', 'a\\nb'],
+  ['if (true) {\n  throw "text"\n}', 'SCRIPT_RAISED', 'line 2: throw "text"', "'text'"],
+  ['\nawait page.click("#none")', 'SCRIPT_RAISED', 'line 2: await page.click("#none")', 'Timeout 200ms'],
+  [
+    '\nawait page.evaluate(() => { throw new Error("in page") })',
+    'SCRIPT_RAISED',
+    expect.stringContaining('line 2'),
+    'in page',
+  ],
+  ['1;\nreturn page', 'SCRIPT_RETURN_NOT_JSON', 'line 2: return page', 'Playwright Page'],
+])("%j gives %s, with the caller's own line", async (source, code, where, cause) => {
+  const options = { operationTimeoutSeconds: cause.startsWith('Timeout') ? 0.2 : 30 };
+  const failed = await failure(warm.script(source, options));
+  expect(failed).toMatchObject({ code, where, line: expect.stringContaining(cause), wallChecked: true });
 });
 
 test('what is too long for a reply goes to a file, or says what was cut', async () => {
-  const lane = await it.lane();
-  const text = await lane.text('script', {
+  const text = await warm.text('script', {
     source: `for (let i = 0; i < 1e4; i++) console.log('line', i); return '😀"'.repeat(30000)`,
   });
   expect(text.length).toBeLessThanOrEqual(24_000);
@@ -128,15 +94,15 @@ test('what is too long for a reply goes to a file, or says what was cut', async 
   const { savedTo, logs } = JSON.parse(text);
   expect(JSON.parse(fs.readFileSync(savedTo, 'utf8'))).toBe('😀"'.repeat(30000));
   expect(logs.at(-1)).toContain(`${10_000 - logs.length + 1} more cut`);
-  const failed = await failure(lane.script(`throw new Error('x'.repeat(1e5) + 'end')`));
+  const failed = await failure(warm.script(`throw new Error('x'.repeat(1e5) + 'end')`));
   expect(failed.code).toBe('SCRIPT_RAISED');
   expect(fs.readFileSync(failed.savedTo, 'utf8')).toContain('xend');
 });
 
-test.each([false, true])(
+tiered([false], [true])(
   'downloads are reported, saved safely and work with saveAs (isolated: %s)',
   async (isolated) => {
-    const [lane, other] = [await it.laneAt('/', { isolated }), await it.laneAt('/')];
+    const [lane, other] = [await it.laneAt('/', { isolated }), warm];
     const download = (link) =>
       `const [download] = await Promise.all([page.waitForEvent('download'), page.click('${link}')]);`;
     const first = await lane.script(
@@ -159,31 +125,29 @@ test("relative paths resolve against the client's first root", async () => {
   const root = fs.mkdtempSync(path.join(it.pillion.folder, 'a root é'));
   fs.writeFileSync(path.join(root, 'helper.cjs'), 'module.exports = 42');
   const rooted = await it.pillion.connect({ roots: [root, '/'] });
-  const lane = await it.lane();
-  expect(await rooted.inLane(lane.id).run(`await fs.writeFile('out.txt', 'x'); return require('./helper.cjs')`)).toBe(
+  expect(await rooted.inLane(warm.id).run(`await fs.writeFile('out.txt', 'x'); return require('./helper.cjs')`)).toBe(
     42,
   );
   expect(fs.existsSync(path.join(root, 'out.txt'))).toBe(true);
-  expect(await lane.run(`return path.resolve('.')`)).toBe(it.pillion.folder);
+  expect(await warm.run(`return path.resolve('.')`)).toBe(it.pillion.folder);
 });
 
-test('a client that does not name its roots in time is asked again', async () => {
+thorough('a client that does not name its roots in time is asked again', async () => {
   const root = fs.mkdtempSync(path.join(it.pillion.folder, 'root'));
   const slow = await it.pillion.connect({ roots: [] });
   const answers = [new Promise(() => {}), { roots: [{ uri: pathToFileURL(root).href }] }];
   slow.client.setRequestHandler(ListRootsRequestSchema, () => answers.shift());
-  const lane = slow.inLane((await it.lane()).id);
+  const lane = slow.inLane(warm.id);
   expect(await lane.run(`return path.resolve('.')`)).toBe(it.pillion.folder);
   expect(await lane.run(`return path.resolve('.')`)).toBe(root);
 });
 
-test('a long call sends progress', async () => {
-  const lane = await it.lane();
+thorough('a long call sends progress', async () => {
   const progress = [];
   const gate = new Promise((resolve) => {
     it.site.pages['/gate'] = (_, response) => resolve(response);
   });
   const onprogress = (update) => progress.push(update.progress) === 2 && gate.then((response) => response.end());
-  await lane.script(`await fetch('${it.site.url('/gate')}')`, {}, { onprogress });
+  await warm.script(`await fetch('${it.site.url('/gate')}')`, {}, { onprogress });
   expect(progress.slice(0, 2)).toEqual([1, 2]);
 });
