@@ -1,10 +1,10 @@
-// Every way that a page has of reaching another site. Each asks for a path of its own name.
+// A page that tries every way of reaching another site. Each way requests a path of its own, named after it.
 
 const WORKER = `const send = (url) => Promise.allSettled([fetch(url), fetch(url, { method: 'POST' })]);
 onmessage = (event) => { const sent = send(event.data); event.waitUntil?.(sent); sent.then(() => (event.source ?? self).postMessage(0)); };
 onconnect = ({ ports: [port] }) => { port.onmessage = ({ data }) => send(data).then(() => port.postMessage(0)); };`;
 
-/** What a site records of an unguarded visit to `/channels?target=`. */
+/** The requests that the target site receives from `/channels?target=` when no guard stops any. */
 export const CHANNELS = {
   reads: [
     ...['image', 'script', 'style', 'frame', 'fetch', 'events', 'prefetch', 'redirect', 'popup', 'download'],
@@ -90,7 +90,7 @@ export const channelPages = {
   },
 };
 
-/** Tries every channel from a page of `home`, and closes the tab, which is the last of them. Gives the replies. */
+/** Tries every channel from a page of `home`, and gives the replies. Closing the tab sends the last request, a beacon. */
 export async function tryChannels(lane, home, target) {
   const head = await lane.text('navigate', { url: home.url(`/channels?target=${target}`), tab: 'new' });
   const act = (...steps) => lane.text('act', { steps });

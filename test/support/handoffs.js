@@ -1,77 +1,92 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, describe, expect, onTestFinished, test } from 'vitest';
+import { lackOf } from '../../src/actors/display/programs.ts';
 import { launchPerson } from './chromium.js';
 import { openViewer } from './person.js';
-import { makePillion } from './pillion.js';
-import { startSite } from './site.js';
-import { THOROUGH } from './thorough.js';
+import { sharePillion } from './shared.js';
+import { secondDisplay } from './thorough.js';
 
-const LAPTOP = { viewport: { width: 880, height: 760 } };
+export const LAPTOP = { viewport: { width: 880, height: 760 } };
+export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
+// The person finds their way in the viewer's picture by patches of these colours.
 export const [YELLOW, GREEN, RED, BLUE] = ['#ffe000', '#00c800', '#e00000', '#0000e0'];
 export const patch = (colour) =>
   `style="display: block; width: 300px; height: 120px; border: 0; background: ${colour}"`;
-export const field = (colour) => `<textarea ${patch(colour)} oninput="tell(value)"></textarea>`;
-export const PHONE = { viewport: { width: 390, height: 760 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+export const field = (colour) => `<textarea ${patch(colour)} oninput="report(value)"></textarea>`;
 
-/** No script may look while the person has control, so each page can `tell` what happens to it. */
-const TELL = `<script>
-  var tell = (what) => fetch('/told?' + new URLSearchParams({ at: performance.timeOrigin + performance.now(), n: ++tell.n, what }));
-  tell.n = 0;
+/** No tool may look at a page while the person has control, so each page calls `report` with what happens to it. */
+const REPORT_SCRIPT = `<script>
+  var report = (what) => fetch('/report?' + new URLSearchParams({ at: performance.timeOrigin + performance.now(), n: ++report.n, what }));
+  report.n = 0;
 </script>`;
 
-/** Declares each suite's tests on one display. They share a site, the person's browser and a Pillion. */
-export function onDisplay(display, suites) {
-  const rig = { told: [] };
-  const pillion = makePillion({ PILLION_DISPLAY: display });
-  let reports = [];
-  const hear = (request, response) => {
-    reports.push(Object.fromEntries(new URL(request.url, 'http://site').searchParams));
-    rig.told = reports.sort((a, b) => a.at - b.at || a.n - b.n).map(({ what }) => what);
+/** `sharePillion`, with a second browser for the person. It is started when a test first opens a viewer. */
+export function shareHandoffs(pages = {}, settings = {}, options = {}) {
+  let received = [];
+  let person;
+  const reporting = Object.entries(pages).map(([path, page]) => [
+    path,
+    typeof page === 'string' ? REPORT_SCRIPT + page : page,
+  ]);
+  const receive = (request, response) => {
+    received.push(Object.fromEntries(new URL(request.url, 'http://site').searchParams));
     response.end();
   };
-  beforeAll(async () => {
-    const pages = suites.flatMap(({ pages }) => Object.entries(pages));
-    const telling = pages.map(([path, page]) => [path, typeof page === 'string' ? TELL + page : page]);
-    [rig.person, rig.site, rig.agent] = await Promise.all([
-      launchPerson(),
-      startSite({ ...Object.fromEntries(telling), '/told': hear }),
-      pillion.connect(),
-    ]);
-  });
+  const shared = sharePillion({ ...Object.fromEntries(reporting), '/report': receive }, settings, options);
   afterEach(async ({ task }) => {
-    if (task.result.state === 'fail') await photograph(rig.person, task).finally(() => printLogs(pillion));
-    await Promise.all(rig.person.contexts().map((context) => context.close()));
-    [reports, rig.told] = [[], []];
+    const contexts = (await person)?.contexts() ?? [];
+    if (task.result.state === 'fail') await saveScreenshots(contexts, task).finally(() => printLogs(shared.pillion));
+    await Promise.all(contexts.map((context) => context.close()));
+    received = [];
   });
-  afterAll(() => Promise.all([pillion.end(), rig.person.close()]).finally(rig.site.close));
+  afterAll(async () => (await person)?.close());
 
-  rig.lane = async (options) => {
-    const lane = await rig.agent.lane(options);
-    onTestFinished(() => Promise.allSettled([lane.call('destroyLane')]));
-    return lane;
+  /** What the pages have reported, in the order in which it happened. */
+  const reports = () => received.sort((a, b) => a.at - b.at || a.n - b.n).map(({ what }) => what);
+  const open = async (url, device = LAPTOP) => {
+    person ??= launchPerson();
+    return openViewer(await person, url, device);
   };
-  rig.laneAt = async (path, options) => {
-    const lane = await rig.lane(options);
-    await lane.open(rig.site.url(path));
-    return lane;
-  };
-  rig.value = async (lane, expression) => (await lane.call('evaluate', { expression })).returned;
-  const open = (url, device = LAPTOP) => openViewer(rig.person, url, device);
-  /** Calls for the person, who opens the viewer on `device`. */
+  /** Starts a handoff, and opens its viewer on `device`. */
   const callPerson = async (lane, device) => open((await lane.call('showBrowser')).url, device);
-  const handOver = async (path, { device, ...options } = {}) => {
-    const lane = await rig.laneAt(path, options);
-    return { lane, viewer: await callPerson(lane, device) };
-  };
-  const show = async () => open((await pillion.cli('show')).stdout);
-  const lastTold = () => expect.poll(() => rig.told.at(-1));
-  /** To save time, some tests run only where the display matters to them, unless the run is thorough. */
-  const on = (...displays) => (displays.includes(display) || THOROUGH ? test : () => {});
-  for (const { declare } of suites) {
-    declare({ on, display, vnc: display !== 'headless', pillion, rig, callPerson, handOver, show, lastTold });
+  return Object.assign(shared, {
+    reports,
+    lastReport: () => expect.poll(() => reports().at(-1)),
+    value: async (lane, expression) => (await lane.call('evaluate', { expression })).returned,
+    open,
+    callPerson,
+    async handOver(path, { device, ...options } = {}) {
+      const lane = await shared.laneAt(path, options);
+      return { lane, viewer: await callPerson(lane, device) };
+    },
+    /** Runs `pillion show`, and opens its viewer. The claim, and the tabs that the person opens, end with the test. */
+    async show() {
+      onTestFinished(async () => {
+        if ((await shared.pillion.status()).claims > 0) await shared.pillion.cli('hide');
+        await shared.agent.inLane('orphan').text('destroyLane');
+      });
+      return open((await shared.pillion.cli('show')).stdout);
+    },
+  });
+}
+
+/**
+ * Declares the same tests for each display. A test names its tier on the displays that matter to it, as in
+ * `on({ headless: test, xvnc: thorough })(title, body)`, and is a `secondDisplay` test on the others. `onVnc` and
+ * `onScreencast` do the same for a test that makes sense with only that kind of screen.
+ */
+export function describeViewer(pages, declare, options) {
+  for (const display of ['headless', 'xvnc', 'sway']) {
+    describe.skipIf(display === 'sway' && lackOf('sway'))(`under ${display}`, () => {
+      const shared = shareHandoffs(pages, { PILLION_DISPLAY: display }, options);
+      const vnc = display !== 'headless';
+      const on = (tiers) => tiers[display] ?? secondDisplay;
+      const never = () => test.skip;
+      declare({ ...shared, shared, display, vnc, on, onVnc: vnc ? on : never, onScreencast: vnc ? never : on });
+    });
   }
 }
 
@@ -82,12 +97,9 @@ function printLogs({ env }) {
   }
 }
 
-/** Keeps what the person saw when a test failed. */
-async function photograph(person, { id }) {
-  for (const [index, page] of person
-    .contexts()
-    .flatMap((context) => context.pages())
-    .entries()) {
+/** Saves what the person saw when a test failed. */
+async function saveScreenshots(contexts, { id }) {
+  for (const [index, page] of contexts.flatMap((context) => context.pages()).entries()) {
     const file = path.join(os.tmpdir(), `pillion-failed-${id}-${index}.png`);
     await page.screenshot({ path: file, timeout: 5000 });
     console.error(`the person saw ${file}`);

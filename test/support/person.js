@@ -1,4 +1,4 @@
-/** The person, at a viewer's link in their own browser. `problems` gathers the page's errors. */
+/** Opens a viewer's link in the person's browser, and gives ways to use it. `problems` gathers the page's errors. */
 export async function openViewer(browser, url, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1660, height: 940 }, ...options });
   const page = await context.newPage();
@@ -9,11 +9,16 @@ export async function openViewer(browser, url, options = {}) {
   const screen = page.getByRole('application', { name: 'Browser', exact: true });
   const button = (name) => page.getByRole('button', { name, exact: true });
 
-  /** Looks at the picture until a patch of this colour is in it, and gives the middle of that patch. */
+  /** Waits until a patch of this colour is in the picture, and gives the middle of that patch. */
+  async function findAtAnySize(colour) {
+    return (await page.waitForFunction(middleOfPatch, colour, { polling: 50 })).jsonValue();
+  }
+
+  /** The same, once the picture has taken the viewer's size. */
   async function find(colour) {
     await screen.waitFor();
     await page.waitForFunction(isFitted, undefined, { polling: 50 });
-    return (await page.waitForFunction(middleOfPatch, colour, { polling: 50 })).jsonValue();
+    return findAtAnySize(colour);
   }
 
   return {
@@ -23,6 +28,7 @@ export async function openViewer(browser, url, options = {}) {
     screen,
     button,
     find,
+    findAtAnySize,
     /** The size of the picture, in the device's pixels. */
     pixels: () =>
       screen
@@ -52,6 +58,7 @@ export async function openViewer(browser, url, options = {}) {
         ),
     note: page.getByRole('textbox', { name: 'Note', exact: true }),
     click: async (colour, options) => page.mouse.click(...(await find(colour)), options),
+    /** Waits until the statecharts show this state as active. */
     lit: (state) => page.locator(`[data-state="${state}"][data-active="true"]`).waitFor({ state: 'attached' }),
     async finish() {
       await button('Done').click();
@@ -67,15 +74,16 @@ export async function openViewer(browser, url, options = {}) {
   };
 }
 
-/** Runs in the viewer. Nobody aims at a picture that is about to take another size. */
+/** Runs in the viewer. Under `pillion show`, a screencast of an agent's tab keeps that tab's size. */
 function isFitted() {
   const holder = document.querySelector('[role=application]');
   const canvas = holder.querySelector('canvas');
-  const agents = document.body.dataset.kind === 'claim' && canvas?.className === 'cast';
-  return agents || Math.abs(canvas?.width / devicePixelRatio - holder.clientWidth) < 2;
+  const { kind, screen } = document.body.dataset;
+  if (kind === 'claim' && screen === 'screencast') return true;
+  return Math.abs(canvas?.width / devicePixelRatio - holder.clientWidth) < 2;
 }
 
-/** Runs in the viewer. JPEG shifts colours a little, and a patch is larger than a speck. */
+/** Runs in the viewer. It allows for JPEG's shifts of colour, and ignores a few stray pixels. */
 function middleOfPatch(colour) {
   const canvas = document.querySelector('[role=application] canvas');
   if (!canvas?.width || !canvas.checkVisibility({ visibilityProperty: true })) return false;

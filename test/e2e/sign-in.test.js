@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchPerson } from './support/chromium.js';
-import { openViewer } from './support/person.js';
-import { failure, makePillion } from './support/pillion.js';
-import { startSite } from './support/site.js';
-import { variants } from './support/thorough.js';
+import { launchPerson } from '../support/chromium.js';
+import { openViewer } from '../support/person.js';
+import { failure, makePillion } from '../support/pillion.js';
+import { startSite } from '../support/site.js';
+import { describeOnDisplays } from '../support/thorough.js';
 
 const PASSWORD = 'Correct horse #9';
 const [FIELD, SIGNED_IN] = ['#ffe000', '#00c800'];
@@ -16,7 +16,7 @@ beforeAll(async () => {
 });
 afterAll(() => person.close());
 
-/** Its cookie has no expiry, which is the kind that a restart loses most easily. */
+/** The bank sets a session cookie, which is the kind that a restart loses most easily. */
 const startBank = () =>
   startSite({
     '/login': `<title>Sign in</title><h1>Sign in</h1><form method="post" action="/session">
@@ -33,9 +33,8 @@ const startBank = () =>
     },
   });
 
-test.for(variants('xvnc', 'headless'))(
-  'on %s, an agent meets a login, a person passes it, and it lasts',
-  async (display) => {
+describeOnDisplays(['xvnc', 'headless'], (display) => {
+  test('an agent meets a login, a person signs in, and the login outlasts a restart', async () => {
     const site = await startBank();
     const pillion = makePillion({ PILLION_DISPLAY: display });
     onTestFinished(() => pillion.end().finally(site.close));
@@ -75,5 +74,5 @@ test.for(variants('xvnc', 'headless'))(
     const later = await (await pillion.connect()).lane();
     await later.go(site.url('/account'));
     expect(await later.run(heading)).toBe('Welcome, ann');
-  },
-);
+  });
+});

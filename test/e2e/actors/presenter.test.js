@@ -4,11 +4,11 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { writeLauncher } from './support/chromium.js';
-import { startDesktop } from './support/desktop.js';
-import { entry, failure, makePillion } from './support/pillion.js';
-import { processesOf } from './support/processes.js';
-import { thorough } from './support/thorough.js';
+import { writeLauncher } from '../../support/chromium.js';
+import { startDesktop } from '../../support/desktop.js';
+import { entry, failure, makePillion } from '../../support/pillion.js';
+import { processesOf } from '../../support/processes.js';
+import { thorough } from '../../support/thorough.js';
 
 // The `local` presenter, on an X display that stands for the person's desktop.
 
@@ -45,7 +45,7 @@ async function openedWindow() {
   return { page, closed };
 }
 
-/** The window goes so soon that Playwright would not see a click of its own to the end. */
+/** The window closes so soon after the click that Playwright's own `click()` would fail before it returned. */
 const pressDone = (page) =>
   page.getByRole('button', { name: 'Done' }).evaluate((done) => void setTimeout(() => done.click()));
 
@@ -78,9 +78,9 @@ thorough('a window that is killed is reported to the waiting call, and the next 
   await second.closed;
 });
 
-test('closing the window ends the handoff', async () => {
+thorough('closing the window ends the handoff', async () => {
   const lane = await agent.lane();
-  // As over ssh: a look at the status does not move the handoff to that session's display.
+  // Asking for the status from another display, as over ssh, must not move the window to that display.
   await execa(process.execPath, [entry, 'status'], { env: { ...pillion.env, DISPLAY: ':9999' }, extendEnv: false });
   await lane.call('showBrowser');
   const { page, closed } = await openedWindow();
@@ -89,7 +89,7 @@ test('closing the window ends the handoff', async () => {
   await closed;
 });
 
-test('pillion show opens a window, and pillion hide closes it', async () => {
+thorough('pillion show opens a window, and pillion hide closes it', async () => {
   const { stdout } = await pillion.cli('show');
   const { page, closed } = await openedWindow();
   expect(page.url()).toBe(stdout);
