@@ -1,42 +1,41 @@
 import type { WebSocket } from 'ws';
 import type { System } from '../actors/system.ts';
-import { alreadyGone } from '../core/with-timeout.ts';
+import { logError } from '../core/fault.ts';
 import type { Overview } from '../machines/overview.ts';
 
 const HEARTBEAT_MS = 15_000;
 
-export interface Spectator {
+export interface StateListener {
   refresh(overview: Overview): void;
 }
 
-/** The open sockets. The system is listened to only while there is one. */
+/** Passes each change of the machines to the open sockets. It subscribes only while there is one. */
 export class Connections {
   readonly #system: System;
-  readonly #seated = new Set<Spectator>();
+  readonly #listeners = new Set<StateListener>();
 
   constructor(system: System) {
     this.#system = system;
   }
 
-  seat(socket: WebSocket, spectator: Spectator): void {
-    if (this.#seated.size === 0) this.#system.on('change', this.#refresh);
-    this.#seated.add(spectator);
-    // A socket that breaks the protocol is closed by `ws`, and that is all there is to do about it.
-    socket.on('error', alreadyGone).once('close', () => {
-      this.#seated.delete(spectator);
-      if (this.#seated.size === 0) this.#system.off('change', this.#refresh);
+  add(socket: WebSocket, listener: StateListener): void {
+    if (this.#listeners.size === 0) this.#system.on('change', this.#refresh);
+    this.#listeners.add(listener);
+    socket.on('error', logSocketError).once('close', () => {
+      this.#listeners.delete(listener);
+      if (this.#listeners.size === 0) this.#system.off('change', this.#refresh);
     });
     dropWhenSilent(socket);
-    spectator.refresh(this.#system.overview());
+    listener.refresh(this.#system.overview());
   }
 
   readonly #refresh = (): void => {
     const overview = this.#system.overview();
-    for (const spectator of this.#seated) spectator.refresh(overview);
+    for (const listener of this.#listeners) listener.refresh(overview);
   };
 }
 
-/** A peer that loses its network says nothing, and would count as a viewer for ever. */
+/** Closes a socket that stops answering pings. A peer that lost its network would count as a viewer for ever. */
 function dropWhenSilent(socket: WebSocket): void {
   let answered = true;
   const heartbeat = setInterval(() => {
@@ -48,4 +47,9 @@ function dropWhenSilent(socket: WebSocket): void {
     answered = true;
   });
   socket.once('close', () => clearInterval(heartbeat));
+}
+
+/** Logs a socket's error, unless it only says that the other end has gone or has broken the WebSocket protocol. */
+export function logSocketError(error: NodeJS.ErrnoException): void {
+  if (!/^(WS_ERR_|ECONN|EPIPE|ETIMEDOUT|ENOENT)/.test(error.code ?? '')) logError(error);
 }

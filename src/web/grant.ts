@@ -1,12 +1,15 @@
 import { timingSafeEqual } from 'node:crypto';
+import fs from 'node:fs';
+import { MAIN_BROWSER } from '../core/browser/source.ts';
 import type { LaneId } from '../core/tabs.ts';
+import type { ScreenKind } from '../core/viewer/screen.ts';
 import type { Overview } from '../machines/overview.ts';
 
-/** What a token opens. */
+/** What a link's token gives access to: a handoff, `pillion show` (a claim) or `pillion watch`. */
 export type Grant = {
   token: string;
   /** The page came by PILLION_PUBLIC_URL, so the person may be far from their desktop. */
-  afar?: boolean;
+  remote?: boolean;
 } & ({ kind: 'handoff'; lane: LaneId } | { kind: 'claim' | 'watch'; lane?: undefined });
 
 /** The machines hold the only record of tokens, so one cannot outlive its handoff or claim. */
@@ -20,8 +23,24 @@ export function grantFor(token: string, { lanes, personLink }: Overview, watchTo
   return is(watchToken) ? { kind: 'watch', token } : undefined;
 }
 
-export function stillHolds({ kind, token }: Grant, { lanes, personLink, supervisor }: Overview): boolean {
+export function isValid({ kind, token }: Grant, { lanes, personLink, supervisor }: Overview): boolean {
   if (kind === 'watch') return supervisor !== 'stopped';
   if (kind === 'claim') return personLink?.token === token;
   return lanes.some(({ handoff }) => handoff.link?.token === token);
+}
+
+/** Chooses how the browser is shown. A display has one front tab, so two handoffs at once get screencasts. */
+export function screenKindOf(grant: Grant, overview: Overview, device?: string | null): ScreenKind | undefined {
+  const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN_BROWSER;
+  const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
+  const lanes = overview.lanes.filter((lane) => lane.browser === home);
+  if (grant.kind === 'watch' || browser !== 'running' || !isValid(grant, overview)) return undefined;
+  const handoffs = lanes.filter(({ handoff }) => handoff.open);
+  const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
+  if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
+  if (display.kind === 'desktop' && !grant.remote) return 'window';
+  // A page names its device only if it cannot use VNC.
+  if (device) return 'screencast';
+  // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
+  return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';
 }

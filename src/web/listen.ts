@@ -4,13 +4,12 @@ import { type Duplex, finished } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { DisplaySize } from '../actors/display/display-size.ts';
 import type { System } from '../actors/system.ts';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { fault, logError, messageOf, PillionError } from '../core/fault.ts';
 import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
-import { alreadyGone } from '../core/with-timeout.ts';
-import { admit } from './admit.ts';
-import { Connections } from './connections.ts';
-import { loadPages, say, servePage } from './pages.ts';
-import { screenKindOf } from './screen-kind.ts';
+import { authorize } from './authorize.ts';
+import { Connections, logSocketError } from './connections.ts';
+import { screenKindOf } from './grant.ts';
+import { loadPages, sendText, servePage } from './pages.ts';
 import { Uploads } from './uploads.ts';
 import { ViewerConnection } from './viewer-connection.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
@@ -18,39 +17,39 @@ import { ControlRoom } from './watch/control-room.ts';
 
 export type ViewerHandlers = Awaited<ReturnType<typeof viewerHandlers>>;
 
-/** The viewer's side of a server, whether that is its own or a hosted Pillion's. */
+/** The viewer's HTTP and WebSocket handlers, for its own server or for that of a hosted Pillion. */
 export async function viewerHandlers(system: System) {
   const pages = await loadPages();
-  const audience = new Connections(system);
+  const connections = new Connections(system);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
-  const house = { system, uploads: new Uploads(system), displaySize: new DisplaySize(system) };
+  const dependencies = { system, uploads: new Uploads(system), displaySize: new DisplaySize(system) };
   const request = async (request: IncomingMessage, response: ServerResponse) => {
-    const admission = await admit(system, request);
-    const isUpload = 'grant' in admission && admission.path === '/file' && request.method === 'PUT';
-    if (!isUpload || admission.grant.kind === 'watch') return servePage(pages, admission, request, response);
-    // A refusal must not wait for the rest of the file.
-    say(response, ...(await house.uploads.receive(admission.grant, request)), { connection: 'close' });
+    const access = await authorize(system, request);
+    const isUpload = 'grant' in access && access.path === '/file' && request.method === 'PUT';
+    if (!isUpload || access.grant.kind === 'watch') return servePage(pages, access, request, response);
+    // Closing the connection lets a refusal arrive before the whole file has been sent.
+    sendText(response, ...(await dependencies.uploads.receive(access.grant, request)), { connection: 'close' });
   };
 
   const upgrade = async (request: IncomingMessage, stream: Duplex, head: Buffer) => {
-    stream.on('error', alreadyGone);
-    const admission = await admit(system, request);
-    if ('refused' in admission) return refuseSocket(stream, admission.refused);
-    const { grant, path } = admission;
+    stream.on('error', logSocketError);
+    const access = await authorize(system, request);
+    if ('refused' in access) return refuseSocket(stream, access.refused);
+    const { grant, path } = access;
     const overview = system.overview();
     const vncSocket = path === '/vnc' && screenKindOf(grant, overview) === 'vnc' && overview.display?.vncSocket;
     if (path !== '/socket' && !vncSocket) return refuseSocket(stream, 404);
     if (vncSocket) {
       const opened = system.screen.open(system.display());
-      finished(stream, () => system.screen.close().catch(console.error));
-      await opened.catch(console.error);
+      finished(stream, () => system.screen.close().catch(logError));
+      await opened.catch(logError);
     }
     const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
     sockets.handleUpgrade(request, stream, head, (socket) => {
-      if (grant.kind === 'watch') return audience.seat(socket, new ControlRoom(system, socket, grant));
-      audience.seat(
+      if (grant.kind === 'watch') return connections.add(socket, new ControlRoom(system, socket, grant));
+      connections.add(
         socket,
-        vncSocket ? bridgeVnc(socket, grant, vncSocket) : new ViewerConnection(house, socket, grant, device),
+        vncSocket ? bridgeVnc(socket, grant, vncSocket) : new ViewerConnection(dependencies, socket, grant, device),
       );
     });
   };

@@ -4,9 +4,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
 import { built } from '../actors/paths.ts';
 import { fault, messageOf, PillionError } from '../core/fault.ts';
-import type { Admission } from './admit.ts';
+import type { Access } from './authorize.ts';
 
-/** The built files, by name, and the hash of the style that the page of an ended link carries within it. */
+/** The built files by name, and the hash by which the CSP allows the inline style of `over.html`. */
 export interface Pages {
   files: Map<string, Buffer>;
   overStyleHash: string;
@@ -30,28 +30,23 @@ export async function loadPages(): Promise<Pages> {
   }
 }
 
-export function servePage(
-  pages: Pages,
-  admission: Admission,
-  request: IncomingMessage,
-  response: ServerResponse,
-): void {
+export function servePage(pages: Pages, access: Access, request: IncomingMessage, response: ServerResponse): void {
   const send = (status: number, name: string, sources: string[]) =>
     response.writeHead(status, headersFor(name, sources)).end(pages.files.get(name));
   const over = () => send(404, 'over.html', [`style-src 'sha256-${pages.overStyleHash}'`]);
-  if ('refused' in admission) return void (admission.refused === 403 ? say(response, 403, FOREIGN) : over());
+  if ('refused' in access) return void (access.refused === 403 ? sendText(response, 403, FOREIGN) : over());
 
-  const { grant, path: asked, origin } = admission;
-  const name = asked === '/' ? `${grant.kind === 'watch' ? 'watch' : 'viewer'}.html` : asked.slice(1);
+  const { grant, path: requested, origin } = access;
+  const name = requested === '/' ? `${grant.kind === 'watch' ? 'watch' : 'viewer'}.html` : requested.slice(1);
   const own = [`script-src 'self'`, `style-src 'self'`, `connect-src 'self' ${origin.replace(/^http/, 'ws')}`];
-  if (request.method !== 'GET' && request.method !== 'HEAD') say(response, 405, READ_ONLY, { allow: 'GET, HEAD' });
-  else if (asked === '') say(response, 308, '', { location: `${grant.token}/` });
+  if (request.method !== 'GET' && request.method !== 'HEAD') sendText(response, 405, READ_ONLY, { allow: 'GET, HEAD' });
+  else if (requested === '') sendText(response, 308, '', { location: `${grant.token}/` });
   else if (pages.files.has(name)) send(200, name, own);
   else over();
 }
 
-export function say(response: ServerResponse, status: number, words: string, more = {}): void {
-  response.writeHead(status, { ...headersFor('', []), ...more }).end(words);
+export function sendText(response: ServerResponse, status: number, text: string, more = {}): void {
+  response.writeHead(status, { ...headersFor('', []), ...more }).end(text);
 }
 
 function headersFor(name: string, sources: string[]): Record<string, string> {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import filenamify from 'filenamify';
 import type { System } from '../actors/system.ts';
-import { messageOf } from '../core/fault.ts';
+import { logError, messageOf } from '../core/fault.ts';
 import { MAX_FILE_MB } from '../core/viewer/updates.ts';
 import type { Grant } from './grant.ts';
 
@@ -19,24 +19,24 @@ interface Upload {
   bytes: number;
 }
 
-/** The person's files. Chrome reads one only when its form is sent, so it is kept for as long as its lane. */
+/** Stores the person's files until their lane ends, because Chrome reads a file only when its form is sent. */
 export class Uploads {
   readonly #system: System;
   readonly #folder: string;
-  readonly #kept = new Map<string, Upload>();
+  readonly #uploads = new Map<string, Upload>();
 
   constructor(system: System) {
     this.#system = system;
     this.#folder = system.paths.file('uploads');
-    // Left by a supervisor that was killed.
+    // A supervisor that was killed may have left files.
     fs.rmSync(this.#folder, { recursive: true, force: true });
   }
 
   /** Stores a request's body. Gives the status to answer with, and the file's id or the reason for refusing it. */
-  async receive(grant: Grant, request: IncomingMessage): Promise<[status: number, words: string]> {
+  async receive(grant: Grant, request: IncomingMessage): Promise<[status: number, text: string]> {
     const bytes = Number(request.headers['content-length']);
     const ownerOf = ({ lane }: Grant) => lane && this.#system.ownerOf(lane);
-    const own = [...this.#kept.values()].filter((upload) => ownerOf(upload.grant) === ownerOf(grant));
+    const own = [...this.#uploads.values()].filter((upload) => ownerOf(upload.grant) === ownerOf(grant));
     const kept = own.reduce((sum, upload) => sum + upload.bytes, 0);
     if (Number.isNaN(bytes)) return [411, 'The file came without its size. Send it from the viewer.'];
     if (bytes > MAX_FILE_MB * MB) return [413, `A file can have ${MAX_FILE_MB} MB at most. Send a smaller one.`];
@@ -45,10 +45,10 @@ export class Uploads {
       return [413, `Pillion keeps ${limit} of yours at most. There is room again when the agents have finished.`];
     }
     const id = randomUUID();
-    const asked = new URL(request.url ?? '', 'http://viewer').searchParams.get('name') ?? '';
-    const file = path.join(this.#folder, id, filenamify(asked, { replacement: '_', maxLength: 80 }) || 'file');
-    if (this.#kept.size === 0) this.#system.on('change', this.#sweep);
-    this.#kept.set(id, { grant, file, bytes });
+    const requested = new URL(request.url ?? '', 'http://viewer').searchParams.get('name') ?? '';
+    const file = path.join(this.#folder, id, filenamify(requested, { replacement: '_', maxLength: 80 }) || 'file');
+    if (this.#uploads.size === 0) this.#system.on('change', this.#sweep);
+    this.#uploads.set(id, { grant, file, bytes });
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
       await pipeline(request, fs.createWriteStream(file));
@@ -61,20 +61,22 @@ export class Uploads {
 
   /** The files that were sent with this grant. */
   paths({ token }: Grant, ids: string[]): string[] {
-    return ids.map((id) => this.#kept.get(id)).flatMap((upload) => (upload?.grant.token === token ? upload.file : []));
+    return ids
+      .map((id) => this.#uploads.get(id))
+      .flatMap((upload) => (upload?.grant.token === token ? upload.file : []));
   }
 
   readonly #sweep = (): void => {
     const { supervisor, lanes } = this.#system.overview();
-    for (const [id, { grant }] of this.#kept) {
+    for (const [id, { grant }] of this.#uploads) {
       const laneGone = grant.lane !== undefined && !lanes.some(({ lane }) => lane === grant.lane);
       if (laneGone || supervisor !== 'running') this.#remove(id);
     }
   };
 
   #remove(id: string): void {
-    this.#kept.delete(id);
-    if (this.#kept.size === 0) this.#system.off('change', this.#sweep);
-    fs.promises.rm(path.join(this.#folder, id), { recursive: true, force: true }).catch(console.error);
+    this.#uploads.delete(id);
+    if (this.#uploads.size === 0) this.#system.off('change', this.#sweep);
+    fs.promises.rm(path.join(this.#folder, id), { recursive: true, force: true }).catch(logError);
   }
 }

@@ -4,7 +4,7 @@ import { MAX_FILES, MAX_NOTE, MAX_SIDE, MAX_TEXT } from './updates.ts';
 /** Room for the longest text, with every character escaped. */
 export const MAX_MESSAGE_BYTES = MAX_TEXT * 6 + 1000;
 
-/** Places are fractions of the picture. A drag may leave it. */
+/** A coordinate, as a fraction of the picture's size. A drag may go outside the picture. */
 const place = z.number().min(-10).max(10);
 const distance = z.number().min(-100_000).max(100_000);
 /** The bits of CDP: Alt 1, Control 2, Meta 4, Shift 8. */
@@ -41,11 +41,11 @@ const pageInput = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('text'), text: text.min(1) }),
   z.object({ type: z.literal('paste'), text: text.min(1) }),
-  /** What an input method has so far. */
+  /** The text that an input method is still composing. */
   z.object({ type: z.literal('compose'), text }),
 ]);
 
-/** Everything that a viewer may say. */
+/** Every message that a viewer may send. */
 export const viewerMessage = z.discriminatedUnion('type', [
   pageInput,
   z.object({ type: z.literal('active') }),
@@ -65,7 +65,7 @@ export const viewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answer'), id: z.int(), values: z.array(text).max(2).optional() }),
   z.object({
     type: z.literal('files'),
-    /** As the uploads were answered. */
+    /** The ids that the server gave for the uploads. */
     ids: z.array(z.string().max(64)).min(1).max(MAX_FILES),
     at: z.object({ x: place, y: place }).optional(),
   }),

@@ -1,7 +1,7 @@
 import type { Outcome } from '../handoff.ts';
 import type { TabId } from '../tabs.ts';
 
-// What `pillion watch` is told: names, states and times. Of all that agents send and pages hold, only a lane's label.
+// `pillion watch` gets only names, states and times. A lane's label is the only text that comes from an agent.
 
 export interface RoomBrowser {
   name: string;
@@ -13,7 +13,7 @@ export interface RoomBrowser {
 }
 
 export interface RoomLane {
-  /** The same as in the scene. */
+  /** The same key as in `ChartedLane`. */
   key: number;
   name: string;
   browser: string;

@@ -21,9 +21,9 @@ export interface ScreenSize extends Size {
 }
 
 export interface ScreenRequest {
-  /** Under `vnc` the pictures come from the display, and most input goes there. */
+  /** With `vnc`, the display supplies the picture and takes most of the input. */
   kind: ScreenKind;
-  /** The lane whose tabs may be shown. With none, this is the person's own claim, and all may. */
+  /** The lane whose tabs may be shown. Under `pillion show` there is none, and any tab may be. */
   lane?: LaneId;
   /** The first of these that is still open is shown. */
   wanted: TabId[];
@@ -39,14 +39,14 @@ export interface ShownTabs {
 
 export type Hint = { type: 'cursor'; cursor: string } | { type: 'editing'; inputMode: string };
 
-/** What the tab that is shown has to tell. */
+/** An update from the tab that is shown. */
 export type TabUpdate =
   | Hint
   | { type: 'question'; question?: PosedQuestion }
   | { type: 'copied'; text: string }
   | { type: 'notice'; text: string };
 
-/** What is passed on to the viewer as it is. */
+/** An update from the worker that the server forwards to the viewer unchanged. */
 export type PageUpdate =
   | ShownTabs
   | TabUpdate

@@ -1,6 +1,6 @@
 import { addressOf, isLoopback } from '../page/address.ts';
 
-/** What a person should check before typing a password: the origin, with no user name and in ASCII. */
+/** The origin that a person should check before typing a password, in ASCII and without a user name. */
 export function siteOf(url: string): string {
   if (!URL.canParse(url)) return 'about:blank';
   const { origin, protocol, pathname } = new URL(url);
@@ -8,7 +8,7 @@ export function siteOf(url: string): string {
   return protocol === 'about:' ? protocol + pathname : protocol;
 }
 
-/** Whether others on the way could read what is typed there. */
+/** Whether the site is reached unencrypted over a network. */
 export function isExposed(site: string): boolean {
   return site.startsWith('http://') && !isLoopback(new URL(site));
 }

@@ -1,8 +1,8 @@
 import type { ElkPoint } from 'elkjs';
 import type { AnyStateMachine } from 'xstate';
-import { type Box, type Contents, LINE_HEIGHT, layOut, PADDING } from './lay-out.ts';
+import { LINE_HEIGHT, layOut, PADDING } from './lay-out.ts';
 import { outlineOf } from './outline.ts';
-import { ANYWHERE } from './place-contents.ts';
+import { ANYWHERE, type Box, type Contents } from './place-contents.ts';
 
 /** Room for strokes and the mark of a first state. */
 const BLEED = 5;

@@ -1,27 +1,6 @@
-import type { ElkPoint } from 'elkjs';
-import type { Arrow, Outline } from './outline.ts';
-import { placeContents } from './place-contents.ts';
+import type { Outline } from './outline.ts';
+import { type Box, type Contents, placeContents } from './place-contents.ts';
 import { stack } from './stack.ts';
-
-/** A state with its size, and its place within its parent. */
-export interface Box extends Contents {
-  state: Outline;
-  x: number;
-  y: number;
-  /** The description, broken into lines. */
-  lines: string[];
-  /** Where the contents begin. */
-  inset: ElkPoint;
-}
-
-export interface Contents {
-  width: number;
-  height: number;
-  boxes: Box[];
-  routes: { arrow: Arrow; points: ElkPoint[] }[];
-  /** Where arrows that leave from any state begin. */
-  anywhere: ElkPoint[];
-}
 
 export const PADDING = 9;
 const TITLE_HEIGHT = 26;

@@ -72,7 +72,7 @@ function arrowsIn(parent: AnyStateNode, edges: Edge[]): Arrow[] {
     if (!arrow) arrows.push({ from, to, events: [event] });
     else if (!arrow.events.includes(event)) arrow.events.push(event);
   }
-  // An arrow from anywhere earns its room only where nothing else leads to the state.
+  // An arrow from "any state" is drawn only if nothing else leads to its target.
   return arrows.filter(({ from, to }) => from || !arrows.some((other) => other.from && other.to === to));
 }
 

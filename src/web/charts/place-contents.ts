@@ -1,7 +1,26 @@
-import type { ElkNode } from 'elkjs';
+import type { ElkNode, ElkPoint } from 'elkjs';
 import Elk from 'elkjs/lib/elk.bundled.js';
-import type { Box, Contents } from './lay-out.ts';
-import type { Arrow } from './outline.ts';
+import type { Arrow, Outline } from './outline.ts';
+
+/** A state with its size, and its place within its parent. */
+export interface Box extends Contents {
+  state: Outline;
+  x: number;
+  y: number;
+  /** The description, broken into lines. */
+  lines: string[];
+  /** Where the contents begin. */
+  inset: ElkPoint;
+}
+
+export interface Contents {
+  width: number;
+  height: number;
+  boxes: Box[];
+  routes: { arrow: Arrow; points: ElkPoint[] }[];
+  /** Where arrows that leave from any state begin. */
+  anywhere: ElkPoint[];
+}
 
 export const ANYWHERE = { id: 'anywhere', width: 26, height: 16 };
 

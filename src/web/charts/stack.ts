@@ -1,7 +1,6 @@
 import type { ElkPoint } from 'elkjs';
-import type { Box, Contents } from './lay-out.ts';
 import type { Arrow } from './outline.ts';
-import { ANYWHERE } from './place-contents.ts';
+import { ANYWHERE, type Box, type Contents } from './place-contents.ts';
 
 const STEP = 26;
 /** Between arrows that run side by side. */

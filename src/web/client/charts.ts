@@ -1,7 +1,7 @@
-import type { ChartedLane } from '../../core/viewer/updates.ts';
+import type { ChartedLane } from '../../core/viewer/page-state.ts';
 
-/** Lights the active states, and the arrows that leave them. */
-export function light(states: string[]): void {
+/** Highlights the active states, and the arrows that leave them. */
+export function highlight(states: string[]): void {
   for (const shape of document.querySelectorAll<SVGElement>('[data-state], [data-from]')) {
     const { state, from } = shape.dataset;
     if (state === undefined) shape.classList.toggle('next', states.includes(from ?? ''));

@@ -11,7 +11,7 @@ const MAX_PIXELS = 6_000_000;
 export const APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 export const TOUCH = matchMedia('(pointer: coarse)').matches;
 
-/** Tells the server of a device that the whole display would not suit. */
+/** The query that asks the server for a screencast, on a device that VNC would not suit. */
 export function deviceQuery(): string {
   if (TOUCH) return '?device=phone';
   // noVNC supports only https and loopback.
@@ -28,11 +28,11 @@ export function screenFor(box: Size): ScreenSize {
 }
 
 /** Calls back when the element's size or the screen's density has changed and come to rest. */
-export function onReshape(element: HTMLElement, reshaped: () => void): void {
+export function onResize(element: HTMLElement, callback: () => void): void {
   let due: ReturnType<typeof setTimeout> | undefined;
   const soon = () => {
     clearTimeout(due);
-    due = setTimeout(reshaped, 100);
+    due = setTimeout(callback, 100);
   };
   const watchDensity = () => {
     soon();
@@ -42,8 +42,8 @@ export function onReshape(element: HTMLElement, reshaped: () => void): void {
   watchDensity();
 }
 
-/** A phone lays its keyboard over the page. This makes the page give way. */
-export function yieldToKeyboard(): void {
+/** Shrinks the page while a phone's keyboard is up, which would otherwise cover it. */
+export function shrinkForKeyboard(): void {
   visualViewport?.addEventListener('resize', () => {
     const { height = innerHeight, scale = 1 } = visualViewport ?? {};
     document.body.style.height = `${height * scale}px`;

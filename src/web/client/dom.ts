@@ -5,7 +5,7 @@ export function element<Kind extends Element>(id: string, kind: new () => Kind):
   throw new Error(`the page has no ${kind.name} #${id}`);
 }
 
-/** Words go into the page only through here, and only as text. */
+/** Sets an element's text. Text from agents and pages must never be inserted as HTML. */
 export function write(id: string, text: string): void {
   const target = element(id, HTMLElement);
   if (target.textContent !== text) target.textContent = text;
@@ -18,7 +18,7 @@ export interface Choice {
 }
 
 /** Keeps a row of buttons in step with a list. Buttons are reused, so that an update cannot swallow a click. */
-export function offer(row: HTMLElement, choices: Choice[]): void {
+export function showChoices(row: HTMLElement, choices: Choice[]): void {
   const old = new Map([...row.querySelectorAll('button')].map((button) => [button.value, button]));
   for (const { key, text, chosen } of choices) {
     const button = old.get(key) ?? row.appendChild(document.createElement('button'));

@@ -8,12 +8,12 @@ import { placeOn } from './screen/screen.ts';
 
 /** Carries files from the person's machine to the page: dropped, pasted or chosen. */
 export class Files {
-  readonly #line: ReconnectingSocket;
+  readonly #socket: ReconnectingSocket;
   readonly #input = element('file', HTMLInputElement);
   #sent = '';
 
-  constructor(line: ReconnectingSocket) {
-    this.#line = line;
+  constructor(socket: ReconnectingSocket) {
+    this.#socket = socket;
     const input = this.#input;
     input.addEventListener('change', () => {
       void this.#send([...(input.files ?? [])]);
@@ -30,7 +30,7 @@ export class Files {
     Object.assign(this.#input, { multiple: several, accept }).click();
   }
 
-  /** Says how the last files fared, and gives their names if they arrived. */
+  /** Shows whether the page took the last files, and returns their names if it did. */
   given(refusal: string | undefined): string | undefined {
     notify(refusal ?? `The page has ${this.#sent}.`);
     return refusal ? undefined : this.#sent;
@@ -66,10 +66,10 @@ export class Files {
     if (files.length > MAX_FILES) return notify(`Send ${MAX_FILES} files at most at a time.`);
     this.#sent = files.length > 1 ? `${files.length} files` : `“${first.name}”`;
     notify(`Sending ${this.#sent}…`);
-    // The person is waiting, not gone.
-    const waiting = setInterval(() => this.#line.send({ type: 'active' }), 1000);
+    // An upload counts as activity, so that the handoff does not time out during it.
+    const waiting = setInterval(() => this.#socket.send({ type: 'active' }), 1000);
     try {
-      this.#line.send({ type: 'files', ids: await Promise.all(files.map(upload)), at });
+      this.#socket.send({ type: 'files', ids: await Promise.all(files.map(upload)), at });
     } catch (error) {
       notify(error instanceof TypeError ? `Sending ${this.#sent} failed. Try again.` : messageOf(error));
     } finally {

@@ -1,33 +1,36 @@
-import type { Answer, PosedQuestion } from '../../core/viewer/question.ts';
+import type { Answer, ListedOption, PosedQuestion } from '../../core/viewer/question.ts';
 import type { Point } from '../../core/viewer/screen.ts';
-import { cardFor, type Field } from './cards.ts';
+import { MAX_TEXT } from '../../core/viewer/updates.ts';
 import { TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import type { Files } from './files.ts';
 import type { ReconnectingSocket } from './reconnecting-socket.ts';
 
-/** A list that follows a press within this time opens at it. */
+/** A picker that opens within this time of a press is placed at that press. */
 const PRESS_MS = 3000;
+const LIST_ROWS = 12;
+
+type Field = HTMLInputElement | HTMLSelectElement;
 
 /** Asks, in the viewer, what Chrome would ask in a window of its own. */
 export class QuestionCard {
-  readonly #veil = element('veil', HTMLElement);
+  readonly #backdrop = element('backdrop', HTMLElement);
   readonly #form = element('question', HTMLFormElement);
-  readonly #line: ReconnectingSocket;
+  readonly #socket: ReconnectingSocket;
   readonly #files: Files;
   readonly #focusPage: () => void;
   #question?: PosedQuestion;
   #fields: Field[] = [];
-  /** The press that opened a list ends on the veil, and must not close it. */
-  #pressedVeil = false;
+  /** The press that opened a list ends on the backdrop, and must not close it. */
+  #pressedBackdrop = false;
   #press?: Point & { time: number };
 
-  constructor(line: ReconnectingSocket, files: Files, focusPage: () => void) {
-    this.#line = line;
+  constructor(socket: ReconnectingSocket, files: Files, focusPage: () => void) {
+    this.#socket = socket;
     this.#files = files;
     this.#focusPage = focusPage;
-    const [veil, form] = [this.#veil, this.#form];
-    const light = () => veil.classList.contains('light');
+    const [backdrop, form] = [this.#backdrop, this.#form];
+    const isPicker = () => backdrop.classList.contains('picker');
     form.addEventListener('submit', (event) => {
       event.preventDefault();
       this.#accept();
@@ -41,15 +44,15 @@ export class QuestionCard {
     form.addEventListener('click', ({ target }) => {
       if (target instanceof HTMLOptionElement && !target.disabled) this.#accept();
     });
-    // A phone shows the list in a sheet of its own, and tells only of the choice.
+    // A phone shows the list in a native sheet, and fires only `change`.
     form.addEventListener('change', ({ target }) => TOUCH && target instanceof HTMLSelectElement && this.#accept());
     element('question-no', HTMLElement).addEventListener('click', () => this.#answer(undefined));
     element('file', HTMLElement).addEventListener('cancel', () => this.#answer(undefined));
-    veil.addEventListener(
+    backdrop.addEventListener(
       'click',
-      ({ target }) => target === veil && light() && this.#pressedVeil && this.#answer(undefined),
+      ({ target }) => target === backdrop && isPicker() && this.#pressedBackdrop && this.#answer(undefined),
     );
-    veil.addEventListener('pointerdown', () => (this.#pressedVeil = true));
+    backdrop.addEventListener('pointerdown', () => (this.#pressedBackdrop = true));
     element('browser', HTMLElement).addEventListener(
       'pointerdown',
       ({ clientX: x, clientY: y }) => (this.#press = { x, y, time: performance.now() }),
@@ -59,12 +62,12 @@ export class QuestionCard {
 
   show(question: PosedQuestion | undefined): void {
     if (question?.id === this.#question?.id) return;
-    const hadFocus = this.#veil.contains(document.activeElement) || document.activeElement === document.body;
+    const hadFocus = this.#backdrop.contains(document.activeElement) || document.activeElement === document.body;
     this.#question = question;
-    this.#pressedVeil = false;
-    this.#veil.hidden = !question;
+    this.#pressedBackdrop = false;
+    this.#backdrop.hidden = !question;
     if (question) return void this.#draw(question);
-    // A password does not stay in the page.
+    // The fields are removed so that no password stays in the page.
     this.#setFields([]);
     if (hadFocus) this.#focusPage();
   }
@@ -88,13 +91,13 @@ export class QuestionCard {
     element('question-fields', HTMLElement).replaceChildren(...fields);
   }
 
-  #place(light: boolean): void {
-    const [veil, form, press] = [this.#veil, this.#form, this.#press];
-    const atPress = light && !TOUCH && press !== undefined && performance.now() - press.time < PRESS_MS;
-    veil.classList.toggle('light', light);
-    veil.classList.toggle('at-press', atPress);
+  #place(isPicker: boolean): void {
+    const [backdrop, form, press] = [this.#backdrop, this.#form, this.#press];
+    const atPress = isPicker && !TOUCH && press !== undefined && performance.now() - press.time < PRESS_MS;
+    backdrop.classList.toggle('picker', isPicker);
+    backdrop.classList.toggle('at-press', atPress);
     if (!atPress) return;
-    const room = veil.getBoundingClientRect();
+    const room = backdrop.getBoundingClientRect();
     const fit = (wanted: number, most: number) => `${Math.max(8, Math.min(wanted, most - 8))}px`;
     form.style.setProperty('--x', fit(press.x - room.x - 24, room.width - form.offsetWidth));
     form.style.setProperty('--y', fit(press.y - room.y + 16, room.height - form.offsetHeight));
@@ -108,7 +111,76 @@ export class QuestionCard {
   }
 
   #answer(values: Answer): void {
-    if (this.#question) this.#line.send({ type: 'answer', id: this.#question.id, values });
+    if (this.#question) this.#socket.send({ type: 'answer', id: this.#question.id, values });
     this.show(undefined);
   }
+}
+
+interface Card {
+  title: string;
+  text?: string;
+  fields?: Field[];
+  /** The labels of the two buttons. A button with no label is hidden. */
+  yes?: string;
+  no?: string;
+}
+
+/** The text, fields and buttons for each kind of question. */
+function cardFor(question: PosedQuestion): Card {
+  const { site } = question;
+  const both = { yes: 'OK', no: 'Dismiss' };
+  switch (question.kind) {
+    case 'alert':
+      return { title: `${site} says`, text: question.message, yes: 'OK' };
+    case 'confirm':
+      return { title: `${site} asks`, text: question.message, ...both };
+    case 'prompt': {
+      const fields = [input('Answer', { value: question.offer })];
+      return { title: `${site} asks`, text: question.message, fields, ...both };
+    }
+    case 'beforeunload':
+      return { title: `Leave ${site}?`, text: 'What you entered may not be saved.', yes: 'Leave', no: 'Stay' };
+    case 'signIn': {
+      const realm = question.realm && `The site calls this “${question.realm}”.`;
+      const text = question.again ? 'That name or password was not accepted. Try again.' : realm;
+      const fields = [input('Username', { autocapitalize: 'off' }), input('Password', { type: 'password' })];
+      return { title: `Sign in to ${site}`, text, fields, yes: 'Sign in', no: 'Dismiss' };
+    }
+    case 'options': {
+      const title = question.label || 'Choose one';
+      return { title, fields: [list(title, question.options, question.chosen)] };
+    }
+    case 'value': {
+      const title = question.label || 'Choose a value';
+      return { title, fields: [input(title, question.input)], ...both };
+    }
+    case 'files': {
+      const what = question.several ? 'files' : 'a file';
+      return {
+        title: `${site} asks for ${what}`,
+        text: 'You can also drop it here.',
+        yes: `Choose ${what}`,
+        no: 'Dismiss',
+      };
+    }
+  }
+}
+
+function input(name: string, more: Partial<HTMLInputElement>): HTMLInputElement {
+  const plain = { ariaLabel: name, placeholder: name, autocomplete: 'off', spellcheck: false, maxLength: MAX_TEXT };
+  return Object.assign(document.createElement('input'), plain, more);
+}
+
+function list(name: string, options: ListedOption[], chosen: number): HTMLSelectElement {
+  const select = document.createElement('select');
+  let parent: HTMLSelectElement | HTMLOptGroupElement = select;
+  for (const [index, { label, group, disabled }] of options.entries()) {
+    if (group === undefined) parent = select;
+    else if (group !== options[index - 1]?.group) {
+      parent = select.appendChild(Object.assign(document.createElement('optgroup'), { label: group }));
+    }
+    parent.append(Object.assign(new Option(label, String(index)), { disabled }));
+  }
+  const size = Math.min(Math.max(select.querySelectorAll('*').length, 2), LIST_ROWS);
+  return Object.assign(select, { ariaLabel: name, size, selectedIndex: chosen });
 }

@@ -1,29 +1,29 @@
 import type { ViewerMessage } from '../../core/viewer/message.ts';
-import type { ViewerUpdate } from '../../core/viewer/updates.ts';
+import type { ViewerUpdate } from '../../core/viewer/page-state.ts';
 
 const RETRY_MS = [200, 500, 1000, 2000, 3000];
 const ANSWER_MS = 10_000;
 
 interface Listeners {
-  news(news: ViewerUpdate): void;
-  frame?(jpeg: Blob): void;
-  /** The line is down, and will be tried again. */
-  dropped(): void;
-  /** The link ended while the line was down. */
-  refused(): void;
+  onUpdate(update: ViewerUpdate): void;
+  onFrame?(jpeg: Blob): void;
+  /** The connection was lost, and will be tried again. */
+  onDropped(): void;
+  /** The link ended while the connection was lost. */
+  onRefused(): void;
 }
 
 export function socketAt(path: string): WebSocket {
   return new WebSocket(new URL(path, location.href).href.replace(/^http/, 'ws'));
 }
 
-/** The page's socket to Pillion. It comes back by itself until the link is over. */
+/** The page's WebSocket to Pillion. It reconnects until the link has ended. */
 export class ReconnectingSocket {
   readonly #listeners: Listeners;
   readonly #query: string;
   #socket: WebSocket;
   #failures = 0;
-  #doubt?: ReturnType<typeof setTimeout>;
+  #pingTimeout?: ReturnType<typeof setTimeout>;
 
   constructor(listeners: Listeners, query = '') {
     this.#query = query;
@@ -35,20 +35,20 @@ export class ReconnectingSocket {
     if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
-  /** A socket whose network has gone can look open for minutes. This gives it up unless Pillion answers. */
+  /** Reconnects unless Pillion answers a ping, because a socket whose network has gone can look open for minutes. */
   check(): void {
     const socket = this.#socket;
     if (socket.readyState !== WebSocket.OPEN || !socket.onclose) return;
     this.send({ type: 'ping' });
-    this.#doubt ??= setTimeout(() => {
+    this.#pingTimeout ??= setTimeout(() => {
       Object.assign(socket, { onclose: null, onmessage: null }).close();
       void this.#recover();
     }, ANSWER_MS);
   }
 
-  #trust(): void {
-    clearTimeout(this.#doubt);
-    this.#doubt = undefined;
+  #clearPingTimeout(): void {
+    clearTimeout(this.#pingTimeout);
+    this.#pingTimeout = undefined;
   }
 
   #connect(): WebSocket {
@@ -56,24 +56,24 @@ export class ReconnectingSocket {
     socket.onclose = () => this.#recover();
     socket.onmessage = ({ data }: MessageEvent<string | Blob>) => {
       this.#failures = 0;
-      this.#trust();
-      if (typeof data !== 'string') return this.#listeners.frame?.(data);
-      const news: ViewerUpdate = JSON.parse(data);
-      if (news.type === 'scene' && news.over) socket.onclose = null;
-      this.#listeners.news(news);
+      this.#clearPingTimeout();
+      if (typeof data !== 'string') return this.#listeners.onFrame?.(data);
+      const update: ViewerUpdate = JSON.parse(data);
+      if (update.type === 'state' && update.over) socket.onclose = null;
+      this.#listeners.onUpdate(update);
     };
     return socket;
   }
 
   async #recover(): Promise<void> {
-    this.#trust();
-    this.#listeners.dropped();
+    this.#clearPingTimeout();
+    this.#listeners.onDropped();
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1)));
-    // A socket is never told why it was refused, but a request is.
+    // A WebSocket does not reveal why it was refused, so an HTTP request finds out whether the link has ended.
     const answer = await fetch(location.href, { method: 'HEAD', signal: AbortSignal.timeout(ANSWER_MS) }).catch(
       () => undefined,
     );
-    if (answer?.status === 404) this.#listeners.refused();
+    if (answer?.status === 404) this.#listeners.onRefused();
     else this.#socket = this.#connect();
   }
 }

@@ -1,7 +1,7 @@
 import type { ShownTabs } from '../../core/viewer/screen.ts';
 import { isExposed, webAddress } from '../../core/viewer/site.ts';
 import { APPLE } from './device.ts';
-import { element, offer, onChoice } from './dom.ts';
+import { element, onChoice, showChoices } from './dom.ts';
 import type { ReconnectingSocket } from './reconnecting-socket.ts';
 
 const TRAVELS = { back: -1, reload: 0, forward: 1 };
@@ -14,25 +14,25 @@ const SHORTCUTS = new Map([
   ['Control+l', 'address'],
 ]);
 
-/** The site that is shown, and what a screencast lacks of Chrome's own bar: its tabs, buttons and address. */
+/** Shows the current site. For a screencast it also replaces Chrome's tab strip, buttons and address bar. */
 export class TabBar {
   readonly #tabs = element('tabs', HTMLElement);
   readonly #address = element('address', HTMLInputElement);
 
-  constructor(line: ReconnectingSocket, focusPage: () => void) {
+  constructor(socket: ReconnectingSocket, focusPage: () => void) {
     const address = this.#address;
     onChoice(this.#tabs, (tab) => {
-      line.send({ type: 'pick', tab });
+      socket.send({ type: 'pick', tab });
       focusPage();
     });
     element('new-tab', HTMLElement).addEventListener('click', () => {
-      line.send({ type: 'open' });
+      socket.send({ type: 'open' });
       address.value = '';
       address.focus();
     });
     for (const [id, by] of Object.entries(TRAVELS)) {
       element(id, HTMLElement).addEventListener('click', () => {
-        line.send({ type: 'travel', by });
+        socket.send({ type: 'travel', by });
         focusPage();
       });
     }
@@ -43,7 +43,7 @@ export class TabBar {
       if (key !== 'Enter' || isComposing) return;
       address.setCustomValidity(webAddress(address.value) ? '' : 'Type a web address, such as example.com');
       if (!address.reportValidity()) return;
-      line.send({ type: 'go', address: address.value });
+      socket.send({ type: 'go', address: address.value });
       address.blur();
       focusPage();
     });
@@ -54,7 +54,7 @@ export class TabBar {
     writeOrigin(shown?.site ?? '');
     element('exposed', HTMLElement).hidden = !isExposed(shown?.site ?? '');
     this.#tabs.classList.toggle('alone', tabs.length < 2);
-    offer(
+    showChoices(
       this.#tabs,
       tabs.map(({ tab, title }) => ({ key: tab, text: title || 'Untitled', chosen: tab === shown?.tab })),
     );
@@ -63,13 +63,13 @@ export class TabBar {
   }
 }
 
-/** A line that broke inside a name could pass for a whole origin, so the next begins with a dot or a colon. */
+/** Lets the origin wrap only before a dot or a colon, so that a wrapped line cannot pass for a whole origin. */
 function writeOrigin(site: string): void {
   const parts = site.split(/(?=[.:])/).flatMap((part) => [part, document.createElement('wbr')]);
   element('origin', HTMLElement).replaceChildren(...parts);
 }
 
-/** Chrome's own shortcuts do nothing when they come by CDP. */
+/** Handles navigation shortcuts in the viewer, because Chrome ignores them when they come by CDP. */
 function takeShortcut(event: KeyboardEvent): void {
   const { key, altKey, ctrlKey, metaKey } = event;
   const chord = `${ctrlKey || metaKey ? 'Control+' : ''}${altKey ? 'Alt+' : ''}${key}`;

@@ -1,4 +1,4 @@
-import type { Scene } from '../../core/viewer/updates.ts';
+import type { PageState } from '../../core/viewer/page-state.ts';
 import { element, write } from './dom.ts';
 
 /** Whose turn it is, in words for someone who does not read statecharts. */
@@ -14,7 +14,7 @@ const nobody = (title: string, detail: string): Turn => ({ who: 'nobody', title,
 export const OFFLINE = nobody('Reconnecting…', 'Pillion cannot be reached. This page keeps trying.');
 export const EXPIRED = nobody('This is over', 'The link ended while this page was out of reach.');
 
-export const ENDINGS: Record<NonNullable<Scene['over']>, Turn> = {
+export const ENDINGS: Record<NonNullable<PageState['over']>, Turn> = {
   done: agent('Handed back', 'Thank you. The agent goes on from where you left the page.'),
   cancelled: agent('Cancelled', 'The agent is told that you declined.'),
   closed: agent('Handed back', 'The tab was closed, so the agent goes on.'),
@@ -25,7 +25,7 @@ export const ENDINGS: Record<NonNullable<Scene['over']>, Turn> = {
   stopped: nobody('Pillion has stopped', 'Your logins are kept for its next start.'),
 };
 
-/** The turn in a lane, as someone sees it who is only watching. */
+/** Whose turn it is in a lane, as the control room words it. */
 export function turnIn(states: string[] | undefined): Turn {
   const is = (state: string) => states?.includes(state);
   if (!states) return nobody('No agent is here', 'The charts light up when one opens a lane.');
@@ -39,7 +39,7 @@ export function turnIn(states: string[] | undefined): Turn {
   );
 }
 
-export function announce({ who, title, detail }: Turn): void {
+export function showTurn({ who, title, detail }: Turn): void {
   element('turn', HTMLElement).dataset.who = who;
   write('turn-title', title);
   write('turn-detail', detail);

@@ -1,19 +1,19 @@
+import type { PageState, ViewerUpdate } from '../../core/viewer/page-state.ts';
 import type { ShownTabs } from '../../core/viewer/screen.ts';
-import { ACTIVITY_MS, MAX_NOTE, type Scene, type ViewerUpdate } from '../../core/viewer/updates.ts';
-import { ActiveLane, light } from './charts.ts';
-import { passCopy } from './clipboard.ts';
-import { Clock } from './clock.ts';
-import { QUESTIONS, showDeed } from './deed-card.ts';
-import { deviceQuery, TOUCH, yieldToKeyboard } from './device.ts';
+import { ACTIVITY_MS, MAX_NOTE } from '../../core/viewer/updates.ts';
+import { ActiveLane, highlight } from './charts.ts';
+import { QUESTIONS, showConfirmation } from './confirmation.ts';
+import { showTimeLeft } from './countdown.ts';
+import { deviceQuery, shrinkForKeyboard, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import { Files } from './files.ts';
-import { notify } from './notice.ts';
+import { copyToClipboard, notify } from './notice.ts';
 import { Panel } from './panel.ts';
 import { QuestionCard } from './question-card.ts';
 import { ReconnectingSocket } from './reconnecting-socket.ts';
-import { Stage } from './stage.ts';
+import { ScreenArea } from './screen-area.ts';
 import { TabBar } from './tab-bar.ts';
-import { announce, ENDINGS, EXPIRED, OFFLINE, type Turn } from './turn.ts';
+import { ENDINGS, EXPIRED, OFFLINE, showTurn, type Turn } from './turn.ts';
 
 // The page of a handoff, and of `pillion show`.
 
@@ -27,27 +27,26 @@ const { dataset: page } = document.body;
 const note = element('note', HTMLTextAreaElement);
 const controls = element('controls', HTMLFieldSetElement);
 const activeLane = new ActiveLane();
-const line: ReconnectingSocket = new ReconnectingSocket(
+const socket: ReconnectingSocket = new ReconnectingSocket(
   {
-    news: hear,
-    frame: (jpeg) => stage.screen?.kind === 'screencast' && stage.screen.paint(jpeg),
-    dropped() {
-      light([]);
+    onUpdate,
+    onFrame: (jpeg) => area.screen?.kind === 'screencast' && area.screen.paint(jpeg),
+    onDropped() {
+      highlight([]);
       suspend(OFFLINE, 'offline');
     },
-    refused() {
-      light(page.kind === 'handoff' ? ['handoff.rehidden'] : []);
+    onRefused() {
+      highlight(page.kind === 'handoff' ? ['handoff.rehidden'] : []);
       suspend(EXPIRED, 'over');
     },
   },
   deviceQuery(),
 );
 const panel = new Panel();
-const clock = new Clock();
-const stage = new Stage(line);
-const files = new Files(line);
-const tabBar = new TabBar(line, () => stage.focus());
-const questionCard = new QuestionCard(line, files, () => stage.focus());
+const area = new ScreenArea(socket);
+const files = new Files(socket);
+const tabBar = new TabBar(socket, () => area.focus());
+const questionCard = new QuestionCard(socket, files, () => area.focus());
 let lastSite: string | undefined;
 
 note.maxLength = MAX_NOTE;
@@ -56,50 +55,50 @@ note.value = sessionStorage.getItem(location.pathname) ?? '';
 note.addEventListener('input', () => sessionStorage.setItem(location.pathname, note.value));
 element('done', HTMLElement).addEventListener('click', () => finish('done'));
 element('cancel', HTMLElement).addEventListener('click', () => finish('cancelled'));
-// Tab belongs to the page that is shown, so the keyboard needs another way out of it: on, or with Shift back.
+// The Tab key goes to the remote page, so F8 and Shift+F8 move the focus out of the picture.
 addEventListener('keydown', (event) => event.key === 'F8' && leavePicture(event), true);
 document.addEventListener('visibilitychange', () => {
-  line.send({ type: 'away', away: document.hidden });
-  if (!document.hidden) line.check();
+  socket.send({ type: 'away', away: document.hidden });
+  if (!document.hidden) socket.check();
 });
-setInterval(() => document.hidden || line.check(), CHECK_MS);
+setInterval(() => document.hidden || socket.check(), CHECK_MS);
 document.body.classList.toggle('touch', TOUCH);
-if (TOUCH) yieldToKeyboard();
+if (TOUCH) shrinkForKeyboard();
 reportActivity();
 
-function hear(news: ViewerUpdate): unknown {
-  switch (news.type) {
-    case 'scene':
-      return showScene(news);
+function onUpdate(update: ViewerUpdate): unknown {
+  switch (update.type) {
+    case 'state':
+      return showState(update);
     case 'tabs':
-      return showTabs(news);
+      return showTabs(update);
     case 'clock':
-      return clock.set(news.leftMs);
+      return showTimeLeft(update.leftMs);
     case 'question':
-      return questionCard.show(news.question);
+      return questionCard.show(update.question);
     case 'copied':
-      return passCopy(news.text);
+      return copyToClipboard(update.text);
     case 'notice':
-      return notify(news.text);
+      return notify(update.text);
     case 'given': {
-      const names = files.given(news.refusal);
+      const names = files.given(update.refusal);
       return names && panel.record(`You gave the page ${names}`);
     }
     default:
-      return stage.hear(news);
+      return area.onUpdate(update);
   }
 }
 
-function showScene({ kind, states, lanes, reason, confirmation, screen, over }: Scene): void {
+function showState({ kind, states, lanes, reason, confirmation, screen, over }: PageState): void {
   const lane = activeLane.among(lanes);
   const before = page.phase;
-  light([...states, ...(lane?.states ?? [])]);
+  highlight([...states, ...(lane?.states ?? [])]);
   Object.assign(page, { kind, screen: screen ?? '', phase: 'live' });
   if (over) return void suspend(ENDINGS[over], 'over', over);
 
   if (kind === 'handoff') {
     write('label', lane?.label || 'An agent');
-    showDeed(confirmation);
+    showConfirmation(confirmation);
     write('reason', confirmation ? QUESTIONS[confirmation.kind] : reason || 'Please take over in the page below.');
     if (!before) panel.record('The agent asked for you', 'agent');
   } else {
@@ -107,43 +106,43 @@ function showScene({ kind, states, lanes, reason, confirmation, screen, over }: 
     write('reason', 'Sign in to the sites that your agents will need.');
   }
   if (before !== 'live') panel.record(before ? 'You are back' : 'You took the browser');
-  announce(TURNS[kind === 'handoff' ? kind : 'claim']);
+  showTurn(TURNS[kind === 'handoff' ? kind : 'claim']);
   controls.disabled = false;
-  stage.use(screen);
+  area.use(screen);
   if (screen) return;
   questionCard.show(undefined);
-  stage.say('Waiting for Chrome', 'Pillion is getting it back. Its logins are kept.');
+  area.showMessage('Waiting for Chrome', 'Pillion is getting it back. Its logins are kept.');
 }
 
-function showTabs(news: ShownTabs): void {
-  const site = news.shown?.site;
-  tabBar.show(news);
+function showTabs(update: ShownTabs): void {
+  const site = update.shown?.site;
+  tabBar.show(update);
   if (site && site !== 'about:blank') {
     if (lastSite && site !== lastSite) panel.record(`You went to ${site}`);
     lastSite = site;
   }
-  if (news.shown || stage.screen?.kind !== 'screencast') stage.occupy();
-  else if (page.kind === 'claim') stage.vacate('No tab is open', 'Type an address above.');
-  else stage.vacate('The tab has closed', '');
+  if (update.shown || area.screen?.kind !== 'screencast') area.showTab();
+  else if (page.kind === 'claim') area.showNoTab('No tab is open', 'Type an address above.');
+  else area.showNoTab('The tab has closed', '');
 }
 
 function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {
   Object.assign(page, { phase, outcome });
   controls.disabled = true;
-  announce(turn);
+  showTurn(turn);
   panel.record(phase === 'over' ? turn.title : 'The connection dropped', turn.who);
-  clock.set(undefined);
-  showDeed(undefined);
+  showTimeLeft(undefined);
+  showConfirmation(undefined);
   questionCard.show(undefined);
   notify('');
-  stage.use(undefined);
-  stage.say(turn.title, phase === 'over' ? `${turn.detail} You can close this page.` : turn.detail);
+  area.use(undefined);
+  area.showMessage(turn.title, phase === 'over' ? `${turn.detail} You can close this page.` : turn.detail);
   if (phase === 'over') sessionStorage.removeItem(location.pathname);
 }
 
 async function finish(outcome: 'done' | 'cancelled'): Promise<void> {
-  await stage.screen?.flush();
-  line.send({ type: 'finish', outcome, note: note.value.slice(0, MAX_NOTE) });
+  await area.screen?.flush();
+  socket.send({ type: 'finish', outcome, note: note.value.slice(0, MAX_NOTE) });
 }
 
 function leavePicture(event: KeyboardEvent): void {
@@ -158,7 +157,7 @@ function reportActivity(): void {
   const report = ({ timeStamp }: Event) => {
     if (timeStamp - last < ACTIVITY_MS) return;
     last = timeStamp;
-    line.send({ type: 'active' });
+    socket.send({ type: 'active' });
   };
   for (const event of ['pointerdown', 'pointerup', 'pointermove', 'wheel', 'keydown', 'input', 'paste']) {
     addEventListener(event, report, { capture: true, passive: true });

@@ -1,10 +1,10 @@
+import type { PageState, ViewerUpdate } from '../../core/viewer/page-state.ts';
 import type { Room } from '../../core/viewer/room.ts';
-import type { Scene, ViewerUpdate } from '../../core/viewer/updates.ts';
-import { ActiveLane, light } from './charts.ts';
+import { ActiveLane, highlight } from './charts.ts';
 import { element, write } from './dom.ts';
 import { ReconnectingSocket } from './reconnecting-socket.ts';
 import { showBoards } from './room/boards.ts';
-import { announce, ENDINGS, OFFLINE, turnIn } from './turn.ts';
+import { ENDINGS, OFFLINE, showTurn, turnIn } from './turn.ts';
 
 // The page of `pillion watch`.
 
@@ -13,22 +13,22 @@ const laneList = element('lanes', HTMLElement);
 const follow = element('follow', HTMLButtonElement);
 const activeLane = new ActiveLane();
 let picked: string | undefined;
-let scene: Scene | undefined;
+let pageState: PageState | undefined;
 let room: Room | undefined;
 /** How far Pillion's clock is ahead of this one. */
 let ahead = 0;
 
 new ReconnectingSocket({
-  news(news: ViewerUpdate | Room) {
-    if (news.type === 'scene') scene = news;
-    if (news.type === 'room') {
-      [room, ahead] = [news, news.now - Date.now()];
+  onUpdate(update: ViewerUpdate | Room) {
+    if (update.type === 'state') pageState = update;
+    if (update.type === 'room') {
+      [room, ahead] = [update, update.now - Date.now()];
       showRoom();
     }
     showCharts();
   },
-  dropped: () => goDark(OFFLINE),
-  refused: () => goDark(ENDINGS.stopped),
+  onDropped: () => showDisconnected(OFFLINE),
+  onRefused: () => showDisconnected(ENDINGS.stopped),
 });
 setInterval(showRoom, TICK_MS);
 follow.addEventListener('click', () => pick(undefined));
@@ -47,17 +47,17 @@ function showRoom(): void {
 }
 
 function showCharts(): void {
-  if (!scene) return;
-  const { states, lanes, over } = scene;
+  if (!pageState) return;
+  const { states, lanes, over } = pageState;
   const active = activeLane.among(lanes);
   const chosen = lanes.find(({ key }) => String(key) === picked);
   const lane = chosen ?? active;
-  // The scene has the main browser's states, and the lane may be in another.
+  // `states` has the main browser's states, but the lane may be in another browser.
   const browserName = room?.lanes.find(({ key }) => key === lane?.key)?.browser;
   const other = room?.browsers.slice(1).find(({ name }) => name === browserName);
   const shared = other ? [...states.filter((state) => !state.startsWith('browser.')), ...other.states] : states;
-  light([...shared, ...(lane?.states ?? [])]);
-  announce(over ? ENDINGS[over] : turnIn(active?.states));
+  highlight([...shared, ...(lane?.states ?? [])]);
+  showTurn(over ? ENDINGS[over] : turnIn(active?.states));
   write('lane-name', lane ? lane.label || `Lane ${lane.key}` : '');
   write('browser-name', (other ?? room?.browsers[0])?.name ?? '');
   follow.ariaPressed = String(!chosen);
@@ -68,10 +68,10 @@ function showCharts(): void {
   }
 }
 
-/** What can no longer be vouched for is not left on show. The events did happen. */
-function goDark(turn: typeof OFFLINE): void {
+/** Clears everything that may be out of date, and keeps the past events. */
+function showDisconnected(turn: typeof OFFLINE): void {
   showBoards({ browsers: [], lanes: [], personLooks: false, events: room?.events ?? [] }, 0);
-  [scene, room, picked] = [undefined, undefined, undefined];
-  light([]);
-  announce(turn);
+  [pageState, room, picked] = [undefined, undefined, undefined];
+  highlight([]);
+  showTurn(turn);
 }

@@ -1,39 +1,39 @@
 import type { WebSocket } from 'ws';
 import type { System } from '../../actors/system.ts';
-import type { ViewerUpdate } from '../../core/viewer/updates.ts';
+import type { ViewerUpdate } from '../../core/viewer/page-state.ts';
 import type { Overview } from '../../machines/overview.ts';
-import type { Spectator } from '../connections.ts';
+import type { StateListener } from '../connections.ts';
 import type { Grant } from '../grant.ts';
-import { Scenes } from '../scenes.ts';
-import { roomOf } from './room-of.ts';
+import { PageStates } from '../page-states.ts';
+import { roomUpdate } from './room-update.ts';
 
-const PACE_MS = 100;
+const TABLE_INTERVAL_MS = 100;
 const MAX_BACKLOG_BYTES = 200_000;
 
-/** The socket of one `pillion watch` page. It only tells, and hears nothing. */
-export class ControlRoom implements Spectator {
+/** Sends updates to one `pillion watch` page. Messages from the page are ignored. */
+export class ControlRoom implements StateListener {
   readonly #system: System;
   readonly #socket: WebSocket;
-  readonly #scenes: Scenes;
-  #lastScene = '';
-  #due?: NodeJS.Timeout;
+  readonly #pageStates: PageStates;
+  #lastState = '';
+  #timer?: NodeJS.Timeout;
 
   constructor(system: System, socket: WebSocket, grant: Grant) {
     this.#system = system;
     this.#socket = socket;
-    this.#scenes = new Scenes(grant);
-    socket.once('close', () => clearTimeout(this.#due));
+    this.#pageStates = new PageStates(grant);
+    socket.once('close', () => clearTimeout(this.#timer));
   }
 
-  /** The charts get every step, so that a brief state still flashes. The tables are for reading, and go slower. */
+  /** The charts get every change, so that a brief state still flashes. The tables are updated less often. */
   refresh(overview: Overview): void {
     this.#send(overview, false);
-    if (this.#socket.readyState === this.#socket.OPEN) this.#due ??= setTimeout(this.#catchUp, PACE_MS);
+    if (this.#socket.readyState === this.#socket.OPEN) this.#timer ??= setTimeout(this.#catchUp, TABLE_INTERVAL_MS);
   }
 
   /** A page that is behind is sent nothing, and then skips to the present. */
   readonly #catchUp = (): void => {
-    this.#due = this.#behind ? setTimeout(this.#catchUp, PACE_MS) : undefined;
+    this.#timer = this.#behind ? setTimeout(this.#catchUp, TABLE_INTERVAL_MS) : undefined;
     this.#send(this.#system.overview(), true);
   };
 
@@ -43,12 +43,13 @@ export class ControlRoom implements Spectator {
 
   #send(overview: Overview, withRoom: boolean): void {
     const socket = this.#socket;
-    const scene = this.#scenes.of(overview);
-    if (socket.readyState !== socket.OPEN || (this.#behind && !scene.over)) return;
-    const text = JSON.stringify({ type: 'scene', ...scene } satisfies ViewerUpdate);
-    if (text !== this.#lastScene) socket.send(text);
-    this.#lastScene = text;
-    if (withRoom || scene.over) socket.send(JSON.stringify(roomOf(overview, scene, this.#system.recentSteps.entries)));
-    if (scene.over) socket.close(1000);
+    const pageState = this.#pageStates.of(overview);
+    if (socket.readyState !== socket.OPEN || (this.#behind && !pageState.over)) return;
+    const text = JSON.stringify({ type: 'state', ...pageState } satisfies ViewerUpdate);
+    if (text !== this.#lastState) socket.send(text);
+    this.#lastState = text;
+    if (withRoom || pageState.over)
+      socket.send(JSON.stringify(roomUpdate(overview, pageState, this.#system.recentSteps.entries)));
+    if (pageState.over) socket.close(1000);
   }
 }

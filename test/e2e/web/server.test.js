@@ -63,7 +63,7 @@ test('a token ends with its handoff: its sockets are told and closed, and the ne
   await expect.poll(() => String(vnc.frames[0])).toMatch(/^RFB /);
   viewer.send({ type: 'finish', outcome: 'done', note: '' });
   await Promise.all([viewer.closed, vnc.closed]);
-  expect(viewer.updates.at(-1)).toMatchObject({ type: 'scene', over: 'done' });
+  expect(viewer.updates.at(-1)).toMatchObject({ type: 'state', over: 'done' });
 
   expect((await lane.call('showBrowser')).outcome).toBe('done');
   expect((await lane.call('showBrowser')).url).not.toBe(url);

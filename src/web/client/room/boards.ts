@@ -19,7 +19,7 @@ const ENDED: Record<Outcome, string> = {
 const OWN_CLAIM: Row = { key: 'own', tone: 'person', parts: { name: 'pillion show', state: 'You are looking' } };
 const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 
-/** Fills the four lists. `now` is by the room's clock. */
+/** Fills the four lists. `now` is the time on Pillion's clock. */
 export function showBoards({ browsers, lanes, personLooks, events }: Omit<Room, 'type' | 'now'>, now: number): void {
   const several = browsers.length > 1;
   showRows('browsers', browsers.map(browserRow));
@@ -85,7 +85,7 @@ function eventRow({ id, at, who, type, to, times }: RoomEvent): Row {
   return { key: id, parts: { ...parts, to: to && `→ ${to.split('.').at(-1)}` } };
 }
 
-/** As a clock shows it: 0:07, 29:59, 23:59:59. */
+/** Formats a duration as 0:07, 29:59 or 23:59:59. */
 function span(ms: number, round = Math.ceil): string {
   const seconds = round(Math.max(0, ms) / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];

@@ -5,7 +5,7 @@ import { notify } from '../notice.ts';
 import { modifiersOf, type Screen } from './screen.ts';
 
 const COMPOSING = 229;
-/** An on-screen keyboard has no Backspace to send, only a character to delete. So the field always has one. */
+/** An on-screen keyboard deletes characters and sends no Backspace, so the field always holds one to delete. */
 const PADDING = TOUCH ? ' ' : '';
 const KEY_CODES: Record<string, number> = { Backspace: 8, Enter: 13 };
 
@@ -29,7 +29,7 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
   const takeText = () => {
     const text = written();
     if (field.value.length < PADDING.length) tap('Backspace');
-    // As a key, since a row of code boxes moves on at each one.
+    // A single character is sent as a key, because a row of one-time-code boxes advances on key events.
     else if (/^[\n -~]$/.test(text)) tap(text === '\n' ? 'Enter' : text);
     else if (fits(text)) screen()?.type(text);
     reset();
@@ -43,7 +43,7 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     const input = { type: 'key', down: true, key, code, keyCode, modifiers: modifiersOf(event) } as const;
     held.set(code, input);
     screen()?.key(input);
-    // macOS tells of no key going up while Command is down.
+    // macOS fires no `keyup` while Command is held.
     if (event.metaKey && key !== 'Meta') release(code, input.modifiers);
   });
   field.addEventListener('keyup', (event) => release(event.code, modifiersOf(event)));

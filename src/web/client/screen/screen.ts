@@ -1,19 +1,19 @@
 import type { KeyInput } from '../../../core/viewer/message.ts';
+import type { ViewerUpdate } from '../../../core/viewer/page-state.ts';
 import type { Point, ScreenKind, ScreenSize, Size } from '../../../core/viewer/screen.ts';
-import type { ViewerUpdate } from '../../../core/viewer/updates.ts';
 
 /** One way to show the browser and to pass input to it. Each takes the pointer from its own canvas. */
 export interface Screen {
   readonly kind: ScreenKind;
   key(input: KeyInput): void;
-  /** What an input method has so far. Says whether the page shows it. */
+  /** Sends the text that an input method is still composing. Returns whether the remote page shows it. */
   compose(text: string): boolean;
-  /** Text that came from no single key: an input method's, or a dead key's. */
+  /** Sends text that no single key produced, such as an input method's or a dead key's. */
   type(text: string): void;
   paste(text: string): void;
   /** The screen to ask for, when there is this much room. */
   sizeFor(room: Size): ScreenSize;
-  hear(news: ViewerUpdate): void;
+  onUpdate(update: ViewerUpdate): void;
   /** Settles once all input so far has been sent. */
   flush(): Promise<void>;
   close(): void;

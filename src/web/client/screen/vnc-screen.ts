@@ -1,7 +1,8 @@
 import type Rfb from '@novnc/novnc';
 import type { KeyInput } from '../../../core/viewer/message.ts';
+import type { ViewerUpdate } from '../../../core/viewer/page-state.ts';
 import type { ScreenSize, Size } from '../../../core/viewer/screen.ts';
-import { MARKER_KEY, type ViewerUpdate } from '../../../core/viewer/updates.ts';
+import { MARKER_KEY } from '../../../core/viewer/updates.ts';
 import { withTimeout } from '../../../core/with-timeout.ts';
 import { MIN_WINDOW, screenFor } from '../device.ts';
 import { type ReconnectingSocket, socketAt } from '../reconnecting-socket.ts';
@@ -10,7 +11,7 @@ import type { Screen } from './screen.ts';
 
 const RETRY_MS = 500;
 const INSERT_MS = 10_000;
-const BLIND_MS = 15_000;
+const PICTURE_MS = 15_000;
 const FETCH_MS = 300;
 const REDRAW_MS = 150;
 const COPY_MS = 2000;
@@ -23,16 +24,16 @@ type Fate = Extract<ViewerUpdate, { type: 'inserted' }>['fate'];
 const isAscii = (text: string) => /^[\n\t -~]*$/.test(text);
 
 /**
- * The whole display, by noVNC. The display's keyboard has keys for little more than ASCII, so other text, and a
- * paste, go to the page by CDP, and all later input waits until it is there.
+ * Shows the whole display with noVNC. The display's keyboard has little more than ASCII, so other text and pastes go to
+ * the page by CDP, and later input is held back until they have arrived.
  */
 export class VncScreen implements Screen {
   readonly kind = 'vnc';
   readonly #holder = document.createElement('div');
-  readonly #line: ReconnectingSocket;
+  readonly #socket: ReconnectingSocket;
   readonly #onPicture: () => void;
   #rfb?: Rfb;
-  #blind?: ReturnType<typeof setTimeout>;
+  #pictureTimeout?: ReturnType<typeof setTimeout>;
   #closed = false;
   #modifiers = 0;
   #outbox = Promise.resolve();
@@ -41,10 +42,10 @@ export class VncScreen implements Screen {
   #uncover?: () => void;
   #onInserted?: (fate: Fate) => void;
 
-  constructor(holder: HTMLElement, line: ReconnectingSocket, onPicture: () => void) {
+  constructor(holder: HTMLElement, socket: ReconnectingSocket, onPicture: () => void) {
     this.#holder.className = 'display';
     holder.append(this.#holder);
-    this.#line = line;
+    this.#socket = socket;
     this.#onPicture = onPicture;
     void this.#connect();
   }
@@ -52,7 +53,7 @@ export class VncScreen implements Screen {
   key({ down, key, code, modifiers }: KeyInput): void {
     const foreign = !isAscii(key);
     if (down && foreign && !(modifiers & CONTROL)) return void this.type(key);
-    this.#hold(modifiers);
+    this.#setModifiers(modifiers);
     if (!down || key === MARKER_KEY) return;
     // In a shortcut, a letter of another alphabet stands for the Latin one on its key.
     const latin = foreign ? code.replace(/^Key/, '').toLowerCase() : key;
@@ -65,7 +66,7 @@ export class VncScreen implements Screen {
   }
 
   type(text: string): void {
-    if (isAscii(text)) this.#spell(text);
+    if (isAscii(text)) this.#typeKeys(text);
     else this.#insert({ type: 'text', text });
   }
 
@@ -75,16 +76,16 @@ export class VncScreen implements Screen {
 
   sizeFor({ width, height }: Size): ScreenSize {
     const zoom = Math.max(1, MIN_WINDOW / width);
-    // In a handoff the row of tabs, which has every lane's, lies above the edge of the picture.
+    // In a handoff, Chrome's tab strip is cropped off, because it shows the tabs of every lane.
     const hidden = document.body.dataset.kind === 'handoff' ? TAB_STRIP : 0;
     this.#holder.style.top = `${-hidden / zoom}px`;
     return screenFor({ width: width * zoom, height: height * zoom + hidden });
   }
 
-  hear(news: ViewerUpdate): void {
-    if (news.type === 'inserted') this.#onInserted?.(news.fate);
-    else if (news.type === 'covered' && news.covered) this.#cover();
-    else if (news.type === 'covered') this.#uncover?.();
+  onUpdate(update: ViewerUpdate): void {
+    if (update.type === 'inserted') this.#onInserted?.(update.fate);
+    else if (update.type === 'covered' && update.covered) this.#cover();
+    else if (update.type === 'covered') this.#uncover?.();
   }
 
   flush(): Promise<void> {
@@ -93,27 +94,27 @@ export class VncScreen implements Screen {
 
   close(): void {
     this.#closed = true;
-    clearTimeout(this.#blind);
+    clearTimeout(this.#pictureTimeout);
     this.#uncover?.();
     this.#rfb?.disconnect();
     this.#holder.remove();
   }
 
   async #connect(): Promise<void> {
-    this.#blind ??= setTimeout(() => this.#line.send({ type: 'blind' }), BLIND_MS);
+    this.#pictureTimeout ??= setTimeout(() => this.#socket.send({ type: 'blind' }), PICTURE_MS);
     const { default: Rfb } = await import('@novnc/novnc');
     if (this.#closed) return;
     const rfb = new Rfb(this.#holder, this.#orderedSocket());
     this.#rfb = Object.assign(rfb, { scaleViewport: true, focusOnClick: false, background: 'none', qualityLevel: 8 });
     rfb.addEventListener('connect', () => {
-      clearTimeout(this.#blind);
-      this.#blind = undefined;
+      clearTimeout(this.#pictureTimeout);
+      this.#pictureTimeout = undefined;
       this.#onPicture();
     });
-    // A page tells of its own copies. This is for Chrome's fields, and other lanes use the same clipboard.
+    // Pages report their own copies, so this is for Chrome's fields. The time limit leaves out other lanes' copies.
     rfb.addEventListener(
       'clipboard',
-      () => performance.now() - this.#copiedAt < COPY_MS && this.#line.send({ type: 'copy' }),
+      () => performance.now() - this.#copiedAt < COPY_MS && this.#socket.send({ type: 'copy' }),
     );
     rfb.addEventListener('disconnect', () => {
       this.#rfb = undefined;
@@ -128,7 +129,7 @@ export class VncScreen implements Screen {
     socket.send = (reused: Uint8Array<ArrayBuffer>) => {
       const bytes = reused.slice();
       const go = () => socket.readyState === WebSocket.OPEN && send(bytes);
-      // Input waits its turn. The rest of the protocol does not.
+      // Key and pointer events are queued. Other VNC messages go at once.
       if (this.#atOnce || (bytes[0] !== RFB_KEY && bytes[0] !== RFB_POINTER)) go();
       else this.#queue(go);
     };
@@ -140,27 +141,27 @@ export class VncScreen implements Screen {
   }
 
   #insert(message: { type: 'text' | 'paste'; text: string }): void {
-    this.#hold(0);
+    this.#setModifiers(0);
     this.#tap(MARKER_KEY);
     this.#queue(async () => {
       const inserted = new Promise<Fate>((resolve) => {
         this.#onInserted = resolve;
       });
-      this.#line.send(message);
+      this.#socket.send(message);
       const fate = await withTimeout(INSERT_MS, inserted);
       if (fate === 'stray') this.#rfb?.clipboardPasteFrom(message.text);
       if (fate === 'stray' || fate === 'onClipboard') await this.#pasteIntoChrome();
     });
   }
 
-  /** No page has the focus: the person is in Chrome's address bar, or in a dialog. */
+  /** Presses Control+V on the display, for when the focus is in Chrome's address bar or in a dialog. */
   async #pasteIntoChrome(): Promise<void> {
     this.#atOnce = true;
     this.#rfb?.sendKey(CONTROL_KEY, null, true);
     this.#tap('v');
     this.#rfb?.sendKey(CONTROL_KEY, null, false);
     this.#atOnce = false;
-    // Chrome fetches the text only when it gets to the keys, and the next must not have replaced it by then.
+    // Chrome reads the clipboard only when it handles the keys, and the next text must not replace it before that.
     await new Promise((resolve) => setTimeout(resolve, FETCH_MS));
   }
 
@@ -183,18 +184,18 @@ export class VncScreen implements Screen {
     this.#queue(() => over);
   }
 
-  #spell(text: string): void {
-    this.#hold(0);
+  #typeKeys(text: string): void {
+    this.#setModifiers(0);
     for (const character of text) this.#tap(character);
   }
 
-  /** Down and up at once: a key left down on a slow line would repeat by itself. */
+  /** Presses and releases at once, because a key whose release is delayed by the network would auto-repeat. */
   #tap(key: string): void {
     const keysym = keysymOf(key);
     if (keysym) this.#rfb?.sendKey(keysym, null);
   }
 
-  #hold(modifiers: number): void {
+  #setModifiers(modifiers: number): void {
     for (const { bits, keysym } of MODIFIER_KEYS) {
       const down = (modifiers & bits) !== 0;
       if (down !== ((this.#modifiers & bits) !== 0)) this.#rfb?.sendKey(keysym, null, down);

@@ -15,27 +15,27 @@ const TERMS: Record<ConfirmationRequest['kind'], string> = {
 
 let shown: string | undefined;
 
-/** Shows what Done would allow. It comes from the page and the request, and the agent has no say in the words. */
-export function showDeed(confirmation: ConfirmationRequest | undefined): void {
-  element('deed', HTMLElement).hidden = !confirmation;
+/** Shows the request that Done would allow. Its text comes from the page, never from the agent. */
+export function showConfirmation(confirmation: ConfirmationRequest | undefined): void {
+  element('confirmation', HTMLElement).hidden = !confirmation;
   // Drawing it again would lose the place of someone who has scrolled.
   if (!confirmation || shown === JSON.stringify(confirmation)) return;
   shown = JSON.stringify(confirmation);
   const { kind, method, url, details } = confirmation;
   const { origin, pathname, search, href } = new URL(url);
   const isWeb = /^https?:/.test(href);
-  write('deed-method', method ?? '');
-  write('deed-origin', isWeb ? origin : '');
-  write('deed-path', isWeb ? pathname + search : href.slice(0, 200));
-  write('deed-terms', TERMS[kind]);
+  write('confirmation-method', method ?? '');
+  write('confirmation-origin', isWeb ? origin : '');
+  write('confirmation-path', isWeb ? pathname + search : href.slice(0, 200));
+  write('confirmation-terms', TERMS[kind]);
   const cell = (tag: string, text: string) =>
     Object.assign(document.createElement(tag), { textContent: visible(text) });
-  element('deed-details', HTMLElement).replaceChildren(
+  element('confirmation-details', HTMLElement).replaceChildren(
     ...details.flatMap(([name, value]) => [cell('dt', name), cell('dd', value)]),
   );
 }
 
-/** Characters that draw nothing can hide a part of a value, or turn it round. */
+/** Spells out invisible characters, which could hide or reverse a part of a value. */
 function visible(text: string): string {
   return text.replace(/(?![\n\r\t\u200d])[\p{Cf}\p{Cc}]/gu, (mark) => `‹U+${mark.codePointAt(0)?.toString(16)}›`);
 }

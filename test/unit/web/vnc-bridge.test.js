@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { spaceClicks } from '../../../src/web/space-clicks.ts';
+import { spaceClicks } from '../../../src/web/vnc-bridge.ts';
 
 const pointer = (buttons) => Buffer.from([5, buttons, 0, 10, 0, 10]);
 const KEY = Buffer.from([4, 1, 0, 0, 0, 0, 0, 97]);

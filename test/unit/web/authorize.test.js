@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { routeOf } from '../../../src/web/route.ts';
+import { routeOf } from '../../../src/web/authorize.ts';
 
 test.each([
   ['home.example', 'https://home.example', true],
@@ -12,8 +12,7 @@ test.each([
   ['home.example.evil.example', 'https://home.example', undefined],
   ['127.0.0.1:7900', 'null', undefined],
   [undefined, undefined, undefined],
-])('Host %s with Origin %s comes from afar: %s', (host, origin, afar) => {
-  const asked = { host, origin, url: '/p/token/' };
-  expect(routeOf(asked, 7900, 'https://home.example/p/')?.afar).toBe(afar);
-  expect(routeOf(asked, 7900)?.afar).toBe(afar === false ? false : undefined);
+])('Host %s with Origin %s is remote: %s', (host, origin, remote) => {
+  expect(routeOf('/p/token/', { host, origin }, 7900, 'https://home.example/p/')?.remote).toBe(remote);
+  expect(routeOf('/p/token/', { host, origin }, 7900)?.remote).toBe(remote === false ? false : undefined);
 });

@@ -1,12 +1,14 @@
 import type { Entry } from '../../actors/recent-steps.ts';
 import { ORPHAN } from '../../core/tabs.ts';
+import type { PageState } from '../../core/viewer/page-state.ts';
 import type { Room, RoomLane } from '../../core/viewer/room.ts';
-import type { Scene } from '../../core/viewer/updates.ts';
 import type { LaneOverview, Overview } from '../../machines/overview.ts';
 
 /** Picks, field by field, what the control room may know. The overview also holds tokens, ids, reasons and notes. */
-export function roomOf(overview: Overview, scene: Scene, entries: Entry[]): Room {
-  const byId = new Map(overview.lanes.map((lane, index) => [lane.lane, describe(lane, scene.lanes[index]?.key ?? 0)]));
+export function roomUpdate(overview: Overview, pageState: PageState, entries: Entry[]): Room {
+  const byId = new Map(
+    overview.lanes.map((lane, index) => [lane.lane, describe(lane, pageState.lanes[index]?.key ?? 0)]),
+  );
   const lanes = [...byId.values()];
   const whoIs = ({ actor, lane, label }: Entry) =>
     lane === undefined ? actor : lane === ORPHAN ? 'Your own tabs' : label || (byId.get(lane)?.name ?? 'An ended lane');
@@ -37,8 +39,8 @@ export function roomOf(overview: Overview, scene: Scene, entries: Entry[]): Room
 function describe(lane: LaneOverview, key: number): RoomLane {
   const { label, browser, isolated, tabs, currentTab, expiresAt, call, states } = lane;
   const { tab, endsAt, ending } = lane.handoff;
-  const within = (parent: string) => states.findLast((state) => state.startsWith(parent))?.slice(parent.length);
-  const [stage, state = 'hidden'] = [within('lane.open.calls.working.'), within('handoff.')];
+  const stateIn = (parent: string) => states.findLast((state) => state.startsWith(parent))?.slice(parent.length);
+  const [stage, state = 'hidden'] = [stateIn('lane.open.calls.working.'), stateIn('handoff.')];
   return {
     key,
     name: label || `Lane ${key}`,

@@ -1,10 +1,10 @@
 import type { LaneId } from '../core/tabs.ts';
-import type { ChartedLane, Scene } from '../core/viewer/updates.ts';
+import type { ChartedLane, PageState } from '../core/viewer/page-state.ts';
 import type { LaneOverview, Overview } from '../machines/overview.ts';
-import { type Grant, stillHolds } from './grant.ts';
+import { type Grant, isValid } from './grant.ts';
 
-/** Tells one page what its grant lets it know: states and labels, but no lane's id and no token. */
-export class Scenes {
+/** Builds the state that one page may see: state names and labels, but no lane id and no token. */
+export class PageStates {
   readonly #grant: Grant;
   #keys = new Map<LaneId, number>();
   #lastKey = 0;
@@ -13,23 +13,23 @@ export class Scenes {
     this.#grant = grant;
   }
 
-  of(overview: Overview): Scene {
+  of(overview: Overview): PageState {
     const { kind, lane } = this.#grant;
     const { states, supervisor } = overview;
-    const holds = stillHolds(this.#grant, overview);
+    const holds = isValid(this.#grant, overview);
     if (kind !== 'handoff') {
       const over = supervisor === 'running' ? 'hidden' : 'stopped';
       return { kind, states, lanes: this.#chart(overview.lanes), over: holds ? undefined : over };
     }
     const own = overview.lanes.find((other) => other.lane === lane);
-    const scene = { kind, states, reason: own?.handoff.reason };
+    const pageState = { kind, states, reason: own?.handoff.reason };
     const confirmation = own?.handoff.confirmation && { ...own.handoff.confirmation, digest: undefined };
-    if (own && holds) return { ...scene, confirmation, lanes: this.#chart([own]) };
-    // The lane may have gone on, or gone, since. This page is about the handoff that ended.
+    if (own && holds) return { ...pageState, confirmation, lanes: this.#chart([own]) };
+    // The lane may have changed or ended since, but this page still shows the handoff that ended.
     const laneStates = own?.states.filter((state) => state.startsWith('lane.')) ?? ['lane.closed'];
     const ended = { key: 1, label: own?.label, states: [...laneStates, 'handoff.rehidden'] };
     const outcome = own?.handoff.ending?.outcome ?? 'withdrawn';
-    return { ...scene, lanes: [ended], over: supervisor === 'running' ? outcome : 'stopped' };
+    return { ...pageState, lanes: [ended], over: supervisor === 'running' ? outcome : 'stopped' };
   }
 
   #chart(lanes: LaneOverview[]): ChartedLane[] {

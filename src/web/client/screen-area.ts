@@ -1,0 +1,102 @@
+import type { ViewerUpdate } from '../../core/viewer/page-state.ts';
+import type { ScreenKind } from '../../core/viewer/screen.ts';
+import { onResize, TOUCH } from './device.ts';
+import { element, write } from './dom.ts';
+import type { ReconnectingSocket } from './reconnecting-socket.ts';
+import { captureKeys } from './screen/keyboard.ts';
+import { ScreencastScreen } from './screen/screencast-screen.ts';
+import { VncScreen } from './screen/vnc-screen.ts';
+
+/** The part of the page that shows the browser, or says why it cannot. */
+export class ScreenArea {
+  screen?: ScreencastScreen | VncScreen;
+  readonly #socket: ReconnectingSocket;
+  readonly #area = element('area', HTMLElement);
+  readonly #browser = element('browser', HTMLElement);
+  readonly #keys = element('keys', HTMLTextAreaElement);
+  #askedFor = '';
+
+  constructor(socket: ReconnectingSocket) {
+    this.#socket = socket;
+    captureKeys(this.#keys, () => this.screen);
+    this.#browser.addEventListener('focus', () => this.focus());
+    this.#browser.addEventListener('pointerdown', this.#onPointerDown, true);
+    onResize(this.#area, () => this.#fit());
+    // A phone's keyboard stays down until the page has a field for it.
+    if (TOUCH) this.#keys.inputMode = 'none';
+    element('keyboard', HTMLElement).addEventListener('click', () => this.#showKeyboard('text'));
+  }
+
+  use(kind: ScreenKind | undefined): void {
+    if (kind === 'window') {
+      this.use(undefined);
+      this.showMessage('Use the Chrome window', 'It is open on your desktop. Come back here when you have finished.');
+      return;
+    }
+    if (kind === this.screen?.kind) return;
+    this.screen?.close();
+    const Kind = kind && { vnc: VncScreen, screencast: ScreencastScreen }[kind];
+    this.screen = Kind && new Kind(this.#browser, this.#socket, this.#showPicture);
+    this.#askedFor = '';
+    this.#fit();
+    this.showMessage('Opening the browser…');
+  }
+
+  onUpdate(update: ViewerUpdate): void {
+    if (update.type === 'editing' && TOUCH && update.inputMode !== this.#keys.inputMode) {
+      if (document.activeElement === this.#keys) this.#showKeyboard(update.inputMode);
+    }
+    this.screen?.onUpdate(update);
+  }
+
+  /** Shows a message in place of the picture, until the next frame arrives. */
+  showMessage(title: string, detail = ''): void {
+    this.#area.dataset.showing = 'message';
+    write('message-title', title);
+    write('message-detail', detail);
+  }
+
+  /** Shows a message that stays until `showTab`, even if a late frame of the closed tab arrives. */
+  showNoTab(title: string, detail: string): void {
+    this.showMessage(title, detail);
+    this.#area.dataset.showing = 'no-tab';
+  }
+
+  showTab(): void {
+    if (this.#area.dataset.showing === 'no-tab') this.#area.dataset.showing = 'picture';
+  }
+
+  focus(): void {
+    this.#keys.focus({ preventScroll: true });
+  }
+
+  /** A phone reads a field's input mode only when the field gets the focus. */
+  #showKeyboard(inputMode: string): void {
+    this.#keys.blur();
+    this.#keys.inputMode = inputMode;
+    this.focus();
+  }
+
+  #fit(): void {
+    const size = this.screen?.sizeFor(this.#area.getBoundingClientRect());
+    if (!size || JSON.stringify(size) === this.#askedFor) return;
+    this.#askedFor = JSON.stringify(size);
+    this.#socket.send({ type: 'fit', ...size });
+  }
+
+  readonly #onPointerDown = ({ clientX, clientY }: PointerEvent): void => {
+    const keys = this.#keys;
+    // Blurring commits a half-composed word before the click moves the page's focus.
+    if (keys.value.trim()) keys.blur();
+    // The hidden field follows the click, because an input method shows its candidates beside it.
+    const { x, y } = this.#browser.getBoundingClientRect();
+    if (!TOUCH) Object.assign(keys.style, { left: `${clientX - x}px`, top: `${clientY - y}px` });
+    this.focus();
+  };
+
+  readonly #showPicture = (): void => {
+    if (this.#area.dataset.showing !== 'message') return;
+    this.#area.dataset.showing = 'picture';
+    if (document.activeElement === document.body) this.focus();
+  };
+}
