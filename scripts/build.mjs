@@ -35,8 +35,6 @@ await Promise.all(
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
 await buildForPages('src/injected/index.ts', 'injected.js');
-fs.copyFileSync(path.join(dist, 'injected.js'), path.join(dist, 'page-agent.js'));
-await buildForPages('src/injected/viewer/index.ts', 'companion.js');
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));

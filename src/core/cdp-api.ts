@@ -6,6 +6,7 @@ import type { ConfirmationRequest } from './guards/confirmation.ts';
 import type { ContextOptions } from './guards/rules.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { Secret } from './secrets/secret.ts';
+import type { Step } from './steps/definitions.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
 import type { ScreenCommand, ScreenRequest, ScreenUpdate } from './viewer/screen.ts';
 
@@ -126,6 +127,8 @@ export type CdpEvent =
   /** What `prepareScript` last said of the lane may no longer hold. */
   | { type: 'access.changed'; lane: LaneId }
   | { type: 'lane.holds'; lane: LaneId; holds: LaneHolds }
+  /** A step of `act` has ended. With a `fault`, it failed or was held for the person's yes. */
+  | { type: 'step.done'; lane: LaneId; index: number; step: Step; fault?: Fault }
   | { type: 'downloaded'; bytes: number }
   | { type: 'connected' | 'disconnected' };
 

@@ -26,6 +26,10 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
     for (const listener of this.#listeners[name] ?? []) listener(...args);
   }
 
+  hasListeners(name: keyof Events): boolean {
+    return !!this.#listeners[name]?.length;
+  }
+
   removeAllListeners(): void {
     this.#listeners = {};
   }

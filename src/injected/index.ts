@@ -41,10 +41,12 @@ export { noteColourBehind } from './text-contrast.ts';
 export { offerPaste } from './viewer/clipboard.ts';
 export { acceptsDrop, fileInputs, firstFileInput } from './viewer/files.ts';
 export {
+  isUserActive,
   joinScreencast,
   joinViewer,
   leaveViewer,
   nextViewerReports,
+  pagePresence,
   suppressPopups,
   viewportCorner,
 } from './viewer/join.ts';

@@ -62,3 +62,11 @@ export function ancestorsOf(parents: number[], index: number): number[] {
   const parent = parents[index] ?? -1;
   return parent < 0 ? [] : [...ancestorsOf(parents, parent), parent];
 }
+
+/** A whole tab's lines at one moment. */
+export interface Snapshot {
+  lines: Line[];
+  title: string;
+  /** Names the main document, so it changes with each navigation. */
+  documentId: number;
+}

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { ScriptEnding } from './ending.ts';
 
 export interface ConnectTask {
   do: 'connect';
@@ -7,10 +8,6 @@ export interface ConnectTask {
   /** The folder in which Chrome saves downloads, and in which Playwright must look for them. */
   artifacts: string;
 }
-
-/** The message by which a script's thread lets the CDP worker check for a wall before the result has been delivered. */
-export const SCRIPT_ENDED = 'Pillion.scriptEnded';
-export type ScriptEnding = { tab: string; run: number };
 
 export interface RunTask {
   do: 'run';

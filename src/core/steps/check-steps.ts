@@ -1,8 +1,8 @@
 import { fault, PillionError } from '../fault.ts';
-import { type Field, TARGET_FIELDS } from './define-step.ts';
+import { type StepField, TARGET_FIELDS } from './define-step.ts';
 import { definitionOf, type Step } from './definitions.ts';
 
-const NEVER_EMPTY: Field[] = ['ref', 'selector', 'to', 'url', 'expression', 'secret'];
+const NEVER_EMPTY: StepField[] = ['ref', 'selector', 'to', 'url', 'expression', 'secret'];
 
 /** Refuses a list of steps in which any lacks a field or has one too many, so that none of it runs. */
 export function checkSteps(steps: Step[]): void {
@@ -16,16 +16,16 @@ export function checkSteps(steps: Step[]): void {
   }
 }
 
-function problemOf(step: Step, known: Field[]): string | undefined {
+function problemOf(step: Step, known: StepField[]): string | undefined {
   const { target, required = [], oneOf, anyOf, check } = definitionOf(step);
-  const has = (field: Field) => step[field] !== undefined;
-  const choice = (groups: Field[][], needed: boolean) => {
+  const has = (field: StepField) => step[field] !== undefined;
+  const choice = (groups: StepField[][], needed: boolean) => {
     const [first, second] = groups.flatMap((group) => group.find(has) ?? []);
     if (second) return `${first} and ${second} exclude each other`;
     return needed && !first ? `needs ${groups.map((group) => group.join('/')).join(' or ')}` : undefined;
   };
 
-  const stray = (Object.keys(step) as Field[]).find((field) => has(field) && !['do', ...known].includes(field));
+  const stray = (Object.keys(step) as StepField[]).find((field) => has(field) && !['do', ...known].includes(field));
   if (stray) return `${stray} does not belong here`;
   const missing = required.find((field) => !has(field));
   if (missing) return `needs ${missing}`;

@@ -1,6 +1,6 @@
 import type { StepFields } from './fields.ts';
 
-export type Field = keyof StepFields;
+export type StepField = keyof StepFields;
 
 /** All that Pillion knows about a step of `act`, apart from how to perform it. */
 export interface StepDefinition {
@@ -11,12 +11,12 @@ export interface StepDefinition {
 
   /** Whether it takes a ref, a selector or a point. */
   target?: 'required' | 'optional';
-  required?: Field[];
+  required?: StepField[];
   /** It needs exactly one of these groups of fields. */
-  oneOf?: Field[][];
+  oneOf?: StepField[][];
   /** It needs at least one of these fields. */
-  anyOf?: Field[];
-  optional?: Field[];
+  anyOf?: StepField[];
+  optional?: StepField[];
   /** Says what is wrong with the values of its fields, if anything is. */
   check?(step: StepFields): string | undefined;
 
@@ -40,7 +40,7 @@ export interface StepDefinition {
   needsFrame?: boolean;
 }
 
-export const TARGET_FIELDS: Field[][] = [['ref'], ['selector'], ['x', 'y']];
+export const TARGET_FIELDS: StepField[][] = [['ref'], ['selector'], ['x', 'y']];
 
 export function defineStep(definition: StepDefinition): StepDefinition {
   return definition;

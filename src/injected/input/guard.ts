@@ -39,7 +39,7 @@ const STALE: Obstacle = {
 };
 
 /** The name of the event with which a later connection ends this guard. The worker defines it in this world. */
-declare const liftingEvent: string;
+declare const endGuardEvent: string;
 
 let guard: Guard | undefined;
 
@@ -49,7 +49,7 @@ export function startGuard(token: number) {
   const own: Guard = { token, verdict: { landed: 0 }, listeners: new AbortController() };
   guard = own;
   const options = { capture: true, passive: false, signal: own.listeners.signal };
-  addEventListener(liftingEvent, () => own.listeners.abort(), options);
+  addEventListener(endGuardEvent, () => own.listeners.abort(), options);
   const on = (types: string[], listener: (event: Event) => void) => {
     for (const type of types) addEventListener(type, (event) => event.isTrusted && listener(event), options);
   };

@@ -60,6 +60,16 @@ export function viewportCorner(): { x: number; y: number } {
   return { x: screenX + (outerWidth - innerWidth) / 2, y: screenY + outerHeight - innerHeight };
 }
 
+/** Whether this document's tab is in front on the display, and whether the keys go to it. */
+export function pagePresence(): 'focused' | 'visible' | 'hidden' {
+  return document.hidden ? 'hidden' : document.hasFocus() ? 'focused' : 'visible';
+}
+
+/** Whether someone has clicked or typed in this document in the last five seconds. */
+export function isUserActive(): boolean {
+  return navigator.userActivation.isActive;
+}
+
 function subscribe(id: number): ViewerSubscription {
   leaveViewer(id);
   const viewer = new ViewerSubscription();

@@ -1,5 +1,6 @@
 import type { PageMarks, WantedMarks } from '../../core/walls/measurement.ts';
 import type { LoginOdds } from '../../core/walls/sign-in.ts';
+import { ownerOf } from '../frames.ts';
 import { shadowOf, unshadowed } from '../tree.ts';
 import { visibleFields } from './fields.ts';
 import { isShown } from './is-shown.ts';
@@ -32,7 +33,8 @@ export function wallMarks(
  * Whether a child frame's element is visible, and whether the captcha in it has filled its response field, which is
  * named `answer`. The nearest such field counts, as a page may have two captchas. With none, `answered` is missing.
  */
-export function wallFrame(owner: Element, answer?: string): { visible: boolean; answered?: boolean } {
+export function wallFrame(frameId: string, answer?: string): { visible: boolean; answered?: boolean } {
+  const owner = ownerOf(frameId);
   if (!isShown(owner)) return { visible: false };
   let box: ParentNode | undefined = owner;
   while (answer && box) {

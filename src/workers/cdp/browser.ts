@@ -1,101 +1,61 @@
-import type { CdpEvent, CdpSettings, TabRequest } from '../../core/cdp-api.ts';
-import type { LaneId } from '../../core/tabs.ts';
-import type { ScreenRequest } from '../../core/viewer/screen.ts';
-import type { Connection } from './connection/connection.ts';
-import { reachChrome } from './connection/reach-chrome.ts';
+import { capabilitiesOf } from '../../core/browser/capabilities.ts';
+import type { CdpEvent, CdpSettings } from '../../core/cdp-api.ts';
+import { Connection } from './connection/connection.ts';
 import { BrowserContexts } from './services/contexts/browser-contexts.ts';
 import { CookieFlusher } from './services/contexts/cookie-flusher.ts';
 import { Downloads } from './services/downloads/downloads.ts';
-import { Lane } from './services/lanes/lane.ts';
+import { Lanes } from './services/lanes/lanes.ts';
 import { Recorder } from './services/logs/recorder.ts';
-import { guardLanes } from './services/policy/guard-lanes.ts';
-import { RequestInterceptor } from './services/policy/request-interceptor.ts';
-import { listenForViews } from './services/scripts/listen.ts';
+import { ScriptServer } from './services/scripts/script-server.ts';
+import { Viewers } from './services/viewer/viewers.ts';
+import { Walls } from './services/walls/walls.ts';
 import { WindowHider } from './services/windows/window-hider.ts';
-import type { Tab } from './targets/tab.ts';
+import { BrowserTarget } from './targets/browser-target.ts';
+import { RequestInterceptor } from './targets/request-interceptor.ts';
 import { Tabs } from './targets/tabs.ts';
+import { Windows } from './targets/windows.ts';
+import { ToolRunner } from './tools/tool-runner.ts';
 
-const CHANGES_ACCESS = [
-  'Page.javascriptDialogOpening',
-  'Page.javascriptDialogClosed',
-  'Inspector.targetCrashed',
-] as const;
+/** The worker's parts for one connection to Chrome. Only the commands and streams get all of them. */
+export type Browser = Awaited<ReturnType<typeof connectBrowser>>;
 
-/** Everything that this worker knows of its Chrome. It lasts as long as the connection. */
-export class Browser {
-  readonly settings: CdpSettings;
-  readonly connection: Connection;
-  readonly tabs: Tabs;
-  readonly downloads: Downloads;
-  readonly cookies: CookieFlusher;
-  readonly recorder: Recorder;
-  readonly contexts: BrowserContexts;
-  readonly interceptor: RequestInterceptor;
-  /** The screens that viewers have open. */
-  readonly screens = new Set<ScreenRequest>();
-  readonly windowHider?: WindowHider;
-  readonly tell: (news: CdpEvent) => void;
-  readonly lanes = new Map<LaneId, Lane>();
+/** Connects to Chrome, builds each layer on those below it, and takes over the lanes' tabs. */
+export async function connectBrowser(settings: CdpSettings, emit: (event: CdpEvent) => void) {
+  const capabilities = capabilitiesOf(settings.source);
+  const connection = await Connection.open(settings.endpoint, settings.patienceMs);
 
-  static async connect(settings: CdpSettings, tell: (news: CdpEvent) => void): Promise<Browser> {
-    const connection = await reachChrome(settings.endpoint, settings.patienceMs);
-    await forgetLostJars(connection, settings);
-    const browser = new Browser(connection, settings, tell);
-    const { tabs, downloads } = browser;
-    connection.root.once('gone', () => tell({ type: 'disconnected' }));
-    tabs.on('opened', ({ lane, id, targetId, opener, session }) => {
-      for (const event of CHANGES_ACCESS) session.on(event, () => tell({ type: 'access.changed', lane }));
-      const [total, surplus] = [tabs.all().length - 1, Math.max(0, -(browser.lanes.get(lane)?.roomForTabs() ?? 0))];
-      tell({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total, surplus });
-    });
-    // Tabs that go with the connection were lost, not closed, and their lanes are told so.
-    tabs.on('closed', ({ lane, id }) => connection.root.ended || tell({ type: 'tab.closed', lane, tab: id }));
-    await browser.contexts.adopt();
-    await Promise.all([tabs.start(), downloads.allow(), listenForViews(browser)]);
-    for (const { lane, tab } of settings.held.tabs) if (!tabs.find(tab)) tell({ type: 'tab.closed', lane, tab });
-    return browser;
-  }
+  const browserTarget = new BrowserTarget(connection);
+  const windows = new Windows(connection.root, settings);
+  const tabs = new Tabs(connection, windows, settings);
+  const interceptor = new RequestInterceptor(connection.root, tabs);
 
-  private constructor(connection: Connection, settings: CdpSettings, tell: (news: CdpEvent) => void) {
-    this.tell = tell;
-    this.settings = settings;
-    this.connection = connection;
-    this.tabs = new Tabs(connection, settings);
-    if (settings.display === 'desktop') this.windowHider = new WindowHider(connection, this.tabs);
-    this.contexts = new BrowserContexts(this);
-    this.cookies = new CookieFlusher(connection, this.tabs, this.contexts);
-    // After the others that turn on the network's events, so that its buffers stand.
-    this.recorder = new Recorder(connection, this.tabs);
-    this.downloads = new Downloads(this);
-    this.interceptor = new RequestInterceptor(this);
-    guardLanes(this);
-  }
+  const walls = new Walls(tabs, settings.headless);
+  const windowHider = settings.display === 'desktop' ? new WindowHider(browserTarget, windows, tabs) : undefined;
+  const downloadPath = capabilities.local ? settings.incoming : undefined;
+  const contexts = new BrowserContexts({ browserTarget, interceptor, downloadPath, hostRules: settings.hostRules });
+  const cookies = new CookieFlusher(browserTarget, tabs, contexts);
+  const recorder = new Recorder(tabs);
+  const lanes = new Lanes({ tabs, contexts, interceptor, settings, emit });
+  const downloads = new Downloads({ browserTarget, tabs, lanes }, settings);
+  const viewers = new Viewers({ browserTarget, tabs, windows, lanes, cookies, settings });
+  const services = { browserTarget, capabilities, tabs, cookies, downloads, recorder, walls, emit };
+  const scripts = new ScriptServer(services);
 
-  lane({ lane: id, jar }: Omit<TabRequest, 'tab'>): Lane {
-    const lane = this.lanes.get(id) ?? new Lane(this, id, jar);
-    this.lanes.set(id, lane);
-    return lane;
-  }
+  const tools = new ToolRunner(services, settings.downloads);
 
-  async tab(request: TabRequest): Promise<Tab> {
-    return request.tab === undefined ? this.lane(request).openTab() : this.tabs.get(request.tab);
-  }
+  browserTarget.onDisconnected(() => emit({ type: 'disconnected' }));
+  downloads.on('completed', (bytes) => emit({ type: 'downloaded', bytes }));
+  tabs.on('opened', ({ lane, id, targetId, opener, events }) => {
+    for (const event of ['dialogOpened', 'dialogClosed', 'crashed'] as const)
+      events.on(event, () => emit({ type: 'access.changed', lane }));
+    const [total, surplus] = [tabs.all().length - 1, Math.max(0, -(lanes.find(lane)?.roomForTabs() ?? 0))];
+    emit({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total, surplus });
+  });
+  // Tabs that go with the connection were lost, not closed, and their lanes are told so.
+  tabs.on('closed', ({ lane, id }) => browserTarget.disconnected || emit({ type: 'tab.closed', lane, tab: id }));
 
-  async endLane(id: LaneId): Promise<void> {
-    const lane = this.lane({ lane: id });
-    this.lanes.delete(id);
-    await lane.end();
-    await this.tabs.close(this.tabs.of(id));
-    this.downloads.forget(id);
-    this.recorder.forget(id);
-    await lane.approvals.end();
-  }
-}
-
-/** A borrowed browser may have been restarted since the last connection. */
-async function forgetLostJars({ root }: Connection, { source, held }: CdpSettings): Promise<void> {
-  if (source === 'own') return;
-  const { browserContextIds } = await root.send('Target.getBrowserContexts');
-  for (const holds of Object.values(held.lanes))
-    if (!browserContextIds.includes(holds.context ?? '')) holds.context = undefined;
+  await lanes.adopt(capabilities.launched ? undefined : await browserTarget.contextIds());
+  await Promise.all([tabs.start(), downloads.start(), scripts.listen(settings.viewSocket)]);
+  for (const { lane, tab } of settings.held.tabs) if (!tabs.find(tab)) emit({ type: 'tab.closed', lane, tab });
+  return { ...services, windows, windowHider, lanes, viewers, scripts, tools };
 }

@@ -1,7 +1,11 @@
-import type { CdpCommands, CdpParams, CdpResult } from '../../core/cdp-api.ts';
+import type { CdpCommands, CdpParams, CdpResult, CdpStreams } from '../../core/cdp-api.ts';
+import type { Channel } from '../../core/channel.ts';
+import { logError } from '../../core/fault.ts';
 import type { Browser } from './browser.ts';
 import { withoutPasswords } from './services/redaction/redact.ts';
-import { bringForward } from './services/windows/bring-forward.ts';
+import { watchWall } from './services/walls/watch.ts';
+import { watchUserActivation } from './services/windows/watch-user-activation.ts';
+import { recover } from './targets/recover.ts';
 
 export type BrowserCommand = Exclude<keyof CdpCommands, 'connect' | 'closeBrowser' | 'browserVersion'>;
 
@@ -14,12 +18,18 @@ export const commands: {
     return infos.map(({ tab, url, title }) => ({ tab, url: withoutPasswords(url), title: withoutPasswords(title) }));
   },
   closeTabs: ({ tabs }, ids) => tabs.close(ids.flatMap((id) => tabs.find(id) ?? [])),
-  endLane: (browser, lane) => browser.endLane(lane),
-  async presentTab(browser, request) {
-    const tab = await browser.tab(request);
-    browser.lanes.get(request.lane)?.pages.handOver(tab);
+  async endLane({ tools, scripts, lanes, downloads, recorder }, lane) {
+    tools.abort(lane);
+    await scripts.end(lane);
+    await lanes.end(lane);
+    downloads.forget(lane);
+    recorder.forget(lane);
+  },
+  async presentTab({ lanes, tools, windows, windowHider }, request) {
+    const tab = await lanes.tab(request);
+    tools.handOver(lanes.get(request), tab);
     // A real window waits for `raiseWindow`, so that a handoff that fails leaves none behind.
-    if (!browser.windowHider) await bringForward(browser, tab.targetId);
+    if (!windowHider) await windows.bringToFront(tab.targetId);
     return tab.id;
   },
   raiseWindow({ windowHider, recorder }, { token, lane, tab }) {
@@ -32,23 +42,24 @@ export const commands: {
     return windowHider?.lower(token);
   },
   pauseCapture: ({ recorder }, { lane, paused }) => (paused ? recorder.pause(lane, lane) : recorder.resume(lane)),
-  personChanges: ({ lanes }, lane) => lanes.get(lane)?.pages.personChanges?.(),
-  approve: (browser, request) => browser.lane(request).approvals.grant(request.confirmation),
-  openTab: async (browser, request) => (await browser.lane(request).openTab()).id,
-  runPageTool: (browser, request) =>
-    browser.lane(request).pages.run(browser.tabs.get(request.tab ?? ''), request.call, request.secrets),
-  async abortPageTool({ lanes, tabs }, { lane, free }) {
-    lanes.get(lane)?.pages.abort();
+  personChanges: ({ lanes, tools }, lane) => tools.personChanges(lanes.find(lane)),
+  approve: ({ lanes }, request) => lanes.get(request).approvals.grant(request.confirmation),
+  openTab: async ({ lanes }, request) => (await lanes.get(request).openTab()).id,
+  runPageTool: ({ lanes, tabs, tools }, request) =>
+    tools.run(lanes.get(request), tabs.get(request.tab ?? ''), request.call, request.secrets),
+  async abortPageTool({ tools, tabs }, { lane, free }) {
+    tools.abort(lane);
     const tab = tabs.find(free ?? '');
-    return tab && !tab.dialog ? tab.free() : [];
+    return tab && !tab.dialog ? recover(tab) : [];
   },
-  prepareScript: async (browser, request) => browser.lane(request).scripting.prepare(await browser.tab(request)),
-  cutOffScript: ({ lanes }, { lane, freeTabs }) => lanes.get(lane)?.scripting.cutOff(freeTabs),
-  inspectTab: ({ lanes }, inspection) =>
-    lanes.get(inspection.lane)?.scripting.inspect(inspection) ?? { wallChecked: false, downloads: [], notices: [] },
-  rest({ tabs, lanes }, lane) {
-    for (const tab of tabs.of(lane)) tab.drive(false);
-    return { customised: lanes.get(lane)?.scripting.view?.customised ?? false };
+  prepareScript: async ({ lanes, scripts }, request) =>
+    scripts.of(lanes.get(request)).prepare(await lanes.tab(request)),
+  cutOffScript: ({ scripts }, { lane, freeTabs }) => scripts.find(lane)?.cutOff(freeTabs),
+  inspectTab: ({ scripts }, inspection) =>
+    scripts.find(inspection.lane)?.inspect(inspection) ?? { wallChecked: false, downloads: [], notices: [] },
+  rest({ tabs, scripts }, lane) {
+    for (const tab of tabs.of(lane)) tab.setInUse(false);
+    return { customised: scripts.find(lane)?.view?.customised ?? false };
   },
   async countWedged({ tabs }, lanes) {
     const asked = lanes?.flatMap((lane) => tabs.of(lane)) ?? tabs.all();
@@ -56,4 +67,21 @@ export const commands: {
     return answers.filter((answered) => !answered).length;
   },
   flushCookies: ({ cookies }) => cookies.flush(),
+};
+
+/** What the worker does for as long as a channel stays open. */
+export const streams: {
+  [Name in keyof CdpStreams]: (
+    browser: Browser,
+    params: CdpStreams[Name]['params'],
+    channel: Channel<CdpStreams[Name]['down'], CdpStreams[Name]['up']>,
+  ) => void;
+} = {
+  wall({ tabs, walls }, params, channel) {
+    const tab = tabs.find(params.tab);
+    if (tab?.lane === params.lane) watchWall(walls.of(tab), channel).catch(logError).finally(channel.close);
+    else channel.close();
+  },
+  hands: ({ tabs }, { lane }, channel) => watchUserActivation(tabs, lane, channel),
+  screencast: ({ viewers }, request, channel) => viewers.serve(request, channel),
 };

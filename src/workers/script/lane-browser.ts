@@ -5,7 +5,8 @@ import type { BrowserContext, ConnectOverCDPTransport, Dialog, Page } from 'play
 import { ignoreCodes, logError } from '../../core/fault.ts';
 import { jsonLine } from '../../core/json-line.ts';
 import { readLines } from '../../core/lines.ts';
-import { type ConnectTask, SCRIPT_ENDED, type ScriptEnding } from '../../core/script/protocol.ts';
+import { SCRIPT_ENDED, type ScriptEnding } from '../../core/script/ending.ts';
+import type { ConnectTask } from '../../core/script/protocol.ts';
 
 // An `import` would have Node scan megabytes of CommonJS for the names that it exports, and delay a lane's first script.
 const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');

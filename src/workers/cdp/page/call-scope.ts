@@ -1,13 +1,32 @@
+import type { Capabilities } from '../../../core/browser/capabilities.ts';
+import type { CdpEvent } from '../../../core/cdp-api.ts';
 import type { CallPolicy } from '../../../core/guards/call-policy.ts';
 import type { Secret } from '../../../core/secrets/secret.ts';
-import type { Browser } from '../browser.ts';
+import type { CookieFlusher } from '../services/contexts/cookie-flusher.ts';
+import type { Downloads } from '../services/downloads/downloads.ts';
 import type { AllowedFiles } from '../services/files/allowed-files.ts';
 import type { Lane } from '../services/lanes/lane.ts';
+import type { Recorder } from '../services/logs/recorder.ts';
+import type { Walls } from '../services/walls/walls.ts';
+import type { BrowserTarget } from '../targets/browser-target.ts';
+import type { Tabs } from '../targets/tabs.ts';
 import type { Page } from './page.ts';
+
+/** The services that page tools and steps may use. */
+export interface PageServices {
+  browserTarget: BrowserTarget;
+  capabilities: Capabilities;
+  tabs: Tabs;
+  cookies: CookieFlusher;
+  downloads: Downloads;
+  recorder: Recorder;
+  walls: Walls;
+  emit(event: CdpEvent): void;
+}
 
 /** One call of a page tool. */
 export interface CallScope {
-  browser: Browser;
+  services: PageServices;
   lane: Lane;
   page: Page;
   files: AllowedFiles;
@@ -15,4 +34,6 @@ export interface CallScope {
   policy: CallPolicy;
   /** Aborted when the call is cancelled or out of time. Nothing may reach the page after that. */
   signal: AbortSignal;
+  /** The lines that this call has taken from its lane. If it fails later, its second head must still hold them. */
+  taken: { opened: string[]; events: string[] };
 }

@@ -1,7 +1,6 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
 import type { Page } from './page.ts';
-import { discoverFrames } from './snapshot/discover.ts';
 
 /** Where a frame's viewport lies in its parent's: a point (x, y) in it is at (left + x * scaleX, top + y * scaleY). */
 export interface Placement {
@@ -17,7 +16,7 @@ export async function parentScript(page: Page, { frame }: InjectedScript): Promi
   const parent = page.tab.frames.get(frame.parentId ?? '');
   if (!parent) throw new PillionError(fault('STALE_REF', 'the frame has gone', 'observe the page again'));
   const injected = await page.injected(parent);
-  await page.guard(discoverFrames(injected, [frame]));
+  await injected.noteFrames([frame]);
   return injected;
 }
 

@@ -1,4 +1,5 @@
-import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../connection/errors.ts';
 import type { Frame } from '../targets/frames.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
 import type { Page } from './page.ts';
@@ -11,7 +12,7 @@ export function inFrame<Value>(
   frame: Frame,
   ask: (injected: InjectedScript) => Promise<Value>,
 ): Promise<Value | undefined> {
-  return withTimeout(FRAME_MS, page.injected(frame).then(ask).catch(alreadyGone));
+  return withTimeout(FRAME_MS, page.injected(frame).then(ask).catch(ignoreInterrupted));
 }
 
 /** The same for a question about what can be seen there, which depends on what is behind the frame. */
@@ -24,7 +25,7 @@ export function lookInFrame<Value>(
   const frame = page.tab.frames.get(frameId ?? '');
   if (!frame) return undefined;
   return inFrame(page, frame, async (injected) => {
-    injected.tell('noteColourBehind', await outer.call('colourBehindFrame', frame.id));
+    injected.queue('noteColourBehind', await outer.call('colourBehindFrame', frame.id));
     return look(injected);
   });
 }

@@ -1,130 +1,98 @@
-import { type Fault, fault, PillionError } from '../../../core/fault.ts';
-import { quote } from '../../../core/text.ts';
-import { CdpError } from '../connection/session.ts';
-import type { Recorder } from '../services/logs/recorder.ts';
+import type { Dispose } from '../../../core/emitter.ts';
+import type { Snapshot } from '../../../core/page/line.ts';
+import type { Step } from '../../../core/steps/definitions.ts';
+import { CdpError } from '../connection/errors.ts';
+import type { ChooserMode } from '../targets/file-chooser.ts';
 import type { Frame } from '../targets/frames.ts';
-import { CALL_GROUP, InjectedScript } from '../targets/injected-script.ts';
+import { CALL_GROUP, type InjectedScript } from '../targets/injected-script.ts';
 import type { Tab } from '../targets/tab.ts';
-import { countErrors } from './errors.ts';
-import type { RefNumbers } from './ref-numbers.ts';
 import { Refs } from './refs.ts';
-import type { Snapshot } from './snapshot/snapshot.ts';
+import { Activity } from './settling/activity.ts';
+import { PageListeners } from './snapshot/discover.ts';
 
-/** A tab as the page tools know it: its documents' agents, its refs, and what was last reported. */
+const MAX_READ_TRIES = 5;
+
+/** A tab as the page tools know it: its refs, the documents that they have read, and what was last reported. */
 export class Page {
   readonly tab: Tab;
   readonly refs: Refs;
-  /** What `changes` are measured from. */
+  readonly activity: Activity;
+  /** The snapshot from which `changes` are measured. */
   reported?: Snapshot;
-  /** For the present call: another tab's dialog is stopping this one too. */
-  stoppedBy?: Fault;
-  /** `Frames` makes a new record for each document, so a world is forgotten with its document. */
-  readonly #injectedScripts = new WeakMap<Frame, Promise<InjectedScript>>();
-  readonly #ready = new WeakMap<Frame, InjectedScript>();
-  #errors?: () => number;
-  readonly #waits = new Set<(error: Error) => void>();
+  /** What the `emulate` steps have asked for so far. */
+  emulation?: Pick<Step, 'width' | 'height' | 'mobile' | 'colorScheme' | 'offline'>;
+  /** Whether the latest screenshot of the viewport needed no clip, so that the next can be started early. */
+  needsNoClip = false;
+  readonly #visited = new WeakMap<Frame, InjectedScript>();
+  readonly #listeners = new WeakMap<InjectedScript, PageListeners>();
+  #errors = 0;
+  #allowChooser?: Dispose;
 
-  constructor(tab: Tab, refNumbers: RefNumbers) {
+  constructor(tab: Tab, nextRef: () => string) {
+    const { events, session } = tab;
     this.tab = tab;
-    this.refs = new Refs(refNumbers);
-    const { session } = tab;
-    for (const event of ['Page.javascriptDialogOpening', 'Inspector.targetCrashed'] as const) {
-      session.on(event, () => this.interrupt(this.#stoppage() ?? new CdpError('the page stopped')));
-    }
-    session.on('Page.frameNavigated', ({ frame }) => frame.id === tab.targetId && this.refs.clear());
-  }
-
-  /** Waits for work in the page, unless a dialog opens, the tab crashes or the call is given up. */
-  readonly guard = <Value>(work: Promise<Value>): Promise<Value> =>
-    new Promise((resolve, reject) => {
-      const stoppage = this.#stoppage();
-      if (stoppage) reject(stoppage);
-      else this.#waits.add(reject);
-      work.then(resolve, reject).finally(() => this.#waits.delete(reject));
+    this.refs = new Refs(nextRef);
+    this.activity = new Activity(tab);
+    events.on('frameNavigated', ({ isMain }) => isMain && this.refs.clear());
+    session.on('Runtime.exceptionThrown', () => this.#errors++);
+    events.on('requestFailed', (_, { canceled }, from) => from === session && !canceled && this.#errors++);
+    // Chrome asks for the icon by itself, and most small sites have none.
+    events.on('response', (_, { response: { status, url } }, from) => {
+      if (from === session && status >= 400 && !url.endsWith('/favicon.ico')) this.#errors++;
     });
-
-  /** Only a page tool starts the count: a page can tell that its errors are being heard. */
-  watchErrors(recorder: Recorder): void {
-    if (this.#errors) return;
-    this.#errors = countErrors(this.tab);
-    recorder.listenClosely(this.tab);
   }
 
+  /** How many errors were uncaught, and how many requests failed, since this was last called. */
   takeErrorCount(): number {
-    return this.#errors?.() ?? 0;
+    const errors = this.#errors;
+    this.#errors = 0;
+    return errors;
   }
 
-  /** Ends every guarded wait. */
-  interrupt(error: Error): void {
-    for (const reject of this.#waits) reject(error);
-    this.#waits.clear();
+  /** Sets what happens to a file chooser that a step opens. With no mode, it may open again, as a person needs it to. */
+  interceptChooser(mode?: ChooserMode): void {
+    const earlier = this.#allowChooser;
+    this.#allowChooser = mode && this.tab.fileChooser.intercept(mode);
+    earlier?.();
   }
 
-  stopFor({ id, dialog }: Tab): void {
-    const what = `the dialog ${quote(dialog?.message ?? '')} in ${id} is stopping ${this.tab.id} too`;
-    this.stoppedBy = fault('DIALOG_OPEN', what, `answer it with a dialog step in tab ${id}`);
-    this.interrupt(new PillionError(this.stoppedBy));
-  }
-
-  async mainFrame(): Promise<Frame> {
-    const { frames, targetId } = this.tab;
-    // A new tab's frames are known once it has answered anything.
-    if (!frames.get(targetId)) await this.guard(this.tab.ping());
-    const frame = frames.get(targetId);
-    if (!frame) throw new CdpError('the tab has no document');
-    return frame;
-  }
-
-  childFrames({ id }: Frame): Frame[] {
-    return this.tab.frames.all().filter(({ parentId }) => parentId === id);
-  }
-
-  /** The agent in a frame's present document, or else the main one's. */
+  /** The injected script in a frame's present document, or else in the main one. */
   async injected(frame?: Frame): Promise<InjectedScript> {
-    const key = frame ?? (await this.mainFrame());
-    let injected = this.#injectedScripts.get(key);
-    if (!injected) {
-      injected = InjectedScript.create(key, this.guard);
-      this.#injectedScripts.set(key, injected);
-      injected.then(
-        (ready) => this.#ready.set(key, ready),
-        () => this.#injectedScripts.delete(key),
-      );
-    }
-    return this.guard(injected);
+    const injected = await this.tab.interruptible(frame ? this.tab.injected(frame) : this.tab.injectedInMain());
+    this.#visited.set(injected.frame, injected);
+    return injected;
   }
 
-  /** The agents of the documents that are here now and have been looked at. */
+  /** The injected scripts of the present documents that a page tool has used. */
   injectedScripts(): InjectedScript[] {
-    return this.tab.frames.all().flatMap((frame) => this.#ready.get(frame) ?? []);
+    return this.tab.frames.all().flatMap((frame) => this.#visited.get(frame) ?? []);
+  }
+
+  listenersOf(injected: InjectedScript): PageListeners {
+    const listeners = this.#listeners.get(injected) ?? new PageListeners(injected);
+    this.#listeners.set(injected, listeners);
+    return listeners;
   }
 
   /** Does work that only reads, and does it again if the document was replaced under it. */
   async onCurrentDocument<Value>(work: (main: Frame) => Promise<Value>): Promise<Value> {
+    const { tab } = this;
     for (let tries = 1; ; tries++) {
-      const main = await this.mainFrame();
+      const main = await tab.mainFrame();
       try {
         return await work(main);
       } catch (error) {
-        if (!(error instanceof CdpError) || tries === 5) throw error;
-        await this.guard(this.tab.ping());
-        if (this.tab.frames.get(main.id) === main) this.#injectedScripts.delete(main);
-        if (this.tab.frames.get(main.id) === main && tries > 1) throw error;
+        if (!(error instanceof CdpError) || tries === MAX_READ_TRIES) throw error;
+        await tab.interruptible(tab.ping());
+        if (tab.frames.main !== main) continue;
+        // The document is the same, so the script may have been injected into its predecessor.
+        tab.forgetInjected(main);
+        if (tries > 1) throw error;
       }
     }
   }
 
   releaseHandles(): void {
-    for (const { session } of this.injectedScripts()) session.release(CALL_GROUP);
-  }
-
-  #stoppage(): PillionError | undefined {
-    const { dialog, crashed, id } = this.tab;
-    if (crashed) return new PillionError(fault('TAB_CRASHED', `${id} has crashed`, 'navigate, which revives it'));
-    if (!dialog) return this.stoppedBy && new PillionError(this.stoppedBy);
-    const next = 'answer it with the step {"do":"dialog","accept":true} or false';
-    return new PillionError(
-      fault('DIALOG_OPEN', `the ${dialog.type} dialog ${quote(dialog.message)} is stopping the page`, next),
-    );
+    for (const session of this.tab.frameSessions()) session.release(CALL_GROUP);
   }
 }

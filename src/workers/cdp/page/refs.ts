@@ -1,23 +1,22 @@
 import type { Line } from '../../../core/page/line.ts';
-import type { RefNumbers } from './ref-numbers.ts';
 
 type Address = Pick<Line, 'documentId' | 'id'>;
 
 /** The refs that a tab's reports have shown. They are numbered across the lane, so one tab's means nothing in another. */
 export class Refs {
-  readonly #numbers: RefNumbers;
+  readonly #nextRef: () => string;
   readonly #byAddress = new Map<number, string>();
   readonly #byRef = new Map<string, Address>();
 
-  constructor(numbers: RefNumbers) {
-    this.#numbers = numbers;
+  constructor(nextRef: () => string) {
+    this.#nextRef = nextRef;
   }
 
   readonly refOf = ({ documentId, id }: Address): string => {
     const key = documentId * 2 ** 32 + id;
     let ref = this.#byAddress.get(key);
     if (!ref) {
-      ref = `e${this.#numbers.next()}`;
+      ref = this.#nextRef();
       this.#byAddress.set(key, ref);
       this.#byRef.set(ref, { documentId, id });
     }

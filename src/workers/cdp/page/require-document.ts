@@ -1,7 +1,6 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { withTimeout } from '../../../core/with-timeout.ts';
 import type { CallScope } from './call-scope.ts';
-import { refuseOutsideFiles } from './refuse-outside-files.ts';
 
 const ARRIVAL_MS = 10_000;
 
@@ -11,11 +10,16 @@ const ARRIVAL_MS = 10_000;
  */
 export async function requireDocument(scope: CallScope): Promise<void> {
   const { page, signal } = scope;
-  await page.guard(withTimeout(ARRIVAL_MS, page.tab.arrived()));
+  await page.tab.interruptible(withTimeout(ARRIVAL_MS, page.tab.navigationEnded()));
   if (page.tab.navigating) {
     const what = `${page.tab.id} is still waiting for a site to answer`;
     throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'try again, or navigate elsewhere'));
   }
   await refuseOutsideFiles(scope);
   signal.throwIfAborted();
+}
+
+/** A link or a frame in a local file can lead to any other, so what is shown is checked as well as what is asked for. */
+export async function refuseOutsideFiles({ page, files }: CallScope): Promise<void> {
+  for (const { url } of page.tab.frames.all()) if (url.startsWith('file:')) await files.allowed(url);
 }

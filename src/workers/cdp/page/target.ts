@@ -1,5 +1,6 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
+import type { Point } from '../../../core/viewer/screen.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
 import { inFrame } from './in-frame.ts';
 import type { Page } from './page.ts';
@@ -10,6 +11,9 @@ export interface Target {
   injected: InjectedScript;
   id: number;
 }
+
+/** A target and, if the step gave one, the exact point in its frame. */
+export type Spot = Target & { at?: Point };
 
 type Match = Target & { drawn: boolean };
 

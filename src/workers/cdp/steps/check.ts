@@ -1,18 +1,21 @@
-import { fault, faultOf, PillionError } from '../../../core/fault.ts';
+import { fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
 import type { Recheck } from '../page/input/echo.ts';
+import { locate } from '../page/input/locate.ts';
 import { click } from '../page/input/pointer.ts';
 import type { Asking, StepInput } from '../page/input/step-input.ts';
 import type { Target } from '../page/target.ts';
-import { press } from './type.ts';
+import { press } from './press.ts';
+import { inputStep, type StepHandler } from './step-handler.ts';
 
 /** A switch may ask its server before it moves. */
 const SWITCH_MS = 1500;
 
-export async function setChecked(
-  input: StepInput,
-  { injected, id }: Target,
-  wanted: boolean,
-): Promise<Recheck | undefined> {
+/** Makes the handler of `check` or `uncheck`. */
+export function checkStep(checked: boolean): StepHandler {
+  return inputStep(async (input, step) => setChecked(input, await locate(input, step), checked));
+}
+
+async function setChecked(input: StepInput, { injected, id }: Target, wanted: boolean): Promise<Recheck | undefined> {
   let box = await injected.call('checkboxState', id);
   if (box.checked === wanted) return undefined;
   if (box.radio && !wanted) {
@@ -20,11 +23,7 @@ export async function setChecked(
     throw new PillionError(fault('NO_EFFECT', what, 'check another button of its group'));
   }
   // A box that went with its row, as a finished task does, has done its work.
-  const read = (how: Asking = 'call') =>
-    injected[how]('checkboxState', id).catch((error) => {
-      if (faultOf(error).code !== 'STALE_REF') throw error;
-      return undefined;
-    });
+  const read = (how: Asking = 'call') => injected[how]('checkboxState', id).catch(ignoreCodes('STALE_REF'));
   const outcome = () => input.untilAfter(SWITCH_MS, read, (state) => state?.checked !== box.checked);
   const state = wanted ? 'checked' : 'unchecked';
   const failure = (how: string) => fault('NO_EFFECT', `${box.label} ${how}`, 'see what the page says about it');

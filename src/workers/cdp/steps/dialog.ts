@@ -1,8 +1,9 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { Step } from '../../../core/steps/definitions.ts';
-import type { CallScope } from '../page/call-scope.ts';
+import type { StepEffects } from '../page/settling/step-effects.ts';
 
-export async function answerDialog({ page: { tab } }: CallScope, { accept = false, text }: Step): Promise<void> {
+export async function dialogStep({ scope }: StepEffects, { accept = false, text }: Step): Promise<void> {
+  const { tab } = scope.page;
   if (!tab.dialog) {
     const next = "if the page shows one of its own making, click that one's buttons";
     throw new PillionError(fault('NOT_FOUND', `no alert, confirm or prompt is open in ${tab.id}`, next));

@@ -1,21 +1,20 @@
 import { awakeNow } from '../../../core/awake.ts';
 import { fault, messageOf, PillionError } from '../../../core/fault.ts';
 import { linkOf } from '../../../core/page/address.ts';
-import type { Step } from '../../../core/steps/definitions.ts';
-import { secondsOf } from '../../../core/steps/definitions.ts';
+import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
 import { withTimeout } from '../../../core/with-timeout.ts';
-import { CdpError } from '../connection/session.ts';
-import { sendInput } from '../page/input/index.ts';
+import { TargetClosedError } from '../connection/errors.ts';
+import { fetchAsDownload } from '../page/fetch-as-download.ts';
 import { arrivalOf } from '../page/settling/arrival.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import type { Download } from '../services/downloads/downloads.ts';
 import { moveTo } from '../services/downloads/place-file.ts';
-import type { Tab } from '../targets/tab.ts';
-import { fetchAsDownload } from './fetch-as-download.ts';
+import type { Visit } from '../services/walls/navigation-history.ts';
+import { clickStep } from './click.ts';
 
 /** Starts a download, by a click or from an address, and waits for the whole file. The report's head names it. */
-export async function download(effects: StepEffects, step: Step): Promise<void> {
+export async function downloadStep(effects: StepEffects, step: Step): Promise<void> {
   const { files, signal } = effects.scope;
   const { url, saveTo } = step;
   const seconds = secondsOf(step);
@@ -37,7 +36,7 @@ export async function download(effects: StepEffects, step: Step): Promise<void> 
     throw new PillionError(fault('WAIT_TIMEOUT', `${quote(name)} is still downloading after ${seconds} s`, next));
   }
   if ('problem' in result) {
-    started.told = 'ended';
+    started.reported = 'ended';
     throw new PillionError(fault('DOWNLOAD_FAILED', `${quote(name)} did not arrive: ${result.problem}`, 'try again'));
   }
   if (place === undefined) return;
@@ -47,23 +46,22 @@ export async function download(effects: StepEffects, step: Step): Promise<void> 
   });
 }
 
-async function byClick(
-  effects: StepEffects,
-  { ref, selector, x, y }: Step,
-  deadline: number,
-): Promise<Download | undefined> {
+async function byClick(effects: StepEffects, step: Step, deadline: number): Promise<Download | undefined> {
   const { scope } = effects;
   const { tab } = scope.page;
-  await sendInput(scope, { do: 'click', ref, selector, x, y });
-  const shown = () => [...(effects.arrivals.length > 0 ? [tab] : []), ...effects.popups].map(fileShownIn).find(Boolean);
+  await clickStep('click')(effects, step);
+  const shown = () =>
+    [...(effects.arrivals.length > 0 ? [tab] : []), ...effects.popups]
+      .map((each) => fileShownIn(scope.services.walls.of(each).history.visit()))
+      .find(Boolean);
   const failure = () => {
     const { status = 0, error } = effects.arrivals.length > 0 ? arrivalOf(effects) : {};
     return error ? quote(error) : status >= 400 ? `status ${status}` : undefined;
   };
   await effects.until(deadline, () => effects.downloads.length > 0 || !!shown() || !!failure());
   if (effects.downloads[0]) return effects.downloads[0];
-  await scope.page.guard(Promise.resolve());
-  if (tab.session.ended) throw new CdpError('the tab has closed');
+  tab.throwIfStopped();
+  if (tab.session.ended) throw new TargetClosedError('the tab has closed');
   if (failure())
     throw new PillionError(fault('DOWNLOAD_FAILED', `the click led to ${failure()}`, 'go back, and check the link'));
   const url = shown();
@@ -71,17 +69,16 @@ async function byClick(
 }
 
 /** The address of a file that Chrome has chosen to show, such as a PDF or a picture. */
-function fileShownIn({ walls, frames, targetId }: Tab): string | undefined {
-  const { url, response } = walls.history.visit(frames.get(targetId)?.url ?? '');
+function fileShownIn({ url, response }: Visit): string | undefined {
   const type = response?.status === 200 ? response.headers['content-type'] : undefined;
   return type && !/html/i.test(type) ? url : undefined;
 }
 
 async function byAddress(effects: StepEffects, given: string, deadline: number): Promise<Download | undefined> {
   const { page, lane } = effects.scope;
-  const base = (await page.mainFrame()).url;
+  const base = (await page.tab.mainFrame()).url;
   const { protocol, href } = linkOf(given, base);
-  const refusal = /^https?:$/.test(protocol) && lane.jar?.refusalOf(href, 'GET');
+  const refusal = /^https?:$/.test(protocol) && lane.context?.refusalOf(href, 'GET');
   if (refusal) throw new PillionError(refusal);
   lane.approvals.require({ kind: 'download', url: href, details: [] });
   if (/^https?:$/.test(protocol)) return fetchAsDownload(effects.scope, href, base, deadline);

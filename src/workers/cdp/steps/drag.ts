@@ -1,16 +1,16 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { Step } from '../../../core/steps/definitions.ts';
-import { alreadyGone } from '../../../core/with-timeout.ts';
 import type { Point } from '../../../injected/input/hit.ts';
 import { outersOf, pointOn, withAim } from '../page/input/aim.ts';
 import { checkDropAllowed, checkPressAllowed } from '../page/input/check-input-allowed.ts';
 import { listensFor, watchEffects } from '../page/input/effects.ts';
-import type { Spot } from '../page/input/locate.ts';
+import { locate } from '../page/input/locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from '../page/input/mouse.ts';
 import { arm, arrive } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
-import { type Target, targetOfRef } from '../page/target.ts';
+import { type Spot, type Target, targetOfRef } from '../page/target.ts';
+import { inputStep } from './step-handler.ts';
 
 /** The first moves, which take a library past the distance at which it lifts the element. */
 const LIFT_PX = [3, 7, 12, 18];
@@ -21,12 +21,14 @@ const HOLD_MS = 600;
 const DROP_MS = 300;
 const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointermove', 'mousemove'];
 
+export const dragStep = inputStep(async (input, step) => drag(input, await locate(input, step), step));
+
 /** Drags with the mouse. If the browser starts a drag and drop of its own, that is carried on in its place. */
-export async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step): Promise<void> {
+async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step): Promise<void> {
   const goal = to === undefined ? undefined : await holdGoal(input, to);
   const { injected } = source;
   const injectedScripts = [...new Set([injected, goal?.injected ?? injected])];
-  const carrier = await Carrier.create(input);
+  const pointer = await DragPointer.create(input);
   await withAim(input, source, 'press', async (aimed) => {
     const disarm = await arm(input, source, aimed);
     await arrive(input, source, aimed.point);
@@ -36,9 +38,9 @@ export async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 
     await Promise.all(
       injectedScripts.map((each) => watchEffects(input, each, each === injected ? source.id : undefined)),
     );
-    await carrier.press(aimed.point);
+    await pointer.press(aimed.point);
     const { blocked } = await disarm();
-    if (blocked) await carrier.release();
+    if (blocked) await pointer.release();
     return blocked;
   });
 
@@ -49,16 +51,16 @@ export async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 
     ({ timed, changed }) => !timed || changed,
   );
 
-  const start = carrier.point;
+  const start = pointer.point;
   let end = goal ? await centreOf(input, goal) : { x: start.x + dx, y: start.y + dy };
   const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
-  for (const distance of LIFT_PX) await carrier.move(between(start, end, Math.min(1, distance / length)));
+  for (const distance of LIFT_PX) await pointer.move(between(start, end, Math.min(1, distance / length)));
   if (goal) end = await reveal(input, goal);
-  const lifted = carrier.point;
-  for (let move = 1; move <= GLIDE_MOVES; move++) await carrier.move(between(lifted, end, move / GLIDE_MOVES));
-  for (let move = 0; move < REST_MOVES; move++) await carrier.move(end);
-  const native = carrier.native;
-  await carrier.release();
+  const lifted = pointer.point;
+  for (let move = 1; move <= GLIDE_MOVES; move++) await pointer.move(between(lifted, end, move / GLIDE_MOVES));
+  for (let move = 0; move < REST_MOVES; move++) await pointer.move(end);
+  const native = pointer.native;
+  await pointer.release();
 
   const tookEffect = async () => {
     const seen = await Promise.all(injectedScripts.map((each) => each.call('effectsSeen')));
@@ -78,27 +80,23 @@ export async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 
 }
 
 /** The pressed button and what it carries. */
-class Carrier {
+class DragPointer {
   point: Point = { x: 0, y: 0 };
   readonly #input: StepInput;
   #down = false;
   #data?: Protocol.Input.DragData;
   #entered = false;
 
-  static async create(input: StepInput): Promise<Carrier> {
-    const carrier = new Carrier(input);
+  static async create(input: StepInput): Promise<DragPointer> {
+    const pointer = new DragPointer(input);
     const { session } = input.page.tab;
-    const listener = ({ data }: Protocol.Input.DragInterceptedEvent) => {
-      carrier.#data = data;
-    };
-    session.on('Input.dragIntercepted', listener);
-    input.atEnd(() => {
-      session.off('Input.dragIntercepted', listener);
-      carrier.#abandon();
-      session.send('Input.setInterceptDrags', { enabled: false }).catch(alreadyGone);
-    });
+    input.subscriptions.defer(
+      () => session.post('Input.setInterceptDrags', { enabled: false }),
+      () => pointer.#abandon(),
+      session.on('Input.dragIntercepted', ({ data }) => (pointer.#data = data)),
+    );
     await input.send('Input.setInterceptDrags', { enabled: true });
-    return carrier;
+    return pointer;
   }
 
   private constructor(input: StepInput) {
@@ -136,14 +134,13 @@ class Carrier {
   /** Lets go when the step was cut short. A page that is in a dialog takes no input until that has closed. */
   #abandon(): void {
     if (!this.#down) return;
-    const { session, dialog } = this.#input.page.tab;
+    const { session, dialog, events } = this.#input.page.tab;
     const [data, point] = [this.#data, this.point];
     const letGo = () =>
-      (data
-        ? session.send('Input.dispatchDragEvent', { type: 'dragCancel', ...point, data })
-        : session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...point, button: 'left' })
-      ).catch(alreadyGone);
-    if (dialog) session.once('Page.javascriptDialogClosed', letGo);
+      data
+        ? session.post('Input.dispatchDragEvent', { type: 'dragCancel', ...point, data })
+        : session.post('Input.dispatchMouseEvent', { type: 'mouseReleased', ...point, button: 'left' });
+    if (dialog) events.once('dialogClosed', letGo);
     else letGo();
   }
 }

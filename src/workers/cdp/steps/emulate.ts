@@ -1,31 +1,32 @@
 import type { Step } from '../../../core/steps/definitions.ts';
-import { alreadyGone } from '../../../core/with-timeout.ts';
+import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
-import type { CallScope } from '../page/call-scope.ts';
-import { forEverySession, sessionsUnder } from '../page/settling/sessions.ts';
-import type { Tab } from '../targets/tab.ts';
+import type { Page } from '../page/page.ts';
+import type { StepEffects } from '../page/settling/step-effects.ts';
 
-type Emulation = Pick<Step, 'width' | 'height' | 'mobile' | 'colorScheme' | 'offline'>;
+type Emulation = NonNullable<Page['emulation']>;
 
 const PHONE = { width: 390, height: 844 };
-const emulations = new WeakMap<Tab, Emulation>();
-
 /** Changes what one tab takes its device to be. What the step leaves out stays as it was. */
-export async function emulate(scope: CallScope, step: Step): Promise<void> {
-  const { tab, guard } = scope.page;
+export async function emulateStep({ scope: { page } }: StepEffects, step: Step): Promise<void> {
+  const { tab, emulation: known } = page;
   const { session } = tab;
-  const known = emulations.get(tab);
   const emulation = { ...known, ...step };
   const { mobile: enabled = false } = emulation;
-  if (enabled !== !!known?.mobile) await guard(session.send('Emulation.setTouchEmulationEnabled', { enabled }));
-  emulations.set(tab, emulation);
-  if (!known) forEverySession(scope, (each) => setSurroundings(each, emulations.get(tab) ?? {}).catch(alreadyGone));
+  if (enabled !== !!known?.mobile)
+    await tab.interruptible(session.send('Emulation.setTouchEmulationEnabled', { enabled }));
+  page.emulation = emulation;
+  if (!known)
+    tab.events.on(
+      'sessionAttached',
+      (each) => each.isWorker || setEnvironment(each, page.emulation ?? {}).catch(ignoreClosed),
+    );
 
-  const work = sessionsUnder(session).map((each) =>
-    setSurroundings(each, emulation).catch(each === session ? undefined : alreadyGone),
-  );
+  const work = tab
+    .frameSessions()
+    .map((each) => setEnvironment(each, emulation).catch(each === session ? undefined : ignoreClosed));
   if ((step.width ?? step.height ?? step.mobile) !== undefined) work.push(setScreen(session, emulation));
-  await guard(Promise.all(work));
+  await tab.interruptible(Promise.all(work));
 }
 
 function setScreen(session: Session, { width = 0, height = 0, mobile = false }: Emulation): Promise<unknown> {
@@ -35,7 +36,7 @@ function setScreen(session: Session, { width = 0, height = 0, mobile = false }: 
 }
 
 /** These are settings of each process, so a cross-site frame needs them too. */
-function setSurroundings(session: Session, { colorScheme: value, offline }: Emulation): Promise<unknown> {
+function setEnvironment(session: Session, { colorScheme: value, offline }: Emulation): Promise<unknown> {
   return Promise.all([
     value && session.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] }),
     offline !== undefined && setOffline(session, offline),

@@ -6,15 +6,23 @@ import { showsEndOf, tookText } from '../page/input/accepted-text.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
 import { ECHO_MS, holds, type Recheck, TRY_OTHER } from '../page/input/echo.ts';
 import { awaitFocus, pressKey, sendKeyUp } from '../page/input/keyboard.ts';
+import { withFocusTarget } from '../page/input/locate.ts';
 import { nudge } from '../page/input/nudge.ts';
+import { fillSecret } from '../page/input/secret.ts';
 import type { Asking, StepInput } from '../page/input/step-input.ts';
-import { notePassword } from '../page/note-passwords.ts';
+import { typeKeys } from '../page/input/typing.ts';
 import type { Target } from '../page/target.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
-import { type } from './type.ts';
+import { inputStep } from './step-handler.ts';
 
 const MAX_RETYPED = 200;
 const MAX_ARROWS = 500;
+
+export const fillStep = inputStep((input, step) =>
+  withFocusTarget(input, step, (target) =>
+    step.secret ? fillSecret(input, target, step.secret) : fill(input, target, step.text ?? ''),
+  ),
+);
 
 /** Replaces a field's content, and checks that the page kept it. */
 export async function fill(
@@ -27,7 +35,7 @@ export async function fill(
   await awaitFocus(input, injected);
   const { id, kind } = before;
   await checkFieldAllowed(input, { injected, id });
-  if (before.secret) notePassword(input, text);
+  if (before.secret) input.notePassword(text);
   const read = (how: Asking = 'call') => injected[how]('fieldState', id, targetId);
   let wanted = text;
   const took = (now: FieldState | undefined) =>
@@ -88,7 +96,7 @@ export async function fill(
     !now.focused &&
     (await injected.call('typingState')).field?.maxLength === 1
   )
-    return void (await type(input, text.slice(1)));
+    return void (await typeKeys(input, text.slice(1)));
   const next = tooLong
     ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`
     : TRY_OTHER;

@@ -1,32 +1,58 @@
 import { awakeNow } from '../../../core/awake.ts';
 import { fault, PillionError } from '../../../core/fault.ts';
-import type { Step } from '../../../core/steps/definitions.ts';
+import { definitionOf, type Step, type StepName } from '../../../core/steps/definitions.ts';
 import type { Recheck } from '../page/input/echo.ts';
-import { sendInput } from '../page/input/index.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
-import { answerDialog } from './dialog.ts';
-import { download } from './download.ts';
-import { emulate } from './emulate.ts';
-import { wait } from './wait.ts';
+import { checkStep } from './check.ts';
+import { clickStep } from './click.ts';
+import { dialogStep } from './dialog.ts';
+import { downloadStep } from './download.ts';
+import { dragStep } from './drag.ts';
+import { emulateStep } from './emulate.ts';
+import { fillStep } from './fill.ts';
+import { hoverStep } from './hover.ts';
+import { pressStep } from './press.ts';
+import { scrollStep } from './scroll.ts';
+import { selectStep } from './select.ts';
+import type { StepHandler } from './step-handler.ts';
+import { typeStep } from './type.ts';
+import { uploadStep } from './upload.ts';
+import { waitStep } from './wait.ts';
 
 /** A page that is on its way gets this long, before a step gives up on it. */
 const ARRIVAL_MS = 5000;
 
-/** Does one step, and rejects with a coded fault if it did not take effect. Input may give what to ask after settling. */
+/** A handler for each step in src/core/steps/definitions.ts. */
+const handlers: Record<StepName, StepHandler> = {
+  click: clickStep('click'),
+  dblclick: clickStep('dblclick'),
+  rightclick: clickStep('rightclick'),
+  hover: hoverStep,
+  tap: clickStep('tap'),
+  fill: fillStep,
+  type: typeStep,
+  press: pressStep,
+  select: selectStep,
+  check: checkStep(true),
+  uncheck: checkStep(false),
+  upload: uploadStep,
+  drag: dragStep,
+  scroll: scrollStep,
+  dialog: dialogStep,
+  download: downloadStep,
+  emulate: emulateStep,
+  wait: waitStep,
+};
+
+/** Runs a step's handler, once the tab is ready for it. */
 export async function runStep(effects: StepEffects, step: Step): Promise<Recheck | undefined> {
-  const { scope } = effects;
-  const { tab, guard } = scope.page;
-  const verb = step.do;
-  if (verb === 'dialog') return void (await answerDialog(scope, step));
-  // Chrome would keep whatever is sent to a stopped page, and deliver it once the dialog has closed.
-  await guard(Promise.resolve());
-  if (verb === 'wait') return void (await wait(effects, step));
-  if (tab.navigating) await effects.until(awakeNow() + ARRIVAL_MS, () => !tab.navigating);
-  if (tab.navigating) {
+  const { tab } = effects.scope.page;
+  const { answersDialog, followsUp } = definitionOf(step);
+  if (!answersDialog) tab.throwIfStopped();
+  if (!followsUp && tab.navigating) await effects.until(awakeNow() + ARRIVAL_MS, () => !tab.navigating);
+  if (!followsUp && tab.navigating) {
     const what = `${tab.id} is still waiting for its next page`;
     throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere'));
   }
-  if (verb === 'emulate') return void (await emulate(scope, step));
-  if (verb === 'download') return void (await download(effects, step));
-  return sendInput(scope, { ...step, do: verb });
+  return (await handlers[step.do](effects, step)) ?? undefined;
 }

@@ -4,14 +4,18 @@ import type { Point } from '../../../injected/input/hit.ts';
 import type { Scrolled } from '../../../injected/input/scroll.ts';
 import { outersOf, pointOn } from '../page/input/aim.ts';
 import { watchEffects } from '../page/input/effects.ts';
-import { knowFrames, type Spot } from '../page/input/locate.ts';
+import { knowFrames, locateIfNamed } from '../page/input/locate.ts';
 import { moveMouse } from '../page/input/mouse.ts';
 import type { StepInput } from '../page/input/step-input.ts';
+import type { Spot } from '../page/target.ts';
+import { inputStep } from './step-handler.ts';
 
 const WHEEL_MS = 500;
 
+export const scrollStep = inputStep(async (input, step) => scroll(input, await locateIfNamed(input, step), step));
+
 /** Scrolls by an exact distance where the browser does the scrolling, and turns the wheel where the page does. */
-export async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step): Promise<void> {
+async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step): Promise<void> {
   const by = { x: dx ?? 0, y: dy ?? 0 };
   let injected = spot?.injected ?? (await input.page.injected());
   if (by.x === 0 && by.y === 0) {

@@ -1,21 +1,28 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import type { OptionSearch } from '../../../injected/input/choices.ts';
+import { platform } from '../../../platform/index.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
-import { ON_MAC, pressKey } from '../page/input/keyboard.ts';
+import { pressKey } from '../page/input/keyboard.ts';
+import { withFocusTarget } from '../page/input/locate.ts';
 import { nudge } from '../page/input/nudge.ts';
 import { click } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
 import type { Target } from '../page/target.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
 import { fill } from './fill.ts';
+import { inputStep } from './step-handler.ts';
 
 /** How long a list is given to open or to show a choice, and to fetch the options for a text. */
 const OPEN_MS = 1000;
 const FETCH_MS = 3000;
 const MAX_PAGES = 400;
 
-export async function select(input: StepInput, { injected, id: targetId }: Target, values: string[]): Promise<void> {
+export const selectStep = inputStep((input, step) =>
+  withFocusTarget(input, step, (target) => select(input, target, step.values ?? [])),
+);
+
+async function select(input: StepInput, { injected, id: targetId }: Target, values: string[]): Promise<void> {
   const { id, kind, label } = await injected.call('openChoice', targetId);
   await checkFieldAllowed(input, { injected, id });
   if (kind === 'native') return selectNative(input, { injected, id }, label, values);
@@ -42,8 +49,7 @@ async function selectNative(
   values: string[],
 ): Promise<void> {
   const token = input.token(injected);
-  // On macOS an arrow key opens the list.
-  const staged = await injected.call('stageOptions', token, id, values, !ON_MAC);
+  const staged = await injected.call('stageOptions', token, id, values, !platform.arrowKeyOpensSelect);
   await nudge(input, injected, token, staged);
   const same = (labels: string[] | undefined) => !labels || labels.join('\n') === staged.labels.join('\n');
   const now = await input.untilAfter(OPEN_MS / 2, (how) => injected[how]('selectedLabels', id), same);

@@ -1,112 +1,20 @@
-import { fault, PillionError } from '../../../core/fault.ts';
-import { chordsOf, type Modifier } from '../../../core/page/keys.ts';
-import type { FieldKind } from '../../../injected/input/field.ts';
-import { essenceOf } from '../page/input/accepted-text.ts';
-import { refusingChooser } from '../page/input/chooser.ts';
-import { ECHO_MS, holds, PASS_ON_MS, TRY_OTHER } from '../page/input/echo.ts';
-import { listensFor, watchEffects } from '../page/input/effects.ts';
-import { awaitFocus, chordOf, pressKey } from '../page/input/keyboard.ts';
-import { askAtFocus } from '../page/input/locate.ts';
-import type { StepInput } from '../page/input/step-input.ts';
-import { notePassword } from '../page/note-passwords.ts';
-import type { Target } from '../page/target.ts';
-import type { InjectedScript } from '../targets/injected-script.ts';
+import { withFocusTarget } from '../page/input/locate.ts';
+import { typeSecret } from '../page/input/secret.ts';
+import { giveKeys, typeKeys } from '../page/input/typing.ts';
+import { fill } from './fill.ts';
+import { inputStep } from './step-handler.ts';
 
-export async function press(
-  input: StepInput,
-  target: Target | undefined,
-  text: string,
-  held: Modifier[],
-): Promise<void> {
-  const chord = chordOf([...held, text].join('+'));
-  if (target) await giveKeys(input, target, false);
-  const { injected } = await focusOf(input);
-  await refusingChooser(input, injected, async () => {
-    // Keys take another way to the page than commands do, and could overtake the interception.
-    await injected.call('typingState');
-    await pressKey(input, chord);
-    await injected.call('afterTask');
+/** A date, a time or a colour, written as an input's `value` holds it. */
+const PICKER_VALUE = /^(\d{4}-|\d\d:\d\d$|#)/;
+
+export const typeStep = inputStep((input, step) => {
+  const { ref, selector, x, text = '', secret } = step;
+  if ((ref ?? selector ?? x) === undefined)
+    return secret ? typeSecret(input, undefined, secret) : typeKeys(input, text);
+  return withFocusTarget(input, step, async (target) => {
+    if (secret) return typeSecret(input, target, secret);
+    const kind = await giveKeys(input, target, true);
+    // A picker reads keys in the order of its locale, so such a value is filled in instead.
+    await (kind === 'picker' && PICKER_VALUE.test(text) ? fill(input, target, text) : typeKeys(input, text));
   });
-}
-
-export async function giveKeys(
-  input: StepInput,
-  { injected, id }: Target,
-  typing: boolean,
-): Promise<FieldKind | undefined> {
-  const kind = await injected.call('focusForKeys', id, typing);
-  await awaitFocus(input, injected);
-  return kind;
-}
-
-/** Types key by key into whatever has the focus at each. */
-export async function type(input: StepInput, text: string): Promise<void> {
-  let now = await focusOf(input);
-  const first = now;
-  if (now.locked)
-    throw new PillionError(
-      fault('NOT_EDITABLE', `${now.field?.label} has the focus, and is read-only`, 'name a field'),
-    );
-  if (!first.field) await watchEffects(input, first.injected);
-
-  const chords = chordsOf(text);
-  /** What the present field has been sent, and whether a letter of it left no trace. */
-  let [typed, lost] = ['', false];
-  let arrived = true;
-  const check = async () => {
-    if (!lost) return;
-    const shows = ({ field }: typeof now) => !field || essenceOf(field.shown ?? field.value).includes(typed);
-    const last = await input.until(ECHO_MS, () => focusOf(input), shows);
-    const { field } = last;
-    if (!field || shows(last)) return;
-    throw new PillionError(fault('NO_EFFECT', `${field.label} did not take every key: ${holds(field)}`, TRY_OTHER));
-  };
-  for (const [index, chord] of chords.entries()) {
-    const { key } = chord.key;
-    if (key === 'Enter' || key === 'Tab') await check();
-    // A box of a code that is reached full, as after a wrong try, is typed over.
-    if (arrived && now.full && now.field?.maxLength === 1 && essenceOf(key).length === 1) {
-      await now.injected.call('selectFieldText');
-      now = await focusOf(input);
-    }
-    if (now.field?.secret) notePassword(input, now.field.value + (chord.key.text ?? '').replace(/[\r\n\t]/, ''));
-    const before = now;
-    await pressKey(input, chord);
-    await before.injected.call('afterTask');
-    now = await focusOf(input);
-    if (now.full && now.mark !== before.mark && index < chords.length - 1 && sameField(before, now)) {
-      const filled = now.mark;
-      now = await input.until(
-        PASS_ON_MS,
-        () => focusOf(input),
-        ({ mark }) => mark !== filled,
-      );
-    }
-    arrived = !sameField(before, now);
-    if (key === 'Enter' || key === 'Tab' || arrived) [typed, lost] = ['', false];
-    else {
-      typed += essenceOf(key);
-      lost ||= !!now.field && now.mark === before.mark && essenceOf(key) !== '';
-    }
-  }
-  await check();
-  if (first.field || now.field || text === '') return;
-  const { changed, claimed } = await first.injected.call('effectsSeen');
-  if (changed || claimed.length > 0 || (await listensFor(input, first.injected, ['keydown', 'keypress', 'keyup'])))
-    return;
-  throw new PillionError(
-    fault('NO_EFFECT', 'no field has the focus, and the page ignored the keys', 'give the field as the target'),
-  );
-}
-
-function sameField(
-  a: { injected: InjectedScript; serial?: number },
-  b: { injected: InjectedScript; serial?: number },
-): boolean {
-  return a.injected === b.injected && a.serial === b.serial;
-}
-
-/** The document that keys go to, and the state of its focused field. */
-export function focusOf(input: StepInput) {
-  return askAtFocus(input, (injected) => injected.call('typingState'));
-}
+});

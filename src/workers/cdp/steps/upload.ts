@@ -1,23 +1,26 @@
 import fs from 'node:fs/promises';
-import { isLocal } from '../../../core/browser/source.ts';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import { pointOn } from '../page/input/aim.ts';
 import { interceptChooser } from '../page/input/chooser.ts';
 import { watchEffects } from '../page/input/effects.ts';
-import type { Spot } from '../page/input/locate.ts';
+import { locate } from '../page/input/locate.ts';
 import { click } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
+import type { Spot } from '../page/target.ts';
 import type { Handle, InjectedScript } from '../targets/injected-script.ts';
+import { inputStep } from './step-handler.ts';
 
 const PROMPT_MS = 500;
 /** A click lets a page open a chooser for five seconds. */
 const ACTIVATION_MS = 5000;
 const COPY = 1;
 
+export const uploadStep = inputStep(async (input, step) => upload(input, await locate(input, step), step.values ?? []));
+
 /** Gives files to an input, to whatever opens a chooser, or to a place that takes them by a drop. */
-export async function upload(input: StepInput, spot: Spot, paths: string[]): Promise<void> {
-  if (!isLocal(input.scope.browser.settings.source)) {
+async function upload(input: StepInput, spot: Spot, paths: string[]): Promise<void> {
+  if (!input.scope.services.capabilities.local) {
     const next = 'use a lane in a browser on this machine, or setInputFiles in a script, with a buffer';
     throw new PillionError(fault('REFUSED', "a remote browser cannot read this machine's files", next));
   }
@@ -26,7 +29,7 @@ export async function upload(input: StepInput, spot: Spot, paths: string[]): Pro
   const fileInput = await injected.handle('fileInputOf', id);
   if (fileInput.objectId) return give(input, injected, fileInput, files, paths);
 
-  const opened = interceptChooser(input, injected, 'hold');
+  const opened = interceptChooser(input, 'hold');
   const held = await injected.call('holdElement', id);
   await click(input, spot);
   let chooser = await input.until(PROMPT_MS, async () => opened());
@@ -74,17 +77,16 @@ async function give(
     throw new PillionError(fault('BAD_ARGUMENT', what, 'upload one at a time'));
   }
   input.commit();
-  await input.page.guard(injected.session.send('DOM.setFileInputFiles', { objectId: fileInput.objectId, files }));
+  await input.page.tab.interruptible(
+    injected.session.send('DOM.setFileInputFiles', { objectId: fileInput.objectId, files }),
+  );
 }
 
 /** Says whether the place took them. Chrome would open a file that is dropped anywhere else. */
 async function drop(input: StepInput, spot: Spot, files: string[]): Promise<boolean> {
   const { injected } = spot;
-  const point = await pointOn(input, spot).catch((error) => {
-    // The click may have opened something over it, or removed it.
-    if (error instanceof PillionError && /COVERED|STALE_REF|NOT_VISIBLE/.test(error.fault.code)) return undefined;
-    throw error;
-  });
+  // The click may have opened something over it, or removed it.
+  const point = await pointOn(input, spot).catch(ignoreCodes('COVERED', 'STALE_REF', 'NOT_VISIBLE'));
   if (!point) return false;
   const send = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel') =>
     input.send('Input.dispatchDragEvent', { type, ...point, data: { items: [], files, dragOperationsMask: COPY } });

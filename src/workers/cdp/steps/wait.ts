@@ -1,15 +1,14 @@
 import { awakeNow } from '../../../core/awake.ts';
 import { fault, PillionError } from '../../../core/fault.ts';
-import type { Step } from '../../../core/steps/definitions.ts';
-import { secondsOf } from '../../../core/steps/definitions.ts';
+import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
-import { CdpError } from '../connection/session.ts';
+import { ignoreRefused, TargetClosedError } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
+import { testExpression } from '../page/evaluate/test-expression.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { showsText } from '../page/snapshot/shows-text.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { matchSelector } from '../page/target.ts';
-import { testExpression } from './expression.ts';
 
 /** Styles and variables can change with no mutation to tell of it. */
 const RECHECK_MS = { page: 200, expression: 50 };
@@ -23,7 +22,7 @@ interface Finding {
 }
 
 /** Waits until something shows or holds, or until it no longer does, in whichever document the tab has by then. */
-export async function wait(effects: StepEffects, step: Step): Promise<void> {
+export async function waitStep(effects: StepEffects, step: Step): Promise<void> {
   const { page } = effects.scope;
   const { tab } = page;
   const deadline = awakeNow() + secondsOf(step) * 1000;
@@ -32,13 +31,12 @@ export async function wait(effects: StepEffects, step: Step): Promise<void> {
     await effects.until(deadline, () => !tab.navigating);
     const began = awakeNow();
     if (!tab.navigating) {
-      const looking = look(effects.scope, step).catch(ifReplaced);
+      const looking = look(effects.scope, step).catch(ignoreRefused);
       found = await effects.until(Math.max(deadline, began + LOOK_MS), () => tab.navigating, looking);
     }
     if (found?.holds === !step.gone) return;
-    // Fails as any other step would, if the page is stopped.
-    await page.guard(Promise.resolve());
-    if (tab.session.ended) throw new CdpError('the tab has closed');
+    tab.throwIfStopped();
+    if (tab.session.ended) throw new TargetClosedError('the tab has closed');
     const cost = awakeNow() - began;
     await effects.change(Math.min(RECHECK_MS[step.expression ? 'expression' : 'page'], deadline - awakeNow()));
     // A large page that never rests keeps half of its time for its own work.
@@ -51,11 +49,6 @@ async function look({ page, policy }: CallScope, { text, selector, expression = 
   if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
   if (selector === undefined) return testExpression(page, expression, policy.sideEffects);
   return { holds: (await matchSelector(page, selector)).some(({ drawn }) => drawn) };
-}
-
-function ifReplaced(error: unknown): undefined {
-  if (error instanceof CdpError) return undefined;
-  throw error;
 }
 
 function timedOut(step: Step, navigating: boolean, thrown?: string): PillionError {

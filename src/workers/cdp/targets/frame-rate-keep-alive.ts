@@ -1,25 +1,23 @@
-import { alreadyGone } from '../../../core/with-timeout.ts';
-import type { Connection } from '../connection/connection.ts';
+import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
-import type { Tab } from './tab.ts';
 
 const TINY = { format: 'jpeg', maxWidth: 16, maxHeight: 16 } as const;
 
 /**
- * Chrome gives one frame a second to a tab whose frames nobody draws, even if it believes that it has the focus.
- * A screencast counts as drawing them. This one is never acknowledged, so after its first pictures none is encoded.
+ * Keeps a background tab animating at full speed. Chrome gives one frame a second to a tab that nobody draws, even with
+ * focus emulation, but a screencast counts as drawing. This one is never acknowledged, so Chrome soon stops encoding it.
  */
 export class FrameRateKeepAlive {
-  readonly #connection: Connection;
-  readonly #tab: Pick<Tab, 'targetId' | 'session'>;
-  /** A session has one screencast, and a script may want the tab's. */
+  readonly #tabSession: Session;
+  readonly #openSession: () => Promise<Session>;
+  /** A session can run only one screencast, so this uses a session of its own. */
   #session?: Promise<Session>;
   #wanted = false;
   #inFront = false;
 
-  constructor(connection: Connection, tab: Pick<Tab, 'targetId' | 'session'>) {
-    this.#connection = connection;
-    this.#tab = tab;
+  constructor(tabSession: Session, openSession: () => Promise<Session>) {
+    this.#tabSession = tabSession;
+    this.#openSession = openSession;
   }
 
   /** `inFront` says that Chrome draws the tab anyway. */
@@ -27,8 +25,8 @@ export class FrameRateKeepAlive {
     const before = this.#on;
     [this.#wanted, this.#inFront] = [wanted, inFront];
     if (this.#on === before) return;
-    this.#session ??= this.#connection.attach(this.#tab.targetId);
-    this.#session.then((session) => this.#apply(session), alreadyGone);
+    this.#session ??= this.#openSession();
+    this.#session.then((session) => this.#apply(session), ignoreClosed);
   }
 
   get #on(): boolean {
@@ -36,8 +34,8 @@ export class FrameRateKeepAlive {
   }
 
   #apply(session: Session): void {
-    const sent = this.#on ? session.send('Page.startScreencast', TINY) : session.send('Page.stopScreencast');
-    // Chrome refuses while the tab is between two documents, as a new popup is.
-    sent.catch(() => this.#tab.session.once('any', () => this.#apply(session)));
+    const [method, params] = this.#on ? ['Page.startScreencast', TINY] : ['Page.stopScreencast', {}];
+    // Chrome refuses while the tab is between two documents, as a new popup is, so the tab's next event tries again.
+    session.relay(method, params, (refusal) => refusal && this.#tabSession.once('any', () => this.#apply(session)));
   }
 }

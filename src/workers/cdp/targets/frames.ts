@@ -1,74 +1,102 @@
 import type { Protocol } from 'devtools-protocol';
-import { alreadyGone } from '../../../core/with-timeout.ts';
+import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
+import type { TabEvents } from './tab-events.ts';
 
-/** One document in a frame: the next document gets a new record. */
+/** One document in a frame. The frame's next document gets a new record. */
 export interface Frame {
   id: string;
   parentId?: string;
   url: string;
   name?: string;
-  /** Where a frame that is still empty is going. */
+  /** The address that a frame is loading, while it is still empty. */
   loading?: string;
   /** The session of the process that runs the frame. A cross-site frame has its own. */
   session: Session;
 }
 
-/** A tab's frames across all their processes, kept from events so that a stuck page cannot hide them. */
+/** A tab's frames across all their processes. They are followed by events, so a page that is stuck cannot hide them. */
 export class Frames {
   readonly #frames = new Map<string, Frame>();
+  readonly #mainId: string;
+  readonly #events: TabEvents;
 
-  constructor(session: Session) {
-    this.#follow(session);
+  constructor(mainId: string, events: TabEvents) {
+    this.#mainId = mainId;
+    this.#events = events;
   }
 
-  get(id: string): Frame | undefined {
-    return this.#frames.get(id);
+  /** A new tab has no main frame until its process has answered. */
+  get main(): Frame | undefined {
+    return this.#frames.get(this.#mainId);
+  }
+
+  get(id: string | undefined): Frame | undefined {
+    return this.#frames.get(id ?? '');
   }
 
   all(): Frame[] {
     return [...this.#frames.values()];
   }
 
-  #follow(session: Session): void {
+  childrenOf(id: string): Frame[] {
+    return this.all().filter(({ parentId }) => parentId === id);
+  }
+
+  /** Follows the frames that a session runs. `target` is given for a cross-site frame's session. */
+  follow(session: Session, target?: Protocol.Target.TargetInfo): void {
+    const events = this.#events;
+    const about = (frameId: string) => ({ frameId, isMain: frameId === this.#mainId, session });
+    if (target) {
+      const { targetId: id, url, parentFrameId = this.get(id)?.parentId } = target;
+      this.#frames.set(id, { id, parentId: parentFrameId, url, session });
+      session.on('gone', () => this.get(id)?.session === session && this.#remove(id));
+      events.emit('frameAttached', about(id));
+    }
     session.on('Page.frameAttached', ({ frameId: id, parentFrameId: parentId }) => {
       this.#frames.set(id, { id, parentId, url: '', session });
+      events.emit('frameAttached', about(id));
     });
-    session.on('Page.frameStartedNavigating', ({ frameId, url }) => {
-      const frame = this.#frames.get(frameId);
-      if (frame?.url === '' || frame?.url === 'about:blank') frame.loading = url;
+    session.on('Page.frameStartedNavigating', (event) => {
+      const frame = this.get(event.frameId);
+      if (frame?.url === '' || frame?.url === 'about:blank') frame.loading = event.url;
+      const sameDocument = /samedocument/i.test(event.navigationType);
+      events.emit('navigationStarted', { ...event, ...about(event.frameId), sameDocument });
     });
     session.on('Page.frameNavigated', ({ frame, type }) => {
-      this.#removeChildren(frame.id);
+      const restored = type === 'BackForwardCacheRestore';
+      for (const child of this.childrenOf(frame.id)) this.#remove(child.id);
       this.#put(frame, session);
       // A page that comes back from the cache brings its frames without announcing them.
-      if (type === 'BackForwardCacheRestore') this.reload(session);
+      if (restored) this.reload(session);
+      events.emit('frameNavigated', { frame, restored, ...about(frame.id) });
     });
     session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
-      const frame = this.#frames.get(frameId);
+      const frame = this.get(frameId);
       if (frame) frame.url = url;
+      events.emit('navigatedWithinDocument', { url, ...about(frameId) });
     });
-    session.on('Page.frameDetached', ({ frameId, reason }) => {
-      if (reason === 'remove') this.#remove(frameId);
+    session.on('Page.frameDetached', (event) => {
+      if (event.reason === 'remove') this.#remove(event.frameId);
+      events.emit('frameDetached', { ...event, ...about(event.frameId) });
     });
-    session.on('child', (child, { targetId: id, url, parentFrameId, type }) => {
-      // The other listeners set it up first.
-      queueMicrotask(() => child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone));
-      // A worker waits to be resumed whether or not it is attached, so it is.
-      if (type !== 'iframe') return;
-      this.#frames.set(id, { id, parentId: parentFrameId ?? this.#frames.get(id)?.parentId, url, session: child });
-      child.on('gone', () => this.#frames.get(id)?.session === child && this.#remove(id));
-      this.#follow(child);
-    });
-    const filter = [{ type: 'iframe' }, { type: 'worker' }];
-    session.send('Page.enable').catch(alreadyGone);
-    session
-      .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter })
-      .catch(alreadyGone);
+    session.on('Page.frameScheduledNavigation', (event) =>
+      events.emit('navigationScheduled', { ...event, ...about(event.frameId) }),
+    );
+    session.on('Page.frameRequestedNavigation', (event) =>
+      events.emit('navigationRequested', { ...event, ...about(event.frameId) }),
+    );
+    session.on('Page.fileChooserOpened', (event) =>
+      events.emit('fileChooserOpened', { ...event, ...about(event.frameId) }),
+    );
+    session.on('Page.documentOpened', ({ frame }) => events.emit('documentOpened', about(frame.id)));
+    session.on('Page.frameStoppedLoading', ({ frameId }) => events.emit('frameStoppedLoading', about(frameId)));
+    session.on('Page.windowOpen', ({ url }) => events.emit('windowOpen', url));
+    session.post('Page.enable');
     this.#load(session);
   }
 
-  /** Asks for what no event has told. Cross-site frames have been attached already, and taken for the last page's. */
+  /** Asks Chrome for the frames that no event has announced, also in the cross-site frames' sessions. */
   reload(session: Session): void {
     this.#load(session);
     for (const child of session.children) if (!child.isWorker) this.reload(child);
@@ -76,10 +104,13 @@ export class Frames {
 
   #load(session: Session): void {
     const add = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
-      if (!this.#frames.get(frame.id)?.url) this.#put(frame, session);
+      if (!this.get(frame.id)?.url) {
+        this.#put(frame, session);
+        this.#events.emit('frameFound', { frameId: frame.id, isMain: frame.id === this.#mainId, session });
+      }
       childFrames.forEach(add);
     };
-    session.send('Page.getFrameTree').then(({ frameTree }) => add(frameTree), alreadyGone);
+    session.send('Page.getFrameTree').then(({ frameTree }) => add(frameTree), ignoreClosed);
   }
 
   #put({ id, parentId, name, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, session: Session): void {
@@ -87,11 +118,7 @@ export class Frames {
   }
 
   #remove(id: string): void {
-    this.#removeChildren(id);
+    for (const child of this.childrenOf(id)) this.#remove(child.id);
     this.#frames.delete(id);
-  }
-
-  #removeChildren(id: string): void {
-    for (const frame of this.all()) if (frame.parentId === id) this.#remove(frame.id);
   }
 }

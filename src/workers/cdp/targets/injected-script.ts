@@ -1,17 +1,19 @@
 import { readFileSync } from 'node:fs';
 import type { Protocol } from 'devtools-protocol';
-import { type Fault, PillionError } from '../../../core/fault.ts';
-import { alreadyGone } from '../../../core/with-timeout.ts';
-import type * as agent from '../../../injected/index.ts';
-import { CdpError, type Session } from '../connection/session.ts';
-import { liftingEventOf } from '../page/lift-guards.ts';
+import { type Fault, logError, PillionError } from '../../../core/fault.ts';
+import type * as injected from '../../../injected/index.ts';
+import { CdpError, errorOfRefusal, ignoreClosed, ignoreInterrupted } from '../connection/errors.ts';
+import type { Session } from '../connection/session.ts';
 import type { Frame } from './frames.ts';
-import { isolatedWorldOf } from './isolated-world.ts';
 
-type Agent = typeof agent;
-type Method = { [Name in keyof Agent]: Agent[Name] extends (...args: never[]) => unknown ? Name : never }[keyof Agent];
+type Exports = typeof injected;
+type Method = keyof Exports;
+type Result<Name extends Method> = Awaited<ReturnType<Exports[Name]>>;
 /** A node crosses into the page as a handle, and everything else as JSON. */
-type Arguments<Given> = { [Index in keyof Given]: Given[Index] extends Node ? Handle : Given[Index] };
+type Arguments<Name extends Method, Given = Parameters<Exports[Name]>> = {
+  [Index in keyof Given]: Given[Index] extends { nodeType: number } ? Handle : Given[Index];
+} & unknown[];
+type Interruptible = <Value>(work: Promise<Value>) => Promise<Value>;
 
 export class Handle {
   readonly objectId: string | undefined;
@@ -24,101 +26,149 @@ export class Handle {
 /** Handles in this group last until the tool's call ends. */
 export const CALL_GROUP = 'pillion-call';
 
-const RIDE_MS = 20;
-const TOLD = 'for (const [each, ...given] of told) try { this[each](...given); } catch {}';
-const AT_ONCE = `function (told, name, ...args) { ${TOLD} return name && this[name](...args); }`;
-const AFTER_TASK = `function (told, name, ...args) { ${TOLD} return this.afterTask().then(() => [this[name](...args), this.isStill()]); }`;
+/** A queued call waits this long for another call to travel with. */
+const QUEUE_MS = 20;
+/** A queued call may fail only because its element has gone, which the next real call will find out too. */
+const RUN_QUEUED = 'for (const [each, ...given] of queued) try { this[each](...given); } catch {}';
+const AT_ONCE = `function (queued, name, ...args) { ${RUN_QUEUED} return name && this[name](...args); }`;
+const AFTER_TASK = `function (queued, name, ...args) { ${RUN_QUEUED} return this.afterTask().then(() => [this[name](...args), this.isStill()]); }`;
 
 let source: string | undefined;
-let lastWorld = 0;
+let lastDocumentId = 0;
 
-/** The agent in one document. */
+/** The code of `src/injected` in one document. It runs in an isolated world, which the page cannot see or change. */
 export class InjectedScript {
-  readonly documentId = ++lastWorld;
+  readonly documentId = ++lastDocumentId;
   readonly frame: Frame;
   readonly session: Session;
-  /** The last thing asked of it was `callAfterTask`, and by then the step had set nothing going in the document. */
+  /** The latest call was `callAfterTask`, and by then the step had started nothing in the document. */
   still = false;
-  readonly #contextId: number;
-  readonly #agentId: string | undefined;
-  readonly #guard: <Value>(work: Promise<Value>) => Promise<Value>;
-  #told: unknown[][] = [];
+  readonly #world: { contextId: number; exportsId?: string };
+  readonly #interruptible: Interruptible;
+  readonly #knownFrames = new Set<string>();
+  readonly #queued: unknown[][] = [];
 
-  /** `guard` ends the wait for a page that cannot answer. */
-  static async create(frame: Frame, guard: <Value>(work: Promise<Value>) => Promise<Value>): Promise<InjectedScript> {
-    source ??= readFileSync(new URL('./page-agent.js', import.meta.url), 'utf8');
-    const { session, id: frameId } = frame;
-    const contextId = await isolatedWorldOf(frame);
-    const expression = `var liftingEvent = ${liftingEventOf(frameId)}; ${source}`;
-    const { objectId } = resultOf(await session.send('Runtime.evaluate', { expression, contextId }));
-    return new InjectedScript(frame, contextId, objectId, guard);
+  /** `interruptible` ends the wait for a page that cannot answer. */
+  static async create(frame: Frame, interruptible: Interruptible): Promise<InjectedScript> {
+    source ??= readFileSync(new URL('./injected.js', import.meta.url), 'utf8');
+    const expression = `var endGuardEvent = ${endGuardEventOf(frame.id)}; ${source}`;
+    const { contextId, result } = await evaluateIsolated(frame.session, frame.id, expression);
+    return new InjectedScript(frame, { contextId, exportsId: result.objectId }, interruptible);
   }
 
-  private constructor(
-    frame: Frame,
-    contextId: number,
-    agentId: string | undefined,
-    guard: <Value>(work: Promise<Value>) => Promise<Value>,
-  ) {
+  private constructor(frame: Frame, world: { contextId: number; exportsId?: string }, interruptible: Interruptible) {
     this.frame = frame;
     this.session = frame.session;
-    this.#contextId = contextId;
-    this.#agentId = agentId;
-    this.#guard = guard;
+    this.#world = world;
+    this.#interruptible = interruptible;
   }
 
-  /** Calls one of the agent's exports, and awaits it if it is async. */
-  async call<Name extends Method>(
-    name: Name,
-    ...args: Arguments<Parameters<Agent[Name]>>
-  ): Promise<Awaited<ReturnType<Agent[Name]>>> {
+  /** Calls one of the script's exports, and awaits it if it is async. */
+  async call<Name extends Method>(name: Name, ...args: Arguments<Name>): Promise<Result<Name>> {
     return (await this.invoke(name, args, { returnByValue: true })).value;
   }
 
-  /** The same, once the timers have run that the page set for "right after this event". */
-  async callAfterTask<Name extends Method>(
-    name: Name,
-    ...args: Arguments<Parameters<Agent[Name]>>
-  ): Promise<Awaited<ReturnType<Agent[Name]>>> {
+  /** Like `call`, but first lets the page run the timers that it has set with no delay. */
+  async callAfterTask<Name extends Method>(name: Name, ...args: Arguments<Name>): Promise<Result<Name>> {
     const { value } = await this.invoke(name, args, { returnByValue: true, functionDeclaration: AFTER_TASK });
     this.still = value[1];
     return value[0] ?? undefined;
   }
 
-  /** For an export whose answer, or failure, need not be heard. It rides with the next call, if that comes soon. */
-  tell<Name extends Method>(name: Name, ...args: Parameters<Agent[Name]>): void {
-    if (this.#told.push([name, ...args]) === 1)
-      setTimeout(() => this.#told.length > 0 && this.invoke(undefined, [], {}).catch(alreadyGone), RIDE_MS);
+  /** Calls an export whose answer is not needed. To save a round trip, it goes with the next call if that comes soon. */
+  queue<Name extends Method>(name: Name, ...args: Parameters<Exports[Name]>): void {
+    const flush = () => this.#queued.length > 0 && this.#relay(undefined, [], () => {});
+    if (this.#queued.push([name, ...args]) === 1) setTimeout(flush, QUEUE_MS);
   }
 
-  /** Like `call`, for an export that gives a node. */
-  async handle<Name extends Method>(name: Name, ...args: Arguments<Parameters<Agent[Name]>>): Promise<Handle> {
+  /** Like `call`, for an export that returns a node. */
+  async handle<Name extends Method>(name: Name, ...args: Arguments<Name>): Promise<Handle> {
     return new Handle((await this.invoke(name, args, { objectGroup: CALL_GROUP })).objectId);
   }
 
+  /** Calls an export that waits for an event, again and again, until `listener` returns false or the document goes. */
+  longPoll<Name extends Method>(name: Name, args: Arguments<Name>, listener: (value: Result<Name>) => boolean): void {
+    this.#relay(name, args, ({ value }) => listener(value) && this.longPoll(name, args, listener));
+  }
+
   async resolve(backendNodeId: number): Promise<Handle> {
-    const request = { backendNodeId, executionContextId: this.#contextId, objectGroup: CALL_GROUP };
-    return new Handle((await this.#guard(this.session.send('DOM.resolveNode', request))).object.objectId);
+    const request = { backendNodeId, executionContextId: this.#world.contextId, objectGroup: CALL_GROUP };
+    return new Handle((await this.#interruptible(this.session.send('DOM.resolveNode', request))).object.objectId);
+  }
+
+  /** Tells the script which element holds each of these child frames. Only Chrome can tell, across origins. */
+  async noteFrames(children: Frame[]): Promise<void> {
+    const note = async ({ id }: Frame) => {
+      const { backendNodeId } = await this.session.send('DOM.getFrameOwner', { frameId: id });
+      await this.call('noteFrame', await this.resolve(backendNodeId), id);
+      this.#knownFrames.add(id);
+    };
+    const unknown = children.filter(({ id }) => !this.#knownFrames.has(id));
+    await this.#interruptible(Promise.all(unknown.map((frame) => note(frame).catch(ignoreInterrupted))));
   }
 
   async invoke(
-    name: Method | undefined,
-    args: object,
-    how: Partial<Protocol.Runtime.CallFunctionOnRequest>,
+    name: Method,
+    args: unknown[],
+    options: Partial<Protocol.Runtime.CallFunctionOnRequest>,
   ): Promise<Protocol.Runtime.RemoteObject> {
     this.still = false;
-    const request = {
-      objectId: this.#agentId,
+    const request = { ...this.#request(name, args), ...options };
+    return resultOf(await this.#interruptible(this.session.send('Runtime.callFunctionOn', request)));
+  }
+
+  /** Calls with no deadline. `done` is not called if the document goes first. */
+  #relay(name: Method | undefined, args: unknown[], done: (result: Protocol.Runtime.RemoteObject) => unknown): void {
+    const method = 'Runtime.callFunctionOn';
+    this.session.relay(method, { ...this.#request(name, args), returnByValue: true }, (refusal, answer) => {
+      if (refusal) ignoreClosed(errorOfRefusal(method, refusal));
+      else
+        Promise.resolve(answer as Protocol.Runtime.EvaluateResponse)
+          .then(resultOf)
+          .then(done)
+          .catch(logError);
+    });
+  }
+
+  #request(name: Method | undefined, args: unknown[]): Protocol.Runtime.CallFunctionOnRequest {
+    const values = [this.#queued.splice(0), name, ...args];
+    return {
+      objectId: this.#world.exportsId,
       functionDeclaration: AT_ONCE,
-      arguments: [this.#told.splice(0), name, ...Object.values(args)].map((value) =>
-        value instanceof Handle ? { objectId: value.objectId } : { value },
-      ),
+      arguments: values.map((value) => (value instanceof Handle ? { objectId: value.objectId } : { value })),
       awaitPromise: true,
       silent: true,
-      ...how,
     };
-    return resultOf(await this.#guard(this.session.send('Runtime.callFunctionOn', request)));
   }
+}
+
+/**
+ * Ends the input guards that an earlier connection left in a tab. If a connection is lost during a step, its guard stays
+ * in an isolated world that no later session can enter, and would block clicks and keys. An event still reaches it.
+ */
+export async function endInputGuards(session: Session): Promise<void> {
+  const idsIn = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] => [
+    frame.id,
+    ...childFrames.flatMap(idsIn),
+  ];
+  const end = (frameId: string) =>
+    evaluateIsolated(session, frameId, `dispatchEvent(new Event(${endGuardEventOf(frameId)}))`);
+  const { frameTree } = await session.send('Page.getFrameTree');
+  const frames = [...session.children].filter(({ isWorker }) => !isWorker);
+  await Promise.all(
+    [...idsIn(frameTree).map(end), ...frames.map(endInputGuards)].map((work) => work.catch(ignoreClosed)),
+  );
+}
+
+/** The name of the event that ends a document's input guard. A page cannot learn its frame's id, so it cannot send it. */
+function endGuardEventOf(frameId: string): string {
+  return JSON.stringify(`pillion-${frameId}`);
+}
+
+async function evaluateIsolated(session: Session, frameId: string, expression: string) {
+  const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'pillion' });
+  const contextId = world.executionContextId;
+  return { contextId, result: resultOf(await session.send('Runtime.evaluate', { expression, contextId })) };
 }
 
 function resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Protocol.Runtime.RemoteObject {

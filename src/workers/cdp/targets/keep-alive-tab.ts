@@ -1,56 +1,56 @@
-import { alreadyGone } from '../../../core/with-timeout.ts';
+import { ignoreClosed, ignoreRefused } from '../connection/errors.ts';
 import type { AttachedPage, TargetWatcher } from './target-watcher.ts';
 
 const BLANK = /^(about:blank|chrome:\/\/new-?tab.*)?$/;
-/** A new renderer would compete with the first page of the tab that was given away. */
-const RESPITE_MS = 1000;
+/** Starting another renderer at once would slow the first page of the lane that took the tab. */
+const REPLACE_AFTER_MS = 1000;
 
-/** Chrome exits with its last tab, so one stays open that belongs to nobody. If a person uses it, it is theirs. */
+/** Chrome exits with its last tab, so this one stays open and belongs to no lane. If a person uses it, it is theirs. */
 export class KeepAliveTab {
   page?: AttachedPage;
-  /** The page that was given away, until it has a successor. */
-  given?: AttachedPage;
-  #successor?: Promise<void>;
-  readonly #arrivals: TargetWatcher;
+  /** The page that a lane has taken, until it has been replaced. */
+  taken?: AttachedPage;
+  #replacing?: Promise<void>;
+  readonly #watcher: TargetWatcher;
   readonly #onUsed: (page: AttachedPage) => void;
 
-  constructor(arrivals: TargetWatcher, onUsed: (page: AttachedPage) => void) {
-    this.#arrivals = arrivals;
+  constructor(watcher: TargetWatcher, onUsed: (page: AttachedPage) => void) {
+    this.#watcher = watcher;
     this.#onUsed = onUsed;
   }
 
-  /** Takes a blank page that nobody opened, if it has none yet, and says whether it did. */
-  takes(page: AttachedPage): boolean {
-    const wanted = !this.page && !this.given && !page.info.openerId && BLANK.test(page.info.url);
-    if (wanted) this.#keep(page);
+  /** Uses a blank page that nobody opened, if there is no keep-alive tab yet. Says whether it did. */
+  adopt(page: AttachedPage): boolean {
+    const wanted = !this.page && !this.taken && !page.info.openerId && BLANK.test(page.info.url);
+    if (wanted) this.#use(page);
     return wanted;
   }
 
   async open(): Promise<void> {
-    this.#keep(await this.#arrivals.create());
+    this.#use(await this.#watcher.create());
   }
 
-  /** Gives up the page, which is ready long before a new one would be. */
-  giveAway(): AttachedPage | undefined {
+  /** Hands the page to a lane, because it is ready long before a new one would be. */
+  take(): AttachedPage | undefined {
     if (!this.page) return undefined;
-    [this.given, this.page, this.#successor] = [this.page, undefined, undefined];
-    setTimeout(() => this.catchUp(), RESPITE_MS);
-    return this.given;
+    [this.taken, this.page, this.#replacing] = [this.page, undefined, undefined];
+    setTimeout(() => this.replaceTaken(), REPLACE_AFTER_MS);
+    return this.taken;
   }
 
-  /** Replaces a page that was given away, if that is still to do. */
-  async catchUp(): Promise<void> {
-    if (this.given) this.#successor ??= this.open().catch(alreadyGone);
-    await this.#successor;
+  async replaceTaken(): Promise<void> {
+    if (this.taken) this.#replacing ??= this.open().catch(ignoreClosed);
+    await this.#replacing;
   }
 
-  #keep(page: AttachedPage): void {
+  #use(page: AttachedPage): void {
     const { session } = page;
-    [this.page, this.given] = [page, undefined];
+    [this.page, this.taken] = [page, undefined];
     const replace = () => {
       if (this.page !== page) return;
       this.page = undefined;
-      this.open().catch(alreadyGone);
+      // The tab also closes when Chrome exits, and Chrome then refuses to open another.
+      this.open().catch(ignoreRefused);
     };
     session.once('gone', replace);
     session.on('Page.frameNavigated', ({ frame }) => {
@@ -58,7 +58,7 @@ export class KeepAliveTab {
       replace();
       this.#onUsed(page);
     });
-    session.send('Page.enable').catch(alreadyGone);
-    session.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
+    session.post('Page.enable');
+    session.post('Runtime.runIfWaitingForDebugger');
   }
 }

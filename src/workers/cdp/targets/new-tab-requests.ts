@@ -1,40 +1,39 @@
 import { awakeNow } from '../../../core/awake.ts';
-import { alreadyGone } from '../../../core/with-timeout.ts';
-import type { Connection } from '../connection/connection.ts';
+import { ignoreClosed } from '../connection/errors.ts';
 import type { Tab } from './tab.ts';
 import type { AttachedPage } from './target-watcher.ts';
+import type { Windows } from './windows.ts';
 
 const FRESH_MS = 1000;
 
-/** A click with a modifier opens a tab that names no opener. Only the page's request for it says whose it is. */
+/** Finds the opener of a tab from a click with a modifier key. Chrome names none, but the page requests the tab first. */
 export class NewTabRequests {
   #requests: { tab: Tab; at: number }[] = [];
-  readonly #connection: Connection;
+  readonly #windows: Windows;
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
+  constructor(windows: Windows) {
+    this.#windows = windows;
   }
 
-  follow(tab: Tab, session = tab.session): void {
-    session.on('child', (child) => this.follow(tab, child));
-    session.on('Page.frameRequestedNavigation', ({ disposition }) => {
+  follow(tab: Tab): void {
+    tab.events.on('navigationRequested', ({ disposition }) => {
       if (disposition !== 'newTab' && disposition !== 'newWindow') return;
       this.#requests = [...this.#fresh(), { tab, at: awakeNow() }];
     });
   }
 
-  /** Whether a page has opened in the window of a tab that has just asked for one. */
+  /** Whether a page has opened in the window of a tab that has just requested one. */
   async expects(targetId: string): Promise<boolean> {
-    const askers = this.#fresh().map(({ tab }) => tab.targetId);
-    if (askers.length === 0) return false;
-    const [window, ...others] = await this.#connection.windowIdsOf([targetId, ...askers]);
+    const requesters = this.#fresh().map(({ tab }) => tab.targetId);
+    if (requesters.length === 0) return false;
+    const [window, ...others] = await this.#windows.idsOf([targetId, ...requesters]);
     return window !== undefined && others.includes(window);
   }
 
-  /** The tab that asked for this page, if that is beyond doubt: a wrong guess would give one lane another's tab. */
-  async claim({ session, info }: AttachedPage): Promise<Tab | undefined> {
-    // The new page has no address yet, but it knows whether a link or the person's own hand opened it.
-    const history = this.#fresh().length > 0 && (await session.send('Page.getNavigationHistory').catch(alreadyGone));
+  /** The tab that requested this page, if that is beyond doubt: a wrong guess would give one lane another's tab. */
+  async openerOf({ session, info }: AttachedPage): Promise<Tab | undefined> {
+    // The new page has no address yet, but its history says whether a link or the person opened it.
+    const history = this.#fresh().length > 0 && (await session.send('Page.getNavigationHistory').catch(ignoreClosed));
     if (!history || !['link', 'form_submit'].includes(history.entries[0]?.transitionType ?? '')) return undefined;
     const [first, ...others] = this.#fresh().filter(({ tab }) => tab.context === info.browserContextId);
     if (others.some(({ tab }) => tab.lane !== first?.tab.lane)) return undefined;

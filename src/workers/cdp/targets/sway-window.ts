@@ -1,61 +1,49 @@
-import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
-import { alreadyGone } from '../../../core/with-timeout.ts';
-import type { Connection } from '../connection/connection.ts';
+import { commandWindow, FILL_SCREEN, listWindows } from '../../../platform/sway.ts';
 
-/** sway learns of a window only when Chrome has drawn it. */
+/** sway learns of a window only when Chrome has drawn it, which may take this long. */
 const APPEAR_MS = 5000;
 
-/** Loaded late, since its schema would slow every start on the other displays. */
-const swayTree = () => import('../../../core/browser/sway-tree.ts');
+/** Asks Chrome about the window, and gives nothing once it has closed. `allIds` has the window of every page. */
+type AskChrome = () => Promise<{ id: number; width: number; allIds: (number | undefined)[] } | undefined>;
 
-/** A tab's window, as sway has it. */
+/** One of Chrome's windows, as sway knows it. */
 export class SwayWindow {
-  readonly #connection: Connection;
   readonly #socket: string;
-  readonly #targetId: string;
+  readonly #askChrome: AskChrome;
 
-  constructor(connection: Connection, socket: string, targetId: string) {
-    this.#connection = connection;
+  constructor(socket: string, askChrome: AskChrome) {
     this.#socket = socket;
-    this.#targetId = targetId;
+    this.#askChrome = askChrome;
   }
 
-  /** Also waits for windows that are about to appear, since each would cover this one again. */
+  /** This also waits for windows that are about to appear, because each of them would cover this one again. */
   async focus(): Promise<void> {
-    for await (const { window, complete } of this.#sightings()) {
-      await this.#swaymsg(`[con_id=${window.id}] focus`).catch(alreadyGone);
+    for await (const { window, complete } of this.#poll()) {
+      await commandWindow(this.#socket, window.id, 'focus');
       if (complete) return;
     }
   }
 
-  /** A window that has only just appeared may answer with its old size, and must be asked again. */
+  /** A window that has only just appeared may keep its old size, so the command is repeated until it has taken. */
   async fill(): Promise<void> {
-    const { FILL, fills } = await swayTree();
-    for await (const { window, screen } of this.#sightings()) {
-      const toChrome = await this.#connection.windowOf(this.#targetId);
-      if (fills(window, screen) && Number(toChrome?.bounds.width) >= screen.width) return;
-      await this.#swaymsg(`[con_id=${window.id}] ${FILL}`).catch(alreadyGone);
+    for await (const { window, screen, width } of this.#poll()) {
+      if (window.fillsScreen && width >= screen.width) return;
+      await commandWindow(this.#socket, window.id, FILL_SCREEN);
     }
   }
 
-  /** Chrome and sway share no name for a window, but both number them in the order of their opening. */
-  async *#sightings() {
-    const { readSwayTree } = await swayTree();
+  /** Chrome and sway share no name for a window, but both number the windows in the order in which they opened. */
+  async *#poll() {
     for (const deadline = performance.now() + APPEAR_MS; performance.now() < deadline; await sleep(20)) {
-      const { targetInfos } = await this.#connection.root.send('Target.getTargets', { filter: [{ type: 'page' }] });
-      const ids = await this.#connection.windowIdsOf(targetInfos.map(({ targetId }) => targetId));
-      const own = targetInfos.findIndex(({ targetId }) => targetId === this.#targetId);
-      if (own < 0) return;
-      const known = [...new Set(ids)].filter((id) => id !== undefined).sort((one, other) => one - other);
-      const { windows, screen } = readSwayTree(await this.#swaymsg('--raw', '--type', 'get_tree'));
-      const window = windows[known.indexOf(ids[own] ?? -1)];
-      if (window) yield { window, screen, complete: windows.length >= known.length && !ids.includes(undefined) };
+      const inChrome = await this.#askChrome();
+      if (!inChrome) return;
+      const { id, width, allIds } = inChrome;
+      const known = [...new Set(allIds)].filter((each) => each !== undefined).sort((one, other) => one - other);
+      const { windows, screen } = await listWindows(this.#socket);
+      const window = windows[known.indexOf(id)];
+      const complete = windows.length >= known.length && !allIds.includes(undefined);
+      if (window) yield { window, screen, width, complete };
     }
-  }
-
-  async #swaymsg(...args: string[]): Promise<string> {
-    return (await promisify(execFile)('swaymsg', ['--socket', this.#socket, ...args], { timeout: APPEAR_MS })).stdout;
   }
 }

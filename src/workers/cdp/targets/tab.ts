@@ -1,32 +1,36 @@
-import { once } from 'node:events';
+import type { Protocol } from 'devtools-protocol';
+import { type Dispose, Emitter } from '../../../core/emitter.ts';
+import { type Fault, fault, PillionError } from '../../../core/fault.ts';
 import type { LaneId, OpenDialog, TabId } from '../../../core/tabs.ts';
 import { quote } from '../../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
 import type { Connection } from '../connection/connection.ts';
+import { ignoreClosed, TargetClosedError } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
-import { liftGuards } from '../page/lift-guards.ts';
-import { WallSensor } from '../services/walls/sensor.ts';
+import { FileChooser } from './file-chooser.ts';
 import { FrameRateKeepAlive } from './frame-rate-keep-alive.ts';
-import { Frames } from './frames.ts';
+import { type Frame, Frames } from './frames.ts';
+import { endInputGuards, InjectedScript } from './injected-script.ts';
+import { Requests } from './requests.ts';
+import type { TabEvents } from './tab-events.ts';
 
 /** A page that takes longer than this to answer counts as stuck. */
-const ANSWER_MS = 1000;
-const LEAVE_MS = 10_000;
+export const ANSWER_MS = 1000;
 
 interface TabIdentity {
   id: TabId;
   lane: LaneId;
-  /** Also the id of the main frame. */
+  /** This is also the id of the main frame. */
   targetId: string;
-  /** The browser context, which is the cookie jar. */
+  /** The id of the browser context. */
   context?: string;
   opener?: Tab;
-  /** It was open before this connection. */
-  adopted?: boolean;
+  /** The tab was open before this connection was made. */
+  adopted: boolean;
 }
 
-/** One tab, through a session attached before it ran anything: only such a session can free it from a loop. */
-export class Tab {
+/** One tab. Its session is attached before the page runs, because only such a session can end an endless loop in it. */
+export class Tab implements TabIdentity {
   readonly id: TabId;
   readonly lane: LaneId;
   readonly targetId: string;
@@ -34,75 +38,159 @@ export class Tab {
   readonly opener?: Tab;
   readonly adopted: boolean;
   readonly session: Session;
+  readonly events: TabEvents = new Emitter();
   readonly frames: Frames;
-  readonly walls: WallSensor;
-  readonly drawing: FrameRateKeepAlive;
+  readonly requests: Requests;
+  readonly fileChooser = new FileChooser(() => this.frameSessions());
+  readonly frameRate: FrameRateKeepAlive;
   readonly closed: Promise<void>;
-  /** A new tab is paused, and drops a navigation that is sent before this settles. */
+  /** Settles when a new tab has been told to run. Until then it is paused, and would drop a navigation. */
   resumed?: Promise<void>;
-  /** Settles when the page has confirmed that. */
+  /** Settles when the page has confirmed that it runs. */
   running?: Promise<unknown>;
   dialog?: OpenDialog;
-  /** The text that the latest prompt came with. */
-  promptOffer?: string;
-  /** A navigation has begun, and has neither committed nor ended. */
-  navigating = false;
+  /** The default text of the latest prompt. */
+  defaultPrompt?: string;
+  /** Set during a call if another tab's dialog blocks this tab's thread too. */
+  stoppedBy?: Fault;
   crashed = false;
-  #wanted = false;
+  /** Whether the page believes that it has the focus. */
+  focusEmulated = false;
+  /** The main frame's navigation that has begun, and has neither committed nor ended. */
+  #navigation?: { loaderId: string; url: string };
+  #inUse = false;
   #viewers = 0;
-  #driven = false;
+  readonly #connection: Connection;
+  readonly #waits = new Set<(error: Error) => void>();
+  /** `Frames` makes a new record for each document, so a script is forgotten with its document. */
+  readonly #injected = new WeakMap<Frame, Promise<InjectedScript>>();
 
-  constructor(
-    connection: Connection,
-    session: Session,
-    { id, lane, targetId, context, opener, adopted = false }: TabIdentity,
-  ) {
-    this.id = id;
-    this.lane = lane;
-    this.targetId = targetId;
-    this.context = context;
-    this.opener = opener;
-    this.adopted = adopted;
+  constructor(connection: Connection, session: Session, identity: TabIdentity) {
+    this.id = identity.id;
+    this.lane = identity.lane;
+    this.targetId = identity.targetId;
+    this.context = identity.context;
+    this.opener = identity.opener;
+    this.adopted = identity.adopted;
     this.session = session;
+    this.#connection = connection;
     this.closed = new Promise((resolve) => session.once('gone', resolve));
-    this.frames = new Frames(session);
-    this.drawing = new FrameRateKeepAlive(connection, this);
-    this.walls = new WallSensor(this);
-    this.#follow();
-    if (!adopted) return;
-    // Chrome answers this by telling of a crash that came before the session.
-    session.send('Inspector.enable').catch(alreadyGone);
-    liftGuards(session).catch(alreadyGone);
+    this.#followState();
+    this.frames = new Frames(this.targetId, this.events);
+    this.requests = new Requests(this.targetId, this.events);
+    this.frameRate = new FrameRateKeepAlive(session, () => this.openSession());
+    this.#followSession(session);
+    if (!this.adopted) return;
+    // Chrome answers this by reporting a crash that came before the session.
+    session.post('Inspector.enable');
+    endInputGuards(session).catch(ignoreClosed);
   }
 
-  /** A background tab gets no animation frames unless it believes that it has the focus. */
-  drive(wanted: boolean): void {
-    this.#wanted = wanted;
-    const enabled = wanted || this.#viewers > 0;
-    if (this.#driven === enabled) return;
-    this.#driven = enabled;
-    this.session.send('Emulation.setFocusEmulationEnabled', { enabled }).catch(alreadyGone);
-    this.drawing.set({ wanted: enabled });
+  get navigating(): boolean {
+    return this.#navigation !== undefined;
   }
 
-  /** Drives the tab for a viewer, even if its lane comes to rest, until the returned function is called. */
-  keepDriven(): () => void {
+  /** The address of the main document, or nothing if there is none yet. */
+  get url(): string {
+    return this.frames.main?.url ?? '';
+  }
+
+  /** The tab's session and those of its cross-site frames. */
+  frameSessions(session = this.session): Session[] {
+    const frames = [...session.children].filter(({ isWorker }) => !isWorker);
+    return [session, ...frames.flatMap((frame) => this.frameSessions(frame))];
+  }
+
+  /** Opens one more session on the tab or on one of its frames, for settings that must end when it is detached. */
+  openSession(targetId = this.targetId): Promise<Session> {
+    return this.#connection.attach(targetId);
+  }
+
+  /** The tab's own session, and those from `openSession`. */
+  pageSessions(): Session[] {
+    return this.#connection.sessionsOn(this.targetId);
+  }
+
+  /** Follows a shared worker for as long as the tab is open. Chrome does not attach a tab's session to one by itself. */
+  async attachSharedWorker(targetId: string): Promise<void> {
+    const { targetInfo } = await this.#connection.root.send('Target.getTargetInfo', { targetId });
+    if (targetInfo.type !== 'shared_worker') return;
+    const session = await this.openSession(targetId);
+    this.#followSession(session, targetInfo);
+    this.session.subscriptions.defer(() => void session.detach());
+  }
+
+  /** Pillion's script in a frame's present document. It is injected on first use. */
+  injected(frame: Frame): Promise<InjectedScript> {
+    let script = this.#injected.get(frame);
+    if (!script) {
+      script = InjectedScript.create(frame, this.interruptible);
+      this.#injected.set(frame, script);
+      script.catch(() => this.forgetInjected(frame));
+    }
+    return script;
+  }
+
+  /** Pillion's script in the main frame. */
+  async injectedInMain(): Promise<InjectedScript> {
+    return this.injected(await this.mainFrame());
+  }
+
+  /** A new tab has no frames until it has answered something. */
+  async mainFrame(): Promise<Frame> {
+    if (!this.frames.main) await this.interruptible(this.ping());
+    if (!this.frames.main) throw new TargetClosedError('the tab has no document');
+    return this.frames.main;
+  }
+
+  forgetInjected(frame: Frame): void {
+    this.#injected.delete(frame);
+  }
+
+  /** Waits for work in the page, but rejects as soon as a dialog opens, the tab crashes or `interrupt` is called. */
+  readonly interruptible = <Value>(work: Promise<Value>): Promise<Value> =>
+    new Promise((resolve, reject) => {
+      const stopped = this.#whyStopped();
+      if (stopped) reject(stopped);
+      else this.#waits.add(reject);
+      work.then(resolve, reject).finally(() => this.#waits.delete(reject));
+    });
+
+  interrupt(error: Error | undefined = this.#whyStopped()): void {
+    if (!error) return;
+    for (const reject of this.#waits) reject(error);
+    this.#waits.clear();
+  }
+
+  /** Chrome would keep a command for a stopped page, and run it after the dialog has closed and the call has failed. */
+  throwIfStopped(): void {
+    const stopped = this.#whyStopped();
+    if (stopped) throw stopped;
+  }
+
+  /** Says whether the tab's lane is using it. A background tab gets no animation frames unless its focus is emulated. */
+  setInUse(inUse: boolean): void {
+    this.#inUse = inUse;
+    const enabled = inUse || this.#viewers > 0;
+    if (this.focusEmulated === enabled) return;
+    this.focusEmulated = enabled;
+    this.session.post('Emulation.setFocusEmulationEnabled', { enabled });
+    this.frameRate.set({ wanted: enabled });
+  }
+
+  /** Emulates the focus for a viewer, even if the lane stops using the tab. */
+  emulateFocusForViewer(): Dispose {
     const count = (change: number) => {
       this.#viewers += change;
-      this.drive(this.#wanted);
+      this.setInUse(this.#inUse);
     };
     count(1);
     return () => count(-1);
   }
 
-  get driven(): boolean {
-    return this.#driven;
-  }
-
   /** Settles once no navigation is pending. */
-  async arrived(): Promise<void> {
-    // The event is announced before this class's own listeners have seen it; the `await` lets them.
-    while (this.navigating) await once(this.session, 'any');
+  async navigationEnded(): Promise<void> {
+    while (this.navigating) await new Promise<void>((resolve) => this.events.once('stateChanged', resolve));
   }
 
   /** Settles once the page's own thread is free to answer. */
@@ -113,98 +201,92 @@ export class Tab {
 
   async responsive(): Promise<boolean> {
     if (this.dialog || this.crashed) return false;
-    return (await withTimeout(ANSWER_MS, this.ping().catch(alreadyGone))) ?? false;
+    return (await withTimeout(ANSWER_MS, this.ping()).catch(ignoreClosed)) ?? false;
   }
 
-  /** Left without text, Chrome would answer with nothing, where a person's OK takes what the prompt offers. */
-  async answerDialog(accept: boolean, promptText = this.promptOffer): Promise<void> {
+  /** With no text, Chrome would answer a prompt with nothing, whereas a person's OK takes its default. */
+  async answerDialog(accept: boolean, promptText = this.defaultPrompt): Promise<void> {
     const { dialog } = this;
     await this.session.send('Page.handleJavaScriptDialog', { accept, promptText });
     if (this.dialog === dialog) this.dialog = undefined;
   }
 
-  /** The dialog counts as gone even if Chrome no longer knows of it. */
-  async dismissDialog(): Promise<void> {
-    this.dialog = undefined;
-    await this.answerDialog(false).catch(alreadyGone);
+  /** Gives a tab that had crashed a new process and a blank page. */
+  async revive(): Promise<void> {
+    const crashedBeforeAdoption = !this.frames.main;
+    await this.session.send('Page.navigate', { url: 'about:blank' });
+    this.crashed = false;
+    if (!crashedBeforeAdoption) return;
+    this.session.setUpAgain();
+    this.frames.reload(this.session);
+    await this.ping();
+    this.#navigation = undefined;
   }
 
-  /** Ends whatever keeps the page from answering, and says what that was. */
-  async free(): Promise<string[]> {
-    const done: string[] = [];
-    if (this.crashed) {
-      const neverSeen = !this.frames.get(this.targetId);
-      await this.session.send('Page.navigate', { url: 'about:blank' });
-      this.crashed = false;
-      if (neverSeen) {
-        this.session.setUpAgain();
-        this.frames.reload(this.session);
-        await this.ping();
-        this.navigating = false;
-      }
-      return [`${this.id} had crashed, and is now blank`];
-    }
-    if (this.dialog) {
-      done.push(`dismissed the ${this.dialog.type} dialog ${quote(this.dialog.message)} in ${this.id}`);
-      await this.dismissDialog();
-    }
-    if (this.navigating) {
-      done.push(`stopped an unanswered navigation in ${this.id}`);
-      await withTimeout(ANSWER_MS, this.session.send('Page.stopLoading').catch(alreadyGone));
-    }
-    if ((await this.responsive()) || this.dialog) return done;
-    return [...done, ...(await this.#unstick())];
-  }
-
-  async #unstick(): Promise<string[]> {
-    if (this.frames.get(this.targetId)) {
-      const ended = await withTimeout(ANSWER_MS, this.session.send('Runtime.terminateExecution').catch(alreadyGone));
-      return ended ? [`ended the page's own code in ${this.id}, which was not letting go`] : [];
-    }
-    // The page has never answered. A new tab is only slow to start; one that was stuck before it was adopted takes no
-    // command, and can only be left for another process.
-    if (!this.adopted) return [];
-    await withTimeout(
-      LEAVE_MS,
-      this.session.send('Page.navigate', { url: 'data:,' }).then(() => this.ping(), alreadyGone),
+  #whyStopped(): PillionError | undefined {
+    const { dialog, crashed, id, stoppedBy } = this;
+    if (crashed) return new PillionError(fault('TAB_CRASHED', `${id} has crashed`, 'navigate, which revives it'));
+    if (!dialog) return stoppedBy && new PillionError(stoppedBy);
+    const what = `the ${dialog.type} dialog ${quote(dialog.message)} is stopping the page`;
+    return new PillionError(
+      fault('DIALOG_OPEN', what, 'answer it with the step {"do":"dialog","accept":true} or false'),
     );
-    return [`${this.id} was stuck when Pillion reconnected, and its page had to be left`];
   }
 
-  #follow(): void {
-    const { session } = this;
-    let pending: { loaderId: string; url: string } | undefined;
-    const endIf = (over: boolean) => {
-      if (over) this.navigating = false;
+  /** Chrome starts each cross-site frame and worker paused, so that its first request and message are not missed. */
+  #followSession(session: Session, target?: Protocol.Target.TargetInfo): void {
+    session.on('child', (child, info) => this.#followSession(child, info));
+    const filter = session.isWorker ? [{ type: 'worker' }] : [{ type: 'iframe' }, { type: 'worker' }];
+    if (!session.isWorker) {
+      this.frames.follow(session, target);
+      this.fileChooser.follow(session);
+    }
+    session.post('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter });
+    this.requests.follow(session);
+    if (!target) return;
+    this.events.emit('sessionAttached', session);
+    session.post('Runtime.runIfWaitingForDebugger');
+  }
+
+  /** These listeners are the first, so the others see the new state. */
+  #followState(): void {
+    const { session, events } = this;
+    const changed = (navigationEnded: boolean) => {
+      if (navigationEnded) this.#navigation = undefined;
+      events.emit('stateChanged');
     };
-    session.on('Page.frameStartedNavigating', (started) => {
-      if (started.frameId !== this.targetId || /samedocument/i.test(started.navigationType)) return;
-      pending = started;
-      this.navigating = true;
+    events.on('navigationStarted', (started) => {
+      if (started.isMain && !started.sameDocument) this.#navigation = started;
+      changed(false);
     });
-    session.on('Page.frameNavigated', ({ frame }) => endIf(frame.id === this.targetId));
-    session.on('Page.navigatedWithinDocument', ({ frameId, url }) =>
-      endIf(frameId === this.targetId && url === pending?.url),
-    );
-    session.on('Page.frameStoppedLoading', ({ frameId }) => endIf(frameId === this.targetId));
-    // A download or an empty answer ends it too, and a page that is still loading does not stop for that.
-    session.on('Network.loadingFailed', ({ requestId, canceled }) =>
-      endIf(!!canceled && requestId === pending?.loaderId),
-    );
-    session.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt }) => {
-      this.dialog = { type, message };
-      this.promptOffer = defaultPrompt;
+    events.on('frameNavigated', ({ isMain }) => changed(isMain));
+    events.on('navigatedWithinDocument', ({ isMain, url }) => changed(isMain && url === this.#navigation?.url));
+    events.on('frameStoppedLoading', ({ isMain }) => changed(isMain));
+    // A download or an empty answer ends a navigation too, and no other event says so while the old page still loads.
+    events.on('requestFailed', ({ id }, { canceled }) => changed(!!canceled && id === this.#navigation?.loaderId));
+    session.on('Page.domContentEventFired', () => events.emit('domContentLoaded'));
+    session.on('Page.javascriptDialogOpening', (event) => {
+      this.dialog = { type: event.type, message: event.message };
+      this.defaultPrompt = event.defaultPrompt;
+      this.interrupt();
+      changed(false);
+      events.emit('dialogOpened', event);
     });
     session.on('Page.javascriptDialogClosed', ({ result }) => {
-      endIf(this.dialog?.type === 'beforeunload' && !result);
+      const stayed = this.dialog?.type === 'beforeunload' && !result;
       this.dialog = undefined;
+      changed(stayed);
+      events.emit('dialogClosed');
     });
     session.on('Inspector.targetCrashed', () => {
       this.crashed = true;
-      this.navigating = false;
+      this.interrupt();
+      changed(true);
+      events.emit('crashed');
     });
     session.on('Inspector.targetReloadedAfterCrash', () => {
       this.crashed = false;
     });
+    session.on('gone', () => changed(true));
   }
 }

@@ -1,65 +1,66 @@
-import { EventEmitter } from 'node:events';
 import { type Capabilities, capabilitiesOf } from '../../../core/browser/capabilities.ts';
 import type { CdpSettings } from '../../../core/cdp-api.ts';
+import { Emitter } from '../../../core/emitter.ts';
 import { PillionError } from '../../../core/fault.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit, tabNotFound } from '../../../core/tabs.ts';
-import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
 import type { Connection } from '../connection/connection.ts';
+import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
-import { fitWindow } from '../services/windows/fit-window.ts';
 import { KeepAliveTab } from './keep-alive-tab.ts';
 import { NewTabRequests } from './new-tab-requests.ts';
 import { Tab } from './tab.ts';
 import { type AttachedPage, TargetWatcher } from './target-watcher.ts';
+import type { Windows } from './windows.ts';
 
 interface Events {
-  /** The tab stays paused until every promise given to `hold` has settled. */
-  opened: [tab: Tab, hold: (ready: Promise<unknown>) => void];
+  /** The tab stays paused until every promise given to `waitUntil` has settled. */
+  opened: [tab: Tab, waitUntil: (ready: Promise<unknown>) => void];
   closed: [tab: Tab];
 }
 
-const HOLD_MS = 2000;
+const MAX_PAUSE_MS = 2000;
 const CLOSE_MS = 5000;
 
-/** Which tab belongs to which lane. */
-export class Tabs extends EventEmitter<Events> {
+/** The tabs that Pillion is attached to. A popup gets its opener's lane, and an adopted tab the lane that it had. */
+export class Tabs extends Emitter<Events> {
   readonly #tabs = new Map<TabId, Tab>();
   readonly #opening: LaneId[] = [];
-  readonly #requests: NewTabRequests;
+  readonly #newTabRequests: NewTabRequests;
   readonly #connection: Connection;
+  readonly #windows: Windows;
   readonly #settings: CdpSettings;
-  readonly #arrivals: TargetWatcher;
+  readonly #watcher: TargetWatcher;
   readonly #capabilities: Capabilities;
   readonly #keepAlive: KeepAliveTab;
-  /** The target that was opened in front of the profile's window, until any other joins it there. */
-  #leader?: string;
+  /** The target that is known to be in front of the profile's window, until another tab opens there. */
+  #frontTarget?: string;
 
-  constructor(connection: Connection, settings: CdpSettings) {
+  constructor(connection: Connection, windows: Windows, settings: CdpSettings) {
     super();
-    this.setMaxListeners(0);
     this.#connection = connection;
+    this.#windows = windows;
     this.#settings = settings;
-    this.#requests = new NewTabRequests(connection);
-    this.#arrivals = new TargetWatcher(connection, settings, (arrival) => this.#place(arrival));
+    this.#newTabRequests = new NewTabRequests(windows);
+    this.#watcher = new TargetWatcher(connection, settings, (page) => this.#assign(page).catch(ignoreClosed));
     this.#capabilities = capabilitiesOf(settings.source);
-    this.#keepAlive = new KeepAliveTab(this.#arrivals, (used) => this.#add(used, ORPHAN));
+    this.#keepAlive = new KeepAliveTab(this.#watcher, (used) => this.#add(used, ORPHAN));
   }
 
   async start(): Promise<void> {
-    await this.#arrivals.start((info) => this.#belongs(info));
+    await this.#watcher.start((info) => this.#belongsToLane(info));
     if (!this.#capabilities.launched) return;
-    // On the person's desktop, Chrome starts with no window. One that is taken up may have lost its keeper.
+    // On the person's desktop, Chrome starts with no window. An adopted Chrome may have lost its keep-alive tab.
     if (!this.#keepAlive.page && (this.#settings.display === 'desktop' || this.#tabs.size > 0))
       await this.#keepAlive.open();
-    if (this.#keepAlive.page) await fitWindow(this.#connection, this.#settings, this.#keepAlive.page);
+    if (this.keepAliveTarget) await this.#windows.fit(this.keepAliveTarget);
   }
 
-  /** The target of the tab that belongs to nobody. */
-  get keepAlive(): string | undefined {
+  get keepAliveTarget(): string | undefined {
     return this.#keepAlive.page?.info.targetId;
   }
 
-  /** A page's session that uses the profile's own cookie jar. */
+  /** The session of some page in the profile's own browser context. */
   sessionInProfile(): Session | undefined {
     return this.#pageInProfile?.session;
   }
@@ -91,7 +92,7 @@ export class Tabs extends EventEmitter<Events> {
     return this.all().find((tab) => tab.targetId === frameId || tab.frames.get(frameId));
   }
 
-  /** Asks the browser, not the pages, so that a stuck one is listed like any other. */
+  /** This asks the browser and not the pages, so a page that is stuck is listed like any other. */
   async describe(tabs: Tab[]): Promise<TabInfo[]> {
     const { targetInfos } = await this.#connection.root.send('Target.getTargets');
     return tabs.flatMap(({ id, targetId }) =>
@@ -108,13 +109,12 @@ export class Tabs extends EventEmitter<Events> {
     if (refusal && lane !== ORPHAN) throw new PillionError(refusal);
     this.#opening.push(lane);
     try {
-      // With no other tab, and no window that anyone sees, the front is free. It is the cheapest place to be drawn.
-      const leads = this.#settings.headless && !browserContextId && this.#tabs.size + this.#opening.length === 1;
-      const arrival = (leads && this.#keepAlive.giveAway()) || (await this.#arrivals.create(browserContextId, !leads));
-      if (leads) this.#leader = arrival.info.targetId;
-      if (browserContextId || this.#capabilities.windowPerTab)
-        await fitWindow(this.#connection, this.#settings, arrival);
-      return this.#add(arrival, lane);
+      // A headless Chrome's only tab can open in front without covering anything, and is then drawn at no extra cost.
+      const inFront = this.#settings.headless && !browserContextId && this.#tabs.size + this.#opening.length === 1;
+      const page = (inFront && this.#keepAlive.take()) || (await this.#watcher.create(browserContextId, !inFront));
+      if (inFront) this.#frontTarget = page.info.targetId;
+      if (browserContextId || this.#capabilities.windowPerTab) await this.#windows.fit(page.info.targetId);
+      return this.#add(page, lane);
     } finally {
       this.#opening.splice(this.#opening.indexOf(lane), 1);
     }
@@ -125,74 +125,71 @@ export class Tabs extends EventEmitter<Events> {
       // A popup that is closed while it is paused leaves its opener stuck in `window.open`.
       if (opener && running) await withTimeout(CLOSE_MS, running);
       const gone = closed.then(() => true);
-      // Chrome drops a request to close that crosses a navigation, so it is repeated.
+      // Chrome drops a request to close a tab that is just then navigating, so it is repeated.
       for (let waited = 0; waited < CLOSE_MS; waited += 1000) {
-        await this.#connection.root.send('Target.closeTarget', { targetId }).catch(alreadyGone);
+        await this.#connection.root.send('Target.closeTarget', { targetId }).catch(ignoreClosed);
         if (await withTimeout(1000, gone)) return;
       }
     };
-    if (tabs.length > 0) await this.#keepAlive.catchUp();
+    if (tabs.length > 0) await this.#keepAlive.replaceTaken();
     await Promise.all(tabs.map(closeOne));
   }
 
   get #pageInProfile(): AttachedPage | undefined {
-    return this.#keepAlive.page ?? this.#keepAlive.given;
+    return this.#keepAlive.page ?? this.#keepAlive.taken;
   }
 
-  /** Whether a page of a borrowed browser is a lane's, judged without touching it. */
-  #belongs({ targetId, openerId }: AttachedPage['info']): boolean | Promise<boolean> {
-    if (this.#held(targetId) || this.#held(openerId)) return true;
-    return openerId ? !!this.withFrame(openerId) : this.#requests.expects(targetId);
+  /** Whether a page of a borrowed browser is a lane's, judged without attaching to it. */
+  #belongsToLane({ targetId, openerId }: AttachedPage['info']): boolean | Promise<boolean> {
+    if (this.#recorded(targetId) || this.#recorded(openerId)) return true;
+    return openerId ? !!this.withFrame(openerId) : this.#newTabRequests.expects(targetId);
   }
 
-  #held(targetId: string | undefined) {
+  /** The tab as the supervisor knew it before this connection. */
+  #recorded(targetId: string | undefined) {
     return this.#settings.held.tabs.find((tab) => tab.targetId === targetId);
   }
 
-  async #place(arrival: AttachedPage): Promise<void> {
-    const { targetId, openerId } = arrival.info;
-    const known = this.#held(targetId);
-    if (known) return void this.#add(arrival, known.lane, undefined, known.tab);
-    if (this.#capabilities.launched && this.#keepAlive.takes(arrival)) return;
-    const opener = openerId ? this.withFrame(openerId) : await this.#requests.claim(arrival);
-    const lane =
-      opener?.lane ?? this.#held(openerId)?.lane ?? (this.#capabilities.controlsAllPages ? ORPHAN : undefined);
-    if (!lane) await this.#connection.detach(arrival.session);
-    else if (!arrival.session.ended) this.#add(arrival, lane, opener);
+  /** Finds the lane of a page that Pillion did not create. */
+  async #assign(page: AttachedPage): Promise<void> {
+    const { targetId, openerId } = page.info;
+    const recorded = this.#recorded(targetId);
+    if (recorded) return void this.#add(page, recorded.lane, undefined, recorded.tab);
+    if (this.#capabilities.launched && this.#keepAlive.adopt(page)) return;
+    const opener = openerId ? this.withFrame(openerId) : await this.#newTabRequests.openerOf(page);
+    const lane = opener?.lane ?? this.#recorded(openerId)?.lane;
+    if (!lane && !this.#capabilities.controlsAllPages) await page.session.detach();
+    else if (!page.session.ended) this.#add(page, lane ?? ORPHAN, opener);
   }
 
-  #add(
-    { session, info: { targetId, browserContextId: context } }: AttachedPage,
-    lane: LaneId,
-    opener?: Tab,
-    known?: TabId,
-  ): Tab {
-    const id = known ?? `t${Atomics.add(this.#settings.held.lastTab, 0, 1n) + 1n}`;
-    const tab = new Tab(this.#connection, session, { id, lane, targetId, context, opener, adopted: !!known });
-    this.#tabs.set(tab.id, tab);
-    this.#requests.follow(tab);
+  #add({ session, info }: AttachedPage, lane: LaneId, opener?: Tab, recordedId?: TabId): Tab {
+    const { targetId, browserContextId: context } = info;
+    const id = recordedId ?? `t${Atomics.add(this.#settings.held.lastTab, 0, 1n) + 1n}`;
+    const tab = new Tab(this.#connection, session, { id, lane, targetId, context, opener, adopted: !!recordedId });
+    this.#tabs.set(id, tab);
+    this.#newTabRequests.follow(tab);
     session.once('gone', () => {
-      this.#tabs.delete(tab.id);
-      this.#noteFronts(context);
+      this.#tabs.delete(id);
+      this.#updateFrontTabs(context);
       this.emit('closed', tab);
     });
-    this.#noteFronts(context);
-    const holds: Promise<unknown>[] = [];
-    this.emit('opened', tab, (ready) => holds.push(ready));
-    const ready = withTimeout(HOLD_MS, Promise.allSettled(holds));
-    tab.running = ready.then(() => session.send('Runtime.runIfWaitingForDebugger')).catch(alreadyGone);
+    this.#updateFrontTabs(context);
+    const setUp: Promise<unknown>[] = [];
+    this.emit('opened', tab, (ready) => setUp.push(ready.catch(ignoreClosed)));
+    const ready = withTimeout(MAX_PAUSE_MS, Promise.all(setUp));
+    tab.running = ready.then(() => session.send('Runtime.runIfWaitingForDebugger')).catch(ignoreClosed);
     tab.resumed = ready.then(() => undefined);
     return tab;
   }
 
-  /** A headless window is never covered, and each jar has its own. So a jar's only tab is in front, as the leader is. */
-  #noteFronts(context: string | undefined): void {
-    const profile = this.#pageInProfile?.info.browserContextId;
+  /** A headless window is never covered, and each browser context has its own, so a context's only tab is in front. */
+  #updateFrontTabs(context: string | undefined): void {
     if (!this.#settings.headless) return;
-    const kin = this.all().filter((tab) => tab.context === context);
-    const inJar = !!profile && context !== profile;
-    if (!inJar && kin.length > 1) this.#leader = undefined;
-    for (const { drawing, targetId } of kin)
-      drawing.set({ inFront: inJar ? kin.length === 1 : targetId === this.#leader });
+    const profile = this.#pageInProfile?.info.browserContextId;
+    const tabs = this.all().filter((tab) => tab.context === context);
+    const ownWindow = !!profile && context !== profile;
+    if (!ownWindow && tabs.length > 1) this.#frontTarget = undefined;
+    for (const { frameRate, targetId } of tabs)
+      frameRate.set({ inFront: ownWindow ? tabs.length === 1 : targetId === this.#frontTarget });
   }
 }

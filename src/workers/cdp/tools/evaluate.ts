@@ -3,8 +3,7 @@ import { fault, faultOf, messageOf, PillionError } from '../../../core/fault.ts'
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../core/script/result-limit.ts';
 import { quote } from '../../../core/text.ts';
-import { alreadyGone } from '../../../core/with-timeout.ts';
-import { CdpError } from '../connection/session.ts';
+import { CdpError, ignoreClosed } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import type { Conclusion } from '../page/evaluate/conclude.ts';
 import { program } from '../page/evaluate/program.ts';
@@ -26,10 +25,10 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
   const body = functionBody(expression);
   await requireDocument(scope);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
-  const objectId = target && (await page.guard(inMainWorld(target)));
+  const objectId = target && (await page.tab.interruptible(inMainWorld(target)));
   const { session } = target?.injected ?? page.tab;
   // A busy page would keep the expression, and run it after the call had been given up.
-  await watchLoop(scope, session, session.send('Runtime.evaluate', { expression: '0' }).catch(alreadyGone));
+  await watchLoop(scope, session, session.send('Runtime.evaluate', { expression: '0' }).catch(ignoreClosed));
   signal.throwIfAborted();
   const work = objectId
     ? session.send('Runtime.callFunctionOn', {

@@ -3,22 +3,22 @@ import { fault, messageOf, PillionError } from '../../../core/fault.ts';
 import { addressOf, type Move, moveOf } from '../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { quote } from '../../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import type { Page } from '../page/page.ts';
 import { headOf } from '../page/report/head.ts';
 import { report } from '../page/report/report.ts';
 import { arrivalNotes, arrivalOf, UNSETTLED } from '../page/settling/arrival.ts';
 import { settle } from '../page/settling/settle.ts';
 import { StepEffects } from '../page/settling/step-effects.ts';
-import { discoverListeners } from '../page/snapshot/discover.ts';
+import { dismissDialog, recover } from '../targets/recover.ts';
 import type { Tab } from '../targets/tab.ts';
 
 /** With the settling after it, this stays well inside a call's time. */
 const ANSWER_SECONDS = 25;
 /** Chrome accepts a move through the history before it begins it. */
 const START_MS = 2000;
-const FREE_MS = 1000;
+const ANSWER_MS = 1000;
 const MAX_DIALOGS = 20;
 
 interface Plan {
@@ -31,7 +31,7 @@ export async function navigate(scope: CallScope, { url, query }: PageArguments['
   const move = moveOf(url);
   const plan = move ? await planMove(tab, move) : planVisit(tab, addressOf(url).href);
   if (plan.url.startsWith('file:')) await scope.files.allowed(plan.url);
-  const notes = (await free(scope.page)).map((done) => `notice ${quote(done, 300)}`);
+  const notes = (await prepareToLeave(tab)).map((done) => `notice ${quote(done, 300)}`);
   scope.signal.throwIfAborted();
 
   const effects = new StepEffects(scope);
@@ -39,7 +39,10 @@ export async function navigate(scope: CallScope, { url, query }: PageArguments['
     await go(effects, plan);
     // The report will need these, and the page has time to spare while it waits for its first frame.
     if (effects.arrivals.length > 0 && !effects.stopped)
-      scope.page.injected().then(discoverListeners).catch(alreadyGone);
+      scope.page
+        .injected()
+        .then((main) => scope.page.listenersOf(main).discover())
+        .catch(ignoreInterrupted);
     const settled = await settle(effects, { pace: 'drawn', patient: true });
     const { error, url: reached } = arrivalOf(effects);
     const arrived = effects.arrivals.length > 0;
@@ -61,7 +64,7 @@ function planVisit({ session }: Tab, url: string): Plan {
 async function planMove(tab: Tab, move: Move): Promise<Plan> {
   const { session } = tab;
   if (move === 'reload' || move === 'hardReload') {
-    const url = tab.frames.get(tab.targetId)?.url || 'about:blank';
+    const url = tab.url || 'about:blank';
     return { url, send: () => session.send('Page.reload', { ignoreCache: move === 'hardReload' }) };
   }
   const { currentIndex, entries } = await session.send('Page.getNavigationHistory');
@@ -76,10 +79,10 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
 }
 
 /** Ends what would keep the tab from leaving, and says what that was. */
-async function free({ tab, guard }: Page): Promise<string[]> {
+async function prepareToLeave(tab: Tab): Promise<string[]> {
   const { dialog } = tab;
-  // One that had crashed before it was adopted needs setting up first, which is left to `tab.free`.
-  if (tab.crashed && tab.frames.get(tab.targetId)) {
+  // One that had crashed before it was adopted needs setting up first, which is left to `recover`.
+  if (tab.crashed && tab.frames.main) {
     // The navigation itself gives the tab a new process.
     tab.crashed = false;
     return [`${tab.id} had crashed`];
@@ -89,10 +92,10 @@ async function free({ tab, guard }: Page): Promise<string[]> {
       const next = 'close it with closeTabs, and navigate in a new one';
       throw new PillionError(fault('TAB_UNRESPONSIVE', `${tab.id} opens one dialog after another`, next));
     }
-    await tab.dismissDialog();
-    if (!tab.navigating) await withTimeout(FREE_MS, guard(tab.ping()).catch(alreadyGone));
+    await dismissDialog(tab);
+    if (!tab.navigating) await withTimeout(ANSWER_MS, tab.interruptible(tab.ping()).catch(ignoreInterrupted));
   }
-  const done = await tab.free();
+  const done = await recover(tab);
   return dialog ? [`dismissed the ${dialog.type} dialog ${quote(dialog.message)}`, ...done] : done;
 }
 
@@ -109,7 +112,7 @@ async function go(effects: StepEffects, { url, send }: Plan): Promise<void> {
   await effects.until(Math.min(deadline, awakeNow() + START_MS), () => effects.activity.latest !== before);
   await effects.until(deadline, () => !tab.navigating);
   if (effects.stopped || !tab.navigating || effects.arrivals.length > 0) return;
-  await withTimeout(FREE_MS, tab.session.send('Page.stopLoading').catch(alreadyGone));
+  await withTimeout(ANSWER_MS, tab.session.send('Page.stopLoading').catch(ignoreInterrupted));
   const what = `${quote(url)} did not answer within ${ANSWER_SECONDS} s, so the tab stays where it was`;
   throw new PillionError(fault('NAVIGATION_FAILED', what, 'check that the site is up, and try again'));
 }

@@ -2,12 +2,14 @@ import type { Protocol } from 'devtools-protocol';
 import { type Fault, fault, PillionError } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote, quoteVisibly } from '../../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
+import { ignoreInterrupted, ignoreRefused } from '../connection/errors.ts';
+import type { Session } from '../connection/session.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { headOf } from '../page/report/head.ts';
 import { requireDocument } from '../page/require-document.ts';
-import { sessionsUnder } from '../page/settling/sessions.ts';
-import { type Offered, offeredIn } from '../page/webmcp/offered.ts';
+
+type Offered = Protocol.WebMCP.Tool & { session: Session };
 
 const ROOM = 16_000;
 const ANSWER_MS = 30_000;
@@ -19,9 +21,9 @@ export async function pageTools(
   { name, input = {}, enabled }: PageArguments['pageTools'],
 ): Promise<PageOutcome> {
   await requireDocument(scope);
-  const sessions = sessionsUnder(scope.page.tab.session);
+  const sessions = scope.page.tab.frameSessions();
   try {
-    const tools = labelled((await scope.page.guard(Promise.all(sessions.map(offeredIn)))).flat());
+    const tools = labelled((await scope.page.tab.interruptible(Promise.all(sessions.map(offeredIn)))).flat());
     if (name === undefined) return { head: await headOf(scope), body: listOf(scope, tools, enabled) };
     const tool = tools.get(name);
     if (!tool) {
@@ -31,7 +33,7 @@ export async function pageTools(
     const outcome = await invoke(scope, tool, input);
     return { ...outcome, head: await headOf(scope) };
   } finally {
-    for (const session of sessions) session.send('WebMCP.disable').catch(alreadyGone);
+    for (const session of sessions) session.send('WebMCP.disable').catch(ignoreRefused);
   }
 }
 
@@ -81,13 +83,14 @@ async function invoke(scope: CallScope, tool: Offered, input: object): Promise<{
   type Answer = Protocol.WebMCP.ToolRespondedEvent;
   const early = new Map<string, Answer>();
   let heard = (answer: Answer) => void early.set(answer.invocationId, answer);
-  const listener = (answer: Answer) => heard(answer);
-  session.on('WebMCP.toolResponded', listener);
+  const unsubscribe = session.on('WebMCP.toolResponded', (answer) => heard(answer));
   try {
     signal.throwIfAborted();
     // A Chrome that gives its tools ids refuses a call that has both.
     const which = toolId ? { toolId } : { toolName };
-    const { invocationId } = await page.guard(session.send('WebMCP.invokeTool', { frameId, ...which, input }));
+    const { invocationId } = await page.tab.interruptible(
+      session.send('WebMCP.invokeTool', { frameId, ...which, input }),
+    );
     const answered = new Promise<Answer>((resolve) => {
       heard = (answer) => void (answer.invocationId === invocationId && resolve(answer));
       early.forEach(heard);
@@ -98,18 +101,18 @@ async function invoke(scope: CallScope, tool: Offered, input: object): Promise<{
       ? page
           .injected()
           .then((injected) => injected.call('afterTask'))
-          .then(alreadyGone, alreadyGone)
+          .catch(ignoreInterrupted)
       : page.tab.closed;
-    const cancel = () => session.send('WebMCP.cancelInvocation', { invocationId }).catch(alreadyGone);
+    const cancel = () => session.send('WebMCP.cancelInvocation', { invocationId }).catch(ignoreRefused);
     signal.addEventListener('abort', cancel);
-    const answer = await page.guard(withTimeout(ANSWER_MS, Promise.race([answered, enough])));
+    const answer = await page.tab.interruptible(withTimeout(ANSWER_MS, Promise.race([answered, enough])));
     if (answer) return outcomeOf(scope, answer);
     if (waitsForSubmit) return { body: 'filled -- this form does not submit itself; check it, and submit it with act' };
     await cancel();
     const what = `the page's tool did not answer in ${ANSWER_MS / 1000} s, and was told to stop`;
     throw new PillionError(fault('PAGE_TOOL_FAILED', what, 'observe the page to see how far it came'));
   } finally {
-    session.off('WebMCP.toolResponded', listener);
+    unsubscribe();
   }
 }
 
@@ -126,4 +129,14 @@ async function outcomeOf({ files, lane }: CallScope, answer: Protocol.WebMCP.Too
   if (whole.length <= ROOM) return { body: `result ${whole}` };
   const file = await files.save(`${lane.downloads}/result-${invocationId.slice(0, 8)}.txt`, whole);
   return { body: `result ${quoteVisibly(text, 2000)}\nsaved ${quote(file, 4000)}` };
+}
+
+/** The tools of a session's documents. Chrome announces them as the domain is enabled. A Chrome without it refuses. */
+async function offeredIn(session: Session): Promise<Offered[]> {
+  const offered: Offered[] = [];
+  const unsubscribe = session.on('WebMCP.toolsAdded', ({ tools }) =>
+    offered.push(...tools.map((tool) => ({ ...tool, session }))),
+  );
+  await session.send('WebMCP.enable').catch(ignoreRefused).finally(unsubscribe);
+  return offered;
 }

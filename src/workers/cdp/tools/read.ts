@@ -8,9 +8,8 @@ import { fence } from '../page/reading/fence.ts';
 import { type Gathered, gather } from '../page/reading/gather.ts';
 import { toBlocks } from '../page/reading/markdown.ts';
 import { matchesFrom, wholeFrom } from '../page/reading/window.ts';
-import { refuseOutsideFiles } from '../page/refuse-outside-files.ts';
 import { headOf } from '../page/report/head.ts';
-import { requireDocument } from '../page/require-document.ts';
+import { refuseOutsideFiles, requireDocument } from '../page/require-document.ts';
 import { BODY_LIMIT } from '../page/snapshot/body.ts';
 import { targetOfRef } from '../page/target.ts';
 

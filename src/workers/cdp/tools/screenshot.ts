@@ -4,9 +4,8 @@ import { fault, PillionError } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import { refuseOutsideFiles } from '../page/refuse-outside-files.ts';
 import { headOf, prepareHead } from '../page/report/head.ts';
-import { requireDocument } from '../page/require-document.ts';
+import { refuseOutsideFiles, requireDocument } from '../page/require-document.ts';
 import { locateSecrets } from '../page/screenshot/locate.ts';
 import { takePicture } from '../page/screenshot/picture.ts';
 
@@ -24,7 +23,7 @@ export async function screenshot(scope: CallScope, wanted: Wanted): Promise<Page
     );
   const taking: Promise<{ data: string; line?: string }> =
     format === 'pdf'
-      ? page.guard(page.tab.session.send('Page.printToPDF', { printBackground: true }))
+      ? page.tab.interruptible(page.tab.session.send('Page.printToPDF', { printBackground: true }))
       : takePicture(scope, { ...wanted, format });
   const early = prepareHead(scope);
   const { data, line } = await taking;

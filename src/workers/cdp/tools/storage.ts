@@ -4,9 +4,8 @@ import { addressOf } from '../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import { readLocalStorage, writeLocalStorage } from '../page/storage/local-storage.ts';
+import { readLocalStorage, writeLocalStorage } from '../page/local-storage.ts';
 import { asPlaywright, isFor, missingFrom } from '../services/contexts/cookies.ts';
-import { offerCookies } from '../services/contexts/offer-cookies.ts';
 import { type NewCookie, parseCookies, parseState } from '../services/contexts/storage-state.ts';
 
 type Wanted = PageArguments['storage'];
@@ -15,7 +14,7 @@ const MAX_FILE_BYTES = 20_000_000;
 const MAX_COOKIES = 5000;
 const MAX_ORIGINS = 200;
 
-const verbs: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL | undefined) => Promise<object>> = {
+const commands: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL | undefined) => Promise<object>> = {
   cookies: async (scope, _, url) => ({ cookies: await cookiesFor(scope, url) }),
   async setCookies(scope, { cookies = [] }, url) {
     const { refused, ...counts } = await setCookies(scope, parseCookies(cookies, url?.href));
@@ -35,14 +34,14 @@ export async function storage(scope: CallScope, wanted: Wanted): Promise<PageOut
     throw new PillionError(
       fault('BAD_ARGUMENT', `url: ${quote(url.href)} has no cookies`, 'give an http or https one'),
     );
-  const answer = await verbs[wanted.do](scope, wanted, url);
+  const answer = await commands[wanted.do](scope, wanted, url);
   return { head: [], json: JSON.stringify(answer), notices: scope.lane.takeNotices() };
 }
 
 async function save(scope: CallScope, { path = '' }: Wanted, url: URL | undefined) {
-  const { browser, lane, files } = scope;
+  const { services, lane, files } = scope;
   await files.allowed(path);
-  const origins = await readLocalStorage(scope, url ? [url.origin] : [...browser.recorder.of(lane.id).origins]);
+  const origins = await readLocalStorage(scope, url ? [url.origin] : [...services.recorder.of(lane.id).origins]);
   const state = { cookies: await cookiesFor(scope, url), origins };
   const masked = files.masks(state) ? 'a stored secret was masked in the file, so that entry will not work' : undefined;
   return { saved: await files.saveJson(path, state), cookies: state.cookies.length, origins: origins.length, masked };
@@ -56,7 +55,7 @@ async function load(scope: CallScope, { path = '' }: Wanted) {
   }
   const counts = await setCookies(scope, cookies);
   await writeLocalStorage(scope, origins);
-  for (const { origin } of origins) scope.browser.recorder.of(scope.lane.id).noteOrigin(origin);
+  for (const { origin } of origins) scope.services.recorder.of(scope.lane.id).noteOrigin(origin);
   const withDatabases = origins.filter(({ indexedDB }) => indexedDB.length > 0).length;
   const skipped = withDatabases > 0 ? `the IndexedDB of ${count(withDatabases, 'origin')} is not loaded` : undefined;
   return { ...counts, origins: origins.length, skipped };
@@ -74,24 +73,23 @@ async function readText(file: string): Promise<string> {
   }
 }
 
-async function jarOf({ browser, lane }: CallScope) {
-  const browserContextId = await lane.context();
-  return (await browser.connection.root.send('Storage.getCookies', { browserContextId })).cookies;
+async function allCookies({ services, lane }: CallScope) {
+  return services.browserTarget.cookies(await lane.contextId());
 }
 
 async function cookiesFor(scope: CallScope, url: URL | undefined) {
-  return (await jarOf(scope)).filter((cookie) => !url || isFor(cookie, url)).map(asPlaywright);
+  return (await allCookies(scope)).filter((cookie) => !url || isFor(cookie, url)).map(asPlaywright);
 }
 
 /** A cookie that has expired removes its namesake, as one from a site would. */
 async function setCookies(scope: CallScope, cookies: NewCookie[]) {
-  const { browser, lane, signal } = scope;
-  const browserContextId = await lane.context();
+  const { services, lane, signal } = scope;
+  const browserContextId = await lane.contextId();
   signal.throwIfAborted();
-  await offerCookies(browser.connection, cookies, browserContextId);
-  await browser.cookies.flush();
+  await services.browserTarget.setCookies(cookies, browserContextId);
+  await services.cookies.flush();
   const live = cookies.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
-  const refused = missingFrom(await jarOf(scope), live);
+  const refused = missingFrom(await allCookies(scope), live);
   return {
     cookies: live.length - refused.length,
     expired: cookies.length - live.length || undefined,

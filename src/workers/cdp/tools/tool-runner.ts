@@ -1,71 +1,121 @@
 import path from 'node:path';
-import { fault, PillionError } from '../../../core/fault.ts';
-import type { PageCall, PageOutcome } from '../../../core/page/request.ts';
+import { DisposableStack } from '../../../core/emitter.ts';
+import { fault, faultOf, PillionError } from '../../../core/fault.ts';
+import type { PageArguments, PageCall, PageOutcome, PageTool } from '../../../core/page/request.ts';
 import { hiddenOf, maskOf } from '../../../core/secrets/mask.ts';
 import type { Secret } from '../../../core/secrets/secret.ts';
-import type { Browser } from '../browser.ts';
+import type { LaneId } from '../../../core/tabs.ts';
+import type { CallScope, PageServices } from '../page/call-scope.ts';
 import { Page } from '../page/page.ts';
-import type { RefNumbers } from '../page/ref-numbers.ts';
+import { headOf } from '../page/report/head.ts';
 import { rememberForPerson } from '../page/report/person-changes.ts';
+import { report } from '../page/report/report.ts';
+import { watchSharedDialogs } from '../page/shared-dialogs.ts';
 import { AllowedFiles } from '../services/files/allowed-files.ts';
 import type { Lane } from '../services/lanes/lane.ts';
 import type { Tab } from '../targets/tab.ts';
-import { runPageTool } from './run-tool.ts';
+import { act } from './act.ts';
+import { consoleLog } from './console.ts';
+import { evaluate } from './evaluate.ts';
+import { navigate } from './navigate.ts';
+import { pageTools } from './page-tools.ts';
+import { read } from './read.ts';
+import { screenshot } from './screenshot.ts';
+import { traffic } from './traffic.ts';
 import { withPolicy } from './with-policy.ts';
 
-/** One lane's use of the page tools. */
-export class ToolRunner {
-  readonly #browser: Browser;
-  readonly #lane: Lane;
-  readonly #pages = new WeakMap<Tab, Page>();
-  readonly #refNumbers: RefNumbers;
-  /** Tells what the person has changed in the tab that was last handed over. */
-  personChanges?: () => Promise<string | undefined>;
-  readonly #running = new Map<AbortController, Page>();
+/** A handler for each page tool. */
+const handlers: { [Tool in PageTool]: (scope: CallScope, args: PageArguments[Tool]) => Promise<PageOutcome> } = {
+  navigate,
+  observe: report,
+  act,
+  read,
+  screenshot,
+  evaluate,
+  traffic,
+  console: consoleLog,
+  pageTools,
+  // This one is loaded on first use, because its schemas would slow every start.
+  storage: async (scope, args) => (await import('./storage.ts')).storage(scope, args),
+};
 
-  constructor(browser: Browser, lane: Lane, refNumbers: RefNumbers) {
-    this.#refNumbers = refNumbers;
-    this.#browser = browser;
-    this.#lane = lane;
+/** Runs the page tools' calls, for all lanes. */
+export class ToolRunner {
+  readonly #services: PageServices;
+  readonly #stateFolder: string;
+  readonly #pages = new WeakMap<Tab, Page>();
+  readonly #running = new Map<AbortController, Tab>();
+  /** For each lane, the function that describes what the person has changed in the tab that was last handed over. */
+  readonly #personChanges = new WeakMap<Lane, () => Promise<string | undefined>>();
+
+  constructor(services: PageServices, downloads: string) {
+    this.#services = services;
+    this.#stateFolder = path.dirname(downloads);
   }
 
-  of(tab: Tab): Page {
-    const page = this.#pages.get(tab) ?? new Page(tab, this.#refNumbers);
+  async run(lane: Lane, tab: Tab, call: PageCall, secrets: Secret[]): Promise<PageOutcome> {
+    const [services, page, abort] = [this.#services, this.#pageOf(lane, tab), new AbortController()];
+    const mask = (text: string) => maskOf(hiddenOf(secrets))(text);
+    const folders = [...(lane.tenant ? [] : call.folders), lane.downloads];
+    const files = new AllowedFiles(folders, this.#stateFolder, mask, { sealed: !!lane.tenant });
+    const taken = { opened: [], events: [] };
+    const scope = { services, lane, page, files, secrets, policy: call.policy, signal: abort.signal, taken };
+    tab.setInUse(true);
+    // Reports count uncaught errors, for which `Runtime` must be on.
+    services.recorder.enableRuntime(tab);
+    this.#running.set(abort, tab);
+    try {
+      await tab.resumed;
+      return await withPolicy(scope, call, () => runHandler(scope, call));
+    } finally {
+      this.#running.delete(abort);
+      lane.markCookiesDirty();
+    }
+  }
+
+  /** Gives up a lane's running calls. */
+  abort(lane: LaneId): void {
+    const error = new PillionError(fault('CANCELLED', 'the call was given up', 'call again if it is still wanted'));
+    for (const [abort, tab] of this.#running) {
+      if (tab.lane !== lane) continue;
+      abort.abort(error);
+      tab.interrupt(error);
+    }
+  }
+
+  /** Takes a snapshot of a tab as it is handed to the person. */
+  handOver(lane: Lane, tab: Tab): void {
+    this.#personChanges.set(lane, rememberForPerson(this.#pageOf(lane, tab)));
+  }
+
+  async personChanges(lane: Lane | undefined): Promise<string | undefined> {
+    return lane && this.#personChanges.get(lane)?.();
+  }
+
+  #pageOf(lane: Lane, tab: Tab): Page {
+    const page = this.#pages.get(tab) ?? new Page(tab, lane.nextRef);
     this.#pages.set(tab, page);
     return page;
   }
+}
 
-  async run(tab: Tab, call: PageCall, secrets: Secret[]): Promise<PageOutcome> {
-    const [browser, page, abort] = [this.#browser, this.of(tab), new AbortController()];
-    const state = path.dirname(browser.settings.downloads);
-    const { tenant, downloads } = this.#lane;
-    const mask = (text: string) => maskOf(hiddenOf(secrets))(text);
-    const files = tenant
-      ? new AllowedFiles([downloads], state, mask, { sealed: true })
-      : new AllowedFiles([...call.folders, downloads], state, mask);
-    tab.drive(true);
-    page.watchErrors(browser.recorder);
-    this.#running.set(abort, page);
-    try {
-      await tab.resumed;
-      const scope = { browser, lane: this.#lane, page, files, secrets, policy: call.policy, signal: abort.signal };
-      return await withPolicy(scope, call, () => runPageTool(scope, call));
-    } finally {
-      this.#running.delete(abort);
-      browser.contexts.markDirty(this.#lane.id);
-    }
-  }
-
-  handOver(tab: Tab): void {
-    this.personChanges = rememberForPerson(this.of(tab));
-  }
-
-  /** Gives up the calls that are running. */
-  abort(): void {
-    const error = new PillionError(fault('CANCELLED', 'the call was given up', 'call again if it is still wanted'));
-    for (const [abort, page] of this.#running) {
-      abort.abort(error);
-      page.interrupt(error);
-    }
+/** A failure comes back with the head of a report, so that no notice is lost with it. */
+async function runHandler<Tool extends PageTool>(
+  scope: CallScope,
+  { tool, args }: PageCall<Tool>,
+): Promise<PageOutcome> {
+  const { tab } = scope.page;
+  const subscriptions = new DisposableStack();
+  try {
+    await watchSharedDialogs(scope, subscriptions);
+    if (tab.stoppedBy) throw new PillionError(tab.stoppedBy);
+    return await handlers[tool](scope, args);
+  } catch (error) {
+    scope.signal.throwIfAborted();
+    const closed = fault('TAB_NOT_FOUND', `${tab.id} closed during the call`, 'call listTabs for the others');
+    return { fault: tab.session.ended ? closed : faultOf(error), head: await headOf(scope) };
+  } finally {
+    subscriptions.dispose();
+    scope.page.releaseHandles();
   }
 }

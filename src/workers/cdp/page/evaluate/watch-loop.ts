@@ -1,5 +1,6 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { CallScope } from '../call-scope.ts';
 
@@ -32,18 +33,18 @@ export async function watchLoop<Value>(
   // A dialog or a pending navigation silences a page too, and neither is a loop.
   const endLoop = async (patienceMs: number) => {
     if ((await answers(patienceMs)) || tab.dialog || tab.navigating) return false;
-    await withTimeout(ANSWER_MS, session.send('Runtime.terminateExecution').catch(alreadyGone));
+    await withTimeout(ANSWER_MS, session.send('Runtime.terminateExecution').catch(ignoreClosed));
     return true;
   };
 
   try {
-    while (!(await page.guard(withTimeout(CHECK_MS, ended)))) {
-      if (!(await page.guard(endLoop(LOOP_MS)))) continue;
+    while (!(await page.tab.interruptible(withTimeout(CHECK_MS, ended)))) {
+      if (!(await page.tab.interruptible(endLoop(LOOP_MS)))) continue;
       // If the loop was the page's own, the work was only waiting its turn.
-      const late = await page.guard(
+      const late = await page.tab.interruptible(
         withTimeout(
           ANSWER_MS,
-          work.then((value) => ({ value }), alreadyGone),
+          work.then((value) => ({ value }), ignoreClosed),
         ),
       );
       if (late) return late.value;

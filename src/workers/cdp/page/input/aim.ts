@@ -4,7 +4,7 @@ import type { Aim, Obstacle } from '../../../../injected/input/aim.ts';
 import type { Point } from '../../../../injected/input/hit.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { parentScript } from '../geometry.ts';
-import type { Spot } from './locate.ts';
+import type { Spot } from '../target.ts';
 import { moveMouse } from './mouse.ts';
 import type { StepInput } from './step-input.ts';
 
@@ -54,7 +54,7 @@ export async function withAim(
   const token = purpose === 'press' && outers.length === 0 ? input.token(injected) : undefined;
   for (let round = 0; ; round++) {
     const waited = awakeNow() - started;
-    if (token) injected.tell('armPointer', token, { id, anyPart: !!at });
+    if (token) injected.queue('armPointer', token, { id, anyPart: !!at });
     const own = await injected.call('aimAt', id, { at, align, evenDisabled });
     // A scroll reaches the frames of other processes a moment later.
     if (align && outers.length > 0) await input.nextFrame();

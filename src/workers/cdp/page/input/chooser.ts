@@ -1,37 +1,22 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { type ChooserFate, setChoosers } from '../../steps/choosers.ts';
-import type { InjectedScript } from '../../targets/injected-script.ts';
+import type { ChooserMode } from '../../targets/file-chooser.ts';
 import type { StepInput } from './step-input.ts';
 
 type Chooser = Protocol.Page.FileChooserOpenedEvent;
 
-/** Keeps the system's file chooser shut. The function tells of one that the page asked for. */
-export function interceptChooser(
-  input: StepInput,
-  injected: InjectedScript,
-  fate: ChooserFate,
-): () => Chooser | undefined {
+/** Keeps the system's file chooser shut. Returns a function that gives the chooser that the page has asked for, if any. */
+export function interceptChooser(input: StepInput, mode: ChooserMode): () => Chooser | undefined {
   input.check();
-  setChoosers(input.scope, fate);
+  input.page.interceptChooser(mode);
   let opened: Chooser | undefined;
-  const listener = (chooser: Chooser) => {
-    opened = chooser;
-  };
-  for (const session of new Set([injected.session, input.page.tab.session])) {
-    session.on('Page.fileChooserOpened', listener);
-    input.atEnd(() => session.off('Page.fileChooserOpened', listener));
-  }
+  input.subscriptions.defer(input.page.tab.events.on('fileChooserOpened', (chooser) => (opened = chooser)));
   return () => opened;
 }
 
-/** A chooser that a click or key opened would stay open where nobody sees it. */
-export async function refusingChooser(
-  input: StepInput,
-  injected: InjectedScript,
-  work: () => Promise<void>,
-): Promise<void> {
-  const opened = interceptChooser(input, injected, 'cancel');
+/** Does a click or a key press, and fails if that opens a file chooser, which nobody would see. */
+export async function refusingChooser(input: StepInput, work: () => Promise<void>): Promise<void> {
+  const opened = interceptChooser(input, 'cancel');
   await work();
   if (!opened()) return;
   throw new PillionError(

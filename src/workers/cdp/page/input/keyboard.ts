@@ -9,13 +9,12 @@ import {
   parseModifiers,
 } from '../../../../core/page/keys.ts';
 import type { Step } from '../../../../core/steps/definitions.ts';
+import { platform } from '../../../../platform/index.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { checkKeyAllowed, checksKeys } from './check-input-allowed.ts';
 import type { StepInput } from './step-input.ts';
 
 const FOCUS_MS = 2000;
-export const ON_MAC = process.platform === 'darwin';
-const PRIMARY = ON_MAC ? 'Meta' : 'Control';
 
 /** A frame of another site asks the browser for the focus, and gets no keys until it has been given it. */
 export async function awaitFocus(input: StepInput, injected: InjectedScript): Promise<void> {
@@ -23,11 +22,11 @@ export async function awaitFocus(input: StepInput, injected: InjectedScript): Pr
 }
 
 export function modifiersOf({ modifiers = [] }: Step): Modifier[] {
-  return parseModifiers(modifiers, PRIMARY);
+  return parseModifiers(modifiers, platform.primaryModifier);
 }
 
 export function chordOf(text: string): Chord {
-  return parseChord(text, PRIMARY);
+  return parseChord(text, platform.primaryModifier);
 }
 
 /** Presses and releases a key with its modifiers. */

@@ -1,13 +1,10 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
 import type { Step } from '../../../../core/steps/definitions.ts';
 import type { Point } from '../../../../injected/input/hit.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
-import { discoverFrames } from '../snapshot/discover.ts';
-import { type Target, targetOfRef, targetOfSelector } from '../target.ts';
+import { type Spot, targetOfRef, targetOfSelector } from '../target.ts';
+import { pointOn } from './aim.ts';
 import type { StepInput } from './step-input.ts';
-
-/** A target and, if the step gave one, the very point in its frame. */
-export type Spot = Target & { at?: Point };
 
 export async function locate(input: StepInput, step: Step): Promise<Spot> {
   const spot = await locateIfNamed(input, step);
@@ -30,7 +27,7 @@ export async function locateIfNamed(input: StepInput, { ref, selector, x, y }: S
 
 /** Lets a document's agent tell which of its elements hold frames. */
 export function knowFrames({ page }: StepInput, injected: InjectedScript): Promise<void> {
-  return page.guard(discoverFrames(injected, page.childFrames(injected.frame)));
+  return injected.noteFrames(page.tab.frames.childrenOf(injected.frame.id));
 }
 
 export async function spotAt(input: StepInput, injected: InjectedScript, point: Point): Promise<Spot> {
@@ -54,4 +51,18 @@ export async function askAtFocus<Answer extends { frameId?: string }>(
     input.follow(child);
     injected = await page.injected(child);
   }
+}
+
+/** Does work that starts by focusing a step's target. Whatever covers that gets as long to go as it does before a click. */
+export async function withFocusTarget<Result>(
+  input: StepInput,
+  step: Step,
+  work: (target: Spot) => Promise<Result>,
+): Promise<Result> {
+  const target = await locate(input, step);
+  return work(target).catch(async (error) => {
+    if (faultOf(error).code !== 'COVERED') throw error;
+    await pointOn(input, target);
+    return work(target);
+  });
 }

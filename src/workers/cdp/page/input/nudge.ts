@@ -17,6 +17,6 @@ export async function nudge(
     await injected.call('hearValue');
   }
   if (heard) await pressKey(input, heard);
-  injected.tell('disarmInput', token);
+  injected.queue('disarmInput', token);
   await injected.call('commitValue');
 }

@@ -3,10 +3,10 @@ import { bitsOf, type Modifier } from '../../../../core/page/keys.ts';
 import type { Obstacle } from '../../../../injected/input/aim.ts';
 import type { Verdict } from '../../../../injected/input/guard.ts';
 import type { Point } from '../../../../injected/input/hit.ts';
+import type { Spot } from '../target.ts';
 import { type Aimed, withAim } from './aim.ts';
 import { checkPressAllowed, checksPresses } from './check-input-allowed.ts';
 import { holding } from './keyboard.ts';
-import type { Spot } from './locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from './mouse.ts';
 import type { StepInput } from './step-input.ts';
 
@@ -14,8 +14,7 @@ export type Gesture = 'click' | 'dblclick' | 'rightclick' | 'tap';
 
 const TAP_MS = 500;
 const ARRIVAL_MOVES = 3;
-const SHIFT_PX = 4;
-const ELUSIVE: Obstacle = {
+export const ELUSIVE: Obstacle = {
   fault: fault('NO_EFFECT', 'the element kept moving from under the pointer', 'wait for it to rest, then try again'),
   passing: true,
 };
@@ -39,27 +38,6 @@ export function click(input: StepInput, spot: Spot, gesture: Gesture = 'click', 
     if (!blocked || landed === 0) return blocked ?? (slipped ? ELUSIVE : undefined);
     const { code, what, next } = blocked.fault;
     throw new PillionError(fault(code, `only the first part of the ${gesture} landed, and then ${what}`, next));
-  });
-}
-
-export function hover(input: StepInput, spot: Spot, held: Modifier[]): Promise<void> {
-  const place = () =>
-    spot.injected.call('aimAt', spot.id, { evenDisabled: true }).then(
-      (aim) => ('points' in aim ? aim.points[0] : undefined),
-      // Hovering may well replace it.
-      () => undefined,
-    );
-  let followed = !!spot.at;
-  return withAim(input, spot, 'point', async (aimed) => {
-    const [disarm, before] = await Promise.all([arm(input, spot, aimed), place()]);
-    const arrived = await arrive(input, spot, aimed.point, bitsOf(held));
-    const [, after] = await Promise.all([disarm(), place()]);
-    const shifted = before && after && Math.hypot(after.x - before.x, after.y - before.y) > SHIFT_PX;
-    if (!arrived) return ELUSIVE;
-    // What the pointer has left may close, and pull the target away. Once is enough: some targets always give way.
-    if (!shifted || followed) return undefined;
-    followed = true;
-    return ELUSIVE;
   });
 }
 

@@ -2,7 +2,6 @@ import { fault, PillionError } from '../../../../core/fault.ts';
 import { keyOf, type Secret } from '../../../../core/secrets/secret.ts';
 import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../../../../injected/input/field.ts';
-import { focusOf, giveKeys } from '../../steps/type.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Target } from '../target.ts';
 import { tookText } from './accepted-text.ts';
@@ -10,6 +9,7 @@ import { checkFieldAllowed, checkKeyAllowed, checksKeys } from './check-input-al
 import { ECHO_MS, PASS_ON_MS } from './echo.ts';
 import { awaitFocus, chordOf, sendKeyUp } from './keyboard.ts';
 import type { StepInput } from './step-input.ts';
+import { focusOf, giveKeys } from './typing.ts';
 
 export async function fillSecret(
   input: StepInput,

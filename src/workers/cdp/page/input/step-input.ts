@@ -1,8 +1,9 @@
-import type { Protocol } from 'devtools-protocol';
 import { awakeNow } from '../../../../core/awake.ts';
+import { DisposableStack } from '../../../../core/emitter.ts';
 import { faultOf, PillionError } from '../../../../core/fault.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
-import { CdpError, type Session } from '../../connection/session.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { CdpError, ignoreClosed, TargetClosedError } from '../../connection/errors.ts';
+import type { Session } from '../../connection/session.ts';
 import type { Frame } from '../../targets/frames.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { CallScope } from '../call-scope.ts';
@@ -22,27 +23,28 @@ let lastToken = 0;
 export class StepInput {
   readonly scope: CallScope;
   readonly page: Page;
+  /** Disposed when the step ends, however it does. */
+  readonly subscriptions = new DisposableStack();
   readonly #frames = new Set<Frame>();
-  readonly #cleanups: (() => void)[] = [];
   #sent = false;
-  #over = false;
   #leave = () => {};
 
-  static async use(scope: CallScope, work: (input: StepInput) => Promise<void>): Promise<void> {
+  /** Gives the work's result, or nothing if the document left first. */
+  static async use<Result>(scope: CallScope, work: (input: StepInput) => Promise<Result>): Promise<Result | undefined> {
     const input = new StepInput(scope);
     // Chrome holds back every question to a page whose successor is on its way, so the checks cannot be awaited.
-    const left = new Promise<void>((resolve) => {
-      input.#leave = resolve;
+    const left = new Promise<undefined>((resolve) => {
+      input.#leave = () => resolve(undefined);
     });
     try {
-      input.follow(await scope.page.mainFrame());
-      await Promise.race([work(input), left]);
+      input.follow(await scope.page.tab.mainFrame());
+      return await Promise.race([work(input), left]);
     } catch (error) {
       if (!input.#sent && faultOf(error).code === 'DIALOG_OPEN') throw new Unsent(faultOf(error));
       if (!(error instanceof CdpError && input.#sent && (await input.#documentWent()))) throw error;
+      return undefined;
     } finally {
-      input.#over = true;
-      for (const cleanup of input.#cleanups.reverse()) cleanup();
+      input.subscriptions.dispose();
     }
   }
 
@@ -55,25 +57,19 @@ export class StepInput {
   follow(frame: Frame | undefined): void {
     if (!frame || this.#frames.has(frame)) return;
     this.#frames.add(frame);
-    const listener = ({ frameId, navigationType }: Protocol.Page.FrameStartedNavigatingEvent) => {
-      if (this.#sent && frameId === frame.id && !/samedocument/i.test(navigationType)) this.#leave();
-    };
-    frame.session.on('Page.frameStartedNavigating', listener);
-    this.atEnd(() => frame.session.off('Page.frameStartedNavigating', listener));
+    this.subscriptions.defer(
+      this.page.tab.events.on('navigationStarted', ({ frameId, sameDocument }) => {
+        if (this.#sent && frameId === frame.id && !sameDocument) this.#leave();
+      }),
+    );
     this.follow(this.page.tab.frames.get(frame.parentId ?? ''));
-  }
-
-  /** Runs when the step ends, however it does. */
-  atEnd(cleanup: () => void): void {
-    if (this.#over) cleanup();
-    else this.#cleanups.push(cleanup);
   }
 
   /** Names a guard in these documents, which is gone by the end of the step. */
   token(...injectedScripts: InjectedScript[]): number {
     const token = ++lastToken;
-    this.atEnd(() => {
-      for (const injected of injectedScripts) injected.tell('disarmInput', token);
+    this.subscriptions.defer(() => {
+      for (const injected of injectedScripts) injected.queue('disarmInput', token);
     });
     return token;
   }
@@ -84,10 +80,15 @@ export class StepInput {
     this.#sent = true;
   }
 
+  /** Has the lane's logs mask a password that the step is about to enter. */
+  notePassword(value: string): void {
+    this.scope.services.recorder.of(this.scope.lane.id).notePassword(value);
+  }
+
   /** Sends a command to the tab at once, so that several can be under way in order. */
   readonly send: Session['send'] = (method, ...params) => {
     this.check();
-    return this.page.guard(this.page.tab.session.send(method, ...params));
+    return this.page.tab.interruptible(this.page.tab.session.send(method, ...params));
   };
 
   async nextFrame(injected?: InjectedScript): Promise<void> {
@@ -119,13 +120,13 @@ export class StepInput {
   /** Throws if the step is over, and may change nothing more. */
   check(): void {
     this.scope.signal.throwIfAborted();
-    if (this.#over) throw new CdpError('the step has ended');
+    if (this.subscriptions.disposed) throw new TargetClosedError('the step has ended');
   }
 
   async #documentWent(): Promise<boolean> {
     const { tab } = this.page;
     // The refusal of a command can overtake the event that explains it.
-    if (!tab.navigating) await this.page.guard(tab.ping().catch(alreadyGone));
+    if (!tab.navigating) await this.page.tab.interruptible(tab.ping().catch(ignoreClosed));
     const replaced = [...this.#frames].some((frame) => tab.frames.get(frame.id) !== frame || frame.session.ended);
     return !tab.crashed && (tab.navigating || replaced);
   }

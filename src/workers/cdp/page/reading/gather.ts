@@ -3,7 +3,7 @@ import type { Wanted } from '../../../../injected/reading/read-content.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { lookInFrame } from '../in-frame.ts';
 import type { Page } from '../page.ts';
-import { discoverFrames, withClosedRoots } from '../snapshot/discover.ts';
+import { withClosedRoots } from '../snapshot/discover.ts';
 
 export interface Gathered {
   contents: Content[];
@@ -15,8 +15,8 @@ export interface Gathered {
 
 /** A document's content, with that of each of its frames in its place. */
 export async function gather(page: Page, injected: InjectedScript, wanted: Wanted): Promise<Gathered> {
-  const children = page.childFrames(injected.frame);
-  await page.guard(discoverFrames(injected, children));
+  const children = page.tab.frames.childrenOf(injected.frame.id);
+  await injected.noteFrames(children);
   const read = await withClosedRoots(injected, () => injected.call('readContent', wanted));
 
   const all: Gathered = { contents: JSON.parse(read.json), title: read.title, matches: read.matches, unreadable: 0 };

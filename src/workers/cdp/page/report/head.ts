@@ -1,14 +1,11 @@
 import { clip, quote } from '../../../../core/text.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import { withoutPasswords } from '../../services/redaction/redact.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { CallScope } from '../call-scope.ts';
 
 const MAX_URL = 1000;
 const MAX_NOTICES = 12;
-
-/** News is told once. A call that fails after taking it makes a second head, which must still hold it. */
-const taken = new WeakMap<CallScope, { opened: string[]; events: string[] }>();
 
 interface Given {
   title?: string;
@@ -24,18 +21,19 @@ interface Needs {
 }
 
 /** Asks Chrome what the head needs, so that this can overlap other work. It is used only if the tab stays put. */
-export function prepareHead({ browser, page }: CallScope, { popups = [], titled = false }: Needs = {}) {
+export function prepareHead({ services, page }: CallScope, { popups = [], titled = false }: Needs = {}) {
   const { tab } = page;
-  const { url = '' } = tab.frames.get(tab.targetId) ?? {};
+  const { url } = tab;
+  const sensor = services.walls.of(tab);
   // Only the browser knows the address that it shows for its own pages, and for a blank one.
   const known = titled && popups.length === 0 && /^https?:/.test(url) && [{ tab: tab.id, url, title: '' }];
-  const where = () => `${tab.walls.history.moves} ${tab.frames.get(tab.targetId)?.url} ${tab.navigating}`;
+  const where = () => `${sensor.history.moves} ${tab.url} ${tab.navigating}`;
   const asked = where();
   const answers = Promise.all([
-    known || browser.tabs.describe([tab, ...popups]).catch(alreadyGone),
-    tab.session.ended || tab.navigating || page.stoppedBy ? undefined : tab.walls.check(browser.settings.headless),
+    known || services.tabs.describe([tab, ...popups]).catch(ignoreClosed),
+    tab.session.ended || tab.navigating || page.tab.stoppedBy ? undefined : sensor.check(),
   ]);
-  answers.catch(alreadyGone);
+  answers.catch(ignoreClosed);
   return { answers, holds: () => where() === asked };
 }
 
@@ -44,39 +42,35 @@ export async function headOf(
   scope: CallScope,
   { title, early, clean = withoutPasswords }: Given = {},
 ): Promise<string[]> {
-  const { browser, lane, page } = scope;
+  const { services, lane, page, taken } = scope;
   const { tab } = page;
-  const popups = lane.takeOpened().filter((other) => other !== tab && !other.session.ended);
+  const popups = lane.takeNewPopups().filter((other) => other !== tab && !other.session.ended);
   const { answers } = early?.holds() && popups.length === 0 ? early : prepareHead(scope, { popups });
-  const [[infos = [], wall], downloads] = await Promise.all([answers, browser.downloads.report(lane.id)]);
+  const [[infos = [], wall], downloads] = await Promise.all([answers, services.downloads.report(lane.id)]);
   const own = infos.find((info) => info.tab === tab.id);
   const closed = tab.session.ended || !own;
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
   const errors = page.takeErrorCount();
-  const before = taken.get(scope) ?? { opened: [], events: [] };
-  const opened = [
-    ...before.opened,
+  taken.opened.push(
     ...infos
       .filter((info) => info !== own)
       .slice(0, MAX_NOTICES)
       .map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`),
-  ];
-  const events = [
-    ...before.events,
+  );
+  taken.events.push(
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
     ...[...lane.takeNotices(), ...downloads.notices]
       .slice(0, MAX_NOTICES)
       .map((notice) => `notice ${quote(notice, 300)}`),
     ...(errors ? [`errors ${errors}`] : []),
-  ];
-  taken.set(scope, { opened, events });
+  );
   return [
     `tab ${tab.id} ${quote(title ?? clean(own?.title ?? ''))} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
     ...(closed ? ['closed'] : []),
     ...(blocked ? [`blocked ${JSON.stringify(blocked)}`] : []),
     ...(tab.dialog && !closed ? [`dialog ${tab.dialog.type} ${quote(tab.dialog.message, 1000)}`] : []),
-    ...opened,
-    ...(page.stoppedBy ? [`stopped -- ${page.stoppedBy.what}; ${page.stoppedBy.next}`] : []),
-    ...events,
+    ...taken.opened,
+    ...(page.tab.stoppedBy ? [`stopped -- ${page.tab.stoppedBy.what}; ${page.tab.stoppedBy.next}`] : []),
+    ...taken.events,
   ];
 }

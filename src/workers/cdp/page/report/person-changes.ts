@@ -1,9 +1,11 @@
+import type { Snapshot } from '../../../../core/page/line.ts';
 import { quote } from '../../../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Page } from '../page.ts';
 import { renderBody } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
-import { type Snapshot, takeSnapshot } from '../snapshot/snapshot.ts';
+import { takeSnapshot } from '../snapshot/snapshot.ts';
 
 /** Neither the person nor the agent waits longer than this for a look at the page. */
 const LOOK_MS = 3000;
@@ -13,7 +15,7 @@ const LIMIT = 8000;
 function look(page: Page): Promise<Snapshot | undefined> {
   const local = page.tab.frames.all().some(({ url }) => url.startsWith('file:'));
   // Which local files may be shown depends on the client, so those are left to `observe`.
-  return local ? Promise.resolve(undefined) : withTimeout(LOOK_MS, takeSnapshot(page).catch(alreadyGone));
+  return local ? Promise.resolve(undefined) : withTimeout(LOOK_MS, takeSnapshot(page).catch(ignoreInterrupted));
 }
 
 /** Looks at a tab as it is handed over. The function tells what has changed since, as a report's body does. */
@@ -27,7 +29,7 @@ export function rememberForPerson(page: Page): () => Promise<string | undefined>
     if (before?.documentId === after.documentId)
       return renderChanges(before.lines, after.lines, page.refs.refOf, window);
     // A form sent by GET has what was typed in its query.
-    const [address = ''] = page.tab.frames.get(page.tab.targetId)?.url.split(/[?#]/) ?? [];
+    const [address = ''] = page.tab.url.split(/[?#]/);
     const body = renderBody(
       after.lines.map((line) => ({ line })),
       page.refs.refOf,

@@ -1,13 +1,13 @@
 import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
-import { endOf } from '../../../../core/page/line.ts';
+import { endOf, type Snapshot } from '../../../../core/page/line.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { quote } from '../../../../core/text.ts';
 import type { CallScope } from '../call-scope.ts';
-import { refuseOutsideFiles } from '../refuse-outside-files.ts';
+import { refuseOutsideFiles } from '../require-document.ts';
 import { renderBody, type Shown, type Window } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
 import { around, inViewport, MATCHES_AT_ONCE, matching } from '../snapshot/filter-lines.ts';
-import { type Snapshot, takeSnapshot } from '../snapshot/snapshot.ts';
+import { takeSnapshot } from '../snapshot/snapshot.ts';
 import { targetOfRef } from '../target.ts';
 import { headOf, prepareHead } from './head.ts';
 

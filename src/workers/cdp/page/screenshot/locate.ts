@@ -1,9 +1,9 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
+import { CONTROLS, HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
 import { hiddenOf, maskOf } from '../../../../core/secrets/mask.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
 import type { Box } from '../../../../injected/reading/boxes.ts';
-import { CONTROLS } from '../../../../injected/snapshot/roles.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { CallScope } from '../call-scope.ts';
 import { type Placement, placementOf } from '../geometry.ts';
@@ -36,8 +36,8 @@ export async function locateControls(page: Page, onlyInView: boolean): Promise<{
     const [boxes, placement] = await Promise.all([injected.call('boxesToMark', ids), placementOf(page, injected)]);
     return own.flatMap((line, index) => (boxes[index] ? { line, box: placed(boxes[index], placement) } : []));
   };
-  const found = await page.guard(
-    Promise.all(page.injectedScripts().map((injected) => inDocument(injected).catch(alreadyGone))),
+  const found = await page.tab.interruptible(
+    Promise.all(page.injectedScripts().map((injected) => inDocument(injected).catch(ignoreInterrupted))),
   );
   return found.flatMap((located) => located ?? []);
 }

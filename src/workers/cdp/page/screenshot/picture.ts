@@ -1,13 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../../core/fault.ts';
-import { INLINE_SIDE } from '../../../../core/page/picture-size.ts';
+import { INLINE_SIDE, imageSize } from '../../../../core/page/picture-size.ts';
 import type { PageArguments } from '../../../../core/page/request.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
 import type { Box } from '../../../../injected/reading/boxes.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { CallScope } from '../call-scope.ts';
-import type { Page } from '../page.ts';
 import { targetOfRef } from '../target.ts';
-import { imageSize } from './image-size.ts';
 import { locateControls, locateElement, locateSecrets } from './locate.ts';
 
 /** JPEG's own limit, and what Chrome can hold in about half a gigabyte. */
@@ -27,23 +25,20 @@ interface Picture {
   line: string;
 }
 
-/** The tabs whose view was last found to need no clip. */
-const plainViews = new WeakSet<Page>();
-
 export async function takePicture(scope: CallScope, wanted: Wanted): Promise<Picture> {
   const { page, secrets } = scope;
   const { ref, fullPage, marks } = wanted;
   // The usual picture is begun before the page has been measured, and is used if the measures bear that out.
-  const usual = plainViews.has(page) && ref === undefined && !fullPage && !marks && secrets.length === 0;
+  const usual = page.needsNoClip && ref === undefined && !fullPage && !marks && secrets.length === 0;
   const begun = usual ? shoot(scope, wanted) : undefined;
-  begun?.catch(alreadyGone);
+  begun?.catch(ignoreInterrupted);
   const framing = await frame(scope, wanted);
   if (!framing.beyond) return capture(scope, wanted, framing, begun);
   try {
     await framing.injected.call('hideScrollbars');
     return await capture(scope, wanted, await frame(scope, wanted));
   } finally {
-    await framing.injected.call('showScrollbars').catch(alreadyGone);
+    await framing.injected.call('showScrollbars').catch(ignoreInterrupted);
   }
 }
 
@@ -76,11 +71,10 @@ async function capture(
 
   // A clip makes Chrome resize the page's surface and back, which the plain case can do without.
   const plain = area === view && scale === 1 && density === 1 && zoom === 1;
-  if (plain) plainViews.add(page);
-  else if (area === view) plainViews.delete(page);
+  if (area === view) page.needsNoClip = plain;
   const clip = plain ? undefined : { ...area, scale: scale / density };
   // One that was begun has to end before another can be.
-  const early = await begun?.catch(alreadyGone);
+  const early = await begun?.catch(ignoreInterrupted);
   const lossless = redrawn && ({ format: 'png', optimizeForSpeed: true } as const);
   let data = (plain && early) || (await shoot(scope, wanted, { clip, captureBeyondViewport: beyond, ...lossless }));
 
@@ -118,7 +112,7 @@ async function shoot(
 ): Promise<string> {
   signal.throwIfAborted();
   const request = { format, quality: QUALITY, optimizeForSpeed: saveTo === undefined, ...how };
-  return (await page.guard(page.tab.session.send('Page.captureScreenshot', request))).data;
+  return (await page.tab.interruptible(page.tab.session.send('Page.captureScreenshot', request))).data;
 }
 
 function wholePixels(box: Box, page: Box): Box {

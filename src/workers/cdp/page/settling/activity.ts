@@ -1,9 +1,9 @@
-import { EventEmitter } from 'node:events';
-import type { Session } from '../../connection/session.ts';
+import { awakeNow } from '../../../../core/awake.ts';
+import { dropOldest } from '../../../../core/drop-oldest.ts';
+import { Emitter } from '../../../../core/emitter.ts';
 import type { Tab } from '../../targets/tab.ts';
-import type { CallScope } from '../call-scope.ts';
-import { type Request, Requests } from './requests.ts';
-import { forEverySession } from './sessions.ts';
+import type { FrameEvent, Request, TabEvents } from '../../targets/tab-events.ts';
+import { bodyPatience, isAwaited, pollKey } from './policy.ts';
 
 /** What a page has announced comes within this time, or never. */
 const DUE_MS = 250;
@@ -11,110 +11,142 @@ const POPUP_MS = 1000;
 const SOCKET_MS = 300;
 /** A later refresh keeps a page up to date, and is no redirect. */
 const REDIRECT_SECONDS = 2;
-/** A frame's document is less than the tab's, and may well be an advertisement. */
+/** A frame's document matters less than the tab's, and may well be an advertisement. */
 const FRAME_MS = 3000;
+const MAX_POLL_KEYS = 500;
+
+/** A request that settling may wait for. */
+export interface AwaitedRequest {
+  key: string;
+  /** When it stops being worth waiting for. */
+  until: number;
+  /** How much longer each part of its body makes it worth waiting for. */
+  afterData?: number;
+}
 
 interface Events {
-  request: [request: Request];
-  requestChanged: [request: Request];
-  /** Something is due within `ms`. With 0, it has come or is off. */
+  request: [request: AwaitedRequest];
+  requestChanged: [request: AwaitedRequest];
+  /** Something is due within `ms`. With 0, it has come or has been called off. */
   expect: [what: string, ms: number];
   document: [frameId: string];
   popup: [url: string];
   download: [];
-  chooser: [];
 }
 
-const activities = new WeakMap<Tab, Activity>();
-
-export function activityOf(scope: CallScope): Activity {
-  const activity = activities.get(scope.page.tab) ?? new Activity(scope);
-  activities.set(scope.page.tab, activity);
-  return activity;
-}
-
-/** Turns the protocol's events, from all of a tab's processes, into the few that settling goes by. */
-export class Activity extends EventEmitter<Events> {
-  readonly requests = new Requests(
-    (request) => this.emit('request', request),
-    (request) => this.emit('requestChanged', request),
-  );
+/** Turns a tab's events into the few that settling goes by. It also runs between calls, to learn which requests are polls. */
+export class Activity extends Emitter<Events> {
   /** How the tab's latest navigation went. */
   latest: { status?: number; mimeType?: string; error?: string; cancelled?: boolean } = {};
   readonly #tab: Tab;
-  /** The navigation under way in each frame. */
+  readonly #awaited = new WeakMap<Request, AwaitedRequest>();
+  /** For each poll key, how often it was requested while no step was running. */
+  readonly #unprompted = new Map<string, number>();
+  /** The navigation that is under way in each frame. */
   readonly #loads = new Map<string, { loaderId: string; status?: number }>();
 
-  constructor(scope: CallScope) {
+  constructor(tab: Tab) {
     super();
-    this.#tab = scope.page.tab;
-    forEverySession(scope, (session) => {
-      this.requests.follow(session);
-      this.#followFrames(session);
-      this.#followDocuments(session);
-      session.on('Page.windowOpen', ({ url }) => this.#popup(url));
-      session.on('Page.fileChooserOpened', () => this.emit('chooser'));
-      session.on('Network.webSocketFrameSent', () => this.emit('expect', 'socket', SOCKET_MS));
-      session.on('Network.webSocketFrameReceived', () => this.emit('expect', 'socket', 0));
-    });
+    this.#tab = tab;
+    this.#followRequests(tab.events);
+    this.#followFrames(tab.events);
+    this.#followDocuments(tab.events);
+    tab.events.on('windowOpen', (url) => this.#expectPopup(url));
+    tab.events.on(
+      'webSocketFrame',
+      (_, sent, { isWorker }) => isWorker || this.emit('expect', 'socket', sent ? SOCKET_MS : 0),
+    );
   }
 
-  #followFrames(session: Session): void {
-    const { targetId } = this.#tab;
-    const over = (frameId: string) => {
+  keysInFlight(): Set<string> {
+    return new Set(this.#tab.requests.inFlight().filter(isAwaited).map(pollKey));
+  }
+
+  isPoll({ key }: AwaitedRequest): boolean {
+    return (this.#unprompted.get(key) ?? 0) >= 2;
+  }
+
+  #followRequests(events: TabEvents): void {
+    const change = (request: Request, changes: Omit<AwaitedRequest, 'key'>) => {
+      const awaited = this.#awaited.get(request);
+      if (awaited) this.emit('requestChanged', Object.assign(awaited, changes));
+    };
+    events.on('request', (request) => {
+      if (!isAwaited(request) || this.#awaited.has(request)) return;
+      const awaited = { key: pollKey(request), until: Number.POSITIVE_INFINITY };
+      this.#awaited.set(request, awaited);
+      if (this.hasListeners('request')) return this.emit('request', awaited);
+      dropOldest(this.#unprompted.set(awaited.key, (this.#unprompted.get(awaited.key) ?? 0) + 1), MAX_POLL_KEYS);
+    });
+    events.on('response', (request, { type, response }) => {
+      const { ms, afterData } = bodyPatience(type, response);
+      change(request, { until: ms && awakeNow() + ms, afterData });
+    });
+    events.on('responseData', (request) => {
+      const awaited = this.#awaited.get(request);
+      if (awaited?.afterData) awaited.until = awakeNow() + awaited.afterData;
+    });
+    const end = (request: Request) => {
+      change(request, { until: 0 });
+      this.#awaited.delete(request);
+    };
+    events.on('requestFinished', end);
+    events.on('requestFailed', end);
+    events.on('requestAbandoned', end);
+  }
+
+  #followFrames(events: TabEvents): void {
+    const ended = ({ frameId }: FrameEvent) => {
       for (const stage of ['requested', 'loading']) this.emit('expect', `${stage} ${frameId}`, 0);
     };
-    session.on('Page.frameScheduledNavigation', ({ frameId, delay, reason }) => {
-      if (frameId === targetId && /Refresh$/.test(reason) && delay <= REDIRECT_SECONDS)
+    events.on('navigationScheduled', ({ isMain, delay, reason }) => {
+      if (isMain && /Refresh$/.test(reason) && delay <= REDIRECT_SECONDS)
         this.emit('expect', 'refresh', delay * 1000 + DUE_MS);
     });
-    session.on('Page.frameRequestedNavigation', ({ frameId, disposition, url }) => {
+    events.on('navigationRequested', ({ frameId, disposition, url }) => {
       if (disposition === 'currentTab') this.emit('expect', `requested ${frameId}`, DUE_MS);
       else if (disposition === 'download') this.emit('download');
-      else this.#popup(url);
+      else this.#expectPopup(url);
     });
-    session.on('Page.frameStartedNavigating', ({ frameId, loaderId, navigationType }) => {
+    events.on('navigationStarted', ({ frameId, isMain, loaderId, sameDocument }) => {
       this.#loads.set(frameId, { loaderId });
-      if (frameId === targetId) this.latest = {};
-      // The tab itself knows when its own next document is under way.
-      const ms = /samedocument/i.test(navigationType) ? DUE_MS : frameId === targetId ? 0 : FRAME_MS;
-      this.emit('expect', `loading ${frameId}`, ms);
+      if (isMain) this.latest = {};
+      // The main frame needs no entry, because the tab's `navigating` says when its next document is under way.
+      this.emit('expect', `loading ${frameId}`, sameDocument ? DUE_MS : isMain ? 0 : FRAME_MS);
       this.emit('expect', `requested ${frameId}`, 0);
     });
-    session.on('Page.frameNavigated', ({ frame: { id } }) => {
-      if (id === targetId) this.requests.forgetPage();
-      else this.requests.drop(({ frameId }) => frameId === id);
-      this.emit('document', id);
-      over(id);
+    events.on('frameNavigated', (event) => {
+      if (event.isMain) this.#unprompted.clear();
+      this.emit('document', event.frameId);
+      ended(event);
     });
-    session.on('Page.navigatedWithinDocument', ({ frameId }) => over(frameId));
-    session.on('Page.frameStoppedLoading', ({ frameId }) => this.emit('expect', `loading ${frameId}`, 0));
-    session.on('Page.frameDetached', ({ frameId, reason }) => {
-      this.requests.drop((request) => request.frameId === frameId && request.session === session);
-      if (reason !== 'remove') return;
-      this.#loads.delete(frameId);
-      over(frameId);
+    events.on('navigatedWithinDocument', ended);
+    events.on('frameStoppedLoading', ({ frameId }) => this.emit('expect', `loading ${frameId}`, 0));
+    events.on('frameDetached', (event) => {
+      if (event.reason !== 'remove') return;
+      this.#loads.delete(event.frameId);
+      ended(event);
     });
   }
 
-  #followDocuments(session: Session): void {
-    const loadOf = (requestId: string) => [...this.#loads].find(([, { loaderId }]) => loaderId === requestId) ?? [];
-    session.on('Network.responseReceived', ({ requestId, type, response: { status, mimeType } }) => {
-      const [frameId, load] = type === 'Document' ? loadOf(requestId) : [];
+  #followDocuments(events: TabEvents): void {
+    const loadOf = ({ id }: Request) => [...this.#loads].find(([, { loaderId }]) => loaderId === id) ?? [];
+    events.on('response', (request, { type, response: { status, mimeType } }) => {
+      const [frameId, load] = type === 'Document' ? loadOf(request) : [];
       if (load) load.status = status;
       if (frameId === this.#tab.targetId) Object.assign(this.latest, { status, mimeType });
     });
-    session.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
-      const [frameId, load] = loadOf(requestId);
+    events.on('requestFailed', (request, { errorText, canceled }) => {
+      const [frameId, load] = loadOf(request);
       if (frameId === this.#tab.targetId) Object.assign(this.latest, { error: errorText, cancelled: canceled });
       if (!load || !canceled) return;
-      // An answer that shows no page is being saved.
+      // Chrome cancels a navigation that was answered well only in order to download the answer.
       if (load.status === 200) this.emit('download');
       this.emit('expect', `loading ${frameId}`, 0);
     });
   }
 
-  #popup(url: string): void {
+  #expectPopup(url: string): void {
     this.emit('popup', url);
     this.emit('expect', 'popup', POPUP_MS);
   }

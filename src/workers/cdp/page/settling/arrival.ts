@@ -6,8 +6,7 @@ const PDF_NOTE = 'pdf -- its text is not in reports; save it with the step downl
 
 /** How the tab's document came: its HTTP status, or the network's error if Chrome shows its own page for want of one. */
 export function arrivalOf({ scope, activity }: StepEffects): { url: string; status?: number; error?: string } {
-  const { frames, targetId, walls } = scope.page.tab;
-  const { url, response, failed } = walls.history.visit(frames.get(targetId)?.url ?? '');
+  const { url, response, failed } = scope.services.walls.of(scope.page.tab).history.visit();
   if (response && (!failed || response.status >= 400)) return { url, status: response.status };
   return { url, error: failed ? (activity.latest.error ?? 'no answer') : undefined };
 }

@@ -1,16 +1,13 @@
 import { awakeNow } from '../../../../core/awake.ts';
 import type { Calm, Pace } from '../../../../core/page/settling.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
+import { settleDeadline, TimerPatience } from './policy.ts';
 import type { StepEffects } from './step-effects.ts';
 
-/** A document gets this long to settle, and a chain of redirects twice that. */
-const CAP_MS = 5000;
-/** A site gets this long to answer a navigation that a step or the page began. */
-const ANSWER_MS = 15_000;
 const FRAME_MS = 2000;
-/** The page set a timer, whose delay cannot be known. It gets longer the more it looks as if the result is to come. */
-const TIMER_MS = { busy: 1500, unanswered: 500, answered: 40 };
-const MAX_TIMER_WAITS = 3;
+/** Waiting for timers stops this long before the deadline, so that a page that is otherwise calm counts as settled. */
+const LAST_CHECK_MS = 250;
 
 export interface Settling {
   pace: Pace;
@@ -20,17 +17,16 @@ export interface Settling {
   typed?: boolean;
 }
 
-/** Waits until what the step set going is over, or the page is stopped. False if the cap cut that short. */
+/** Waits until what the step caused is over, or the page is stopped. Returns false if the deadline came first. */
 export async function settle(effects: StepEffects, { pace, patient, typed = false }: Settling): Promise<boolean> {
   const { tab } = effects.scope.page;
-  if (pace === 'brief' && !patient && nothingStirs(effects)) return true;
+  if (pace === 'brief' && !patient && isKnownToBeStill(effects)) return true;
   const start = awakeNow();
-  const timers = new TimerPatience(typed);
+  let [timers, documents] = [new TimerPatience(typed), 0];
   while (!effects.stopped) {
     effects.scope.signal.throwIfAborted();
     const { progress, arrivals } = effects;
-    const [first = start, last = start] = [arrivals[0], arrivals.at(-1)];
-    const deadline = tab.navigating ? start + ANSWER_MS : Math.max(start, Math.min(first + CAP_MS, last)) + CAP_MS;
+    const deadline = settleDeadline(start, arrivals, tab.navigating);
     if (awakeNow() >= deadline) return false;
     if (tab.navigating) {
       await effects.until(deadline, () => !tab.navigating);
@@ -42,9 +38,12 @@ export async function settle(effects: StepEffects, { pace, patient, typed = fals
     effects.prompting = false;
     if (!seen?.calm || tab.navigating) continue;
     effects.expectDownloads(seen.downloads);
-    if (effects.busyUntil > awakeNow()) await outstanding(effects, deadline);
+    if (effects.busyUntil > awakeNow()) await waitForOutstanding(effects, deadline);
     else if (effects.progress === progress) {
-      const ms = patient ? Math.min(timers.left(seen, effects), deadline - awakeNow() - 250) : 0;
+      if (arrivals.length !== documents) [timers, documents] = [new TimerPatience(false), arrivals.length];
+      // A popup or a download is the step's result, so no timer is waited for after one.
+      const waits = patient && effects.popups.length + effects.downloads.length === 0;
+      const ms = waits ? Math.min(timers.left(seen, awakeNow()), deadline - awakeNow() - LAST_CHECK_MS) : 0;
       if (ms <= 0) return true;
       await effects.change(ms);
     }
@@ -52,13 +51,13 @@ export async function settle(effects: StepEffects, { pace, patient, typed = fals
   return true;
 }
 
-/** A step's own check has said all that a brief settling would ask. */
-function nothingStirs({ scope: { page }, busyUntil }: StepEffects): boolean {
+/** The step's own check of its result has already found out all that a brief settling would ask. */
+function isKnownToBeStill({ scope: { page }, busyUntil }: StepEffects): boolean {
   const { navigating, frames } = page.tab;
   return frames.all().length === 1 && !!page.injectedScripts()[0]?.still && !navigating && busyUntil <= awakeNow();
 }
 
-async function outstanding(effects: StepEffects, deadline: number): Promise<void> {
+async function waitForOutstanding(effects: StepEffects, deadline: number): Promise<void> {
   const { tab } = effects.scope.page;
   const over = () => effects.stopped || tab.navigating || awakeNow() >= Math.min(deadline, effects.busyUntil);
   while (!over()) {
@@ -76,13 +75,17 @@ async function askDocuments(effects: StepEffects, pace: Pace, deadline: number):
   const [main, ...frames] = await Promise.all(
     injectedScripts.map((injected, index) => {
       const answer = injected.then((ready) => ready.call('awaitCalm', index ? pace : mainPace, index ? FRAME_MS : ms));
-      return (index ? withTimeout(FRAME_MS, answer) : answer).catch(alreadyGone);
+      return (index ? withTimeout(FRAME_MS, answer) : answer).catch(ignoreInterrupted);
     }),
   );
-  if (!main)
-    return void (await effects.scope.page
-      .onCurrentDocument(async (frame) => (await effects.scope.page.injected(frame)).call('awaitChange', 0))
-      .catch(alreadyGone));
+  if (!main) {
+    const { page } = effects.scope;
+    // This injects the script again, in case it was only that which had gone.
+    await page
+      .onCurrentDocument(async (frame) => (await page.injected(frame)).call('awaitChange', 0))
+      .catch(ignoreInterrupted);
+    return undefined;
+  }
   const all = [main, ...frames.flatMap((frame) => frame ?? [])];
   return {
     calm: main.calm,
@@ -91,37 +94,4 @@ async function askDocuments(effects: StepEffects, pace: Pace, deadline: number):
     timers: all.reduce((sum, { timers }) => sum + timers, 0),
     downloads: all.reduce((sum, { downloads }) => sum + downloads, 0),
   };
-}
-
-/** Decides how much longer to wait for a page's timers. */
-class TimerPatience {
-  #typed: boolean;
-  #timers = 0;
-  #waits = 0;
-  #documents = 0;
-  #since?: number;
-
-  constructor(typed: boolean) {
-    this.#typed = typed;
-  }
-
-  left({ timers, changed, busy }: Calm, { arrivals, popups, downloads }: StepEffects): number {
-    if (arrivals.length !== this.#documents) {
-      [this.#documents, this.#timers, this.#waits, this.#since, this.#typed] = [
-        arrivals.length,
-        0,
-        0,
-        undefined,
-        false,
-      ];
-    }
-    if (timers <= 0 || popups.length + downloads.length > 0) return 0;
-    const now = awakeNow();
-    const [fresh, typed] = [timers > this.#timers, this.#typed];
-    [this.#timers, this.#typed] = [timers, false];
-    this.#since ??= now;
-    if (busy) return this.#since + TIMER_MS.busy - now;
-    if (!changed || typed) return this.#since + TIMER_MS.unanswered - now;
-    return fresh && ++this.#waits <= MAX_TIMER_WAITS ? TIMER_MS.answered : 0;
-  }
 }

@@ -1,12 +1,12 @@
-import type { EventEmitter } from 'node:events';
 import { awakeNow } from '../../../../core/awake.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { DisposableStack } from '../../../../core/emitter.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Download } from '../../services/downloads/downloads.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { CallScope } from '../call-scope.ts';
-import { type Activity, activityOf } from './activity.ts';
-import type { Request } from './requests.ts';
+import type { Activity, AwaitedRequest } from './activity.ts';
 
 /** The same request this often after one step is a poll. */
 const POLL_ROUNDS = 4;
@@ -14,16 +14,16 @@ const POPUP_ADDRESS_MS = 3000;
 const DOWNLOAD_MS = 3000;
 /** A frame that is stuck must not hold up a step in another. */
 const START_MS = 500;
-const STOPS = ['Page.javascriptDialogOpening', 'Inspector.targetCrashed', 'gone'];
-const MOVES = [
-  'Page.frameStartedNavigating',
-  'Page.frameNavigated',
-  'Page.frameStoppedLoading',
-  'Network.loadingFailed',
-  'gone',
-];
+/** `stateChanged` alone would not do, because it comes before the other services have handled the event. */
+const WAKE_ON = [
+  'stateChanged',
+  'navigationStarted',
+  'frameNavigated',
+  'frameStoppedLoading',
+  'requestFailed',
+] as const;
 
-/** What one call's steps set going in a tab. It listens from its creation until `end()`. */
+/** Follows what one call's steps cause in a tab. It listens from its creation until `end()`. */
 export class StepEffects {
   readonly scope: CallScope;
   readonly activity: Activity;
@@ -33,10 +33,10 @@ export class StepEffects {
   arrivals: number[] = [];
   /** Grows whenever something that was waited for starts or ends. */
   progress = 0;
-  /** The step is still being sent, so whatever starts now is its doing. */
+  /** The step's input is still being sent, so whatever starts now was caused by it. */
   prompting = true;
   chooserOpened = false;
-  #requests = new Set<Request>();
+  #requests = new Set<AwaitedRequest>();
   #rounds = new Map<string, number>();
   #oldKeys = new Set<string>();
   #popupUrl = '';
@@ -44,47 +44,47 @@ export class StepEffects {
   readonly #due = new Map<string, number>();
   readonly #newFrames = new Set<string>();
   readonly #sleepers = new Set<() => void>();
-  readonly #undo: (() => void)[] = [];
+  readonly #subscriptions = new DisposableStack();
 
   constructor(scope: CallScope) {
     this.scope = scope;
-    this.activity = activityOf(scope);
-    const { activity } = this;
-    const { browser, page, lane, signal } = scope;
-    this.#on(activity, 'request', (request: Request) => this.#noteRequest(request));
-    this.#on(activity, 'requestChanged', (request: Request) => this.#requests.has(request) && this.#advance());
-    this.#on(activity, 'expect', (what: string, ms: number) => this.expect(what, ms));
-    this.#on(activity, 'document', (frameId: string) => this.#noteDocument(frameId));
-    this.#on(activity, 'download', () => this.expectDownloads(1));
-    this.#on(activity, 'popup', (url: string) => (this.#popupUrl = url));
-    this.#on(activity, 'chooser', () => (this.chooserOpened = true));
-    this.#on(browser.tabs, 'opened', (tab: Tab) => tab.opener === page.tab && this.#notePopup(tab));
-    this.#on(browser.downloads, 'began', (download: Download) => {
-      if (download.lane !== lane.id) return;
-      this.downloads.push(download);
-      this.#due.delete('download');
-      this.#advance();
-    });
-    for (const event of new Set([...STOPS, ...MOVES])) this.#on(page.tab.session, event, this.#wake);
+    const { services, page, lane, signal } = scope;
+    const { activity, tab } = page;
+    this.activity = activity;
+    this.#subscriptions.defer(
+      activity.on('request', (request) => this.#noteRequest(request)),
+      activity.on('requestChanged', (request) => this.#requests.has(request) && this.#advance()),
+      activity.on('expect', (what, ms) => this.expect(what, ms)),
+      activity.on('document', (frameId) => this.#noteDocument(frameId)),
+      activity.on('download', () => this.expectDownloads(1)),
+      activity.on('popup', (url) => (this.#popupUrl = url)),
+      tab.events.on('fileChooserOpened', () => (this.chooserOpened = true)),
+      services.tabs.on('opened', (popup) => popup.opener === tab && this.#notePopup(popup)),
+      services.downloads.on('began', (download) => download.lane === lane.id && this.#noteDownload(download)),
+      ...WAKE_ON.map((event) => tab.events.on(event, this.#wake)),
+    );
     signal.addEventListener('abort', this.#wake);
   }
 
-  /** Notes how things stand before a step. The world that the step asks first is told along with that. */
+  /** Notes how things stand before a step. The document that the step will call first learns it with that call. */
   async mark(askedFirst?: number): Promise<void> {
     [this.popups, this.downloads, this.arrivals] = [[], [], []];
-    [this.#requests, this.#rounds, this.#oldKeys] = [new Set(), new Map(), this.activity.requests.keysInFlight()];
+    [this.#requests, this.#rounds, this.#oldKeys] = [new Set(), new Map(), this.activity.keysInFlight()];
     this.#due.clear();
     this.#downloadsAsked = 0;
     this.prompting = true;
     if (this.stopped || this.scope.page.tab.navigating) return;
     const start = async (coming: Promise<InjectedScript>) => {
       const injected = await coming;
-      return injected.documentId === askedFirst ? injected.tell('startWatching') : injected.call('startWatching');
+      return injected.documentId === askedFirst ? injected.queue('startWatching') : injected.call('startWatching');
     };
-    await withTimeout(START_MS, Promise.allSettled(this.injectedScripts().map(start)));
+    await withTimeout(
+      START_MS,
+      Promise.all(this.injectedScripts().map((each) => start(each).catch(ignoreInterrupted))),
+    );
   }
 
-  /** The main document's agent, and those of the frames that a report has shown or that have just loaded. */
+  /** The injected scripts of the main document, and of the frames that a report has shown or that have just loaded. */
   injectedScripts(): Promise<InjectedScript>[] {
     const { page } = this.scope;
     const fresh = [...this.#newFrames].flatMap((id) => page.tab.frames.get(id) ?? []);
@@ -98,7 +98,7 @@ export class StepEffects {
   /** Nothing more will happen in the page until someone does something about it. */
   get stopped(): boolean {
     const { dialog, crashed, session } = this.scope.page.tab;
-    return !!dialog || !!this.scope.page.stoppedBy || crashed || session.ended;
+    return !!dialog || !!this.scope.page.tab.stoppedBy || crashed || session.ended;
   }
 
   /** When the last thing that is outstanding stops being worth waiting for. In the past if nothing is. */
@@ -109,7 +109,7 @@ export class StepEffects {
   }
 
   expect(what: string, ms: number): void {
-    // Sockets carry heartbeats too.
+    // A socket also carries heartbeats, so only what it sends during the input is waited for.
     if (what === 'socket' && ms > 0 && !this.prompting) return;
     if (ms > 0) this.#due.set(what, awakeNow() + ms);
     else if (!this.#due.delete(what)) return;
@@ -145,18 +145,22 @@ export class StepEffects {
     const { progress } = this;
     const changes = this.injectedScripts().map(async (injected) => (await injected).call('awaitChange', ms));
     const moved = () => this.progress !== progress || this.scope.page.tab.navigating;
-    await this.until(awakeNow() + ms, moved, Promise.any(changes).catch(alreadyGone));
+    await this.until(
+      awakeNow() + ms,
+      moved,
+      Promise.any(changes).catch(({ errors }) => void errors.forEach(ignoreInterrupted)),
+    );
   }
 
   end(): void {
-    for (const undo of this.#undo.splice(0)) undo();
-    for (const injected of this.scope.page.injectedScripts()) injected.tell('stopWatching');
+    this.#subscriptions.dispose();
+    for (const injected of this.scope.page.injectedScripts()) injected.queue('stopWatching');
   }
 
-  #noteRequest(request: Request): void {
+  #noteRequest(request: AwaitedRequest): void {
     const rounds = (this.#rounds.get(request.key) ?? 0) + 1;
     this.#rounds.set(request.key, rounds);
-    const polls = rounds >= POLL_ROUNDS || this.#oldKeys.has(request.key) || this.activity.requests.isPoll(request);
+    const polls = rounds >= POLL_ROUNDS || this.#oldKeys.has(request.key) || this.activity.isPoll(request);
     if (polls && !this.prompting) return;
     this.#requests.add(request);
     this.#advance();
@@ -178,15 +182,21 @@ export class StepEffects {
     const what = `popup ${popup.id}`;
     this.popups.push(popup);
     if (!['', 'about:blank'].includes(this.#popupUrl)) this.expect(what, POPUP_ADDRESS_MS);
-    this.#on(
-      popup.session,
-      'Page.frameStartedNavigating',
-      () => popup.navigating && this.expect(what, POPUP_ADDRESS_MS),
+    const arrived = () => popup.navigating || this.expect(what, 0);
+    this.#subscriptions.defer(
+      popup.events.on('navigationStarted', () => popup.navigating && this.expect(what, POPUP_ADDRESS_MS)),
+      popup.events.on('frameNavigated', arrived),
+      popup.events.on('frameStoppedLoading', arrived),
+      popup.events.on('requestFailed', arrived),
+      popup.session.on('gone', arrived),
     );
-    for (const event of MOVES.slice(1)) {
-      this.#on(popup.session, event, () => (popup.session.ended || !popup.navigating) && this.expect(what, 0));
-    }
     this.#due.delete('popup');
+    this.#advance();
+  }
+
+  #noteDownload(download: Download): void {
+    this.downloads.push(download);
+    this.#due.delete('download');
     this.#advance();
   }
 
@@ -198,14 +208,4 @@ export class StepEffects {
   readonly #wake = () => {
     for (const check of this.#sleepers) check();
   };
-
-  #on<Args extends unknown[]>(
-    emitter: Pick<EventEmitter, 'on' | 'off'>,
-    event: string,
-    listener: (...args: Args) => unknown,
-  ): void {
-    const call = (...args: unknown[]) => void listener(...(args as Args));
-    emitter.on(event, call);
-    this.#undo.push(() => emitter.off(event, call));
-  }
 }

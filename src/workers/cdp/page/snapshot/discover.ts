@@ -1,71 +1,74 @@
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Frame } from '../../targets/frames.ts';
+import type { Protocol } from 'devtools-protocol';
+import { ignoreRefused } from '../../connection/errors.ts';
 import { CALL_GROUP, type Handle, type InjectedScript } from '../../targets/injected-script.ts';
 
-// Tells a document's agent what no script can find out for itself.
+// Tells the injected script what no script can find out for itself: which elements have listeners or closed shadow roots.
 
 const CLICKS = new Set('click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter drop'.split(' '));
-/** Each costs a round trip, so a page with more has the rest found by later looks. */
+/** Each listener costs a round trip, so on a page with more the rest are found by later snapshots. */
 const LISTENERS_AT_ONCE = 2000;
 const MAX_SHADOW_ROUNDS = 10;
 
-interface Memory {
-  listeners: Set<number>;
-  frames: Set<string>;
-  document: Promise<string | undefined>;
-  /** Settles once the agent has been told of all of `listeners`. */
-  noted?: Promise<unknown>;
-}
+/** The event listeners that a page's own code has added in one document. */
+export class PageListeners {
+  readonly #injected: InjectedScript;
+  readonly #known = new Set<number>();
+  #documentId?: Promise<string | undefined>;
+  /** Settles once the injected script has been told of all the known listeners. */
+  #noted?: Promise<unknown>;
 
-const told = new WeakMap<InjectedScript, Memory>();
+  constructor(injected: InjectedScript) {
+    this.#injected = injected;
+  }
 
-function memoryOf(injected: InjectedScript): Memory {
-  const memory = told.get(injected) ?? {
-    listeners: new Set<number>(),
-    frames: new Set<string>(),
-    document: pagesOwnDocument(injected),
-  };
-  told.set(injected, memory);
-  memory.document.catch(() => told.delete(injected));
-  return memory;
+  /** Tells the injected script which elements listen for clicks. */
+  async discover(): Promise<void> {
+    const injected = this.#injected;
+    const listeners = await this.#under(await this.#document());
+    const ids = listeners.flatMap(({ type, backendNodeId: id }) =>
+      id && CLICKS.has(type) && !this.#known.has(id) ? [id] : [],
+    );
+    const fresh = [...new Set(ids)].slice(0, LISTENERS_AT_ONCE);
+    for (const id of fresh) this.#known.add(id);
+    const noting =
+      fresh.length > 0 && resolveAll(injected, fresh).then((nodes) => injected.call('noteListeners', ...nodes));
+    this.#noted = Promise.allSettled([this.#noted, noting]).then(() => undefined);
+    await Promise.all([noting, this.#noted]);
+  }
+
+  /** Whether anything in the document, or its window, listens for one of these events. */
+  async includeAny(types: string[]): Promise<boolean> {
+    const objectId = await this.#document();
+    const request = { objectId, objectGroup: CALL_GROUP, functionDeclaration: 'function () { return window; }' };
+    const { result: window } = await this.#injected.session.send('Runtime.callFunctionOn', request);
+    const found = await Promise.all([this.#under(objectId), this.#under(window.objectId)]);
+    return found.flat().some(({ type }) => types.includes(type));
+  }
+
+  async #under(objectId = ''): Promise<Protocol.DOMDebugger.EventListener[]> {
+    return (await this.#injected.session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }))
+      .listeners;
+  }
+
+  #document(): Promise<string | undefined> {
+    this.#documentId ??= documentInMainWorld(this.#injected).catch((error) => {
+      this.#documentId = undefined;
+      throw error;
+    });
+    return this.#documentId;
+  }
 }
 
 /** Asking for the page's listeners through an isolated world's handle corrupts the renderer, which crashes later. */
-async function pagesOwnDocument(injected: InjectedScript): Promise<string | undefined> {
+async function documentInMainWorld(injected: InjectedScript): Promise<string | undefined> {
   const { session, frame } = injected;
-  // No page can give this name another meaning.
+  // No page can give the name `document` another meaning.
   if (frame.id === session.targetId)
     return (await session.send('Runtime.evaluate', { expression: 'document' })).result.objectId;
   const { node } = await session.send('DOM.describeNode', {
     objectId: (await injected.handle('theDocument')).objectId,
   });
   return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
-}
-
-/** The document, as the page's own world has it. */
-export async function documentOf(injected: InjectedScript): Promise<string> {
-  return (await memoryOf(injected).document) ?? '';
-}
-
-/** Finds the elements that listen for clicks. */
-export async function discoverListeners(injected: InjectedScript): Promise<void> {
-  const memory = memoryOf(injected);
-  const { listeners: known } = memory;
-  const objectId = await documentOf(injected);
-  const { listeners } = await injected.session.send('DOMDebugger.getEventListeners', {
-    objectId,
-    depth: -1,
-    pierce: true,
-  });
-  const ids = listeners.flatMap(({ type, backendNodeId: id }) =>
-    id && CLICKS.has(type) && !known.has(id) ? [id] : [],
-  );
-  const fresh = [...new Set(ids)].slice(0, LISTENERS_AT_ONCE);
-  for (const id of fresh) known.add(id);
-  const noting =
-    fresh.length > 0 && resolveAll(injected, fresh).then((nodes) => injected.call('noteListeners', ...nodes));
-  memory.noted = Promise.allSettled([memory.noted, noting]).then(() => undefined);
-  await Promise.all([noting, memory.noted]);
 }
 
 /** Looks again for as long as that finds closed shadow roots, since one may hold further ones. */
@@ -96,19 +99,8 @@ async function discoverClosedRoots(injected: InjectedScript): Promise<boolean> {
   return roots.length > 0;
 }
 
-/** Ties each child frame to the element that holds it. */
-export async function discoverFrames(injected: InjectedScript, children: Frame[]): Promise<void> {
-  const { frames: known } = memoryOf(injected);
-  const tie = async ({ id }: Frame) => {
-    const { backendNodeId } = await injected.session.send('DOM.getFrameOwner', { frameId: id });
-    await injected.call('noteFrame', await injected.resolve(backendNodeId), id);
-    known.add(id);
-  };
-  await Promise.all(children.filter(({ id }) => !known.has(id)).map((frame) => tie(frame).catch(alreadyGone)));
-}
-
-/** Some nodes of other frames, such as an error page's, cannot be resolved here, and are left out. */
+/** Chrome refuses to resolve some nodes of other frames, such as an error page's, and those are left out. */
 async function resolveAll(injected: InjectedScript, ids: number[]): Promise<Handle[]> {
-  const handles = await Promise.all(ids.map((id) => injected.resolve(id).catch(alreadyGone)));
+  const handles = await Promise.all(ids.map((id) => injected.resolve(id).catch(ignoreRefused)));
   return handles.flatMap((handle) => (handle?.objectId ? handle : []));
 }

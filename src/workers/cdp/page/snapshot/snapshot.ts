@@ -1,16 +1,9 @@
-import { IN_VIEW, type Line, type PackedLine } from '../../../../core/page/line.ts';
+import { IN_VIEW, type Line, type PackedLine, type Snapshot } from '../../../../core/page/line.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { lookInFrame } from '../in-frame.ts';
 import type { Page } from '../page.ts';
-import { discoverFrames, discoverListeners, withClosedRoots } from './discover.ts';
+import { withClosedRoots } from './discover.ts';
 import { modalFirst } from './filter-lines.ts';
-
-export interface Snapshot {
-  lines: Line[];
-  title: string;
-  /** The main document's world: after a navigation it is another. */
-  documentId: number;
-}
 
 /** One tree for the whole tab. */
 export async function takeSnapshot(page: Page, includeHidden = false): Promise<Snapshot> {
@@ -19,8 +12,11 @@ export async function takeSnapshot(page: Page, includeHidden = false): Promise<S
 }
 
 async function lookAt(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
-  await page.guard(
-    Promise.all([discoverListeners(injected), discoverFrames(injected, page.childFrames(injected.frame))]),
+  await page.tab.interruptible(
+    Promise.all([
+      page.listenersOf(injected).discover(),
+      injected.noteFrames(page.tab.frames.childrenOf(injected.frame.id)),
+    ]),
   );
   const seen = await withClosedRoots(injected, () => injected.call('snapshot', includeHidden));
 

@@ -1,62 +1,70 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { ContextState } from '../../../../core/cdp-api.ts';
-import { type Fault, messageOf } from '../../../../core/fault.ts';
+import { Emitter } from '../../../../core/emitter.ts';
+import { type Fault, ignoreCodes, messageOf } from '../../../../core/fault.ts';
 import { admitsCookie, sealedReads, useOf } from '../../../../core/guards/network-policy.ts';
 import { hostOf, placeOf } from '../../../../core/guards/origins.ts';
 import type { ContextOptions } from '../../../../core/guards/rules.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Browser } from '../../browser.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
+import type { BrowserTarget } from '../../targets/browser-target.ts';
+import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';
 import { PolicyConnector } from '../policy/policy-connector.ts';
 import { PolicyProxy, type ProxyPorts } from '../policy/policy-proxy.ts';
-import type { RequestFilter } from '../policy/request-interceptor.ts';
 import type { CookieStore } from './cookie-store.ts';
-import { offerCookies } from './offer-cookies.ts';
 
-/** Only these can have a method that writes. */
+/** Only requests of these types can have a method that writes. */
 const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
 
-/** A browser context apart from the profile, with the proxy and the checks that keep it inside its fence. */
-export class BrowserContext {
-  readonly spec: ContextOptions;
+export interface ContextDependencies {
+  browserTarget: BrowserTarget;
+  interceptor: RequestInterceptor;
+  /** Where Chrome is to put downloads, if it shares this machine's disk. */
+  downloadPath?: string;
+  /** Chrome's `--host-resolver-rules`, which a proxy has to follow in its place. */
+  hostRules: string;
+}
+
+/** A browser context apart from the profile, with the proxy and the request filter that enforce its network policy. */
+export class BrowserContext extends Emitter<{ notice: [text: string] }> {
+  readonly options: ContextOptions;
+  /** Chrome's id for the context, once it has been created. */
+  id?: string;
   /** Its cookies may have changed since they were last saved. */
   dirty = false;
-  readonly #browser: Browser;
-  readonly #kept?: CookieStore;
+  readonly #dependencies: ContextDependencies;
+  readonly #cookieStore?: CookieStore;
   readonly #connector?: PolicyConnector;
-  /** Tells writes from reads where the proxy sees only a tunnel. */
+  /** Refuses writes to an https origin that may only be read, since the proxy sees only a tunnel there. */
   readonly #filter?: RequestFilter;
   #proxy?: PolicyProxy;
-  #holds?: Promise<ContextState>;
-  #context?: string;
+  #state?: Promise<ContextState>;
+  /** The cookies of an earlier context that could not be adopted. */
   #inherited?: Protocol.Network.Cookie[];
 
-  constructor(browser: Browser, spec: ContextOptions, kept?: CookieStore) {
-    this.#kept = kept;
-    this.#browser = browser;
-    this.spec = spec;
-    if (!spec.fence) return;
-    this.#connector = new PolicyConnector(spec.fence, browser.settings.hostRules);
-    const globs = sealedReads(spec.fence).map((pattern) => `https://*${hostOf(pattern).replace('*', '')}*`);
+  constructor(dependencies: ContextDependencies, options: ContextOptions, cookieStore?: CookieStore) {
+    super();
+    this.#dependencies = dependencies;
+    this.#cookieStore = cookieStore;
+    this.options = options;
+    if (!options.fence) return;
+    this.#connector = new PolicyConnector(options.fence, dependencies.hostRules);
+    const globs = sealedReads(options.fence).map((pattern) => `https://*${hostOf(pattern).replace('*', '')}*`);
     if (globs.length === 0) return;
     this.#filter = {
       patterns: globs.flatMap((urlPattern) => MAY_WRITE.map((resourceType) => ({ urlPattern, resourceType }))),
       concerns: ({ request: { url, method } }) => useOf(method) === 'write' && !!this.refusalOf(url, method),
-      judge: (_, sender) => (!sender || sender.context === this.#context ? 'BlockedByClient' : undefined),
+      judge: (_, sender) => (!sender || sender.context === this.id ? 'BlockedByClient' : undefined),
     };
   }
 
-  get context(): string | undefined {
-    return this.#context;
-  }
-
-  /** What the jar is in Chrome. It is made when first asked for. */
+  /** Creates the context in Chrome, the first time that it is called. */
   open(): Promise<ContextState> {
-    this.#holds ??= this.#create().catch(async (error) => {
-      await this.#close();
+    this.#state ??= this.#create().catch(async (error) => {
+      await this.#dispose();
       throw error;
     });
-    return this.#holds;
+    return this.#state;
   }
 
   refusalOf(url: string, method: string): Fault | undefined {
@@ -65,91 +73,88 @@ export class BrowserContext {
   }
 
   /**
-   * Takes up what an earlier worker made. Its traffic has been stopped since, for want of a proxy. If the fence cannot be
-   * put back round its pages, they are closed, and only the cookies go on. Says whether the pages were kept.
+   * Takes over the context that an earlier worker created, whose traffic has stopped since for want of its proxy. If the
+   * policy cannot be enforced on its pages again, they are closed and only the cookies are kept. Says whether they stay.
    */
-  async adopt(holds: ContextState): Promise<boolean> {
-    const { context: browserContextId, ports } = holds;
-    const { connection, downloads } = this.#browser;
-    // Chrome would not show this connection the requests of workers that began before it.
-    if (this.#connector && ports && !this.#filter) this.#proxy = await reopen(this.#connector, ports);
+  async adopt(state: ContextState): Promise<boolean> {
+    const { browserTarget, downloadPath } = this.#dependencies;
+    // A request filter cannot be restored: Chrome would not show it the requests of workers that started before it.
+    if (this.#connector && state.ports && !this.#filter) this.#proxy = await reopen(this.#connector, state.ports);
     if (!this.#connector || this.#proxy) {
-      this.#context = browserContextId;
-      this.#holds = Promise.resolve(holds);
+      this.id = state.context;
+      this.#state = Promise.resolve(state);
       // Chrome forgets where downloads go when the connection that told it closes.
-      await downloads.allow(browserContextId).catch(alreadyGone);
+      await browserTarget.reportDownloads(downloadPath, this.id).catch(ignoreClosed);
       return true;
     }
-    const kept = await connection.root.send('Storage.getCookies', { browserContextId }).catch(alreadyGone);
-    this.#inherited = kept?.cookies;
-    await connection.root.send('Target.disposeBrowserContext', { browserContextId }).catch(alreadyGone);
+    this.#inherited = await browserTarget.cookies(state.context).catch(ignoreClosed);
+    await browserTarget.disposeContext(state.context).catch(ignoreClosed);
     return false;
   }
 
-  /** Stops the jar's traffic at once. */
-  cutOff(): void {
+  stopTraffic(): void {
     this.#proxy?.close();
     this.#proxy = undefined;
   }
 
-  /** Saves its cookies, if it is a key's own jar. */
-  async keep(): Promise<void> {
-    const holds = this.#kept && (await this.#holds?.catch(alreadyGone));
-    if (!holds) return;
-    const { root } = this.#browser.connection;
-    const current = async () =>
-      (await root.send('Storage.getCookies', { browserContextId: holds.context })).cookies.map(asParam);
-    await this.#kept?.save(current).catch((error) => {
+  /** Only a hosted key's own context has its cookies saved. */
+  async saveCookies(): Promise<void> {
+    const id = this.#cookieStore && (await this.#created());
+    if (!id) return;
+    const current = async () => (await this.#dependencies.browserTarget.cookies(id)).map(asParam);
+    await this.#cookieStore?.save(current).catch((error) => {
       console.error(error);
-      this.#notice(`this key's cookies could not be saved, so a restart would lose new logins: ${messageOf(error)}`);
+      this.emit(
+        'notice',
+        `this key's cookies could not be saved, so a restart would lose new logins: ${messageOf(error)}`,
+      );
     });
   }
 
-  #notice(text: string): void {
-    for (const lane of this.#browser.lanes.values()) if (lane.jar === this) lane.notice(text);
+  async close(): Promise<void> {
+    await this.saveCookies();
+    await this.#created();
+    await this.#dispose();
   }
 
-  async end(): Promise<void> {
-    await this.keep();
-    await this.#holds?.catch(alreadyGone);
-    await this.#close();
+  /** Waits for a creation that is under way. If that fails, it is the caller of `open` who is told. */
+  async #created(): Promise<string | undefined> {
+    await Promise.allSettled([this.#state]);
+    return this.id;
   }
 
-  async #close(): Promise<void> {
-    const { connection, interceptor } = this.#browser;
-    const browserContextId = this.#context;
-    this.cutOff();
-    this.#holds = undefined;
-    this.#context = undefined;
-    if (this.#filter) await interceptor.dismiss(this.#filter);
-    if (browserContextId) await connection.root.send('Target.disposeBrowserContext', { browserContextId });
+  async #dispose(): Promise<void> {
+    const { id } = this;
+    this.stopTraffic();
+    this.#state = undefined;
+    this.id = undefined;
+    if (this.#filter) await this.#dependencies.interceptor.remove(this.#filter);
+    if (id) await this.#dependencies.browserTarget.disposeContext(id);
   }
 
   async #create(): Promise<ContextState> {
-    const { connection, downloads, interceptor } = this.#browser;
-    const { root } = connection;
-    if (this.#filter) await interceptor.post(this.#filter);
+    const { browserTarget, interceptor, downloadPath } = this.#dependencies;
+    if (this.#filter) await interceptor.add(this.#filter);
     this.#proxy = this.#connector && (await PolicyProxy.open(this.#connector));
-    const { browserContextId } = await root.send('Target.createBrowserContext', this.#proxy?.settings ?? {});
-    this.#context = browserContextId;
-    await offerCookies(connection, this.#inherited?.map(asParam) ?? (await this.#seed()), browserContextId);
-    await downloads.allow(browserContextId);
-    return { context: browserContextId, ports: this.#proxy?.ports };
+    const id = await browserTarget.createContext(this.#proxy?.settings ?? {});
+    this.id = id;
+    await browserTarget.setCookies(this.#inherited?.map(asParam) ?? (await this.#firstCookies()), id);
+    await browserTarget.reportDownloads(downloadPath, id);
+    return { context: id, ports: this.#proxy?.ports };
   }
 
-  async #seed(): Promise<Protocol.Network.CookieParam[]> {
-    if (this.#kept) return this.#kept.load((text) => this.#notice(text));
-    const { seeded, fence = {} } = this.spec;
-    if (!seeded) return [];
-    const { cookies } = await this.#browser.connection.root.send('Storage.getCookies', {});
-    return cookies.filter(({ domain }) => admitsCookie(fence, domain)).map(asParam);
+  async #firstCookies(): Promise<Protocol.Network.CookieParam[]> {
+    if (this.#cookieStore) return this.#cookieStore.load((text) => this.emit('notice', text));
+    const { seeded, fence: policy = {} } = this.options;
+    const ofProfile = seeded ? await this.#dependencies.browserTarget.cookies() : [];
+    return ofProfile.filter(({ domain }) => admitsCookie(policy, domain)).map(asParam);
   }
 }
 
-/** The worker that had the ports may still be on its way out. */
+/** This tries a few times, because the worker that had the ports may still be exiting. */
 async function reopen(connector: PolicyConnector, ports: ProxyPorts): Promise<PolicyProxy | undefined> {
   for (let tries = 1; ; tries++) {
-    const proxy = await PolicyProxy.open(connector, ports).catch(alreadyGone);
+    const proxy = await PolicyProxy.open(connector, ports).catch(ignoreCodes('EADDRINUSE', 'EACCES'));
     if (proxy || tries === 5) return proxy;
     await sleep(100);
   }

@@ -8,7 +8,7 @@ import { parseStored } from '../../../../core/stored/formats.ts';
 
 type Cookie = Protocol.Network.CookieParam;
 
-// Loaded with a key's first lane, so that no other worker pays for the schemas.
+// This file is imported on first use, because its schemas would slow the start of every worker.
 
 export async function readCookies(file: string, warn: (notice: string) => void): Promise<Cookie[]> {
   const text = await fs.readFile(file, 'utf8').catch(({ code }: NodeJS.ErrnoException) => {

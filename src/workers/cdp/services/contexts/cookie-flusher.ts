@@ -1,57 +1,59 @@
+import type { Dispose } from '../../../../core/emitter.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Connection } from '../../connection/connection.ts';
-import type { Session } from '../../connection/session.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
+import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { Tabs } from '../../targets/tabs.ts';
-import { NO_BODIES } from '../walls/responses.ts';
 import type { BrowserContexts } from './browser-contexts.ts';
 
-/** A burst of responses is written once. */
+/** Responses that set cookies within this time are saved together. */
 const BURST_MS = 300;
 
-/** Gets cookies on to the disk. Chrome writes them every 30 s, and a crash would lose a login made since. */
+/** Gets cookies on to the disk. Chrome itself writes them every 30 s, so a crash would lose a login made since. */
 export class CookieFlusher {
-  readonly #connection: Connection;
+  readonly #browserTarget: BrowserTarget;
   readonly #tabs: Tabs;
   readonly #contexts: BrowserContexts;
-  #due?: ReturnType<typeof setTimeout>;
+  readonly #viewers = new Set<{ lane?: LaneId }>();
+  #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(connection: Connection, tabs: Tabs, contexts: BrowserContexts) {
-    this.#contexts = contexts;
-    this.#connection = connection;
+  constructor(browserTarget: BrowserTarget, tabs: Tabs, contexts: BrowserContexts) {
+    this.#browserTarget = browserTarget;
     this.#tabs = tabs;
-    tabs.on('opened', ({ session, adopted, lane }) => {
-      this.#listen(session, lane);
-      // Nobody heard what it was sent while there was no connection.
+    this.#contexts = contexts;
+    tabs.on('opened', ({ events, adopted, lane }) => {
+      events.on('wireHeaders', (_, side, headers) => {
+        if (side === 'received' && Object.keys(headers).some((name) => /^set-cookie$/i.test(name)))
+          this.#flushSoon(lane);
+      });
+      // An adopted tab may have been sent cookies while there was no connection.
       if (adopted) this.#flushSoon(lane);
     });
   }
 
-  /** Chrome writes at once when a page asks it to clear some cookies, even if there are none. */
+  /** A person at a viewer may change the lane's cookies at any moment, so each flush saves them meanwhile. */
+  includeViewer(lane: LaneId | undefined): Dispose {
+    const viewer = { lane };
+    this.#viewers.add(viewer);
+    return () => this.#viewers.delete(viewer);
+  }
+
   async flush(): Promise<void> {
-    this.#contexts.keep();
-    const { root } = this.#connection;
-    const page = this.#tabs.sessionInProfile();
+    for (const context of this.#contexts.all().filter(({ dirty }) => dirty)) {
+      context.dirty = false;
+      void context.saveCookies();
+    }
+    for (const { lane } of this.#viewers) this.#contexts.markDirty(lane);
+    // Chrome writes the profile's cookies at once when it is asked to clear some, even if there are none to clear.
     const nothing = { origin: 'https://flush.pillion.invalid', storageTypes: 'cookies' };
-    page?.send('Storage.clearDataForOrigin', nothing).catch(alreadyGone);
-    await root.send('Browser.getVersion');
+    this.#tabs.sessionInProfile()?.post('Storage.clearDataForOrigin', nothing);
+    await this.#browserTarget.ping();
   }
 
   #flushSoon(lane: LaneId): void {
     this.#contexts.markDirty(lane);
-    this.#due ??= setTimeout(() => {
-      this.#due = undefined;
-      this.flush().catch(alreadyGone);
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.flush().catch(ignoreClosed);
     }, BURST_MS);
-  }
-
-  #listen(session: Session, lane: LaneId): void {
-    session.on('Network.responseReceivedExtraInfo', ({ headers }) => {
-      if (Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie')) this.#flushSoon(lane);
-    });
-    session.on('child', (frame) => {
-      frame.send('Network.enable', NO_BODIES).catch(alreadyGone);
-      this.#listen(frame, lane);
-    });
   }
 }

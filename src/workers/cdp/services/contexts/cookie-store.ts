@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 
 type Cookie = Protocol.Network.CookieParam;
 
-/** One key's cookies on the disk. Its jar comes and goes with its lanes, so a load waits for the saves before it. */
+/** A hosted key's cookies on the disk. Its context may close and open again at once, so loads and saves run in order. */
 export class CookieStore {
   readonly #file: string;
   #last: Promise<unknown> = Promise.resolve();
@@ -18,10 +18,10 @@ export class CookieStore {
     return this.#inTurn(async () => (await import('./cookie-file.ts')).readCookies(this.#file, warn));
   }
 
-  /** Writes only a change. A Chrome that has gone gives nothing, and the file stays as it is. */
+  /** Writes the cookies if they have changed. If Chrome cannot give them, the file stays as it is. */
   save(current: () => Promise<Cookie[]>): Promise<void> {
     return this.#inTurn(async () => {
-      const cookies = await current().catch(alreadyGone);
+      const cookies = await current().catch(ignoreClosed);
       const text = JSON.stringify(cookies);
       if (!cookies || text === this.#written) return;
       await (await import('./cookie-file.ts')).writeCookies(this.#file, cookies);
@@ -31,7 +31,7 @@ export class CookieStore {
 
   #inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
     const done = this.#last.then(work);
-    this.#last = done.catch(alreadyGone);
+    this.#last = Promise.allSettled([done]);
     return done;
   }
 }

@@ -2,11 +2,11 @@ import { linkSync, mkdirSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import filenamify from 'filenamify';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import { ignoreCodes } from '../../../../core/fault.ts';
 
-// Both put a download in place over nothing, and give its path. A name that is taken gets a number.
+// Neither function replaces a file: a name that is taken gets a number. Both return the path that they used.
 
-/** Under the name that a site suggested, made safe. */
+/** Links a download into a folder, under a safe form of the name that the site suggested. */
 export function linkInto(from: string, folder: string, suggested: string): string {
   const name = filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download';
   mkdirSync(folder, { recursive: true });
@@ -23,9 +23,9 @@ export function linkInto(from: string, folder: string, suggested: string): strin
   }
 }
 
-/** To a file, or into a folder. */
+/** Moves a download to a path, or into it if it is a folder. */
 export async function moveTo(from: string, place: string): Promise<string> {
-  const isFolder = place.endsWith('/') || (await fs.stat(place).catch(alreadyGone))?.isDirectory();
+  const isFolder = place.endsWith('/') || (await fs.stat(place).catch(ignoreCodes('ENOENT')))?.isDirectory();
   const wanted = isFolder ? path.join(place, path.basename(from)) : place;
   if (wanted === (await fs.realpath(from))) return from;
   await fs.mkdir(path.dirname(wanted), { recursive: true });
@@ -47,7 +47,7 @@ function* namesFor(file: string): Generator<string, never> {
   for (let copy = 0; ; copy++) yield copy ? `${stem} (${copy})${ending}` : file;
 }
 
-/** Throws any other error again. */
+/** Accepts the error for a name that is taken, and throws any other again. */
 function isTaken(error: unknown): true {
   if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
   return true;

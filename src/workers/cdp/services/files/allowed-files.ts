@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
+import { fault, ignoreCodes, messageOf, PillionError } from '../../../../core/fault.ts';
 import { type Mask, maskJson } from '../../../../core/secrets/mask.ts';
 import { quote } from '../../../../core/text.ts';
 import { SavedFiles } from './saved-files.ts';
@@ -14,7 +14,7 @@ export class AllowedFiles {
   readonly #mask: Mask;
   readonly #sealed: boolean;
 
-  /** `sealed` is for a caller who is not this machine's owner, and may not even learn what else is on its disk. */
+  /** `sealed` is for a hosted key, whose errors must not reveal what else is on the server's disk. */
   constructor(folders: string[], state: string, mask: Mask, { sealed = false } = {}) {
     this.#sealed = sealed;
     this.#state = state;
@@ -37,7 +37,7 @@ export class AllowedFiles {
       );
     });
     const holders = (await Promise.all(this.#folders.map(realPath))).filter((folder) => holds(folder, file));
-    // A client's folder may be the home folder, and the profile and the lock are no part of what it was given.
+    // An allowed folder may hold the state folder, but the profile and the lock stay out of reach.
     const own = holds(this.#state, file) && !holds(path.join(this.#state, 'results'), file);
     if (holders.some((folder) => !own || !holds(folder, this.#state))) return file;
     if (holders.length > 0) {
@@ -53,7 +53,7 @@ export class AllowedFiles {
     return this.#write(given, typeof content === 'string' ? this.#mask(content) : content);
   }
 
-  /** The same for JSON that tells of logins, which only its owner may read. */
+  /** Like `save`, for JSON that may hold logins, so only its owner may read the file. */
   saveJson(given: string, value: object): Promise<string> {
     return this.#write(given, `${maskJson(JSON.stringify(value, null, 2), this.#mask)}\n`, 0o600);
   }
@@ -94,7 +94,7 @@ async function realPath(file: string): Promise<string> {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
     const folder = await realPath(path.dirname(file));
-    const link = await fs.readlink(file).catch(() => undefined);
+    const link = await fs.readlink(file).catch(ignoreCodes('ENOENT', 'EINVAL'));
     return link ? realPath(path.resolve(folder, link)) : path.join(folder, path.basename(file));
   }
 }

@@ -1,66 +1,82 @@
-import type { ContextState, LaneHolds } from '../../../../core/cdp-api.ts';
+import type { CdpEvent, CdpSettings, ContextState, LaneHolds } from '../../../../core/cdp-api.ts';
+import { DisposableStack } from '../../../../core/emitter.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
+import type { Confirmable } from '../../../../core/guards/confirmation.ts';
+import { whyUnenforceable } from '../../../../core/guards/enforceable.ts';
 import type { ContextOptions, Tenant } from '../../../../core/guards/rules.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Browser } from '../../browser.ts';
-import { RefNumbers } from '../../page/ref-numbers.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
+import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { ToolRunner } from '../../tools/tool-runner.ts';
+import type { Tabs } from '../../targets/tabs.ts';
 import type { BrowserContext } from '../contexts/browser-context.ts';
+import type { BrowserContexts } from '../contexts/browser-contexts.ts';
 import { Approvals } from '../policy/approvals.ts';
+import { confirmationFilter } from '../policy/confirmation-filter.ts';
 import { Refusals } from '../policy/refusals.ts';
-import { Scripting } from '../scripts/scripting.ts';
 
-/** A lane's part of the browser: its cookie jar, its tabs, and what it has yet to be told. */
+/** Refs are reserved in blocks of this size, so that after a crash no old ref is given to a new element. */
+const REF_BLOCK = 1000;
+
+export interface LaneDependencies {
+  tabs: Tabs;
+  contexts: BrowserContexts;
+  interceptor: RequestInterceptor;
+  settings: Pick<CdpSettings, 'downloads' | 'source' | 'held'>;
+  emit(event: CdpEvent): void;
+  /** How many tabs all the lanes of a hosted key hold. */
+  tabsOfTenant(tenant: string): number;
+}
+
+/** A lane's part of the browser: its browser context, its tabs, its guards, and the notices for its next reply. */
 export class Lane {
   readonly id: LaneId;
   /** With none, the lane uses the profile. */
-  readonly jar?: BrowserContext;
-  readonly approvals: Approvals;
+  readonly context?: BrowserContext;
+  readonly approvals = new Approvals();
   readonly refusals = new Refusals();
-  readonly pages: ToolRunner;
-  readonly scripting: Scripting;
-  readonly #browser: Browser;
-  #told?: ContextState;
-  readonly #announced = new WeakSet<Tab>();
+  readonly #dependencies: LaneDependencies;
+  readonly #subscriptions = new DisposableStack();
+  readonly #confirmationFilter: RequestFilter;
+  readonly #reportedPopups = new WeakSet<Tab>();
   readonly #notices = new Set<string>();
+  #reportedState?: ContextState;
+  #lastRef: number;
+  #reservedRefs: number;
 
-  constructor(browser: Browser, id: LaneId, jar?: ContextOptions) {
-    this.#browser = browser;
+  constructor(dependencies: LaneDependencies, id: LaneId, options?: ContextOptions) {
+    const { contexts, settings, tabs } = dependencies;
+    this.#dependencies = dependencies;
     this.id = id;
-    this.jar = jar && browser.contexts.join(id, jar);
-    this.approvals = new Approvals(browser, id);
-    this.scripting = new Scripting(browser, this);
-    const { lastRef = 0 } = browser.settings.held.lanes[id] ?? {};
-    this.pages = new ToolRunner(browser, this, new RefNumbers(lastRef, (lastRef) => this.#tell({ lastRef })));
+    this.context = options && contexts.join(id, options);
+    if (this.context) this.#subscriptions.defer(this.context.on('notice', (text) => this.notice(text)));
+    this.#confirmationFilter = confirmationFilter(this, tabs);
+    this.#lastRef = this.#reservedRefs = settings.held.lanes[id]?.lastRef ?? 0;
   }
 
   get tenant(): Tenant | undefined {
-    return this.jar?.spec.tenant;
+    return this.context?.options.tenant;
   }
 
   get downloads(): string {
-    return this.tenant?.downloads ?? this.#browser.settings.downloads;
+    return this.tenant?.downloads ?? this.#dependencies.settings.downloads;
   }
 
-  /** How many more tabs its key may have. */
+  /** How many more tabs the lane's hosted key may open. */
   roomForTabs(): number {
     const { tenant } = this;
-    if (!tenant) return Number.POSITIVE_INFINITY;
-    const kin = [...this.#browser.lanes.values()].filter((lane) => lane.tenant?.id === tenant.id);
-    return tenant.maxTabs - this.#browser.tabs.count(kin.map(({ id }) => id));
+    return tenant ? tenant.maxTabs - this.#dependencies.tabsOfTenant(tenant.id) : Number.POSITIVE_INFINITY;
   }
 
   tabs(): Tab[] {
-    return this.#browser.tabs.of(this.id);
+    return this.#dependencies.tabs.of(this.id);
   }
 
-  /** The popups that no report has named yet. */
-  takeOpened(): Tab[] {
-    const opened = this.tabs().filter((tab) => tab.opener && !this.#announced.has(tab));
-    for (const tab of opened) this.#announced.add(tab);
-    return opened;
+  /** The popups that no reply has named yet. */
+  takeNewPopups(): Tab[] {
+    const popups = this.tabs().filter((tab) => tab.opener && !this.#reportedPopups.has(tab));
+    for (const tab of popups) this.#reportedPopups.add(tab);
+    return popups;
   }
 
   takeNotices(): string[] {
@@ -73,35 +89,62 @@ export class Lane {
     this.#notices.add(text);
   }
 
-  /** The id of its jar's browser context, if it has a jar. */
-  async context(): Promise<string | undefined> {
-    const holds = await this.jar?.open();
-    if (holds && holds !== this.#told) this.#tell({ ...holds, jar: this.jar?.spec });
-    this.#told = holds;
-    return holds?.context;
+  markCookiesDirty(): void {
+    if (this.context) this.context.dirty = true;
+  }
+
+  /** Refs are numbered across the lane, so that one tab's ref means nothing in another. */
+  readonly nextRef = (): string => {
+    if (++this.#lastRef > this.#reservedRefs) {
+      this.#reservedRefs += REF_BLOCK;
+      this.#report({ lastRef: this.#reservedRefs });
+    }
+    return `e${this.#lastRef}`;
+  };
+
+  /** Makes these kinds of action wait for the person's yes, also between calls, since a page goes on by itself. */
+  async requireConfirmation(confirm: Confirmable[]): Promise<void> {
+    const { interceptor, settings } = this.#dependencies;
+    // The lane may have been opened, in a browser that cannot enforce this, by a client with no such flag.
+    const refusal = whyUnenforceable({ confirm }, settings.source);
+    if (refusal) throw new PillionError(refusal);
+    this.approvals.confirm = confirm;
+    if (confirm.some((kind) => kind !== 'download')) await interceptor.add(this.#confirmationFilter);
+  }
+
+  /** Chrome's id for the lane's browser context, which is created if need be. The profile has none. */
+  async contextId(): Promise<string | undefined> {
+    const state = await this.context?.open();
+    if (state && state !== this.#reportedState) this.#report({ ...state, jar: this.context?.options });
+    this.#reportedState = state;
+    return state?.context;
   }
 
   async openTab(): Promise<Tab> {
-    const context = await this.context();
+    const { tabs } = this.#dependencies;
+    const contextId = await this.contextId();
     if (this.roomForTabs() <= 0) {
       const next = 'close some with closeTabs, in any of its lanes, or have PILLION_KEY_TABS raised';
       throw new PillionError(fault('TAB_LIMIT', `this key has all of its ${this.tenant?.maxTabs} tabs open`, next));
     }
-    const tab = await this.#browser.tabs.open(this.id, context);
+    const tab = await tabs.open(this.id, contextId);
     // The lane may have ended while its tab was opening.
-    if (this.#browser.lanes.get(this.id) !== this) await this.#browser.tabs.close([tab]);
-    // A process that is sent a page before it has started can crash.
-    await tab.resumed?.then(() => tab.ping()).catch(alreadyGone);
+    if (this.#subscriptions.disposed) await tabs.close([tab]);
+    // A renderer can crash if it is sent a page before it has started.
+    await tab.resumed?.then(() => tab.ping()).catch(ignoreClosed);
     return tab;
   }
 
+  /** The request filter goes last, because a page can still send something as it closes. */
   async end(): Promise<void> {
-    this.pages.abort();
-    await this.scripting.view?.close();
-    await this.#browser.contexts.leave(this.id);
+    const { contexts, tabs, interceptor } = this.#dependencies;
+    this.#subscriptions.dispose();
+    await contexts.leave(this.id);
+    await tabs.close(this.tabs());
+    await interceptor.remove(this.#confirmationFilter);
   }
 
-  #tell(holds: LaneHolds): void {
-    this.#browser.tell({ type: 'lane.holds', lane: this.id, holds });
+  #report(holds: LaneHolds): void {
+    this.#dependencies.emit({ type: 'lane.holds', lane: this.id, holds });
   }
 }

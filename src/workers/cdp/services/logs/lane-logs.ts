@@ -11,7 +11,7 @@ const KEPT_PASSWORDS = 50;
 const MAX_PASSWORD = 1000;
 const KEPT_ORIGINS = 200;
 
-/** What one lane's tabs have done. It is in memory only, and ends with the lane. */
+/** The requests and console messages of one lane's tabs. They are kept in memory only, and end with the lane. */
 export class LaneLogs {
   readonly traffic = new NetworkLog();
   readonly messages = new BoundedLog<Message>(CONSOLE_BOUNDS);
@@ -29,7 +29,7 @@ export class LaneLogs {
   /** A page may send a password field's value under any name, so the value itself is kept out of the logs. */
   notePassword(value: string): void {
     if (!value.trim() || value.length > MAX_PASSWORD || this.#passwords.includes(value)) return;
-    // A field that is watched key by key would otherwise leave each of its beginnings.
+    // A password that is typed key by key replaces its own prefix, which would otherwise be masked too.
     const others = this.#passwords.filter((other) => other !== value.slice(0, -1));
     this.#passwords = [...others, value].slice(-KEPT_PASSWORDS);
   }

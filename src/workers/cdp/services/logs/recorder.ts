@@ -1,40 +1,38 @@
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Connection } from '../../connection/connection.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
+import type { Frame } from '../../targets/frames.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 import { ConsoleCollector } from '../console/console-collector.ts';
 import { enableNetwork } from '../network/enable-network.ts';
 import { LaneLogs } from './lane-logs.ts';
 
-const KEPT_PAUSES = 100;
+const MAX_ENDED_PAUSES = 100;
+/** A script's typing is delayed for this long at most, while the password fields are read. */
+const READ_PASSWORDS_MS = 1000;
 
 /**
- * Records each lane's requests and console from before its tabs run anything. Tabs that a person opened are not
+ * Records each lane's requests and console, from before its tabs run anything. Tabs that a person opened are not
  * recorded. Nor is a service worker: it serves every lane, and never goes to sleep while a session is attached to it.
  */
 export class Recorder {
-  readonly #connection: Connection;
   readonly #lanes = new Map<LaneId, LaneLogs>();
-  readonly #ears = new WeakMap<Tab, Map<Session, ConsoleCollector>>();
-  /** When the person has had which lane. Those that are over matter for errors that Chrome tells of late. */
+  readonly #collectors = new WeakMap<Tab, Map<Session, ConsoleCollector>>();
+  /** When the person has had which lane. Pauses that have ended are kept, because Chrome reports some errors late. */
   #pauses: { reason: string; lane: LaneId; from: number; to?: number }[] = [];
+  readonly #runtimeOn = new WeakSet<Tab>();
   readonly #ignored = new WeakSet<Tab>();
 
-  constructor(connection: Connection, tabs: Tabs) {
-    this.#connection = connection;
-    tabs.on('opened', (tab) => {
-      if (tab.lane === ORPHAN) return;
-      this.#ears.set(tab, new Map());
-      this.#follow(tab, tab.session);
-    });
+  constructor(tabs: Tabs) {
+    tabs.on('opened', (tab) => tab.lane === ORPHAN || this.#follow(tab));
   }
 
   of(lane: LaneId): LaneLogs {
-    const recorder = this.#lanes.get(lane) ?? new LaneLogs();
-    this.#lanes.set(lane, recorder);
-    return recorder;
+    const logs = this.#lanes.get(lane) ?? new LaneLogs();
+    this.#lanes.set(lane, logs);
+    return logs;
   }
 
   forget(lane: LaneId): void {
@@ -42,72 +40,66 @@ export class Recorder {
   }
 
   pause(reason: string, lane: LaneId): void {
-    const over = this.#pauses.filter(({ to }) => to).slice(-KEPT_PAUSES);
-    this.#pauses = [...over, ...this.#pauses.filter(({ to }) => !to), { reason, lane, from: Date.now() }];
+    const ended = this.#pauses.filter(({ to }) => to).slice(-MAX_ENDED_PAUSES);
+    this.#pauses = [...ended, ...this.#pauses.filter(({ to }) => !to), { reason, lane, from: Date.now() }];
   }
 
   resume(reason: string): void {
     for (const pause of this.#pauses) if (pause.reason === reason) pause.to ??= Date.now();
   }
 
-  /** For a tab that Pillion opens for its own ends. */
+  /** Leaves out a tab that Pillion opens for its own purposes. */
   ignore(tab: Tab): void {
     this.#ignored.add(tab);
   }
 
-  /** Leaves `Runtime` on in the tab's own session. */
-  listenClosely(tab: Tab): void {
-    const ear = this.#ears.get(tab)?.get(tab.session);
-    if (ear) ear.listenClosely();
-    else tab.session.send('Runtime.enable').catch(alreadyGone);
+  /** Enables `Runtime` in the tab for good. That gives whole messages and errors at once, but a page can detect it. */
+  enableRuntime(tab: Tab): void {
+    const collector = this.#collectors.get(tab)?.get(tab.session);
+    if (collector) collector.enableRuntime();
+    else if (!this.#runtimeOn.has(tab)) tab.session.post('Runtime.enable');
+    this.#runtimeOn.add(tab);
   }
 
-  async fillInConsole(tab: Tab): Promise<void> {
-    await Promise.all([...(this.#ears.get(tab)?.values() ?? [])].map((ear) => ear.fillIn()));
+  /** Fetches the uncaught errors and the details that are missing wherever `Runtime` is off. */
+  async completeConsole(tab: Tab): Promise<void> {
+    await Promise.all([...(this.#collectors.get(tab)?.values() ?? [])].map((collector) => collector.complete()));
   }
 
-  #follow(tab: Tab, session: Session, from?: 'frame' | 'worker', shared = false): void {
-    const recorder = this.of(tab.lane);
-    // A shared worker may be doing the person's errand for another lane.
-    const withPerson = (at = Number.POSITIVE_INFINITY) =>
-      this.#pauses.some(({ lane, from, to = at }) => (shared || lane === tab.lane) && from <= at && at <= to);
-    const source = {
-      tab,
-      session,
-      from,
-      shared,
-      recording: (at?: number) => !this.#ignored.has(tab) && !withPerson(at),
+  /** Reads the password fields in these frames, so that the lane's logs can mask their values. */
+  async notePasswords(tab: Tab, frames = tab.frames.all(), ms = READ_PASSWORDS_MS): Promise<void> {
+    const read = async (frame: Frame) => {
+      for (const value of await (await tab.injected(frame)).call('passwordValues'))
+        this.of(tab.lane).notePassword(value);
     };
-    recorder.traffic.follow(source);
-    enableNetwork(source);
-    this.#ears.get(tab)?.set(session, new ConsoleCollector(source, recorder.messages, recorder.traffic));
-    session.once('gone', () => this.#ears.get(tab)?.delete(session));
-
-    session.on(
-      'Page.frameNavigated',
-      ({ frame }) => frame.id === tab.targetId && recorder.noteOrigin(frame.securityOrigin),
-    );
-    session.on('child', (child, { type }) => {
-      this.#follow(tab, child, type === 'iframe' ? 'frame' : 'worker', shared);
-      if (type !== 'iframe') child.send('Runtime.runIfWaitingForDebugger').catch(alreadyGone);
-    });
-    // A worker's script has no loader, and its request has the worker's own id.
-    session.on('Network.requestWillBeSent', ({ requestId, loaderId, type, redirectResponse }) => {
-      if (type === 'Script' && !loaderId && !redirectResponse && !requestId.includes('.'))
-        this.#followShared(tab, requestId).catch(alreadyGone);
-    });
-    if (from !== 'worker') return;
-    const nested = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'worker' }] };
-    session.send('Target.setAutoAttach', nested).catch(alreadyGone);
+    await withTimeout(ms, Promise.all(frames.map((frame) => read(frame).catch(ignoreInterrupted))));
   }
 
-  /** Chrome attaches a tab's session to no shared worker, and the browser's to everyone's. */
-  async #followShared(tab: Tab, targetId: string): Promise<void> {
-    const { root } = this.#connection;
-    if ((await root.send('Target.getTargetInfo', { targetId })).targetInfo.type !== 'shared_worker') return;
-    const session = await this.#connection.attach(targetId);
-    this.#follow(tab, session, 'worker', true);
-    await tab.closed;
-    await this.#connection.detach(session);
+  #follow(tab: Tab): void {
+    const logs = this.of(tab.lane);
+    const collectors = new Map<Session, ConsoleCollector>();
+    const recording = (session: Session, at = Number.POSITIVE_INFINITY) =>
+      !this.#ignored.has(tab) &&
+      // A shared worker may be working for a tab that the person has in another lane.
+      !this.#pauses.some(
+        ({ lane, from, to = at }) => (lane === tab.lane || session.isShared) && from <= at && at <= to,
+      );
+    const source = { tab, recording };
+    const followSession = (session: Session) => {
+      logs.traffic.followStreams(source, session);
+      enableNetwork(tab, session);
+      collectors.set(session, new ConsoleCollector(source, session, logs.messages, logs.traffic));
+      session.once('gone', () => collectors.delete(session));
+    };
+    this.#collectors.set(tab, collectors);
+    logs.traffic.follow(source);
+    followSession(tab.session);
+    tab.events.on('sessionAttached', followSession);
+    tab.events.on('frameNavigated', ({ isMain, frame }) => isMain && logs.noteOrigin(frame.securityOrigin));
+    // The request for a worker's script has no loader, and its id is that of the worker's target.
+    tab.events.on('request', ({ id, loaderId, type }, { redirectResponse }) => {
+      if (type === 'Script' && !loaderId && !redirectResponse && !id.includes('.'))
+        tab.attachSharedWorker(id).catch(ignoreClosed);
+    });
   }
 }

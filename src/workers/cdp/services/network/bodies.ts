@@ -1,23 +1,30 @@
 import { isUtf8 } from 'node:buffer';
 import type { Protocol } from 'devtools-protocol';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { logError } from '../../../../core/fault.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { CdpError } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { Bodies, Body, Exchange } from './exchange.ts';
-import type { NetworkLog } from './network-log.ts';
 
-/** Chrome holds the bodies, and gives one up only when it is asked for. */
+/** How much of the bodies Chrome keeps. A body is sent to Pillion only when a call asks for it. */
 export const BODY_BUFFERS = { maxTotalBufferSize: 10_000_000, maxResourceBufferSize: 2_000_000 };
-/** A request's body of up to this size comes with its announcement. */
+/** A request's body of up to this size is included in `Network.requestWillBeSent`. */
 export const MAX_INLINE_BODY = 200_000;
 const ANSWER_MS = 5000;
 const BINARY = { missing: 'not text' };
 const GONE = { missing: 'Chrome does not hold it: it is too large or too old, was never read, or its tab has closed' };
 
-export async function bodiesOf(log: NetworkLog, exchange: Exchange): Promise<Bodies> {
-  const { requestId = '', sessions = [] } = log.holders.get(exchange) ?? {};
+/** The sessions that may be able to give an exchange's bodies. */
+export interface BodyHolders {
+  requestId: string;
+  sessions: Session[];
+}
+
+export async function bodiesOf(exchange: Exchange, holders: BodyHolders | undefined): Promise<Bodies> {
+  const { requestId = '', sessions = [] } = holders ?? {};
   const ask = async (get: (session: Session) => Promise<Body>) => {
     const answers = [...new Set(sessions)].filter(({ ended }) => !ended).map(get);
-    return (await withTimeout(ANSWER_MS, Promise.any(answers).catch(alreadyGone))) ?? GONE;
+    return (await withTimeout(ANSWER_MS, Promise.any(answers).catch(ifNoneHasIt))) ?? GONE;
   };
   const sent = async (session: Session) => {
     const { postData, base64Encoded } = await session.send('Network.getRequestPostData', { requestId });
@@ -39,7 +46,7 @@ export async function bodiesOf(log: NetworkLog, exchange: Exchange): Promise<Bod
   return { request: request || undefined, response: answer };
 }
 
-/** The text that came with a request's announcement, which leaves out its files. */
+/** The body's text if Chrome included it with the request, or `true` if it has to be asked for. */
 export function announcedBody(request: Protocol.Network.Request): Exchange['body'] {
   if (!request.hasPostData) return undefined;
   const body = postedBytes(request);
@@ -50,7 +57,13 @@ export function postedBytes({ postDataEntries = [] }: Protocol.Network.Request) 
   return Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
 }
 
-/** What is not text cannot be redacted, so it is never given. */
+/** Chrome refuses to give a body that it no longer has. */
+function ifNoneHasIt({ errors }: AggregateError): undefined {
+  for (const error of errors) if (!(error instanceof CdpError)) logError(error);
+  return undefined;
+}
+
+/** A body that is not text cannot be redacted, so it is never given. */
 function textIn(body: string, base64: boolean): Body {
   if (!base64) return { text: body };
   const bytes = Buffer.from(body, 'base64');

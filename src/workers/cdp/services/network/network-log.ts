@@ -1,9 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { dropOldest } from '../../../../core/drop-oldest.ts';
 import type { Session } from '../../connection/session.ts';
+import type { Tab } from '../../targets/tab.ts';
 import { BoundedLog, clipCopy } from '../logs/bounded-log.ts';
-import type { Source } from '../logs/source.ts';
-import { announcedBody } from './bodies.ts';
+import { type LogSource, originOfEntry } from '../logs/source.ts';
+import { announcedBody, type BodyHolders } from './bodies.ts';
 import type { Exchange, Headers, SocketMessage } from './exchange.ts';
 
 const TRAFFIC_BOUNDS = { entries: 1000, characters: 4_000_000 };
@@ -12,15 +13,15 @@ const MAX_HEADER = 4000;
 const MAX_MESSAGE = 2000;
 const KEPT_MESSAGES = 100;
 
-/** What Chrome calls one request: all the hops of a redirect. */
+/** All the hops of a redirect, which share one request id in Chrome. Each hop is an entry of its own in the log. */
 interface Chain {
-  /** The hops that went to the network, or may yet. */
+  /** The entries of the hops that reached the network, or may still do so. */
   hops: number[];
   /** The hop that is under way, if it is recorded. */
   last?: number;
-  /** When that began, by Chrome's steady clock, in seconds. */
+  /** When that hop began, in seconds of Chrome's monotonic clock. */
   began: number;
-  /** Headers from the network come by another way, in the hops' order but before or after their hop. */
+  /** The headers from the wire that have arrived before their hop. */
   early: { sent: Headers[]; received: Headers[] };
   paired: { sent: number; received: number };
   /** A socket or stream that was cleared from the log, and comes back with its next message. */
@@ -30,8 +31,7 @@ interface Chain {
 /** One lane's requests. */
 export class NetworkLog extends BoundedLog<Exchange> {
   readonly #chains = new Map<string, Chain>();
-  /** Where Chrome holds an exchange's bodies. */
-  readonly holders = new WeakMap<Exchange, { requestId: string; sessions: Session[] }>();
+  readonly holders = new WeakMap<Exchange, BodyHolders>();
 
   constructor() {
     super(TRAFFIC_BOUNDS);
@@ -49,62 +49,60 @@ export class NetworkLog extends BoundedLog<Exchange> {
     super.clear(exchanges);
   }
 
-  follow(source: Source): void {
-    const { session } = source;
-    session.on('Network.requestWillBeSent', (event) => this.#sent(source, event));
-    session.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) => {
-      if (source.recording()) this.#pair(requestId, 'sent', headers);
+  follow(source: LogSource): void {
+    const { events } = source.tab;
+    events.on('request', (request, event) => this.#sent(source, request.session, event));
+    events.on('wireHeaders', (requestId, side, headers, session) => {
+      if (source.recording(session)) this.#pair(requestId, side, headers);
     });
-    session.on('Network.responseReceivedExtraInfo', ({ requestId, headers }) => {
-      if (source.recording()) this.#pair(requestId, 'received', headers);
-    });
-    session.on('Network.responseReceived', ({ requestId, response, timestamp, type }) =>
-      this.#edit(requestId, timestamp, (exchange, ms) => {
+    events.on('response', ({ id }, { response, timestamp, type }, session) =>
+      this.#edit(id, timestamp, (exchange, ms) => {
         exchange.response = responseOf(response, ms);
-        // A worker's script begins as one, and a preflight as "other".
+        // Chrome announces a worker's script and a preflight as "other", and gives their type only now.
         if (exchange.type === 'other') exchange.type = type.toLowerCase();
         this.holders.get(exchange)?.sessions.unshift(session);
       }),
     );
-    session.on('Network.loadingFinished', ({ requestId, timestamp, encodedDataLength }) =>
-      this.#edit(requestId, timestamp, (exchange, ms) => {
+    events.on('requestFinished', ({ id }, { timestamp, encodedDataLength }) =>
+      this.#edit(id, timestamp, (exchange, ms) => {
         exchange.ms = ms;
         exchange.bytes = Math.max(0, encodedDataLength);
         if (exchange.response && exchange.bytes === 0 && /^http/.test(exchange.url))
           exchange.response.source ??= 'cache';
       }),
     );
-    session.on('Network.loadingFailed', ({ requestId, timestamp, errorText, blockedReason, corsErrorStatus }) =>
-      this.#edit(requestId, timestamp, (exchange, ms) => {
+    events.on('requestFailed', ({ id }, { timestamp, errorText, blockedReason, corsErrorStatus }) =>
+      this.#edit(id, timestamp, (exchange, ms) => {
         exchange.ms = ms;
-        // Chrome calls it an abort when there is no body to read, or the answer becomes a download.
+        // Chrome reports an abort when a response has no body to read, or becomes a download. Neither is a failure.
         if (exchange.response && errorText === 'net::ERR_ABORTED') return;
         const cors = corsErrorStatus && `CORS: ${corsErrorStatus.corsError}`;
         exchange.failure = [errorText, blockedReason && `blocked: ${blockedReason}`, cors].filter(Boolean).join(', ');
       }),
     );
-    this.#followSockets(source);
+    events.on('webSocketCreated', ({ requestId, url }, session) => {
+      const facts = { type: 'websocket', method: 'GET', url, headers: {}, from: originOfEntry(session) };
+      if (source.recording(session)) this.#begin(source.tab, session, requestId, 0, facts);
+    });
+    events.on('webSocketFrame', ({ requestId, response: { opcode, payloadData } }, sent, session) => {
+      const data = opcode === 1 ? payloadData : Buffer.byteLength(payloadData, 'base64');
+      if (source.recording(session)) this.#noteMessage(requestId, sent, data);
+    });
   }
 
-  #followSockets(source: Source): void {
-    const { session } = source;
-    const said = (requestId: string, sent: boolean, data: SocketMessage['data']) =>
-      source.recording() && this.#noteMessage(requestId, sent, data);
-    const dataOf = ({ opcode, payloadData }: Protocol.Network.WebSocketFrame) =>
-      opcode === 1 ? payloadData : Buffer.byteLength(payloadData, 'base64');
-
-    session.on('Network.webSocketCreated', ({ requestId, url }) => {
-      if (source.recording()) this.#begin(source, requestId, 0, { type: 'websocket', method: 'GET', url, headers: {} });
-    });
+  /** Follows the details of WebSockets and event streams, which only this log needs. */
+  followStreams({ recording }: LogSource, session: Session): void {
     session.on('Network.webSocketWillSendHandshakeRequest', ({ requestId, timestamp, request }) => {
       const chain = this.#chains.get(requestId);
       if (chain) chain.began = timestamp;
-      this.#edit(requestId, timestamp, (exchange) => Object.assign(exchange, { headers: kept(request.headers) }));
+      this.#edit(requestId, timestamp, (exchange) =>
+        Object.assign(exchange, { headers: clipHeaders(request.headers) }),
+      );
     });
     session.on('Network.webSocketHandshakeResponseReceived', ({ requestId, timestamp, response }) =>
       this.#edit(requestId, timestamp, (exchange, waitMs) => {
         const { status, statusText, headers } = response;
-        exchange.response = { status, statusText, headers: kept(headers), mimeType: '', waitMs };
+        exchange.response = { status, statusText, headers: clipHeaders(headers), mimeType: '', waitMs };
       }),
     );
     session.on('Network.webSocketFrameError', ({ requestId, errorMessage }) =>
@@ -113,9 +111,9 @@ export class NetworkLog extends BoundedLog<Exchange> {
     session.on('Network.webSocketClosed', ({ requestId, timestamp }) =>
       this.#edit(requestId, timestamp, (exchange, ms) => Object.assign(exchange, { ms })),
     );
-    session.on('Network.webSocketFrameSent', ({ requestId, response }) => said(requestId, true, dataOf(response)));
-    session.on('Network.webSocketFrameReceived', ({ requestId, response }) => said(requestId, false, dataOf(response)));
-    session.on('Network.eventSourceMessageReceived', ({ requestId, data }) => said(requestId, false, data));
+    session.on('Network.eventSourceMessageReceived', ({ requestId, data }) => {
+      if (recording(session)) this.#noteMessage(requestId, false, data);
+    });
   }
 
   #noteMessage(requestId: string, sent: boolean, data: SocketMessage['data']): void {
@@ -136,29 +134,28 @@ export class NetworkLog extends BoundedLog<Exchange> {
     });
   }
 
-  #sent(source: Source, event: Protocol.Network.RequestWillBeSentEvent): void {
+  #sent(source: LogSource, session: Session, event: Protocol.Network.RequestWillBeSentEvent): void {
     const { requestId, request, redirectResponse, timestamp, type = 'Other', frameId } = event;
     const chain = this.#chains.get(requestId);
     const before = redirectResponse && this.get(chain?.last);
     if (redirectResponse && chain) {
       this.#edit(requestId, timestamp, (exchange, ms) => {
-        const redirect = { url: source.recording() ? clipCopy(request.url, MAX_URL) : '' };
+        const redirect = { url: source.recording(session) ? clipCopy(request.url, MAX_URL) : '' };
         const response = responseOf(redirectResponse, ms);
         Object.assign(exchange, { response, redirect, ms, bytes: redirectResponse.encodedDataLength });
       });
       if (!event.redirectHasExtraInfo) chain.hops.pop();
       chain.last = undefined;
     }
-    // A cross-site frame's document is announced in both processes.
-    if (!source.recording() || chain?.last) return;
+    if (!source.recording(session) || chain?.last) return;
     const { method, url, headers } = request;
-    const exchange = this.#begin(source, requestId, timestamp, {
+    const exchange = this.#begin(source.tab, session, requestId, timestamp, {
       type: type.toLowerCase(),
       method: clipCopy(method, 100),
       url,
-      headers: kept(headers),
+      headers: clipHeaders(headers),
       body: announcedBody(request),
-      from: source.from ?? (frameId && frameId !== source.tab.targetId ? 'frame' : undefined),
+      from: originOfEntry(session) ?? (frameId && frameId !== source.tab.targetId ? 'frame' : undefined),
     });
     if (before?.redirect) before.redirect.id = exchange.id;
     this.#pair(requestId, 'sent');
@@ -166,13 +163,14 @@ export class NetworkLog extends BoundedLog<Exchange> {
   }
 
   #begin(
-    { tab, session, from }: Source,
+    tab: Tab,
+    session: Session,
     requestId: string,
     began: number,
     facts: Pick<Exchange, 'type' | 'method' | 'url' | 'headers' | 'body' | 'from'>,
   ): Exchange {
     const url = clipCopy(facts.url, facts.url.startsWith('data:') ? 200 : MAX_URL);
-    const exchange = this.add((id) => ({ id, tab: tab.id, at: Date.now(), wire: {}, bytes: 0, from, ...facts, url }));
+    const exchange = this.add((id) => ({ id, tab: tab.id, at: Date.now(), wire: {}, bytes: 0, ...facts, url }));
     this.holders.set(exchange, { requestId, sessions: [session, tab.session] });
     const chain = this.#chain(requestId);
     chain.hops.push(exchange.id);
@@ -187,7 +185,7 @@ export class NetworkLog extends BoundedLog<Exchange> {
 
   #pair(requestId: string, side: 'sent' | 'received', headers?: Protocol.Network.Headers): void {
     const { hops, early, paired } = this.#chain(requestId);
-    if (headers) early[side].push(kept(headers));
+    if (headers) early[side].push(clipHeaders(headers));
     while (early[side].length > 0 && paired[side] < hops.length) {
       const next = early[side].shift();
       this.change(hops[paired[side]++], ({ wire }) => Object.assign(wire, { [side]: next }));
@@ -207,11 +205,19 @@ export class NetworkLog extends BoundedLog<Exchange> {
 function responseOf(response: Protocol.Network.Response, waitMs: number): Exchange['response'] {
   const { status, statusText, headers, mimeType, protocol, fromDiskCache, fromServiceWorker } = response;
   const source = fromServiceWorker ? 'service-worker' : fromDiskCache ? 'cache' : undefined;
-  return { status, statusText: clipCopy(statusText, 200), headers: kept(headers), mimeType, protocol, source, waitMs };
+  return {
+    status,
+    statusText: clipCopy(statusText, 200),
+    headers: clipHeaders(headers),
+    mimeType,
+    protocol,
+    source,
+    waitMs,
+  };
 }
 
-/** In lower case, since Chrome tells the same header in both spellings. */
-function kept(headers: Protocol.Network.Headers): Headers {
+/** Clips the values, and lowercases the names, because Chrome reports the same header in both spellings. */
+function clipHeaders(headers: Protocol.Network.Headers): Headers {
   const entries = Object.entries(headers).map(([name, value]) => [
     name.toLowerCase(),
     clipCopy(String(value), MAX_HEADER),

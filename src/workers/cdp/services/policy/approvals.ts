@@ -7,160 +7,124 @@ import {
   describeRequest,
   isSameRequest,
 } from '../../../../core/guards/confirmation.ts';
-import { whyUnenforceable } from '../../../../core/guards/enforceable.ts';
-import { useOf } from '../../../../core/guards/network-policy.ts';
-import type { Step } from '../../../../core/steps/definitions.ts';
-import type { LaneId } from '../../../../core/tabs.ts';
-import type { Browser } from '../../browser.ts';
-import { submissionOf, submitRequest } from './confirmation-requests.ts';
-import type { Paused, RequestFilter } from './request-interceptor.ts';
+import type { StepDefinition } from '../../../../core/steps/define-step.ts';
 
 const MAX_UNUSED = 10;
 const MAX_LINES = 5;
-/** A sign-in may pass through several sites after one press. */
+/** What a page does for this long after the person's click counts as theirs, since a sign-in may pass several sites. */
 const PERSONS_MS = 30_000;
 
-/** What the person has allowed in one lane, and what has been held for want of that. */
+/** A page or a frame that is about to load. */
+export interface Navigation {
+  url: string;
+  /** The address that the frame has now. */
+  from?: string;
+  isMain: boolean;
+  /** What it posts, if anything. */
+  submission?: ConfirmationRequest;
+}
+
+/** What the person has allowed in one lane, and what has been held back for want of their yes. */
 export class Approvals {
-  /** The call that is running, if it can be made again to the same end. */
+  /** The kinds of action that need a yes. */
+  confirm: Confirmable[] = [];
+  /** The running call, if it can be repeated once the person has said yes. */
   #tool?: string;
-  #confirm: Confirmable[] = [];
-  #step?: Step['do'];
+  #expectsDownload = false;
   #asked?: ConfirmationRequest;
   #personsUntil = 0;
   #unused: ConfirmationRequest[] = [];
-  /** What the step that was approved may still bring about. */
-  readonly #following = new Set<Confirmable>();
+  /** The kinds of action that the current step has been allowed, and may still cause. */
+  readonly #allowedToStep = new Set<Confirmable>();
   readonly #origins = new Set<string>();
-  readonly #untold = new Set<string>();
-  readonly #browser: Browser;
-  readonly #lane: LaneId;
-  readonly #filter: RequestFilter;
+  readonly #unreported = new Set<string>();
 
-  constructor(browser: Browser, lane: LaneId) {
-    this.#browser = browser;
-    this.#lane = lane;
-    this.#filter = {
-      patterns: [{ resourceType: 'Document' }],
-      concerns: ({ resourceType }) => resourceType === 'Document',
-      // This reason leaves the tab on the page that it has.
-      judge: async (request, sender) => (sender?.lane === lane && (await this.#holds(request)) ? 'Aborted' : undefined),
-    };
-  }
-
-  get watching(): boolean {
-    return this.#confirm.length > 0;
-  }
-
-  /** The last call's terms hold until the next, since a page goes on by itself. */
-  async begin(tool: string, confirm: Confirmable[]): Promise<void> {
-    // The lane may have been opened by a client with no such flag.
-    const refusal = whyUnenforceable({ confirm }, this.#browser.settings.source);
-    if (refusal) throw new PillionError(refusal);
-    this.#confirm = confirm;
+  beginCall(tool: string): void {
     this.#tool = ['act', 'navigate', 'pageTools'].includes(tool) ? tool : undefined;
     this.#asked = undefined;
     if (this.#tool) this.#personsUntil = 0;
-    if (this.#tool && tool !== 'act') this.nextStep();
-    if (this.needs('submit') || this.needs('new-origin')) await this.#browser.interceptor.post(this.#filter);
+    if (this.#tool && tool !== 'act') this.beginStep({});
   }
 
-  /** What the call must wait for, and the head's lines for what was held besides. */
-  finish(): { asked?: ConfirmationRequest; lines: string[] } {
-    const [asked, lines] = [this.#asked, [...this.#untold]];
+  /** Gives what the person must be asked, and the reply's lines for whatever else was held back. */
+  endCall(): { asked?: ConfirmationRequest; lines: string[] } {
+    const [asked, lines] = [this.#asked, [...this.#unreported]];
     [this.#tool, this.#asked] = [undefined, undefined];
-    this.#untold.clear();
+    this.#unreported.clear();
     return { asked, lines };
   }
 
-  /** Why the running call must stop, once something of its doing has been held. */
+  /** Why the running call must stop, once something that it caused has been held back. */
   get pending(): Fault | undefined {
     return this.#asked && confirmationPending(this.#asked);
   }
 
   get expectsDownload(): boolean {
-    return this.#step === 'download';
+    return this.#expectsDownload;
   }
 
-  /** What was allowed to the last step that changed anything ends with the next. */
-  nextStep(step?: Step['do']): void {
-    if (step === 'wait' || step === 'dialog') return;
-    this.#step = step;
-    this.#following.clear();
+  /** What one step was allowed ends with the next, unless that only follows it up. */
+  beginStep({ followsUp, downloads = false }: Pick<StepDefinition, 'followsUp' | 'downloads'>): void {
+    if (followsUp) return;
+    this.#expectsDownload = downloads;
+    this.#allowedToStep.clear();
   }
 
-  /** The person has pressed something in one of the lane's tabs, so what follows is their doing. */
-  notePerson(): void {
+  /** The person has pressed something in one of the lane's tabs, so what follows needs no yes. */
+  notePersonsInput(): void {
     this.#personsUntil = awakeNow() + PERSONS_MS;
   }
 
   needs(kind: Confirmable): boolean {
-    return this.#confirm.includes(kind);
+    return this.confirm.includes(kind);
   }
 
-  grant(confirmation: ConfirmationRequest): void {
-    if (confirmation.kind === 'new-origin') this.#origins.add(new URL(confirmation.url).origin);
-    else this.#unused = [...this.#unused, confirmation].slice(-MAX_UNUSED);
+  grant(request: ConfirmationRequest): void {
+    if (request.kind === 'new-origin') this.#origins.add(new URL(request.url).origin);
+    else this.#unused = [...this.#unused, request].slice(-MAX_UNUSED);
   }
 
-  /** For what is known before any input is sent. Throws unless the person has allowed it, and uses that up. */
-  require(confirmation: ConfirmationRequest): void {
+  /** Checks an action that a step is about to take. Throws unless the person has allowed it, and uses up their yes. */
+  require(request: ConfirmationRequest): void {
     // Each press that submits is a submission of its own, even within one step.
-    const covered = confirmation.kind !== 'submit' && this.#following.has(confirmation.kind);
-    if (!this.needs(confirmation.kind) || covered || this.#use(confirmation)) return;
-    this.#asked = confirmation;
-    throw new PillionError(confirmationPending(confirmation));
+    const covered = request.kind !== 'submit' && this.#allowedToStep.has(request.kind);
+    if (!this.needs(request.kind) || covered || this.#use(request)) return;
+    this.#asked = request;
+    throw new PillionError(confirmationPending(request));
   }
 
-  /** For what shows only as it begins. */
-  admits(confirmation: ConfirmationRequest, asks = true): boolean {
-    if (!this.needs(confirmation.kind) || this.#isPersons()) return true;
-    if (this.#following.has(confirmation.kind) || this.#use(confirmation)) {
-      // A form may take several requests to arrive, but a download is one file.
-      this.#following.delete('download');
+  /** Checks a form post, a download or a navigation that the page has started, which no step's arguments reveal. */
+  allows(request: ConfirmationRequest, mayAsk = true): boolean {
+    const byPerson = !this.#tool && awakeNow() < this.#personsUntil;
+    if (!this.needs(request.kind) || byPerson) return true;
+    if (this.#allowedToStep.has(request.kind) || this.#use(request)) {
+      // A form may take several redirects to arrive, but a yes to a download is for one file.
+      this.#allowedToStep.delete('download');
       return true;
     }
-    if (asks && this.#tool && !this.#asked) this.#asked = confirmation;
-    else if (this.#untold.size < MAX_LINES)
-      this.#untold.add(`refused -- the page tried to ${describeRequest(confirmation)}, which needs the person's yes`);
+    if (mayAsk && this.#tool && !this.#asked) this.#asked = request;
+    else if (this.#unreported.size < MAX_LINES)
+      this.#unreported.add(`refused -- the page tried to ${describeRequest(request)}, which needs the person's yes`);
     return false;
   }
 
-  end(): Promise<void> {
-    return this.#browser.interceptor.dismiss(this.#filter);
-  }
-
-  #use(confirmation: ConfirmationRequest): boolean {
-    const granted = this.#unused.find((each) => isSameRequest(each, confirmation));
-    if (!granted) return false;
-    this.#unused = this.#unused.filter((each) => each !== granted);
-    this.#following.add(confirmation.kind);
-    // The person was shown where it goes.
-    this.#origins.add(new URL(confirmation.url).origin);
+  allowsNavigation({ url, from = '', isMain, submission }: Navigation): boolean {
+    // A frame that posts while its page loads is usually a tracker, and no reason to call the person.
+    if (submission && !this.allows(submission, isMain || this.#tool === 'act')) return false;
+    const { origin, protocol } = new URL(url);
+    if (!isMain || !/^https?:$/.test(protocol) || this.#origins.has(origin)) return true;
+    if (URL.parse(from)?.origin !== origin && !this.allows({ kind: 'new-origin', url, details: [] })) return false;
+    if (this.needs('new-origin')) this.#origins.add(origin);
     return true;
   }
 
-  #isPersons(): boolean {
-    return !this.#tool && awakeNow() < this.#personsUntil;
-  }
-
-  async #holds({ request, frameId }: Paused): Promise<boolean> {
-    const { tabs, lanes } = this.#browser;
-    const { url, method } = request;
-    // The person is not asked for what the fence will refuse anyway.
-    if (lanes.get(this.#lane)?.jar?.refusalOf(url, method)) return false;
-    const tab = tabs.withFrame(frameId);
-    // A popup can set out before it is known as a tab.
-    const isPage = !tab || tab.targetId === frameId;
-    if (useOf(method) === 'write' && this.needs('submit')) {
-      // A frame that posts as its page loads is a tracker's, and no reason to call anyone.
-      if (!this.admits(submitRequest(await submissionOf(request)), isPage || this.#tool === 'act')) return true;
-    }
-    const { origin, protocol } = new URL(url);
-    if (!isPage || !/^https?:$/.test(protocol) || this.#origins.has(origin)) return false;
-    const stays = URL.parse(tab?.frames.get(frameId)?.url ?? '')?.origin === origin;
-    if (!stays && !this.admits({ kind: 'new-origin', url, details: [] })) return true;
-    if (this.needs('new-origin')) this.#origins.add(origin);
-    return false;
+  #use(request: ConfirmationRequest): boolean {
+    const granted = this.#unused.find((each) => isSameRequest(each, request));
+    if (!granted) return false;
+    this.#unused = this.#unused.filter((each) => each !== granted);
+    this.#allowedToStep.add(request.kind);
+    // The person was shown the origin too, so they are not asked about it separately.
+    this.#origins.add(new URL(request.url).origin);
+    return true;
   }
 }

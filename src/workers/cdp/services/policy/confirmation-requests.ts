@@ -1,10 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Protocol } from 'devtools-protocol';
 import type { ConfirmationRequest, Submission } from '../../../../core/guards/confirmation.ts';
-import { namesPassword } from '../../../../core/guards/credentials.ts';
 import { clip, count } from '../../../../core/text.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import { postedBytes } from '../network/bodies.ts';
 
 const MAX_FIELDS = 200;
 const MAX_VALUE = 5000;
@@ -18,21 +14,7 @@ export function submitRequest({ url, method, fields }: Submission): Confirmation
   return { kind: 'submit', url, method, details, digest };
 }
 
-/** A form that a page's own code has sent, read back from its request. */
-export async function submissionOf(request: Protocol.Network.Request): Promise<Submission> {
-  const { url, method, headers } = request;
-  const body = postedBytes(request);
-  const form = await new Response(body, { headers }).formData().catch(alreadyGone);
-  const entries = form ? [...form] : [['body', body.toString()] as const];
-  const fields = entries.map(([name, value]) => ({
-    name,
-    value: typeof value === 'string' ? value : value.name,
-    secret: namesPassword(name),
-  }));
-  return { url, method, fields };
-}
-
-/** A file that has begun to arrive. Its query, or the name of a blob, may be new each time that it is asked for. */
+/** Describes a download without its query or a blob's name, since those may differ when the step is repeated. */
 export function downloadRequest(address: string, name: string): ConfirmationRequest {
   const { protocol, origin, pathname } = new URL(address);
   const url = /^https?:$/.test(protocol) ? origin + pathname : origin === 'null' ? `${protocol},` : `${origin}/`;

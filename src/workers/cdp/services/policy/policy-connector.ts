@@ -12,13 +12,13 @@ type Resolver = (name: string) => Promise<string[]>;
 
 const REMEMBERED_HOSTS = 200;
 
-/** Chrome asks nobody about these names. */
+/** Chrome resolves `localhost` and its subdomains to loopback without asking DNS. */
 const likeChrome: Resolver = async (name) =>
   /(^|\.)localhost$/.test(name)
     ? ['127.0.0.1', '::1']
     : (await dns.lookup(name, { all: true })).map((one) => one.address);
 
-/** Decides each connection of a fenced jar. A name is resolved once, and the socket gets the very answer that was checked. */
+/** Allows or refuses each connection under a network policy. The socket gets the very DNS answer that was checked. */
 export class PolicyConnector {
   readonly #fence: NetworkPolicy;
   readonly #hostRules: string;
@@ -36,7 +36,7 @@ export class PolicyConnector {
     return placeRefusal(this.#fence, place, use) ?? this.#refused.get(place.host);
   }
 
-  /** The options with which to connect, unless the place is refused outright. */
+  /** The options for `net.connect`, unless the policy refuses the host before it is even resolved. */
   routeTo(place: Place, use: Use) {
     if (placeRefusal(this.#fence, place, use)) return undefined;
     const { host, port } = mapHost(this.#hostRules, place);

@@ -4,18 +4,17 @@ import { type AddressInfo, connect } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { useOf } from '../../../../core/guards/network-policy.ts';
 import { placeOf } from '../../../../core/guards/origins.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
 import type { PolicyConnector } from './policy-connector.ts';
 
 export type ProxyPorts = [web: number, sockets: number];
 
 const FOR_ONE_HOP = /^(connection|keep-alive|proxy-.*|upgrade)$/i;
-/** As much as Chrome takes. */
+/** This is Chrome's own limit. */
 const MAX_HEADERS = 256 * 1024;
 
 /**
- * A fenced jar's only way out. It never decrypts: a tunnel shows only its host and port, so WebSockets are given a port
- * of their own, which tells them from https. What it refuses fails as the network does, never as an answer of the site.
+ * The proxy through which all traffic of a context with a network policy passes. It never decrypts, so it can tell a
+ * WebSocket's tunnel from https only by giving it a port of its own. A refusal is a network error, never an HTTP answer.
  */
 export class PolicyProxy {
   readonly #connector: PolicyConnector;
@@ -38,8 +37,8 @@ export class PolicyProxy {
 
   private constructor(connector: PolicyConnector) {
     this.#connector = connector;
-    const patience = { maxHeaderSize: MAX_HEADERS, requestTimeout: 0, keepAliveTimeout: 0 };
-    const web = http.createServer(patience, (request, response) => this.#forward(request, response));
+    const limits = { maxHeaderSize: MAX_HEADERS, requestTimeout: 0, keepAliveTimeout: 0 };
+    const web = http.createServer(limits, (request, response) => this.#forward(request, response));
     web.on('connect', ({ url }, client, head) => this.#tunnel(client, head, this.#route(`https://${url}`, 'GET')));
     const sockets = http.createServer((request) => request.destroy());
     sockets.on('connect', ({ url }, client, head) =>
@@ -49,7 +48,7 @@ export class PolicyProxy {
     for (const server of this.#servers) {
       server.on('connection', (client) => {
         this.#clients.add(client);
-        client.on('error', alreadyGone).once('close', () => this.#clients.delete(client));
+        client.on('error', () => client.destroy()).once('close', () => this.#clients.delete(client));
       });
     }
   }
@@ -65,7 +64,7 @@ export class PolicyProxy {
   }
 
   close(): void {
-    for (const server of this.#servers) server.close(alreadyGone);
+    for (const server of this.#servers) server.close();
     for (const client of this.#clients) client.destroy();
     this.#agent.destroy();
   }
@@ -94,7 +93,7 @@ export class PolicyProxy {
       response.once('close', () => response.writableFinished || onward.destroy());
       request.pipe(onward);
     } catch {
-      // Node refuses some characters that Chrome lets by.
+      // Node rejects some characters in a path or header that Chrome accepts. The page sees a network error.
       response.destroy();
     }
   }
@@ -116,15 +115,16 @@ function passBack(answer: IncomingMessage, response: ServerResponse): void {
   try {
     response.sendDate = false;
     response.writeHead(answer.statusCode ?? 502, answer.statusMessage, passedOn(answer.rawHeaders));
-    // A stream may say nothing for a long time.
+    // The headers go at once, because a stream may send no data for a long time.
     if (!answer.headers['content-length']) response.flushHeaders();
     answer.pipe(response);
   } catch {
+    // Node rejects some status lines and headers. The page sees a network error.
     response.destroy();
   }
 }
 
-/** Headers as names and values in turn, in their own order and spelling. */
+/** Removes the hop-by-hop headers from Node's `rawHeaders`, and keeps the order and spelling of the rest. */
 function passedOn(raw: string[]): string[] {
   return raw.filter((_, index) => !FOR_ONE_HOP.test(raw[index - (index % 2)] ?? ''));
 }

@@ -1,47 +1,33 @@
-import { dropOldest } from '../../../../core/drop-oldest.ts';
 import type { Fault } from '../../../../core/fault.ts';
-import type { Session } from '../../connection/session.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { BrowserContext } from '../contexts/browser-context.ts';
 
 const MAX_LINES = 5;
-const MAX_PENDING = 1000;
 
-/** What the fence has kept a lane's pages from. The proxy cannot say: it also refuses Chrome's own errands. */
+/** The requests that a lane's network policy has refused. The proxy cannot list them: it refuses Chrome's own too. */
 export class Refusals {
-  /** Why a tab last got no page. */
+  /** Why a tab's latest navigation was refused. */
   readonly ofPage = new WeakMap<Tab, Fault>();
-  readonly #untold = new Set<string>();
+  readonly #unreported = new Set<string>();
 
-  /** The head's lines. */
+  /** Gives the lines for the next reply. */
   take(): string[] {
-    const lines = [...this.#untold].map((what) => `refused -- ${what}`);
-    this.#untold.clear();
+    const lines = [...this.#unreported].map((what) => `refused -- ${what}`);
+    this.#unreported.clear();
     return lines;
   }
 
-  follow(tab: Tab, jar: BrowserContext, session: Session = tab.session): void {
-    const pending = new Map<string, { url: string; method: string; isPage: boolean }>();
+  follow(tab: Tab, context: BrowserContext): void {
     const note = (url: string, method: string) => {
-      const refusal = jar.refusalOf(url, method);
-      if (refusal && this.#untold.size < MAX_LINES) this.#untold.add(refusal.what);
+      const refusal = context.refusalOf(url, method);
+      if (refusal && this.#unreported.size < MAX_LINES) this.#unreported.add(refusal.what);
       return refusal;
     };
-    session.on('Network.requestWillBeSent', ({ requestId, request: { url, method }, type, frameId }) => {
-      pending.set(requestId, { url, method, isPage: type === 'Document' && frameId === tab.targetId });
-      dropOldest(pending, MAX_PENDING);
+    tab.events.on('requestFailed', ({ url, method, isMainDocument }) => {
+      const refusal = url && note(url, method);
+      if (refusal && isMainDocument) this.ofPage.set(tab, refusal);
     });
-    session.on('Network.loadingFinished', ({ requestId }) => pending.delete(requestId));
-    session.on('Network.loadingFailed', ({ requestId }) => {
-      const request = pending.get(requestId);
-      pending.delete(requestId);
-      const refusal = request && note(request.url, request.method);
-      if (refusal && request.isPage) this.ofPage.set(tab, refusal);
-    });
-    session.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.id === tab.targetId && !frame.unreachableUrl) this.ofPage.delete(tab);
-    });
-    session.on('Network.webSocketCreated', ({ url }) => note(url, 'CONNECT'));
-    session.on('child', (child) => this.follow(tab, jar, child));
+    tab.events.on('frameNavigated', ({ isMain, frame }) => isMain && !frame.unreachableUrl && this.ofPage.delete(tab));
+    tab.events.on('webSocketCreated', ({ url }) => note(url, 'CONNECT'));
   }
 }

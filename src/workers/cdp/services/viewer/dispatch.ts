@@ -2,7 +2,6 @@ import type { Protocol } from 'devtools-protocol';
 import { pastes } from '../../../../core/guards/tenancy.ts';
 import type { KeyInput, PageInput } from '../../../../core/viewer/message.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
-import { ViewerPointer } from './viewer-pointer.ts';
 import type { ViewerTabSession } from './viewer-tab-session.ts';
 
 const ALT = 1;
@@ -21,7 +20,7 @@ const EDITS = new Map([
 export async function dispatch(tabSession: ViewerTabSession, input: PageInput, size: Size): Promise<unknown> {
   const { session } = tabSession.tab;
   // Awaited for every kind of input, so that none overtakes another.
-  const hand = ViewerPointer.in(await tabSession.session);
+  const pointer = await tabSession.pointer;
   if (!tabSession.mayReadClipboard && readsClipboard(input)) return;
   switch (input.type) {
     case 'key':
@@ -35,11 +34,11 @@ export async function dispatch(tabSession: ViewerTabSession, input: PageInput, s
       return session.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
     }
     case 'pointer':
-      return hand.point(input, size);
+      return pointer.point(input, size);
     case 'wheel':
-      return hand.wheel(input, size);
+      return pointer.wheel(input, size);
     case 'touch':
-      return hand.touch(input, size);
+      return pointer.touch(input, size);
   }
 }
 

@@ -1,25 +1,44 @@
-import type { Point } from '../../../../core/viewer/screen.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import type { Dispose } from '../../../../core/emitter.ts';
+import type { Question } from '../../../../core/viewer/question.ts';
+import type { Point, TabUpdate } from '../../../../core/viewer/screen.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
-import type { ViewerTabSession } from './viewer-tab-session.ts';
+import type { Tab } from '../../targets/tab.ts';
+import type { FrameEvent } from '../../targets/tab-events.ts';
+import type { Questions, Settle } from './questions.ts';
+import type { ViewerScripts } from './viewer-scripts.ts';
 
 const COPY = 1;
 
-/** Chrome's own chooser would list the files of Pillion's machine, and a screencast would not even show it. */
-export function askForFiles(session: Session, tabSession: ViewerTabSession): void {
-  const ask = async (frameId: string, several: boolean, backendNodeId: number) => {
+/** The part of a `ViewerTabSession` that files need. */
+interface FileReceiver {
+  tab: Tab;
+  session: Promise<Session>;
+  scripts: ViewerScripts;
+  questions: Questions;
+  pose(question: Question, frameId: string, settle: Settle): void;
+  emit(event: 'update', update: TabUpdate): void;
+}
+
+/** Has the viewer ask for files. Chrome's own chooser would list the wrong machine's, and a screencast would not show it. */
+export function askForFiles(tabSession: FileReceiver): Dispose[] {
+  const { events, fileChooser } = tabSession.tab;
+  const ask = async ({ session, frameId }: FrameEvent, several: boolean, backendNodeId: number) => {
     const { attributes = [] } = (await session.send('DOM.describeNode', { backendNodeId })).node;
     const accept = attributes.find((_, index) => index % 2 === 1 && attributes[index - 1] === 'accept') ?? '';
     tabSession.pose({ kind: 'files', several, accept: accept.slice(0, 2000) }, frameId, (files) =>
       files?.length ? session.send('DOM.setFileInputFiles', { backendNodeId, files }) : undefined,
     );
   };
-  session.on('Page.fileChooserOpened', ({ frameId, mode, backendNodeId }) => {
-    if (backendNodeId) ask(frameId, mode === 'selectMultiple', backendNodeId).catch(alreadyGone);
+  const unsubscribe = events.on('fileChooserOpened', (event) => {
+    if (event.backendNodeId) ask(event, event.mode === 'selectMultiple', event.backendNodeId).catch(ignoreClosed);
     else
-      tabSession.emit('news', { type: 'notice', text: 'This page asks for a file in a way that cannot be passed on.' });
+      tabSession.emit('update', {
+        type: 'notice',
+        text: 'This page asks for a file in a way that cannot be passed on.',
+      });
   });
-  session.send('Page.setInterceptFileChooserDialog', { enabled: true }).catch(alreadyGone);
+  return [unsubscribe, fileChooser.intercept('hold')];
 }
 
 /**
@@ -27,7 +46,7 @@ export function askForFiles(session: Session, tabSession: ViewerTabSession): voi
  * input. Says why, if they have nowhere to go.
  */
 export async function giveFiles(
-  tabSession: ViewerTabSession,
+  tabSession: FileReceiver,
   files: string[],
   at: Point | undefined,
 ): Promise<string | undefined> {
@@ -39,23 +58,24 @@ export async function giveFiles(
   if (at && (await drop(tabSession, files, at))) return undefined;
 
   const scripts = tabSession.scripts.all();
-  const inputs = await Promise.all(scripts.map(async (each) => (await each.call('fileInputs')) ?? []));
+  const inputs = (await tabSession.scripts.askAll((each) => each.call('fileInputs'))).map((found) => found ?? []);
   const [several, ...others] = inputs.flat();
   const script = scripts[inputs.findIndex(({ length }) => length > 0)];
   if (!script) return 'Nothing on this page takes a file. Press the page’s own upload button, if it has one.';
   if (others.length > 0) return 'This page takes files in several places. Press the one that you mean.';
   if (files.length > 1 && !several) return tooMany;
-  await script.session.send('DOM.setFileInputFiles', { objectId: await script.handle('firstFileInput'), files });
+  const { objectId } = await script.handle('firstFileInput');
+  await script.session.send('DOM.setFileInputFiles', { objectId, files });
   return undefined;
 }
 
-async function drop(tabSession: ViewerTabSession, files: string[], at: Point): Promise<boolean> {
+async function drop(tabSession: FileReceiver, files: string[], at: Point): Promise<boolean> {
   const session = await tabSession.session;
   const send = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel') =>
     session.send('Input.dispatchDragEvent', { type, ...at, data: { items: [], files, dragOperationsMask: COPY } });
   // A page that wakes up at the first of these accepts only a later one.
   for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const) await send(type);
-  const welcome = (await Promise.all(tabSession.scripts.all().map((each) => each.call('welcomesDrop')))).includes(true);
-  await send(welcome ? 'drop' : 'dragCancel');
-  return welcome;
+  const accepted = (await tabSession.scripts.askAll((each) => each.call('acceptsDrop'))).includes(true);
+  await send(accepted ? 'drop' : 'dragCancel');
+  return accepted;
 }

@@ -1,6 +1,6 @@
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { evaluateAside } from './evaluate-aside.ts';
 
 const ANSWER_MS = 2000;
 
@@ -10,9 +10,9 @@ export interface Front {
   focused: boolean;
 }
 
-/** The tab that the person sees on the display. Driven tabs all claim to be it, so they are not asked. */
+/** The tab that the person sees on the display. A tab whose focus is emulated always claims to be it, so is not asked. */
 export async function findFront(tabs: Tab[], likely: Tab | undefined): Promise<Front | undefined> {
-  const asked = tabs.filter(({ driven }) => !driven);
+  const asked = tabs.filter(({ focusEmulated }) => !focusEmulated);
   const first = likely && asked.includes(likely) ? await ask(likely) : 'hidden';
   // A page that is busy, or in a dialog, has most likely stayed where it was.
   if (likely && (first === 'focused' || first === undefined)) return { tab: likely, focused: first === 'focused' };
@@ -23,7 +23,7 @@ export async function findFront(tabs: Tab[], likely: Tab | undefined): Promise<F
   return tab && { tab, focused: tab === focused };
 }
 
-function ask(tab: Tab): Promise<unknown> {
-  const expression = 'document.hasFocus() && !document.hidden ? "focused" : document.visibilityState';
-  return withTimeout(ANSWER_MS, evaluateAside(tab, expression).catch(alreadyGone));
+function ask(tab: Tab) {
+  const presence = tab.injectedInMain().then((injected) => injected.call('pagePresence'));
+  return withTimeout(ANSWER_MS, presence.catch(ignoreInterrupted));
 }

@@ -1,5 +1,5 @@
 import { clip } from '../../../../core/text.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { Questions } from './questions.ts';
 
@@ -9,9 +9,7 @@ const PATTERNS = [{ resourceType: 'Document' }, { resourceType: 'XHR' }, { resou
 export async function askSignIns(session: Session, questions: Questions): Promise<void> {
   const answered = new Set<string>();
   // Chrome tells of a challenge only for a request that it has paused.
-  session.on('Fetch.requestPaused', ({ requestId }) => {
-    session.send('Fetch.continueRequest', { requestId }).catch(alreadyGone);
-  });
+  session.on('Fetch.requestPaused', ({ requestId }) => session.post('Fetch.continueRequest', { requestId }));
   session.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
     const question = { kind: 'signIn', realm: clip(realm, 200), again: answered.has(requestId) } as const;
     questions.pose(question, origin, (answer) => {
@@ -26,7 +24,7 @@ export async function askSignIns(session: Session, questions: Questions): Promis
     });
   });
   await session.send('Fetch.enable', { handleAuthRequests: true, patterns: [...PATTERNS] });
-  askAgain(session).catch(alreadyGone);
+  askAgain(session).catch(ignoreClosed);
 }
 
 /** A challenge that came while nobody was there has left Chrome's error page, and only a reload brings it back. */

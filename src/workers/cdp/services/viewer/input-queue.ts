@@ -1,6 +1,7 @@
 import type { PageInput } from '../../../../core/viewer/message.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import { dispatch } from './dispatch.ts';
 import type { ViewerTabSession } from './viewer-tab-session.ts';
 
@@ -29,7 +30,10 @@ export class InputQueue {
       const { type } = next.input;
       const inStream = type === 'key' || type === 'touch';
       if (!inStream || type !== this.#lastType) await this.#confirmed;
-      this.#confirmed = withTimeout(CONFIRM_MS, dispatch(next.tabSession, next.input, next.size).catch(alreadyGone));
+      this.#confirmed = withTimeout(
+        CONFIRM_MS,
+        dispatch(next.tabSession, next.input, next.size).catch(ignoreInterrupted),
+      );
       this.#lastType = type;
       this.#queue.shift();
     }

@@ -1,4 +1,4 @@
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import type { DisposableStack } from '../../../../core/emitter.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 
@@ -13,7 +13,7 @@ interface Needs {
   isForeign(tab: Tab): boolean;
   raise(): void;
   /** Puts other lanes' windows away, and says whether one was up. */
-  stow(): Promise<boolean>;
+  minimiseOthers(): Promise<boolean>;
   /** While covered, the viewer keeps its last picture and holds back its input. */
   cover(covered: boolean): void;
 }
@@ -24,16 +24,14 @@ export class KeepInFront {
   #waryUntil = 0;
   #uncovering?: NodeJS.Timeout;
 
-  constructor(needs: Needs, signal: AbortSignal) {
+  constructor(needs: Needs, subscriptions: DisposableStack) {
     this.#needs = needs;
-    const { tabs } = needs;
-    for (const tab of tabs.all()) this.#watch(tab);
-    tabs.on('opened', this.#opened);
-    signal.addEventListener('abort', () => {
-      tabs.off('opened', this.#opened);
-      for (const { session } of tabs.all()) session.off('Page.windowOpen', this.#brace);
-      clearTimeout(this.#uncovering);
-    });
+    // A tab announces a popup before its window appears.
+    const watch = (tab: Tab) => needs.isForeign(tab) && subscriptions.defer(tab.events.on('windowOpen', this.#brace));
+    needs.tabs.all().forEach(watch);
+    subscriptions.defer(needs.tabs.on('opened', watch), needs.tabs.on('opened', this.#opened), () =>
+      clearTimeout(this.#uncovering),
+    );
   }
 
   /** The person's page has gained or lost the focus. */
@@ -42,20 +40,14 @@ export class KeepInFront {
     if (wary && has) this.#uncover();
     else if (wary) this.#reclaim();
     else if (!has)
-      void this.#needs.stow().then((wasUp) => {
+      void this.#needs.minimiseOthers().then((wasUp) => {
         if (!wasUp) return;
         this.#beWary();
         this.#reclaim();
       });
   }
 
-  #watch(tab: Tab): void {
-    // This comes before the window does.
-    if (this.#needs.isForeign(tab)) tab.session.on('Page.windowOpen', this.#brace);
-  }
-
   readonly #opened = (tab: Tab): void => {
-    this.#watch(tab);
     if (!this.#needs.isForeign(tab)) return;
     const ownWindow = !this.#needs.tabs.all().some((other) => other !== tab && other.context === tab.context);
     if (!tab.opener && !ownWindow) return;
@@ -65,7 +57,7 @@ export class KeepInFront {
       this.#needs.raise();
       this.#uncover();
     });
-    tab.closed.then(() => this.#beWary(), alreadyGone);
+    void tab.closed.then(() => this.#beWary());
   };
 
   readonly #brace = (): void => {

@@ -1,8 +1,8 @@
 import type { Answer, PosedQuestion, Question } from '../../../../core/viewer/question.ts';
 import { siteOf } from '../../../../core/viewer/site.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 
-type Settle = (answer: Answer) => Promise<unknown> | undefined;
+export type Settle = (answer: Answer) => Promise<unknown> | undefined;
 
 let lastId = 0;
 
@@ -30,7 +30,7 @@ export class Questions {
   answer(id: number, answer: Answer): void {
     const open = this.#open.find(({ question }) => question.id === id);
     this.withdraw((other) => other.id === id);
-    open?.settle(answer)?.catch(alreadyGone);
+    open?.settle(answer)?.catch(ignoreInterrupted);
   }
 
   withdraw(which: (question: PosedQuestion) => boolean): void {

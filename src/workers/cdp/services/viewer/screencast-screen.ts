@@ -1,7 +1,6 @@
 import { ORPHAN } from '../../../../core/tabs.ts';
 import type { ScreenCommand } from '../../../../core/viewer/screen.ts';
 import { webAddress } from '../../../../core/viewer/site.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
 import type { Session } from '../../connection/session.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screencast } from './screencast.ts';
@@ -9,35 +8,35 @@ import type { ViewerSession } from './viewer-session.ts';
 
 /** Shows a viewer one tab at a time, as frames. Gives the function that takes the viewer's commands. */
 export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand) => unknown {
-  const { browser, stage, request } = viewer;
-  const screencast = new Screencast(browser.connection, {
-    frame: (jpeg) => viewer.tell({ type: 'frame', jpeg }),
+  const { shownTab, request } = viewer;
+  const screencast = new Screencast({
+    frame: (jpeg) => viewer.send({ type: 'frame', jpeg }),
     resized: () => viewer.tabSession?.refit(),
   });
   const input = new InputQueue();
   let size: Extract<ScreenCommand, { type: 'fit' }> | undefined;
   const fit = () => {
     // Under `pillion show`, an agent may be at work in the tab.
-    if (!size || stage.shown?.lane !== (request.lane ?? ORPHAN)) return;
+    if (!size || shownTab.current?.lane !== (request.lane ?? ORPHAN)) return;
     viewer.tabSession?.fit(viewer, size, request.phone);
     screencast.retakeSoon();
   };
   const open = async () => {
-    const tab = await browser.tabs.open(ORPHAN);
-    stage.show(tab);
+    const tab = await viewer.dependencies.tabs.open(ORPHAN);
+    shownTab.show(tab);
     await Promise.all([tab.resumed, viewer.tabSession?.ready]);
-    // A driven tab can crash if it navigates before its process has answered anything.
+    // A tab with emulated focus can crash if it navigates before its process has answered anything.
     await tab.ping();
     return tab;
   };
-  const go = async (url: string) => (stage.shown ?? (await open())).session.send('Page.navigate', { url });
+  const go = async (url: string) => (shownTab.current ?? (await open())).session.send('Page.navigate', { url });
 
   viewer.on('tabSession', () => {
     fit();
-    screencast.aim(stage.shown);
+    screencast.show(shownTab.current);
   });
-  screencast.aim(stage.shown);
-  viewer.signal.addEventListener('abort', () => screencast.aim(undefined));
+  screencast.show(shownTab.current);
+  viewer.subscriptions.defer(() => screencast.show(undefined));
 
   return (command) => {
     switch (command.type) {
@@ -51,15 +50,15 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
         size = command;
         return fit();
       case 'pick':
-        return stage.show(stage.find(command.tab) ?? stage.shown);
+        return shownTab.show(shownTab.find(command.tab) ?? shownTab.current);
       case 'open':
-        return request.lane === undefined && open().catch(alreadyGone);
+        return request.lane === undefined && open();
       case 'go': {
         const url = webAddress(command.address);
-        return url && (stage.shown || request.lane === undefined) && go(url).catch(alreadyGone);
+        return url && (shownTab.current || request.lane === undefined) && go(url);
       }
       case 'travel':
-        return stage.shown && travel(stage.shown.session, command.by).catch(alreadyGone);
+        return shownTab.current && travel(shownTab.current.session, command.by);
       case 'files':
         return viewer.give(command.paths, command.at && screencast.pointAt(command.at));
       default:

@@ -1,7 +1,7 @@
+import { DisposableStack } from '../../../../core/emitter.ts';
+import { imageSize } from '../../../../core/page/picture-size.ts';
 import type { Point, Size } from '../../../../core/viewer/screen.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Connection } from '../../connection/connection.ts';
-import { imageSize } from '../../page/screenshot/image-size.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import { scaled } from './viewer-pointer.ts';
 
@@ -18,26 +18,24 @@ interface Listeners {
 export class Screencast {
   /** The newest frame, in the units that Chrome takes input in. */
   size: Size = { width: 0, height: 0 };
-  readonly #connection: Connection;
   readonly #listeners: Listeners;
   #lastView = '';
-  #filming?: AbortController;
+  #subscriptions?: DisposableStack;
   #restart?: () => unknown;
   #retake?: ReturnType<typeof setTimeout>;
   #newest?: string;
   #viewerBusy = false;
 
-  constructor(connection: Connection, listeners: Listeners) {
-    this.#connection = connection;
+  constructor(listeners: Listeners) {
     this.#listeners = listeners;
   }
 
-  aim(tab: Tab | undefined): void {
-    this.#filming?.abort();
+  show(tab: Tab | undefined): void {
+    this.#subscriptions?.dispose();
     this.#restart = undefined;
     this.#newest = undefined;
-    this.#filming = new AbortController();
-    if (tab) this.#film(tab, this.#filming.signal).catch(alreadyGone);
+    this.#subscriptions = new DisposableStack();
+    if (tab) this.#start(tab, this.#subscriptions).catch(ignoreClosed);
   }
 
   /** Chrome may film a resized view before the page has redrawn, or not at all, and leave it at that. A new screencast mends it. */
@@ -55,18 +53,17 @@ export class Screencast {
     this.#offer();
   }
 
-  async #film(tab: Tab, signal: AbortSignal): Promise<void> {
-    signal.addEventListener('abort', tab.keepDriven());
+  async #start(tab: Tab, subscriptions: DisposableStack): Promise<void> {
+    subscriptions.defer(tab.emulateFocusForViewer());
     // A session has one screencast, and two viewers may show the same tab.
-    const session = await this.#connection.attach(tab.targetId);
-    const detach = () => this.#connection.detach(session);
-    if (signal.aborted) return detach();
-    signal.addEventListener('abort', detach);
+    const session = await tab.openSession();
+    subscriptions.defer(() => session.detach());
+    if (subscriptions.disposed) return;
 
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       // Left unanswered, Chrome would drop the newest frames, and the viewer would end on a stale one.
-      session.send('Page.screencastFrameAck', { sessionId }).catch(alreadyGone);
-      if (signal.aborted) return;
+      session.post('Page.screencastFrameAck', { sessionId });
+      if (subscriptions.disposed) return;
       const { deviceWidth, deviceHeight, pageScaleFactor } = metadata;
       this.size = { width: deviceWidth / pageScaleFactor, height: deviceHeight / pageScaleFactor };
       const view = `${deviceWidth}x${deviceHeight}`;
@@ -78,8 +75,8 @@ export class Screencast {
     });
     // Chrome refuses while the tab is between two documents, as a new popup is.
     const start = () => session.send('Page.startScreencast', PICTURE).catch(() => tab.session.once('any', retry));
-    const retry = () => void (signal.aborted || start());
-    this.#restart = () => session.send('Page.stopScreencast').then(retry, alreadyGone);
+    const retry = () => void (subscriptions.disposed || start());
+    this.#restart = () => session.send('Page.stopScreencast').then(retry, ignoreClosed);
     await start();
   }
 

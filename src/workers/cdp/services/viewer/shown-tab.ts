@@ -1,29 +1,55 @@
-import { EventEmitter } from 'node:events';
+import { type DisposableStack, Emitter } from '../../../../core/emitter.ts';
 import { type LaneId, ORPHAN, type TabId } from '../../../../core/tabs.ts';
 import { clip } from '../../../../core/text.ts';
 import type { ScreenRequest, ShownTabs } from '../../../../core/viewer/screen.ts';
 import { siteOf } from '../../../../core/viewer/site.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
+import type { FrameEvent } from '../../targets/tab-events.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 
-const CHANGES = ['Page.frameNavigated', 'Page.navigatedWithinDocument', 'Page.domContentEventFired'] as const;
+interface Events {
+  /** Another tab is being shown. */
+  shown: [];
+  /** The list of tabs, or the page in one of them, has changed. */
+  changed: [];
+  /** The shown tab has closed, and its opener or another tab has taken its place. */
+  returned: [];
+}
 
 /** Which tab one viewer is looking at. It follows a popup, and goes back when that closes. */
-export class ShownTab extends EventEmitter<{ shown: [Tab | undefined]; changed: []; returned: [] }> {
-  shown?: Tab;
+export class ShownTab extends Emitter<Events> {
+  current?: Tab;
   readonly #tabs: Tabs;
   readonly #lane?: LaneId;
-  readonly #tell: (news: ShownTabs) => void;
+  readonly #send: (update: ShownTabs) => void;
 
-  constructor(tabs: Tabs, { lane, wanted }: ScreenRequest, tell: (news: ShownTabs) => void) {
+  constructor(
+    tabs: Tabs,
+    { lane, wanted }: ScreenRequest,
+    send: (update: ShownTabs) => void,
+    subscriptions: DisposableStack,
+  ) {
     super();
     this.#tabs = tabs;
     this.#lane = lane;
-    this.#tell = tell;
-    this.shown = wanted.map((id) => this.find(id)).find(Boolean) ?? this.#fallback();
-    tabs.on('opened', this.#opened).on('closed', this.#closed);
-    for (const each of tabs.all()) this.#listen(each);
+    this.#send = send;
+    this.current = wanted.map((id) => this.find(id)).find(Boolean) ?? this.#fallback();
+    const follow = ({ events, session }: Tab) => {
+      const onNavigated = (event: FrameEvent) => event.session === session && this.#report();
+      subscriptions.defer(
+        events.on('frameNavigated', onNavigated),
+        events.on('navigatedWithinDocument', onNavigated),
+        events.on('domContentLoaded', () => this.#report()),
+      );
+    };
+    tabs.all().forEach(follow);
+    subscriptions.defer(
+      tabs.on('opened', follow),
+      tabs.on('opened', (tab) => (tab.opener && tab.opener === this.current ? this.show(tab) : this.#report())),
+      tabs.on('closed', (tab) => this.#onClosed(tab)),
+      () => this.removeAllListeners(),
+    );
     this.#report();
   }
 
@@ -37,16 +63,10 @@ export class ShownTab extends EventEmitter<{ shown: [Tab | undefined]; changed: 
   }
 
   show(tab: Tab | undefined): void {
-    if (tab === this.shown) return;
-    this.shown = tab;
-    this.emit('shown', tab);
+    if (tab === this.current) return;
+    this.current = tab;
+    this.emit('shown');
     this.#report();
-  }
-
-  close(): void {
-    this.#tabs.off('opened', this.#opened).off('closed', this.#closed);
-    for (const { session } of this.#tabs.all()) for (const event of CHANGES) session.off(event, this.#report);
-    this.removeAllListeners();
   }
 
   #fallback(): Tab | undefined {
@@ -54,33 +74,22 @@ export class ShownTab extends EventEmitter<{ shown: [Tab | undefined]; changed: 
     return tabs.findLast(({ lane }) => lane === ORPHAN) ?? tabs.at(-1);
   }
 
-  #listen({ session }: Tab): void {
-    for (const event of CHANGES) session.on(event, this.#report);
-  }
-
-  readonly #opened = (tab: Tab): void => {
-    this.#listen(tab);
-    if (tab.opener && tab.opener === this.shown) this.show(tab);
-    else this.#report();
-  };
-
-  readonly #closed = (tab: Tab): void => {
-    if (tab !== this.shown) return void this.#report();
+  #onClosed(tab: Tab): void {
+    if (tab !== this.current) return void this.#report();
     this.show(this.tabs().find((other) => other === tab.opener) ?? this.#fallback());
     this.emit('returned');
-  };
+  }
 
-  readonly #report = (): void => {
+  #report(): void {
     this.emit('changed');
     this.#tabs.describe(this.tabs()).then((infos) => {
-      const tab = this.shown;
-      // Chrome's list may name an address that is still loading. The frame has the one that is on the screen.
-      const url = tab?.frames.get(tab.targetId)?.url ?? '';
-      this.#tell({
+      // Chrome's list may name an address that is still loading. The tab has the one that is on the screen.
+      const tab = this.current;
+      this.#send({
         type: 'tabs',
-        shown: tab && { tab: tab.id, site: siteOf(url), url: url.slice(0, 2000) },
+        shown: tab && { tab: tab.id, site: siteOf(tab.url), url: tab.url.slice(0, 2000) },
         tabs: infos.map(({ tab, title }) => ({ tab, title: clip(title, 200) })),
       });
-    }, alreadyGone);
-  };
+    }, ignoreClosed);
+  }
 }

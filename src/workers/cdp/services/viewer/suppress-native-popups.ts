@@ -1,33 +1,21 @@
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Browser } from '../../browser.ts';
-import type { Connection } from '../../connection/connection.ts';
+import type { DisposableStack } from '../../../../core/emitter.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
+import type { Tabs } from '../../targets/tabs.ts';
 import { ViewerScripts } from './viewer-scripts.ts';
 
 /**
- * Chrome opens a menu, a list or a file chooser over the whole display, whichever tab it is for, and gives it the keys.
- * No agent can see one, so until `signal` aborts, the tabs that `which` picks open none.
+ * Stops the chosen tabs from opening a native menu, list or file chooser, until `subscriptions` is disposed. Chrome shows
+ * those over the whole display and gives them the keys, whichever tab they are for. No agent can see one anyway.
  */
-export function suppressNativePopups(
-  { tabs, connection }: Browser,
-  which: (tab: Tab) => boolean,
-  signal: AbortSignal,
-): void {
-  const begin = (tab: Tab) => which(tab) && muffleTab(connection, tab, signal).catch(alreadyGone);
-  tabs.all().forEach(begin);
-  tabs.on('opened', begin);
-  signal.addEventListener('abort', () => tabs.off('opened', begin));
-}
-
-async function muffleTab(connection: Connection, tab: Tab, signal: AbortSignal): Promise<void> {
-  const session = await connection.attach(tab.targetId);
-  if (signal.aborted) return connection.detach(session);
-  const scripts = new ViewerScripts(connection, {
-    session: (each) => void each.send('Page.setInterceptFileChooserDialog', { enabled: true }).catch(alreadyGone),
-    script: (script) => signal.aborted || script.call('muffle'),
-  });
-  scripts.follow(session);
-  const end = () => scripts.leave(session);
-  signal.addEventListener('abort', end);
-  session.once('gone', () => signal.removeEventListener('abort', end));
+export function suppressNativePopups(tabs: Tabs, which: (tab: Tab) => boolean, subscriptions: DisposableStack): void {
+  const suppress = (tab: Tab) => {
+    if (!which(tab)) return;
+    subscriptions.defer(tab.fileChooser.intercept('hold'));
+    new ViewerScripts(tab, subscriptions, (injected, id) =>
+      injected.call('suppressPopups', id).catch(ignoreInterrupted),
+    );
+  };
+  tabs.all().forEach(suppress);
+  subscriptions.defer(tabs.on('opened', suppress));
 }

@@ -1,7 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { PageInput } from '../../../../core/viewer/message.ts';
 import type { Point, Size } from '../../../../core/viewer/screen.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
 import type { Session } from '../../connection/session.ts';
 
 type Input<Type> = Extract<PageInput, { type: Type }>;
@@ -9,35 +8,30 @@ type Input<Type> = Extract<PageInput, { type: Type }>;
 const MOUSE_EVENTS = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased' } as const;
 const TOUCH_EVENTS = { start: 'touchStart', move: 'touchMove', end: 'touchEnd', cancel: 'touchCancel' } as const;
 
-const hands = new WeakMap<Session, ViewerPointer>();
-
 /** The person's mouse and fingers in one tab. */
 export class ViewerPointer {
   readonly #session: Session;
   /** What is being dragged. Chrome would carry it with the display's pointer, which is not ours. */
   #carried?: Protocol.Input.DragData;
   #entered = false;
+  #interceptsDrags = false;
   /** From the viewer's clock to ours. */
   #clockGap = 0;
 
-  static in(session: Session): ViewerPointer {
-    const hand = hands.get(session) ?? new ViewerPointer(session);
-    hands.set(session, hand);
-    return hand;
-  }
-
-  private constructor(session: Session) {
+  constructor(session: Session) {
     this.#session = session;
     session.on('Input.dragIntercepted', ({ data }) => {
       this.#carried = data;
       this.#entered = false;
     });
-    session.send('Input.setInterceptDrags', { enabled: true }).catch(alreadyGone);
   }
 
   point(input: Input<'pointer'>, size: Size): Promise<unknown> {
     const { action, button, buttons, clicks: clickCount, modifiers } = input;
     const at = { ...scaled(input, size), modifiers };
+    // A viewer of the display sends no pointer events, and its drags must stay Chrome's own.
+    if (!this.#interceptsDrags) this.#session.post('Input.setInterceptDrags', { enabled: true });
+    this.#interceptsDrags = true;
     if (this.#carried) return this.#carry(this.#carried, at, action !== 'move' || buttons === 0);
     const type = MOUSE_EVENTS[action];
     return this.#session.send('Input.dispatchMouseEvent', { type, ...at, button, buttons, clickCount });

@@ -1,51 +1,52 @@
-import { EventEmitter, setMaxListeners } from 'node:events';
+import type { CdpSettings } from '../../../../core/cdp-api.ts';
 import type { Channel } from '../../../../core/channel.ts';
+import { DisposableStack, type Dispose, Emitter } from '../../../../core/emitter.ts';
 import { messageOf } from '../../../../core/fault.ts';
-import type { Point, ScreenCommand, ScreenRequest, ScreenUpdate, TabUpdate } from '../../../../core/viewer/screen.ts';
-import type { Browser } from '../../browser.ts';
+import type { Point, ScreenCommand, ScreenRequest, ScreenUpdate } from '../../../../core/viewer/screen.ts';
 import type { Tab } from '../../targets/tab.ts';
+import type { Tabs } from '../../targets/tabs.ts';
+import type { Windows } from '../../targets/windows.ts';
 import { giveFiles } from './files.ts';
 import { ShownTab } from './shown-tab.ts';
-import { ViewerTabSession } from './viewer-tab-session.ts';
+import { type TabSessionDependencies, ViewerTabSession } from './viewer-tab-session.ts';
 
-/** One viewer's place at the browser: the tab that it shows, with that tab's escort. Both kinds of screen have one. */
-export class ViewerSession extends EventEmitter<{
-  tabSession: [ViewerTabSession | undefined];
-  focus: [has: boolean];
-  marker: [];
-}> {
-  readonly browser: Browser;
+export interface ViewerDependencies extends TabSessionDependencies {
+  tabs: Tabs;
+  windows: Windows;
+  settings: Pick<CdpSettings, 'display' | 'screen'>;
+}
+
+/** One viewer page's connection to the browser: the tab that it shows, and its share in that tab's `ViewerTabSession`. */
+export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolean]; marker: [] }> {
+  readonly dependencies: ViewerDependencies;
   readonly request: ScreenRequest;
-  readonly stage: ShownTab;
-  readonly tell: (news: ScreenUpdate) => void;
-  readonly #left = new AbortController();
-  readonly #tabSessions = new Map<Tab, { tabSession: ViewerTabSession; done: AbortController }>();
+  readonly shownTab: ShownTab;
+  readonly send: (update: ScreenUpdate) => void;
+  /** Disposed when the viewer has gone. */
+  readonly subscriptions = new DisposableStack();
+  readonly #joined = new Map<Tab, { tabSession: ViewerTabSession; leave: Dispose }>();
 
-  constructor(browser: Browser, request: ScreenRequest, channel: Channel<ScreenCommand, ScreenUpdate>) {
+  constructor(dependencies: ViewerDependencies, request: ScreenRequest, channel: Channel<ScreenCommand, ScreenUpdate>) {
     super();
-    setMaxListeners(0, this.signal);
-    this.browser = browser;
+    this.dependencies = dependencies;
     this.request = request;
-    this.tell = channel.send;
-    this.stage = new ShownTab(browser.tabs, request, channel.send);
-    this.stage.on('shown', () => this.#follow());
-    browser.tabs.on('opened', this.#holdPopup);
-    channel.onClose(() => {
-      browser.tabs.off('opened', this.#holdPopup);
-      this.stage.close();
-      this.#left.abort();
-      for (const tab of [...this.#tabSessions.keys()]) this.#dismiss(tab);
-    });
-    this.#follow();
-  }
-
-  /** Aborts when the viewer has gone. */
-  get signal(): AbortSignal {
-    return this.#left.signal;
+    this.send = channel.send;
+    this.subscriptions.defer(() => [...this.#joined.values()].map(({ leave }) => leave()));
+    this.shownTab = new ShownTab(dependencies.tabs, request, channel.send, this.subscriptions);
+    this.shownTab.on('shown', () => this.#followShownTab());
+    // A popup's very first request may ask for a password, so it stays paused until that can be put to the person.
+    this.subscriptions.defer(
+      dependencies.tabs.on(
+        'opened',
+        (tab, waitUntil) => this.tabSession?.tab === tab && waitUntil(this.tabSession.ready),
+      ),
+    );
+    channel.onClose(this.subscriptions.dispose);
+    this.#followShownTab();
   }
 
   get tabSession(): ViewerTabSession | undefined {
-    return this.stage.shown && this.#tabSessions.get(this.stage.shown)?.tabSession;
+    return this.shownTab.current && this.#joined.get(this.shownTab.current)?.tabSession;
   }
 
   answer({ id, values }: Extract<ScreenCommand, { type: 'answer' }>): void {
@@ -54,47 +55,37 @@ export class ViewerSession extends EventEmitter<{
     if (questions?.newest?.id === id) questions.answer(id, questions.newest.kind === 'files' ? undefined : values);
   }
 
-  /** `at` is where they were dropped, in the page. */
+  /** Gives the page files that the person has uploaded. `at` is where they were dropped, in the page. */
   async give(paths: string[], at: Point | undefined): Promise<void> {
     const { tabSession } = this;
     const failed = (error: unknown) => `The page did not take the file (${messageOf(error)}). Try again.`;
     const refusal = tabSession
       ? await giveFiles(tabSession, paths, at).catch(failed)
       : 'No tab is open to take a file.';
-    this.tell({ type: 'given', refusal });
+    this.send({ type: 'given', refusal });
   }
 
-  #follow(): void {
-    const { shown } = this.stage;
+  #followShownTab(): void {
+    const { current } = this.shownTab;
     // In a handoff, a tab behind its popup keeps its size and its questions. Otherwise it goes back to its agent.
-    for (const tab of [...this.#tabSessions.keys()]) {
-      if (tab !== shown && (tab.session.ended || tab.lane !== this.request.lane)) this.#dismiss(tab);
-    }
-    // The real window has the person's own files, clipboard and size.
-    if (shown && !this.#tabSessions.has(shown) && this.request.kind !== 'window') this.#engage(shown);
-    this.tell({ type: 'question', question: this.tabSession?.questions.newest });
-    this.emit('tabSession', this.tabSession);
+    for (const [tab, { leave }] of this.#joined)
+      if (tab !== current && (tab.session.ended || tab.lane !== this.request.lane)) leave();
+    // In the real window, the person has their own files, clipboard and size, so the tab needs no help.
+    if (current && !this.#joined.has(current) && this.request.kind !== 'window') this.#join(current);
+    this.send({ type: 'question', question: this.tabSession?.questions.newest });
+    this.emit('tabSession');
   }
 
-  #engage(tab: Tab): void {
-    const done = new AbortController();
-    const tabSession = ViewerTabSession.join(this.browser, tab, this.request.kind, done.signal);
-    this.#tabSessions.set(tab, { tabSession, done });
-    const news = (news: TabUpdate) => tabSession === this.tabSession && this.tell(news);
-    const focus = (has: boolean) => tabSession === this.tabSession && this.emit('focus', has);
-    const marker = () => this.emit('marker');
-    tabSession.on('news', news).on('focus', focus).on('marker', marker);
-    done.signal.addEventListener('abort', () => tabSession.off('news', news).off('focus', focus).off('marker', marker));
+  #join(tab: Tab): void {
+    const subscriptions = new DisposableStack();
+    const tabSession = ViewerTabSession.join(this.dependencies, tab, this.request.kind, subscriptions);
+    this.#joined.set(tab, { tabSession, leave: subscriptions.dispose });
+    subscriptions.defer(
+      tabSession.on('update', (update) => tabSession === this.tabSession && this.send(update)),
+      tabSession.on('focus', (has) => tabSession === this.tabSession && this.emit('focus', has)),
+      tabSession.on('marker', () => this.emit('marker')),
+      () => tabSession.unfit(this),
+      () => this.#joined.delete(tab),
+    );
   }
-
-  #dismiss(tab: Tab): void {
-    this.#tabSessions.get(tab)?.tabSession.unfit(this);
-    this.#tabSessions.get(tab)?.done.abort();
-    this.#tabSessions.delete(tab);
-  }
-
-  /** A popup's very first request may ask for a password. */
-  readonly #holdPopup = (tab: Tab, hold: (ready: Promise<unknown>) => void): void => {
-    if (this.tabSession?.tab === tab) hold(this.tabSession.ready);
-  };
 }

@@ -1,142 +1,159 @@
-import { EventEmitter } from 'node:events';
+import { DisposableStack, Emitter } from '../../../../core/emitter.ts';
 import type { Question } from '../../../../core/viewer/question.ts';
 import type { ScreenKind, ScreenSize, TabUpdate } from '../../../../core/viewer/screen.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Report } from '../../../../injected/viewer/report.ts';
-import type { Browser } from '../../browser.ts';
+import type { ViewerReport } from '../../../../injected/viewer/subscription.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
+import type { BrowserTarget } from '../../targets/browser-target.ts';
+import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Tab } from '../../targets/tab.ts';
+import type { Lanes } from '../lanes/lanes.ts';
 import { askDialogs } from './dialogs.ts';
 import { askForFiles } from './files.ts';
 import { askSignIns } from './http-authentication.ts';
-import { Questions } from './questions.ts';
-import { readClipboard } from './read-clipboard.ts';
-import { type ViewerScript, ViewerScripts } from './viewer-scripts.ts';
+import { Questions, type Settle } from './questions.ts';
+import { ViewerPointer } from './viewer-pointer.ts';
+import { ViewerScripts } from './viewer-scripts.ts';
 import { emulateScreen, restoreScreen } from './viewport.ts';
-import { ViewportPinner } from './viewport-pinner.ts';
+import type { ViewportPinner } from './viewport-pinner.ts';
 
-const tabSessions = new WeakMap<Tab, ViewerTabSession>();
+export interface TabSessionDependencies {
+  browserTarget: BrowserTarget;
+  lanes: Lanes;
+  pinner: ViewportPinner;
+  /** The sessions that are in use, so that the viewers of one tab can share one. */
+  tabSessions: Map<Tab, ViewerTabSession>;
+}
 
 /**
- * All that a tab needs while a person is in it, shared by its viewers. It works through a session of its own, so that
- * everything ends with the last of them.
+ * All that a tab needs while a person is in it, shared by its viewers. What it changes in the tab goes through a CDP
+ * session of its own, so that Chrome undoes it when the last viewer leaves.
  */
-export class ViewerTabSession extends EventEmitter<{ news: [TabUpdate]; focus: [has: boolean]; marker: [] }> {
+export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has: boolean]; marker: [] }> {
   readonly tab: Tab;
   readonly session: Promise<Session>;
-  /** Settles when the tab may load something, and its challenges would be caught. */
+  readonly pointer: Promise<ViewerPointer>;
+  /** Settles once a request for HTTP authentication would be put to the person. */
   readonly ready: Promise<unknown>;
   readonly scripts: ViewerScripts;
   readonly questions: Questions = new Questions(() =>
-    this.emit('news', { type: 'question', question: this.questions.newest }),
+    this.emit('update', { type: 'question', question: this.questions.newest }),
   );
-  readonly #browser: Browser;
-  readonly #ended = new AbortController();
+  readonly #dependencies: TabSessionDependencies;
+  readonly #subscriptions = new DisposableStack();
   #viewers = 0;
-  #casting = false;
+  #screencast = false;
   #fitted?: { size: ScreenSize; phone: boolean; viewer: object };
 
-  /** The tab's escort, until `signal` aborts. */
-  static join(browser: Browser, tab: Tab, kind: ScreenKind, signal: AbortSignal): ViewerTabSession {
-    const tabSession = tabSessions.get(tab) ?? new ViewerTabSession(browser, tab);
-    tabSessions.set(tab, tabSession);
+  /** Gives the tab's session, which one viewer then uses until `subscriptions` is disposed. */
+  static join(
+    dependencies: TabSessionDependencies,
+    tab: Tab,
+    kind: ScreenKind,
+    subscriptions: DisposableStack,
+  ): ViewerTabSession {
+    const tabSession = dependencies.tabSessions.get(tab) ?? new ViewerTabSession(dependencies, tab);
     tabSession.#viewers++;
-    if (kind === 'screencast') tabSession.#cast();
-    signal.addEventListener('abort', () => --tabSession.#viewers === 0 && tabSession.#end());
+    if (kind === 'screencast') tabSession.#prepareForScreencast();
+    subscriptions.defer(() => --tabSession.#viewers === 0 && tabSession.#subscriptions.dispose());
     return tabSession;
   }
 
-  private constructor(browser: Browser, tab: Tab) {
+  private constructor(dependencies: TabSessionDependencies, tab: Tab) {
     super();
-    this.setMaxListeners(0);
     this.tab = tab;
-    this.#browser = browser;
-    const { connection } = browser;
-    this.scripts = new ViewerScripts(connection, {
-      session: (session) => askForFiles(session, this),
-      script: (script) => this.#welcome(script),
-    });
-    this.session = connection.attach(tab.targetId);
-    this.ready = this.session.then((session) => this.#begin(session)).catch(alreadyGone);
+    this.#dependencies = dependencies;
+    this.session = tab.openSession();
+    this.pointer = this.session.then((session) => new ViewerPointer(session));
+    this.ready = this.pointer.then(async () => askSignIns(await this.session, this.questions)).catch(ignoreClosed);
+    this.scripts = new ViewerScripts(tab, this.#subscriptions, (injected, id) => this.#join(injected, id));
+    dependencies.tabSessions.set(tab, this);
+    this.#subscriptions.defer(
+      () => dependencies.tabSessions.delete(tab),
+      () => this.session.then(release, ignoreClosed),
+      ...askForFiles(this),
+      tab.events.on(
+        'frameNavigated',
+        ({ isMain }) => isMain && this.questions.withdraw(({ kind }) => kind !== tab.dialog?.type),
+      ),
+    );
   }
 
   /** Chrome has one clipboard, so on a hosted server it may hold what another key copied. */
   get mayReadClipboard(): boolean {
-    return !this.#browser.lanes.get(this.tab.lane)?.tenant;
+    return !this.#dependencies.lanes.find(this.tab.lane)?.tenant;
   }
 
   /** Asks on behalf of a control in a frame. The person can use only one at a time. */
-  pose(question: Question, frameId: string, settle: Parameters<Questions['pose']>[2]): void {
+  pose(question: Question, frameId: string, settle: Settle): void {
     this.questions.withdraw(({ kind }) => kind === 'options' || kind === 'value' || kind === 'files');
     this.questions.pose(question, this.tab.frames.get(frameId)?.url ?? '', settle);
   }
 
-  /** The viewer that asked last has its way. */
+  /** Gives the tab a viewer's screen size. If several viewers ask, the last one wins. */
   fit(viewer: object, size: ScreenSize, phone: boolean): void {
     this.#fitted = { viewer, size, phone };
     this.refit();
   }
 
-  /** A tab's view is resized with its window, whatever it emulates. */
+  /** Sets that size again, because Chrome resizes a tab's view with its window, whatever it emulates. */
   refit(): void {
     const fitted = this.#fitted;
-    if (fitted) this.session.then((session) => emulateScreen(session, fitted.size, fitted.phone)).catch(alreadyGone);
+    if (fitted) this.session.then((session) => emulateScreen(session, fitted.size, fitted.phone)).catch(ignoreClosed);
   }
 
   unfit(viewer: object): void {
     if (this.#fitted?.viewer !== viewer) return;
     this.#fitted = undefined;
     this.session.then((session) => {
-      restoreScreen(this.#browser.connection, session);
-      void ViewportPinner.of(this.#browser).settle(this.tab);
-    }, alreadyGone);
+      restoreScreen(this.tab, session);
+      void this.#dependencies.pinner.restoreSize(this.tab);
+    }, ignoreClosed);
   }
 
   async paste(text: string): Promise<void> {
-    const taken = await Promise.all(this.scripts.all().map((each) => each.call('takesPaste', text)));
+    const taken = await this.scripts.askAll((injected) => injected.call('offerPaste', text));
     if (!taken.includes(true)) await this.tab.session.send('Input.insertText', { text });
   }
 
-  #begin(session: Session): Promise<void> {
-    const forget = ({ kind }: Question) => !this.tab.dialog || kind !== this.tab.dialog.type;
-    session.on('Page.frameNavigated', ({ frame }) => frame.id === this.tab.targetId && this.questions.withdraw(forget));
-    this.scripts.follow(session);
-    return askSignIns(session, this.questions);
+  /** A screencast shows only the page, so the viewer has to show dialogs and pickers in Chrome's place. */
+  #prepareForScreencast(): void {
+    if (this.#screencast) return;
+    this.#screencast = true;
+    this.#subscriptions.defer(...askDialogs(this.tab, this.questions));
+    void this.scripts.askAll((injected) => injected.call('joinScreencast', this.scripts.id));
   }
 
-  #cast(): void {
-    if (this.#casting) return;
-    this.#casting = true;
-    askDialogs(this.tab, this.questions, this.#ended.signal);
-    for (const script of this.scripts.all()) void script.call('joinScreencast');
+  #join(injected: InjectedScript, id: number): void {
+    injected.queue('joinViewer', id);
+    if (this.#screencast) injected.queue('joinScreencast', id);
+    injected.longPoll('nextViewerReports', [id], (reports) => {
+      for (const report of reports) this.#onReport(injected, report);
+      return reports.length > 0;
+    });
   }
 
-  #welcome(script: ViewerScript): void {
-    if (this.#ended.signal.aborted) return;
-    void script.call('join');
-    if (this.#casting) void script.call('joinScreencast');
-    script.listen((report) => this.#hear(script, report));
-  }
-
-  #hear(script: ViewerScript, report: Report): void {
+  #onReport(injected: InjectedScript, report: ViewerReport): void {
     if (report.type === 'marker') this.emit('marker');
     else if (report.type === 'focus') this.emit('focus', report.has);
-    else if (report.type === 'copied') this.#passCopy(report.text).catch(alreadyGone);
-    else if (report.type !== 'question') this.emit('news', report);
-    else this.pose(report.question, script.frameId, (answer) => answer && script.call('choose', answer[0] ?? ''));
+    else if (report.type === 'copied') this.#passCopy(report.text).catch(ignoreClosed);
+    else if (report.type !== 'question') this.emit('update', report);
+    else
+      this.pose(
+        report.question,
+        injected.frame.id,
+        (answer) => answer && injected.call('answerPicker', answer[0] ?? ''),
+      );
   }
 
   async #passCopy(known: string | undefined): Promise<void> {
-    const text = known ?? (this.mayReadClipboard && (await readClipboard(this.#browser.connection)));
-    if (text) this.emit('news', { type: 'copied', text });
+    const text = known ?? (this.mayReadClipboard && (await this.#dependencies.browserTarget.readClipboard()));
+    if (text) this.emit('update', { type: 'copied', text });
   }
+}
 
-  #end(): void {
-    tabSessions.delete(this.tab);
-    this.#ended.abort();
-    this.session.then((session) => {
-      this.scripts.leave(session);
-      session.send('Fetch.disable').catch(alreadyGone);
-    }, alreadyGone);
-  }
+/** A session that is detached drops what it has not yet passed to the page, so the page is first made to answer. */
+function release(session: Session): void {
+  session.post('Fetch.disable');
+  session.relay('Runtime.evaluate', { expression: '0' }, () => session.detach());
 }

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Size } from '../../../../core/viewer/screen.ts';
-import { alreadyGone, withTimeout } from '../../../../core/with-timeout.ts';
-import type { Browser } from '../../browser.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
+import type { Tabs } from '../../targets/tabs.ts';
+import type { Windows } from '../../targets/windows.ts';
 
 const ANSWER_MS = 500;
 const RETURN_MS = 5000;
@@ -13,11 +15,11 @@ const AS_IT_IS = { width: 0, height: 0 };
 /** Whose tabs follow the display. */
 type Exempt = (tab: Tab) => boolean;
 
-const steadies = new WeakMap<Browser, ViewportPinner>();
-
 /** While the display has a viewer's size and density, holds the other tabs at theirs. */
 export class ViewportPinner {
-  readonly #browser: Browser;
+  readonly #tabs: Tabs;
+  readonly #windows: Windows;
+  readonly #screen: Size;
   readonly #viewers = new Set<Exempt>();
   readonly #pins = new Map<Tab, object>();
   /** The size of a page in a window that fills the display, when no viewer is there. */
@@ -26,14 +28,14 @@ export class ViewportPinner {
   #before = new WeakMap<Tab, Size | undefined>();
   #held?: Promise<unknown>;
 
-  static of(browser: Browser): ViewportPinner {
-    const steady = steadies.get(browser) ?? new ViewportPinner(browser);
-    steadies.set(browser, steady);
-    return steady;
-  }
-
-  private constructor(browser: Browser) {
-    this.#browser = browser;
+  constructor(tabs: Tabs, windows: Windows, screen: Size) {
+    this.#tabs = tabs;
+    this.#windows = windows;
+    this.#screen = screen;
+    tabs.on('opened', (tab, waitUntil) => {
+      if (this.#held)
+        waitUntil(this.#fillsDisplay(tab).then((fills) => this.#pin(tab, fills ? this.#rest : undefined)));
+    });
   }
 
   /** Settles when the display may be resized. */
@@ -58,38 +60,31 @@ export class ViewportPinner {
     }
     if (this.#viewers.size > 0 || !this.#held) return;
     this.#held = undefined;
-    this.#browser.tabs.off('opened', this.#opened);
     for (const tab of [...this.#pins.keys()]) this.#unpin(tab);
-    for (const tab of this.#browser.tabs.all()) void this.settle(tab);
+    for (const tab of this.#tabs.all()) void this.restoreSize(tab);
   }
 
   /** Chrome resizes only the front tab with its window. The others keep the size that they were last seen at. */
-  async settle(tab: Tab): Promise<void> {
+  async restoreSize(tab: Tab): Promise<void> {
     const rest = this.#before.get(tab) ?? this.#rest;
     if (!rest || !(await this.#fillsDisplay(tab)) || this.#held || this.#emulates(tab)) return;
-    await tab.session.send('Emulation.setVisibleSize', rest).catch(alreadyGone);
+    await tab.session.send('Emulation.setVisibleSize', rest).catch(ignoreClosed);
   }
 
   async #pinAll(front: Tab | undefined): Promise<void> {
-    const { tabs } = this.#browser;
-    tabs.on('opened', this.#opened);
-    const sizes = new Map(await Promise.all(tabs.all().map(async (tab) => [tab, await measure(tab)] as const)));
-    const { width } = this.#browser.settings.screen;
+    const sizes = new Map(await Promise.all(this.#tabs.all().map(async (tab) => [tab, await measure(tab)] as const)));
+    const { width } = this.#screen;
     this.#before = new WeakMap([...sizes].filter(([tab, size]) => size?.width === width && !this.#emulates(tab)));
     const usual = [front, ...sizes.keys()].map((tab) => tab && !this.#emulates(tab) && sizes.get(tab));
     this.#rest = usual.find((size) => size && size.width === width) || this.#rest;
     await Promise.all([...sizes].map(([tab, size]) => this.#pin(tab, size)));
   }
 
-  readonly #opened = (tab: Tab, hold: (ready: Promise<unknown>) => void): void => {
-    hold(this.#fillsDisplay(tab).then((fills) => this.#pin(tab, fills ? this.#rest : undefined)));
-  };
-
   #pin(tab: Tab, size = AS_IT_IS): Promise<unknown> | undefined {
     if (!this.#held || this.#emulates(tab) || [...this.#viewers].some((exempt) => exempt(tab))) return undefined;
     const pin = { ...size, deviceScaleFactor: 1, mobile: false };
     this.#pins.set(tab, pin);
-    return withTimeout(ANSWER_MS, tab.session.send('Emulation.setDeviceMetricsOverride', pin).catch(alreadyGone));
+    return withTimeout(ANSWER_MS, tab.session.send('Emulation.setDeviceMetricsOverride', pin).catch(ignoreClosed));
   }
 
   #unpin(tab: Tab): void {
@@ -98,15 +93,15 @@ export class ViewportPinner {
     const pinned = tab.session.emulatedScreen === this.#pins.get(tab);
     this.#pins.delete(tab);
     if (pinned && others) tab.session.emulatedScreen = undefined;
-    else if (pinned) tab.session.send('Emulation.clearDeviceMetricsOverride').catch(alreadyGone);
+    else if (pinned) tab.session.post('Emulation.clearDeviceMetricsOverride');
   }
 
-  #emulates({ targetId }: Tab, except?: object): boolean {
-    return this.#browser.connection.sessionsOn(targetId).some((each) => each !== except && each.emulatedScreen);
+  #emulates(tab: Tab, except?: object): boolean {
+    return tab.pageSessions().some((each) => each !== except && each.emulatedScreen);
   }
 
   async #window({ targetId }: Tab) {
-    return (await this.#browser.connection.windowOf(targetId))?.bounds;
+    return (await this.#windows.of(targetId))?.bounds;
   }
 
   /** A popup's window floats somewhere in the middle. */
@@ -116,16 +111,16 @@ export class ViewportPinner {
   }
 
   async #displayIsBack(): Promise<boolean> {
-    const tab = this.#browser.tabs.all().find(({ opener }) => !opener);
+    const tab = this.#tabs.all().find(({ opener }) => !opener);
     const bounds = tab && (await this.#window(tab));
-    const { width, height } = this.#browser.settings.screen;
+    const { width, height } = this.#screen;
     return !bounds || (bounds.width === width && bounds.height === height);
   }
 }
 
 async function measure({ session }: Tab): Promise<Size | undefined> {
   const request = { expression: '({ width: innerWidth, height: innerHeight })', returnByValue: true, silent: true };
-  const size = (await withTimeout(ANSWER_MS, session.send('Runtime.evaluate', request).catch(alreadyGone)))?.result
+  const size = (await withTimeout(ANSWER_MS, session.send('Runtime.evaluate', request).catch(ignoreClosed)))?.result
     .value;
   return Number.isInteger(size?.width) && Number.isInteger(size?.height) ? size : undefined;
 }

@@ -1,7 +1,6 @@
 import type { ScreenSize } from '../../../../core/viewer/screen.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Connection } from '../../connection/connection.ts';
 import type { Session } from '../../connection/session.ts';
+import type { Tab } from '../../targets/tab.ts';
 
 /** A screencast has the size of the tab's view, whatever density is emulated. So the page is drawn larger, in a larger view. */
 export function emulateScreen(session: Session, { width, height, scale }: ScreenSize, mobile: boolean) {
@@ -15,10 +14,9 @@ export function emulateScreen(session: Session, { width, height, scale }: Screen
 }
 
 /** Undoes `emulateScreen`, and brings back a screen that the lane had asked for. */
-export function restoreScreen(connection: Connection, session: Session): void {
+export function restoreScreen(tab: Tab, session: Session): void {
   if (!session.emulatedScreen) return;
-  session.send('Emulation.clearDeviceMetricsOverride').catch(alreadyGone);
-  for (const other of connection.sessionsOn(session.targetId ?? '')) {
-    if (other.emulatedScreen) other.relay('Emulation.setDeviceMetricsOverride', other.emulatedScreen, alreadyGone);
-  }
+  session.post('Emulation.clearDeviceMetricsOverride');
+  for (const other of tab.pageSessions())
+    if (other.emulatedScreen) other.post('Emulation.setDeviceMetricsOverride', other.emulatedScreen);
 }

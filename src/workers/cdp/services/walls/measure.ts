@@ -1,23 +1,31 @@
 import { parseUrl } from '../../../../core/walls/address.ts';
-import type { Field, Measurement, VisibleFrame } from '../../../../core/walls/measurement.ts';
+import type { Field, Measurement, VisibleFrame, WantedMarks } from '../../../../core/walls/measurement.ts';
 import { asksToSignIn, type LoginOdds, promptsForPassword } from '../../../../core/walls/sign-in.ts';
 import { WALLS } from '../../../../core/walls/table.ts';
-import type { Frame, Frames } from '../../targets/frames.ts';
+import type { Frame } from '../../targets/frames.ts';
+import type { Tab } from '../../targets/tab.ts';
 import type { Visit } from './navigation-history.ts';
-import { ProbeWorld } from './probe-world.ts';
 
 export interface Reading extends Measurement {
-  readyState: DocumentReadyState;
+  readyState: 'loading' | 'interactive' | 'complete';
 }
 
-/** Measures the document in `main`. With no vendor's frame and no login in prospect, that is one round trip. */
-export async function measure(frames: Frames, main: Frame, visit: Visit, odds: LoginOdds): Promise<Reading> {
-  const { url, from, response, failed } = visit;
-  const known = { url, from, response, failed };
-  // What lies behind Chrome's prompt is not the site's page.
-  if (promptsForPassword(response))
+interface FrameReading {
+  frame?: VisibleFrame;
+  fields?: Field[];
+}
+
+const WANTED_MARKS: WantedMarks = {
+  ids: WALLS.flatMap(({ ids = [] }) => ids),
+  titles: WALLS.flatMap(({ titled }) => titled?.[0].source ?? []).join('|'),
+};
+
+/** Measures the document in `main`. With no vendor's frame and no sign of a login, that takes one round trip. */
+export async function measure(tab: Tab, main: Frame, visit: Visit, odds: LoginOdds): Promise<Reading> {
+  // Chrome shows a password prompt of its own for this response, and the page behind it is not the site's.
+  if (promptsForPassword(visit.response))
     return {
-      ...known,
+      ...visit,
       title: '',
       heading: '',
       ids: [],
@@ -26,50 +34,53 @@ export async function measure(frames: Frames, main: Frame, visit: Visit, odds: L
       frames: [],
       readyState: 'complete',
     };
-
-  const marks = await (await ProbeWorld.of(main)).marks(odds);
-  const children = frames.all().filter(({ parentId }) => parentId !== undefined);
+  const marks = await (await tab.injected(main)).call('wallMarks', odds, WANTED_MARKS);
   const undecided = odds === 'likely' || (odds === 'possible' && !marks.readable);
-  const fieldsMatter = undecided && !asksToSignIn({ ...known, ...marks, frames: [] }, odds);
-  const looks = await Promise.all(
-    children.map((frame) =>
-      look(frames, frame, fieldsMatter).catch((error) => {
-        // A frame that has left the page hides nothing.
-        if (frames.get(frame.id)) throw error;
-        return {} as Look;
-      }),
-    ),
+  const fieldsMatter = undecided && !asksToSignIn({ ...visit, ...marks, frames: [] }, odds);
+  const read = (frame: Frame) =>
+    readFrame(tab, frame, fieldsMatter).catch((error): FrameReading => {
+      // A frame that has left the page cannot be a wall.
+      if (tab.frames.get(frame.id)) throw error;
+      return {};
+    });
+  const readings = await Promise.all(
+    tab.frames
+      .all()
+      .filter(({ parentId }) => parentId !== undefined)
+      .map(read),
   );
   return {
-    ...known,
+    ...visit,
     ...marks,
-    frames: looks.flatMap(({ frame }) => frame ?? []),
-    fields: [...marks.fields, ...looks.flatMap(({ fields = [] }) => fields)],
+    frames: readings.flatMap(({ frame }) => frame ?? []),
+    fields: [...marks.fields, ...readings.flatMap(({ fields = [] }) => fields)],
   };
 }
 
-interface Look {
-  frame?: VisibleFrame;
-  fields?: Field[];
-}
-
-async function look(frames: Frames, frame: Frame, fieldsMatter: boolean): Promise<Look> {
-  const { name, loading } = frame;
-  const url = loading ?? frame.url;
+async function readFrame(tab: Tab, frame: Frame, fieldsMatter: boolean): Promise<FrameReading> {
+  const { name, loading: url = frame.url } = frame;
   const address = parseUrl(url);
   const wall = WALLS.find((each) => each.frame?.(address, name));
   if (!wall && !fieldsMatter) return {};
-  const { visible, answered = false } = await place(frames, frame, wall?.answer);
+  const { visible, answered = false } = await visibilityOf(tab, frame, wall?.answer);
   if (!visible) return {};
-  if (wall) return { frame: { url, name, answered } };
-  return { fields: await (await ProbeWorld.of(frame)).fields() };
+  return wall
+    ? { frame: { url, name, answered } }
+    : { fields: await (await tab.injected(frame)).call('visibleFields') };
 }
 
 /** A frame is visible if it and every frame around it are. Outer ones go first, so that a hidden one is never entered. */
-async function place(frames: Frames, frame: Frame, answer?: string): Promise<{ visible: boolean; answered?: boolean }> {
+async function visibilityOf(
+  tab: Tab,
+  frame: Frame,
+  answer?: string,
+): Promise<{ visible: boolean; answered?: boolean }> {
   if (frame.parentId === undefined) return { visible: true };
-  const parent = frames.get(frame.parentId);
+  const parent = tab.frames.get(frame.parentId);
   if (!parent) return { visible: false };
-  const outer = await place(frames, parent, answer);
-  return outer.visible ? { ...outer, ...(await (await ProbeWorld.of(parent)).frame(frame, answer)) } : outer;
+  const outer = await visibilityOf(tab, parent, answer);
+  if (!outer.visible) return outer;
+  const injected = await tab.injected(parent);
+  await injected.noteFrames([frame]);
+  return { ...outer, ...(await injected.call('wallFrame', frame.id, answer)) };
 }

@@ -4,10 +4,11 @@ import { dropOldest } from '../../../../core/drop-oldest.ts';
 import { parseUrl, samePage } from '../../../../core/walls/address.ts';
 import type { Measurement } from '../../../../core/walls/measurement.ts';
 import { onSignInPath } from '../../../../core/walls/sign-in.ts';
-import type { Session } from '../../connection/session.ts';
-import { Responses } from './responses.ts';
+import type { Tab } from '../../targets/tab.ts';
 
 export type Visit = Pick<Measurement, 'url' | 'from' | 'response' | 'failed'>;
+
+type NavigatingTab = Pick<Tab, 'events' | 'requests' | 'url'>;
 
 /** Who began a navigation: a `goto` or the address bar, a click or a key, the page unasked, or back and reload. */
 type Cause = 'address' | 'input' | 'page' | 'history';
@@ -24,9 +25,9 @@ export class NavigationHistory {
   moves = 0;
   /** When the current document arrived. */
   arrivedAt = Number.NEGATIVE_INFINITY;
-  /** The page is known to be a step of a sign-in, so a link from it is not a new errand. */
+  /** The page is known to be a step of a sign-in, so a link from it does not count as a new destination. */
   signingIn = false;
-  readonly #responses: Responses;
+  readonly #tab: NavigatingTab;
   /** For each recent address, where the visit that ended there began. */
   readonly #beginnings = new Map<string, string>();
   #document?: Pick<Protocol.Page.Frame, 'loaderId' | 'unreachableUrl'>;
@@ -39,33 +40,29 @@ export class NavigationHistory {
   #underWay?: string;
   #firstCause?: Cause;
 
-  constructor(session: Session, mainFrameId: string, opener?: NavigationHistory) {
-    this.#responses = new Responses(session, mainFrameId);
+  constructor(tab: NavigatingTab, opener?: NavigationHistory) {
+    const { events } = tab;
+    this.#tab = tab;
     if (opener) [this.#typed, this.#followed, this.#firstCause] = [opener.#typed, opener.#followed, 'input'];
-
-    session.on('Page.frameRequestedNavigation', ({ frameId, url, reason, disposition }) => {
-      if (frameId !== mainFrameId || disposition !== 'currentTab') return;
-      this.#requested = { url, cause: this.#causeOf(reason), at: awakeNow() };
+    events.on('navigationRequested', ({ isMain, url, reason, disposition }) => {
+      if (isMain && disposition === 'currentTab')
+        this.#requested = { url, cause: this.#causeOf(reason), at: awakeNow() };
     });
-    session.on('Page.frameStartedNavigating', (started) => {
-      if (started.frameId !== mainFrameId) return;
+    events.on('navigationStarted', (started) => {
+      if (!started.isMain) return;
       this.#started = started;
-      if (!/samedocument/i.test(started.navigationType)) this.#underWay = started.loaderId;
+      if (!started.sameDocument) this.#underWay = started.loaderId;
     });
-    session.on('Page.frameNavigated', ({ frame, type }) => {
-      if (frame.id === mainFrameId) this.#commit(frame, type === 'BackForwardCacheRestore');
-    });
-    session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
-      if (frameId === mainFrameId) this.#route(url);
-    });
+    events.on('frameNavigated', ({ isMain, frame, restored }) => isMain && this.#commit(frame, restored));
+    events.on('navigatedWithinDocument', ({ isMain, url }) => isMain && this.#route(url));
     // A download, or an answer with no content, ends a navigation and leaves the page as it was.
-    session.on('Network.loadingFailed', ({ requestId, canceled }) => {
-      if (!canceled || requestId !== this.#underWay) return;
+    events.on('requestFailed', ({ id }, { canceled }) => {
+      if (!canceled || id !== this.#underWay) return;
       if (this.#requested?.url === this.#started?.url) this.#requested = undefined;
       this.#underWay = undefined;
     });
-    session.on('Page.frameStoppedLoading', ({ frameId }) => {
-      if (frameId === mainFrameId) this.#underWay = undefined;
+    events.on('frameStoppedLoading', ({ isMain }) => {
+      if (isMain) this.#underWay = undefined;
     });
   }
 
@@ -80,10 +77,10 @@ export class NavigationHistory {
     return due || this.#underWay !== undefined;
   }
 
-  /** `url` stands in for a page that was there before Pillion was watching. */
-  visit(url: string): Visit {
-    const here = this.#url ?? url;
-    const response = this.#responses.of(this.#document?.loaderId);
+  /** The current page, and how it was reached. An adopted tab has no history, so only its address is known. */
+  visit(): Visit {
+    const here = this.#url ?? this.#tab.url;
+    const response = this.#tab.requests.documentResponse(this.#document?.loaderId);
     return { url: here, from: this.#beginnings.get(here) ?? here, response, failed: !!this.#document?.unreachableUrl };
   }
 
@@ -118,7 +115,7 @@ export class NavigationHistory {
     if (announced) this.#started = this.#underWay = undefined;
     if (byPage) this.#requested = undefined;
     // Routers tidy the address without going anywhere, and that must not use up the click.
-    if (this.#url !== undefined && samePage(this.#url, url)) this.#remember(url, this.visit(url).from);
+    if (this.#url !== undefined && samePage(this.#url, url)) this.#remember(url, this.visit().from);
     else this.#arrive(url, url, byPage ?? (announced ? byBrowser : this.#causeOf()));
   }
 

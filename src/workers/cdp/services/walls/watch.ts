@@ -1,61 +1,57 @@
-import { setTimeout as pause } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { awakeNow } from '../../../../core/awake.ts';
-import type { CdpStreams } from '../../../../core/cdp-api.ts';
 import type { Channel } from '../../../../core/channel.ts';
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Browser } from '../../browser.ts';
+import { DisposableStack } from '../../../../core/emitter.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { followActivity } from './activity.ts';
+import type { Request } from '../../targets/tab-events.ts';
+import type { WallSensor } from './sensor.ts';
 import { UnblockDetector } from './unblock-detector.ts';
 
-/** A widget is solved, or hidden, without any event that could be waited for. */
-const LOOK_EVERY_MS = 200;
+/** A captcha is solved, or hidden, without any event that could be waited for. */
+const POLL_MS = 200;
+/** These requests may still bring a wall back. Images and streams cannot. */
+const DECISIVE: Request['type'][] = ['Document', 'Script', 'XHR', 'Fetch'];
+/** A later refresh keeps a page up to date, and is no redirect. */
+const REDIRECT_SECONDS = 5;
 
-/** Tells a handoff when the wall in its tab has gone, and when it has come back. */
-export function watchWall(
-  browser: Browser,
-  params: CdpStreams['wall']['params'],
-  channel: Channel<never, CdpStreams['wall']['up']>,
-): void {
-  const tab = browser.tabs.find(params.tab);
-  if (tab?.lane !== params.lane) {
-    channel.close();
-    return;
+/** Tells a handoff when the wall in its tab has gone, and when it has come back, until the channel closes. */
+export async function watchWall(sensor: WallSensor, channel: Channel<never, { gone: boolean }>): Promise<void> {
+  const { tab, history } = sensor;
+  const subscriptions = new DisposableStack();
+  const isBusy = followActivity(tab, subscriptions);
+  // These are taken now, because where the person goes from here is not what the agent asked for.
+  const { asked, moves: movesAtStart } = history;
+  const detector = new UnblockDetector(asked.length > 0 ? asked : [tab.url]);
+  channel.onClose(subscriptions.dispose);
+  for (let gone = false; !subscriptions.disposed && !tab.session.ended; await sleep(POLL_MS)) {
+    const page = await sensor.read({ anyLogin: detector.metLogin });
+    // The person may leave the page before the first measurement ends, and its wall was there all the same.
+    if (!page && sensor.latest?.moves === movesAtStart) detector.meet(sensor.latest.page);
+    const busy = page?.readyState !== 'complete' || isBusy();
+    const usable = page?.readyState !== 'loading' ? page : undefined;
+    const verdict = detector.see({ page: usable, busy, moves: history.moves, at: awakeNow() });
+    if (verdict === 'never') break;
+    if (gone === (verdict === 'gone')) continue;
+    gone = !gone;
+    channel.send({ gone });
   }
-  const watching = new AbortController();
-  const stop = () => watching.abort();
-  channel.onClose(stop);
-  tab.session.once('gone', stop);
-  void watch(tab, (gone) => channel.send({ gone }), watching.signal).finally(() => {
-    tab.session.off('gone', stop);
-    channel.close();
-  });
+  subscriptions.dispose();
 }
 
-async function watch(tab: Tab, tell: (gone: boolean) => void, signal: AbortSignal): Promise<void> {
-  const { history } = tab.walls;
-  // Taken now: where the person goes from here is not what the agent asked for.
-  const { asked, moves: movesAtStart } = history;
-  const detector = new UnblockDetector(asked.length > 0 ? asked : [tab.frames.get(tab.targetId)?.url ?? '']);
-  const activity = followActivity(tab.session, tab.targetId);
-  let gone = false;
-  try {
-    while (!signal.aborted) {
-      const page = await tab.walls.read({ anyLogin: detector.metLogin });
-      // The page may be left before the first look is over, and its wall was there all the same.
-      const { latest } = tab.walls;
-      if (!page && latest?.moves === movesAtStart) detector.meet(latest.page);
-      const busy = page?.readyState !== 'complete' || activity.busy();
-      const usable = page?.readyState !== 'loading' ? page : undefined;
-      const verdict = detector.see({ page: usable, busy, moves: history.moves, at: awakeNow() });
-      if (verdict === 'never') return;
-      if (gone !== (verdict === 'gone')) {
-        gone = !gone;
-        tell(gone);
-      }
-      await pause(LOOK_EVERY_MS, undefined, { signal }).catch(alreadyGone);
-    }
-  } finally {
-    activity.stop();
-  }
+/** Returns a function that says whether the page is about to refresh, or awaits the answer to a request made from now on. */
+function followActivity({ events, requests, session }: Tab, subscriptions: DisposableStack): () => boolean {
+  const earlier = new Set(requests.inFlight());
+  let refreshAt = 0;
+  subscriptions.defer(
+    events.on('navigationScheduled', ({ isMain, delay }) => {
+      if (isMain && delay <= REDIRECT_SECONDS) refreshAt = awakeNow() + delay * 1000;
+    }),
+    events.on('frameNavigated', ({ isMain }) => {
+      if (isMain) refreshAt = 0;
+    }),
+  );
+  const isAwaited = (request: Request) =>
+    !request.answered && DECISIVE.includes(request.type) && !!request.loaderId && request.session === session;
+  return () =>
+    awakeNow() < refreshAt || requests.inFlight().some((request) => !earlier.has(request) && isAwaited(request));
 }

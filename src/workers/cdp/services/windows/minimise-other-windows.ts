@@ -1,30 +1,26 @@
-import { alreadyGone } from '../../../../core/with-timeout.ts';
-import type { Browser } from '../../browser.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { minimise } from './minimise.ts';
+import type { Windows } from '../../targets/windows.ts';
 
 /**
- * Under X, an agent's click brings its window forward, unless that is minimised. This minimises the windows whose tabs
- * are all `unwanted`, and says whether one was up. Their tabs work as before. sway ignores such a window's wish.
+ * Minimises the windows whose tabs are all `unwanted`, and says whether one was up. Under X, an agent's click would
+ * otherwise bring its window in front of the person's. The tabs go on working.
  */
 export async function minimiseOtherWindows(
-  { tabs, connection, settings }: Browser,
+  windows: Windows,
+  tabs: Tab[],
   unwanted: (tab: Tab) => boolean,
 ): Promise<boolean> {
-  if (settings.display !== 'xvnc') return false;
-  const all = tabs.all();
-  const windows = await Promise.all(all.map(({ targetId }) => connection.windowOf(targetId)));
-  const states = new Map(windows.flatMap((each) => (each ? [[each.windowId, each.bounds.windowState] as const] : [])));
-  for (const [index, tab] of all.entries()) if (!unwanted(tab)) states.delete(windows[index]?.windowId ?? -1);
+  const found = await Promise.all(tabs.map(({ targetId }) => windows.of(targetId)));
+  const states = new Map(found.flatMap((each) => (each ? [[each.windowId, each.bounds.windowState] as const] : [])));
+  for (const [index, tab] of tabs.entries()) if (!unwanted(tab)) states.delete(found[index]?.windowId ?? -1);
   const up = [...states].filter(([, state]) => state !== 'minimized');
-  await Promise.allSettled(up.map(([windowId, state]) => minimise(connection.root, windowId, state)));
+  await Promise.all(up.map(([windowId, state]) => windows.minimise(windowId, state).catch(ignoreClosed)));
   return up.length > 0;
 }
 
-/** A handoff in an isolated lane leaves the main window minimised. */
-export async function restoreMainWindow(browser: Browser): Promise<void> {
-  const { keepAlive: targetId } = browser.tabs;
-  if (browser.settings.display !== 'xvnc' || !targetId) return;
-  if ((await browser.connection.windowOf(targetId))?.bounds.windowState !== 'minimized') return;
-  await browser.connection.root.send('Target.activateTarget', { targetId }).catch(alreadyGone);
+/** Brings a page's window back if it is minimised, as the main one is after a handoff in an isolated lane. */
+export async function restoreWindow(windows: Windows, targetId: string | undefined): Promise<void> {
+  if (targetId && (await windows.of(targetId))?.bounds.windowState === 'minimized')
+    await windows.bringToFront(targetId);
 }

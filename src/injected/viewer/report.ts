@@ -1,1 +1,0 @@
-export type { ViewerReport as Report } from './subscription.ts';

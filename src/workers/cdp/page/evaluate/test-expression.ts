@@ -1,0 +1,60 @@
+import type { Protocol } from 'devtools-protocol';
+import { type Fault, fault, PillionError } from '../../../../core/fault.ts';
+import { quote } from '../../../../core/text.ts';
+import { CALL_GROUP } from '../../targets/injected-script.ts';
+import type { Page } from '../page.ts';
+
+/** Chrome ends an expression that runs for longer, so that it cannot keep the page. */
+const RUN_MS = 1000;
+
+/** Whether an expression is true in the page's own world. A function is called, and a promise awaited. */
+export async function testExpression(
+  page: Page,
+  source: string,
+  sideEffects?: Fault,
+): Promise<{ holds?: boolean; thrown?: string }> {
+  const run = (expression: string) =>
+    page.tab.interruptible(
+      page.tab.session.send('Runtime.evaluate', {
+        expression,
+        awaitPromise: !sideEffects,
+        throwOnSideEffect: !!sideEffects,
+        silent: true,
+        timeout: RUN_MS,
+        objectGroup: CALL_GROUP,
+      }),
+    );
+  const kind = sideEffects ? '' : 'async ';
+  const called = `(${kind}(value) => typeof value === 'function' ? value() : value)`;
+  let { result, exceptionDetails } = await run(`${called}((${source.trim().replace(/;+$/, '')}\n))`);
+  // Only statements and `await` need the parser.
+  if (isMalformed(exceptionDetails)) {
+    const value = `(${kind}() => {${await bodyOf(source)}\n})()`;
+    ({ result, exceptionDetails } = await run(sideEffects ? `${called}(${value})` : `${value}.then${called}`));
+  }
+  if (sideEffects && (exceptionDetails?.exception?.className === 'EvalError' || result.subtype === 'promise'))
+    throw new PillionError(sideEffects);
+  if (!exceptionDetails) return { holds: isTruthy(result) };
+  const [thrown = ''] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n');
+  if (!isMalformed(exceptionDetails)) return { thrown };
+  throw new PillionError(fault('BAD_ARGUMENT', `expression: ${quote(thrown)}`, 'correct it'));
+}
+
+async function bodyOf(source: string): Promise<string> {
+  const { functionBody } = await import('./function-body.ts');
+  try {
+    return functionBody(source);
+  } catch {
+    // Chrome then names the mistake.
+    return source;
+  }
+}
+
+/** A syntax error that running code throws, as `JSON.parse` does, has a stack. */
+function isMalformed(details?: Protocol.Runtime.ExceptionDetails): boolean {
+  return details?.exception?.className === 'SyntaxError' && !/\n\s+at /.test(details.exception.description ?? '');
+}
+
+function isTruthy({ objectId, value, unserializableValue }: Protocol.Runtime.RemoteObject): boolean {
+  return unserializableValue ? !['NaN', '-0', '0n'].includes(unserializableValue) : !!(objectId ?? value);
+}

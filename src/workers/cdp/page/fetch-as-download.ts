@@ -1,0 +1,66 @@
+import type { Protocol } from 'devtools-protocol';
+import { awakeNow } from '../../../core/awake.ts';
+import { DisposableStack } from '../../../core/emitter.ts';
+import { fault, PillionError } from '../../../core/fault.ts';
+import { quote } from '../../../core/text.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
+import type { Download } from '../services/downloads/downloads.ts';
+import type { CallScope } from './call-scope.ts';
+
+/**
+ * Has Chrome save an address, whatever its type. A tab of its own opens it, and the answer is marked as an attachment:
+ * so it goes with the site's cookies, past any page's content policy, straight to disk, and the page is left alone.
+ */
+export async function fetchAsDownload(
+  { services, lane, signal }: CallScope,
+  url: string,
+  referrer: string,
+  deadline: number,
+): Promise<Download | undefined> {
+  const tab = await lane.openTab();
+  const { session } = tab;
+  const subscriptions = new DisposableStack();
+  const outcome = new Promise<Download | string | undefined>((resolve) => {
+    subscriptions.defer(
+      services.downloads.on('began', (download) => download.frameId === tab.targetId && resolve(download)),
+    );
+    signal.addEventListener('abort', () => resolve(undefined));
+    session.on(
+      'Fetch.requestPaused',
+      ({ requestId, responseStatusCode: status = 0, responseHeaders = [], responseErrorReason }) => {
+        const redirects = status >= 300 && status < 400 && responseHeaders.some(({ name }) => /^location$/i.test(name));
+        const hasFile = status >= 200 && status < 300 && status !== 204 && status !== 205;
+        if (redirects) session.post('Fetch.continueRequest', { requestId });
+        else if (!hasFile) resolve(responseErrorReason ? `the error ${responseErrorReason}` : `status ${status}`);
+        else
+          session.post('Fetch.continueResponse', {
+            requestId,
+            responseCode: status,
+            responseHeaders: asAttachment(responseHeaders),
+          });
+      },
+    );
+    tab.events.on('requestFailed', (_, { canceled, errorText }) => canceled || resolve(quote(errorText)));
+  });
+  try {
+    await tab.resumed;
+    await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document', requestStage: 'Response' }] });
+    signal.throwIfAborted();
+    const from = /^https?:/.test(referrer) && { referrer, referrerPolicy: 'strictOriginWhenCrossOrigin' as const };
+    session.post('Page.navigate', { url, ...from });
+    const result = await withTimeout(deadline - awakeNow(), outcome);
+    if (typeof result !== 'string') return result;
+    const next = 'check the address, and that this lane is signed in to the site';
+    throw new PillionError(fault('DOWNLOAD_FAILED', `${quote(url)} gave ${result}`, next));
+  } finally {
+    subscriptions.dispose();
+    await services.tabs.close([tab]);
+  }
+}
+
+function asAttachment(headers: Protocol.Fetch.HeaderEntry[]): Protocol.Fetch.HeaderEntry[] {
+  const given = headers.find(({ name }) => /^content-disposition$/i.test(name));
+  const naming = /filename.*/i.exec(given?.value ?? '')?.[0];
+  const value = naming ? `attachment; ${naming}` : 'attachment';
+  return [...headers.filter((header) => header !== given), { name: 'Content-Disposition', value }];
+}

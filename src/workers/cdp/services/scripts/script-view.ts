@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import type { Socket } from 'node:net';
+import { DisposableStack } from '../../../../core/emitter.ts';
+import { messageOf } from '../../../../core/fault.ts';
+import { jsonLine } from '../../../../core/json-line.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
+import type { Session } from '../../connection/session.ts';
+import { ANSWER_MS, type Tab } from '../../targets/tab.ts';
+import type { Lane } from '../lanes/lane.ts';
+import { answerBrowserCommand, staysInTab, type ViewDependencies } from './browser-commands.ts';
+
+/** A CDP command from a script's Playwright. */
+export interface ScriptCommand {
+  id: number;
+  method: string;
+  params: Record<string, unknown>;
+  sessionId?: string;
+}
+
+interface Attachment {
+  session: Session;
+  tab: Tab;
+  /** Runs when Playwright has set the page up and lets it go on. */
+  resumed?: () => void;
+}
+
+const SETS_UP_FOR_LATER =
+  /^(Fetch\.enable|Runtime\.addBinding|Network\.(setExtraHTTPHeaders|emulateNetwork)|Emulation\.set(DeviceMetrics|Geolocation|UserAgent|Timezone))/;
+const ENTERS_TEXT = /^Input\.(insertText|dispatchKeyEvent)$/;
+
+/**
+ * What a lane's Playwright is connected to: a browser that seems to hold only that lane's tabs. The view opens a new
+ * session on each of them and relays only those sessions, so there is no other tab for it to hide.
+ */
+export class ScriptView {
+  /** A script has set up something, such as a route, that would end with this view. */
+  customised = false;
+  /** The tabs that a script has been given, so that Playwright has certainly set them up. */
+  readonly scripted = new WeakSet<Tab>();
+  readonly subscriptions = new DisposableStack();
+  readonly #dependencies: ViewDependencies;
+  readonly #lane: Lane;
+  readonly #socket: Socket;
+  readonly #attachments = new Map<string, Attachment>();
+  readonly #shown = new Map<Tab, Promise<unknown>>();
+  /** The ids that stand for sessions on the browser itself. No real session is behind them. */
+  readonly #browserSessions = new Set<string | undefined>([undefined]);
+  #closing?: Promise<void>;
+
+  constructor(dependencies: ViewDependencies, lane: Lane, socket: Socket) {
+    this.#dependencies = dependencies;
+    this.#lane = lane;
+    this.#socket = socket;
+    const { browserTarget, downloads } = dependencies;
+    const passOn = (method: string) => (params: { guid: string }) =>
+      downloads.laneOf(params.guid) === lane.id && this.#send({ method, params });
+    this.subscriptions.defer(
+      browserTarget.onDownloadWillBegin(passOn('Browser.downloadWillBegin')),
+      browserTarget.onDownloadProgress(passOn('Browser.downloadProgress')),
+    );
+  }
+
+  handle({ id, method, params, sessionId }: ScriptCommand): void {
+    if (this.#closing) return;
+    const answer = (refusal: string | undefined, result: object = {}) =>
+      this.#send(refusal ? { id, sessionId, error: { code: -32000, message: refusal } } : { id, sessionId, result });
+    const attachment = sessionId === undefined ? undefined : this.#attachments.get(sessionId);
+    if (attachment && staysInTab(method, this.#lane)) {
+      // The logs must know a typed password before the script can go on to submit it.
+      const entersText = ENTERS_TEXT.test(method) && typeof params.text === 'string' && /\S/.test(params.text);
+      const answerAfterPasswords: typeof answer = (...result) =>
+        void this.#dependencies.recorder.notePasswords(attachment.tab).then(() => answer(...result));
+      attachment.session.relay(method, params, entersText ? answerAfterPasswords : answer);
+      // Playwright's own start-up adds an empty script, which does not count.
+      const addsScript = method === 'Page.addScriptToEvaluateOnNewDocument' && params.source !== '';
+      this.customised ||= addsScript || SETS_UP_FOR_LATER.test(method);
+      if (method === 'Runtime.runIfWaitingForDebugger') attachment.resumed?.();
+    } else if (attachment || this.#browserSessions.has(sessionId)) {
+      const command = { method, params, sessionId, tab: attachment?.tab };
+      answerBrowserCommand(command, this, this.#lane, this.#dependencies).then(
+        (result) => answer(undefined, result),
+        (error) => answer(messageOf(error)),
+      );
+    } else answer('Session with given id not found.');
+  }
+
+  /** Shows Playwright the lane's tabs, now and as they open. One that is stuck would hang it, so that one comes later. */
+  async showAll(): Promise<void> {
+    this.subscriptions.defer(
+      this.#dependencies.tabs.on('opened', (tab, waitUntil) => {
+        if (tab.lane === this.#lane.id) waitUntil(new Promise<void>((resumed) => this.show(tab, resumed)));
+      }),
+    );
+    const showing = this.#lane.tabs().map((tab) => tab.ping().then(() => this.show(tab), ignoreClosed));
+    await withTimeout(ANSWER_MS, Promise.all(showing));
+  }
+
+  async show(tab: Tab, resumed?: () => void): Promise<void> {
+    if (!this.#shown.has(tab)) this.#shown.set(tab, this.#announce(tab, resumed).catch(ignoreClosed));
+    await this.#shown.get(tab);
+  }
+
+  /** Opens a session on one of the lane's tabs or frames. Its end is reported to the session `parent`. */
+  async attach(tab: Tab, targetId: string, parent: string | undefined): Promise<Session> {
+    const session = await tab.openSession(targetId);
+    const params = { sessionId: session.id, targetId };
+    // Playwright enables `Runtime` anyway, so the log gives nothing more away by doing so.
+    this.#dependencies.recorder.enableRuntime(tab);
+    this.#relayEvents(session, tab);
+    session.once('gone', () => this.#send({ sessionId: parent, method: 'Target.detachedFromTarget', params }));
+    if (this.#closing) await session.detach();
+    return session;
+  }
+
+  attachToBrowser(): string {
+    const sessionId = randomUUID();
+    this.#browserSessions.add(sessionId);
+    return sessionId;
+  }
+
+  async detach(sessionId: string): Promise<void> {
+    await this.#attachments.get(sessionId)?.session.detach();
+  }
+
+  /** Detaching also undoes the script's routes, bindings and emulation. */
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    this.subscriptions.dispose();
+    this.#socket.destroy();
+    const all = [...this.#attachments.values()];
+    // A frame's or a worker's session ends with the one through which it was attached.
+    const outermost = all.filter(({ session }) => !all.some((other) => other.session.children.has(session)));
+    for (const { resumed } of outermost) resumed?.();
+    await Promise.all(outermost.map(({ session }) => session.detach()));
+  }
+
+  async #announce(tab: Tab, resumed?: () => void): Promise<void> {
+    tab.setInUse(true);
+    const targetInfo = await this.#dependencies.browserTarget.target(tab.targetId);
+    const session = await this.attach(tab, tab.targetId, undefined);
+    const { id: sessionId = '' } = session;
+    this.#attachments.set(sessionId, { session, tab, resumed });
+    session.once('gone', () => this.#shown.delete(tab) && this.scripted.delete(tab));
+    // Playwright never uses a crashed page again, so the revived tab must be announced as a new one.
+    session.once('Inspector.targetCrashed', () => session.detach());
+    this.#send({ method: 'Target.attachedToTarget', params: { sessionId, targetInfo, waitingForDebugger: !!resumed } });
+  }
+
+  #relayEvents(session: Session, tab: Tab): void {
+    const { id: sessionId = '' } = session;
+    this.#attachments.set(sessionId, { session, tab });
+    session.once('gone', () => this.#attachments.delete(sessionId));
+    session.on('any', (method, params) => this.#send({ sessionId, method, params }));
+    session.on('child', (child) => this.#relayEvents(child, tab));
+  }
+
+  #send(message: object): void {
+    this.#socket.write(jsonLine(message));
+  }
+}

@@ -1,0 +1,38 @@
+import type { Channel } from '../../../../core/channel.ts';
+import type { ScreenCommand, ScreenRequest, ScreenUpdate } from '../../../../core/viewer/screen.ts';
+import { ignoreInterrupted } from '../../connection/errors.ts';
+import type { CookieFlusher } from '../contexts/cookie-flusher.ts';
+import { serveDisplay } from './display-screen.ts';
+import { serveScreencast } from './screencast-screen.ts';
+import { type ViewerDependencies, ViewerSession } from './viewer-session.ts';
+import { ViewportPinner } from './viewport-pinner.ts';
+
+type Dependencies = Omit<ViewerDependencies, 'pinner' | 'tabSessions'> & { cookies: CookieFlusher };
+
+/** The browser's side of the viewer pages that are open. */
+export class Viewers {
+  readonly #dependencies: Dependencies & ViewerDependencies;
+
+  constructor(dependencies: Dependencies) {
+    const pinner = new ViewportPinner(dependencies.tabs, dependencies.windows, dependencies.settings.screen);
+    this.#dependencies = { ...dependencies, pinner, tabSessions: new Map() };
+  }
+
+  /** Serves one viewer's screen until its channel closes. */
+  serve(request: ScreenRequest, channel: Channel<ScreenCommand, ScreenUpdate>): void {
+    const { lanes, cookies } = this.#dependencies;
+    const viewer = new ViewerSession(this.#dependencies, request, channel);
+    const handle = request.kind === 'screencast' ? serveScreencast(viewer) : serveDisplay(viewer);
+    viewer.subscriptions.defer(cookies.includeViewer(request.lane));
+    channel.onMessage((command) => {
+      if (isPress(command)) lanes.find(viewer.shownTab.current?.lane ?? request.lane)?.approvals.notePersonsInput();
+      if (command.type === 'answer') viewer.answer(command);
+      else Promise.resolve(handle(command)).catch(ignoreInterrupted);
+    });
+  }
+}
+
+function isPress(command: ScreenCommand): boolean {
+  if (command.type === 'pointer') return command.action === 'down';
+  return ['key', 'touch', 'text', 'paste', 'go', 'travel', 'answer', 'files'].includes(command.type);
+}

@@ -1,0 +1,35 @@
+import { definitionOf, type Step } from '../../../core/steps/definitions.ts';
+import type { Settling } from '../page/settling/settle.ts';
+
+/** What has happened in the tab since a step began. */
+export interface TabChanges {
+  closed: boolean;
+  dialog: boolean;
+  navigating: boolean;
+  /** The tab got a new document during this step, or during any step of the call. */
+  loaded: boolean;
+  loadedInCall: boolean;
+  popup: boolean;
+}
+
+/** How to settle after a step. Between two steps, that is only as much as the next one needs. */
+export function settlingFor(step: Step, next?: Step): Settling {
+  const { needsFrame, entersValue, entersText, waitSeconds } = definitionOf(step);
+  const pace = needsFrame ? 'drawn' : next && entersValue ? 'brief' : 'usual';
+  const inForm = entersValue && next && definitionOf(next).entersValue;
+  // A ref names what was there already. Any other target may be one that this step brings.
+  return { pace, patient: !waitSeconds && !inForm && next?.ref === undefined, typed: entersText };
+}
+
+/** Why the next step must not run, if the caller cannot have foreseen what it would act on. */
+export function reasonToStop(step: Step, next: Step, after: TabChanges): string | undefined {
+  const { onlyWaits, downloads } = definitionOf(step);
+  if (after.closed) return 'the tab closed';
+  if (definitionOf(next).followsUp) return undefined;
+  if (after.dialog) return 'a dialog opened';
+  if (after.navigating) return 'a new page is on its way';
+  // Whoever waits after a step has foreseen where it leads, but cannot know the refs there.
+  if (onlyWaits) return after.loadedInCall && (next.ref ?? next.to) ? 'a new page loaded' : undefined;
+  if (after.loaded) return 'a new page loaded';
+  return after.popup && !downloads ? 'a new tab opened' : undefined;
+}
