@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { watchedSite } from '../test/support/watched-site.js';
+import { startRecordingSite } from '../test/support/recording-site.js';
 import { median, ratio } from './timing.mjs';
 
 const REQUESTS = 200;
@@ -78,7 +78,7 @@ async function busySite(scheme) {
     if (delay) await sleep(delay);
     response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).end(body);
   };
-  const site = await watchedSite(scheme, {
+  const site = await startRecordingSite(scheme, {
     '/image': answer('image/gif', Buffer.concat([GIF, Buffer.from(FILLER)])),
     '/script': answer('text/javascript', `//${FILLER}`),
     '/data': answer('text/plain', FILLER),

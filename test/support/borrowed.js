@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { channelPages, tryChannels } from './channels.js';
 import { executable, leanFlags } from './chromium.js';
-import { failure } from './pillion.js';
+import { lineOf } from './pillion.js';
+import { ownRecordingSite } from './recording-site.js';
 import { cookiePages } from './shared.js';
-import { watchedSite } from './watched-site.js';
 
-/** A browser that Pillion did not start. `port` is the one that it debugs on. */
+/** Starts a browser that is not Pillion's. `port` is its debugging port, and `end` kills it. */
 export async function startBrowser(profile, flags, env) {
   const portFile = path.join(profile, 'DevToolsActivePort');
   fs.rmSync(portFile, { force: true });
@@ -39,42 +39,53 @@ export function startEverydayChrome(home, desktop, urls) {
   return startBrowser(profile, urls, { ...desktop.env, HOME: home });
 }
 
-/** Tries the guards that a borrowed browser on this machine can hold, and those that it cannot. It must be signed in. */
-export async function checkGuards(pillion) {
+/**
+ * Declares the tests of the guards that work in a browser that Pillion did not start, and of those that are refused
+ * there. That browser must have the cookie `user=ann` for 127.0.0.1.
+ */
+export function testGuardsInBorrowedBrowser(getPillion) {
   const pages = { ...channelPages, ...cookiePages, '/word': '<input type=password><a href=/word download>Save</a>' };
-  const sites = await Promise.all([1, 2, 3].map(() => watchedSite('http', pages)));
-  for (const { close } of sites) onTestFinished(close);
-  const [home, readable, forbidden] = sites;
-  const laneUnder = async (...args) => (await pillion.connect({ args })).lane();
-  const refusal = async (call) => (await failure(call)).line;
+  const site = () => ownRecordingSite('http', pages);
+  async function laneUnder(...args) {
+    const lane = await (await getPillion().connect({ args })).lane();
+    onTestFinished(() => lane.call('destroyLane'));
+    return lane;
+  }
 
-  const lane = await laneUnder(
-    '--write-origins',
-    `${home.origin},${home.url('', 'localhost')}`,
-    '--read-origins',
-    readable.origin,
-    '--deny',
-    'credentials',
-  );
-  expect(await lane.open(home.url('/who'))).toContain('user=ann');
-  expect(await tryChannels(lane, home, forbidden.origin)).toContain('may not reach');
-  expect(await tryChannels(lane, home, readable.origin)).toContain('may only read');
-  expect(forbidden.connections).toBe(0);
-  expect(new Set(readable.log.map((line) => line.split(' ')[0]))).toEqual(new Set(['GET']));
-  await lane.open(home.url('/word'));
-  const act = (by, step) => by.text('act', { steps: [step] });
-  expect(await refusal(act(lane, { do: 'fill', selector: 'input', text: 'x' }))).toContain('leaves to the person');
-  expect(await act(lane, { do: 'download', selector: 'a' })).toMatch(/^download "/m);
+  test('a lane that is limited to some origins has their logins, and no channel to the others', async () => {
+    const [home, readable, forbidden] = await Promise.all([site(), site(), site()]);
+    const homes = `${home.origin},${home.url('', 'localhost')}`;
+    const lane = await laneUnder('--write-origins', homes, '--read-origins', readable.origin);
+    expect(await lane.open(home.url('/who'))).toContain('user=ann');
+    expect(await tryChannels(lane, home, forbidden.origin)).toContain('may not reach');
+    expect(await tryChannels(lane, home, readable.origin)).toContain('may only read');
+    expect(forbidden.connections).toBe(0);
+    expect(new Set(readable.log.map((line) => line.split(' ')[0]))).toEqual(new Set(['GET']));
+  });
 
-  const asking = await laneUnder('--confirm', 'download');
-  await asking.text('navigate', { url: home.url('/word') });
-  expect(await refusal(act(asking, { do: 'click', selector: 'a' }))).toMatch(/^\[CONFIRMATION_PENDING\]/);
-  const outside = await laneUnder('--public-only');
-  expect(await refusal(outside.text('navigate', { url: forbidden.url('/', 'localhost') }))).toContain('public address');
-  for (const flags of [
+  test('--deny credentials refuses a password, and a limited lane can still download', async () => {
+    const home = await site();
+    const lane = await laneUnder('--write-origins', home.origin, '--deny', 'credentials');
+    await lane.open(home.url('/word'));
+    expect(await lineOf(lane.act({ do: 'fill', selector: 'input', text: 'x' }))).toContain('leaves to the person');
+    expect(await lane.act({ do: 'download', selector: 'a' })).toMatch(/^download "/m);
+  });
+
+  test('--confirm download holds a download', async () => {
+    const lane = await laneUnder('--confirm', 'download');
+    await lane.open((await site()).url('/word'));
+    expect(await lineOf(lane.act({ do: 'click', selector: 'a' }))).toMatch(/^\[CONFIRMATION_PENDING\]/);
+  });
+
+  test('--public-only refuses loopback', async () => {
+    const lane = await laneUnder('--public-only');
+    expect(await lineOf(lane.open((await site()).url('/', 'localhost')))).toContain('public address');
+  });
+
+  test.for([
     ['--confirm', 'submit'],
     ['--read-origins', 'https://shop.test'],
-  ])
-    expect(await refusal(laneUnder(...flags))).toMatch(/^\[REFUSED\] .* other tabs/);
-  await Promise.all([lane, asking, outside].map((each) => each.call('destroyLane')));
+  ])("%s %s is refused, since it would have to watch the owner's tabs too", async (flags) => {
+    expect(await lineOf(laneUnder(...flags))).toMatch(/^\[REFUSED\] .* other tabs/);
+  });
 }

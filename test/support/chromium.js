@@ -10,7 +10,7 @@ export const executable = findChrome(process.env.PILLION_CHROME);
 
 export { offlineFlags };
 
-/** Offline, and spared work that no test looks at. */
+/** The offline flags, and flags that turn off work of Chrome's that no test looks at. */
 export const leanFlags = [...offlineFlags, NO_ADDRESS_BAR_PAGES, STILL_TOOLBAR];
 
 /** An executable that starts the browser offline, with `more` flags. */
@@ -21,7 +21,7 @@ export function writeLauncher(folder, more = []) {
   return file;
 }
 
-/** A second browser, to play the person. */
+/** A second browser, in which a test opens the viewer as the person would. */
 export function launchPerson() {
   return chromium.launch({ executablePath: executable, args: leanFlags });
 }

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { root } from '../../scripts/bundling.mjs';
-import { isAlive } from './processes.js';
+import { hasEnded } from './processes.js';
 
-/** Settings under which `probe` works. */
+/** Settings that load probe.mjs into the supervisor, so that `probe` works. */
 export const PROBED = { NODE_OPTIONS: `--import=${new URL('./probe.mjs', import.meta.url)}` };
 
 /** Has the supervisor run one of the commands in probe.mjs. */
@@ -20,7 +20,7 @@ export async function probe(pillion, name, argument) {
 /** Kills processes, and waits until they have gone. */
 export async function kill(...pids) {
   for (const pid of pids) process.kill(pid, 'SIGKILL');
-  while (pids.some(isAlive)) await sleep(5);
+  while (!pids.every(hasEnded)) await sleep(5);
 }
 
 export function stateFile(pillion, ...names) {
@@ -29,6 +29,21 @@ export function stateFile(pillion, ...names) {
 
 export function readState(pillion, name) {
   return JSON.parse(fs.readFileSync(stateFile(pillion, name), 'utf8'));
+}
+
+/** The entries of the supervisor's event log. */
+export function readEvents(pillion) {
+  const lines = fs.readFileSync(stateFile(pillion, 'logs', 'events.log'), 'utf8').split('\n');
+  // The last line is empty, or still being written.
+  return lines.slice(0, -1).map((line) => JSON.parse(line));
+}
+
+/** Kills Chrome, and waits until the supervisor has noticed. A call made before then would fail with BROWSER_LOST. */
+export async function killChrome(pillion) {
+  const chromeOf = async () => (await pillion.status()).pids.chrome;
+  const killed = await chromeOf();
+  await kill(killed);
+  while ((await chromeOf()) === killed) await sleep(20);
 }
 
 /** A later build of the same version, in `folder`. Returns its entry. */

@@ -8,7 +8,7 @@ import { execa } from 'execa';
 
 export const makeKey = () => randomBytes(32).toString('hex');
 
-/** The tests' sites are on loopback, which a hosted server refuses unless told. */
+/** The tests' sites are on loopback, which a hosted server refuses to visit without these flags. */
 export const LOOPBACK_SITES = ['--allow-address', '127.0.0.1'];
 
 /** Runs a `serve --http` command line until it listens. `lines` is its log, and `logs(event)` waits for an entry. */
@@ -30,12 +30,12 @@ export async function startHosted([program, ...args], { env, cwd }) {
     lines,
     logs,
     url,
-    /** Gives the exit code. */
+    /** Sends the server a signal, and gives its exit code. */
     async signal(name = 'SIGTERM') {
       subprocess.kill(name);
       return (await subprocess).exitCode;
     },
-    /** One series' value. */
+    /** The value of one series at /metrics. */
     async metric(series) {
       const { text } = await ask(url('/metrics'));
       return Number(

@@ -159,6 +159,8 @@ export function agentOf(client) {
       script,
       text: (name, args, options) => text(name, { lane: id, ...args }, options),
       run: async (source, args) => (await script(source, args)).returned,
+      act: (...steps) => text('act', { lane: id, steps }),
+      evaluate: async (expression, args) => (await call('evaluate', { expression, ...args })).returned,
       // `open` navigates by the tool, and `go` by a script, which starts the lane's script host.
       open: (url) => text('navigate', { lane: id, url }),
       go: (url, args) => script(`await page.goto(${JSON.stringify(url)})`, args),
@@ -181,3 +183,9 @@ export async function failure(call) {
     ...(details?.startsWith('{') && JSON.parse(details)),
   };
 }
+
+export const codeOf = async (call) => (await failure(call)).code;
+export const lineOf = async (call) => (await failure(call)).line;
+
+/** The id of the tab that a page report is about. */
+export const tabOf = (report) => report.split(' ')[1];

@@ -8,7 +8,8 @@ import v8 from 'node:v8';
 import vm from 'node:vm';
 import { BroadcastChannel, isMainThread } from 'node:worker_threads';
 
-// Preloaded by NODE_OPTIONS. It does to a real supervisor what no signal can: see faults.js.
+// NODE_OPTIONS preloads this file into a real supervisor. It injects the faults that no signal can cause, such as the
+// death of one thread, and measures memory. Tests send it commands with `probe` in faults.js.
 
 const runs = (file) => path.basename(process.argv[1] ?? '') === file;
 let emitters = [new WeakRef(process)];
@@ -22,7 +23,7 @@ function watchEmitters() {
   };
 }
 
-/** What this thread holds once its garbage is gone. */
+/** Collects garbage, then measures this thread's heap, handles and listeners. */
 function collect() {
   v8.setFlagsFromString('--expose-gc');
   const gc = vm.runInNewContext('gc');
@@ -48,7 +49,7 @@ function inSupervisor() {
   process.on('worker', (started) => {
     worker = started;
   });
-  // A limit on file size stands in for a full disk, which sends no signal.
+  // Tests simulate a full disk with a limit on file size. Unlike a full disk, that also sends a fatal signal.
   process.on('SIGXFSZ', () => {});
   const commands = {
     killWorker: () => worker?.terminate(),

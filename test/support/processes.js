@@ -1,15 +1,26 @@
 import fs from 'node:fs';
 
 function read(pid, file) {
+  return unlessGone(() => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8'), '');
+}
+
+/** Reads from /proc, where a process may end at any moment or belong to another user. */
+function unlessGone(read, otherwise) {
   try {
-    return fs.readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    return '';
+    return read();
+  } catch (error) {
+    if (!['ENOENT', 'ESRCH', 'EACCES', 'EPERM', 'EINVAL'].includes(error.code)) throw error;
+    return otherwise;
   }
 }
 
 export function isAlive(pid) {
   return /^State:\s+[^Z]/m.test(read(pid, 'status'));
+}
+
+/** A killed process keeps its sockets and files until its last thread has ended, which is after `isAlive` turns false. */
+export function hasEnded(pid) {
+  return !isAlive(pid) && !/^Threads:\s+(?!1$)\d+$/m.test(read(pid, 'status'));
 }
 
 export function commandOf(pid) {
@@ -25,6 +36,11 @@ export function processesOf(folder) {
     .filter(({ command }) => !command.includes('pillion.js serve'));
 }
 
+/** The live processes of `folder` whose command line holds `word`. */
+export function processesNamed(folder, word) {
+  return processesOf(folder).filter(({ command }) => command.includes(word));
+}
+
 export function listensOnTcp(pid) {
   const rows = (read(pid, 'net/tcp') + read(pid, 'net/tcp6')).split('\n').map((row) => row.trim().split(/\s+/));
   const listening = rows.filter((row) => row[3] === '0A').map((row) => `socket:[${row[9]}]`);
@@ -33,14 +49,6 @@ export function listensOnTcp(pid) {
 
 /** What each of a process's open descriptors leads to. */
 export function descriptorsOf(pid) {
-  const attempt = (action) => {
-    try {
-      return action();
-    } catch {
-      return [];
-    }
-  };
-  return attempt(() => fs.readdirSync(`/proc/${pid}/fd`)).flatMap((fd) =>
-    attempt(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)),
-  );
+  const descriptors = unlessGone(() => fs.readdirSync(`/proc/${pid}/fd`), []);
+  return descriptors.flatMap((fd) => unlessGone(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`), []));
 }

@@ -75,16 +75,16 @@ function empty(folder, isKept) {
     if (!isKept(name)) fs.rmSync(path.join(folder, name), { recursive: true });
 }
 
-/** A Pillion for the running test alone. */
-export function ownPillion(settings) {
+/** A Pillion for the running test alone. A concurrent test must pass its context. */
+export function ownPillion(settings, context = { onTestFinished }) {
   const pillion = makePillion(settings);
-  onTestFinished(pillion.end);
+  context.onTestFinished(pillion.end);
   return pillion;
 }
 
-export async function ownSite(pages) {
+export async function ownSite(pages, context = { onTestFinished }) {
   const site = await startSite(pages);
-  onTestFinished(site.close);
+  context.onTestFinished(site.close);
   return site;
 }
 

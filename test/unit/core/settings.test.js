@@ -61,3 +61,23 @@ test('text is cut between characters, and quoted so that it stays on its line', 
   }
   expect(quote('a\n\u2028\u009b"')).toBe('"a\\n\\u2028\\u009b\\""');
 });
+
+test('PILLION_BROWSERS as people type it', () => {
+  const PILLION_BROWSERS = ' Work = HTTP://Host:9222 , cloud=wss://b.example/?a=1,2&key=k,me=Attach,';
+  expect(parseSettings({ PILLION_BROWSERS }).PILLION_BROWSERS).toEqual([
+    ['work', 'http://host:9222/'],
+    ['cloud', 'wss://b.example/?a=1,2&key=k'],
+    ['me', 'attach'],
+  ]);
+});
+
+test.for(['http://host:9222', 'a=host:9222', 'a=attach,a=attach', 'default=attach'])(
+  'PILLION_BROWSERS=%s is refused',
+  (PILLION_BROWSERS) => {
+    expect(() => parseSettings({ PILLION_BROWSERS })).toThrow(/BAD_SETTING.*NAME=ADDRESS/);
+  },
+);
+
+test('a bare port is refused as PILLION_BROWSER', () => {
+  expect(() => parseSettings({ PILLION_BROWSER: '9222' })).toThrow(/use own, attach or a CDP address/);
+});

@@ -14,7 +14,7 @@ import { covers, matches, originPattern, placeOf } from '../../../../src/core/gu
 import { STEP_NAMES } from '../../../../src/core/steps/definitions.ts';
 import { PolicyConnector } from '../../../../src/workers/cdp/services/policy/policy-connector.ts';
 import { PolicyProxy } from '../../../../src/workers/cdp/services/policy/policy-proxy.ts';
-import { watchedSite } from '../../../support/watched-site.js';
+import { startRecordingSite } from '../../../support/recording-site.js';
 
 const words = (text) => text.trim().split(/\s+/);
 
@@ -117,7 +117,7 @@ describe('addresses', () => {
   });
 
   test('the proxy resolves once, and dials the answer that it checked', async () => {
-    const site = await watchedSite('http', {
+    const site = await startRecordingSite('http', {
       '/': (_, response) => response.writeHead(200, { connection: 'close' }).end('in'),
     });
     const answers = [
