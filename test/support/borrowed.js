@@ -30,7 +30,7 @@ export async function startBrowser(profile, flags, env) {
   return { pid: program.pid, port: portOf(), end };
 }
 
-/** The person's everyday Chrome, in the usual folder, with remote debugging turned on as they would do it. */
+/** Starts a Chrome with its profile in the usual folder, and remote debugging turned on as chrome://inspect does it. */
 export function startEverydayChrome(home, desktop, urls) {
   const profile = path.join(home, '.config', 'chromium');
   fs.mkdirSync(profile, { recursive: true });

@@ -1,7 +1,7 @@
 import { beforeAll, expect } from 'vitest';
 import { sharePillion } from './shared.js';
 
-/** A shared Pillion with one more lane on the same site, whose page and script `state` no other lane's fault may affect. */
+/** Like `sharePillion`, with an extra lane. Tests check that a fault in their own lane leaves its page and `state` alone. */
 export function shareWithScriptingBystander(display) {
   const pages = {
     '/': `<title>Home</title><button onclick="document.title = confirm('Sure?')">ask</button>`,

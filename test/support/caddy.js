@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import selfsigned from 'selfsigned';
 import { root } from './pillion.js';
 
-/** Real Caddy with deploy/Caddyfile as it ships, on loopback, with a certificate that its `fetch` alone trusts. */
+/** Runs Caddy on loopback with deploy/Caddyfile. Only the `fetch` that is returned trusts its certificate. */
 export async function startCaddy(folder, port, replicas) {
   const extensions = [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }];
   const subject = [{ name: 'commonName', value: 'localhost' }];

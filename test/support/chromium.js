@@ -13,7 +13,7 @@ export { offlineFlags };
 /** The offline flags, and flags that turn off work of Chrome's that no test looks at. */
 export const leanFlags = [...offlineFlags, NO_ADDRESS_BAR_PAGES, STILL_TOOLBAR];
 
-/** An executable that starts the browser offline, with `more` flags. */
+/** Writes a shell script that starts the browser offline with `more` flags, and gives its path. */
 export function writeLauncher(folder, more = []) {
   const words = [executable, ...offlineFlags, ...more].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
   const file = path.join(folder, 'launcher');
@@ -21,7 +21,7 @@ export function writeLauncher(folder, more = []) {
   return file;
 }
 
-/** A second browser, in which a test opens the viewer as the person would. */
+/** Starts a second browser, in which a test opens the viewer as the person would. */
 export function launchPerson() {
   return chromium.launch({ executablePath: executable, args: leanFlags });
 }

@@ -2,16 +2,17 @@ import { once } from 'node:events';
 import { execa } from 'execa';
 import { locate } from '../../src/actors/display/programs.ts';
 
+/** Whether any of these programs is not installed. */
 export const lacks = (...programs) => programs.some((program) => !locate(program));
 
-/** Starts a program, and waits for a line of its output. */
+/** Starts a program, and waits for its first output, which is given as `said`. */
 export async function startSaying(file, args, env) {
   const program = execa(locate(file), args, { env, reject: false, stderr: 'ignore' });
   const [said] = await once(program.stdout, 'data');
   return { said: String(said).trim(), program, end: () => program.kill() && program };
 }
 
-/** An X display with a window manager, which stands for the person's desktop. */
+/** Starts an X display with a window manager, as a stand-in for the person's desktop. */
 export async function startDesktop() {
   const x = await startSaying('Xvnc', '-displayfd 1 -rfbport -1 -nolisten tcp -geometry 1800x1000'.split(' '));
   const env = { DISPLAY: `:${x.said}` };

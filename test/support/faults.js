@@ -46,7 +46,7 @@ export async function killChrome(pillion) {
   while ((await chromeOf()) === killed) await sleep(20);
 }
 
-/** A later build of the same version, in `folder`. Returns its entry. */
+/** Copies this build into `folder`, marks the copy as built later, and gives the path of its pillion.js. */
 export function copyOfBuild(folder) {
   const copy = fs.mkdtempSync(path.join(folder, 'build-'));
   for (const name of ['dist', 'package.json'])

@@ -48,13 +48,13 @@ export async function startHosted([program, ...args], { env, cwd }) {
   };
 }
 
-/** The SDK's client, over HTTP. */
+/** Connects the SDK's client over HTTP. */
 export async function connectHttp(url, headers, { fetch, client = new Client({ name: 'test', version: '1' }) } = {}) {
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers }, fetch }));
   return client;
 }
 
-/** One plain request, whose path and headers go as they are given. With `send`, the caller writes the body. */
+/** Sends one HTTP request. Unlike `fetch`, it leaves the path and headers as given. `send` may write the body itself. */
 export function ask(url, { body, send = (request) => request.end(body), ...options } = {}) {
   return new Promise((resolve, reject) => {
     const request = http.request(url, { agent: false, ...options }, async (response) => {

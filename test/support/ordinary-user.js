@@ -6,20 +6,20 @@ const NOBODY = 65534;
 const PACKAGE = ['package.json', 'dist', 'node_modules/playwright-core', 'node_modules/piscina'];
 
 /**
- * `nobody` if the tests run as root, and else their own user. `node` is the command that runs Node as that user, from a
- * copy in `folder` if root's own is out of reach. `flags` are what Chrome then needs.
+ * Describes a user other than root: `nobody` if the tests run as root, and otherwise their own. `node` is the command
+ * that runs Node as that user, `flags` are what Chrome then needs, and `give` makes that user the owner of a folder.
  */
 export function ordinaryUser(folder) {
   const root = process.getuid() === 0;
-  const become = root ? ['/usr/bin/setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
-  const can = (...command) => !execaSync('env', [...become, ...command], { reject: false }).failed;
-  // A Node that finds its libraries by its own place would not survive a copy.
+  const asUser = root ? ['/usr/bin/setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+  const can = (...command) => !execaSync('env', [...asUser, ...command], { reject: false }).failed;
+  // Node is copied only if that user cannot run it, since some builds find their libraries relative to their own path.
   const node = can('test', '-x', process.execPath) ? process.execPath : path.join(folder, 'node');
   if (node !== process.execPath) fs.copyFileSync(process.execPath, node);
   // Containers often deny the namespaces that Chrome's sandbox needs.
   const sandboxed = process.platform !== 'linux' || can('unshare', '-Urpn', 'true');
   return {
-    node: [...become, node],
+    node: [...asUser, node],
     sandboxed,
     flags: sandboxed ? [] : ['--no-sandbox'],
     give: (folder) => root && execaSync('chown', ['-R', `${NOBODY}:${NOBODY}`, folder]),

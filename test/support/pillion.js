@@ -169,7 +169,7 @@ export function agentOf(client) {
   return { client, text, json, inLane, lane: async (args) => inLane(await text('openLane', args)) };
 }
 
-/** A failed call's code, first line and, for a script, the JSON on its second. */
+/** Expects a call to fail. Gives the error's code, its first line and, for a script, the details on its second line. */
 export async function failure(call) {
   const { message } = await call.then(
     (value) => Promise.reject(new Error(`expected a failure, got ${JSON.stringify(value)}`)),

@@ -8,18 +8,19 @@ import { onTestFinished } from 'vitest';
 let certificate;
 
 /**
- * A loopback site that records all that arrives: `log` has `METHOD /path` for each request, and `WS /path` for each
+ * Starts a loopback site that records all that arrives: `log` has `METHOD /path` for each request, and `WS /path` for each
  * WebSocket. A page is HTML, or a script if its path ends in `.js`. `/to?status=&url=` redirects.
  */
 export async function startRecordingSite(scheme, pages = {}) {
   const events = new EventEmitter();
   const site = { pages, log: [], bodies: [], connections: 0 };
-  const note = (line) => events.emit('line', site.log.push(line));
+  const record = (line) => events.emit('line', site.log.push(line));
   async function serve(request, response) {
     const { pathname, searchParams } = new URL(request.url, 'http://site');
+    // A page that is closed may abort its request in the middle of the body.
     const body = await text(request).catch(() => '');
     if (body) site.bodies.push(body);
-    note(`${request.method} ${pathname}`);
+    record(`${request.method} ${pathname}`);
     const page = pages[pathname] ?? `<title>${pathname}</title>${request.headers.cookie ?? 'nobody'}`;
     if (typeof page === 'function') return page(request, response);
     if (pathname === '/to')
@@ -32,11 +33,11 @@ export async function startRecordingSite(scheme, pages = {}) {
     scheme === 'https'
       ? https.createServer({ key: certificate.private, cert: certificate.cert }, serve)
       : http.createServer(serve);
-  // A pause between two loads then costs neither of them new connections.
+  // Connections stay open between page loads, so that a benchmark does not time their set-up.
   server.keepAliveTimeout = 60_000;
   server.on('connection', () => site.connections++);
   server.on('upgrade', (request, socket) => {
-    note(`WS ${request.url}`);
+    record(`WS ${request.url}`);
     socket.destroy();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -96,7 +96,7 @@ export const cookiePages = {
     response.writeHead(200, { 'content-type': 'text/html' }).end(request.headers.cookie ?? 'nobody'),
 };
 
-/** The cookies that a lane sends to a site of `cookiePages`, or `nobody`. */
+/** Gives the cookies that a lane sends to a site that serves `cookiePages`, or `nobody` if it sends none. */
 export async function whoIs(lane, site) {
   await lane.open(site.url('/who'));
   return (await lane.call('evaluate', { expression: 'document.body.innerText' })).returned;

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { createServer } from 'node:http';
 
-/** A loopback site. A page is HTML or a request handler. `saw(path)` waits for a request. */
+/** Starts a loopback site. `pages` maps each path to HTML or a request handler. `saw(path)` waits for a request. */
 export async function startSite(pages = {}) {
   const requests = [];
   const events = new EventEmitter();

@@ -18,7 +18,7 @@ export async function prepareSurvivor({ pillion, site }, lane) {
   const oldRef = buttonRef(first, 0);
   await click(oldRef);
 
-  /** The lane has the same tab, document and cookies in the same Chrome. Gives its report. `by` is the lane of another client. */
+  /** Checks that the lane has the same tab, document and cookies, and gives its report. `by` may be another client's view of it. */
   async function expectKept(by = lane) {
     const report = await by.text('observe');
     expect(tabOf(report)).toBe(tabOf(first));
@@ -28,7 +28,7 @@ export async function prepareSurvivor({ pillion, site }, lane) {
     return report;
   }
 
-  /** The same, and the lane is told once that Pillion has reconnected, and its old refs are stale. */
+  /** Also checks that the lane is told once that Pillion has reconnected, and that its old refs are stale. */
   async function expectReconnected() {
     const report = await expectKept();
     expect(report).toMatch(/^notice "Pillion has reconnected/m);

@@ -8,7 +8,7 @@ import { describeThorough, thorough } from '../../support/thorough.js';
 
 // Pillion's own parts fail under one Chrome, whose pages must survive.
 
-const it = sharePillion(
+const shared = sharePillion(
   {
     ...survivorPages,
     '/frame': `<button id="slow" onpointerdown="const call = new XMLHttpRequest(); call.open('GET', '/pressed', false); call.send()">slow</button>
@@ -21,13 +21,13 @@ const it = sharePillion(
   { ...PROBED, PILLION_DISPLAY: 'xvnc' },
 );
 
-const survivor = async () => prepareSurvivor(it, await it.lane({ isolated: true }));
-const supervisorPid = async () => (await it.pillion.status()).pids.supervisor;
+const survivor = async () => prepareSurvivor(shared, await shared.lane({ isolated: true }));
+const supervisorPid = async () => (await shared.pillion.status()).pids.supervisor;
 
 describe('when the connection to Chrome is lost', () => {
   async function callsFailAndTabsStay(fault) {
-    const [kept, expectFailed] = [await survivor(), await startEndlessCalls(it, fault)];
-    await probe(it.pillion, fault);
+    const [kept, expectFailed] = [await survivor(), await startEndlessCalls(shared, fault)];
+    await probe(shared.pillion, fault);
     await expectFailed('BROWSER_LOST');
     await kept.expectReconnected();
   }
@@ -35,62 +35,62 @@ describe('when the connection to Chrome is lost', () => {
   thorough('with its socket, calls in flight fail and lanes keep their tabs', () => callsFailAndTabsStay('cutSocket'));
 
   thorough('in the middle of a click, its input guard does not block later clicks', async () => {
-    const lane = await it.lane();
+    const lane = await shared.lane();
     const click = (report, name) => lane.act({ do: 'click', ref: buttonRef(report, name) });
-    const pressed = it.site.hold('/pressed');
-    const cutOff = codeOf(click(await lane.open(it.site.url('/framed')), 'slow'));
+    const pressed = shared.site.hold('/pressed');
+    const cutOff = codeOf(click(await lane.open(shared.site.url('/framed')), 'slow'));
     const response = await pressed;
-    await probe(it.pillion, 'killWorker');
+    await probe(shared.pillion, 'killWorker');
     expect(await cutOff).toBe('BROWSER_LOST');
     response.end();
     await click(await lane.text('observe'), 'other');
-    expect(it.site.requests).toContain('/other');
+    expect(shared.site.requests).toContain('/other');
   });
 
   thorough('tabs with a dialog, a loop or a crash hold up no other lane, and their own can leave them', async () => {
     const kept = await survivor();
-    const lanes = [await it.laneAt('/'), await it.laneAt('/'), await it.laneAt('/')];
+    const lanes = [await shared.laneAt('/'), await shared.laneAt('/'), await shared.laneAt('/')];
     const [asking, looping, crashed] = lanes;
     await crashed.run(`const crash = page.waitForEvent('crash');
       (await context.newCDPSession(page)).send('Page.crash').catch(() => {}); await crash`);
     await asking.evaluate('confirm("Sure?")');
     await looping.evaluate(`setTimeout(() => { navigator.sendBeacon('/looping'); for (;;); })`);
-    await it.site.saw('/looping');
-    await probe(it.pillion, 'killWorker');
+    await shared.site.saw('/looping');
+    await probe(shared.pillion, 'killWorker');
     await kept.expectReconnected();
-    expect((await it.agent.json('browserStatus')).wedged).toBe(3);
+    expect((await shared.agent.json('browserStatus')).wedged).toBe(3);
     expect(await codeOf(crashed.text('observe'))).toBe('TAB_CRASHED');
-    for (const report of await Promise.all(lanes.map((lane) => lane.open(it.site.url()))))
+    for (const report of await Promise.all(lanes.map((lane) => lane.open(shared.site.url()))))
       expect(report).toContain('button "0"');
   });
 });
 
 describe('when the supervisor is killed', () => {
   test('calls in flight fail, and the next call starts another that adopts the lanes and their pages', async () => {
-    const [kept, expectFailed] = [await survivor(), await startEndlessCalls(it, 'supervisor')];
+    const [kept, expectFailed] = [await survivor(), await startEndlessCalls(shared, 'supervisor')];
     await kill(await supervisorPid());
     await expectFailed('SUPERVISOR_RESTARTED');
     await kept.expectReconnected();
-    expect((await it.agent.json('browserStatus')).lanes).toBe(3);
+    expect((await shared.agent.json('browserStatus')).lanes).toBe(3);
   });
 
   thorough('a lane keeps its deadline', async () => {
-    const lane = await it.lane();
+    const lane = await shared.lane();
     await lane.text('setTtl', { minutes: 7 });
-    const deadline = () => readState(it.pillion, 'lanes.json').lanes.find((each) => each.lane === lane.id).deadline;
+    const deadline = () => readState(shared.pillion, 'lanes.json').lanes.find((each) => each.lane === lane.id).deadline;
     const due = deadline();
     await kill(await supervisorPid());
     // Opening a lane has the new supervisor write the file again.
-    await it.lane();
+    await shared.lane();
     expect(deadline()).toBe(due);
   });
 
   thorough('an open handoff ends as withdrawn', async () => {
-    const lane = await it.lane();
+    const lane = await shared.lane();
     await lane.call('showBrowser');
     await kill(await supervisorPid());
     expect(await lane.call('showBrowser')).toMatchObject({ state: 'rehidden', outcome: 'withdrawn' });
-    expect(await it.agent.json('browserStatus')).toMatchObject({ lanes: 1, claims: 0, onScreen: false });
+    expect(await shared.agent.json('browserStatus')).toMatchObject({ lanes: 1, claims: 0, onScreen: false });
   });
 });
 
@@ -101,14 +101,14 @@ describeThorough('when the computer sleeps', () => {
     process.kill(supervisor, 'SIGSTOP');
     await sleep(3200);
     process.kill(supervisor, 'SIGCONT');
-    await probe(it.pillion, 'setClock', 10 * 60_000);
-    onTestFinished(() => probe(it.pillion, 'setClock', 0));
+    await probe(shared.pillion, 'setClock', 10 * 60_000);
+    onTestFinished(() => probe(shared.pillion, 'setClock', 0));
   }
 
   test('no call times out, and no connection is dropped', async (context) => {
-    const [kept, lane] = [await survivor(), await it.laneAt('/')];
+    const [kept, lane] = [await survivor(), await shared.laneAt('/')];
     await lane.run('return 1');
-    const held = it.site.hold('/awake');
+    const held = shared.site.hold('/awake');
     const source = `await page.evaluate(() => fetch('/awake').then(() => {})); return 'done'`;
     const call = lane.run(source, { timeoutSeconds: 3 });
     const response = await held;
@@ -119,7 +119,7 @@ describeThorough('when the computer sleeps', () => {
   });
 
   test('lanes expire by the time of day', async (context) => {
-    const [brief, longer] = [await it.lane(), await it.lane()];
+    const [brief, longer] = [await shared.lane(), await shared.lane()];
     await brief.text('setTtl', { minutes: 5 });
     await longer.text('setTtl', { minutes: 15 });
     await suspend(context);

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { codeOf, failure } from '../../support/pillion.js';
 import { sharePillion } from '../../support/shared.js';
 
-const it = sharePillion({ '/': '<title>Home</title>' });
+const shared = sharePillion({ '/': '<title>Home</title>' });
 
 test('an ended lane says why it ended', async () => {
-  const lane = await it.lane();
+  const lane = await shared.lane();
   expect(await lane.text('setTtl', { minutes: 5 })).toContain('5 minutes');
   await lane.call('destroyLane');
   for (const tool of ['listTabs', 'hideBrowser', 'destroyLane']) {
@@ -17,12 +17,12 @@ test('an ended lane says why it ended', async () => {
 });
 
 test('a lane id that every object has as a property is not found', async () => {
-  expect(await codeOf(it.agent.inLane('__proto__').call('listTabs'))).toBe('LANE_NOT_FOUND');
+  expect(await codeOf(shared.agent.inLane('__proto__').call('listTabs'))).toBe('LANE_NOT_FOUND');
 });
 
 test('calls on a lane run in order, and the tools that never queue pass them', async () => {
-  const lane = await it.laneAt('/');
-  const held = it.site.hold('/gate');
+  const lane = await shared.laneAt('/');
+  const held = shared.site.hold('/gate');
   const first = lane.evaluate(`fetch('/gate').then(() => window.order = ['first'])`);
   const second = lane.evaluate(`[...order, 'second']`);
   const response = await held;

@@ -4,12 +4,12 @@ import { sharePillion } from '../../support/shared.js';
 import { describeThorough } from '../../support/thorough.js';
 
 describeThorough('a lane with 12 tabs', () => {
-  const it = sharePillion({ '/': '<title>Home</title>', '/b': '<title>B</title>' });
+  const shared = sharePillion({ '/': '<title>Home</title>', '/b': '<title>B</title>' });
   const OPEN_POPUP = `await page.evaluate(() => { window.popup = open('/b') });`;
   let lane;
   beforeAll(async () => {
-    lane = await it.agent.lane();
-    await lane.open(it.site.url());
+    lane = await shared.agent.lane();
+    await lane.open(shared.site.url());
     await lane.run('for (let i = 0; i < 11; i++) await context.newPage()');
   });
 
@@ -40,14 +40,14 @@ describeThorough('a lane with 12 tabs', () => {
 });
 
 describe("the browser's limits", () => {
-  const it = sharePillion({}, { PILLION_MAX_LANES: '3', PILLION_MAX_TABS: '2' });
-  const threeLanes = async () => [await it.lane(), await it.lane(), await it.lane()];
+  const shared = sharePillion({}, { PILLION_MAX_LANES: '3', PILLION_MAX_TABS: '2' });
+  const threeLanes = async () => [await shared.lane(), await shared.lane(), await shared.lane()];
 
   test('refuse a lane too many, until one has ended', async () => {
     const [first] = await threeLanes();
-    expect(await codeOf(it.lane())).toBe('LANE_LIMIT');
+    expect(await codeOf(shared.lane())).toBe('LANE_LIMIT');
     await first.call('destroyLane');
-    expect((await it.lane()).id).toHaveLength(16);
+    expect((await shared.lane()).id).toHaveLength(16);
   });
 
   test('refuse a tab too many, even in a race', async () => {

@@ -11,21 +11,21 @@ const pages = {
 };
 
 describeOnDisplays(['xvnc', 'headless'], (display) => {
-  const it = sharePillion(pages, { PILLION_DISPLAY: display });
+  const shared = sharePillion(pages, { PILLION_DISPLAY: display });
 
   test('a lane has a bare id, and opens its first tab on demand', async () => {
-    const lane = await it.lane({ label: 'first' });
+    const lane = await shared.lane({ label: 'first' });
     expect(lane.id).toMatch(/^[0-9a-f]{16}$/);
     expect(await lane.call('listTabs')).toEqual([]);
-    const tab = tabOf(await lane.open(it.site.url()));
+    const tab = tabOf(await lane.open(shared.site.url()));
     expect(tab).toMatch(/^t\d+$/);
-    expect(await lane.call('listTabs')).toEqual([{ tab, url: it.site.url(), title: 'Home', current: true }]);
-    const status = await it.agent.json('browserStatus');
+    expect(await lane.call('listTabs')).toEqual([{ tab, url: shared.site.url(), title: 'Home', current: true }]);
+    const status = await shared.agent.json('browserStatus');
     expect(status).toMatchObject({ browser: 'running', display, lanes: 1, tabs: 1, wedged: 0 });
   });
 
   test('the current tab is the last one used, and ids are not reused', async () => {
-    const lane = await it.lane();
+    const lane = await shared.lane();
     const use = async (tab) => tabOf(await lane.text('observe', { tab }));
     const [first, second, third] = [await use(), await use('new'), await use('new')];
     expect(await use(first)).toBe(first);
@@ -37,15 +37,15 @@ describeOnDisplays(['xvnc', 'headless'], (display) => {
   });
 
   thorough('a script runs in the tab that it names, which becomes the current one', async () => {
-    const lane = await it.lane();
-    const { tab } = await lane.go(it.site.url());
-    expect((await lane.go(it.site.url('/b'), { tab: 'new' })).tab).not.toBe(tab);
+    const lane = await shared.lane();
+    const { tab } = await lane.go(shared.site.url());
+    expect((await lane.go(shared.site.url('/b'), { tab: 'new' })).tab).not.toBe(tab);
     expect(await lane.script('return page.title()', { tab })).toMatchObject({ tab, returned: 'Home' });
     expect((await lane.script('')).tab).toBe(tab);
   });
 
   test("popups join their opener's lane, however they were opened", async () => {
-    const lane = await it.laneAt('/');
+    const lane = await shared.laneAt('/');
     const titles = await lane.run(`
       const titles = [];
       for (const click of [() => page.click('#blank'), () => page.click('button'), () => page.click('#plain', { modifiers: ['Control'] })]) {
@@ -56,28 +56,28 @@ describeOnDisplays(['xvnc', 'headless'], (display) => {
       return titles`);
     expect(titles).toEqual(['B', 'B', 'B']);
     expect((await lane.call('listTabs')).map(({ current }) => current)).toEqual([true, false, false, false]);
-    expect(await it.agent.json('listTabs', { lane: 'orphan' })).toEqual([]);
+    expect(await shared.agent.json('listTabs', { lane: 'orphan' })).toEqual([]);
     expect(await lane.call('destroyLane')).toEqual({ closed: 4 });
-    expect((await it.agent.json('browserStatus')).tabs).toBe(0);
+    expect((await shared.agent.json('browserStatus')).tabs).toBe(0);
   });
 
   test('ordinary lanes share logins, and an isolated one does not have them', async () => {
-    await it.laneAt('/set');
-    expect(await whoIs(await it.lane(), it.site)).toBe('user=ann');
-    expect(await whoIs(await it.lane({ isolated: true }), it.site)).toBe('nobody');
+    await shared.laneAt('/set');
+    expect(await whoIs(await shared.lane(), shared.site)).toBe('user=ann');
+    expect(await whoIs(await shared.lane({ isolated: true }), shared.site)).toBe('nobody');
   });
 
   thorough("a script in an isolated lane sets and clears only that lane's cookies", async () => {
-    const [ordinary, isolated] = [await it.laneAt('/set'), await it.laneAt('/who', { isolated: true })];
+    const [ordinary, isolated] = [await shared.laneAt('/set'), await shared.laneAt('/who', { isolated: true })];
     await isolated.run(`await context.addCookies([{ name: 'user', value: 'bob', url: page.url() }])`);
-    expect(await whoIs(isolated, it.site)).toBe('user=bob');
+    expect(await whoIs(isolated, shared.site)).toBe('user=bob');
     await isolated.run('await context.clearCookies()');
-    expect(await whoIs(isolated, it.site)).toBe('nobody');
-    expect(await whoIs(ordinary, it.site)).toBe('user=ann');
+    expect(await whoIs(isolated, shared.site)).toBe('nobody');
+    expect(await whoIs(ordinary, shared.site)).toBe('user=ann');
   });
 
   thorough('a script can wait for a frame in a background tab, and take its screenshot', async () => {
-    const lane = await it.laneAt('/');
+    const lane = await shared.laneAt('/');
     const signature = await lane.run(`
       await page.evaluate(() => new Promise(requestAnimationFrame));
       return (await page.screenshot()).toString('latin1', 1, 4)`);
@@ -85,7 +85,7 @@ describeOnDisplays(['xvnc', 'headless'], (display) => {
   });
 
   test('a page sees a mouse, animations and the real user agent, and no sign of automation', async () => {
-    const lane = await it.laneAt('/');
+    const lane = await shared.laneAt('/');
     const seen = await lane.evaluate(`({
       hover: matchMedia('(hover: hover)').matches, still: matchMedia('(prefers-reduced-motion)').matches, webdriver: navigator.webdriver,
       headless: navigator.userAgent.includes('Headless'), width: innerWidth, height: innerHeight })`);
@@ -95,7 +95,7 @@ describeOnDisplays(['xvnc', 'headless'], (display) => {
   });
 
   test('a list of huge addresses still fits a reply', async () => {
-    const lane = await it.laneAt('/');
+    const lane = await shared.laneAt('/');
     await lane.evaluate(`location.hash = '"'.repeat(50000), 0`);
     const text = await lane.text('listTabs');
     expect(text.length).toBeLessThanOrEqual(24_000);

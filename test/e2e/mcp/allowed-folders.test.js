@@ -5,13 +5,13 @@ import { codeOf, failure } from '../../support/pillion.js';
 import { sharePillion } from '../../support/shared.js';
 import { thorough } from '../../support/thorough.js';
 
-const it = sharePillion({ '/': '<title>Home</title><p>First</p><input type="file">', '/other': '<p>Second</p>' });
-const inFolder = (name) => path.join(it.pillion.folder, name);
+const shared = sharePillion({ '/': '<title>Home</title><p>First</p><input type="file">', '/other': '<p>Second</p>' });
+const inFolder = (name) => path.join(shared.pillion.folder, name);
 const savedBy = async (reply) => JSON.parse((await reply).match(/^saved (".*")$/m)[1]);
 
 let storing;
 beforeAll(async () => {
-  storing = await it.pillion.connect({ args: ['--allow', 'storage'] });
+  storing = await shared.pillion.connect({ args: ['--allow', 'storage'] });
 });
 
 test.for([
@@ -22,20 +22,20 @@ test.for([
   ['storage', { do: 'save', path: '.mcp.json' }],
 ])("%s does not replace the person's file", async ([tool, args]) => {
   fs.writeFileSync(inFolder('.mcp.json'), 'theirs');
-  const lane = await it.laneAt('/', {}, storing);
+  const lane = await shared.laneAt('/', {}, storing);
   expect(await codeOf(lane.text(tool, args))).toBe('FILE_EXISTS');
   expect(fs.readFileSync(inFolder('.mcp.json'), 'utf8')).toBe('theirs');
 });
 
 thorough('saveTo replaces a file that Pillion wrote, even before a restart', async () => {
-  await (await it.laneAt('/')).text('read', { saveTo: 'own.md' });
-  await it.pillion.stop();
-  await (await it.laneAt('/other')).text('read', { saveTo: 'own.md' });
+  await (await shared.laneAt('/')).text('read', { saveTo: 'own.md' });
+  await shared.pillion.stop();
+  await (await shared.laneAt('/other')).text('read', { saveTo: 'own.md' });
   expect(fs.readFileSync(inFolder('own.md'), 'utf8')).toBe('Second\n');
 });
 
 test('saveTo keeps its own file once that has been edited, even to the same size', async () => {
-  const lane = await it.laneAt('/');
+  const lane = await shared.laneAt('/');
   await lane.text('read', { saveTo: 'edited.md' });
   fs.writeFileSync(inFolder('edited.md'), 'Fixed\n');
   expect(await codeOf(lane.text('read', { saveTo: 'edited.md' }))).toBe('FILE_EXISTS');
@@ -44,14 +44,14 @@ test('saveTo keeps its own file once that has been edited, even to the same size
 
 test.for([
   ['the root', () => ({ cwd: '/' })],
-  ['the home folder', () => ({ cwd: it.pillion.env.HOME })],
-  ['a folder that holds the home folder', () => ({ cwd: path.dirname(it.pillion.env.HOME) })],
+  ['the home folder', () => ({ cwd: shared.pillion.env.HOME })],
+  ['a folder that holds the home folder', () => ({ cwd: path.dirname(shared.pillion.env.HOME) })],
   ['a system folder', () => ({ cwd: '/etc' })],
-  ['a client whose root is the home folder', () => ({ cwd: '/', roots: [it.pillion.env.HOME] })],
+  ['a client whose root is the home folder', () => ({ cwd: '/', roots: [shared.pillion.env.HOME] })],
 ])('%s gives an agent no files, and relative paths start in the downloads folder', async ([, client]) => {
-  const key = path.join(it.pillion.env.HOME, 'key');
+  const key = path.join(shared.pillion.env.HOME, 'key');
   fs.writeFileSync(key, 'private');
-  const lane = await it.laneAt('/', {}, await it.pillion.connect(client()));
+  const lane = await shared.laneAt('/', {}, await shared.pillion.connect(client()));
   for (const file of [key, '/etc/pillion-test-file']) {
     const refusal = await failure(lane.act({ do: 'upload', selector: 'input', values: [file] }));
     expect(refusal).toMatchObject({ code: 'PATH_NOT_ALLOWED', line: expect.stringContaining('--files') });
@@ -60,7 +60,7 @@ test.for([
 });
 
 test('--files allows the home folder, and relative paths then start there', async () => {
-  const { HOME } = it.pillion.env;
-  const lane = await it.laneAt('/', {}, await it.pillion.connect({ cwd: HOME, args: ['--files', HOME] }));
+  const { HOME } = shared.pillion.env;
+  const lane = await shared.laneAt('/', {}, await shared.pillion.connect({ cwd: HOME, args: ['--files', HOME] }));
   expect(await savedBy(lane.text('read', { saveTo: 'page.md' }))).toBe(path.join(HOME, 'page.md'));
 });

@@ -5,13 +5,13 @@ import { ownPillion, sharePillion } from '../../support/shared.js';
 
 // No test in this file starts a browser.
 
-const it = sharePillion({}, {}, { fresh: true });
+const shared = sharePillion({}, {}, { fresh: true });
 const names = async (agent) => (await agent.client.listTools()).tools.map(({ name }) => name);
 const CORE =
   'openLane setTtl listTabs closeTabs closeAllTabs destroyLane script showBrowser hideBrowser browserStatus'.split(' ');
 
 test('the tools have plain schemas, with their limits and hints', async () => {
-  const { tools } = await it.agent.client.listTools();
+  const { tools } = await shared.agent.client.listTools();
   expect(JSON.stringify(tools)).not.toMatch(/"(anyOf|oneOf|allOf|\$ref|\$schema)"/);
   for (const { name, annotations, inputSchema } of tools) {
     expect(annotations.openWorldHint, name).toBeTypeOf('boolean');
@@ -24,15 +24,15 @@ test('the tools have plain schemas, with their limits and hints', async () => {
 });
 
 test('the instructions say to open a lane', () => {
-  expect(it.agent.client.getInstructions()).toContain('openLane');
+  expect(shared.agent.client.getInstructions()).toContain('openLane');
 });
 
 test('listing the tools and opening a lane start no browser', async () => {
-  await it.agent.client.listTools();
-  await it.lane();
-  const status = await it.agent.json('browserStatus');
+  await shared.agent.client.listTools();
+  await shared.lane();
+  const status = await shared.agent.json('browserStatus');
   expect(status).toMatchObject({ browser: 'stopped', lanes: 1, locked: false, presenter: 'web' });
-  const commands = processesOf(it.pillion.folder).map(({ command }) => command);
+  const commands = processesOf(shared.pillion.folder).map(({ command }) => command);
   expect(commands).toEqual([expect.stringContaining('supervisor.js')]);
 });
 
@@ -48,24 +48,24 @@ test.each([
   ['openLane', { 'lable\n[OK]': 'x' }, 'unknown argument "lable\\n[OK]"'],
   ['noSuchTool', {}, 'noSuchTool'],
 ])('a bad argument to %s is named (%#)', async (tool, args, named) => {
-  const refusal = await failure(it.agent.text(tool, args));
+  const refusal = await failure(shared.agent.text(tool, args));
   expect(refusal).toMatchObject({ code: 'BAD_ARGUMENT', line: expect.stringContaining(named) });
 });
 
 test('a null for an optional argument, and space around an id, mean the same as clean ones', async () => {
-  const lane = await it.lane({ label: null, isolated: null });
-  expect(await it.agent.json('listTabs', { lane: ` ${lane.id}\n` })).toEqual([]);
+  const lane = await shared.lane({ label: null, isolated: null });
+  expect(await shared.agent.json('listTabs', { lane: ` ${lane.id}\n` })).toEqual([]);
 });
 
 test('--tools core lists only the core tools', async () => {
-  expect(await names(await it.pillion.connect({ args: ['--tools', 'core', '--allow', 'script'] }))).toEqual(CORE);
+  expect(await names(await shared.pillion.connect({ args: ['--tools', 'core', '--allow', 'script'] }))).toEqual(CORE);
 });
 
 test('a denied tool is unlisted, and refused to that client and in the lanes that it opened', async () => {
-  const denied = await it.pillion.connect({ args: ['--deny', 'Script, evaluate'] });
+  const denied = await shared.pillion.connect({ args: ['--deny', 'Script, evaluate'] });
   expect(await names(denied)).not.toContain('script');
-  expect(await codeOf(denied.inLane((await it.lane()).id).script(''))).toBe('REFUSED');
-  expect(await codeOf(it.agent.inLane((await it.lane({}, denied)).id).script(''))).toBe('REFUSED');
+  expect(await codeOf(denied.inLane((await shared.lane()).id).script(''))).toBe('REFUSED');
+  expect(await codeOf(shared.agent.inLane((await shared.lane({}, denied)).id).script(''))).toBe('REFUSED');
 });
 
 test('with no presenter, showBrowser and show are refused, and nothing is claimed', async () => {

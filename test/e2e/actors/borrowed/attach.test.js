@@ -94,9 +94,9 @@ async function startPersonsChrome() {
 
 describeOnDesktop("the person's Chrome", () => {
   async function start() {
-    const it = await startPersonsChrome();
-    onTestFinished(it.end);
-    return { ...it, lane: await it.agent.lane() };
+    const everyday = await startPersonsChrome();
+    onTestFinished(everyday.end);
+    return { ...everyday, lane: await everyday.agent.lane() };
   }
 
   test('asks the person, and after a no asks again only at the next call', async () => {
@@ -119,36 +119,36 @@ describeOnDesktop("the person's Chrome", () => {
 });
 
 describeOnDesktop('once the person has allowed it', () => {
-  let it;
+  let everyday;
   beforeAll(async () => {
-    it = await startPersonsChrome();
-    const lane = await it.agent.lane();
-    await it.answer('Allow', lane.text('observe'));
+    everyday = await startPersonsChrome();
+    const lane = await everyday.agent.lane();
+    await everyday.answer('Allow', lane.text('observe'));
     await lane.call('destroyLane');
   });
-  afterAll(() => it.end());
+  afterAll(() => everyday.end());
 
-  async function laneAt(page, args, agent = it.agent) {
+  async function laneAt(page, args, agent = everyday.agent) {
     const lane = await agent.lane(args);
     onTestFinished(() => lane.call('destroyLane'));
-    return { ...lane, report: await lane.open(it.site.url(page)) };
+    return { ...lane, report: await lane.open(everyday.site.url(page)) };
   }
 
   describe("and without disturbing the person's view,", () => {
     beforeEach(() => {
-      it.site.requests.length = 0;
+      everyday.site.requests.length = 0;
     });
     afterEach(async () => {
-      await vi.waitFor(async () => expect(await it.shown()).toEqual(['Mine']), 30_000);
+      await vi.waitFor(async () => expect(await everyday.shown()).toEqual(['Mine']), 30_000);
       // The person's page requests this if it is hidden, even for a moment.
-      expect(it.site.requests).not.toContain('/covered');
+      expect(everyday.site.requests).not.toContain('/covered');
     });
 
     test('every agent has the logins, and none of the tabs', async () => {
-      const [lane, other] = [await laneAt('/who'), await laneAt('/who', {}, await it.pillion.connect())];
+      const [lane, other] = [await laneAt('/who'), await laneAt('/who', {}, await everyday.pillion.connect())];
       for (const { report } of [lane, other]) expect(report).toContain('user=ann');
-      expect(await it.agent.inLane('orphan').call('listTabs')).toEqual([]);
-      expect(await it.agent.json('browserStatus')).toMatchObject({ tabs: 2, display: 'desktop' });
+      expect(await everyday.agent.inLane('orphan').call('listTabs')).toEqual([]);
+      expect(await everyday.agent.json('browserStatus')).toMatchObject({ tabs: 2, display: 'desktop' });
       expect(await lane.run('return context.pages().length')).toBe(1);
     });
 
@@ -162,31 +162,31 @@ describeOnDesktop('once the person has allowed it', () => {
       await lane.act({ do: 'click', selector: '#plain', modifiers: ['Control'] });
       const tabs = [{ title: 'Work' }, { title: 'Next' }, { title: 'Next' }];
       await expect.poll(() => lane.call('listTabs')).toMatchObject(tabs);
-      await expect.poll(it.shown).toEqual(['Mine']);
+      await expect.poll(everyday.shown).toEqual(['Mine']);
       expect(await lane.text('screenshot')).toContain('Work');
     });
 
     test("downloads reach the lane, and the person's own go where they always did", async () => {
       const lane = await laneAt('/work');
-      const downloads = path.join(it.pillion.env.HOME, 'Downloads');
-      const report = await lane.act({ do: 'download', url: it.site.url('/file') });
+      const downloads = path.join(everyday.pillion.env.HOME, 'Downloads');
+      const report = await lane.act({ do: 'download', url: everyday.site.url('/file') });
       expect(fs.readFileSync(JSON.parse(report.match(/^download (.*)/m)[1]), 'utf8')).toBe('words');
-      await it.desktop.hand('mousemove', 400, 600, 'click', 1);
+      await everyday.desktop.hand('mousemove', 400, 600, 'click', 1);
       await expect.poll(() => fs.readdirSync(downloads)).toEqual(['a (1).txt', 'a.txt']);
       expect(await lane.text('observe')).not.toContain('download');
     });
 
-    testGuardsInBorrowedBrowser(() => it.pillion);
+    testGuardsInBorrowedBrowser(() => everyday.pillion);
   });
 
   test("a handoff brings the lane's tab forward, until the person is done", async () => {
     const lane = await laneAt('/work');
     const { url } = await lane.call('showBrowser');
-    await expect.poll(async () => (await it.shown()).at(-1)).toBe('Work');
+    await expect.poll(async () => (await everyday.shown()).at(-1)).toBe('Work');
     const person = await launchPerson();
     onTestFinished(() => person.close());
     await (await openViewer(person, url)).button('Done').click();
     expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
-    await expect.poll(it.shown).toEqual(['Mine']);
+    await expect.poll(everyday.shown).toEqual(['Mine']);
   });
 });

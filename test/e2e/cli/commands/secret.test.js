@@ -100,15 +100,15 @@ describe.runIf(THOROUGH && ON_LINUX && HAS_KEYRING)('with a keyring', () => {
   }
 
   test('Ctrl+C and Ctrl+D cancel the prompt', async () => {
-    const it = await start();
+    const keyring = await start();
     const cancelled = { exitCode: 1, stdout: expect.stringContaining('[CANCELLED]') };
-    for (const keys of ['LEAK\x03', '\x04']) expect(await typeAtPrompt(it, keys)).toMatchObject(cancelled);
+    for (const keys of ['LEAK\x03', '\x04']) expect(await typeAtPrompt(keyring, keys)).toMatchObject(cancelled);
   });
 
   test('the prompt shows nothing of the value, and obeys Ctrl+U and Backspace', async () => {
-    const it = await start();
-    expect((await typeAtPrompt(it, 'slip\x15é LEAKS\x7f\r')).stdout).toMatch(/^pin for http\S+: \s+Stored pin/);
-    const lane = await it.openField();
+    const keyring = await start();
+    expect((await typeAtPrompt(keyring, 'slip\x15é LEAKS\x7f\r')).stdout).toMatch(/^pin for http\S+: \s+Stored pin/);
+    const lane = await keyring.openField();
     await lane.act(fillSecret('#a', 'pin'));
     expect(await holds(lane, 'a', 'é LEAK')).toBe(true);
   });

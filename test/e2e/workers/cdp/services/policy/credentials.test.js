@@ -5,7 +5,7 @@ import { thorough } from '../../../../../support/thorough.js';
 
 // --deny credentials leaves passwords, one-time codes and card details to the person.
 
-const it = shareWithBank(
+const shared = shareWithBank(
   {
     '/fields': `<input id="user" aria-label="User"><input id="word" type="password"><input id="code" autocomplete="one-time-code">
       <select id="month" autocomplete="cc-exp-month"><option>1<option>2</select><p id="words">Some words</p>
@@ -18,12 +18,12 @@ const it = shareWithBank(
 
 let denied;
 beforeAll(async () => {
-  denied = await it.pillion.connect({ args: ['--deny', 'credentials'] });
+  denied = await shared.pillion.connect({ args: ['--deny', 'credentials'] });
 });
 
 /** A lane that the guarded client opened, as the unguarded client sees it. */
-const guardedLane = async () => it.agent.inLane((await it.laneAtBank('/fields', {}, denied)).id);
-const fieldsTypedIn = () => [...new Set(it.bank.log.flatMap((line) => line.split('/typed-').slice(1)))];
+const guardedLane = async () => shared.agent.inLane((await shared.laneAtBank('/fields', {}, denied)).id);
+const fieldsTypedIn = () => [...new Set(shared.bank.log.flatMap((line) => line.split('/typed-').slice(1)))];
 
 test('no step puts text into a password, code or card field', async () => {
   const lane = await guardedLane();
@@ -55,7 +55,7 @@ test('the tools that run code are unlisted or refused', async () => {
 });
 
 thorough("the guard follows its client into another client's lane", async () => {
-  const lane = denied.inLane((await it.laneAtBank('/fields')).id);
+  const lane = denied.inLane((await shared.laneAtBank('/fields')).id);
   expect(await codeOf(lane.act({ do: 'fill', selector: '#word', text: '1' }))).toBe('REFUSED');
   expect(fieldsTypedIn()).toEqual([]);
 });

@@ -14,7 +14,7 @@ import { describeThorough, thorough } from '../../../../../support/thorough.js';
 
 // --read-origins, --write-origins and --public-only. Every host name leads to the tests' own sites on loopback.
 
-const it = sharePillion(
+const shared = sharePillion(
   {},
   { ...PROBED, PILLION_CHROME_ARGS: JSON.stringify([...leanFlags, '--ignore-certificate-errors']) },
 );
@@ -24,8 +24,8 @@ const click = (selector) => ({ do: 'click', selector });
 
 /** A lane of a new client that was started with these flags. */
 async function laneUnder(...args) {
-  const agent = await it.pillion.connect({ args });
-  return { ...(await it.lane({}, agent)), agent };
+  const agent = await shared.pillion.connect({ args });
+  return { ...(await shared.lane({}, agent)), agent };
 }
 
 thorough.for(['http', 'https'])(
@@ -68,7 +68,7 @@ function testRefusedCalls(scheme) {
     const mayNotReach = `[REFUSED] this lane may not reach "${forbidden.origin}"`;
     expect(await lineOf(lane.open(forbidden.url()))).toContain(mayNotReach);
     expect(await lineOf(lane.open(readable.url(`/to?status=302&url=${forbidden.url()}`)))).toContain(mayNotReach);
-    for (const url of ['data:text/html,x', `file://${it.pillion.folder}/`])
+    for (const url of ['data:text/html,x', `file://${shared.pillion.folder}/`])
       expect(await lineOf(lane.open(url))).toMatch(/^\[REFUSED\] this lane does not open/);
     await lane.open(readable.url());
     expect(await lineOf(lane.act({ do: 'download', url: forbidden.url('/download') }))).toContain(mayNotReach);
@@ -84,7 +84,7 @@ function testRefusedCalls(scheme) {
     expect(forbidden.connections).toBe(0);
     expect(readable.log).not.toContain('POST /buy');
 
-    const unlimited = await it.lane();
+    const unlimited = await shared.lane();
     await unlimited.open(readable.url());
     await unlimited.act(click('button'));
     expect(readable.log).toContain('POST /buy');
@@ -96,20 +96,20 @@ describeThorough('over http', () => testRefusedCalls('http'));
 thorough("a lane starts with the profile's cookies for its origins alone, unless it is isolated", async () => {
   const home = await site('http');
   const [mine, theirs] = [home.url('', 'shop.example.test'), home.url('', 'bank.test')];
-  const unlimited = await it.lane();
+  const unlimited = await shared.lane();
   for (const origin of [mine, theirs]) await unlimited.open(`${origin}/set`);
 
   const lane = await laneUnder('--read-origins', `*.Example.test:${home.port}`, '--allow', 'script');
   const shop = { url: (path) => mine + path };
   expect(await whoIs(lane, shop)).toBe('user=ann');
   expect(await lane.run('return (await context.cookies()).map(({ domain }) => domain)')).toEqual(['shop.example.test']);
-  expect(await whoIs(await it.lane({ isolated: true }, lane.agent), shop)).toBe('nobody');
+  expect(await whoIs(await shared.lane({ isolated: true }, lane.agent), shop)).toBe('nobody');
 });
 
 test("a lane's origins bind every client, and a client's origins keep it out of wider lanes", async () => {
   const home = await site('http');
-  const [limited, unlimited] = [await laneUnder('--read-origins', home.origin), await it.lane()];
-  expect(await lineOf(it.agent.inLane(limited.id).open(home.url('', 'bank.test')))).toContain('may not reach');
+  const [limited, unlimited] = [await laneUnder('--read-origins', home.origin), await shared.lane()];
+  expect(await lineOf(shared.agent.inLane(limited.id).open(home.url('', 'bank.test')))).toContain('may not reach');
   for (const tool of ['observe', 'listTabs', 'showBrowser'])
     expect(await lineOf(limited.agent.inLane(unlimited.id).text(tool))).toContain('[REFUSED] this lane can reach more');
   expect(await codeOf(limited.agent.inLane('orphan').call('listTabs'))).toBe('LANE_NOT_FOUND');
@@ -131,7 +131,7 @@ thorough('--allow-address makes an exception to --public-only', async () => {
 
 thorough('a dropped file that the page does not take is not left open', async () => {
   const home = await site('http', { '/': '<p style="height:200px" ondragover="event.preventDefault()">Drop here' });
-  fs.writeFileSync(path.join(it.pillion.folder, 'local.html'), '<title>Local</title>');
+  fs.writeFileSync(path.join(shared.pillion.folder, 'local.html'), '<title>Local</title>');
   const lane = await laneUnder('--read-origins', home.origin);
   await lane.open(home.url());
   // Chrome opens the file some time after the drop, so the notice may come with any later reply.
@@ -142,7 +142,7 @@ thorough('a dropped file that the page does not take is not left open', async ()
 
 thorough("the storage tool reaches only a limited lane's own browser context", async () => {
   const [home, secure, forbidden] = await Promise.all(['http', 'https', 'http'].map((each) => site(each)));
-  const unlimited = await it.lane();
+  const unlimited = await shared.lane();
   await unlimited.open(home.url('/set', 'elsewhere.test'));
   const lane = await laneUnder('--read-origins', `${home.origin},${secure.origin}`, '--allow', 'storage');
   const origins = [home, secure, forbidden].map(({ origin }) => ({
@@ -150,7 +150,7 @@ thorough("the storage tool reaches only a limited lane's own browser context", a
     localStorage: [{ name: 'a', value: origin }],
   }));
   const cookies = [{ name: 'limited', value: '1', domain: '127.0.0.1', path: '/' }];
-  fs.writeFileSync(path.join(it.pillion.folder, 'in.json'), JSON.stringify({ cookies, origins }));
+  fs.writeFileSync(path.join(shared.pillion.folder, 'in.json'), JSON.stringify({ cookies, origins }));
   expect(await lane.call('storage', { do: 'load', path: 'in.json' })).toEqual({ cookies: 1, origins: 3 });
   const { saved } = await lane.call('storage', { do: 'save', path: 'out.json' });
   expect(JSON.parse(fs.readFileSync(saved, 'utf8'))).toMatchObject({ cookies, origins });
@@ -214,7 +214,7 @@ describeThorough('the origins hold during and after the death of', () => {
   test('the worker', async () => {
     const forbidden = await site('http');
     const [plain, secure] = [await startInsistentLane('http', forbidden), await startInsistentLane('https', forbidden)];
-    await probe(it.pillion, 'killWorker');
+    await probe(shared.pillion, 'killWorker');
     await expectTabKept(plain, forbidden);
     await expectTabClosedAndLoginKept(secure);
     expectNothingGotThrough(forbidden, plain, secure);
@@ -224,8 +224,8 @@ describeThorough('the origins hold during and after the death of', () => {
     const forbidden = await site('http');
     const [plain, secure] = [await startInsistentLane('http', forbidden), await startInsistentLane('https', forbidden)];
     const displaced = await startInsistentLane('http', forbidden);
-    const { ports } = readState(it.pillion, 'lanes.json').lanes.find(({ lane }) => lane === displaced.lane.id);
-    await kill((await it.pillion.status()).pids.supervisor);
+    const { ports } = readState(shared.pillion, 'lanes.json').lanes.find(({ lane }) => lane === displaced.lane.id);
+    await kill((await shared.pillion.status()).pids.supervisor);
     const otherProgram = createServer((socket) => socket.destroy());
     onTestFinished(() => otherProgram.close());
     await once(otherProgram.listen(ports[1], '127.0.0.1'), 'listening');

@@ -7,7 +7,7 @@ import { describeThorough, thorough } from '../../../../../support/thorough.js';
 
 // A lane that was opened with `readOnly`, and every lane under `pillion lock`.
 
-const it = shareWithBank({}, { PILLION_DISPLAY: 'xvnc' });
+const shared = shareWithBank({}, { PILLION_DISPLAY: 'xvnc' });
 
 const SIDE_EFFECTS = [
   "fetch('/x', { method: 'POST' })",
@@ -31,7 +31,7 @@ function testLooksButChangesNothing(open, code) {
     expect(await lane.evaluate('document.title')).toBe('Bank');
     const [, ref] = /(e\d+) textbox "Amount"/.exec(await lane.open('reload'));
     expect(await codeOf(lane.evaluate('(field) => field.form.submit()', { ref }))).toBe(code);
-    expect(it.writes()).toEqual([]);
+    expect(shared.writes()).toEqual([]);
   });
 
   test('still hovers, scrolls, waits, reloads and reads', async () => {
@@ -46,69 +46,72 @@ function testLooksButChangesNothing(open, code) {
     expect(await lane.evaluate(reading)).toEqual({ title: 'Bank', links: ['File'] });
     const [, ref] = /(e\d+) textbox "Amount"/.exec(await lane.open('reload'));
     expect(await lane.evaluate('(field) => field.value', { ref })).toBe('10');
-    expect(it.writes()).toEqual([]);
+    expect(shared.writes()).toEqual([]);
   });
 }
 
-describe('a read-only lane', () => testLooksButChangesNothing(() => it.laneAtBank('/', { readOnly: true }), 'REFUSED'));
+describe('a read-only lane', () =>
+  testLooksButChangesNothing(() => shared.laneAtBank('/', { readOnly: true }), 'REFUSED'));
 
 describe('the lock', () => {
   const LONG_WAIT = { do: 'wait', expression: "(fetch('/waiting'), false)", timeoutSeconds: 80 };
-  const lock = async () => expect((await it.pillion.cli('lock')).exitCode).toBe(0);
+  const lock = async () => expect((await shared.pillion.cli('lock')).exitCode).toBe(0);
   async function lockedLane() {
-    const lane = await it.laneAtBank();
+    const lane = await shared.laneAtBank();
     await lock();
     return lane;
   }
-  afterEach(() => it.pillion.cli('unlock'));
+  afterEach(() => shared.pillion.cli('unlock'));
 
   describeThorough('in an ordinary lane', () => testLooksButChangesNothing(lockedLane, 'LOCKED'));
 
   test('stops a call that is under way', async () => {
-    const lane = await it.laneAtBank();
+    const lane = await shared.laneAtBank();
     const underWay = codeOf(lane.act(LONG_WAIT, click('#pay')));
-    await it.bank.saw('GET /waiting');
+    await shared.bank.saw('GET /waiting');
     await lock();
     expect(await underWay).toBe('LOCKED');
-    expect(it.writes()).toEqual([]);
+    expect(shared.writes()).toEqual([]);
   });
 
   thorough('refuses a reload that would send a form again', async () => {
-    const lane = await it.laneAtBank();
+    const lane = await shared.laneAtBank();
     await lane.act(click('#pay'));
     await lock();
     expect(await codeOf(lane.open('reload'))).toBe('LOCKED');
-    expect(it.writes()).toEqual(['POST /pay']);
+    expect(shared.writes()).toEqual(['POST /pay']);
   });
 
   thorough('cannot be overwritten with saveTo', async () => {
     const lane = await lockedLane();
-    expect(await codeOf(lane.text('read', { saveTo: stateFile(it.pillion, 'lock.json') }))).toBe('PATH_NOT_ALLOWED');
+    expect(await codeOf(lane.text('read', { saveTo: stateFile(shared.pillion, 'lock.json') }))).toBe(
+      'PATH_NOT_ALLOWED',
+    );
   });
 
   thorough('outlasts the supervisor', async () => {
     const lane = await lockedLane();
-    await kill((await it.pillion.status()).pids.supervisor);
-    expect(await it.agent.json('browserStatus')).toMatchObject({ locked: true });
+    await kill((await shared.pillion.status()).pids.supervisor);
+    expect(await shared.agent.json('browserStatus')).toMatchObject({ locked: true });
     expect(await codeOf(lane.act(click('#plain')))).toBe('LOCKED');
   });
 
   thorough('opens for some minutes, and stops what is under way when they are over', async () => {
     const lane = await lockedLane();
-    expect((await it.pillion.cli('unlock', 'soon')).exitCode).toBe(2);
-    expect((await it.pillion.cli('unlock', '5')).stdout).toContain('5 minutes');
+    expect((await shared.pillion.cli('unlock', 'soon')).exitCode).toBe(2);
+    expect((await shared.pillion.cli('unlock', '5')).stdout).toContain('5 minutes');
     expect(await lane.act(click('#plain'))).toContain('Pressed');
     const overrun = codeOf(lane.act(LONG_WAIT));
-    await it.bank.saw('GET /waiting');
-    await it.pillion.cli('unlock', '0.01');
+    await shared.bank.saw('GET /waiting');
+    await shared.pillion.cli('unlock', '0.01');
     expect(await overrun).toBe('LOCKED');
   });
 
   thorough('holds if its file is damaged, until it is unlocked', async () => {
-    const lane = await it.laneAtBank();
-    fs.writeFileSync(stateFile(it.pillion, 'lock.json'), '{"vers');
+    const lane = await shared.laneAtBank();
+    fs.writeFileSync(stateFile(shared.pillion, 'lock.json'), '{"vers');
     expect(await codeOf(lane.act(click('#plain')))).toBe('LOCKED');
-    await it.pillion.cli('unlock');
-    expect(await it.agent.json('browserStatus')).toMatchObject({ locked: false });
+    await shared.pillion.cli('unlock');
+    expect(await shared.agent.json('browserStatus')).toMatchObject({ locked: false });
   });
 });
