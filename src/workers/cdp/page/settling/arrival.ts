@@ -11,7 +11,7 @@ export function arrivalOf({ scope, activity }: StepEffects): { url: string; stat
   return { url, error: failed ? (activity.latest.error ?? 'no answer') : undefined };
 }
 
-/** The head's lines for a new document that is not the page that was asked for, or no page. */
+/** The head's lines for a new document that is an error page or a PDF. */
 export function arrivalNotes(effects: StepEffects): string[] {
   const { status = 0, error } = arrivalOf(effects);
   if (error) return [`unreachable ${quote(error)}`];

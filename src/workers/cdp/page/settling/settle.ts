@@ -11,9 +11,9 @@ const LAST_CHECK_MS = 250;
 
 export interface Settling {
   pace: Pace;
-  /** Whether to wait for what the page has put off with a timer. */
+  /** Whether to wait for the timers that the page has set. */
   patient: boolean;
-  /** Pages answer typing only after a pause, whatever they do at once. */
+  /** The step typed text, which many pages react to only after a pause. */
   typed?: boolean;
 }
 
@@ -66,7 +66,7 @@ async function waitForOutstanding(effects: StepEffects, deadline: number): Promi
   }
 }
 
-/** All the documents' answers as one. There is none if the main one was replaced meanwhile. */
+/** Waits for each document to be calm, and joins their answers. There is none if the main one was replaced meanwhile. */
 async function askDocuments(effects: StepEffects, pace: Pace, deadline: number): Promise<Calm | undefined> {
   const ms = deadline - awakeNow();
   const injectedScripts = effects.injectedScripts();

@@ -95,13 +95,13 @@ export class StepEffects {
     ];
   }
 
-  /** Nothing more will happen in the page until someone does something about it. */
+  /** Whether a dialog, a crash or its closing has stopped the page, so that waiting is pointless. */
   get stopped(): boolean {
     const { dialog, crashed, session } = this.scope.page.tab;
     return !!dialog || !!this.scope.page.tab.stoppedBy || crashed || session.ended;
   }
 
-  /** When the last thing that is outstanding stops being worth waiting for. In the past if nothing is. */
+  /** The time until which some request or expected event is worth waiting for. It is in the past if there is none. */
   get busyUntil(): number {
     let until = Math.max(0, ...this.#due.values());
     for (const request of this.#requests) until = Math.max(until, request.until);

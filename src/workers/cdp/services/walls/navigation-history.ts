@@ -10,7 +10,7 @@ export type Visit = Pick<Measurement, 'url' | 'from' | 'response' | 'failed'>;
 
 type NavigatingTab = Pick<Tab, 'events' | 'requests' | 'url'>;
 
-/** Who began a navigation: a `goto` or the address bar, a click or a key, the page unasked, or back and reload. */
+/** What began a navigation: an address that was given, a click or a key, the page by itself, or back and reload. */
 type Cause = 'address' | 'input' | 'page' | 'history';
 
 /** A page that navigates this soon after a click or a key does so because of it. */
@@ -19,9 +19,9 @@ const REACTION_MS = 3000;
 const START_MS = 250;
 const KEPT_ADDRESSES = 50;
 
-/** How a tab came to its page, kept from events. */
+/** How a tab reached its page. A login is often recognised by the redirect that led to it. */
 export class NavigationHistory {
-  /** Counts the changes of page, so that a measurement can tell that it was overtaken. */
+  /** Counts the changes of page, so that a measurement can tell that its page has gone. */
   moves = 0;
   /** When the current document arrived. */
   arrivedAt = Number.NEGATIVE_INFINITY;
@@ -114,13 +114,13 @@ export class NavigationHistory {
     const byPage = this.#requested?.url === url ? this.#requested.cause : undefined;
     if (announced) this.#started = this.#underWay = undefined;
     if (byPage) this.#requested = undefined;
-    // Routers tidy the address without going anywhere, and that must not use up the click.
+    // A router may rewrite the address without going anywhere, and the click may still cause a real navigation.
     if (this.#url !== undefined && samePage(this.#url, url)) this.#remember(url, this.visit().from);
     else this.#arrive(url, url, byPage ?? (announced ? byBrowser : this.#causeOf()));
   }
 
   #arrive(first: string, url: string, cause: Cause): void {
-    // To be sent back, after signing in, to what one asked for is to have arrived.
+    // Being sent back to the address that was asked for, as after a sign-in, does not count as a redirect.
     const wanted = cause !== 'address' && this.asked.some((asked) => samePage(asked, url));
     if (cause === 'address') [this.#typed, this.#followed] = [first, undefined];
     if (cause === 'input' && !this.#isSignInStep(first)) this.#followed = first;

@@ -5,11 +5,11 @@ import { wallsOn } from './classify.ts';
 
 /** A page has settled once it has been quiet for this long. */
 const QUIET_MS = 1500;
-/** Some pages are never quiet. */
-const RESTLESS_MS = 6000;
+/** A page that is never quiet counts as settled after this long. */
+const NEVER_QUIET_MS = 6000;
 const SECOND_FACTOR_SEGMENTS = ['2fa', 'mfa', 'otp', 'two-factor', 'two_factor'];
 
-interface Sighting {
+interface Observation {
   /** Missing if the page could not be checked. */
   page?: Measurement;
   /** The page is loading, awaits an answer or is about to refresh. */
@@ -19,7 +19,7 @@ interface Sighting {
   at: number;
 }
 
-/** Decides, from one look after another, whether a person has got past the wall that a handoff began with. */
+/** Decides, from a series of measurements, whether a person has got past the wall that a handoff began with. */
 export class UnblockDetector {
   metLogin = false;
   readonly #asked: readonly string[];
@@ -40,7 +40,7 @@ export class UnblockDetector {
   }
 
   /** `never` is final: the page settled without having shown a wall. */
-  see({ page, busy, moves, at }: Sighting): 'waiting' | 'gone' | 'never' {
+  see({ page, busy, moves, at }: Observation): 'waiting' | 'gone' | 'never' {
     if (!page || this.meet(page) || page.failed || (this.metLogin && !this.#pastSignIn(page))) {
       this.#clear = undefined;
       return 'waiting';
@@ -48,7 +48,7 @@ export class UnblockDetector {
     if (this.#clear?.moves !== moves) this.#clear = { moves, since: at, quietSince: at, settled: false };
     const clear = this.#clear;
     if (busy) clear.quietSince = at;
-    clear.settled ||= at - clear.quietSince >= QUIET_MS || at - clear.since >= RESTLESS_MS;
+    clear.settled ||= at - clear.quietSince >= QUIET_MS || at - clear.since >= NEVER_QUIET_MS;
     if (!clear.settled) return 'waiting';
     return this.#metWall ? 'gone' : 'never';
   }
