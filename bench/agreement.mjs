@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { widgetPages } from '../test/widgets/pages.js';
-import { scenes } from '../test/widgets/scenes.js';
+import { widgetPages } from '../test/support/widgets/pages.js';
+import { scenes } from '../test/support/widgets/scenes.js';
 import { compareWithChrome } from './agreement-count.mjs';
 
 const MANUALS = {

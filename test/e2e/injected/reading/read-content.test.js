@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { openPage, reuseTab } from '../../../support/pages.js';
+import { sharePillion } from '../../../support/shared.js';
+
+const shared = sharePillion({
+  '/inner': '<section aria-label="Inner"><p class="x">Framed <a href="there">link</a></p></section>',
+  '/unseen': '<p class="x">Unseen frame</p>',
+});
+const load = reuseTab(shared);
+
+test('recognises each kind of structure in a document', async () => {
+  const page = await load(`<nav><a href="/a (1)">Home</a></nav><h1>Title <small>two</small></h1>
+    <p>Some <b>bold </b>and <i>slanted</i>, <code>a\`b</code>, 10<sup>3</sup>,<br>snake_case, 2 * 3, *stars* and [x](y).</p>
+    <p># no heading</p><p>1. no list</p>
+    <ol start="9"><li>Nine<ul><li>Inner</li></ul></li><li><p>Ten</p><p>More</p></li></ol>
+    <blockquote><p>One</p><p>Two</p></blockquote><hr>
+    <pre class="language-js"><span>if (a)</span>\n  <b>b</b>("\`\`\`");</pre>
+    <a href="card"><img src="p.png" alt="Pic" width="9" height="9"><h2>Card</h2><p>About</p></a>
+    <div style="display:flex"><span>Price</span><span style="text-decoration:line-through">$9</span><span>$5</span></div>
+    <p><button>Yes</button><button>No</button><a href="javascript:go()">Go</a></p>`);
+  const url = shared.site.url;
+  expect(await page.read()).toBe(
+    [
+      `[Home](${url('/a%20%281%29')})`,
+      '# Title two',
+      'Some **bold** and *slanted*, `` a`b ``, 10<sup>3</sup>,\nsnake_case, 2 * 3, \\*stars\\* and [x\\](y).',
+      '\\# no heading',
+      '1\\. no list',
+      '9. Nine\n   - Inner\n10. Ten\n\n    More',
+      '> One\n>\n> Two',
+      '---',
+      '````js\nif (a)\n  b("```");\n````',
+      `![Pic](${url('/p.png')})`,
+      `## [Card](${url('/card')})`,
+      'About',
+      'Price ~~$9~~ $5',
+      'Yes No Go',
+    ].join('\n\n'),
+  );
+  expect(await page.read({ format: 'text' })).toMatch(/^Home\n\nTitle two\n\nSome bold and slanted, a`b, 10\^3,\n/);
+});
+
+test.for([
+  [
+    'spans and two header rows',
+    `<table><caption>Sales</caption><thead><tr><th rowspan=2>Area<th colspan=2>Year<tr><th>A<th>B</thead>
+    <tr><td rowspan=2>North<td>1<td>2<tr><td><td>a|b<br>c<tr><td colspan=99>Total</table>`,
+    'Sales\n\n| Area | Year / A | Year / B |\n| --- | --- | --- |\n| North | 1 | 2 |\n| North |  | a\\|b<br>c |\n| Total |  |  |',
+  ],
+  ['no header', '<table><tr><td>a<td hidden>x<td>b</table>', '|  |  |\n| --- | --- |\n| a | b |'],
+  [
+    'roles, drawn out of order',
+    `<div role=grid><div><div role=row aria-rowindex=3><p role=gridcell>late</div>
+    <div role=row aria-rowindex=1><p role=columnheader>When</div><div role=row aria-rowindex=2><p role=gridcell>early</div></div></div>`,
+    '| When |\n| --- |\n| early |\n| late |',
+  ],
+])('recognises a table with %s', async ([, html, markdown]) => {
+  expect(await (await load(html)).read()).toBe(markdown);
+});
+
+test('recognises the terms and descriptions of a description list', async () => {
+  const page = await load(
+    '<dl><dt>Cache<dd><p>Holds pages.<dl><dt>Warm<dd>Filled at start.</dl><dd>Can be shared.</dl>',
+  );
+  expect(await page.read({ query: 'filled' })).toBe('Cache\n\nWarm\n\nFilled at start.');
+  expect(await page.read({ query: 'shared' })).toBe('Cache\n\nCan be shared.');
+});
+
+test('gives the values of fields, and leaves a password out of every format', async () => {
+  const page = await openPage(
+    shared,
+    `<p>Name <input id="n"> <input type="checkbox" checked> <select><option>A<option selected>B</select></p>
+    <input type="password" value="s3cret" data-copy="s3cret"><input id="shown" type="password" value="s3cret">
+    <template><input type="password" value="s3cret"></template><iframe srcdoc="<input type=password value=s3cret>"></iframe>`,
+  );
+  await page.evaluate('n.value = "Ann"; shown.type = "text"');
+  expect(await page.read()).toContain('Name [Ann] [x] [B]\n\n[password: filled] [password: filled]');
+  for (const format of ['markdown', 'text', 'html']) expect(await page.read({ format })).not.toContain('s3cret');
+  expect(await page.read({ format: 'html', selector: '#shown' })).toBe('<input id="shown" type="text">');
+});
+
+describe('frames and shadow roots', () => {
+  const open = () =>
+    load(
+      `<p class="x">First <span class="x">nested</span></p><iframe src="${shared.site.url('/inner', 'localhost')}"></iframe>
+    <iframe src="/unseen" style="opacity:0"></iframe><div id="host"><b>slotted</b></div><p class="x">Last</p><p id="h" hidden>x</p>
+    <script>host.attachShadow({ mode: 'closed' }).innerHTML = '<p class="x">Closed <slot></slot></p>'</script>`,
+    );
+  const framed = () => `Framed [link](${shared.site.url('/there', 'localhost')})`;
+  const all = () => `First nested\n\n${framed()}\n\nClosed **slotted**\n\nLast`;
+
+  test('are read in their places', async () => {
+    expect(await (await open()).read()).toBe(all());
+  });
+
+  test('are searched by a selector', async () => {
+    expect(await (await open()).read({ selector: '.x' })).toBe(all());
+  });
+
+  test('are reached by a ref', async () => {
+    const page = await open();
+    expect(await page.read({ ref: page.ref('region', 'Inner') })).toBe(framed());
+  });
+
+  test('are part of the HTML', async () => {
+    const html = await (await open()).read({ format: 'html' });
+    expect(html).toMatch(/<iframe[^>]*>\s*<html>.*Framed.*shadowrootmode="closed"/s);
+  });
+});

@@ -1,0 +1,102 @@
+import { describe, expect, test } from 'vitest';
+import { refOf, refsOf, reuseTab } from '../../../support/pages.js';
+import { sharePillion } from '../../../support/shared.js';
+
+const shared = sharePillion({});
+const load = reuseTab(shared);
+
+/** Gives the `data-of` attribute of the element that a ref now resolves to, or the error code if it resolves to none. */
+const meaningOf = (page, ref) =>
+  page.evaluate('(element) => element.dataset.of', { ref }).catch(({ message }) => message.match(/\w+/)[0]);
+
+const ROWS = {
+  'list items': (name) => `<li><span>${name}</span><button data-of="${name}">Delete</button></li>`,
+  'plain boxes': (name) => `<div class=row><span>${name}</span> <button data-of="${name}">Delete</button></div>`,
+  'no boxes at all': (name) => `<h3>${name}</h3><button data-of="${name}">Delete</button>`,
+  'words after the button': (name) => `<button data-of="${name}">Delete</button><span>${name}</span><br>`,
+  'pictures alone': (name) => `<p><img alt="" src="data:,${name}"><button data-of="${name}">Delete</button></p>`,
+  'fields alone': (name) => `<li><input aria-label=Name value="${name}"><button data-of="${name}">Delete</button></li>`,
+  'numbered rows': (name) => `<li><p>Invoice</p><p>#${name.length}</p><button data-of="${name}">Delete</button></li>`,
+};
+
+describe.each(Object.entries(ROWS))('in a list of %s', (_, row) => {
+  const html = (...names) => JSON.stringify(names.map(row).join(''));
+  async function open() {
+    const page = await load(`<div id=list>${JSON.parse(html('Al', 'Bea', 'Cleo'))}</div>`);
+    const refs = refsOf(page.report, 'button', 'Delete');
+    return { ...page, meanings: () => Promise.all(refs.map((ref) => meaningOf(page, ref))) };
+  }
+
+  test('refs follow their rows through a redraw', async () => {
+    const page = await open();
+    await page.evaluate(`void (list.innerHTML = ${html('Danny', 'Cleo', 'Al')})`);
+    expect(await page.meanings()).toEqual(['Al', 'STALE_REF', 'Cleo']);
+  });
+
+  test('refs do not stay with elements that are reused for other rows', async () => {
+    const page = await open();
+    await page.evaluate(`{
+      const next = Object.assign(document.createElement('div'), { innerHTML: ${html('Bea', 'Danny', 'Edward')} }).querySelectorAll('*');
+      list.querySelectorAll('*').forEach((element, index) => {
+        for (const { name, value } of next[index].attributes) element.setAttribute(name, value);
+        if (!element.firstElementChild && element.firstChild) element.firstChild.data = next[index].textContent;
+      });
+    }`);
+    expect(await page.meanings()).toEqual(['STALE_REF', 'Bea', 'STALE_REF']);
+  });
+});
+
+test.each([
+  ['is redrawn alone', '<p id=p><button data-of=it>Save</button></p>', 'p.innerHTML += ""', 'it'],
+  ['has an unrelated heading change', '<h1 id=p>1</h1><button data-of=it>Save</button>', 'p.textContent = 2', 'it'],
+  [
+    'has a count change in its row',
+    '<li>Tea <p id=p>2 min ago</p><button data-of=it>Save</button>',
+    'p.textContent = "3 min ago"',
+    'it',
+  ],
+  [
+    'has a message added to its row',
+    '<li id=p><p>Tea</p><button data-of=it>Save</button>',
+    'p.append("Sold out")',
+    'it',
+  ],
+  ['is redrawn as one of two', '<p id=p><button>Save</button></p>', 'p.innerHTML += p.innerHTML', 'STALE_REF'],
+  ['is renamed', '<button id=p>Save</button>', 'p.textContent = "Erase"', 'STALE_REF'],
+  [
+    'is in a panel about something else',
+    '<div><h2 id=p>Ann</h2><button>Save</button></div>',
+    'p.textContent = "Bob"',
+    'STALE_REF',
+  ],
+  [
+    'answers another question',
+    '<dialog open><p id=p>Keep Ann?</p><button>Save</button></dialog>',
+    'p.textContent = "Keep Bob?"',
+    'STALE_REF',
+  ],
+  [
+    'follows another question',
+    '<p id=p>Keep Ann?</p><button>Save</button>',
+    'p.textContent = "Keep Bob?"',
+    'STALE_REF',
+  ],
+  [
+    'is in a row that only a small number tells from the next',
+    '<li><p>Seat</p><p id=p>12</p><button>Save</button><li><p>Seat</p><p>13</p><button>Save</button>',
+    'p.textContent = 40',
+    'STALE_REF',
+  ],
+  [
+    'is redrawn on another route',
+    '<p id=p><button>Save</button></p>',
+    'history.pushState(0, "", "/b"); p.innerHTML += ""',
+    'STALE_REF',
+  ],
+  ['leads elsewhere', '<a id=p href=/1>Save</a>', 'p.href = "/2"', 'STALE_REF'],
+  ['is removed', '<button id=p>Save</button>', 'p.remove()', 'STALE_REF'],
+])('the ref of a control that %s', async (_, html, change, meaning) => {
+  const page = await load(html);
+  await page.evaluate(`{ ${change}; null }`);
+  expect(await meaningOf(page, refOf(page.report, null, 'Save'))).toBe(meaning);
+});

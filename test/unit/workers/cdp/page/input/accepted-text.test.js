@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { showsEndOf, tookText } from '../../../../../../src/workers/cdp/page/input/accepted-text.ts';
+
+test.each([
+  ['5550102030', '+1 (555) 010-2030', '+1 (___) ___-____', true],
+  ['ab12', 'AB-12', '', true],
+  ['1234.5', '$1,234.50', '', true],
+  ['1234', '1.234', '', true],
+  ['007', '7', '', true],
+  ['1/2/2030', '01/02/2030', '', true],
+  ['', '0.00', '12.00', true],
+  ['12.5', '125', '', false],
+  ['1,5', '15', '', false],
+  ['1,5', '1.50', '', true],
+  ['-5', '5', '', false],
+  ['10', '100', '100', false],
+  ['abcdef', 'abc', '', false],
+  ['new', 'old textnew', 'old text', false],
+  ['hi 👍', 'hi', '', false],
+  ['', 'old', 'old', false],
+  ['ann@bü.example', 'ann@xn--b-eha.example', '', true],
+  ['4111111111111111123', '4111111111111111124', '', false],
+])('a field that was given %j, holds %j and held %j before has accepted the text: %s', (wanted, held, before, took) => {
+  expect(tookText(wanted, held, before)).toBe(took);
+});
+
+test.each([
+  ['  return sum;', true],
+  ['let sum = 0;', false],
+])('an editor that draws only %j shows the last line that has words: %s', (shown, shows) => {
+  expect(showsEndOf('let sum = 0;\nreturn sum;\n}', shown)).toBe(shows);
+});
