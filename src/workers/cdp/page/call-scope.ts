@@ -34,6 +34,6 @@ export interface CallScope {
   policy: CallPolicy;
   /** Aborted when the call is cancelled or out of time. Nothing may reach the page after that. */
   signal: AbortSignal;
-  /** The lines that this call has taken from its lane. If it fails later, its second head must still hold them. */
+  /** The head lines that this call has taken from its lane, kept so that a later failure can still report them. */
   taken: { opened: string[]; events: string[] };
 }

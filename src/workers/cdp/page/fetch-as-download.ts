@@ -8,8 +8,8 @@ import type { Download } from '../services/downloads/downloads.ts';
 import type { CallScope } from './call-scope.ts';
 
 /**
- * Has Chrome save an address, whatever its type. A tab of its own opens it, and the answer is marked as an attachment:
- * so it goes with the site's cookies, past any page's content policy, straight to disk, and the page is left alone.
+ * Downloads any URL by opening it in a temporary tab and marking the response as an attachment. That way the request
+ * has the site's cookies, and no page's content security policy can block it.
  */
 export async function fetchAsDownload(
   { services, lane, signal }: CallScope,

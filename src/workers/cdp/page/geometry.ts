@@ -10,7 +10,7 @@ export interface Placement {
   scaleY: number;
 }
 
-/** The world of the frame's parent, in which `ownerOf(frame.id)` gives the element that holds the frame. */
+/** Gives the parent frame's injected script, after telling it which element holds this frame. */
 export async function parentScript(page: Page, { frame }: InjectedScript): Promise<InjectedScript | undefined> {
   if (frame.id === page.tab.targetId) return undefined;
   const parent = page.tab.frames.get(frame.parentId ?? '');

@@ -15,7 +15,7 @@ export function inFrame<Value>(
   return withTimeout(FRAME_MS, page.injected(frame).then(ask).catch(ignoreInterrupted));
 }
 
-/** The same for a question about what can be seen there, which depends on what is behind the frame. */
+/** Like `inFrame`, for questions of visibility, which depend on the colour behind the frame. */
 export function lookInFrame<Value>(
   page: Page,
   outer: InjectedScript,

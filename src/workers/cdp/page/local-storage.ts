@@ -23,7 +23,7 @@ export function writeLocalStorage(scope: CallScope, origins: { origin: string; l
   });
 }
 
-/** Only a document can reach its origin's storage. A tab is given an empty one for each, and the site hears nothing. */
+/** Only a document can reach its origin's storage, so a tab loads an empty one for each, without a request. */
 async function visit(
   { services, lane, signal }: CallScope,
   origins: string[],

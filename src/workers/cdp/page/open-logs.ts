@@ -10,7 +10,7 @@ import { headOf } from './report/head.ts';
 /** How long a page may take to add to its logs, before they are given as they are. */
 export const LOG_ANSWER_MS = 2000;
 
-/** Gives the logs of the call's lane, with the mask and the head that go with them. It works even if the page is stuck. */
+/** Gives the logs of the call's lane, with their mask and head, even if the page is stuck. */
 export async function openLogs(scope: CallScope) {
   const { services, lane, page, secrets } = scope;
   if (lane.id === ORPHAN)
@@ -27,7 +27,7 @@ export async function openLogs(scope: CallScope) {
   return { logs, mask, head };
 }
 
-/** The entries of the call's tab, of its popups, and of tabs that have closed, which no call could name. */
+/** Picks the entries of the call's tab, its popups and closed tabs, which a call could not otherwise reach. */
 export function inScope<Entry extends { id: number; tab: TabId }>(
   { lane, page }: CallScope,
   log: BoundedLog<Entry>,

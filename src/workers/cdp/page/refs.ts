@@ -2,7 +2,7 @@ import type { Line } from '../../../core/page/line.ts';
 
 type Address = Pick<Line, 'documentId' | 'id'>;
 
-/** The refs that a tab's reports have shown. They are numbered across the lane, so one tab's means nothing in another. */
+/** The refs that a tab's reports have shown. They are numbered per lane, so no two tabs share one. */
 export class Refs {
   readonly #nextRef: () => string;
   readonly #byAddress = new Map<number, string>();

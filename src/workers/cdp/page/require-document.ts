@@ -19,7 +19,7 @@ export async function requireDocument(scope: CallScope): Promise<void> {
   signal.throwIfAborted();
 }
 
-/** A link or a frame in a local file can lead to any other, so what is shown is checked as well as what is asked for. */
+/** Checks the local files that a tab shows, because an allowed one can link to or frame any other. */
 export async function refuseOutsideFiles({ page, files }: CallScope): Promise<void> {
   for (const { url } of page.tab.frames.all()) if (url.startsWith('file:')) await files.allowed(url);
 }

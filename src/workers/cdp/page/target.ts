@@ -6,7 +6,7 @@ import { inFrame } from './in-frame.ts';
 import type { Page } from './page.ts';
 import { takeSnapshot } from './snapshot/snapshot.ts';
 
-/** An element that a call names. In its world, `elementOf(id)` gives it, or refuses if it is no longer the same. */
+/** An element that a call names. In the injected script, `elementOf(id)` gives it, or refuses if it is stale. */
 export interface Target {
   injected: InjectedScript;
   id: number;
@@ -30,7 +30,7 @@ export function targetOfRef(page: Page, ref: string): Target {
 /** What a selector matches in any frame or shadow root, at most ten a frame, and those that are drawn first. */
 export async function matchSelector(page: Page, selector: string): Promise<Match[]> {
   const matches = await matchInKnownRoots(page, selector);
-  // A look finds the closed shadow roots.
+  // Taking a snapshot discovers the closed shadow roots.
   return matches.length > 0 ? matches : takeSnapshot(page).then(() => matchInKnownRoots(page, selector));
 }
 
@@ -43,7 +43,7 @@ async function matchInKnownRoots(page: Page, selector: string): Promise<Match[]>
   return found.flatMap((matches) => matches ?? []).sort((a, b) => Number(b.drawn) - Number(a.drawn));
 }
 
-/** The one element that a selector means. Among several, a guess could be a wrong click. */
+/** Refuses a selector with several matches, because a guess could click the wrong one. */
 export async function targetOfSelector(page: Page, selector: string): Promise<Target> {
   const [first, second] = await matchSelector(page, selector);
   if (!first)

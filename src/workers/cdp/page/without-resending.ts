@@ -2,7 +2,7 @@ import { useOf } from '../../../core/guards/network-policy.ts';
 import type { PageOutcome } from '../../../core/page/request.ts';
 import type { CallScope } from './call-scope.ts';
 
-/** Reloads a page, or moves through the history, unless that would post the form which the page answered. */
+/** Reloads or moves through the history, but fails if that would post a form again. */
 export async function withoutResending(
   { services, page: { tab }, policy }: CallScope,
   move: () => Promise<PageOutcome>,
@@ -16,7 +16,7 @@ export async function withoutResending(
     else session.post('Fetch.continueRequest', { requestId });
   });
   try {
-    // Chrome holds requests from here on, but answers only once the page does, and that may be stuck.
+    // Interception starts at once, but Chrome confirms it only once the page responds, and that may be stuck.
     const enabled = session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
     await Promise.race([enabled, services.browserTarget.ping()]);
     const outcome = await move();

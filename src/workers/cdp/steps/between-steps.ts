@@ -17,18 +17,18 @@ export function settlingFor(step: Step, next?: Step): Settling {
   const { needsFrame, entersValue, entersText, waitSeconds } = definitionOf(step);
   const pace = needsFrame ? 'drawn' : next && entersValue ? 'brief' : 'usual';
   const inForm = entersValue && next && definitionOf(next).entersValue;
-  // A ref names what was there already. Any other target may be one that this step brings.
+  // A ref names an element that exists already. Any other target may appear only after this step.
   return { pace, patient: !waitSeconds && !inForm && next?.ref === undefined, typed: entersText };
 }
 
-/** Why the next step must not run, if the caller cannot have foreseen what it would act on. */
+/** Says why the next step must not run: the caller cannot have foreseen the page that it would act on. */
 export function reasonToStop(step: Step, next: Step, after: TabChanges): string | undefined {
   const { onlyWaits, downloads } = definitionOf(step);
   if (after.closed) return 'the tab closed';
   if (definitionOf(next).followsUp) return undefined;
   if (after.dialog) return 'a dialog opened';
   if (after.navigating) return 'a new page is on its way';
-  // Whoever waits after a step has foreseen where it leads, but cannot know the refs there.
+  // A caller who waits expects a new page, but cannot know its refs.
   if (onlyWaits) return after.loadedInCall && (next.ref ?? next.to) ? 'a new page loaded' : undefined;
   if (after.loaded) return 'a new page loaded';
   return after.popup && !downloads ? 'a new tab opened' : undefined;

@@ -1,8 +1,7 @@
 import { fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
-import type { Recheck } from '../page/input/echo.ts';
 import { locate } from '../page/input/locate.ts';
 import { click } from '../page/input/pointer.ts';
-import type { Asking, StepInput } from '../page/input/step-input.ts';
+import type { CallKind, Recheck, StepInput } from '../page/input/step-input.ts';
 import type { Target } from '../page/target.ts';
 import { press } from './press.ts';
 import { inputStep, type StepHandler } from './step-handler.ts';
@@ -22,8 +21,8 @@ async function setChecked(input: StepInput, { injected, id }: Target, wanted: bo
     const what = `${box.label} cannot be unchecked by itself`;
     throw new PillionError(fault('NO_EFFECT', what, 'check another button of its group'));
   }
-  // A box that went with its row, as a finished task does, has done its work.
-  const read = (how: Asking = 'call') => injected[how]('checkboxState', id).catch(ignoreCodes('STALE_REF'));
+  // A checkbox that is removed with its row, as in a to-do list, counts as a success.
+  const read = (how: CallKind = 'call') => injected[how]('checkboxState', id).catch(ignoreCodes('STALE_REF'));
   const outcome = () => input.untilAfter(SWITCH_MS, read, (state) => state?.checked !== box.checked);
   const state = wanted ? 'checked' : 'unchecked';
   const failure = (how: string) => fault('NO_EFFECT', `${box.label} ${how}`, 'see what the page says about it');

@@ -26,7 +26,7 @@ export async function downloadStep(effects: StepEffects, step: Step): Promise<vo
     const next = "see what the page shows instead, give the file's url, or raise timeoutSeconds";
     throw new PillionError(fault('DOWNLOAD_FAILED', `no download began within ${seconds} s`, next));
   }
-  // The file goes on coming whatever becomes of the page.
+  // The download continues even if the page closes.
   const givenUp = new Promise((resolve) => signal.addEventListener('abort', resolve));
   await withTimeout(deadline - awakeNow(), Promise.race([started.ended, givenUp]));
   signal.throwIfAborted();

@@ -2,17 +2,17 @@ import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../core/fault.ts';
 import type { Step } from '../../../core/steps/definitions.ts';
 import type { Point } from '../../../injected/input/hit.ts';
-import { outersOf, pointOn, withAim } from '../page/input/aim.ts';
+import { ancestorsOf, pointOn, withAim } from '../page/input/aim.ts';
 import { checkDropAllowed, checkPressAllowed } from '../page/input/check-input-allowed.ts';
 import { listensFor, watchEffects } from '../page/input/effects.ts';
 import { locate } from '../page/input/locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from '../page/input/mouse.ts';
-import { arm, arrive } from '../page/input/pointer.ts';
+import { arm, moveOnto } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
 import { type Spot, type Target, targetOfRef } from '../page/target.ts';
 import { inputStep } from './step-handler.ts';
 
-/** The first moves, which take a library past the distance at which it lifts the element. */
+/** The first moves are short, to pass the threshold at which a library starts a drag. */
 const LIFT_PX = [3, 7, 12, 18];
 const GLIDE_MOVES = 6;
 /** Some libraries look for what is under the pointer on a timer, and not at each move. */
@@ -23,7 +23,7 @@ const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointermove', 'mousemove'];
 
 export const dragStep = inputStep(async (input, step) => drag(input, await locate(input, step), step));
 
-/** Drags with the mouse. If the browser starts a drag and drop of its own, that is carried on in its place. */
+/** Drags with the mouse, and switches to drag events if Chrome starts an HTML drag and drop. */
 async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step): Promise<void> {
   const goal = to === undefined ? undefined : await holdGoal(input, to);
   const { injected } = source;
@@ -31,7 +31,7 @@ async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step
   const pointer = await DragPointer.create(input);
   await withAim(input, source, 'press', async (aimed) => {
     const disarm = await arm(input, source, aimed);
-    await arrive(input, source, aimed.point);
+    await moveOnto(input, source, aimed.point);
     // A drag that ends where it began is a click, and one that ends on a field can put text in it.
     await checkPressAllowed(input, source);
     await checkDropAllowed(input, goal ?? { x: aimed.point.x + dx, y: aimed.point.y + dy });
@@ -79,7 +79,7 @@ async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step
   );
 }
 
-/** The pressed button and what it carries. */
+/** The mouse button during a drag, and the data of an HTML drag and drop. */
 class DragPointer {
   point: Point = { x: 0, y: 0 };
   readonly #input: StepInput;
@@ -131,7 +131,7 @@ class DragPointer {
       : releaseMouse(input, point, 'left'));
   }
 
-  /** Lets go when the step was cut short. A page that is in a dialog takes no input until that has closed. */
+  /** Releases the button if the step was cut short. A page takes no input while a dialog is open. */
   #abandon(): void {
     if (!this.#down) return;
     const { session, dialog, events } = this.#input.page.tab;
@@ -145,14 +145,14 @@ class DragPointer {
   }
 }
 
-/** Checks that the goal can be reached before anything is lifted, and follows it while the drag reorders the page. */
+/** Checks that the destination can be reached, and keeps hold of it while the drag reorders the page. */
 async function holdGoal(input: StepInput, ref: string): Promise<Target> {
   const { injected, id } = targetOfRef(input.page, ref);
   await pointOn(input, { injected, id });
   return { injected, id: await injected.call('holdElement', id) };
 }
 
-/** What is being dragged may lie over the goal, so no hit is asked for. */
+/** Does no hit test, because the dragged element may cover the destination. */
 async function reveal(input: StepInput, goal: Target): Promise<Point> {
   await goal.injected.call('revealIfOutOfView', goal.id);
   await input.nextFrame();
@@ -161,7 +161,7 @@ async function reveal(input: StepInput, goal: Target): Promise<Point> {
 
 async function centreOf(input: StepInput, { injected, id }: Target): Promise<Point> {
   let point = await injected.call('centreOf', id);
-  for (const outer of await outersOf(input, injected))
+  for (const outer of await ancestorsOf(input, injected))
     point = await outer.injected.call('pointOutOfFrame', outer.frameId, point);
   return point;
 }

@@ -7,7 +7,8 @@ import type { StepEffects } from '../page/settling/step-effects.ts';
 type Emulation = NonNullable<Page['emulation']>;
 
 const PHONE = { width: 390, height: 844 };
-/** Changes what one tab takes its device to be. What the step leaves out stays as it was. */
+
+/** Emulates a device in one tab. Settings that the step leaves out stay as they were. */
 export async function emulateStep({ scope: { page } }: StepEffects, step: Step): Promise<void> {
   const { tab, emulation: known } = page;
   const { session } = tab;

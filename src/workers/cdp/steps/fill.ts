@@ -2,14 +2,12 @@ import { fault, PillionError } from '../../../core/fault.ts';
 import { chordsOf } from '../../../core/page/keys.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { FieldState } from '../../../injected/input/field.ts';
-import { showsEndOf, tookText } from '../page/input/accepted-text.ts';
+import { describeValue, showsEndOf, TEXT_ADVICE, tookText, UPDATE_MS } from '../page/input/accepted-text.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
-import { ECHO_MS, holds, type Recheck, TRY_OTHER } from '../page/input/echo.ts';
-import { awaitFocus, pressKey, sendKeyUp } from '../page/input/keyboard.ts';
+import { applyStaged, awaitFocus, pressKey, sendKeyUp } from '../page/input/keyboard.ts';
 import { withFocusTarget } from '../page/input/locate.ts';
-import { nudge } from '../page/input/nudge.ts';
 import { fillSecret } from '../page/input/secret.ts';
-import type { Asking, StepInput } from '../page/input/step-input.ts';
+import type { CallKind, Recheck, StepInput } from '../page/input/step-input.ts';
 import { typeKeys } from '../page/input/typing.ts';
 import type { Target } from '../page/target.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
@@ -36,23 +34,23 @@ export async function fill(
   const { id, kind } = before;
   await checkFieldAllowed(input, { injected, id });
   if (before.secret) input.notePassword(text);
-  const read = (how: Asking = 'call') => injected[how]('fieldState', id, targetId);
+  const read = (how: CallKind = 'call') => injected[how]('fieldState', id, targetId);
   let wanted = text;
   const took = (now: FieldState | undefined) =>
     !now ||
     (kind === 'picker' ? now.value === wanted : tookText(wanted, now.value, before.value)) ||
     (now.shown !== undefined && showsEndOf(wanted, now.shown)) ||
     (kind === 'part' && now.value !== before.value && showsEndOf(wanted, now.value));
-  const outcome = () => input.untilAfter(ECHO_MS, read, took);
+  const outcome = () => input.untilAfter(UPDATE_MS, read, took);
 
   if (kind === 'picker') {
     const staged = await injected.call('stageValue', token, id, text);
     wanted = staged.value;
-    await nudge(input, injected, token, staged);
+    await applyStaged(input, injected, token, staged);
   } else if (kind === 'stepper') await stepTo(input, text, read);
   else {
     if (kind === 'text') {
-      // An editor knows better than the DOM what all of its text is, and hears of a selection in a later task.
+      // Select All lets an editor select its own model's text. It sees the selection only in a later task.
       await pressKey(input, 'Mod+a');
       await injected.call('afterTask');
     }
@@ -63,7 +61,7 @@ export async function fill(
   }
   let now = await outcome();
   const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
-  // A mask may take nothing but single keys.
+  // Some input masks accept only single keys.
   if (
     !took(now) &&
     now?.focused &&
@@ -85,7 +83,11 @@ export async function fill(
     return async () => {
       const later = await read();
       if (!later || took(later) || later.value !== before.value) return undefined;
-      return fault('NO_EFFECT', `${later.label} took the text, and the page undid that: ${holds(later)}`, TRY_OTHER);
+      return fault(
+        'NO_EFFECT',
+        `${later.label} took the text, and the page undid that: ${describeValue(later)}`,
+        TEXT_ADVICE,
+      );
     };
   }
   const { blocked } = await injected.call('disarmInput', token);
@@ -99,20 +101,20 @@ export async function fill(
     return void (await typeKeys(input, text.slice(1)));
   const next = tooLong
     ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`
-    : TRY_OTHER;
+    : TEXT_ADVICE;
   throw new PillionError(
-    blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${holds(now)}`, next),
+    blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${describeValue(now)}`, next),
   );
 }
 
-/** A field may go because it has had its text, or before it could get it. */
+/** A field that was removed counts as filled only if the text reached it first. */
 async function requireLanded(injected: InjectedScript, token: number, { label }: FieldState): Promise<undefined> {
   if ((await injected.call('disarmInput', token)).landed > 0) return undefined;
   const next = 'observe the page, and fill what has taken its place';
   throw new PillionError(fault('STALE_REF', `${label} went as it got the focus, and nothing was typed`, next));
 }
 
-/** Walks a slider that the page draws itself towards a number, until it is there, past it or stuck. */
+/** Moves an ARIA slider with the arrow keys until it reaches the number, passes it or stops moving. */
 async function stepTo(input: StepInput, text: string, read: () => Promise<FieldState | undefined>): Promise<void> {
   const goal = Number(text);
   if (text.trim() === '' || Number.isNaN(goal))
@@ -120,12 +122,12 @@ async function stepTo(input: StepInput, text: string, read: () => Promise<FieldS
   const distance = async () => goal - Number((await read())?.value);
   let left = await distance();
   const direction = Math.sign(left);
-  // Some sliders know only the arrows that point along them.
+  // Some sliders accept only the horizontal arrows.
   const keys = direction > 0 ? ['ArrowUp', 'ArrowRight'] : ['ArrowDown', 'ArrowLeft'];
   for (let arrows = 0; keys[0] && left * direction > 0 && arrows < MAX_ARROWS; arrows++) {
     const last = left;
     await pressKey(input, keys[0]);
-    left = await input.until(ECHO_MS, distance, (now) => now !== last);
+    left = await input.until(UPDATE_MS, distance, (now) => now !== last);
     if (left === last) keys.shift();
   }
 }

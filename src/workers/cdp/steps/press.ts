@@ -3,7 +3,7 @@ import { refusingChooser } from '../page/input/chooser.ts';
 import { chordOf, modifiersOf, pressKey } from '../page/input/keyboard.ts';
 import { locateIfNamed } from '../page/input/locate.ts';
 import type { StepInput } from '../page/input/step-input.ts';
-import { focusOf, giveKeys } from '../page/input/typing.ts';
+import { focusOf, focusTarget } from '../page/input/typing.ts';
 import type { Target } from '../page/target.ts';
 import { inputStep } from './step-handler.ts';
 
@@ -18,10 +18,10 @@ export async function press(
   held: Modifier[],
 ): Promise<void> {
   const chord = chordOf([...held, text].join('+'));
-  if (target) await giveKeys(input, target, false);
+  if (target) await focusTarget(input, target, false);
   const { injected } = await focusOf(input);
   await refusingChooser(input, async () => {
-    // Keys take another way to the page than commands do, and could overtake the interception.
+    // This round trip keeps the key from overtaking the command that intercepts the file chooser.
     await injected.call('typingState');
     await pressKey(input, chord);
     await injected.call('afterTask');

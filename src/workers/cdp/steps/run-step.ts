@@ -1,7 +1,7 @@
 import { awakeNow } from '../../../core/awake.ts';
 import { fault, PillionError } from '../../../core/fault.ts';
 import { definitionOf, type Step, type StepName } from '../../../core/steps/definitions.ts';
-import type { Recheck } from '../page/input/echo.ts';
+import type { Recheck } from '../page/input/step-input.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { checkStep } from './check.ts';
 import { clickStep } from './click.ts';
@@ -19,7 +19,7 @@ import { typeStep } from './type.ts';
 import { uploadStep } from './upload.ts';
 import { waitStep } from './wait.ts';
 
-/** A page that is on its way gets this long, before a step gives up on it. */
+/** How long a step waits for a pending navigation. */
 const ARRIVAL_MS = 5000;
 
 /** A handler for each step in src/core/steps/definitions.ts. */

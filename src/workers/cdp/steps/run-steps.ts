@@ -1,8 +1,8 @@
 import { type Fault, faultOf } from '../../../core/fault.ts';
 import { definitionOf, type Step } from '../../../core/steps/definitions.ts';
 import { ignoreStale } from '../connection/errors.ts';
-import type { Recheck } from '../page/input/echo.ts';
-import { Unsent } from '../page/input/step-input.ts';
+import type { Recheck } from '../page/input/step-input.ts';
+import { NotSentError } from '../page/input/step-input.ts';
 import { settle } from '../page/settling/settle.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { reasonToStop, settlingFor } from './between-steps.ts';
@@ -23,7 +23,7 @@ interface Attempt {
   cutShort?: boolean;
 }
 
-/** Runs the steps in order, and lets the page settle after each. `replaced` says whether the first document has gone. */
+/** Runs the steps in order, settling after each. `replaced` says whether the first document has gone. */
 export async function runSteps(effects: StepEffects, steps: Step[], replaced: () => boolean): Promise<Run> {
   const { services, lane, page } = effects.scope;
   const { tab } = page;
@@ -63,7 +63,7 @@ async function runAndSettle(
     why: `step ${ran + 1} (${step.do}) ${how}`,
     fault,
   });
-  // A wait is part of the step before it: what that one began is still to be waited for.
+  // A wait keeps the previous step's mark, so that settling still covers what that step started.
   if (!definitionOf(step).onlyWaits || ran === 0) await effects.mark(page.refs.addressOf(step.ref ?? '')?.documentId);
   signal.throwIfAborted();
   const { fault, recheck, cutShort } = await attempt(effects, step, next);
@@ -97,5 +97,5 @@ async function attempt(effects: StepEffects, step: Step, next?: Step): Promise<A
   const opened = fault.code === 'DIALOG_OPEN' && !dialogBefore && !tab.stoppedBy;
   if (!opened && !tab.session.ended) return { fault };
   if (definition.waitSeconds) return { cutShort: !next || !definitionOf(next).answersDialog };
-  return { cutShort: result.reason instanceof Unsent && !definition.onlyMovesPointer };
+  return { cutShort: result.reason instanceof NotSentError && !definition.onlyMovesPointer };
 }

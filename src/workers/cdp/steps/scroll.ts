@@ -2,9 +2,9 @@ import { fault, PillionError } from '../../../core/fault.ts';
 import type { Step } from '../../../core/steps/definitions.ts';
 import type { Point } from '../../../injected/input/hit.ts';
 import type { Scrolled } from '../../../injected/input/scroll.ts';
-import { outersOf, pointOn } from '../page/input/aim.ts';
+import { ancestorsOf, pointOn } from '../page/input/aim.ts';
 import { watchEffects } from '../page/input/effects.ts';
-import { knowFrames, locateIfNamed } from '../page/input/locate.ts';
+import { locateIfNamed, noteFrames } from '../page/input/locate.ts';
 import { moveMouse } from '../page/input/mouse.ts';
 import type { StepInput } from '../page/input/step-input.ts';
 import type { Spot } from '../page/target.ts';
@@ -14,7 +14,7 @@ const WHEEL_MS = 500;
 
 export const scrollStep = inputStep(async (input, step) => scroll(input, await locateIfNamed(input, step), step));
 
-/** Scrolls by an exact distance where the browser does the scrolling, and turns the wheel where the page does. */
+/** Scrolls by an exact distance, or sends a wheel event if the page does its own scrolling. */
 async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step): Promise<void> {
   const by = { x: dx ?? 0, y: dy ?? 0 };
   let injected = spot?.injected ?? (await input.page.injected());
@@ -23,17 +23,17 @@ async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step
     await injected.call('revealElement', spot.id);
     return input.nextFrame();
   }
-  await knowFrames(input, injected);
+  await noteFrames(input, injected);
   let scrolled: Scrolled = await (spot ? injected.call('scrollNear', spot.id, by) : injected.call('scrollPage', by));
   while (typeof scrolled === 'object') {
     injected = await input.page.injected(input.page.tab.frames.get(scrolled.frameId));
-    await knowFrames(input, injected);
+    await noteFrames(input, injected);
     scrolled = await injected.call('scrollPage', by);
   }
-  for (const outer of await outersOf(input, injected))
+  for (const outer of await ancestorsOf(input, injected))
     if (scrolled === 'outside') scrolled = await outer.injected.call('scrollFrameOwner', outer.frameId, by);
   if (scrolled !== 'done') await turnWheel(input, spot, by);
-  // The page hears of a scroll with its next frame, and only then draws the rows that came into view.
+  // The page gets the scroll event with its next frame, and only then draws the rows that came into view.
   await input.nextFrame(injected);
 }
 

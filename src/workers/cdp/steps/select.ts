@@ -3,9 +3,8 @@ import { quote } from '../../../core/text.ts';
 import type { OptionSearch } from '../../../injected/input/choices.ts';
 import { platform } from '../../../platform/index.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
-import { pressKey } from '../page/input/keyboard.ts';
+import { applyStaged, pressKey } from '../page/input/keyboard.ts';
 import { withFocusTarget } from '../page/input/locate.ts';
-import { nudge } from '../page/input/nudge.ts';
 import { click } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
 import type { Target } from '../page/target.ts';
@@ -13,7 +12,7 @@ import type { InjectedScript } from '../targets/injected-script.ts';
 import { fill } from './fill.ts';
 import { inputStep } from './step-handler.ts';
 
-/** How long a list is given to open or to show a choice, and to fetch the options for a text. */
+/** How long a list may take to open or show a choice, and to fetch its options. */
 const OPEN_MS = 1000;
 const FETCH_MS = 3000;
 const MAX_PAGES = 400;
@@ -50,7 +49,7 @@ async function selectNative(
 ): Promise<void> {
   const token = input.token(injected);
   const staged = await injected.call('stageOptions', token, id, values, !platform.arrowKeyOpensSelect);
-  await nudge(input, injected, token, staged);
+  await applyStaged(input, injected, token, staged);
   const same = (labels: string[] | undefined) => !labels || labels.join('\n') === staged.labels.join('\n');
   const now = await input.untilAfter(OPEN_MS / 2, (how) => injected[how]('selectedLabels', id), same);
   if (!same(now)) throw notTaken(`the page set ${label} to [${now?.map((each) => quote(each, 80))}] after the choice`);
@@ -85,7 +84,7 @@ async function reachOption(
   return seen.option ?? (await injected.call('findOption', value, true)).option;
 }
 
-/** In a list of several choices, the values replace what was chosen. */
+/** In a multiple-choice list, deselects the options that are not among the values. */
 async function dropOthers(input: StepInput, injected: InjectedScript, label: string, values: string[]): Promise<void> {
   const chosen = async () => (await injected.call('chosenOptions')).labels.length;
   for (let id = await injected.call('surplusOption', values); id; id = await injected.call('surplusOption', values)) {

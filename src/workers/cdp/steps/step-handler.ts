@@ -1,9 +1,9 @@
 import type { Step } from '../../../core/steps/definitions.ts';
-import type { Recheck } from '../page/input/echo.ts';
+import type { Recheck } from '../page/input/step-input.ts';
 import { StepInput } from '../page/input/step-input.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 
-/** Performs one step, and rejects with a coded fault if it did not take effect. It may return a check for after settling. */
+/** Performs one step, and throws a coded fault if it had no effect. It may return a check for after settling. */
 export type StepHandler = (effects: StepEffects, step: Step) => Promise<Recheck | undefined> | Promise<void>;
 
 /** Makes the handler of a step that sends mouse or keyboard input. */

@@ -1,6 +1,6 @@
 import { withFocusTarget } from '../page/input/locate.ts';
 import { typeSecret } from '../page/input/secret.ts';
-import { giveKeys, typeKeys } from '../page/input/typing.ts';
+import { focusTarget, typeKeys } from '../page/input/typing.ts';
 import { fill } from './fill.ts';
 import { inputStep } from './step-handler.ts';
 
@@ -13,7 +13,7 @@ export const typeStep = inputStep((input, step) => {
     return secret ? typeSecret(input, undefined, secret) : typeKeys(input, text);
   return withFocusTarget(input, step, async (target) => {
     if (secret) return typeSecret(input, target, secret);
-    const kind = await giveKeys(input, target, true);
+    const kind = await focusTarget(input, target, true);
     // A picker reads keys in the order of its locale, so such a value is filled in instead.
     await (kind === 'picker' && PICKER_VALUE.test(text) ? fill(input, target, text) : typeKeys(input, text));
   });

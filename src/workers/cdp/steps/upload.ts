@@ -18,7 +18,7 @@ const COPY = 1;
 
 export const uploadStep = inputStep(async (input, step) => upload(input, await locate(input, step), step.values ?? []));
 
-/** Gives files to an input, to whatever opens a chooser, or to a place that takes them by a drop. */
+/** Gives files to an input, to a control that opens a chooser, or to a drop zone. */
 async function upload(input: StepInput, spot: Spot, paths: string[]): Promise<void> {
   if (!input.scope.services.capabilities.local) {
     const next = 'use a lane in a browser on this machine, or setInputFiles in a script, with a buffer';
@@ -82,7 +82,7 @@ async function give(
   );
 }
 
-/** Says whether the place took them. Chrome would open a file that is dropped anywhere else. */
+/** Drops the files only if the target accepts them, because Chrome would otherwise open them. */
 async function drop(input: StepInput, spot: Spot, files: string[]): Promise<boolean> {
   const { injected } = spot;
   // The click may have opened something over it, or removed it.

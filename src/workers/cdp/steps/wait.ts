@@ -1,19 +1,19 @@
 import { awakeNow } from '../../../core/awake.ts';
 import { fault, PillionError } from '../../../core/fault.ts';
+import type { Line } from '../../../core/page/line.ts';
 import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
 import { ignoreRefused, TargetClosedError } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { testExpression } from '../page/evaluate/test-expression.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
-import { showsText } from '../page/snapshot/shows-text.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { matchSelector } from '../page/target.ts';
 
-/** Styles and variables can change with no mutation to tell of it. */
+/** Styles and variables can change without a DOM mutation, so they are polled. */
 const RECHECK_MS = { page: 200, expression: 50 };
-/** Even a wait with no time to spare gets one look. */
-const LOOK_MS = 2000;
+/** Even with a timeout of 0, one check may take this long. */
+const CHECK_MS = 2000;
 
 interface Finding {
   holds?: boolean;
@@ -31,24 +31,43 @@ export async function waitStep(effects: StepEffects, step: Step): Promise<void> 
     await effects.until(deadline, () => !tab.navigating);
     const began = awakeNow();
     if (!tab.navigating) {
-      const looking = look(effects.scope, step).catch(ignoreRefused);
-      found = await effects.until(Math.max(deadline, began + LOOK_MS), () => tab.navigating, looking);
+      const checking = check(effects.scope, step).catch(ignoreRefused);
+      found = await effects.until(Math.max(deadline, began + CHECK_MS), () => tab.navigating, checking);
     }
     if (found?.holds === !step.gone) return;
     tab.throwIfStopped();
     if (tab.session.ended) throw new TargetClosedError('the tab has closed');
     const cost = awakeNow() - began;
     await effects.change(Math.min(RECHECK_MS[step.expression ? 'expression' : 'page'], deadline - awakeNow()));
-    // A large page that never rests keeps half of its time for its own work.
+    // Pauses for as long as the check took, so that a large page has time for its own work.
     await effects.until(Math.min(deadline, began + 2 * cost), () => false);
   } while (awakeNow() < deadline);
   throw timedOut(step, tab.navigating, found?.thrown);
 }
 
-async function look({ page, policy }: CallScope, { text, selector, expression = '' }: Step): Promise<Finding> {
+async function check({ page, policy }: CallScope, { text, selector, expression = '' }: Step): Promise<Finding> {
   if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
   if (selector === undefined) return testExpression(page, expression, policy.sideEffects);
   return { holds: (await matchSelector(page, selector)).some(({ drawn }) => drawn) };
+}
+
+/** Whether a report's lines hold the text, in their names or values, whatever its case and spacing. */
+function showsText(lines: Line[], text: string): boolean {
+  const words = lines.map(({ name, states }) => {
+    const value = /(?:^| )value=("(?:[^"\\]|\\.)*")/.exec(states)?.[1];
+    return value ? `${name} ${JSON.parse(value)}` : name;
+  });
+  return plain(words.join(' ')).includes(plain(text));
+}
+
+/** Drops the spaces around punctuation, which a snapshot loses where it splits a sentence at a link. */
+function plain(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/ ?([\p{P}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]) ?/gu, '$1')
+    .trim();
 }
 
 function timedOut(step: Step, navigating: boolean, thrown?: string): PillionError {

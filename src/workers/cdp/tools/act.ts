@@ -32,7 +32,7 @@ export async function act(scope: CallScope, { steps, query }: PageArguments['act
     ...(why ? [`ran ${ran} of ${count(steps.length, 'step')} -- ${why}`] : []),
     ...(settled ? [] : [UNSETTLED]),
   ];
-  // The query is for where the steps lead. If they stopped short, the caller needs to see where.
+  // If the steps stopped early, the query is dropped, so that the caller sees why.
   const wanted = { mode: 'changes', query: why ? undefined : query?.trim() } as const;
   try {
     if (fault?.code !== 'TAB_UNRESPONSIVE') return { ...(await report(scope, wanted, notes)), fault };

@@ -5,15 +5,14 @@ import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../core/script/re
 import { quote } from '../../../core/text.ts';
 import { CdpError, ignoreClosed } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import type { Conclusion } from '../page/evaluate/conclude.ts';
-import { program } from '../page/evaluate/program.ts';
+import { type Evaluation, program } from '../page/evaluate/program.ts';
 import { watchLoop } from '../page/evaluate/watch-loop.ts';
 import { requireDocument } from '../page/require-document.ts';
 import { type Target, targetOfRef } from '../page/target.ts';
 import { CALL_GROUP } from '../targets/injected-script.ts';
 
-const HOW = { awaitPromise: true, returnByValue: true, silent: true };
-const STANDS = 'what ran before that stands; correct it, and go on from there';
+const OPTIONS = { awaitPromise: true, returnByValue: true, silent: true };
+const ADVICE = 'what ran before that stands; correct it, and go on from there';
 
 /** Runs a caller's JavaScript, once, in the page's own world. */
 export async function evaluate(scope: CallScope, { expression, ref }: PageArguments['evaluate']): Promise<PageOutcome> {
@@ -21,13 +20,13 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
   // The parser is loaded late, so that it does not slow the first page.
   const { functionBody } = await import('../page/evaluate/function-body.ts');
   const { sideEffects } = scope.policy;
-  const how = { ...HOW, throwOnSideEffect: !!sideEffects, userGesture: !sideEffects };
+  const how = { ...OPTIONS, throwOnSideEffect: !!sideEffects, userGesture: !sideEffects };
   const body = functionBody(expression);
   await requireDocument(scope);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const objectId = target && (await page.tab.interruptible(inMainWorld(target)));
   const { session } = target?.injected ?? page.tab;
-  // A busy page would keep the expression, and run it after the call had been given up.
+  // Waits until the page is free, or it would queue the expression and run it even after a cancellation.
   await watchLoop(scope, session, session.send('Runtime.evaluate', { expression: '0' }).catch(ignoreClosed));
   signal.throwIfAborted();
   const work = objectId
@@ -39,7 +38,7 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
     : session.send('Runtime.evaluate', { expression: program(body, !!sideEffects), ...how });
   try {
     const answer = await watchLoop(scope, session, work);
-    // `conclude` catches all that the expression itself can throw.
+    // The program catches the expression's own errors, so this is Chrome refusing a side effect.
     if (sideEffects && answer.exceptionDetails) throw new PillionError(sideEffects);
     return { head: [], json: jsonOf(answer), notices: lane.takeNotices() };
   } catch (error) {
@@ -56,15 +55,15 @@ async function inMainWorld({ injected, id }: Target): Promise<string | undefined
 }
 
 function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): string {
-  const conclusion: Conclusion = exceptionDetails
+  const evaluation: Evaluation = exceptionDetails
     ? { thrown: exceptionDetails.exception?.description ?? exceptionDetails.text }
     : result.value;
-  if ('thrown' in conclusion) throw failed(`it threw ${quote(String(conclusion.thrown), 3000)}`, STANDS);
-  if ('notJson' in conclusion) {
+  if ('thrown' in evaluation) throw failed(`it threw ${quote(String(evaluation.thrown), 3000)}`, ADVICE);
+  if ('notJson' in evaluation) {
     const next = 'the expression ran to its end; return plain data, such as textContent or [...set]';
-    throw failed(`the result is not JSON: ${quote(String(conclusion.notJson), 500)}`, next);
+    throw failed(`the result is not JSON: ${quote(String(evaluation.notJson), 500)}`, next);
   }
-  const json = 'tooLarge' in conclusion ? undefined : JSON.stringify(conclusion.value ?? null);
+  const json = 'tooLarge' in evaluation ? undefined : JSON.stringify(evaluation.value ?? null);
   if (json !== undefined && json.length <= MAX_RESULT_CHARACTERS) return json;
   const next = 'the expression ran to its end; keep the value on `window`, and return it in parts';
   throw new PillionError(fault('RESULT_TOO_LARGE', RESULT_TOO_LARGE, next));
@@ -79,7 +78,7 @@ function explain({ page: { tab } }: CallScope, error: unknown): unknown {
   if (!(error instanceof CdpError) || tab.crashed) return error;
   return /navigated|context/i.test(error.message)
     ? failed('the page was replaced before the expression ended', 'it is not run again; observe the new page')
-    : failed(`it gave no result: ${quote(messageOf(error))}`, STANDS);
+    : failed(`it gave no result: ${quote(messageOf(error))}`, ADVICE);
 }
 
 function failed(what: string, next: string): PillionError {

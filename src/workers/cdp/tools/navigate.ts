@@ -16,7 +16,7 @@ import type { Tab } from '../targets/tab.ts';
 
 /** With the settling after it, this stays well inside a call's time. */
 const ANSWER_SECONDS = 25;
-/** Chrome accepts a move through the history before it begins it. */
+/** Chrome confirms a move through the history before it starts it. */
 const START_MS = 2000;
 const ANSWER_MS = 1000;
 const MAX_DIALOGS = 20;
@@ -37,7 +37,7 @@ export async function navigate(scope: CallScope, { url, query }: PageArguments['
   const effects = new StepEffects(scope);
   try {
     await go(effects, plan);
-    // The report will need these, and the page has time to spare while it waits for its first frame.
+    // Discovers listeners for the report early, while the page waits for its first frame.
     if (effects.arrivals.length > 0 && !effects.stopped)
       scope.page
         .injected()
@@ -81,7 +81,7 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
 /** Ends what would keep the tab from leaving, and says what that was. */
 async function prepareToLeave(tab: Tab): Promise<string[]> {
   const { dialog } = tab;
-  // One that had crashed before it was adopted needs setting up first, which is left to `recover`.
+  // A tab that crashed before it was adopted has no main frame, and is left to `recover`.
   if (tab.crashed && tab.frames.main) {
     // The navigation itself gives the tab a new process.
     tab.crashed = false;

@@ -15,7 +15,7 @@ const ROOM = 16_000;
 const ANSWER_MS = 30_000;
 const OFF = 'pages can offer tools only if Pillion runs with PILLION_WEBMCP=1';
 
-/** Lists the page's WebMCP tools, or calls one. All that the page says is quoted. */
+/** Lists the page's WebMCP tools, or calls one. All text from the page is quoted. */
 export async function pageTools(
   scope: CallScope,
   { name, input = {}, enabled }: PageArguments['pageTools'],
@@ -37,12 +37,12 @@ export async function pageTools(
   }
 }
 
-/** Two frames may use one name. The top document comes first, and keeps it. */
+/** Numbers the tools that share a name. The top document's comes first, and keeps its name. */
 function labelled(tools: Offered[]): Map<string, Offered> {
   const byLabel = new Map<string, Offered>();
   for (const tool of tools) {
     let label = tool.name;
-    for (let twin = 2; byLabel.has(label); twin++) label = `${tool.name}#${twin}`;
+    for (let number = 2; byLabel.has(label); number++) label = `${tool.name}#${number}`;
     byLabel.set(label, tool);
   }
   return byLabel;
@@ -82,8 +82,8 @@ async function invoke(scope: CallScope, tool: Offered, input: object): Promise<{
   const { session, frameId, toolId, name: toolName, backendNodeId, annotations } = tool;
   type Answer = Protocol.WebMCP.ToolRespondedEvent;
   const early = new Map<string, Answer>();
-  let heard = (answer: Answer) => void early.set(answer.invocationId, answer);
-  const unsubscribe = session.on('WebMCP.toolResponded', (answer) => heard(answer));
+  let onAnswer = (answer: Answer) => void early.set(answer.invocationId, answer);
+  const unsubscribe = session.on('WebMCP.toolResponded', (answer) => onAnswer(answer));
   try {
     signal.throwIfAborted();
     // A Chrome that gives its tools ids refuses a call that has both.
@@ -92,10 +92,10 @@ async function invoke(scope: CallScope, tool: Offered, input: object): Promise<{
       session.send('WebMCP.invokeTool', { frameId, ...which, input }),
     );
     const answered = new Promise<Answer>((resolve) => {
-      heard = (answer) => void (answer.invocationId === invocationId && resolve(answer));
-      early.forEach(heard);
+      onAnswer = (answer) => void (answer.invocationId === invocationId && resolve(answer));
+      early.forEach(onAnswer);
     });
-    // Such a form answers only once somebody has submitted it, but bad input is refused before the page is next free.
+    // Such a form responds only once it is submitted, but bad input is refused within one task.
     const waitsForSubmit = backendNodeId && !annotations?.autosubmit;
     const enough = waitsForSubmit
       ? page
@@ -122,8 +122,8 @@ async function outcomeOf({ files, lane }: CallScope, answer: Protocol.WebMCP.Too
     fault: fault('PAGE_TOOL_FAILED', what, "check the input against the tool's schema, and observe the page"),
   });
   if (status === 'Canceled') return failed('the page cancelled the call');
-  const said = status === 'Error' ? exception?.description || exception?.value || errorText : output;
-  const text = typeof said === 'string' ? said : JSON.stringify(said ?? null);
+  const value = status === 'Error' ? exception?.description || exception?.value || errorText : output;
+  const text = typeof value === 'string' ? value : JSON.stringify(value ?? null);
   if (status === 'Error' || output?.isError === true) return failed(`the page's tool said ${quoteVisibly(text, 3000)}`);
   const whole = quoteVisibly(text, Number.POSITIVE_INFINITY);
   if (whole.length <= ROOM) return { body: `result ${whole}` };

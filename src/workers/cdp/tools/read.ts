@@ -4,10 +4,9 @@ import { rawText } from '../../../core/page/content.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import { fence } from '../page/reading/fence.ts';
 import { type Gathered, gather } from '../page/reading/gather.ts';
 import { toBlocks } from '../page/reading/markdown.ts';
-import { matchesFrom, wholeFrom } from '../page/reading/window.ts';
+import { fence, matchesFrom, wholeFrom } from '../page/reading/window.ts';
 import { headOf } from '../page/report/head.ts';
 import { refuseOutsideFiles, requireDocument } from '../page/require-document.ts';
 import { BODY_LIMIT } from '../page/snapshot/body.ts';
@@ -15,9 +14,9 @@ import { targetOfRef } from '../page/target.ts';
 
 type Wanted = PageArguments['read'];
 
-/** What head and body may fill together. The rest of a reply is kept for a handoff's note, so the fence is never cut. */
+/** The limit for head and body together. It leaves room for a handoff's note, so the fence is never cut. */
 const ROOM = 19_000;
-/** For the fence, and the line after it. */
+/** The room for the fence and the line after it. */
 const FRAMING = 150;
 const MIN_BODY = 1000;
 
@@ -53,7 +52,7 @@ async function gatherWanted(scope: CallScope, { format, ref, selector }: Wanted)
   const gathered = target
     ? await gather(page, target.injected, { ...wanted, id: target.id })
     : await page.onCurrentDocument(async (main) => gather(page, await page.injected(main), wanted));
-  // The page may have moved on while it was being read.
+  // The page may have navigated while it was being read.
   await refuseOutsideFiles(scope);
   return gathered;
 }

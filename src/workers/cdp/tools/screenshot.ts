@@ -27,7 +27,7 @@ export async function screenshot(scope: CallScope, wanted: Wanted): Promise<Page
       : takePicture(scope, { ...wanted, format });
   const early = prepareHead(scope);
   const { data, line } = await taking;
-  // The page may have moved on meanwhile.
+  // The page may have navigated meanwhile.
   await refuseOutsideFiles(scope);
 
   const unnamed = () => path.join(lane.downloads, `page-${randomBytes(4).toString('hex')}.pdf`);

@@ -27,7 +27,7 @@ const commands: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL
   load,
 };
 
-/** Reads and writes the lane's cookie jar, which is the profile's unless the lane is isolated or fenced. */
+/** Reads and writes the cookies and local storage of the lane's browser context. */
 export async function storage(scope: CallScope, wanted: Wanted): Promise<PageOutcome> {
   const url = wanted.url === undefined ? undefined : addressOf(wanted.url);
   if (url && !/^https?:$/.test(url.protocol))
@@ -81,7 +81,7 @@ async function cookiesFor(scope: CallScope, url: URL | undefined) {
   return (await allCookies(scope)).filter((cookie) => !url || isFor(cookie, url)).map(asPlaywright);
 }
 
-/** A cookie that has expired removes its namesake, as one from a site would. */
+/** An expired cookie removes the one with its name, as it would from a site. */
 async function setCookies(scope: CallScope, cookies: NewCookie[]) {
   const { services, lane, signal } = scope;
   const browserContextId = await lane.contextId();

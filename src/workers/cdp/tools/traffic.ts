@@ -7,7 +7,7 @@ import { inScope, openLogs } from '../page/open-logs.ts';
 import { bodiesOf } from '../services/network/bodies.ts';
 import type { Exchange } from '../services/network/exchange.ts';
 import { harOf } from '../services/network/har.ts';
-import { detailOf, listOf, passes, summaryOf } from '../services/network/traffic-text.ts';
+import { detailOf, listOf, matchesFilter, summaryOf } from '../services/network/traffic-text.ts';
 import { redactBody, redactExchange } from '../services/redaction/redact-exchange.ts';
 
 export async function traffic(scope: CallScope, wanted: PageArguments['traffic']): Promise<PageOutcome> {
@@ -27,10 +27,10 @@ export async function traffic(scope: CallScope, wanted: PageArguments['traffic']
     throw new PillionError(fault('NOT_FOUND', what, 'call traffic without request for those that it holds'));
   }
   const { own, notes } = inScope(scope, log, 'request');
-  // What is redacted cannot be searched for either.
+  // Filtering comes after redaction, so that `match` cannot probe for a secret.
   const shown = (one ? [one] : own)
     .map((raw) => redactExchange(raw, mask))
-    .filter((each) => one ?? passes(each, wanted));
+    .filter((each) => one ?? matchesFilter(each, wanted));
   const chosen = shown.flatMap(({ id }) => log.get(id) ?? []);
   const tab = scope.page.tab.id;
   let body = [...summaryOf(shown), ...notes];

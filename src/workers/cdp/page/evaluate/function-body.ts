@@ -5,8 +5,8 @@ import { quote } from '../../../../core/text.ts';
 const SYNTAX: Options = { ecmaVersion: 'latest', allowAwaitOutsideFunction: true, allowReturnOutsideFunction: true };
 
 /**
- * What a caller typed, as the body of an async function that returns its last value, as a console would show it. Its
- * form is settled here because trying one after another in the page could run it twice.
+ * Turns a caller's code into the body of an async function that returns its last value, as a console does. It is
+ * parsed here, because trying several forms in the page could run it twice.
  */
 export function functionBody(source: string): string {
   const bare = source.trimEnd().replace(/;$/, '');
@@ -18,7 +18,7 @@ export function functionBody(source: string): string {
   return body;
 }
 
-/** `{a: 1}` and `function () {}` are meant as values, though a program would read them otherwise. */
+/** Parentheses make `{a: 1}` and `function () {}` values, which is what a caller means. */
 function isExpression(source: string): boolean {
   try {
     return parse(`(${source}\n)`, SYNTAX).body.length === 1;

@@ -4,7 +4,7 @@ import { quote } from '../../../../core/text.ts';
 import { CALL_GROUP } from '../../targets/injected-script.ts';
 import type { Page } from '../page.ts';
 
-/** Chrome ends an expression that runs for longer, so that it cannot keep the page. */
+/** Chrome ends an expression that runs for longer, so that it cannot block the page. */
 const RUN_MS = 1000;
 
 /** Whether an expression is true in the page's own world. A function is called, and a promise awaited. */
@@ -45,12 +45,12 @@ async function bodyOf(source: string): Promise<string> {
   try {
     return functionBody(source);
   } catch {
-    // Chrome then names the mistake.
+    // Chrome will report the syntax error itself.
     return source;
   }
 }
 
-/** A syntax error that running code throws, as `JSON.parse` does, has a stack. */
+/** Whether the code failed to parse. A SyntaxError from running code, as from `JSON.parse`, has a stack. */
 function isMalformed(details?: Protocol.Runtime.ExceptionDetails): boolean {
   return details?.exception?.className === 'SyntaxError' && !/\n\s+at /.test(details.exception.description ?? '');
 }

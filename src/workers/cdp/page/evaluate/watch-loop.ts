@@ -30,7 +30,7 @@ export async function watchLoop<Value>(
         () => true,
       ),
     );
-  // A dialog or a pending navigation silences a page too, and neither is a loop.
+  // A page with a dialog or a pending navigation does not answer either.
   const endLoop = async (patienceMs: number) => {
     if ((await answers(patienceMs)) || tab.dialog || tab.navigating) return false;
     await withTimeout(ANSWER_MS, session.send('Runtime.terminateExecution').catch(ignoreClosed));
@@ -53,7 +53,7 @@ export async function watchLoop<Value>(
     }
     return await work;
   } finally {
-    // Giving up a call frees the tab's own process, but not that of a cross-site frame.
+    // Cancelling a call ends a loop in the tab's own process, but not in a cross-site frame's.
     if (signal.aborted && session !== tab.session) void endLoop(ANSWER_MS);
   }
 }

@@ -8,35 +8,35 @@ import type { Spot } from '../target.ts';
 import { moveMouse } from './mouse.ts';
 import type { StepInput } from './step-input.ts';
 
-/** How long an obstacle is given to go, and how long if it shows signs of going. */
-const PATIENCE_MS = 1000;
-const PASSING_MS = 4000;
-/** Each place in the viewport may be under something that sticks to it. */
+/** How long to wait for an obstacle to go, and for one that looks temporary. */
+const OBSTACLE_MS = 1000;
+const TEMPORARY_MS = 4000;
+/** Several scroll positions are tried, because a sticky bar may cover any one of them. */
 const ALIGNMENTS = ['center', 'end', 'start', 'center'] as const;
 
-/** A document around the target's, and the frame in it that leads there. */
-export interface Outer {
+/** A document that contains the target's, and its child frame on the way to the target. */
+export interface Ancestor {
   injected: InjectedScript;
   frameId: string;
 }
 
 export interface Aimed {
   point: Point;
-  outers: Outer[];
-  /** Any part of the element will do, even a control of its own. */
+  outers: Ancestor[];
+  /** The input may hit any part of the element, even a control inside it. */
   anyPart: boolean;
-  /** The guard that the target's document has up already, if that is all that the input needs. */
+  /** The token of an input guard that is already armed, if no other is needed. */
   armed?: number;
 }
 
-export async function outersOf(input: StepInput, injected: InjectedScript): Promise<Outer[]> {
+export async function ancestorsOf(input: StepInput, injected: InjectedScript): Promise<Ancestor[]> {
   const parent = await parentScript(input.page, injected);
-  return parent ? [{ injected: parent, frameId: injected.frame.id }, ...(await outersOf(input, parent))] : [];
+  return parent ? [{ injected: parent, frameId: injected.frame.id }, ...(await ancestorsOf(input, parent))] : [];
 }
 
 /**
- * Finds a point of the tab that hits the target, scrolling and waiting as needed, and calls `attempt` with it. That
- * gives an obstacle if its input was kept from the page, and is then called again.
+ * Finds a point that hits the target, scrolling and waiting as needed, and calls `attempt` with it. If the input was
+ * blocked, `attempt` returns the obstacle and is called again.
  */
 export async function withAim(
   input: StepInput,
@@ -44,13 +44,13 @@ export async function withAim(
   purpose: 'press' | 'point',
   attempt: (aimed: Aimed) => Promise<Obstacle | undefined>,
 ): Promise<void> {
-  const outers = await outersOf(input, injected);
+  const outers = await ancestorsOf(input, injected);
   const started = awakeNow();
   let scrolls = 0;
   let align: ScrollLogicalPosition | undefined;
-  let withdrawn = false;
+  let movedAway = false;
   const evenDisabled = purpose === 'point';
-  // The guard goes up in the same message. It can fail only for a stale ref, which the aiming then refuses.
+  // Arming the input guard now saves a round trip. If the ref is stale, `aimAt` reports that.
   const token = purpose === 'press' && outers.length === 0 ? input.token(injected) : undefined;
   for (let round = 0; ; round++) {
     const waited = awakeNow() - started;
@@ -66,12 +66,12 @@ export async function withAim(
       if (!at && aim.fault.code !== 'DISABLED') align = ALIGNMENTS[scrolls++];
       if (align) continue;
       // What covers it may be a tooltip or a menu that the pointer itself keeps open.
-      if (aim.fault.code === 'COVERED' && !withdrawn) {
-        withdrawn = true;
+      if (aim.fault.code === 'COVERED' && !movedAway) {
+        movedAway = true;
         await moveMouse(input, { x: 0, y: 0 });
       }
       if (round % 10 === 0) scrolls = ALIGNMENTS.length - 1;
-    } else if (aim.points[0] && (!aim.arriving || waited > PASSING_MS / 2)) {
+    } else if (aim.points[0] && (!aim.arriving || waited > TEMPORARY_MS / 2)) {
       const inner = 'inner' in own && !!own.inner;
       obstacle = await attempt({
         point: aim.points[0],
@@ -81,14 +81,14 @@ export async function withAim(
       });
       if (!obstacle) return;
     }
-    // On a busy machine the time can pass without the page having had a chance.
-    if (obstacle && round > 8 && waited > (obstacle.passing ? PASSING_MS : PATIENCE_MS))
+    // Rounds count as well as time, because on a busy machine the page may not have run yet.
+    if (obstacle && round > 8 && waited > (obstacle.passing ? TEMPORARY_MS : OBSTACLE_MS))
       throw new PillionError(obstacle.fault);
     await input.nextFrame();
   }
 }
 
-/** A point that hits the target, for input that needs no guard. */
+/** Finds a point that hits the target, for input that needs no guard. */
 export async function pointOn(input: StepInput, spot: Spot): Promise<Point> {
   let found = { x: 0, y: 0 };
   await withAim(input, spot, 'point', async ({ point }) => {
@@ -98,7 +98,7 @@ export async function pointOn(input: StepInput, spot: Spot): Promise<Point> {
   return found;
 }
 
-async function throughFrames(own: Aim, outers: Outer[]): Promise<Aim> {
+async function throughFrames(own: Aim, outers: Ancestor[]): Promise<Aim> {
   let aim = own;
   for (const { injected, frameId } of outers) {
     if ('fault' in aim) break;

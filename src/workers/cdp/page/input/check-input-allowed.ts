@@ -8,10 +8,10 @@ import type { Target } from '../target.ts';
 import { askAtFocus, spotAt } from './locate.ts';
 import type { StepInput } from './step-input.ts';
 
-// What the guards ask of the page just before input is sent. Each throws if it may not be.
+// These check the lane's policy just before input is sent, and throw if it forbids the input.
 
-/** These leave a field's content alone. */
-const PASSING_KEYS = ['Tab', 'Escape', 'Enter'];
+/** These keys do not change a field's content. */
+const HARMLESS_KEYS = ['Tab', 'Escape', 'Enter'];
 
 export function checksPresses({ scope: { policy } }: StepInput): boolean {
   return policy.confirm.includes('submit') || policy.confirm.includes('download');
@@ -36,7 +36,7 @@ export function checksKeys({ scope: { policy } }: StepInput): boolean {
 
 export async function checkKeyAllowed(input: StepInput, { key: { key }, held }: Chord): Promise<void> {
   const { field, submits } = await askAtFocus(input, (injected) => injected.call('keyIntent'));
-  if (!PASSING_KEYS.includes(key)) refuseCredential(input, field);
+  if (!HARMLESS_KEYS.includes(key)) refuseCredential(input, field);
   if (!submits) return;
   const enters = key === 'Enter' && (submits.from !== 'text' || held.some((modifier) => modifier !== 'Shift'));
   if (enters || (key === ' ' && submits.from === 'button')) input.scope.lane.approvals.require(submitRequest(submits));

@@ -5,7 +5,7 @@ import type { StepInput } from './step-input.ts';
 
 type Chooser = Protocol.Page.FileChooserOpenedEvent;
 
-/** Keeps the system's file chooser shut. Returns a function that gives the chooser that the page has asked for, if any. */
+/** Keeps the system's file chooser from opening. The returned function gives the page's request, if any. */
 export function interceptChooser(input: StepInput, mode: ChooserMode): () => Chooser | undefined {
   input.check();
   input.page.interceptChooser(mode);

@@ -9,6 +9,7 @@ import {
   parseModifiers,
 } from '../../../../core/page/keys.ts';
 import type { Step } from '../../../../core/steps/definitions.ts';
+import type { Nudge } from '../../../../injected/input/picker.ts';
 import { platform } from '../../../../platform/index.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { checkKeyAllowed, checksKeys } from './check-input-allowed.ts';
@@ -16,7 +17,7 @@ import type { StepInput } from './step-input.ts';
 
 const FOCUS_MS = 2000;
 
-/** A frame of another site asks the browser for the focus, and gets no keys until it has been given it. */
+/** Waits until a frame has the focus, which a cross-site frame gets only after a delay. */
 export async function awaitFocus(input: StepInput, injected: InjectedScript): Promise<void> {
   if (injected.frame.parentId) await input.until(FOCUS_MS, () => injected.call('documentHasFocus'));
 }
@@ -37,7 +38,7 @@ export async function pressKey(input: StepInput, chord: Chord | string): Promise
   const text = held.every((modifier) => modifier === 'Shift') ? key.text : undefined;
   const command = commandOf(chord);
   const event = eventOf(key, held);
-  // A key event has no room for an emoji of several parts.
+  // A key event cannot carry an emoji of several code points.
   const long = text !== undefined && text.length > 2;
   input.commit();
   return holding(input, held, () => [
@@ -49,12 +50,12 @@ export async function pressKey(input: StepInput, chord: Chord | string): Promise
   ]);
 }
 
-/** Ends a text that was put in whole as an input method does, for the pages that look at a field only on `keyup`. */
+/** Sends the `keyup` that follows an input method's text, for pages that read a field only then. */
 export function sendKeyUp(input: StepInput): Promise<unknown> {
   return input.send('Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' });
 }
 
-/** Sends input between the presses and releases of modifiers, all together, so that none can be left down. */
+/** Sends input with modifiers held. All events go at once, so that no modifier can be left down. */
 export function holding(input: StepInput, held: Modifier[], send: () => Promise<unknown>[]): Promise<unknown> {
   const change = (type: 'rawKeyDown' | 'keyUp', modifier: Modifier, down: number) =>
     input.send('Input.dispatchKeyEvent', {
@@ -67,6 +68,24 @@ export function holding(input: StepInput, held: Modifier[], send: () => Promise<
     ...send(),
     ...held.toReversed().map((modifier, index) => change('keyUp', modifier, held.length - index - 1)),
   ]);
+}
+
+/** Presses the arrow keys that set a native picker's staged value with trusted events. */
+export async function applyStaged(
+  input: StepInput,
+  injected: InjectedScript,
+  token: number,
+  { unheard, heard }: Nudge,
+): Promise<void> {
+  if (unheard ?? heard) await awaitFocus(input, injected);
+  input.commit();
+  if (unheard) {
+    await pressKey(input, unheard);
+    await injected.call('hearValue');
+  }
+  if (heard) await pressKey(input, heard);
+  injected.queue('disarmInput', token);
+  await injected.call('commitValue');
 }
 
 function eventOf({ key, code, keyCode }: Key, held: Modifier[]) {

@@ -25,26 +25,26 @@ export async function locateIfNamed(input: StepInput, { ref, selector, x, y }: S
   return spot;
 }
 
-/** Lets a document's agent tell which of its elements hold frames. */
-export function knowFrames({ page }: StepInput, injected: InjectedScript): Promise<void> {
+/** Tells the injected script which elements hold frames. */
+export function noteFrames({ page }: StepInput, injected: InjectedScript): Promise<void> {
   return injected.noteFrames(page.tab.frames.childrenOf(injected.frame.id));
 }
 
 export async function spotAt(input: StepInput, injected: InjectedScript, point: Point): Promise<Spot> {
-  await knowFrames(input, injected);
+  await noteFrames(input, injected);
   const { id, at, frame } = await injected.call('pointAt', point);
   const child = frame && input.page.tab.frames.get(frame.id);
   return child ? spotAt(input, await input.page.injected(child), frame.at) : { injected, id, at };
 }
 
-/** Asks each document from the main one down to that which has the focus, and gives the last one's answer. */
+/** Asks each document from the main one down to the focused one, and gives the last answer. */
 export async function askAtFocus<Answer extends { frameId?: string }>(
   input: StepInput,
   ask: (injected: InjectedScript) => Promise<Answer>,
 ): Promise<Answer & { injected: InjectedScript }> {
   const { page } = input;
   for (let injected = await page.injected(); ; ) {
-    await knowFrames(input, injected);
+    await noteFrames(input, injected);
     const answer = await ask(injected);
     const child = page.tab.frames.get(answer.frameId ?? '');
     if (!child) return { ...answer, injected };
@@ -53,7 +53,7 @@ export async function askAtFocus<Answer extends { frameId?: string }>(
   }
 }
 
-/** Does work that starts by focusing a step's target. Whatever covers that gets as long to go as it does before a click. */
+/** Runs work that focuses a step's target. If the target is covered, it waits as a click would and tries again. */
 export async function withFocusTarget<Result>(
   input: StepInput,
   step: Step,

@@ -14,7 +14,7 @@ export type Gesture = 'click' | 'dblclick' | 'rightclick' | 'tap';
 
 const TAP_MS = 500;
 const ARRIVAL_MOVES = 3;
-export const ELUSIVE: Obstacle = {
+export const KEPT_MOVING: Obstacle = {
   fault: fault('NO_EFFECT', 'the element kept moving from under the pointer', 'wait for it to rest, then try again'),
   passing: true,
 };
@@ -24,24 +24,24 @@ export function click(input: StepInput, spot: Spot, gesture: Gesture = 'click', 
   return withAim(input, spot, 'press', async (aimed) => {
     const { point } = aimed;
     const disarm = await arm(input, spot, aimed);
-    // Chrome holds a lone move until the next frame, and a press behind it sends both on at once. That is safe only
-    // where the guard sees everything: with frames, the move has to show where the press will go.
+    // Chrome delays a move until the next frame, unless a press follows, so sending both together is faster. With
+    // frames, the move must go first, to show which frame the press would reach.
     const alone = input.page.tab.frames.all().length === 1 && !checksPresses(input);
-    if (!alone && !(await arrive(input, spot, point, modifiers))) return disarm().then(() => ELUSIVE);
+    if (!alone && !(await moveOnto(input, spot, point, modifiers))) return disarm().then(() => KEPT_MOVING);
     if (gesture !== 'rightclick') await checkPressAllowed(input, spot, gesture === 'dblclick');
     await holding(input, held, () => [
       ...(alone && gesture !== 'tap' ? [moveMouse(input, point, modifiers)] : []),
-      ...strokes(input, gesture, point, modifiers),
+      ...sendGesture(input, gesture, point, modifiers),
     ]);
     if (gesture === 'tap') await input.until(TAP_MS, () => spot.injected.call('tapEnded'));
     const { landed, blocked, slipped } = await disarm();
-    if (!blocked || landed === 0) return blocked ?? (slipped ? ELUSIVE : undefined);
+    if (!blocked || landed === 0) return blocked ?? (slipped ? KEPT_MOVING : undefined);
     const { code, what, next } = blocked.fault;
     throw new PillionError(fault(code, `only the first part of the ${gesture} landed, and then ${what}`, next));
   });
 }
 
-/** Guards the target's document and those around it. The function lifts the guards, and tells what they saw. */
+/** Arms an input guard in the target's document and its ancestors. The returned function disarms them. */
 export async function arm(
   input: StepInput,
   { injected, id }: Spot,
@@ -61,8 +61,13 @@ export async function arm(
   };
 }
 
-/** Moves onto the target. Chrome picks a frame by what it last drew, which just after a scroll is not what is there. */
-export async function arrive(input: StepInput, { injected, id }: Spot, point: Point, modifiers = 0): Promise<boolean> {
+/** The move is repeated because Chrome picks a frame by what it last drew, which is outdated just after a scroll. */
+export async function moveOnto(
+  input: StepInput,
+  { injected, id }: Spot,
+  point: Point,
+  modifiers = 0,
+): Promise<boolean> {
   for (let move = 1; move <= ARRIVAL_MOVES; move++) {
     await moveMouse(input, point, modifiers);
     if (await injected.call('pointerArrived', id, move === ARRIVAL_MOVES)) return true;
@@ -70,8 +75,8 @@ export async function arrive(input: StepInput, { injected, id }: Spot, point: Po
   return false;
 }
 
-/** All are sent together, so that no dialog or cancellation can leave a button down. */
-function strokes(input: StepInput, gesture: Gesture, point: Point, modifiers: number): Promise<unknown>[] {
+/** All events go at once, so that no dialog or cancellation can leave a button down. */
+function sendGesture(input: StepInput, gesture: Gesture, point: Point, modifiers: number): Promise<unknown>[] {
   if (gesture === 'tap') {
     input.commit();
     return [

@@ -4,12 +4,11 @@ import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../../../../injected/input/field.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Target } from '../target.ts';
-import { tookText } from './accepted-text.ts';
+import { NEXT_BOX_MS, tookText, UPDATE_MS } from './accepted-text.ts';
 import { checkFieldAllowed, checkKeyAllowed, checksKeys } from './check-input-allowed.ts';
-import { ECHO_MS, PASS_ON_MS } from './echo.ts';
 import { awaitFocus, chordOf, sendKeyUp } from './keyboard.ts';
 import type { StepInput } from './step-input.ts';
-import { focusOf, giveKeys } from './typing.ts';
+import { focusOf, focusTarget } from './typing.ts';
 
 export async function fillSecret(
   input: StepInput,
@@ -24,15 +23,15 @@ export async function fillSecret(
   if (maxLength === 1) return void (await typeSecret(input, undefined, name));
   const field = await insert(input, injected, secret.value, id);
   const took = (now: FieldState | undefined) => !now || tookText(secret.value, now.value, before);
-  if (!took(await input.until(ECHO_MS, () => injected.call('fieldState', id, targetId), took))) throw notKept(field);
+  if (!took(await input.until(UPDATE_MS, () => injected.call('fieldState', id, targetId), took))) throw notKept(field);
 }
 
-/** A character at a time, into whatever has the focus at each. */
+/** Types a secret one character at a time, following the focus. */
 export async function typeSecret(input: StepInput, target: Target | undefined, name: string): Promise<void> {
   const secret = secretNamed(input, name);
   if (target) {
     await requireOrigin(target.injected, secret);
-    await giveKeys(input, target, true);
+    await focusTarget(input, target, true);
   }
   const characters = [...secret.value];
   let now = await focusOf(input);
@@ -41,22 +40,22 @@ export async function typeSecret(input: StepInput, target: Target | undefined, n
     if (now.full && now.field?.maxLength === 1) await now.injected.call('selectFieldText');
     const before = now.full ? await focusOf(input) : now;
     await requireOrigin(before.injected, secret);
-    // A field counts as a password's from its first character on, so it is judged before that. Any letter stands for it.
+    // Once a field holds part of a secret it counts as a password field, so it is checked first, with any letter.
     if (checksKeys(input) && (before.injected !== last?.injected || before.serial !== last.serial))
       await checkKeyAllowed(input, chordOf('a'));
     last = before;
     const field = await insert(input, before.injected, character);
     const look = () => focusOf(input);
     now = await input.until(
-      ECHO_MS,
+      UPDATE_MS,
       look,
       ({ mark, injected }) => mark !== before.mark || injected !== before.injected,
     );
-    // A field with a format of its own may leave out the separators.
+    // A field with an input mask may drop separators.
     if (now.mark === before.mark && /[\p{L}\p{N}]/u.test(character)) throw notKept(field);
     const filled = now.mark;
     if (now.full && index < characters.length - 1)
-      now = await input.until(PASS_ON_MS, look, ({ mark }) => mark !== filled);
+      now = await input.until(NEXT_BOX_MS, look, ({ mark }) => mark !== filled);
   }
 }
 
@@ -66,7 +65,7 @@ function secretNamed({ scope }: StepInput, name: string): Secret {
   return secret;
 }
 
-/** A world lives and dies with one document, so its origin cannot change between this and the insertion. */
+/** An injected script belongs to one document, so the origin cannot change before the insertion. */
 async function requireOrigin(injected: InjectedScript, { name, origin }: Secret): Promise<void> {
   const found = await injected.call('ownOrigin');
   if (found === origin) return;
@@ -74,7 +73,7 @@ async function requireOrigin(injected: InjectedScript, { name, origin }: Secret)
   throw new PillionError(fault('REFUSED', what, 'make sure that this is the right site; if it is, call showBrowser'));
 }
 
-/** The page gets a press and a release that name no key, as from a phone's keyboard. */
+/** The page's key events name no key, as with a phone's keyboard. */
 async function insert(input: StepInput, injected: InjectedScript, text: string, id?: number): Promise<FieldState> {
   await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Unidentified' });
   input.scope.signal.throwIfAborted();

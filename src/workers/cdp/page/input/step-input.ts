@@ -1,6 +1,6 @@
 import { awakeNow } from '../../../../core/awake.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
-import { faultOf, PillionError } from '../../../../core/fault.ts';
+import { type Fault, faultOf, PillionError } from '../../../../core/fault.ts';
 import { withTimeout } from '../../../../core/with-timeout.ts';
 import { CdpError, ignoreClosed, TargetClosedError } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
@@ -9,17 +9,20 @@ import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { CallScope } from '../call-scope.ts';
 import type { Page } from '../page.ts';
 
-/** A page that draws nothing is looked at again after this long. */
+/** The longest wait for an animation frame, since a page may draw none. */
 const MAX_FRAME_MS = 100;
 
-export type Asking = 'call' | 'callAfterTask';
+export type CallKind = 'call' | 'callAfterTask';
 
-/** A dialog stopped the step while it was still getting ready, as one that opens when a field loses the focus does. */
-export class Unsent extends PillionError {}
+/** A check to run after settling, because a page may undo a value that it first accepted. */
+export type Recheck = () => Promise<Fault | undefined>;
+
+/** A dialog opened before the step had sent its input, for example when a field lost the focus. */
+export class NotSentError extends PillionError {}
 
 let lastToken = 0;
 
-/** One step's hold on a tab. Once its input has made the document leave, the step has succeeded and sends no more. */
+/** Sends one step's input. If that starts a navigation, the step has succeeded and sends no more. */
 export class StepInput {
   readonly scope: CallScope;
   readonly page: Page;
@@ -29,10 +32,10 @@ export class StepInput {
   #sent = false;
   #leave = () => {};
 
-  /** Gives the work's result, or nothing if the document left first. */
+  /** Gives the work's result, or nothing if a navigation started first. */
   static async use<Result>(scope: CallScope, work: (input: StepInput) => Promise<Result>): Promise<Result | undefined> {
     const input = new StepInput(scope);
-    // Chrome holds back every question to a page whose successor is on its way, so the checks cannot be awaited.
+    // Chrome answers no command while a page is navigating, so the step's checks would hang.
     const left = new Promise<undefined>((resolve) => {
       input.#leave = () => resolve(undefined);
     });
@@ -40,8 +43,8 @@ export class StepInput {
       input.follow(await scope.page.tab.mainFrame());
       return await Promise.race([work(input), left]);
     } catch (error) {
-      if (!input.#sent && faultOf(error).code === 'DIALOG_OPEN') throw new Unsent(faultOf(error));
-      if (!(error instanceof CdpError && input.#sent && (await input.#documentWent()))) throw error;
+      if (!input.#sent && faultOf(error).code === 'DIALOG_OPEN') throw new NotSentError(faultOf(error));
+      if (!(error instanceof CdpError && input.#sent && (await input.#documentReplaced()))) throw error;
       return undefined;
     } finally {
       input.subscriptions.dispose();
@@ -53,7 +56,7 @@ export class StepInput {
     this.page = scope.page;
   }
 
-  /** Notes a frame that the step acts in, with those around it. */
+  /** Watches for navigations in a frame that the step acts in, and in its ancestors. */
   follow(frame: Frame | undefined): void {
     if (!frame || this.#frames.has(frame)) return;
     this.#frames.add(frame);
@@ -65,7 +68,7 @@ export class StepInput {
     this.follow(this.page.tab.frames.get(frame.parentId ?? ''));
   }
 
-  /** Names a guard in these documents, which is gone by the end of the step. */
+  /** Gives the token for an input guard in these documents, which is disarmed when the step ends. */
   token(...injectedScripts: InjectedScript[]): number {
     const token = ++lastToken;
     this.subscriptions.defer(() => {
@@ -74,7 +77,7 @@ export class StepInput {
     return token;
   }
 
-  /** Notes that what comes next is the step's own doing, as against mere preparation. */
+  /** Marks the end of the preparation: the next input is the step's real action. */
   commit(): void {
     this.check();
     this.#sent = true;
@@ -96,7 +99,7 @@ export class StepInput {
     await withTimeout(MAX_FRAME_MS, (injected ?? (await this.page.injected())).call('afterFrame'));
   }
 
-  /** Asks at each frame that the page draws until the answer is good or `ms` have passed, and gives the last answer. */
+  /** Asks once per animation frame until the answer is good or `ms` have passed, and gives the last answer. */
   async until<Value>(ms: number, ask: () => Promise<Value>, good: (value: Value) => unknown = Boolean): Promise<Value> {
     const deadline = awakeNow() + ms;
     for (;;) {
@@ -107,10 +110,10 @@ export class StepInput {
     }
   }
 
-  /** Like `until`, for what input has just changed: the first answer comes once the page has had its next task. */
+  /** Like `until`, but first lets the page run a task, so that it can react to the input. */
   async untilAfter<Value>(
     ms: number,
-    ask: (how: Asking) => Promise<Value>,
+    ask: (how: CallKind) => Promise<Value>,
     good: (value: Value) => unknown,
   ): Promise<Value> {
     const first = await ask('callAfterTask');
@@ -123,9 +126,9 @@ export class StepInput {
     if (this.subscriptions.disposed) throw new TargetClosedError('the step has ended');
   }
 
-  async #documentWent(): Promise<boolean> {
+  async #documentReplaced(): Promise<boolean> {
     const { tab } = this.page;
-    // The refusal of a command can overtake the event that explains it.
+    // Chrome's error can arrive before the navigation event that explains it.
     if (!tab.navigating) await this.page.tab.interruptible(tab.ping().catch(ignoreClosed));
     const replaced = [...this.#frames].some((frame) => tab.frames.get(frame.id) !== frame || frame.session.ended);
     return !tab.crashed && (tab.navigating || replaced);

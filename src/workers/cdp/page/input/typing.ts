@@ -3,14 +3,13 @@ import { chordsOf } from '../../../../core/page/keys.ts';
 import type { FieldKind } from '../../../../injected/input/field.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Target } from '../target.ts';
-import { essenceOf } from './accepted-text.ts';
-import { ECHO_MS, holds, PASS_ON_MS, TRY_OTHER } from './echo.ts';
+import { describeValue, NEXT_BOX_MS, normalise, TEXT_ADVICE, UPDATE_MS } from './accepted-text.ts';
 import { listensFor, watchEffects } from './effects.ts';
 import { awaitFocus, pressKey } from './keyboard.ts';
 import { askAtFocus } from './locate.ts';
 import type { StepInput } from './step-input.ts';
 
-export async function giveKeys(
+export async function focusTarget(
   input: StepInput,
   { injected, id }: Target,
   typing: boolean,
@@ -20,7 +19,7 @@ export async function giveKeys(
   return kind;
 }
 
-/** Types key by key into whatever has the focus at each. */
+/** Types key by key, following the focus. */
 export async function typeKeys(input: StepInput, text: string): Promise<void> {
   let now = await focusOf(input);
   const first = now;
@@ -31,22 +30,24 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
   if (!first.field) await watchEffects(input, first.injected);
 
   const chords = chordsOf(text);
-  /** What the present field has been sent, and whether a letter of it left no trace. */
+  /** What was typed into the current field, and whether it ignored a letter. */
   let [typed, lost] = ['', false];
   let arrived = true;
   const check = async () => {
     if (!lost) return;
-    const shows = ({ field }: typeof now) => !field || essenceOf(field.shown ?? field.value).includes(typed);
-    const last = await input.until(ECHO_MS, () => focusOf(input), shows);
+    const shows = ({ field }: typeof now) => !field || normalise(field.shown ?? field.value).includes(typed);
+    const last = await input.until(UPDATE_MS, () => focusOf(input), shows);
     const { field } = last;
     if (!field || shows(last)) return;
-    throw new PillionError(fault('NO_EFFECT', `${field.label} did not take every key: ${holds(field)}`, TRY_OTHER));
+    throw new PillionError(
+      fault('NO_EFFECT', `${field.label} did not take every key: ${describeValue(field)}`, TEXT_ADVICE),
+    );
   };
   for (const [index, chord] of chords.entries()) {
     const { key } = chord.key;
     if (key === 'Enter' || key === 'Tab') await check();
-    // A box of a code that is reached full, as after a wrong try, is typed over.
-    if (arrived && now.full && now.field?.maxLength === 1 && essenceOf(key).length === 1) {
+    // A box of a code that is already full, as after a wrong try, is overwritten.
+    if (arrived && now.full && now.field?.maxLength === 1 && normalise(key).length === 1) {
       await now.injected.call('selectFieldText');
       now = await focusOf(input);
     }
@@ -58,7 +59,7 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
     if (now.full && now.mark !== before.mark && index < chords.length - 1 && sameField(before, now)) {
       const filled = now.mark;
       now = await input.until(
-        PASS_ON_MS,
+        NEXT_BOX_MS,
         () => focusOf(input),
         ({ mark }) => mark !== filled,
       );
@@ -66,8 +67,8 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
     arrived = !sameField(before, now);
     if (key === 'Enter' || key === 'Tab' || arrived) [typed, lost] = ['', false];
     else {
-      typed += essenceOf(key);
-      lost ||= !!now.field && now.mark === before.mark && essenceOf(key) !== '';
+      typed += normalise(key);
+      lost ||= !!now.field && now.mark === before.mark && normalise(key) !== '';
     }
   }
   await check();

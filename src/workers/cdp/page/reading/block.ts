@@ -1,19 +1,19 @@
-/** A paragraph, heading, list item, table row or the like, written out. It is also what a query finds. */
+/** A paragraph, heading, list item, table row or the like, as text. A query finds whole blocks. */
 export interface Block {
   text: string;
   /** A heading's level. Its text has no `#` yet. */
   level?: number;
-  /** Running text, which a link or emphasis can go around. */
+  /** It is running text, so a link or emphasis can enclose it. */
   prose?: boolean;
   item?: boolean;
-  /** Follows the block before it with no empty line. */
+  /** It follows the block before it with no empty line. */
   tight?: boolean;
-  /** What it makes no sense without: a row's table header. */
-  lead?: string;
+  /** The header of the table in which it is a row. */
+  tableHeader?: string;
   /** It is a term of a description list. */
   term?: boolean;
   /** The terms that it describes, outermost first. */
-  policy?: Block[];
+  terms?: Block[];
 }
 
 export function textOf({ text, level }: Block, plain: boolean): string {

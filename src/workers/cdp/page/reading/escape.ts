@@ -1,4 +1,4 @@
-// A page's words are escaped only where Markdown would take them for its own: every backslash costs a token.
+// Text is escaped only where Markdown would take it for markup, because every backslash costs a token.
 
 const INLINE =
   /\\(?=[!-/:-@[-`{-~]|$)|`|(?<! )\*|\*(?! )|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|~(?=~)|<(?=[a-z/!?])|&(?=#?\w{1,32};)|\](?=[(:])/giu;
@@ -18,7 +18,7 @@ export function escapeAddress(url: string): string {
     .replace(/[()\\]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`);
 }
 
-/** More backticks than the code has in a row. */
+/** Gives a run of backticks that is longer than any in the code. */
 export function ticksAround(code: string, least: number): string {
   const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   return '`'.repeat(Math.max(least, longest + 1));

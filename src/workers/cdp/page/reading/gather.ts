@@ -13,7 +13,7 @@ export interface Gathered {
   unreadable: number;
 }
 
-/** A document's content, with that of each of its frames in its place. */
+/** Reads a document's content, with each frame's content in its place. */
 export async function gather(page: Page, injected: InjectedScript, wanted: Wanted): Promise<Gathered> {
   const children = page.tab.frames.childrenOf(injected.frame.id);
   await injected.noteFrames(children);

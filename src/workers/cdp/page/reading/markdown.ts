@@ -12,23 +12,22 @@ const MARKS: Record<Exclude<Emphasis, 'code'>, [string, string]> = {
   sub: ['<sub>', '</sub>'],
 };
 
-/** Content as blocks of Markdown or, if `plain`, of text. */
+/** Converts content to blocks of Markdown or, if `plain`, of text. */
 export function toBlocks(contents: Content[], plain: boolean): Block[] {
   return new Writer(plain, []).write(contents).end();
 }
 
-/** The blocks of one box, and the line that is still growing at their end. */
+/** Writes one element's content. Inline content gathers in `#line` until a block ends it. */
 class Writer {
   readonly #plain: boolean;
-  /** The kinds of the parts that this box lies in. */
-  readonly #within: Part['kind'][];
+  readonly #ancestors: Part['kind'][];
   readonly #blocks: Block[] = [];
   #line = '';
   #term?: Block;
 
-  constructor(plain: boolean, within: Part['kind'][]) {
+  constructor(plain: boolean, ancestors: Part['kind'][]) {
     this.#plain = plain;
-    this.#within = within;
+    this.#ancestors = ancestors;
   }
 
   write(contents: Content[]): this {
@@ -43,7 +42,7 @@ class Writer {
     if (!this.#line) return this.#blocks;
     const text = tidy(this.#line);
     this.#line = '';
-    const bare = this.#plain || this.#within.includes('cell') || this.#within.includes('heading');
+    const bare = this.#plain || this.#ancestors.includes('cell') || this.#ancestors.includes('heading');
     if (text) this.#blocks.push({ text: bare ? text : escapeLineStarts(text), prose: true });
     return this.#blocks;
   }
@@ -89,7 +88,7 @@ class Writer {
   }
 
   #words(words: string): string {
-    return this.#plain ? words : escapeWords(words, this.#within.includes('link'));
+    return this.#plain ? words : escapeWords(words, this.#ancestors.includes('link'));
   }
 
   #append(text: string): void {
@@ -102,7 +101,9 @@ class Writer {
   }
 
   #inside({ kind, kids }: Part): Writer {
-    return new Writer(this.#plain, this.#within.includes(kind) ? this.#within : [...this.#within, kind]).write(kids);
+    return new Writer(this.#plain, this.#ancestors.includes(kind) ? this.#ancestors : [...this.#ancestors, kind]).write(
+      kids,
+    );
   }
 
   #block({ kids, role }: Part): void {
@@ -112,7 +113,7 @@ class Writer {
       this.#term = this.#blocks[start];
       if (this.#term) this.#term.term = true;
     } else if (role === 'definition' && term) {
-      for (const block of this.#blocks.slice(start)) block.policy = [term, ...(block.policy ?? [])];
+      for (const block of this.#blocks.slice(start)) block.terms = [term, ...(block.terms ?? [])];
       this.#term = term;
     }
   }
@@ -162,8 +163,8 @@ class Writer {
     const code = raw.replace(/^\n+/, '').trimEnd();
     if (!code) return;
     if (this.#plain) return this.#add([{ text: code }]);
-    // A table's cell has no room for a block.
-    if (this.#within.includes('cell')) return this.#add([{ text: code.replace(/.+/g, codeSpan) }]);
+    // Markdown allows no code block in a table's cell.
+    if (this.#ancestors.includes('cell')) return this.#add([{ text: code.replace(/.+/g, codeSpan) }]);
     const ticks = ticksAround(code, 3);
     this.#add([{ text: `${ticks}${language}\n${code}\n${ticks}` }]);
   }
@@ -187,7 +188,7 @@ class Writer {
     const link = (text: string) => `[${text.replace(/\n+/g, ' ')}](${address})`;
     const inner = this.#inside(part);
     if (inner.#blocks.length === 0) return this.#append(around(inner.#line, link));
-    // A link cannot go around blocks, so a card's goes on its title.
+    // A Markdown link cannot enclose blocks, so only a card's title is linked.
     const blocks = inner.end();
     const title = blocks.find(({ level }) => level) ?? blocks.find(({ prose }) => prose);
     if (title) title.text = link(title.text);
@@ -198,7 +199,7 @@ class Writer {
     const [open, close] = this.#plain ? [kind === 'sup' ? '^' : '', ''] : MARKS[kind];
     const [only] = part.kids;
     const footnote = kind === 'sup' && typeof only === 'object' && only.kind === 'link';
-    if (footnote || this.#within.includes(kind)) return void this.write(part.kids);
+    if (footnote || this.#ancestors.includes(kind)) return void this.write(part.kids);
     const mark = (text: string) => text.replace(/.+/g, (line) => around(line, (words) => open + words + close));
     const inner = this.#inside(part);
     if (inner.#blocks.length === 0) this.#append(mark(inner.#line));
@@ -206,7 +207,7 @@ class Writer {
   }
 }
 
-/** Marks go inside the spaces at a text's ends, and not around nothing. */
+/** Wraps a text in markup, but leaves the spaces at its ends outside, as Markdown requires. */
 function around(text: string, wrap: (words: string) => string): string {
   const words = text.trim();
   return words

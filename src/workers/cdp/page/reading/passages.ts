@@ -1,7 +1,6 @@
 import { clip } from '../../../../core/text.ts';
 import { rank } from '../snapshot/rank.ts';
 import { type Block, joinBlocks, textOf } from './block.ts';
-import { cutAfter } from './cut-after.ts';
 
 const MAX_PASSAGE = 1200;
 const MAX_CONTEXT = 400;
@@ -10,14 +9,14 @@ interface Passage extends Block {
   /** The headings and terms that it stands under, outermost first. */
   trail: Block[];
   section: number;
-  /** A term and its description, or else the section. Passages of one topic lend each other their words. */
+  /** Its term, or else its section. A passage ranks higher if others of its topic match too. */
   topic: number;
 }
 
 /** The passages that match a query, best first. */
 export function matchingPassages(blocks: Block[], query: string, plain: boolean): Match[] {
   const passages = passagesOf(blocks);
-  // An address is no part of what a link says.
+  // A query should not match a link's address.
   const words = passages.map(({ text }) => (plain ? text : text.replace(/\]\([^\s()]*\)|\\/g, '')));
   const ranked = rank(
     query,
@@ -27,7 +26,7 @@ export function matchingPassages(blocks: Block[], query: string, plain: boolean)
   const taken = new Set<number>();
   return ranked.flatMap((index) => {
     const match = passages[index];
-    // A term has been given already if its description has.
+    // A term is printed above its description, so it need not match by itself too.
     if (!match || taken.has(index) || (match.term && taken.has(index + 1))) return [];
     // A heading, or a term that is being defined, says little without what follows it.
     const own = [index];
@@ -47,16 +46,16 @@ interface Match {
   blocks: Block[];
 }
 
-/** A match as text, without the headings and table header that the one before it has given. */
+/** Writes a match, without the headings and table header that the previous match has printed. */
 export function writeMatch({ trail, blocks }: Match, before: Match | undefined, plain: boolean): string {
   const given = [...(before?.trail ?? []), ...(before?.blocks ?? [])];
   const sameSection = given.findLast(({ level, term }) => level || term)?.text === trail.at(-1)?.text;
   const known = (heading: Block, at: number) => before?.trail[at] === heading && at < trail.length - 1;
   const headings = trail.filter((heading, at) => !(before && sameSection) && !known(heading, at));
-  const lead = blocks[0]?.lead;
-  if (lead && sameSection && lead === before?.blocks.at(-1)?.lead) return `\n${blocks[0]?.text}`;
+  const header = blocks[0]?.tableHeader;
+  if (header && sameSection && header === before?.blocks.at(-1)?.tableHeader) return `\n${blocks[0]?.text}`;
   const context = headings.map((heading) => `${clip(textOf(heading, plain), MAX_CONTEXT)}\n\n`).join('');
-  return `${before ? '\n\n' : ''}${context}${lead ? `${clip(lead, MAX_PASSAGE)}\n` : ''}${joinBlocks(blocks, plain)}`;
+  return `${before ? '\n\n' : ''}${context}${header ? `${clip(header, MAX_PASSAGE)}\n` : ''}${joinBlocks(blocks, plain)}`;
 }
 
 function passagesOf(blocks: Block[]): Passage[] {
@@ -64,11 +63,11 @@ function passagesOf(blocks: Block[]): Passage[] {
   const places = new Map<Block | undefined, number>();
   let [headings, section] = [[] as Block[], 0];
   for (const [place, block] of blocks.entries()) {
-    const { text, level, term, policy = [] } = block;
+    const { text, level, term, terms = [] } = block;
     if (level) [headings, section] = [headings.filter((outer) => (outer.level ?? 0) < level), place];
     if (term) places.set(block, place);
-    const trail = policy.length > 0 ? [...headings, ...policy] : headings;
-    const topic = places.get(term ? block : policy.at(-1)) ?? section;
+    const trail = terms.length > 0 ? [...headings, ...terms] : headings;
+    const topic = places.get(term ? block : terms.at(-1)) ?? section;
     for (let from = 0, to = 0; from < text.length; from = to) {
       to = cutAfter(text, from, MAX_PASSAGE);
       passages.push({ ...block, text: text.slice(from, to).trimEnd(), trail, section, topic });
@@ -76,4 +75,14 @@ function passagesOf(blocks: Block[]): Passage[] {
     if (level) headings = [...headings, block];
   }
   return passages;
+}
+
+/** Gives the end of a piece that starts at `from`: a line's end if one is near, and never inside a character. */
+export function cutAfter(text: string, from: number, limit: number): number {
+  if (text.length - from <= limit) return text.length;
+  const piece = text.slice(from, from + limit);
+  const near = ['\n\n', '\n', ' ', '>']
+    .map((mark) => piece.lastIndexOf(mark) + mark.length)
+    .find((end) => end > limit * 0.8);
+  return from + (near ?? (/[\ud800-\udbff]$/.test(piece) ? limit - 1 : limit));
 }

@@ -1,13 +1,13 @@
 import type { Content, Part } from '../../../../core/page/content.ts';
 import type { Block } from './block.ts';
 
-/** A cell that spans others is written in each, so that a row can be read alone, unless it is longer than this. */
+/** A spanning cell of up to this length is repeated in each row, so that a row can be read alone. */
 const MAX_REPEATED = 200;
 const MAX_COLUMN_SPAN = 50;
-/** How many places spans may fill for each real cell. A page could otherwise make a small table vast. */
+/** How many cells spans may add for each real one, so that a page cannot make a small table vast. */
 const SPAN_BUDGET = 50;
 
-/** A table's rows, each with only cells in it, and whatever else it holds, such as a caption. */
+/** Separates a table's rows from its other content, such as a caption. */
 export function rowsOf(table: Part): { rows: Part[]; rest: Content[] } {
   const rest: Content[] = [];
   const gather = (contents: Content[], kind: 'row' | 'cell', found: Part[] = []) => {
@@ -33,7 +33,7 @@ function inOrder(rows: (Part & { kids: Part[] })[]): Part[] {
   return [...merged.values()].map((cells) => ({ kind: 'row', kids: cells.sort(byIndex) }));
 }
 
-/** A table that only places things on the page reads better as those things. */
+/** Whether a table is only there for layout, and reads better as plain content. */
 export function isLayout(rows: Part[]): boolean {
   const headed = rows.some((row) => cellsOf(row).some(({ header }) => header));
   if (rows.length === 0 || rows.some((row) => holds(row, 'table'))) return true;
@@ -51,16 +51,16 @@ export function tableBlocks(rows: Part[], cellText: (cell: Part) => string, plai
     cellsOf(row).every(({ header }, column) => header || (column === 0 && !grid[at]?.[0]));
   const bodyStart = rows.findIndex((row, at) => !isHeader(row, at));
   const headers = grid.slice(0, bodyStart < 0 ? 1 : bodyStart);
-  // Markdown has one header row, no more and no fewer.
+  // Markdown requires exactly one header row.
   const titles = Array.from({ length: width }, (_, column) =>
     [...new Set(headers.map((cells) => cells[column]).filter(Boolean))].join(' / '),
   );
   const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
-  const lead = `${line(titles)}\n${line(titles.map(() => '---'))}`;
+  const tableHeader = `${line(titles)}\n${line(titles.map(() => '---'))}`;
   const padded = (cells: string[]) =>
     width > MAX_COLUMN_SPAN ? cells : titles.map((_, column) => cells[column] ?? '');
   const body = grid.slice(headers.length).filter(filled);
-  return [{ text: lead }, ...body.map((cells) => ({ text: line(padded(cells)), tight: true, lead }))];
+  return [{ text: tableHeader }, ...body.map((cells) => ({ text: line(padded(cells)), tight: true, tableHeader }))];
 }
 
 function gridOf(rows: Part[], cellText: (cell: Part) => string): string[][] {
@@ -85,7 +85,7 @@ function gridOf(rows: Part[], cellText: (cell: Part) => string): string[][] {
       own[left] = text;
     }
   });
-  // Columns in which no cell starts come from spans that overshoot.
+  // Drops the columns that only an oversized span has added.
   return grid.map((cells) => Array.from(cells.slice(0, width), (text) => text ?? ''));
 }
 

@@ -1,16 +1,14 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { type Block, joinBlocks } from './block.ts';
-import { cutAfter } from './cut-after.ts';
-import { harmless } from './harmless.ts';
-import { matchingPassages, writeMatch } from './passages.ts';
+import { cutAfter, matchingPassages, writeMatch } from './passages.ts';
 
 const PASSAGES_AT_ONCE = 8;
 
-/** The part of some content that fits a limit, and the line that says how to get the rest. */
+/** Gives the part of some content that fits a limit, and a line that says how to get the rest. */
 export type Window = (limit: number) => { text: string; more?: string };
 
 export function wholeFrom(blocks: Block[], plain: boolean, offset: number): Window {
-  const all = harmless(joinBlocks(blocks, plain));
+  const all = sanitise(joinBlocks(blocks, plain));
   requireOffset(offset, all.length, 'characters');
   return (limit) => {
     const end = cutAfter(all, offset, limit);
@@ -29,7 +27,7 @@ export function matchesFrom(blocks: Block[], plain: boolean, offset: number, que
     const wanted = matches.slice(offset, Number.isFinite(limit) ? offset + PASSAGES_AT_ONCE : undefined);
     let [text, next] = ['', offset];
     for (const [index, match] of wanted.entries()) {
-      const passage = harmless(writeMatch(match, wanted[index - 1], plain));
+      const passage = sanitise(writeMatch(match, wanted[index - 1], plain));
       if (text && text.length + passage.length > limit) break;
       text += passage;
       next++;
@@ -37,6 +35,22 @@ export function matchesFrom(blocks: Block[], plain: boolean, offset: number, que
     if (next === matches.length) return { text };
     return { text, more: `more ${matches.length - next} matches -- read with this query and offset=${next}` };
   };
+}
+
+/** Puts a page's content between two tags with a random name, so that the page cannot forge the closing one. */
+export function fence(content: string, randomWord: () => string): string {
+  let name: string;
+  do name = `page-${randomWord()}`;
+  while (content.includes(name));
+  return `<${name}>\n${content}${content && '\n'}</${name}>`;
+}
+
+/** Removes the characters that control a terminal or the text's direction, and makes every line end `\n`. */
+function sanitise(text: string): string {
+  return text
+    .replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
+    .toWellFormed();
 }
 
 function requireOffset(offset: number, total: number, unit: string): void {

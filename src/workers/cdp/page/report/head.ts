@@ -16,11 +16,11 @@ interface Given {
 
 interface Needs {
   popups?: Tab[];
-  /** The page's title will be given. */
+  /** The caller will supply the title. */
   titled?: boolean;
 }
 
-/** Asks Chrome what the head needs, so that this can overlap other work. It is used only if the tab stays put. */
+/** Starts the head's requests early, to overlap other work. The answers are used only if the tab has not navigated. */
 export function prepareHead({ services, page }: CallScope, { popups = [], titled = false }: Needs = {}) {
   const { tab } = page;
   const { url } = tab;
@@ -34,10 +34,10 @@ export function prepareHead({ services, page }: CallScope, { popups = [], titled
     tab.session.ended || tab.navigating || page.tab.stoppedBy ? undefined : sensor.check(),
   ]);
   answers.catch(ignoreClosed);
-  return { answers, holds: () => where() === asked };
+  return { answers, isCurrent: () => where() === asked };
 }
 
-/** A report's head: the tab, then what has happened that the lane has not been told. */
+/** Writes a report's head: the tab, then the events that the lane has not yet been told of. */
 export async function headOf(
   scope: CallScope,
   { title, early, clean = withoutPasswords }: Given = {},
@@ -45,7 +45,7 @@ export async function headOf(
   const { services, lane, page, taken } = scope;
   const { tab } = page;
   const popups = lane.takeNewPopups().filter((other) => other !== tab && !other.session.ended);
-  const { answers } = early?.holds() && popups.length === 0 ? early : prepareHead(scope, { popups });
+  const { answers } = early?.isCurrent() && popups.length === 0 ? early : prepareHead(scope, { popups });
   const [[infos = [], wall], downloads] = await Promise.all([answers, services.downloads.report(lane.id)]);
   const own = infos.find((info) => info.tab === tab.id);
   const closed = tab.session.ended || !own;

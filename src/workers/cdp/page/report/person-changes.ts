@@ -7,28 +7,28 @@ import { renderBody } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
 import { takeSnapshot } from '../snapshot/snapshot.ts';
 
-/** Neither the person nor the agent waits longer than this for a look at the page. */
-const LOOK_MS = 3000;
-/** It travels as a JSON string, in which every quote grows. */
+/** Neither the person nor the agent waits longer than this for a snapshot. */
+const SNAPSHOT_MS = 3000;
+/** This is below the usual limit, because the text is escaped again inside JSON. */
 const LIMIT = 8000;
 
-function look(page: Page): Promise<Snapshot | undefined> {
+function snapshotOf(page: Page): Promise<Snapshot | undefined> {
   const local = page.tab.frames.all().some(({ url }) => url.startsWith('file:'));
   // Which local files may be shown depends on the client, so those are left to `observe`.
-  return local ? Promise.resolve(undefined) : withTimeout(LOOK_MS, takeSnapshot(page).catch(ignoreInterrupted));
+  return local ? Promise.resolve(undefined) : withTimeout(SNAPSHOT_MS, takeSnapshot(page).catch(ignoreInterrupted));
 }
 
-/** Looks at a tab as it is handed over. The function tells what has changed since, as a report's body does. */
+/** Takes a snapshot at a handoff. The returned function reports what has changed since. */
 export function rememberForPerson(page: Page): () => Promise<string | undefined> {
-  const handedOver = look(page);
+  const handedOver = snapshotOf(page);
   return async () => {
-    const [before, after] = [await handedOver, await look(page)];
+    const [before, after] = [await handedOver, await snapshotOf(page)];
     if (!after) return undefined;
     page.reported = after;
     const window = { limit: LIMIT, rest: () => 'observe the page' };
     if (before?.documentId === after.documentId)
       return renderChanges(before.lines, after.lines, page.refs.refOf, window);
-    // A form sent by GET has what was typed in its query.
+    // A GET form puts what the person typed in the query.
     const [address = ''] = page.tab.url.split(/[?#]/);
     const body = renderBody(
       after.lines.map((line) => ({ line })),

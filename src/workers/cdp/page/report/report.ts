@@ -14,8 +14,8 @@ import { headOf, prepareHead } from './head.ts';
 type Wanted = PageArguments['observe'];
 
 /**
- * A report of the tab, with `notes` as further lines of its head. Asked for `changes`, it gives the whole page if the
- * document is not the one last reported. A page that is stopped, gone or waiting for its successor has no body.
+ * Reports the tab, with `notes` added to the head. Mode `changes` gives the whole page if the document is new. A tab
+ * that has a dialog open, has closed or is navigating gets no body.
  */
 export async function report(scope: CallScope, wanted: Wanted, notes: string[] = []): Promise<PageOutcome> {
   const { page, files } = scope;

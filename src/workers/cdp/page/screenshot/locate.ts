@@ -11,9 +11,9 @@ import type { Page } from '../page.ts';
 import { takeSnapshot } from '../snapshot/snapshot.ts';
 import type { Target } from '../target.ts';
 
-// Where things are in the tab's viewport, whichever frame they are in.
+// These give boxes in the tab's viewport, whichever frame an element is in.
 
-/** A frame that may run no scripts never says that it has been drawn. */
+/** A sandboxed frame without scripts never reports that it has been drawn. */
 const DRAWN_MS = 1000;
 const MAX_CANDIDATES = 5000;
 
@@ -42,7 +42,7 @@ export async function locateControls(page: Page, onlyInView: boolean): Promise<{
   return found.flatMap((located) => located ?? []);
 }
 
-/** Where a stored secret can be read, on a page that has a frame of its origin. */
+/** Finds the visible stored secrets, if the page has a frame of their origin. */
 export async function locateSecrets({ page, secrets }: CallScope): Promise<Box[]> {
   const origins = page.tab.frames.all().map(({ url }) => URL.parse(url)?.origin);
   if (!secrets.some(({ origin }) => origins.includes(origin))) return [];
@@ -61,7 +61,7 @@ export async function locateSecrets({ page, secrets }: CallScope): Promise<Box[]
     .filter(({ width, height }) => width > 0 && height > 0);
 }
 
-/** Rows, forms and the like have refs too, but their boxes would bury the picture. */
+/** Rows and forms have refs too, but marking them would clutter the picture. */
 function isControl({ flags, role, states }: Line): boolean {
   const acts = CONTROLS.has(role) || role === 'clickable' || role === 'img' || states.endsWith('clickable');
   return acts && (flags & HAS_REF) !== 0;

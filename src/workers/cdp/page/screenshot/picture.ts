@@ -8,7 +8,7 @@ import type { CallScope } from '../call-scope.ts';
 import { targetOfRef } from '../target.ts';
 import { locateControls, locateElement, locateSecrets } from './locate.ts';
 
-/** JPEG's own limit, and what Chrome can hold in about half a gigabyte. */
+/** These are JPEG's limit, and what Chrome can hold in about half a gigabyte. */
 const MAX_SIDE = 65_000;
 const MAX_PIXELS = 120_000_000;
 const MAX_MARKS = 500;
@@ -21,29 +21,29 @@ type Wanted = PageArguments['screenshot'] & { format: 'jpeg' | 'png' };
 interface Picture {
   /** In base64. */
   data: string;
-  /** What the head says of it. */
+  /** Its line in the report's head. */
   line: string;
 }
 
 export async function takePicture(scope: CallScope, wanted: Wanted): Promise<Picture> {
   const { page, secrets } = scope;
   const { ref, fullPage, marks } = wanted;
-  // The usual picture is begun before the page has been measured, and is used if the measures bear that out.
+  // To save time, a plain capture starts before the page is measured. It is discarded if a clip is needed.
   const usual = page.needsNoClip && ref === undefined && !fullPage && !marks && secrets.length === 0;
-  const begun = usual ? shoot(scope, wanted) : undefined;
+  const begun = usual ? requestImage(scope, wanted) : undefined;
   begun?.catch(ignoreInterrupted);
-  const framing = await frame(scope, wanted);
-  if (!framing.beyond) return capture(scope, wanted, framing, begun);
+  const layout = await measure(scope, wanted);
+  if (!layout.beyond) return capture(scope, wanted, layout, begun);
   try {
-    await framing.injected.call('hideScrollbars');
-    return await capture(scope, wanted, await frame(scope, wanted));
+    await layout.injected.call('hideScrollbars');
+    return await capture(scope, wanted, await measure(scope, wanted));
   } finally {
-    await framing.injected.call('showScrollbars').catch(ignoreInterrupted);
+    await layout.injected.call('showScrollbars').catch(ignoreInterrupted);
   }
 }
 
-/** The area of the document that is wanted, and whether it reaches beyond the viewport. */
-async function frame({ page }: CallScope, { ref, fullPage }: Wanted) {
+/** Gives the wanted area of the document, and whether it reaches beyond the viewport. */
+async function measure({ page }: CallScope, { ref, fullPage }: Wanted) {
   const element = ref === undefined ? undefined : await locateElement(page, targetOfRef(page, ref));
   return page.onCurrentDocument(async (main) => {
     const injected = await page.injected(main);
@@ -57,26 +57,27 @@ async function frame({ page }: CallScope, { ref, fullPage }: Wanted) {
 async function capture(
   scope: CallScope,
   wanted: Wanted,
-  framing: Awaited<ReturnType<typeof frame>>,
+  layout: Awaited<ReturnType<typeof measure>>,
   begun?: Promise<string>,
 ): Promise<Picture> {
   const { page } = scope;
   const { marks, format, saveTo } = wanted;
-  const { injected, view, area, beyond, inDocument, density, zoom } = framing;
+  const { injected, view, area, beyond, inDocument, density, zoom } = layout;
   const controls = marks ? await locateControls(page, !beyond) : [];
   const secrets = (await locateSecrets(scope)).map(inDocument).filter((box) => overlaps(box, area));
   const redrawn = marks || secrets.length > 0;
   const scale = saveTo === undefined ? Math.min(1, INLINE_SIDE / Math.max(area.width, area.height)) : 1;
-  requireRoom(area, scale);
+  checkSize(area, scale);
 
-  // A clip makes Chrome resize the page's surface and back, which the plain case can do without.
+  // A clip makes Chrome resize the page's surface twice, so it is avoided where possible.
   const plain = area === view && scale === 1 && density === 1 && zoom === 1;
   if (area === view) page.needsNoClip = plain;
   const clip = plain ? undefined : { ...area, scale: scale / density };
-  // One that was begun has to end before another can be.
+  // The early capture must end before another starts.
   const early = await begun?.catch(ignoreInterrupted);
   const lossless = redrawn && ({ format: 'png', optimizeForSpeed: true } as const);
-  let data = (plain && early) || (await shoot(scope, wanted, { clip, captureBeyondViewport: beyond, ...lossless }));
+  let data =
+    (plain && early) || (await requestImage(scope, wanted, { clip, captureBeyondViewport: beyond, ...lossless }));
 
   const inPicture = (box: Box) => ({
     x: (box.x - area.x) * scale,
@@ -105,7 +106,7 @@ async function capture(
   return { data, line: facts.filter(Boolean).join(' ') };
 }
 
-async function shoot(
+async function requestImage(
   { page, signal }: CallScope,
   { format, saveTo }: Wanted,
   how?: Protocol.Page.CaptureScreenshotRequest,
@@ -121,7 +122,7 @@ function wholePixels(box: Box, page: Box): Box {
   return { x, y, width: Math.max(1, Math.round(right) - x), height: Math.max(1, Math.round(bottom) - y) };
 }
 
-function requireRoom({ width, height }: Box, scale: number): void {
+function checkSize({ width, height }: Box, scale: number): void {
   const [across, down] = [width * scale, height * scale];
   if (Math.max(across, down) <= MAX_SIDE && across * down <= MAX_PIXELS && Math.min(across, down) >= 1) return;
   const what = `${Math.round(width)}x${Math.round(height)} px is too much for one picture`;

@@ -8,20 +8,20 @@ const MAX_INDENT = 40;
 export interface Shown {
   line: Line;
   mark?: '+' | '-' | '~';
-  /** Give it a ref even if it is only text. */
-  addressed?: boolean;
+  /** It gets a ref even if it is only text. */
+  withRef?: boolean;
 }
 
 export interface Window {
   offset?: number;
   limit?: number;
-  /** How to get the rest, which starts at `next`. */
+  /** Says how to get the rest, which starts at `next`. */
   rest?(next: number): string;
 }
 
-/** A report's body. `refOf` is asked only about lines that are written, so refs stay short on a long page. */
+/** Writes a report's body. Only the lines that fit get refs, so refs stay short on a long page. */
 export function renderBody(shown: Shown[], refOf: (line: Line) => string, window: Window = {}): string {
-  const { offset = 0, limit = BODY_LIMIT, rest = (next) => howToGoOn(shown, next) } = window;
+  const { offset = 0, limit = BODY_LIMIT, rest = (next) => howToContinue(shown, next) } = window;
   const texts: string[] = [];
   let length = 0;
   for (const each of shown.slice(offset)) {
@@ -35,17 +35,17 @@ export function renderBody(shown: Shown[], refOf: (line: Line) => string, window
   return texts.join('\n');
 }
 
-/** A link to an anchor, or a scroll, can leave the screen far past the cut. */
-function howToGoOn(shown: Shown[], next: number): string {
+/** Also gives the viewport's offset if the page is scrolled past the cut. */
+function howToContinue(shown: Shown[], next: number): string {
   const onScreen = shown.flatMap(({ line }, index) => (line.flags & IN_VIEW ? index : []));
   const past = onScreen.filter((index) => index >= next);
   const far = past.length > onScreen.length / 2 && past[0] !== next;
   return `observe with offset=${next}, or with a query${far ? `; the screen is at offset=${past[0]}` : ''}`;
 }
 
-function renderLine({ line, mark, addressed }: Shown, refOf: (line: Line) => string): string {
+function renderLine({ line, mark, withRef }: Shown, refOf: (line: Line) => string): string {
   const { depth, role, name, states, flags } = line;
-  const ref = addressed || flags & HAS_REF ? `${refOf(line)} ` : '';
+  const ref = withRef || flags & HAS_REF ? `${refOf(line)} ` : '';
   const quoted = quote(name, Number.POSITIVE_INFINITY);
   const what = role === 'text' && !ref ? quoted : name ? `${role} ${quoted}` : role;
   return `${mark ? `${mark} ` : ''}${' '.repeat(Math.min(depth, MAX_INDENT))}${ref}${what}${states && ` ${states}`}`;

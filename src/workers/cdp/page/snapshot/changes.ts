@@ -6,7 +6,7 @@ const keyOf = ({ documentId, flags, id, place }: Line) =>
 const wordsOf = ({ role, name, states }: Line) => `${role}\n${name}\n${states}`;
 const sameWords = (a: Line, b: Line) => a.name === b.name && a.states === b.states && a.role === b.role;
 
-/** What differs between two looks at a tab: first what is new or changed, in the page's order, then what has gone. */
+/** Compares two snapshots. New and changed lines come first, in the page's order, then the removed ones. */
 export function changesBetween(before: Line[], after: Line[]): Shown[] {
   const unmatched = new Map(before.map((line) => [keyOf(line), line]));
   const differing: Shown[] = [];
@@ -16,7 +16,7 @@ export function changesBetween(before: Line[], after: Line[]): Shown[] {
     if (!old || !sameWords(old, line)) differing.push({ line, mark: old ? '~' : '+' });
   }
 
-  // Text that was only drawn again is no change.
+  // The same text in a new DOM node is no change.
   const gone = new Map<string, Line[]>();
   for (const line of [...unmatched.values()].filter(({ flags }) => !(flags & HAS_REF))) {
     const same = gone.get(wordsOf(line));
@@ -32,7 +32,7 @@ export function changesBetween(before: Line[], after: Line[]): Shown[] {
   return [...reindent(after, withContext(after, fresh)), ...reindent(before, removed)];
 }
 
-/** A new control needs the words around it, even if those were on the page before: "Cancel" what? */
+/** Adds the text inside a new dialog or row, even if it is not new, since it explains the controls. */
 function withContext(lines: Line[], changed: Shown[]): Shown[] {
   const marks = new Map(changed.map(({ line, mark }) => [line, mark]));
   let under = Number.POSITIVE_INFINITY;
@@ -57,7 +57,6 @@ function reindent(lines: Line[], shown: Shown[]): Shown[] {
   return shown.map(({ line, mark }) => ({ line: { ...line, depth: depths.get(line) ?? 0 }, mark }));
 }
 
-/** Those changes as a report's body. */
 export function renderChanges(before: Line[], after: Line[], refOf: (line: Line) => string, window: Window): string {
   return `changes\n${renderBody(changesBetween(before, after), refOf, window)}`.trimEnd();
 }

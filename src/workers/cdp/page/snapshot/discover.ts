@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { ignoreRefused } from '../../connection/errors.ts';
 import { CALL_GROUP, type Handle, type InjectedScript } from '../../targets/injected-script.ts';
 
-// Tells the injected script what no script can find out for itself: which elements have listeners or closed shadow roots.
+// Tells the injected script what only CDP can find out: which elements have listeners or closed shadow roots.
 
 const CLICKS = new Set('click dblclick contextmenu mousedown mouseup pointerdown pointerup mouseenter drop'.split(' '));
 /** Each listener costs a round trip, so on a page with more the rest are found by later snapshots. */
@@ -71,7 +71,7 @@ async function documentInMainWorld(injected: InjectedScript): Promise<string | u
   return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
 }
 
-/** Looks again for as long as that finds closed shadow roots, since one may hold further ones. */
+/** Repeats `look` for as long as it finds closed shadow roots, since one may hold others. */
 export async function withClosedRoots<Seen extends { suspects: number }>(
   injected: InjectedScript,
   look: () => Promise<Seen>,
@@ -82,7 +82,7 @@ export async function withClosedRoots<Seen extends { suspects: number }>(
   return seen;
 }
 
-/** Asks about the elements that the last look suspected of a closed shadow root. Says whether any has one. */
+/** Asks Chrome which of the suspected elements have a closed shadow root, and says whether any has. */
 async function discoverClosedRoots(injected: InjectedScript): Promise<boolean> {
   const serializationOptions = {
     serialization: 'deep',

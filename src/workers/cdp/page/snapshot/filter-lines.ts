@@ -2,8 +2,6 @@ import { ancestorsOf, endOf, IN_VIEW, ITEM, type Line, MODAL, parentsOf } from '
 import type { Shown } from './body.ts';
 import { rank } from './rank.ts';
 
-// Which of a page's lines a report shows.
-
 export const MATCHES_AT_ONCE = 12;
 const MAX_ITEM_LINES = 30;
 
@@ -22,7 +20,7 @@ export function inViewport(lines: Line[]): Shown[] {
   return pick(lines, visible);
 }
 
-/** The line at `index` and all under it, with what it stands in and beside. */
+/** The line at `index` with its descendants, ancestors and neighbours. */
 export function around(lines: Line[], index: number): Shown[] {
   return pick(lines, [...surroundings(lines, parentsOf(lines), index), ...range(index, endOf(lines, index))], index);
 }
@@ -47,7 +45,7 @@ export function matching(lines: Line[], query: string, offset: number): { shown:
     const isNew = (index: number) => (ancestors.includes(index) ? !open.includes(index) : !done.has(index));
     const indexes = [...surroundings(lines, parents, match), ...own].filter(isNew);
     for (const index of indexes) done.add(index);
-    shown.push(...pick(lines, indexes).map(({ line }) => ({ line, addressed: true })));
+    shown.push(...pick(lines, indexes).map(({ line }) => ({ line, withRef: true })));
     open = ancestors;
   }
   return { shown, total: ranked.length };
@@ -63,9 +61,9 @@ function surroundings(lines: Line[], parents: number[], index: number): number[]
   return [...ancestors, ...[index - 1, endOf(lines, index)].filter(isLeafBeside)];
 }
 
-function pick(lines: Line[], indexes: number[], addressed?: number): Shown[] {
+function pick(lines: Line[], indexes: number[], target?: number): Shown[] {
   const ordered = [...new Set(indexes)].sort((a, b) => a - b);
-  return ordered.flatMap((index) => (lines[index] ? [{ line: lines[index], addressed: index === addressed }] : []));
+  return ordered.flatMap((index) => (lines[index] ? [{ line: lines[index], withRef: index === target }] : []));
 }
 
 function range(start: number, end: number): number[] {

@@ -1,4 +1,4 @@
-/** Lower case, without accents: a query should not have to match those. */
+/** Removes case and accents, which a query should not have to match. */
 export function fold(text: string): string {
   const lower = text.toLowerCase();
   return /[\u0080-\uffff]/.test(lower) ? lower.normalize('NFKD').replace(/[\u0300-\u036f]/g, '') : lower;
@@ -8,18 +8,17 @@ const WORD = /[\p{L}\p{N}]/u;
 const MAX_TERMS = 16;
 
 /**
- * The indexes of the texts that match a query, best first. Rare words count for more, and whole words for more than
- * parts, which is also what finds words in scripts that have no spaces. Texts with the same `groups` entry lend each
- * other their words, so that "Edit 1024" finds the button in that row.
+ * Gives the indexes of the texts that match a query, best first. Rare words count for more than common ones, and whole
+ * words for more than parts. A text also scores for the words in its group, so "Edit 1024" finds that row's button.
  */
 export function rank(query: string, texts: string[], groups: number[] = []): number[] {
   const phrase = fold(query).trim();
-  // An accent alone folds to nothing, which is in every text without end.
+  // An accent alone folds to '', on which `strength` would loop for ever.
   if (!phrase) return [];
   const words = phrase.match(/[\p{L}\p{N}\p{M}]+/gu) ?? [phrase];
   const folded = texts.map(fold);
   const scores = new Float64Array(texts.length);
-  const lent = new Float64Array(texts.length);
+  const groupScores = new Float64Array(texts.length);
 
   for (const term of [...new Set(words)].slice(0, MAX_TERMS)) {
     const strengths = folded.map((text) => strength(text, term));
@@ -27,14 +26,14 @@ export function rank(query: string, texts: string[], groups: number[] = []): num
     const holding = new Set(groups.filter((group, index) => group >= 0 && strengths[index]));
     strengths.forEach((found, index) => {
       if (found) scores[index] = (scores[index] ?? 0) + weight * found;
-      else if (holding.has(groups[index] ?? -1)) lent[index] = (lent[index] ?? 0) + weight * 0.6;
+      else if (holding.has(groups[index] ?? -1)) groupScores[index] = (groupScores[index] ?? 0) + weight * 0.6;
     });
   }
 
   const scored = folded.flatMap((text, index) => {
     if (!scores[index]) return [];
     const bonus = text.startsWith(`${phrase}\n`) || text === phrase ? 2 : text.includes(phrase) ? 1.5 : 1;
-    return [{ index, score: ((scores[index] ?? 0) + (lent[index] ?? 0)) * bonus }];
+    return [{ index, score: ((scores[index] ?? 0) + (groupScores[index] ?? 0)) * bonus }];
   });
   scored.sort((a, b) => b.score - a.score);
   // Beside a good match, those that share only a common word are noise.

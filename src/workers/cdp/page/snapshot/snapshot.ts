@@ -5,13 +5,15 @@ import type { Page } from '../page.ts';
 import { withClosedRoots } from './discover.ts';
 import { modalFirst } from './filter-lines.ts';
 
-/** One tree for the whole tab. */
+/** Takes one snapshot of the whole tab, with each frame's lines in its place. */
 export async function takeSnapshot(page: Page, includeHidden = false): Promise<Snapshot> {
-  const snapshot = await page.onCurrentDocument(async (main) => lookAt(page, await page.injected(main), includeHidden));
+  const snapshot = await page.onCurrentDocument(async (main) =>
+    snapshotOf(page, await page.injected(main), includeHidden),
+  );
   return { ...snapshot, lines: modalFirst(snapshot.lines) };
 }
 
-async function lookAt(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
+async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
   await page.tab.interruptible(
     Promise.all([
       page.listenersOf(injected).discover(),
@@ -22,10 +24,10 @@ async function lookAt(page: Page, injected: InjectedScript, includeHidden: boole
 
   const packed: PackedLine[] = JSON.parse(seen.lines);
   const inner = new Map<string | undefined, Line[] | undefined>();
-  const lookInside = async (id: string | undefined) => {
-    inner.set(id, (await lookInFrame(page, injected, id, (child) => lookAt(page, child, includeHidden)))?.lines);
+  const addFrame = async (id: string | undefined) => {
+    inner.set(id, (await lookInFrame(page, injected, id, (child) => snapshotOf(page, child, includeHidden)))?.lines);
   };
-  await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => lookInside(line[7])));
+  await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => addFrame(line[7])));
 
   const lines: Line[] = [];
   for (const [depth, role, name, own, flags, id, place, frameId] of packed) {

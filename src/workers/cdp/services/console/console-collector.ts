@@ -6,7 +6,7 @@ import type { Session } from '../../connection/session.ts';
 import { type BoundedLog, clipCopy } from '../logs/bounded-log.ts';
 import { type LogSource, originOfEntry } from '../logs/source.ts';
 import type { NetworkLog } from '../network/network-log.ts';
-import { levelOf, type Message, type Place, spell, textOf } from './console-text.ts';
+import { levelOf, type Message, type Place, stringify, textOf } from './console-text.ts';
 
 export const CONSOLE_BOUNDS = { entries: 1000, characters: 1_000_000 };
 
@@ -196,6 +196,6 @@ function messageIn(event: RuntimeEvent): NewMessage {
   });
   if ('args' in event) return message(levelOf(event.type), textOf(event.args), event.stackTrace?.callFrames[0]);
   const { text, exception, stackTrace, ...at } = event.exceptionDetails;
-  const thrown = exception && UNCAUGHT.test(text) ? `${text} ${spell(exception)}` : text;
+  const thrown = exception && UNCAUGHT.test(text) ? `${text} ${stringify(exception)}` : text;
   return message('error', thrown, { ...at, url: at.url ?? stackTrace?.callFrames[0]?.url });
 }

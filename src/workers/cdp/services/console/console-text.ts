@@ -29,25 +29,26 @@ export function levelOf(type: string): Level {
   return type === 'debug' || type === 'verbose' ? 'debug' : 'info';
 }
 
-/** What a call of `console` prints, with its format applied and its objects spelled out one level deep. */
+/** Formats the arguments of a `console` call, with objects printed one level deep. */
 export function textOf([first, ...rest]: Protocol.Runtime.RemoteObject[]): string {
   if (!first) return '';
   const fill = (code: string) => {
     if (code === '%%') return '%';
     const next = rest.shift();
-    return !next ? code : code === '%c' ? '' : spell(next);
+    return !next ? code : code === '%c' ? '' : stringify(next);
   };
-  const start = first.type === 'string' && rest.length > 0 ? spell(first).replace(/%[sdifoOc%]/g, fill) : spell(first);
-  // As in console.log('token', token).
+  const start =
+    first.type === 'string' && rest.length > 0 ? stringify(first).replace(/%[sdifoOc%]/g, fill) : stringify(first);
+  // Finds a call such as console.log('token', token).
   const labelled =
     rest.length === 1 &&
     rest[0]?.type === 'string' &&
     /^[\w -]{1,30}$/.test(start) &&
     isSecretKey(start.split(' ').at(-1) ?? '');
-  return [start, ...(labelled ? [REDACTED] : rest.map(spell))].join(' ');
+  return [start, ...(labelled ? [REDACTED] : rest.map(stringify))].join(' ');
 }
 
-export function spell({ value, description, type, subtype, preview }: Protocol.Runtime.RemoteObject): string {
+export function stringify({ value, description, type, subtype, preview }: Protocol.Runtime.RemoteObject): string {
   if (!preview || /^(error|node|date|regexp)$/.test(subtype ?? ''))
     return description ?? (value === undefined ? type : String(value));
   const show = (part: { type: string; value?: string; description?: string }) => {
@@ -62,7 +63,7 @@ export function spell({ value, description, type, subtype, preview }: Protocol.R
   return isList ? `[${inside}]` : `${description === 'Object' ? '' : `${description} `}{${inside}}`;
 }
 
-/** A line for each message. One that follows its like is counted instead. */
+/** Gives a line for each message. Consecutive repeats are counted instead. */
 export function consoleLines(messages: Message[], currentTab: TabId, mask: Mask): string[] {
   const runs: { line: string; times: number }[] = [];
   for (const message of messages) {

@@ -2,7 +2,7 @@ import type { TabId } from '../../../../core/tabs.ts';
 
 export type Headers = Record<string, string>;
 
-/** One request and what came of it, as Chrome told it: nothing here is redacted yet. Each hop of a redirect is one. */
+/** A request and its response, not yet redacted. Each hop of a redirect is an exchange of its own. */
 export interface Exchange {
   id: number;
   tab: TabId;
@@ -17,7 +17,7 @@ export interface Exchange {
   headers: Headers;
   /** The headers as they crossed the network, cookies included. */
   wire: { sent?: Headers; received?: Headers };
-  /** `true` if there is one, which only Chrome holds. */
+  /** The request's body, or `true` if it must be fetched from Chrome. */
   body?: string | true;
   response?: {
     status: number;
@@ -26,23 +26,23 @@ export interface Exchange {
     mimeType: string;
     protocol?: string;
     source?: 'cache' | 'service-worker';
-    /** From the start to the headers. */
+    /** The time until the headers arrived. */
     waitMs: number;
   };
   redirect?: { url: string; id?: number };
   failure?: string;
-  /** From the start to the end, once there is one. */
+  /** The total time, once it has ended. */
   ms?: number;
-  /** What crossed the network. */
+  /** The transferred size. */
   bytes: number;
-  /** The latest of a WebSocket or an event stream. */
+  /** The messages of a WebSocket or an event stream. */
   messages?: { count: number; latest: SocketMessage[] };
 }
 
 export interface SocketMessage {
   sent: boolean;
   at: number;
-  /** Of a binary one, only the size is kept. */
+  /** The text, or the size of a binary message. */
   data: string | number;
 }
 

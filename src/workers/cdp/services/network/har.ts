@@ -1,7 +1,7 @@
 import type { Entry, Har, Header } from 'har-format';
 import type { Bodies, Exchange, Headers } from './exchange.ts';
 
-/** HAR 1.2, of exchanges and bodies that have been redacted. Fields that start with `_` are as DevTools writes them. */
+/** Writes redacted exchanges as HAR 1.2. Fields that start with `_` are DevTools' extensions. */
 export function harOf(exchanges: { exchange: Exchange; bodies: Bodies }[], version: string): Har {
   const entries = exchanges.map(({ exchange, bodies }) => entryOf(exchange, bodies));
   return { log: { version: '1.2', creator: { name: 'Pillion', version }, entries } };
@@ -11,7 +11,7 @@ function entryOf(exchange: Exchange, { request: sent, response: received }: Bodi
   const { at, method, url, type, response, redirect, failure, bytes, messages } = exchange;
   const wait = Math.max(0, response?.waitMs ?? exchange.ms ?? 0);
   const receive = Math.max(0, (exchange.ms ?? 0) - wait);
-  const [headers, answered] = [listed(exchange.headers), listed(response?.headers ?? {})];
+  const [headers, responseHeaders] = [listed(exchange.headers), listed(response?.headers ?? {})];
   const common = { httpVersion: response?.protocol ?? '', headersSize: -1, bodySize: -1 };
   const text = received && 'text' in received ? received.text : undefined;
   return {
@@ -33,8 +33,8 @@ function entryOf(exchange: Exchange, { request: sent, response: received }: Bodi
       ...common,
       status: response?.status ?? 0,
       statusText: response?.statusText ?? '',
-      headers: answered,
-      cookies: cookiesIn(valuesOf(answered, 'set-cookie')),
+      headers: responseHeaders,
+      cookies: cookiesIn(valuesOf(responseHeaders, 'set-cookie')),
       content: {
         size: text === undefined ? bytes : Buffer.byteLength(text),
         mimeType: response?.mimeType || 'x-unknown',
@@ -72,7 +72,7 @@ function cookiesIn(pairs: string[]): Header[] {
   });
 }
 
-/** Chrome lets through characters that a strict reader refuses, and redaction adds some. An IPv6 host keeps its own. */
+/** Escapes the characters that strict HAR readers refuse in a URL, except for an IPv6 host's brackets. */
 function asUri(url: string): string {
   const [, start = '', rest = ''] = /^(\w+:\/\/\[[\da-f:]+\])?(.*)/s.exec(url.toWellFormed()) ?? [];
   return start + rest.replace(/[^\w.~:/?#@!$&'()*+,;=%-]|%(?![\da-f]{2})/giu, encodeURIComponent);

@@ -4,13 +4,13 @@ import { count, quoteVisibly } from '../../../../core/text.ts';
 import { LOG_ROOM, latestLines } from '../logs/latest-lines.ts';
 import { type Bodies, type Body, type Exchange, type Headers, hasFailed } from './exchange.ts';
 
-// Every exchange here has been redacted.
+// Formats the replies of `traffic`, from exchanges that are already redacted.
 
 const MAX_GROUPS = 12;
-const ROOM = { headers: 2500, request: 4000, response: 9000 };
+const LIMITS = { headers: 2500, request: 4000, response: 9000 };
 
 /** Each word of `match` must be the method or the status, or else be in the address; `*` stands for anything. */
-export function passes(exchange: Exchange, { match = '', type }: TrafficFilter): boolean {
+export function matchesFilter(exchange: Exchange, { match = '', type }: TrafficFilter): boolean {
   const status = statusOf(exchange);
   const found = (word: string) => {
     if (/^[1-5](\d\d|xx)$/.test(word)) return status.startsWith(word.replace('xx', ''));
@@ -32,7 +32,7 @@ function holdsInOrder(text: string, parts: string[]): boolean {
 function isOfType(exchange: Exchange, type: string): boolean {
   if (type === 'failed') return hasFailed(exchange);
   if (type === 'other') return !TRAFFIC_TYPES.some((known) => known !== 'other' && known === exchange.type);
-  // Which of the two a page uses is seldom known beforehand.
+  // A caller seldom knows which of the two a page uses.
   return /^(fetch|xhr)$/.test(type) ? /^(fetch|xhr)$/.test(exchange.type) : exchange.type === type;
 }
 
@@ -63,17 +63,17 @@ export function listOf(exchanges: Exchange[], tab: TabId): string[] {
 
 export function detailOf(exchange: Exchange, bodies: Bodies, tab: TabId): string[] {
   const { headers, response, messages } = exchange;
-  const said = (messages?.latest ?? []).map(
+  const messageLines = (messages?.latest ?? []).map(
     ({ sent, data }) =>
-      `${sent ? 'sent' : 'received'} ${typeof data === 'string' ? within(data, 1000) : `binary ${data}B`}`,
+      `${sent ? 'sent' : 'received'} ${typeof data === 'string' ? quoteToFit(data, 1000) : `binary ${data}B`}`,
   );
   return [
     lineOf(exchange, tab, 2000),
     'request',
     ...headerLines(headers),
-    ...bodyLines(bodies.request, ROOM.request),
-    ...(response ? ['response', ...headerLines(response.headers), ...bodyLines(bodies.response, ROOM.response)] : []),
-    ...latestLines(said, ROOM.response, 'use saveTo'),
+    ...bodyLines(bodies.request, LIMITS.request),
+    ...(response ? ['response', ...headerLines(response.headers), ...bodyLines(bodies.response, LIMITS.response)] : []),
+    ...latestLines(messageLines, LIMITS.response, 'use saveTo'),
   ];
 }
 
@@ -86,8 +86,8 @@ function lineOf(exchange: Exchange, currentTab: TabId, urlRoom: number): string 
     type,
     sizeOf([exchange]),
     ms !== undefined && `${Math.round(ms)}ms`,
-    within(url, urlRoom),
-    redirect && `to=${redirect.id ? `r${redirect.id}` : within(redirect.url, 300)}`,
+    quoteToFit(url, urlRoom),
+    redirect && `to=${redirect.id ? `r${redirect.id}` : quoteToFit(redirect.url, 300)}`,
     failure && `error=${quoteVisibly(failure)}`,
     messages && `messages=${messages.count}`,
     response?.source && `via=${response.source}`,
@@ -110,20 +110,20 @@ function sizeOf(exchanges: Exchange[]): string {
 
 function headerLines(headers: Headers): string[] {
   const lines = Object.entries(headers).flatMap(([name, values]) =>
-    values.split('\n').map((value) => ` ${within(`${name}: ${value}`, 400)}`),
+    values.split('\n').map((value) => ` ${quoteToFit(`${name}: ${value}`, 400)}`),
   );
-  return latestLines(lines, ROOM.headers, 'use saveTo');
+  return latestLines(lines, LIMITS.headers, 'use saveTo');
 }
 
 function bodyLines(body: Body | undefined, room: number): string[] {
   if (!body) return [];
   if ('missing' in body) return [` body -- ${body.missing}`];
-  const quoted = within(body.text, room);
+  const quoted = quoteToFit(body.text, room);
   return [` body ${quoted}${quoted.endsWith(' more)"') ? ' -- saveTo gives more of it' : ''}`];
 }
 
 /** Escapes can make a quotation several times as long as its text. */
-function within(text: string, room: number): string {
+function quoteToFit(text: string, room: number): string {
   const quoted = quoteVisibly(text, room);
   return quoted.length <= room * 1.2
     ? quoted

@@ -5,7 +5,7 @@ import { redact, redactHeader } from './redact.ts';
 
 const MAX_BODY = 200_000;
 
-/** The one way from what was captured to what is shown. `mask` hides the values that are known to be secret. */
+/** Every exchange passes through this before it is shown. `mask` hides the values that are known secrets. */
 export function redactExchange(exchange: Exchange, mask: Mask): Exchange {
   const { url, headers, wire, response, redirect, failure, messages } = exchange;
   const clean = (text: string) => redact(mask(text));

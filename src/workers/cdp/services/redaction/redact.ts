@@ -1,11 +1,11 @@
 import { clip } from '../../../../core/text.ts';
 import { isSecretKey } from './secret-keys.ts';
 
-// All of it works on text, so that a body that is cut short, or has the wrong content type, is redacted like any other.
+// Nothing here parses strictly, so a body that is cut short or has the wrong content type is still redacted.
 
 export const REDACTED = '[redacted]';
 const MAX_JSON_STRING = 1000;
-/** An address in a parameter of an address in a JSON string, and so on. */
+/** How deeply URLs and JSON may be nested in each other. */
 const MAX_DEPTH = 5;
 
 const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*`;
@@ -22,10 +22,10 @@ const LINE = /[^\r\n"]*/y;
 /** Takes credentials out of an address, a body or a message, and elides data URLs. */
 export function redact(text: string, depth = 0): string {
   if (depth > MAX_DEPTH) return REDACTED;
-  return LOOKS_LIKE_JSON.test(text) ? inJson(text, depth) : inPairs(inMarkup(byShape(text)), depth);
+  return LOOKS_LIKE_JSON.test(text) ? inJson(text, depth) : inPairs(inMarkup(byPattern(text)), depth);
 }
 
-/** For an address that must stay usable: only what a form with no `method` would put there of a password field. */
+/** Redacts only the password fields that a GET form puts in a URL, so that the URL stays usable. */
 export function withoutPasswords(url: string): string {
   return url.replace(
     /([?&][\w%.[\]-]{0,60}?(?:passw(?:or)?d|passphrase|pwd|(?<![a-z](?<!%5B))pass)(?:\d|%5D|\])?=)[^&#]+/gi,
@@ -42,7 +42,7 @@ export function redactHeader(name: string, value: string): string {
   return `${/^(Basic|Bearer|Digest|Negotiate|Token) /i.exec(value)?.[0] ?? ''}${REDACTED}`;
 }
 
-function byShape(text: string): string {
+function byPattern(text: string): string {
   return text
     .replace(/^(data:[^,]{0,100},)(?!… \(\d+ more\)$)(.+)/s, elide)
     .replace(/\b(data:[\w.+-]{1,40}\/[\w.+;=-]{1,100},)([^\s"')…]+)/g, elide)
@@ -56,7 +56,7 @@ function elide(_: string, start: string, data: string): string {
   return `${start}… (${kept.length + Number(more)} more)`;
 }
 
-/** A form's parts, the fields and `meta` elements of HTML, and the elements of XML. */
+/** Redacts multipart forms, XML elements, and HTML's `input` and `meta`. */
 function inMarkup(text: string): string {
   const ifSecret = (whole: string, start: string, name: string) => (isSecretKey(name) ? start + REDACTED : whole);
   return text
@@ -69,11 +69,11 @@ function inMarkup(text: string): string {
     });
 }
 
-/** `name=value` as in a query, and `name: value` as in code or a message. */
+/** Redacts `name=value`, as in a query, and `name: value`, as in a message. */
 function inPairs(text: string, depth: number): string {
   let [done, from] = ['', 0];
   for (const { 0: whole, 1: name = '', 2: sign = '', index } of text.matchAll(PAIR)) {
-    // The second is the label of a mask.
+    // `[secret:NAME]` stands for a value that is already masked.
     if (index < from || whole.endsWith('[secret:')) continue;
     const start = index + whole.length;
     const inQuery = sign === '=';
@@ -98,10 +98,10 @@ function inParameter(value: string, depth: number): string {
   return decoded === value ? clean : encodeURIComponent(clean.toWellFormed());
 }
 
-/** Everything under a secret-shaped key goes, and the rest keeps its spelling. */
+/** Redacts every value under a secret key, and leaves the rest as it was written. */
 function inJson(text: string, depth: number): string {
   let [level, secretLevel] = [0, Number.POSITIVE_INFINITY];
-  /** The last key, and whether the last `name` was secret-shaped, as in `{"name": "token", "value": …}`. */
+  /** The last key, and whether the last `name` was a secret key, as in `{"name": "token", "value": …}`. */
   let [key, named] = ['', false];
   return text.replace(JSON_TOKEN, (token, end: string | undefined) => {
     if (end?.endsWith(':')) {
@@ -125,7 +125,7 @@ function inJson(text: string, depth: number): string {
   });
 }
 
-/** A JSON string that lacks its closing quote. */
+/** Decodes a JSON string that lacks its closing quote. */
 function stringIn(open: string): string {
   if (!open.includes('\\')) return open.slice(1);
   try {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { fence } from '../../../../../../src/workers/cdp/page/reading/fence.ts';
 import { toBlocks } from '../../../../../../src/workers/cdp/page/reading/markdown.ts';
-import { matchesFrom, wholeFrom } from '../../../../../../src/workers/cdp/page/reading/window.ts';
+import { fence, matchesFrom, wholeFrom } from '../../../../../../src/workers/cdp/page/reading/window.ts';
 import { block, heading, link, part, row, table, th } from '../../../../../support/content.js';
 
 const whole = (text, offset, limit) => wholeFrom([{ text }], false, offset)(limit);

@@ -18,7 +18,7 @@ test('a cut body gives the offset of the screen, if that is past the cut', () =>
 
 test('text gets a role and a ref when it is the answer to a query', () => {
   const [line] = linesOf('"Tea" @7');
-  expect(renderBody([{ line, addressed: true }], refOfLine)).toBe('e7 text "Tea"');
+  expect(renderBody([{ line, withRef: true }], refOfLine)).toBe('e7 text "Tea"');
 });
 
 test('a name cannot start a line of its own', () => {

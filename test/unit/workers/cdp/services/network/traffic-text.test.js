@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { listOf, passes, summaryOf } from '../../../../../../src/workers/cdp/services/network/traffic-text.ts';
+import { listOf, matchesFilter, summaryOf } from '../../../../../../src/workers/cdp/services/network/traffic-text.ts';
 import { exchangeOf } from '../../../../../support/exchanges.js';
 
 const EXCHANGES = [
@@ -28,7 +28,7 @@ test.for([
   [{ type: 'xhr' }, [2, 3]],
   [{ type: 'other' }, [4]],
 ])('the filter %j picks the requests %j', ([filter, ids]) => {
-  expect(EXCHANGES.filter((exchange) => passes(exchange, filter)).map(({ id }) => id)).toEqual(ids);
+  expect(EXCHANGES.filter((exchange) => matchesFilter(exchange, filter)).map(({ id }) => id)).toEqual(ids);
 });
 
 test('the summary counts by type, host and status, with the largest group first', () => {
