@@ -1,15 +1,15 @@
-import { EventEmitter } from 'node:events';
 import { keepTime } from '../core/awake.ts';
+import { type Dispose, Emitter } from '../core/emitter.ts';
 
 const BEAT_MS = 1000;
 
-/** Beats while a call runs or the screen is claimed, and once more afterwards. An idle supervisor polls nothing. */
-export class Heartbeat extends EventEmitter<{ beat: [] }> {
+/** Beats while a call runs or the screen is claimed, and once more afterwards, so an idle supervisor polls nothing. */
+export class Heartbeat extends Emitter<{ beat: [] }> {
   #holds = 0;
   #timer?: ReturnType<typeof setInterval>;
 
   /** Keeps it beating until the returned function is called. */
-  hold(): () => void {
+  hold(): Dispose {
     const stopKeepingTime = keepTime();
     this.#holds++;
     this.#timer ??= setInterval(() => this.#beat(), BEAT_MS).unref();

@@ -1,61 +1,42 @@
 import type { DisplayKind } from './browser/facts.ts';
 import type { Source } from './browser/source.ts';
-import type { PostCallReport } from './call.ts';
+import type { PostCallReport, StepDone } from './call.ts';
 import type { Fault } from './fault.ts';
 import type { ConfirmationRequest } from './guards/confirmation.ts';
-import type { ContextOptions } from './guards/rules.ts';
+import type { LanePolicy, LaneResources } from './lane-policy.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { Secret } from './secrets/secret.ts';
-import type { Step } from './steps/definitions.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
 import type { ScreenCommand, ScreenRequest, ScreenUpdate } from './viewer/screen.ts';
 
-/** What an earlier worker knew of the lanes. */
-export interface Held {
-  /** The highest tab number used so far: ids are never reused. */
-  lastTab: BigInt64Array;
-  tabs: { tab: TabId; lane: LaneId; targetId: string }[];
-  lanes: Record<LaneId, LaneHolds>;
-}
-
-/** A cookie jar as Chrome knows it. */
-export interface ContextState {
-  context: string;
-  /** Where a fenced one looks for its proxy, for as long as it lasts. */
-  ports?: [web: number, sockets: number];
-}
-
-export interface LaneHolds extends Partial<ContextState> {
-  jar?: ContextOptions;
-  /** No ref that the lane has been given is higher. */
-  lastRef?: number;
-}
+// The contract between the supervisor's thread (actors/cdp.ts) and the CDP worker (workers/cdp/main.ts).
 
 export interface CdpSettings {
   endpoint: string;
   source: Source;
+  /** Every lane's policy, which the worker enforces before it attaches to any page. */
+  lanes: LanePolicy[];
+  /** The highest tab number so far. Tab ids are never reused. */
+  lastTab: BigInt64Array;
   downloads: string;
-  /** Where this browser's downloads lie until they are whole. */
+  /** The folder that holds this browser's downloads until they are complete. */
   incoming: string;
-  /** Where script threads connect for their lane's view of the browser. */
+  /** The socket to which script threads connect for their lane's view of the browser. */
   viewSocket: string;
   maxTabs: number;
-  /** Chrome's `--host-resolver-rules`, which a fenced jar's proxy has to follow for it. */
+  /** Chrome's `--host-resolver-rules`, which the proxy of a network policy has to apply in Chrome's place. */
   hostRules: string;
-  held: Held;
-  /** How long Chrome may take to answer at all. */
-  patienceMs: number;
+  /** How long Chrome may take to accept the connection. */
+  connectMs: number;
   headless: boolean;
   display?: DisplayKind;
-  /** Where `swaymsg` is heard, under sway. */
+  /** The socket for `swaymsg`, if the display is sway. */
   swaySocket?: string;
   screen: { width: number; height: number };
 }
 
 export interface TabRequest {
   lane: LaneId;
-  /** With none, the lane uses the profile. */
-  jar?: ContextOptions;
   /** `undefined` opens a new tab. */
   tab?: TabId;
 }
@@ -63,7 +44,7 @@ export interface TabRequest {
 export interface Inspection {
   lane: LaneId;
   tab: TabId;
-  /** Numbers the script. */
+  /** The number of the script that has just run. */
   run: number;
   checkWall: boolean;
   failed: boolean;
@@ -73,66 +54,69 @@ export interface ScriptAccess {
   tab: TabId;
   targetId: string;
   dialogOpen: boolean;
-  /** What a script thread must present, if the lane's view has no connection yet. */
+  /** The key with which a script thread connects, if the lane's view has no connection yet. */
   key?: string;
 }
 
 /** What the CDP worker does on request. Each takes one message there and one back. */
 export interface CdpCommands {
   connect(settings: CdpSettings): void;
-  /** Over a connection of its own, so that it works on a Chrome that this worker never drove. */
+  /** This and `browserVersion` open a connection of their own, so they work without `connect`. */
   closeBrowser(endpoint: string): boolean;
-  /** The name and version that the browser at this address gives, also over a connection of its own. */
   browserVersion(endpoint: string): string;
   listTabs(lane: LaneId): TabInfo[];
+  openTab(lane: LaneId): TabId;
   closeTabs(tabs: TabId[]): void;
   endLane(lane: LaneId): void;
   /** Brings a tab in front of the others, for the person. */
   presentTab(request: TabRequest): TabId;
-  /** Under `desktop`: brings the real window forward for a link, until that link lowers it. */
-  raiseWindow(request: { token: string; lane: LaneId; tab?: TabId }): void;
+  /** On the `desktop` display: raises Chrome's real window, until `lowerWindow` is given the same token. */
+  raiseWindow(request: TabRequest & { token: string }): void;
   lowerWindow(token: string): void;
-  /** What is different in the tab since it was presented. */
+  /** Describes what has changed in the tab since it was presented. */
   personChanges(lane: LaneId): string | undefined;
-  /** Lets the lane do this once. */
-  approve(request: Omit<TabRequest, 'tab'> & { confirmation: ConfirmationRequest }): void;
-  openTab(request: Omit<TabRequest, 'tab'>): TabId;
+  /** Lets the lane make this request once. */
+  approve(request: { lane: LaneId; confirmation: ConfirmationRequest }): void;
   runPageTool(request: TabRequest & { call: PageCall; secrets: Secret[] }): PageOutcome;
-  /** Stops recording the lane's requests and console, or starts again. */
-  pauseCapture(request: { lane: LaneId; paused: boolean }): void;
-  /** Gives up the lane's page tool, frees the tab `free` if it is stuck, and says what that took. */
-  abortPageTool(request: { lane: LaneId; free?: TabId }): string[];
+  /** Stops whatever keeps a tab from answering, and says what that took. */
+  recoverTab(tab: TabId): string[];
   prepareScript(request: TabRequest): ScriptAccess;
-  /** Cuts the lane's script off from the browser, and may free what it left stuck. */
+  /** Disconnects the lane's script from the browser. With `freeTabs`, also recovers the tabs that it left stuck. */
   cutOffScript(request: { lane: LaneId; freeTabs: boolean }): void;
   inspectTab(request: Inspection): PostCallReport;
-  /** Lets the lane's tabs be throttled like any background tab, and says if scripts have left routes or the like. */
+  /** Lets the lane's tabs be throttled like any background tab, and says whether scripts have left routes or the like. */
   rest(lane: LaneId): { customised: boolean };
-  /** Among the tabs of these lanes, or of all. */
+  /** Counts the tabs that do not answer, in these lanes or in all. */
   countWedged(lanes: LaneId[] | undefined): number;
-  /** Answers only when Chrome has, so it also shows that Chrome is alive. */
+  /** Saves changed cookies. It always waits for an answer from Chrome, so it also serves as a ping. */
   flushCookies(nothing: null): void;
 }
 
 /** What the CDP worker goes on doing until the channel closes. `up` goes to the supervisor's thread. */
 export interface CdpStreams {
   wall: { params: { lane: LaneId; tab: TabId }; up: { gone: boolean }; down: never };
-  hands: { params: { lane: LaneId }; up: 'used'; down: never };
+  userActivation: { params: { lane: LaneId }; up: 'used'; down: never };
   screencast: { params: ScreenRequest; up: ScreenUpdate; down: ScreenCommand };
 }
 
 export type CdpEvent =
   | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number; surplus: number }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
-  /** What `prepareScript` last said of the lane may no longer hold. */
+  | { type: 'resources.changed'; lane: LaneId; resources: Partial<LaneResources> }
+  | StepDone
+  /** The last result of `prepareScript` for the lane may be out of date. */
   | { type: 'access.changed'; lane: LaneId }
-  | { type: 'lane.holds'; lane: LaneId; holds: LaneHolds }
-  /** A step of `act` has ended. With a `fault`, it failed or was held for the person's yes. */
-  | { type: 'step.done'; lane: LaneId; index: number; step: Step; fault?: Fault }
   | { type: 'downloaded'; bytes: number }
   | { type: 'connected' | 'disconnected' };
 
 export type CdpParams<Name extends keyof CdpCommands> = Parameters<CdpCommands[Name]>[0];
 export type CdpResult<Name extends keyof CdpCommands> = ReturnType<CdpCommands[Name]>;
 
-export type FromCdpWorker = { id: number; result: unknown } | { id: number; fault: Fault } | { news: CdpEvent };
+/** The messages to the worker that get no answer. */
+export type CdpNotification =
+  /** The signal of the command with this id has aborted. */
+  | { abort: number }
+  /** A lane's policy has changed. Without a policy, the lane has ended. */
+  | { lane: LaneId; policy?: LanePolicy };
+
+export type FromCdpWorker = { id: number; result: unknown } | { id: number; fault: Fault } | { event: CdpEvent };

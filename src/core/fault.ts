@@ -105,3 +105,8 @@ export function ignoreCodes(...codes: string[]): (error: unknown) => undefined {
     return undefined;
   };
 }
+
+/** Logs a socket's error, unless it only says that the other end has gone or has broken the WebSocket protocol. */
+export function logSocketError(error: Error & { code?: string }): void {
+  if (!/^(WS_ERR_|ECONN|EPIPE|ETIMEDOUT|ENOENT)/.test(error.code ?? '')) logError(error);
+}

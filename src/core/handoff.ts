@@ -1,16 +1,17 @@
 import type { ConfirmationRequest } from './guards/confirmation.ts';
+import type { Notified } from './notified.ts';
 
 export type Until = 'closed' | 'unblocked';
 export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export type HandoffOutcome = (typeof OUTCOMES)[number];
 export type Presenter = 'local' | 'web' | 'none';
 
 export interface Ending {
-  outcome: Outcome;
+  outcome: HandoffOutcome;
   note?: string;
 }
 
-/** The way into the viewer for one handoff or claim. */
+/** The address of the viewer for one handoff, or for the person's own `pillion show`. */
 export interface ViewerLink {
   token: string;
   url: string;
@@ -22,12 +23,15 @@ export interface HandoffReport extends Partial<Ending> {
   /** The tab of an open handoff, which later calls do not change. */
   tab?: string;
   link?: ViewerLink;
-  /** The link is for the person alone. */
+  /** The link can approve requests, so the agent must not be given it. */
   withheld?: boolean;
   confirmation?: ConfirmationRequest;
+  /** What the person changed in the tab, once the handoff has ended. */
+  changes?: string;
+  notified?: Notified;
 }
 
-/** What a viewer tells its handoff. */
+/** The events that a viewer sends to its handoff. */
 export type ViewerEvent =
   | { type: 'viewer.connected' }
   | { type: 'viewer.input' }

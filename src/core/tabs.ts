@@ -36,7 +36,7 @@ export function tabLimit(tabs: TabId[], total: number, maxTabs: number): Fault |
   return undefined;
 }
 
-/** The same for another lane's tab as for one that never existed, so that ids tell nothing. */
+/** Another lane's tab gets the same error as one that never existed, so that trying ids reveals nothing. */
 export function tabNotFound(tab: string): Fault {
   return fault('TAB_NOT_FOUND', `this lane has no tab ${quote(tab, 40)}`, 'call listTabs for its tabs');
 }

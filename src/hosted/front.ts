@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import type { System } from '../actors/system.ts';
-import { traceOf } from '../core/fault.ts';
-import { alreadyGone } from '../core/with-timeout.ts';
+import type { Machines } from '../actors/machines.ts';
+import type { Paths } from '../actors/paths.ts';
+import { logSocketError, traceOf } from '../core/fault.ts';
 import { refuseSocket, type ViewerHandlers } from '../web/listen.ts';
 import { Connections } from './connections.ts';
 import { serveDownloads } from './downloads.ts';
@@ -17,7 +17,9 @@ import { RunningCalls } from './running-calls.ts';
 import type { Tenants } from './tenants.ts';
 
 interface Needs {
-  system: System;
+  machines: Machines;
+  paths: Paths;
+  publicUrl?: string;
   tenants: Tenants;
   viewer: ViewerHandlers;
   keys: Keys;
@@ -36,14 +38,13 @@ export class Front {
   readonly #connections: Connections;
 
   constructor(needs: Needs) {
-    const { system, tenants, limits } = needs;
-    const publicUrl = system.settings.PILLION_PUBLIC_URL;
+    const { machines, tenants, limits, publicUrl } = needs;
     this.#needs = needs;
     this.#prefix = publicUrl ? new URL(publicUrl).pathname : '/';
-    this.#gate = new Gate({ ...needs, publicUrl });
-    this.#metrics = new Metrics(system);
+    this.#gate = new Gate(needs);
+    this.#metrics = new Metrics(machines);
     this.calls = new RunningCalls(this.#metrics);
-    this.probes = new Probes(system, this.calls, this.#metrics);
+    this.probes = new Probes(machines, this.calls, this.#metrics);
     this.#connections = new Connections({
       gate: this.#gate,
       calls: this.calls,
@@ -64,7 +65,7 @@ export class Front {
   }
 
   async upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): Promise<void> {
-    stream.on('error', alreadyGone);
+    stream.on('error', logSocketError);
     try {
       this.#gate.unwrap(request);
       await this.#gate.countAddress(request);
@@ -75,7 +76,7 @@ export class Front {
   }
 
   async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { system, viewer } = this.#needs;
+    const { paths, viewer } = this.#needs;
     const [asked = ''] = (request.url ?? '').split('?');
     this.#gate.unwrap(request);
     // Never under the prefix, so that a proxy which passes that on publishes none of them.
@@ -85,12 +86,12 @@ export class Front {
       return this.probes.serve(asked, response);
     }
     // A proxy may take the prefix off, or leave it.
-    const paths = [asked.startsWith(this.#prefix) ? asked.slice(this.#prefix.length - 1) : asked, asked];
-    if (paths.some((path) => /^\/mcp\/?$/.test(path)))
+    const routes = [asked.startsWith(this.#prefix) ? asked.slice(this.#prefix.length - 1) : asked, asked];
+    if (routes.some((path) => /^\/mcp\/?$/.test(path)))
       return this.#connections.serve(await this.#gate.admit(request), request, response);
-    const [download, name = ''] = /^\/downloads(?:\/(.*))?$/.exec(paths[0] ?? '') ?? [];
+    const [download, name = ''] = /^\/downloads(?:\/(.*))?$/.exec(routes[0] ?? '') ?? [];
     if (download)
-      return serveDownloads(system.paths.tenant(await this.#gate.admit(request)).downloads, name, request, response);
+      return serveDownloads(paths.tenant(await this.#gate.admit(request)).downloads, name, request, response);
     await this.#gate.countAddress(request);
     return viewer.request(request, response);
   }

@@ -1,15 +1,16 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { AnyMachineSnapshot, InspectionEvent } from 'xstate';
-import type { System } from '../actors/system.ts';
+import type { Machines } from '../actors/machines.ts';
 import { faultText } from '../core/fault.ts';
 import { targetsOf } from '../machines/targets-of.ts';
 import { log } from './log.ts';
 import type { Reason } from './refusal.ts';
 
 const REFUSING_CODES = ['REFUSED', 'LOCKED', 'PATH_NOT_ALLOWED', 'LANE_LIMIT', 'TAB_LIMIT'];
-const RESTARTS: Record<string, string> = { 'browser.backingOff': 'chrome', 'browser.reconnecting': 'connection' };
+/** The `part` label of a restart, by the tag of the state that makes it. */
+const RESTARTS: Record<string, string> = { replacesChrome: 'chrome', replacesConnection: 'connection' };
 
-/** What `/metrics` tells. Every label's value is a word of Pillion's own, and never a caller's or a page's. */
+/** The data of `/metrics`. No label's value comes from a caller or a page. */
 export class Metrics {
   readonly registry = new Registry();
   readonly #calls = this.#counter('calls', 'Tool calls that ended, by ok or error code', 'tool', 'outcome');
@@ -26,15 +27,15 @@ export class Metrics {
     registers: [this.registry],
   });
 
-  constructor(system: System) {
+  constructor(machines: Machines) {
     collectDefaultMetrics({ register: this.registry });
-    this.gauge('lanes', 'Open lanes', () => system.overview().lanes.length);
-    this.gauge('tabs', 'Open tabs', () => system.overview().tabs);
-    // A series that starts at its first event hides that event from `rate`.
+    this.gauge('lanes', 'Open lanes', () => machines.overview().lanes.length);
+    this.gauge('tabs', 'Open tabs', () => machines.overview().tabs);
+    // Prometheus's `rate` misses the first event of a series unless the series already exists.
     for (const part of Object.values(RESTARTS)) this.#restarts.inc({ part }, 0);
     for (const by of ['key', 'address']) this.#limited.inc({ by }, 0);
-    system.on('seen', (seen) => this.#noteStep(seen));
-    system.on('news', (news) => news.type === 'downloaded' && this.#downloaded.inc(news.bytes));
+    machines.on('inspection', (seen) => this.#noteTransition(seen));
+    machines.on('downloaded', (bytes) => this.#downloaded.inc(bytes));
   }
 
   gauge(name: string, help: string, read: () => number): void {
@@ -50,18 +51,18 @@ export class Metrics {
 
   noteRefusal(reason: Reason): void {
     if (reason.endsWith('_rate')) this.#limited.inc({ by: reason.replace('_rate', '') });
-    // Every client asks for a stream as it connects.
+    // A refused method is not counted, because every client tries GET for a stream as it connects.
     else if (reason !== 'method') this.#refusals.inc({ reason });
   }
 
-  #noteStep(seen: InspectionEvent): void {
+  #noteTransition(seen: InspectionEvent): void {
     if (seen.type !== '@xstate.microstep') return;
     const { machine, context } = seen.snapshot as AnyMachineSnapshot;
     if (seen.event.type === 'browser.down' && machine.id === 'supervisor')
       log('browser.down', { cause: faultText(seen.event.cause) });
-    for (const id of targetsOf(seen)) {
-      if (id === 'handoff.rehidden') this.#handoffs.inc({ outcome: context.ending.outcome });
-      if (RESTARTS[id]) this.#restarts.inc({ part: RESTARTS[id] });
+    for (const tag of targetsOf(seen).flatMap(({ tags }) => tags)) {
+      if (tag === 'ended') this.#handoffs.inc({ outcome: context.ending.outcome });
+      if (RESTARTS[tag]) this.#restarts.inc({ part: RESTARTS[tag] });
     }
   }
 

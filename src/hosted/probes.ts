@@ -1,25 +1,22 @@
 import type { ServerResponse } from 'node:http';
 import { version } from '../../package.json';
-import type { System } from '../actors/system.ts';
+import type { Machines } from '../actors/machines.ts';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
-import { UNHEARD } from '../core/reply.ts';
-import { alreadyGone } from '../core/with-timeout.ts';
+import { NO_REPLY } from '../core/reply.ts';
 import type { Metrics } from './metrics.ts';
 import type { RunningCalls } from './running-calls.ts';
 
 export const PROBES = ['/live', '/ready', '/health', '/metrics'];
 
-const ANSWER_MS = 2000;
-
-/** What an orchestrator and a monitor ask. It needs no key, so it tells only states and counts. */
+/** The endpoints for an orchestrator and a monitor. They need no key, so they give only states and counts. */
 export class Probes {
-  readonly #system: System;
+  readonly #machines: Machines;
   readonly #calls: RunningCalls;
   readonly #metrics: Metrics;
   #asking?: Promise<boolean>;
 
-  constructor(system: System, calls: RunningCalls, metrics: Metrics) {
-    this.#system = system;
+  constructor(machines: Machines, calls: RunningCalls, metrics: Metrics) {
+    this.#machines = machines;
     this.#calls = calls;
     this.#metrics = metrics;
   }
@@ -33,33 +30,22 @@ export class Probes {
     const status = this.#calls.draining ? 'stopping' : (await this.#reachable()) ? 'ready' : 'unreachable';
     const code = status === 'ready' ? 200 : 503;
     if (path === '/ready') return say(code, 'text/plain', `${status}\n`);
-    const { browser, lanes, tabs, claims } = this.#system.overview();
+    const { browser, lanes, tabs, claims } = this.#machines.overview();
     const uptimeSeconds = Math.round(process.uptime());
     const health = { status, version, uptimeSeconds, browser, lanes: lanes.length, tabs, claims };
     say(code, 'application/json', `${JSON.stringify(health)}\n`);
   }
 
-  /** A server that is not ready is sent no call, so no call would start its Chrome. */
+  /** Starts Chrome. No call would do that, because a load balancer sends none to a server that is not ready. */
   wakeBrowser(): void {
-    this.#system.send({ type: 'browser.need', browser: MAIN_BROWSER, reply: UNHEARD });
+    this.#machines.send({ type: 'browser.need', browser: MAIN_BROWSER, reply: NO_REPLY });
   }
 
-  /** Chrome itself must answer. However many ask, it is asked once at a time. */
+  /** Whether Chrome itself answers. Requests that overlap share one question to it. */
   #reachable(): Promise<boolean> {
-    this.#asking ??= this.#ask().finally(() => {
+    this.#asking ??= this.#machines.ask({ type: 'browser.probe', browser: MAIN_BROWSER }).finally(() => {
       this.#asking = undefined;
     });
     return this.#asking;
-  }
-
-  async #ask(): Promise<boolean> {
-    const { browser } = this.#system.overview();
-    if (browser === 'stopped') this.wakeBrowser();
-    if (browser !== 'running') return false;
-    const asked = this.#system.cdpOf(undefined).call('flushCookies', null, ANSWER_MS);
-    if (await asked.then(() => true, alreadyGone)) return true;
-    // One beat sets off the check that replaces a frozen Chrome.
-    this.#system.heartbeat.hold()();
-    return false;
   }
 }

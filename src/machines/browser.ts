@@ -1,11 +1,14 @@
-import { assertEvent, assign, enqueueActions, sendParent, setup } from 'xstate';
+import { assertEvent, assign, sendParent, setup } from 'xstate';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
 import { type Fault, fault, faultOf } from '../core/fault.ts';
-import type { Reply } from '../core/reply.ts';
-import { task, watcher } from './effect.ts';
+import { NO_REPLY, type Reply } from '../core/reply.ts';
+import { action, task, watcher } from './effect.ts';
+import { sequence } from './sequence.ts';
 
 export type BrowserEvent =
   | { type: 'browser.need'; reply: Reply<DisplayFacts> }
+  /** Asks whether Chrome is answering, and starts it if it has stopped. */
+  | { type: 'browser.probe'; reply: Reply<boolean> }
   | { type: 'adopt'; display: DisplayFacts; chrome: ChromeFacts }
   | { type: 'disconnected' }
   | { type: 'reconnect' }
@@ -13,10 +16,10 @@ export type BrowserEvent =
   | { type: 'restart'; delayMs: number }
   | { type: 'stop'; cause: Fault };
 
-/** What the browser tells the supervisor. */
-export type BrowserNotice = { browser: string } & News;
+/** The events that a browser sends to the supervisor. */
+export type BrowserNotice = { browser: string } & Notice;
 
-type News =
+type Notice =
   | { type: 'browser.running' }
   | { type: 'browser.disconnected' }
   | { type: 'browser.down'; cause: Fault }
@@ -31,17 +34,20 @@ interface Context {
 }
 
 const START_DEADLINE_MS = 45_000;
-const tell = (news: News) => ({ type: 'tell', params: news }) as const;
-const down = (cause: Fault): News => ({ type: 'browser.down', cause });
+const sendToSupervisor = (notice: Notice) => ({ type: 'sendToSupervisor', params: notice }) as const;
+const down = (cause: Fault): Notice => ({ type: 'browser.down', cause });
 const input = ({ context }: { context: Context }) => context;
 const tooSlow = fault('DEADLINE', `Chrome did not start within ${START_DEADLINE_MS / 1000} s`, 'run `pillion doctor`');
 const failed = {
   target: '#browser.down',
-  actions: { type: 'tell', params: ({ event }: { event: { error: unknown } }) => down(faultOf(event.error)) },
+  actions: {
+    type: 'sendToSupervisor',
+    params: ({ event }: { event: { error: unknown } }) => down(faultOf(event.error)),
+  },
 } as const;
 const lost = {
   target: '#browser.down',
-  actions: { type: 'tell', params: ({ event }: { event: { cause: Fault } }) => down(event.cause) },
+  actions: { type: 'sendToSupervisor', params: ({ event }: { event: { cause: Fault } }) => down(event.cause) },
 } as const;
 
 /** The display, Chrome and the connection: started in that order, stopped in reverse. */
@@ -57,20 +63,23 @@ export const browserMachine = setup({
     stopDisplay: task<void, Context>(),
   },
   actions: {
+    ping: action<{ name: string; reply: Reply<boolean> }>(),
     wait: assign(({ context, event }) => {
       assertEvent(event, 'browser.need');
       return { waiting: [...context.waiting, event.reply] };
     }),
-    answerWaiting: enqueueActions(({ context: { waiting, display }, enqueue }) => {
+    answerWaiting: sequence(({ context: { waiting, display }, enqueue }) => {
       if (display) for (const reply of waiting) enqueue(() => reply.answer(display));
       enqueue.assign({ waiting: [] });
     }),
-    refuseWaiting: enqueueActions(({ context, event, enqueue }) => {
+    refuseWaiting: sequence(({ context, event, enqueue }) => {
       assertEvent(event, 'stop');
       for (const reply of context.waiting) enqueue(() => reply.refuse(event.cause));
       enqueue.assign({ waiting: [] });
     }),
-    tell: sendParent(({ context }, news: News): BrowserNotice => ({ ...news, browser: context.name })),
+    sendToSupervisor: sendParent(
+      ({ context }, notice: Notice): BrowserNotice => ({ ...notice, browser: context.name }),
+    ),
   },
   guards: { needed: ({ context }) => context.waiting.length > 0 },
   delays: { startDeadline: START_DEADLINE_MS, backOff: ({ context }) => context.delayMs },
@@ -80,6 +89,7 @@ export const browserMachine = setup({
   initial: 'stopped',
   on: {
     'browser.need': { actions: 'wait' },
+    'browser.probe': { actions: ({ event }) => event.reply.answer(false) },
     stop: { target: '.stopping', actions: 'refuseWaiting' },
   },
   states: {
@@ -88,13 +98,14 @@ export const browserMachine = setup({
       always: { guard: 'needed', target: 'starting' },
       on: {
         adopt: { target: 'reconnecting', actions: assign(({ event: { display, chrome } }) => ({ display, chrome })) },
-        stop: { actions: tell({ type: 'browser.stopped' }) },
+        'browser.probe': { actions: [({ event }) => event.reply.answer(false), assign({ waiting: [NO_REPLY] })] },
+        stop: { actions: sendToSupervisor({ type: 'browser.stopped' }) },
       },
     },
     starting: {
       description: 'The display, then Chrome, then the connection',
       initial: 'display',
-      after: { startDeadline: { target: 'down', actions: tell(down(tooSlow)) } },
+      after: { startDeadline: { target: 'down', actions: sendToSupervisor(down(tooSlow)) } },
       states: {
         display: {
           invoke: {
@@ -124,7 +135,7 @@ export const browserMachine = setup({
     },
     running: {
       description: 'Chrome is up, out of sight',
-      entry: ['answerWaiting', tell({ type: 'browser.running' })],
+      entry: ['answerWaiting', sendToSupervisor({ type: 'browser.running' })],
       invoke: {
         src: 'watchForLoss',
         input,
@@ -132,17 +143,21 @@ export const browserMachine = setup({
       },
       on: {
         'browser.need': { actions: ['wait', 'answerWaiting'] },
+        'browser.probe': {
+          actions: { type: 'ping', params: ({ context: { name }, event: { reply } }) => ({ name, reply }) },
+        },
         disconnected: 'disconnected',
         lost,
       },
     },
     disconnected: {
       description: 'The supervisor decides whether to keep this Chrome',
-      entry: tell({ type: 'browser.disconnected' }),
+      entry: sendToSupervisor({ type: 'browser.disconnected' }),
       on: { reconnect: 'reconnecting', lost },
     },
     reconnecting: {
       description: 'Takes up a running Chrome, tabs and all',
+      tags: 'replacesConnection',
       invoke: { src: 'reconnect', input, onDone: 'running', onError: failed },
     },
     down: {
@@ -151,6 +166,7 @@ export const browserMachine = setup({
     },
     backingOff: {
       description: 'Clears up and pauses before the next start',
+      tags: 'replacesChrome',
       initial: 'clearing',
       states: {
         clearing: { invoke: { src: 'closeChrome', input, onDone: 'pausing', onError: 'pausing' } },
@@ -165,7 +181,7 @@ export const browserMachine = setup({
         chrome: { invoke: { src: 'closeChrome', input, onDone: 'display', onError: 'display' } },
         display: {
           invoke: { src: 'stopDisplay', input, onDone: '#browser.stopped', onError: '#browser.stopped' },
-          exit: [assign({ chrome: undefined, display: undefined }), tell({ type: 'browser.stopped' })],
+          exit: [assign({ chrome: undefined, display: undefined }), sendToSupervisor({ type: 'browser.stopped' })],
         },
       },
     },

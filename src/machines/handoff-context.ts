@@ -1,6 +1,5 @@
 import type { Fault } from '../core/fault.ts';
 import type { ConfirmationRequest } from '../core/guards/confirmation.ts';
-import type { ContextOptions } from '../core/guards/rules.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
@@ -14,7 +13,7 @@ export interface HandoffOptions {
   notifyHuman?: boolean;
   /** The person sees the lane's own tabs, and never the whole browser. */
   guarded?: boolean;
-  /** Whoever holds the link can approve things, so no agent may. */
+  /** Whoever has the link can approve requests, so the agent must not be given it. */
   withheld?: boolean;
 }
 
@@ -24,16 +23,10 @@ export interface Wait {
   reply: Reply<HandoffReport>;
 }
 
-/** A call has stopped for the person's yes. */
-export interface Confirm {
-  type: 'confirm';
-  tab: TabId;
-  confirmation: ConfirmationRequest;
-}
-
 export type HandoffEvent =
   | ({ type: 'show' } & HandoffOptions & Wait)
-  | Confirm
+  /** A call has stopped because a request needs the person's approval. */
+  | { type: 'confirm'; tab: TabId; confirmation: ConfirmationRequest }
   | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
   | { type: 'wall'; gone: boolean }
   | { type: 'screen.ready' }
@@ -41,34 +34,42 @@ export type HandoffEvent =
   | { type: 'quiet' }
   | { type: 'withdraw' }
   | { type: 'tabs.closed' }
+  /** The lane runs another call, so the last handoff's ending is no longer shown. */
   | { type: 'resume' }
   | ViewerEvent;
 
-/** What the handoff tells its lane. */
+/** The events that a handoff sends to its lane. */
 export type HandoffNotice =
   | { type: 'handoff.shown' }
   | { type: 'handoff.tab'; tab: TabId }
   | { type: 'handoff.taken' }
-  /** `unreported` is the ending, if no waiting call could be told of it. */
+  /** `unreported` is the ending, if no call was waiting to report it. */
   | { type: 'handoff.ended'; unreported?: Ending; confirmation?: ConfirmationRequest };
 
 export interface HandoffInput {
   lane: LaneId;
   label?: string;
-  jar?: ContextOptions;
+  browser: string;
+  tenant?: string;
   timeoutMs: number;
   /** The time of day, in milliseconds since 1970. */
   now(): number;
 }
 
+/** An answer to waiting calls. Its effect adds what only the browser and the notifier know. */
+export interface HandoffAnswer extends Pick<HandoffInput, 'lane' | 'browser'> {
+  report: HandoffReport;
+  replies: Reply<HandoffReport>[];
+}
+
 export interface HandoffContext extends HandoffInput, HandoffOptions {
-  /** What `done` approves. */
+  /** The request that the person approves by pressing Done. */
   confirmation?: ConfirmationRequest;
   link?: ViewerLink;
-  /** When the quiet clock runs out, in epoch ms. */
+  /** When the handoff times out unless the person does something, in epoch milliseconds. */
   endsAt?: number;
   viewers: number;
-  /** The last measurement: a wall was there, and has stayed gone. */
+  /** Whether the latest measurement found that the tab had a wall, and no longer has. */
   wallGone: boolean;
   waits: Wait[];
   ending?: Ending;

@@ -1,28 +1,28 @@
 import { assertEvent, assign, sendParent, setup } from 'xstate';
 import type { Fault } from '../core/fault.ts';
 import { isSameRequest } from '../core/guards/confirmation.ts';
-import type { Ending, HandoffReport, ViewerLink } from '../core/handoff.ts';
+import type { Ending, ViewerLink } from '../core/handoff.ts';
 import type { TabId } from '../core/tabs.ts';
 import { action, task, watcher } from './effect.ts';
-import type { HandoffContext, HandoffEvent, HandoffInput, HandoffNotice } from './handoff-context.ts';
-import { steps } from './steps.ts';
+import type { HandoffAnswer, HandoffContext, HandoffEvent, HandoffInput, HandoffNotice } from './handoff-context.ts';
+import { sequence } from './sequence.ts';
 
 const RETURN_GRACE_MS = 5000;
 
-/** The words in which the handoff's chart, in handoff.ts, is written. */
+/** The actors, actions and guards that the chart in handoff.ts names. */
 export const handoffSetup = setup({
   types: {} as { context: HandoffContext; events: HandoffEvent; input: HandoffInput },
   actors: {
     prepare: task<{ tab: TabId; link: ViewerLink }, HandoffContext>(),
-    /** Mends the screen and gets it to the person, then tells if it dies. */
-    keepScreen: watcher<HandoffContext>(),
+    /** Checks the screen and shows it to the person, then sends `screen.ready`, or `screen.dead` if it fails. */
+    presentScreen: watcher<HandoffContext>(),
     watchWall: watcher<HandoffContext>(),
-    lookAway: watcher<HandoffContext>(),
   },
   actions: {
     dismiss: action<HandoffContext>(),
     notify: action<HandoffContext>(),
     approve: action<HandoffContext>(),
+    answerShow: action<HandoffAnswer>(),
     begin: assign(({ event }) => {
       assertEvent(event, ['show', 'confirm']);
       const unset = { reason: undefined, link: undefined, ending: undefined, endsAt: undefined };
@@ -37,14 +37,8 @@ export const handoffSetup = setup({
       const notifyHuman = context.notifyHuman || event.notifyHuman || withheld;
       return { reason, until, notifyHuman, guarded, withheld, waits: [...context.waits, { reply, waitMs }] };
     }),
-    timeEveryWait: steps(({ context, enqueue }) => {
+    timeEveryWait: sequence(({ context, enqueue }) => {
       for (const { reply, waitMs } of context.waits) enqueue.raise({ type: 'wait.over', reply }, { delay: waitMs });
-    }),
-    answerWait: steps(({ context, event, enqueue }, state: HandoffReport['state']) => {
-      assertEvent(event, 'wait.over');
-      const wait = context.waits.find(({ reply }) => reply === event.reply);
-      const { tab, link, withheld, confirmation } = context;
-      if (wait) enqueue(() => wait.reply.answer({ state, tab, link, withheld, confirmation }));
     }),
     forgetWait: assign(({ context, event }) => {
       assertEvent(event, ['wait.over', 'wait.cancelled']);
@@ -54,28 +48,27 @@ export const handoffSetup = setup({
       assertEvent(event, 'wall');
       return { wallGone: event.gone };
     }),
-    restartQuietClock: steps(({ context, enqueue }) => {
+    restartQuietClock: sequence(({ context, enqueue }) => {
       enqueue.cancel('quiet');
       enqueue.assign({ endsAt: context.now() + context.timeoutMs });
       enqueue.raise({ type: 'quiet' }, { id: 'quiet', delay: context.timeoutMs });
     }),
     countViewers: assign(({ context }, change: number) => ({ viewers: Math.max(0, context.viewers + change) })),
-    end: steps(({ context: { waits, link, confirmation }, enqueue }, ending: Ending) => {
-      enqueue.assign({ ending, waits: [] });
+    end: sequence(({ context: { waits, confirmation }, enqueue }, ending: Ending) => {
+      enqueue.assign({ ending });
       enqueue.sendParent({
         type: 'handoff.ended',
         unreported: waits.length ? undefined : ending,
         confirmation,
       } satisfies HandoffNotice);
-      for (const { reply } of waits) enqueue(() => reply.answer({ state: 'rehidden', link, confirmation, ...ending }));
     }),
-    tell: sendParent((_, news: HandoffNotice) => news),
-    stopWatching: steps(({ enqueue }) => {
+    sendToLane: sendParent((_, notice: HandoffNotice) => notice),
+    stopWatching: sequence(({ enqueue }) => {
       enqueue.cancel('quiet');
       enqueue.stopChild('wall');
       enqueue.stopChild('screen');
     }),
-    refuseWaits: steps(({ context, enqueue }, cause: Fault) => {
+    refuseWaits: sequence(({ context, enqueue }, cause: Fault) => {
       enqueue.assign({ waits: [] });
       for (const { reply } of context.waits) enqueue(() => reply.refuse(cause));
     }),

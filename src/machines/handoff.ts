@@ -1,10 +1,10 @@
 import { and, assign, spawnChild, stopChild } from 'xstate';
 import { type Fault, faultOf } from '../core/fault.ts';
-import type { Ending } from '../core/handoff.ts';
-import type { HandoffContext, HandoffNotice } from './handoff-context.ts';
+import type { Ending, HandoffReport } from '../core/handoff.ts';
+import type { HandoffAnswer, HandoffContext, HandoffNotice } from './handoff-context.ts';
 import { handoffSetup } from './handoff-setup.ts';
 
-const tell = (news: HandoffNotice) => ({ type: 'tell', params: news }) as const;
+const sendToLane = (notice: HandoffNotice) => ({ type: 'sendToLane', params: notice }) as const;
 const end = (outcome: Ending['outcome']) =>
   ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
 
@@ -13,14 +13,34 @@ const withContext = ({ context }: { context: HandoffContext }) => context;
 const screen = { id: 'screen', input: withContext } as const;
 const notify = { type: 'notify', params: withContext } as const;
 const dismiss = { type: 'dismiss', params: withContext } as const;
-const giveUp = tell({ type: 'handoff.ended' });
+const giveUp = sendToLane({ type: 'handoff.ended' });
 const oneMore = { type: 'countViewers', params: 1 } as const;
 const oneLess = { type: 'countViewers', params: -1 } as const;
 const arrival = { target: '#handoff.awaitingClose', actions: oneMore } as const;
 
+/** Answers the call whose wait has run out, while the handoff goes on. */
+const answerWait = (state: HandoffReport['state']) =>
+  ({
+    type: 'answerShow',
+    params: ({ context, event }: { context: HandoffContext; event: { reply: unknown } }): HandoffAnswer => {
+      const { lane, browser, waits, tab, link, withheld, confirmation } = context;
+      const replies = waits.map(({ reply }) => reply).filter((reply) => reply === event.reply);
+      return { lane, browser, replies, report: { state, tab, link, withheld, confirmation } };
+    },
+  }) as const;
+
+const answerEveryWait = {
+  type: 'answerShow',
+  params: ({ context }: { context: HandoffContext }): HandoffAnswer => {
+    const { lane, browser, waits, link, confirmation, ending } = context;
+    const replies = waits.map(({ reply }) => reply);
+    return { lane, browser, replies, report: { state: 'rehidden', link, confirmation, ...ending } };
+  },
+} as const;
+
 /** What the handoff does in both of its open states. */
 const whileOpen = {
-  // Each call checks the screen anew, and its wait starts to count once that is alive.
+  // Each showBrowser call checks the screen again, and its wait starts only once the screen works.
   'screen.ready': { actions: 'timeEveryWait' },
   'screen.dead': { actions: { type: 'refuseWaits', params: causeOf } },
   wall: { actions: 'measureWall' },
@@ -30,14 +50,14 @@ const whileOpen = {
   'tabs.closed': end('closed'),
 } as const;
 
-/** One lane's turn-taking with the person. */
+/** Hands one lane's tabs to the person, and decides when and how that ends. */
 export const handoffMachine = handoffSetup.createMachine({
   id: 'handoff',
   context: ({ input }) => ({ ...input, until: 'closed', viewers: 0, wallGone: false, waits: [] }),
   initial: 'hidden',
   on: {
     'wait.cancelled': { actions: 'forgetWait' },
-    // Each question has a link of its own: the agent may hold the last one, and the person may be reading the last question.
+    // Each request gets a new link, as the agent may have the old link and the person may be reading the old request.
     confirm: {
       guard: 'asksAnew',
       target: '.shown',
@@ -52,12 +72,13 @@ export const handoffMachine = handoffSetup.createMachine({
     },
     shown: {
       description: 'The agent has called for you',
-      entry: tell({ type: 'handoff.shown' }),
+      tags: 'open',
+      entry: sendToLane({ type: 'handoff.shown' }),
       always: { guard: 'unblocked', ...end('unblocked') },
       on: {
         ...whileOpen,
-        show: { actions: ['join', notify, stopChild('screen'), spawnChild('keepScreen', screen)] },
-        'wait.over': { actions: [{ type: 'answerWait', params: 'shown' }, 'forgetWait'] },
+        show: { actions: ['join', notify, stopChild('screen'), spawnChild('presentScreen', screen)] },
+        'wait.over': { actions: [answerWait('shown'), 'forgetWait'] },
       },
       initial: 'preparing',
       states: {
@@ -67,10 +88,10 @@ export const handoffMachine = handoffSetup.createMachine({
             src: 'prepare',
             input: withContext,
             onDone: {
-              target: 'summoning',
+              target: 'presenting',
               actions: [
                 assign(({ event }) => event.output),
-                { type: 'tell', params: ({ event }) => ({ type: 'handoff.tab', tab: event.output.tab }) },
+                { type: 'sendToLane', params: ({ event }) => ({ type: 'handoff.tab', tab: event.output.tab }) },
               ],
             },
             onError: {
@@ -79,11 +100,11 @@ export const handoffMachine = handoffSetup.createMachine({
             },
           },
         },
-        summoning: {
-          entry: [spawnChild('watchWall', { id: 'wall', input: withContext }), spawnChild('keepScreen', screen)],
+        presenting: {
+          entry: [spawnChild('watchWall', { id: 'wall', input: withContext }), spawnChild('presentScreen', screen)],
           on: {
             show: { actions: 'join' },
-            'screen.ready': { target: 'summoned', actions: 'timeEveryWait' },
+            'screen.ready': { target: 'presented', actions: 'timeEveryWait' },
             'screen.dead': {
               target: '#handoff.hidden',
               actions: ['stopWatching', dismiss, giveUp, { type: 'refuseWaits', params: causeOf }],
@@ -91,18 +112,18 @@ export const handoffMachine = handoffSetup.createMachine({
             'viewer.connected': { ...arrival, actions: [oneMore, 'timeEveryWait'] },
           },
         },
-        summoned: { entry: ['restartQuietClock', notify], on: { 'viewer.connected': arrival } },
+        presented: { entry: ['restartQuietClock', notify], on: { 'viewer.connected': arrival } },
       },
     },
     awaitingClose: {
       description: 'Your turn: the agent waits',
-      invoke: { src: 'lookAway', input: withContext },
-      entry: ['restartQuietClock', notify, tell({ type: 'handoff.taken' })],
+      tags: 'open',
+      entry: ['restartQuietClock', notify, sendToLane({ type: 'handoff.taken' })],
       always: { guard: 'unblocked', ...end('unblocked') },
       on: {
         ...whileOpen,
-        show: { actions: ['join', notify, stopChild('screen'), spawnChild('keepScreen', screen)] },
-        'wait.over': { actions: [{ type: 'answerWait', params: 'awaitingClose' }, 'forgetWait'] },
+        show: { actions: ['join', notify, stopChild('screen'), spawnChild('presentScreen', screen)] },
+        'wait.over': { actions: [answerWait('awaitingClose'), 'forgetWait'] },
         'viewer.connected': { target: '.connected', actions: oneMore },
         'viewer.finished': {
           target: 'rehidden',
@@ -134,7 +155,8 @@ export const handoffMachine = handoffSetup.createMachine({
     },
     rehidden: {
       description: 'Handed back to the agent',
-      entry: ['stopWatching', dismiss],
+      tags: 'ended',
+      entry: ['stopWatching', answerEveryWait, dismiss, assign({ waits: [] })],
       on: { resume: 'hidden', show: { target: 'shown', actions: ['begin', 'join'] } },
     },
   },

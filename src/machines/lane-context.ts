@@ -1,14 +1,18 @@
-import type { Call, CallResult, Outcome } from '../core/call.ts';
+import type { Source } from '../core/browser/source.ts';
+import type { Call, CallOutcome, CallResult, StartedCall, StepDone } from '../core/call.ts';
+import type { Deadline } from '../core/deadline.ts';
 import { type Fault, fault } from '../core/fault.ts';
-import type { ConfirmationRequest } from '../core/guards/confirmation.ts';
+import { lockRefusal } from '../core/guards/call-policy.ts';
+import type { Confirmable, ConfirmationRequest } from '../core/guards/confirmation.ts';
+import { whyUnenforceable } from '../core/guards/enforceable.ts';
 import type { ContextOptions, Rules } from '../core/guards/rules.ts';
 import type { Ending, ViewerEvent } from '../core/handoff.ts';
+import type { LaneResources } from '../core/lane-policy.ts';
 import type { Reply } from '../core/reply.ts';
-import { definitionOf } from '../core/steps/definitions.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
-import type { Confirm, HandoffNotice, HandoffOptions, Wait } from './handoff-context.ts';
+import type { HandoffNotice, HandoffOptions, Wait } from './handoff-context.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
 
@@ -17,40 +21,47 @@ export interface LaneInput {
   label?: string;
   /** The name of the browser that holds its tabs. */
   browser: string;
-  /** With none, it uses the profile. */
-  jar?: ContextOptions;
-  /** What it was opened under. */
+  source: Source;
+  /** The options of its browser context. Without them it uses the profile's. */
+  contextOptions?: ContextOptions;
+  /** The guards of the client that opened it. */
   rules: Rules;
+  locked: boolean;
   maxTabs: number;
   handoffTimeoutMs: number;
   /** The time of day, in milliseconds since 1970. */
   now(): number;
-  /** Where the lane had got to under an earlier supervisor. */
+  /** The lane's record, if it was opened under an earlier supervisor. */
   past?: LaneRecord;
 }
 
-interface QueuedCall {
+export interface QueuedCall {
   call: Call;
+  deadline: Deadline;
   reply: Reply<CallResult>;
 }
 
 export interface LaneContext extends Omit<LaneInput, 'past'> {
   ttlMinutes: number;
-  /** When it expires if it stays quiet, by `now`. */
-  deadline: number;
+  /** When the lane expires if it stays quiet, in epoch milliseconds. */
+  expiresAt: number;
   tabs: TabId[];
-  /** The same tabs, the current one last. */
+  /** The same tabs in order of use, so the current one is last. */
   byUse: TabId[];
+  resources: LaneResources;
+  /** What needs the person's approval. The latest page call decides, since a page goes on by itself after a call. */
+  confirm: Confirmable[];
   /** The first call is the one that runs. */
   queue: QueuedCall[];
-  /** When the latest call began to run, by `now`. */
-  callSince?: number;
+  callsStarted: number;
+  /** The running call, until it has been answered or refused. */
+  started?: StartedCall;
   /** The running call's tab and outcome, once they are known. */
   tab?: TabId;
-  outcome?: Outcome;
-  /** How the last handoff ended, until some call has said so. */
+  outcome?: CallOutcome;
+  /** How the last handoff ended, until some call has reported that. */
   unreported?: Ending;
-  /** What it had asked the person to allow. */
+  /** The request that the last handoff asked the person to approve. */
   endedConfirmation?: ConfirmationRequest;
   notices: string[];
   /** Why the lane ended. */
@@ -71,27 +82,52 @@ export type LaneEvent =
   | LaneRequest
   | HandoffNotice
   | ViewerEvent
-  | Confirm
-  | { type: 'cancel'; reply: unknown }
+  | StepDone
+  /** `reply` identifies the request that these two are about. */
+  | { type: 'cancel'; reply: unknown; cause: Fault }
+  | { type: 'deadline.passed'; reply: unknown }
+  /** A call that ran beside the queue has been answered or refused. */
+  | { type: 'aside.ended'; started: StartedCall; result?: CallResult; fault?: Fault }
   | { type: 'withdraw' }
   | { type: 'end'; why: string }
-  /** `total` counts the browser's other tabs. `surplus` is how many its key now has past its share. */
-  | { type: 'tab.opened'; tab: TabId; popup: boolean; total: number; surplus?: number }
+  | { type: 'lock.changed'; locked: boolean }
+  /** `total` counts the browser's other tabs. `surplus` is how far the lane's tenant is now over its limit of tabs. */
+  | { type: 'tab.opened'; tab: TabId; targetId: string; popup: boolean; total: number; surplus?: number }
   | { type: 'tab.closed'; tab: TabId }
+  | { type: 'resources.changed'; resources: Partial<LaneResources> }
+  /** The browser is out of reach. A borrowed one may come back with its tabs, so their target ids are remembered. */
   | { type: 'tabs.lost' }
+  /** The Chrome that Pillion started has ended, so its target ids and browser contexts mean nothing any more. */
+  | { type: 'chrome.closed' }
   | { type: 'connection.lost' }
   | { type: 'clock.jumped' };
 
-/** What a lane tells the supervisor. */
+/** The events that a lane sends to the supervisor. */
 export type LaneNotice =
   { type: 'lane.claimed' | 'lane.released'; lane: LaneId } | { type: 'lane.ended'; lane: LaneId; why: string };
 
 export function firstContext({ past, ...input }: LaneInput): LaneContext {
   const { ttlMinutes = DEFAULT_TTL_MINUTES, notices = [], unreported } = past ?? {};
   const byUse = past?.tabs.map(({ tab }) => tab) ?? [];
-  const tabs = byUse.toSorted((one, other) => Number(one.slice(1)) - Number(other.slice(1)));
-  const deadline = past?.deadline ?? input.now() + ttlMinutes * 60_000;
-  return { ...input, ttlMinutes, deadline, tabs, byUse, notices, unreported, queue: [], destroyers: [] };
+  return {
+    ...input,
+    ttlMinutes,
+    expiresAt: past?.deadline ?? input.now() + ttlMinutes * 60_000,
+    tabs: byUse.toSorted((one, other) => Number(one.slice(1)) - Number(other.slice(1))),
+    byUse,
+    resources: resourcesIn(past),
+    // The pages of an inherited lane are already running, so its own rules hold until its next call.
+    confirm: (past && !whyUnenforceable(past.rules, input.source) && past.rules.confirm) || [],
+    notices,
+    unreported,
+    queue: [],
+    callsStarted: 0,
+    destroyers: [],
+  };
+}
+
+export function resourcesIn({ tabs = [], context, ports, lastRef = 0 }: Partial<LaneRecord> = {}): LaneResources {
+  return { targets: Object.fromEntries(tabs.map(({ tab, targetId }) => [tab, targetId])), context, ports, lastRef };
 }
 
 /** The tab that a `tab` argument means. `undefined` asks for a new one. */
@@ -110,22 +146,14 @@ export function tabRefusal(context: LaneContext, asked: string | undefined): Fau
   );
 }
 
-/** Why the call at the head of the queue cannot run, on the agent's own turn. */
-export function callRefusal(context: LaneContext): Fault | undefined {
-  const { call } = running(context);
+/** Why a call cannot run in this lane, even though it is the agent's turn. */
+export function callRefusal(context: LaneContext, call: Call): Fault | undefined {
   const refusal = tabRefusal(context, call.tab);
   // A notice may say what became of the tab.
-  return refusal && { ...refusal, what: [refusal.what, ...context.notices].join('; ') };
-}
-
-export function onlyAnswersDialog(call: Call): boolean {
-  return (
-    call.tool === 'act' && 'steps' in call.args && call.args.steps.every((step) => definitionOf(step).answersDialog)
-  );
-}
-
-export function ownsTabOf(context: LaneContext, call: Call): boolean {
-  return context.tabs.includes(chooseTab(context, call.tab) ?? '');
+  if (refusal) return { ...refusal, what: [refusal.what, ...context.notices].join('; ') };
+  // The caller may have a `--confirm` flag that the client which opened the lane did not have.
+  const unenforceable = call.kind === 'page' ? whyUnenforceable(call.policy, context.source) : undefined;
+  return unenforceable ?? (context.locked ? lockRefusal(call) : undefined);
 }
 
 export function running({ queue }: LaneContext): QueuedCall {
@@ -143,6 +171,12 @@ export const personTookControl = {
   ...personHasControl,
   what: 'the person took control, so this call was stopped; what it did so far stands',
 };
+
+export const queuedTooLong = fault(
+  'DEADLINE',
+  "the lane's earlier calls were still running at this call's deadline, so it did nothing",
+  'call again when they have ended, or use another lane',
+);
 
 export const notForOrphan = fault(
   'BAD_ARGUMENT',

@@ -1,12 +1,13 @@
 import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
-import type { Call, CallResult, Outcome, PostCallReport } from '../core/call.ts';
+import type { Call, CallEvent, CallOutcome, CallResult, PostCallReport, StartedCall } from '../core/call.ts';
 import type { Fault } from '../core/fault.ts';
-import type { ContextOptions } from '../core/guards/rules.ts';
-import { type Reply, UNHEARD } from '../core/reply.ts';
-import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
+import { lockRefusal } from '../core/guards/call-policy.ts';
+import type { LaneResources } from '../core/lane-policy.ts';
+import { NO_REPLY, type Reply } from '../core/reply.ts';
+import { ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
 import { action, task } from './effect.ts';
 import { handoffMachine } from './handoff.ts';
-import type { HandoffEvent } from './handoff-context.ts';
+import type { HandoffAnswer, HandoffEvent } from './handoff-context.ts';
 import {
   callRefusal,
   chooseTab,
@@ -15,133 +16,186 @@ import {
   type LaneInput,
   type LaneNotice,
   laneNotFound,
-  onlyAnswersDialog,
-  ownsTabOf,
+  queuedTooLong,
   running,
   tabRefusal,
 } from './lane-context.ts';
-import { steps } from './steps.ts';
+import { sequence } from './sequence.ts';
+
+/** Names a lane, and the browser in which an effect is to act for it. */
+export type LaneAddress = Pick<LaneInput, 'lane' | 'browser'>;
 
 /** One call, as its effects need it. `tab` is `undefined` until one has been opened. */
-export interface Work {
-  lane: LaneId;
-  jar?: ContextOptions;
+export interface CallWork extends LaneAddress {
   call: Call;
   tab?: TabId;
-  outcome?: Outcome;
-  /** What is going on in the tabs may be the person's doing, and must be left alone. */
+  outcome?: CallOutcome;
+  /** The person is using the tabs, so an interruption must not stop what runs in them. */
   personHasTabs?: boolean;
 }
 
-interface Listing {
-  lane: LaneId;
-  current?: TabId;
-  reply: Reply<(TabInfo & { current: boolean })[]>;
-}
+export type EndingLane = Pick<LaneContext, 'lane' | 'browser' | 'resources'>;
 
-export interface Closing {
-  lane: LaneId;
-  tabs: TabId[];
-  reply?: Reply<void>;
-}
-
-export const PREPARE_DEADLINE_MS = 90_000;
+/** After this long without a call, a lane's tabs may be throttled and its script host ended. */
 const WARM_MS = 120_000;
 const MAX_NOTICES = 10;
+/** How many popups a sign-in may open during a handoff, beyond the tenant's limit of tabs. */
 const SIGN_IN_POPUPS = 3;
 
 const toHandoff = (event: HandoffEvent) => event;
-const toSupervisor = (news: LaneNotice) => news;
-const noted = ({ notices }: LaneContext, notice: string) => [...new Set([...notices, notice])].slice(-MAX_NOTICES);
+const toSupervisor = (notice: LaneNotice) => notice;
+const emitted = (event: CallEvent) => event;
 
-/** The words in which the lane's chart, in lane.ts, is written. */
+/** The event that puts a call's stopped request to the person, if the call has one. */
+function confirmationIn({ tab, outcome }: CallResult): HandoffEvent | undefined {
+  return 'asked' in outcome && outcome.asked ? { type: 'confirm', tab, confirmation: outcome.asked } : undefined;
+}
+
+/** The actors, actions and guards that the chart in lane.ts names. */
 export const laneSetup = setup({
-  types: {} as { context: LaneContext; events: LaneEvent; input: LaneInput; children: { handoff: 'handoff' } },
+  types: {} as {
+    context: LaneContext;
+    events: LaneEvent;
+    emitted: CallEvent;
+    input: LaneInput;
+    children: { handoff: 'handoff' };
+  },
   actors: {
     handoff: handoffMachine,
-    prepareCall: task<TabId, Work>(),
-    runCall: task<Outcome, Work>(),
-    interruptCall: task<Outcome, Work>(),
-    inspectTab: task<PostCallReport, Work>(),
-    endLane: task<void, LaneId>(),
+    prepareCall: task<TabId, CallWork>(),
+    runCall: task<CallOutcome, CallWork>(),
+    interruptCall: task<CallOutcome, CallWork>(),
+    inspectTab: task<PostCallReport, CallWork>(),
+    endLane: task<void, EndingLane>(),
   },
   actions: {
-    listTabs: action<Listing>(),
-    closeTabs: action<Closing>(),
-    runAside: action<{ work: Work; reply: Reply<CallResult> }>(),
-    rest: action<LaneId>(),
+    /** Subscribes to the lane, to pass on its emitted events and to send the worker each change of its policy. */
+    observeLane: action<LaneAddress>(),
+    listTabs: action<LaneAddress & { current?: TabId; reply: Reply<(TabInfo & { current: boolean })[]> }>(),
+    closeTabs: action<LaneAddress & { tabs: TabId[]; reply: Reply<void> }>(),
+    runAside: action<{ work: CallWork; signal: AbortSignal; started: StartedCall; reply: Reply<CallResult> }>(),
+    answerShow: action<HandoffAnswer>(),
+    rest: action<LaneAddress>(),
+    endScripts: action<LaneAddress>(),
 
     enqueue: assign(({ context, event }) => {
       assertEvent(event, 'ask.call');
-      return { queue: [...context.queue, { call: event.call, reply: event.reply }] };
+      return { queue: [...context.queue, event] };
     }),
+    startCall: sequence(({ context, enqueue }) => {
+      // A call that starts over, because its tab was lost before anything ran, is still the same call.
+      if (context.started) return;
+      const { call } = running(context);
+      const started = { id: context.callsStarted + 1, call, since: context.now() };
+      const changed = call.kind === 'page' && call.policy.confirm.join() !== context.confirm.join();
+      const confirm = changed ? call.policy.confirm : context.confirm;
+      enqueue.assign({ started, callsStarted: started.id, confirm });
+      enqueue.emit(emitted({ type: 'call.started', lane: context.lane, ...started }));
+    }),
+    // The docs promise a script its whole `timeoutSeconds`, however long Chrome and the script host took to start.
+    timeScript: ({ context }) => {
+      const { call, deadline } = running(context);
+      if (call.kind === 'script') deadline.restart(call.timeoutSeconds);
+    },
     dequeue: assign(({ context }) => ({ queue: context.queue.slice(1), tab: undefined, outcome: undefined })),
-    refuseCall: steps(({ context, enqueue }, cause: Fault | undefined) => {
-      if (!cause) return;
-      enqueue(() => running(context).reply.refuse(cause));
-      // The call may keep its place while its work is being stopped.
-      enqueue.assign({ queue: context.queue.with(0, { ...running(context), reply: UNHEARD }) });
+    refuseCall: sequence(({ context, enqueue }, fault: Fault | undefined) => {
+      if (!fault) return;
+      const { lane, started, queue } = context;
+      enqueue(() => running(context).reply.refuse(fault));
+      if (started) enqueue.emit(emitted({ type: 'call.finished', lane, ...started, fault }));
+      // The call may keep its place in the queue while its work is being stopped.
+      enqueue.assign({ started: undefined, queue: queue.with(0, { ...running(context), reply: NO_REPLY }) });
     }),
-    refuseWithNotices: steps(({ context, enqueue }) => {
-      const cause = callRefusal(context);
-      if (cause) enqueue(() => running(context).reply.refuse(cause));
-      if (cause?.code === 'TAB_NOT_FOUND') enqueue.assign({ notices: [] });
-    }),
-    answerCall: steps(({ context, enqueue }, postCall: PostCallReport) => {
-      const { tab, outcome, unreported: handoff } = context;
+    forgetReportedNotices: assign(({ context }) =>
+      tabRefusal(context, running(context).call.tab) ? { notices: [] } : {},
+    ),
+    answerCall: sequence(({ context, enqueue }, postCall: PostCallReport) => {
+      const { lane, started, tab, outcome, unreported: handoff } = context;
+      enqueue.assign({ notices: [], unreported: undefined, started: undefined });
+      if (!started || !tab || !outcome) return;
       const notices = [...context.notices, ...postCall.notices];
-      if (tab && outcome) {
-        enqueue(() => running(context).reply.answer({ tab, outcome, handoff, postCall: { ...postCall, notices } }));
-      }
-      enqueue.assign({ notices: [], unreported: undefined });
+      const result = { tab, outcome, handoff, postCall: { ...postCall, notices } };
+      const confirm = confirmationIn(result);
+      if (confirm) enqueue.sendTo('handoff', confirm);
+      enqueue(() => running(context).reply.answer(result));
+      enqueue.emit(emitted({ type: 'call.finished', lane, ...started, result }));
     }),
-    dropCancelled: steps(({ context, event, enqueue }) => {
-      assertEvent(event, 'cancel');
-      enqueue.assign({ queue: context.queue.filter(({ reply }, place) => place === 0 || reply !== event.reply) });
+    finishAside: sequence(({ context: { lane }, event, enqueue }) => {
+      assertEvent(event, 'aside.ended');
+      const { started, result, fault } = event;
+      enqueue.emit(emitted({ type: 'call.finished', lane, ...started, result, fault }));
+    }),
+    confirmAside: sequence(({ event, enqueue }) => {
+      assertEvent(event, 'aside.ended');
+      const confirm = event.result && confirmationIn(event.result);
+      if (confirm) enqueue.sendTo('handoff', confirm);
+    }),
+    // The last call goes first, so that stopping the running call does not start one that must also stop.
+    stopCallsForLock: sequence(({ context, enqueue }) => {
+      for (const { call, reply } of context.queue.toReversed()) {
+        const cause = lockRefusal(call);
+        if (cause) enqueue.raise({ type: 'cancel', reply, cause });
+      }
+    }),
+    dropQueued: sequence(({ context, event, enqueue }) => {
+      assertEvent(event, ['cancel', 'deadline.passed']);
+      const dropped = context.queue.slice(1).find(({ reply }) => reply === event.reply);
+      if (dropped) enqueue(() => dropped.reply.refuse(event.type === 'cancel' ? event.cause : queuedTooLong));
+      enqueue.assign({ queue: context.queue.filter((queued) => queued !== dropped) });
       enqueue.sendTo('handoff', toHandoff({ type: 'wait.cancelled', reply: event.reply }));
     }),
-    refuseEverything: steps(({ context, enqueue }) => {
-      for (const { reply } of context.queue) enqueue(() => reply.refuse(laneNotFound(context.lane, context.why)));
-      enqueue.assign({ queue: [] });
+    refuseEverything: sequence(({ context: { lane, why, queue, started }, enqueue }) => {
+      const fault = laneNotFound(lane, why);
+      for (const { reply } of queue) enqueue(() => reply.refuse(fault));
+      if (started) enqueue.emit(emitted({ type: 'call.finished', lane, ...started, fault }));
+      enqueue.assign({ queue: [], started: undefined });
     }),
 
+    changeResources: assign(({ context }, change: Partial<LaneResources>) => ({
+      resources: { ...context.resources, ...change },
+    })),
+    trackTarget: assign(({ context: { resources }, event }) => {
+      assertEvent(event, ['tab.opened', 'tab.closed']);
+      const { [event.tab]: _, ...others } = resources.targets;
+      const targets = event.type === 'tab.opened' ? { ...others, [event.tab]: event.targetId } : others;
+      return { resources: { ...resources, targets } };
+    }),
     adoptTab: assign(({ context, event }) => {
       assertEvent(event, 'tab.opened');
-      // A new connection announces the tabs that it takes up.
+      // A new connection reports the tabs that it adopts, which the lane already has.
       if (context.tabs.includes(event.tab)) return {};
       return { tabs: [...context.tabs, event.tab], byUse: [event.tab, ...context.byUse] };
     }),
     useTab: assign(({ context: { byUse, tabs } }, tab: TabId) => ({
       byUse: tabs.includes(tab) ? [...byUse.filter((other) => other !== tab), tab] : byUse,
     })),
-    forgetTabs: steps(({ context, event, enqueue }, gone: TabId[]) => {
+    forgetTabs: sequence(({ context, event, enqueue }, gone: TabId[]) => {
       const left = (tabs: TabId[]) => tabs.filter((tab) => !gone.includes(tab));
       enqueue.assign({ tabs: left(context.tabs), byUse: left(context.byUse) });
       if (context.tabs.length === 0 || left(context.tabs).length > 0) return;
       enqueue.sendTo('handoff', toHandoff({ type: event.type === 'tab.closed' ? 'tabs.closed' : 'withdraw' }));
     }),
-    notice: assign(({ context }, notice: string) => ({ notices: noted(context, notice) })),
+    notice: assign(({ context }, notice: string) => ({
+      notices: [...new Set([...context.notices, notice])].slice(-MAX_NOTICES),
+    })),
 
-    renew: assign({ deadline: ({ context }) => context.now() + context.ttlMinutes * 60_000 }),
+    renew: assign({ expiresAt: ({ context }) => context.now() + context.ttlMinutes * 60_000 }),
     explainEnd: assign((_, why: string) => ({ why })),
 
-    show: steps(({ context, event, enqueue, self }) => {
+    show: sequence(({ context, event, enqueue, self }) => {
       assertEvent(event, 'ask.show');
-      const { unreported, endedConfirmation: confirmation } = context;
       const { type: _, ...request } = event;
-      const { reply } = request;
       // A call that only waits may name a tab that has closed since, as a sign-in popup does.
-      const begins = !unreported && self.getSnapshot().matches({ open: { turn: 'agent' } });
+      const begins = !self.getSnapshot().hasTag('handedOver');
       const refusal = begins && event.tab !== undefined && tabRefusal(context, event.tab);
-      if (refusal) return enqueue(() => reply.refuse(refusal));
-      enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes, unreported: undefined });
-      if (unreported) return enqueue(() => reply.answer({ state: 'rehidden', ...unreported, confirmation }));
+      if (refusal) return enqueue(() => event.reply.refuse(refusal));
+      enqueue.assign({ ttlMinutes: event.ttlMinutes ?? context.ttlMinutes });
       enqueue.sendTo('handoff', toHandoff({ ...request, type: 'show', tab: chooseTab(context, event.tab) }));
     }),
-    tellHandoff: steps(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),
+    sendToHandoff: sequence(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),
     claimScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.claimed', lane })),
     releaseScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.released', lane })),
-    announceEnd: steps(({ context: { lane, why = 'it ended', tabs, destroyers }, enqueue }) => {
+    announceEnd: sequence(({ context: { lane, why = 'it ended', tabs, destroyers }, enqueue }) => {
       enqueue.sendParent(toSupervisor({ type: 'lane.ended', lane, why }));
       for (const reply of destroyers) enqueue(() => reply.answer({ closed: tabs.length }));
     }),
@@ -150,16 +204,18 @@ export const laneSetup = setup({
     callWaiting: ({ context }) => context.queue.length > 0,
     personHasControl: stateIn({ open: { turn: 'person' } }),
     handoffCancelled: ({ context }) => context.unreported?.outcome === 'cancelled',
-    callRefused: ({ context }) => callRefusal(context) !== undefined,
-    // The call ahead of it may be waiting for that very dialog.
+    endingUnreported: ({ context }) => context.unreported !== undefined,
+    callRefused: ({ context }) => callRefusal(context, running(context).call) !== undefined,
+    // The running call may be waiting for that very dialog, so the answer must not wait behind it.
     answersDialog: ({ context, event }) =>
       event.type === 'ask.call' &&
       context.queue.length > 0 &&
-      onlyAnswersDialog(event.call) &&
-      ownsTabOf(context, event.call),
-    cancelsRunningCall: ({ context, event }) => event.type === 'cancel' && event.reply === context.queue[0]?.reply,
+      !!event.call.traits.answersDialog &&
+      chooseTab(context, event.call.tab) !== undefined &&
+      !callRefusal(context, event.call),
+    aboutRunningCall: ({ context, event }) => 'reply' in event && event.reply === context.queue[0]?.reply,
     hasTabs: ({ context }) => context.tabs.length > 0,
-    overdue: ({ context }) => context.now() >= context.deadline,
+    overdue: ({ context }) => context.now() >= context.expiresAt,
     orphan: ({ context }) => context.lane === ORPHAN,
     popupOverLimit: and([
       stateIn({ open: { turn: 'agent' } }),
@@ -169,7 +225,7 @@ export const laneSetup = setup({
         lane !== ORPHAN &&
         (!!event.surplus || !!tabLimit(tabs, event.total, maxTabs)),
     ]),
-    // A key that kept a handoff open could otherwise fill the browser.
+    // Popups may pass the limits during a handoff, but a tenant that kept one open could then fill the browser.
     popupFarOverShare: ({ event }) =>
       event.type === 'tab.opened' && event.popup && (event.surplus ?? 0) > SIGN_IN_POPUPS,
     quiet: and([
@@ -178,9 +234,7 @@ export const laneSetup = setup({
     ]),
   },
   delays: {
-    ttl: ({ context: { deadline, now, ttlMinutes } }) => Math.max(0, Math.min(deadline - now(), ttlMinutes * 60_000)),
-    timeout: ({ context }) => running(context).call.timeoutSeconds * 1000,
-    prepareDeadline: PREPARE_DEADLINE_MS,
+    ttl: ({ context: { expiresAt, now, ttlMinutes } }) => Math.max(0, Math.min(expiresAt - now(), ttlMinutes * 60_000)),
     warmth: WARM_MS,
   },
 });

@@ -1,8 +1,10 @@
-import { and, assign, enqueueActions, not, or } from 'xstate';
+import { and, assign, emit, enqueueActions, not, or } from 'xstate';
 import { connectionLost, RECONNECTED } from '../core/browser/connection-lost.ts';
-import { fault, faultOf } from '../core/fault.ts';
+import { type Fault, fault, faultOf } from '../core/fault.ts';
+import { NO_REPLY } from '../core/reply.ts';
 import { count } from '../core/text.ts';
 import {
+  callRefusal,
   chooseTab,
   firstContext,
   handoffCancelled,
@@ -11,14 +13,20 @@ import {
   notForOrphan,
   personHasControl,
   personTookControl,
+  type QueuedCall,
   running,
 } from './lane-context.ts';
-import { laneSetup, PREPARE_DEADLINE_MS, type Work } from './lane-setup.ts';
+import { type CallWork, type LaneAddress, laneSetup } from './lane-setup.ts';
 
-function work({ context }: { context: LaneContext }): Work {
-  const { lane, jar, outcome } = context;
-  const { call } = running(context);
-  return { lane, jar, call, outcome, tab: context.tab ?? chooseTab(context, call.tab) };
+const address = ({ context: { lane, browser } }: { context: LaneContext }): LaneAddress => ({ lane, browser });
+
+function workOf(context: LaneContext, { call }: QueuedCall): CallWork {
+  return { ...address({ context }), call, tab: chooseTab(context, call.tab) };
+}
+
+function work({ context }: { context: LaneContext }): CallWork {
+  const { tab, outcome } = context;
+  return { ...workOf(context, running(context)), outcome, ...(tab && { tab }) };
 }
 
 const next = { target: '#lane.open.calls.ready', actions: 'dequeue' } as const;
@@ -29,6 +37,12 @@ const failed = {
     'dequeue',
   ],
 } as const;
+const refuseCancelled = {
+  type: 'refuseCall',
+  params: ({ event }: { event: { cause: Fault } }) => event.cause,
+} as const;
+const cancelAtOnce = { guard: 'aboutRunningCall', target: next.target, actions: [refuseCancelled, 'dequeue'] } as const;
+const cancelAndInterrupt = { guard: 'aboutRunningCall', target: 'cancelling', actions: refuseCancelled } as const;
 const cutOff = { target: 'cancelling', actions: { type: 'refuseCall', params: connectionLost } } as const;
 const expired = {
   guard: 'overdue',
@@ -40,11 +54,7 @@ const expired = {
   },
 } as const;
 const countOn = { target: 'counting', reenter: true } as const;
-const neverReady = fault(
-  'DEADLINE',
-  `the tab was not ready within ${PREPARE_DEADLINE_MS / 1000} s`,
-  'call browserStatus',
-);
+const neverReady = fault('DEADLINE', 'the tab was not ready before the deadline', 'call browserStatus');
 
 /** One agent's share of the browser: the tabs it owns, its calls in order, and its time to live. */
 export const laneMachine = laneSetup.createMachine({
@@ -53,10 +63,11 @@ export const laneMachine = laneSetup.createMachine({
   invoke: {
     id: 'handoff',
     src: 'handoff',
-    input: ({ context: { lane, label, jar, handoffTimeoutMs, now } }) => ({
+    input: ({ context: { lane, browser, label, rules, handoffTimeoutMs, now } }) => ({
       lane,
+      browser,
       label,
-      jar,
+      tenant: rules.tenant?.id,
       timeoutMs: handoffTimeoutMs,
       now,
     }),
@@ -64,6 +75,17 @@ export const laneMachine = laneSetup.createMachine({
       target: '.closing',
       actions: assign({ why: ({ event }) => `its handoff failed: ${faultOf(event.error).what}` }),
     },
+  },
+  entry: { type: 'observeLane', params: address },
+  // A lane that is closing must still know what it has in the browser, in case a new connection has to close that.
+  on: {
+    'tab.opened': { actions: 'trackTarget' },
+    'tab.closed': { actions: 'trackTarget' },
+    'resources.changed': { actions: { type: 'changeResources', params: ({ event }) => event.resources } },
+    // `lastRef` stays, so that an old ref never comes to mean a new element.
+    'chrome.closed': { actions: { type: 'changeResources', params: { targets: {}, context: undefined } } },
+    'step.done': { actions: emit(({ event }) => event) },
+    'aside.ended': { actions: 'finishAside' },
   },
   initial: 'open',
   states: {
@@ -79,23 +101,36 @@ export const laneMachine = laneSetup.createMachine({
               { guard: 'personHasControl', actions: ({ event }) => event.reply.refuse(personHasControl) },
               {
                 guard: 'answersDialog',
-                actions: {
-                  type: 'runAside',
-                  params: ({ context, event: { call, reply } }) => ({
-                    work: { lane: context.lane, jar: context.jar, call, tab: chooseTab(context, call.tab) },
-                    reply,
-                  }),
-                },
+                actions: enqueueActions(({ context, event, enqueue }) => {
+                  const started = { id: context.callsStarted + 1, call: event.call, since: context.now() };
+                  enqueue.assign({ callsStarted: started.id });
+                  enqueue.emit({ type: 'call.started', lane: context.lane, ...started });
+                  const { reply, deadline } = event;
+                  enqueue({
+                    type: 'runAside',
+                    params: { work: workOf(context, event), signal: deadline.signal, started, reply },
+                  });
+                }),
               },
               { actions: 'enqueue' },
             ],
-            cancel: { actions: 'dropCancelled' },
+            cancel: { actions: 'dropQueued' },
+            'deadline.passed': { actions: 'dropQueued' },
+            'aside.ended': { actions: ['confirmAside', 'finishAside'] },
+            'lock.changed': [
+              {
+                guard: ({ event }) => event.locked,
+                // Whatever a script left running would go on past the lock, so the script host is ended too.
+                actions: [assign({ locked: true }), { type: 'endScripts', params: address }, 'stopCallsForLock'],
+              },
+              { actions: assign({ locked: false }) },
+            ],
           },
           states: {
             resting: { always: { guard: 'callWaiting', target: 'ready' } },
             ready: {
               after: {
-                warmth: { target: 'resting', actions: { type: 'rest', params: ({ context }) => context.lane } },
+                warmth: { target: 'resting', actions: { type: 'rest', params: address } },
               },
               always: [
                 {
@@ -112,30 +147,30 @@ export const laneMachine = laneSetup.createMachine({
                 },
                 {
                   guard: and(['callWaiting', 'callRefused']),
-                  actions: ['refuseWithNotices', 'dequeue'],
+                  actions: [
+                    { type: 'refuseCall', params: ({ context }) => callRefusal(context, running(context).call) },
+                    'forgetReportedNotices',
+                    'dequeue',
+                  ],
                 },
                 { guard: 'callWaiting', target: 'working' },
               ],
             },
             working: {
-              entry: [
-                { type: 'tellHandoff', params: { type: 'resume' } },
-                assign({ callSince: ({ context }) => context.now() }),
-              ],
+              entry: [{ type: 'sendToHandoff', params: { type: 'resume' } }, 'startCall'],
               initial: 'preparing',
               states: {
                 preparing: {
                   on: {
-                    cancel: { guard: 'cancelsRunningCall', ...next },
+                    cancel: cancelAtOnce,
                     // Nothing has run, so the call chooses its tab again.
                     'tabs.lost': { guard: 'hasTabs', target: next.target },
                     'handoff.taken': {
                       target: next.target,
                       actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
                     },
-                  },
-                  after: {
-                    prepareDeadline: {
+                    'deadline.passed': {
+                      guard: 'aboutRunningCall',
                       target: next.target,
                       actions: [{ type: 'refuseCall', params: neverReady }, 'dequeue'],
                     },
@@ -154,13 +189,15 @@ export const laneMachine = laneSetup.createMachine({
                   },
                 },
                 running: {
+                  tags: 'routine',
+                  entry: 'timeScript',
                   on: {
-                    cancel: { guard: 'cancelsRunningCall', target: 'cancelling' },
+                    cancel: cancelAndInterrupt,
                     'handoff.taken': 'yielding',
                     'connection.lost': cutOff,
                     'tabs.lost': cutOff,
+                    'deadline.passed': { guard: 'aboutRunningCall', target: 'timingOut' },
                   },
-                  after: { timeout: 'timingOut' },
                   invoke: {
                     src: 'runCall',
                     input: work,
@@ -169,7 +206,7 @@ export const laneMachine = laneSetup.createMachine({
                   },
                 },
                 timingOut: {
-                  on: { cancel: { guard: 'cancelsRunningCall', target: 'cancelling' } },
+                  on: { cancel: cancelAndInterrupt },
                   invoke: {
                     src: 'interruptCall',
                     input: work,
@@ -187,8 +224,10 @@ export const laneMachine = laneSetup.createMachine({
                     onError: next,
                   },
                 },
+                // The call has run, and its outcome is worth waiting for even if its deadline passes now.
                 reporting: {
-                  on: { cancel: { guard: 'cancelsRunningCall', ...next } },
+                  tags: 'routine',
+                  on: { cancel: cancelAtOnce },
                   invoke: {
                     src: 'inspectTab',
                     input: work,
@@ -210,11 +249,19 @@ export const laneMachine = laneSetup.createMachine({
           on: {
             'ask.show': [
               { guard: 'orphan', actions: ({ event }) => event.reply.refuse(notForOrphan) },
+              {
+                guard: 'endingUnreported',
+                actions: enqueueActions(({ context, event: { reply, ttlMinutes = context.ttlMinutes }, enqueue }) => {
+                  const { unreported, endedConfirmation: confirmation } = context;
+                  const report = { state: 'rehidden', ...unreported, confirmation } as const;
+                  enqueue.assign({ ttlMinutes, unreported: undefined });
+                  enqueue({ type: 'answerShow', params: { ...address({ context }), report, replies: [reply] } });
+                }),
+              },
               { actions: 'show' },
             ],
-            'viewer.*': { actions: { type: 'tellHandoff', params: ({ event }) => event } },
-            confirm: { actions: { type: 'tellHandoff', params: ({ event }) => event } },
-            withdraw: { actions: { type: 'tellHandoff', params: { type: 'withdraw' } } },
+            'viewer.*': { actions: { type: 'sendToHandoff', params: ({ event }) => event } },
+            withdraw: { actions: { type: 'sendToHandoff', params: { type: 'withdraw' } } },
             'handoff.tab': { actions: { type: 'useTab', params: ({ event }) => event.tab } },
             'handoff.ended': {
               target: '.agent',
@@ -226,8 +273,8 @@ export const laneMachine = laneSetup.createMachine({
           },
           states: {
             agent: { on: { 'handoff.shown': { target: 'offered', actions: 'claimScreen' } } },
-            offered: { on: { 'handoff.taken': 'person' } },
-            person: {},
+            offered: { tags: 'handedOver', on: { 'handoff.taken': 'person' } },
+            person: { tags: ['handedOver', 'shown'] },
           },
         },
 
@@ -238,16 +285,20 @@ export const laneMachine = laneSetup.createMachine({
               {
                 guard: or(['popupOverLimit', 'popupFarOverShare']),
                 actions: [
-                  { type: 'closeTabs', params: ({ context, event }) => ({ lane: context.lane, tabs: [event.tab] }) },
+                  'trackTarget',
+                  {
+                    type: 'closeTabs',
+                    params: ({ context, event }) => ({ ...address({ context }), tabs: [event.tab], reply: NO_REPLY }),
+                  },
                   {
                     type: 'notice',
                     params: '[TAB_LIMIT] a popup was closed, as there is no room for it -- close some tabs',
                   },
                 ],
               },
-              { actions: 'adoptTab' },
+              { actions: ['trackTarget', 'adoptTab'] },
             ],
-            'tab.closed': { actions: { type: 'forgetTabs', params: ({ event }) => [event.tab] } },
+            'tab.closed': { actions: ['trackTarget', { type: 'forgetTabs', params: ({ event }) => [event.tab] }] },
             'connection.lost': { guard: 'hasTabs', actions: { type: 'notice', params: RECONNECTED } },
             'tabs.lost': {
               guard: 'hasTabs',
@@ -261,7 +312,7 @@ export const laneMachine = laneSetup.createMachine({
               actions: {
                 type: 'listTabs',
                 params: ({ context, event }) => ({
-                  lane: context.lane,
+                  ...address({ context }),
                   current: context.byUse.at(-1),
                   reply: event.reply,
                 }),
@@ -274,7 +325,7 @@ export const laneMachine = laneSetup.createMachine({
                 enqueue({ type: 'forgetTabs', params: tabs });
                 enqueue({
                   type: 'closeTabs',
-                  params: { lane: context.lane, tabs, reply: { answer, refuse: reply.refuse } },
+                  params: { ...address({ context }), tabs, reply: { answer, refuse: reply.refuse } },
                 });
               }),
             },
@@ -310,11 +361,12 @@ export const laneMachine = laneSetup.createMachine({
           },
           states: {
             counting: {
+              tags: ['routine', 'expiring'],
               always: { guard: not('quiet'), target: 'held' },
               after: { ttl: [expired, countOn] },
               on: { 'clock.jumped': [expired, countOn] },
             },
-            held: { exit: 'renew', always: { guard: 'quiet', target: 'counting' } },
+            held: { tags: 'routine', exit: 'renew', always: { guard: 'quiet', target: 'counting' } },
           },
         },
       },
@@ -322,12 +374,12 @@ export const laneMachine = laneSetup.createMachine({
 
     closing: {
       description: 'Stops its script and closes its tabs',
-      entry: ['refuseEverything', { type: 'tellHandoff', params: { type: 'withdraw' } }],
+      entry: ['refuseEverything', { type: 'sendToHandoff', params: { type: 'withdraw' } }],
       on: {
         'ask.*': { actions: ({ context, event }) => event.reply.refuse(laneNotFound(context.lane, context.why)) },
         'handoff.ended': { actions: 'releaseScreen' },
       },
-      invoke: { src: 'endLane', input: ({ context }) => context.lane, onDone: 'closed', onError: 'closed' },
+      invoke: { src: 'endLane', input: ({ context }) => context, onDone: 'closed', onError: 'closed' },
     },
     closed: { entry: 'announceEnd' },
   },

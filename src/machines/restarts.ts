@@ -4,7 +4,7 @@ import type { BrowserEvent, BrowserNotice } from './browser.ts';
 const RESTART_BUDGET = 3;
 /** A connection that is lost more often than this is given a new Chrome. */
 const RECONNECT_BUDGET = 10;
-/** A browser that has run this long has earned its budget back. */
+/** A browser that has run this long gets its full budgets again. */
 export const STABLE_MS = 60_000;
 
 /** How much of its budgets one browser has used since it was last stable. */
@@ -17,17 +17,20 @@ export const NOTHING_SPENT: Spent = { restarts: 0, reconnects: 0 };
 
 const unsteady = fault('BROWSER_LOST', 'the connection to Chrome keeps closing', 'run `pillion doctor`');
 
-/** What a browser that has lost its connection, or gone down, is to do next. */
-export function judge(trouble: BrowserNotice, { restarts, reconnects }: Spent): { order: BrowserEvent; spent: Spent } {
-  if (trouble.type !== 'browser.down') {
-    const order: BrowserEvent =
+/** Decides whether a browser that has lost its connection or gone down reconnects, restarts or stops. */
+export function decideRecovery(
+  failure: BrowserNotice,
+  { restarts, reconnects }: Spent,
+): { command: BrowserEvent; spent: Spent } {
+  if (failure.type !== 'browser.down') {
+    const command: BrowserEvent =
       reconnects < RECONNECT_BUDGET ? { type: 'reconnect' } : { type: 'lost', cause: unsteady };
-    return { order, spent: { restarts, reconnects: reconnects + 1 } };
+    return { command, spent: { restarts, reconnects: reconnects + 1 } };
   }
-  const delayMs = restartDelay(trouble.cause, restarts);
+  const delayMs = restartDelay(failure.cause, restarts);
   // Giving up clears the count, so that a later call tries afresh.
-  if (delayMs === undefined) return { order: { type: 'stop', cause: trouble.cause }, spent: NOTHING_SPENT };
-  return { order: { type: 'restart', delayMs }, spent: { restarts: restarts + 1, reconnects: 0 } };
+  if (delayMs === undefined) return { command: { type: 'stop', cause: failure.cause }, spent: NOTHING_SPENT };
+  return { command: { type: 'restart', delayMs }, spent: { restarts: restarts + 1, reconnects: 0 } };
 }
 
 /** How long to back off before the next start, or `undefined` to give up. */

@@ -1,19 +1,37 @@
-import { type ActorRefFrom, assertEvent, assign, setup } from 'xstate';
-import { MAIN_BROWSER } from '../core/browser/source.ts';
+import { assertEvent, assign, setup } from 'xstate';
+import { capabilitiesOf } from '../core/browser/capabilities.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import type { ViewerLink } from '../core/handoff.ts';
+import type { Reply } from '../core/reply.ts';
+import type { Variables } from '../core/settings.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
 import { count, quote } from '../core/text.ts';
 import { type BrowserEvent, browserMachine } from './browser.ts';
 import { action, task, watcher } from './effect.ts';
 import { laneMachine } from './lane.ts';
-import { type LaneEvent, laneNotFound } from './lane-context.ts';
-import { judge, NOTHING_SPENT, STABLE_MS } from './restarts.ts';
-import { steps } from './steps.ts';
-import type { NewLane, Policy, SupervisorContext, SupervisorEvent } from './supervisor-context.ts';
+import { type LaneEvent, laneNotFound, resourcesIn } from './lane-context.ts';
+import type { EndingLane } from './lane-setup.ts';
+import { decideRecovery, NOTHING_SPENT, STABLE_MS } from './restarts.ts';
+import { sequence } from './sequence.ts';
+import {
+  actorOf,
+  agentLanes,
+  claimsOf,
+  laneContext,
+  type NewLane,
+  type OpenScreen,
+  openRefusal,
+  ownerOf,
+  type StatusRequest,
+  type SupervisorContext,
+  type SupervisorEvent,
+  type SupervisorInput,
+} from './supervisor-context.ts';
 
 export const PERSON = 'person';
 const REMEMBERED_LANES = 1000;
+/** Timers do not follow the time of day through sleep, so a timed unlock is checked at least this often. */
+const LOCK_CHECK_MS = 60_000;
 export const stopping = fault('SUPERVISOR_RESTARTED', 'Pillion is stopping', 'call again to start it afresh');
 
 export const retiring = fault(
@@ -22,67 +40,85 @@ export const retiring = fault(
   'call again; lanes and tabs are kept',
 );
 
-/** XState types a child by its id, and every browser's actor is of the main one's type. */
-export const actorOf = (browser: string) => (browser === MAIN_BROWSER ? 'browser' : `browser:${browser}`) as 'browser';
 export const browserOf = (actorId: string) => /^browser:(.+)/.exec(actorId)?.[1];
 const toBrowser = (event: BrowserEvent) => event;
 const toLane = (event: LaneEvent) => event;
-const homeOf = (lane: ActorRefFrom<typeof laneMachine>) => lane.getSnapshot().context.browser;
-const liveLanes = ({ lanes }: SupervisorContext) => [...lanes.keys()].filter((lane) => lane !== ORPHAN);
+const isLocked = ({ lockedFrom, now }: SupervisorContext) => lockedFrom !== undefined && lockedFrom <= now();
+const lanesIn = ({ lanes }: SupervisorContext, browser: string) =>
+  [...lanes.values()].filter((actor) => actor.getSnapshot().context.browser === browser);
 
 const unknownLane = ({ ended, whyUnknown }: SupervisorContext, lane: LaneId) =>
-  laneNotFound(lane, ended.get(lane) ?? whyUnknown);
+  laneNotFound(lane, ended.get(lane)?.why ?? whyUnknown);
+
+/** The reply of an event that expects an answer. Two events carry a reply only to say which request they are about. */
+function replyOf(event: SupervisorEvent | LaneEvent): Pick<Reply<never>, 'refuse'> | undefined {
+  return 'reply' in event && event.type !== 'cancel' && event.type !== 'deadline.passed' ? event.reply : undefined;
+}
 
 /** Names lanes for the person at the terminal. */
-function named({ lanes }: SupervisorContext, ids: LaneId[]): string {
+function named(context: SupervisorContext, ids: LaneId[]): string {
   const describe = (lane: LaneId) => {
-    const { label, tabs = [] } = lanes.get(lane)?.getSnapshot().context ?? {};
+    const { label, tabs = [] } = laneContext(context, lane) ?? {};
     return `${lane}${label ? ` ${quote(label)}` : ''} with ${count(tabs.length, 'tab')}`;
   };
   return `${count(ids.length, 'lane')} (${ids.map(describe).join('; ')})`;
 }
 
-/** The words in which the supervisor's chart, in supervisor.ts, is written. */
+/** The actors, actions and guards that the chart in supervisor.ts names. */
 export const supervisorSetup = setup({
   types: {} as {
     context: SupervisorContext;
     events: SupervisorEvent;
-    input: Policy;
+    input: SupervisorInput;
     children: { browser: 'browser' };
   },
   actors: {
     browser: browserMachine,
     lane: laneMachine,
-    keepPulse: watcher(),
+    heartbeat: watcher(),
     showPerson: task<ViewerLink, { link?: ViewerLink }>(),
   },
   actions: {
-    sweepLane: action<LaneId>(),
+    /** Answers once the lane is in lanes.json. If that cannot be written, it refuses and ends the lane. */
+    recordLane: action<{ lane: LaneId; reply: Reply<LaneId> }>(),
+    /** Closes what a lane whose machine has failed left in the browser. */
+    sweepLane: action<EndingLane | undefined>(),
+    reportStatus: action<StatusRequest>(),
+    openScreen: action<OpenScreen & { browser: string }>(),
+    openControlRoom: action<{ reply: Reply<ViewerLink> }>(),
+    useDesktop: action<{ desktop: Variables }>(),
     dismissPerson: action<{ link?: ViewerLink }>(),
 
     spawnLanes: assign(({ context, spawn }, lanes: NewLane[]) => {
-      const { maxTabs, handoffTimeoutMs, now } = context;
-      const spawned = lanes.map(({ lane, label, browser, jar, rules, past }) => {
-        const input = { lane, label, browser, jar, rules, past, maxTabs, handoffTimeoutMs, now };
-        return [lane, spawn('lane', { id: lane, input })] as const;
+      const { sources, maxTabs, handoffTimeoutMs, now } = context;
+      const shared = { locked: isLocked(context), maxTabs, handoffTimeoutMs, now };
+      const spawned = lanes.flatMap(({ lane, label, browser, contextOptions, rules, past }) => {
+        const source = sources.get(browser);
+        const input = source && { lane, label, browser, source, contextOptions, rules, past, ...shared };
+        return input ? [[lane, spawn('lane', { id: lane, input })] as const] : [];
       });
       return { lanes: new Map([...context.lanes, ...spawned]) };
     }),
     refuseLane: ({ context, event }) => {
       assertEvent(event, 'lane.open');
-      const next = 'end one of yours with destroyLane, wait for one to expire, or raise PILLION_MAX_LANES';
-      event.reply.refuse(fault('LANE_LIMIT', `all ${context.maxLanes} lanes are open`, next));
+      const cause = openRefusal(context, event);
+      if (cause) event.reply.refuse(cause);
     },
-    takeOver: steps(({ context, event, enqueue }) => {
+    takeOver: sequence(({ context, event, enqueue }) => {
       assertEvent(event, 'inherit');
-      const { survivors, borrowed = [], ended, whyUnknown } = event;
-      const kept = survivors ? [MAIN_BROWSER, ...borrowed] : borrowed;
-      enqueue.assign({ ended: new Map(ended), whyUnknown });
-      for (const actor of context.lanes.values())
-        enqueue.sendTo(actor, toLane({ type: kept.includes(homeOf(actor)) ? 'connection.lost' : 'tabs.lost' }));
+      const { lanes, survivors, ended, whyUnknown } = event;
+      enqueue.assign({ ended: new Map(ended.map(([lane, why]) => [lane, { why }])), whyUnknown });
+      // The orphan lane starts afresh, but its tabs keep their ids when the new connection reports them.
+      const resources = resourcesIn(lanes.find(({ lane }) => lane === ORPHAN));
+      enqueue.sendTo(ORPHAN, toLane({ type: 'resources.changed', resources }));
+      for (const [name, source] of context.sources) {
+        const gone = capabilitiesOf(source).launched && !survivors;
+        const losses = gone ? (['tabs.lost', 'chrome.closed'] as const) : (['connection.lost'] as const);
+        for (const actor of lanesIn(context, name)) for (const type of losses) enqueue.sendTo(actor, toLane({ type }));
+      }
       if (survivors) enqueue.sendTo('browser', toBrowser({ type: 'adopt', ...survivors }));
     }),
-    forgetLane: steps(({ context, enqueue }, { lane, why }: { lane: LaneId; why: string }) => {
+    forgetLane: sequence(({ context, enqueue }, { lane, why }: { lane: LaneId; why: string }) => {
       const actor = context.lanes.get(lane);
       if (actor) enqueue.stopChild(actor);
       // Only a lane that has failed leaves calls behind.
@@ -90,39 +126,43 @@ export const supervisorSetup = setup({
         enqueue(() => reply.refuse(laneNotFound(lane, why)));
       enqueue.assign({
         lanes: new Map([...context.lanes].filter(([other]) => other !== lane)),
-        ended: new Map([...context.ended, [lane, why] as const].slice(-REMEMBERED_LANES)),
+        ended: new Map(
+          [...context.ended, [lane, { why, owner: ownerOf(context, lane) }] as const].slice(-REMEMBERED_LANES),
+        ),
         claims: context.claims.filter((other) => other !== lane),
       });
     }),
-    route: steps(({ context, event: envelope, enqueue }) => {
+    route: sequence(({ context, event: envelope, enqueue }) => {
       assertEvent(envelope, 'lane.send');
       const { lane, event } = envelope;
       const actor = context.lanes.get(lane);
       if (actor) enqueue.sendTo(actor, event);
-      else if (event.type !== 'cancel' && 'reply' in event) {
-        enqueue(() => event.reply.refuse(unknownLane(context, lane)));
-      }
+      else enqueue(() => replyOf(event)?.refuse(unknownLane(context, lane)));
     }),
-    refuse: ({ event: seen }, cause: Fault) => {
-      const event = seen.type === 'lane.send' ? seen.event : seen;
-      if (event.type !== 'cancel' && 'reply' in event) event.reply.refuse(cause);
-    },
-    tellLanes: steps(({ context, enqueue }, event: LaneEvent) => {
+    refuse: ({ event }, cause: Fault) => replyOf(event.type === 'lane.send' ? event.event : event)?.refuse(cause),
+    sendToLanes: sequence(({ context, enqueue }, event: LaneEvent) => {
       for (const actor of context.lanes.values()) enqueue.sendTo(actor, event);
+    }),
+    forgetChrome: sequence(({ context, enqueue }, browser: string) => {
+      for (const actor of lanesIn(context, browser)) enqueue.sendTo(actor, toLane({ type: 'chrome.closed' }));
+    }),
+    setLock: assign(({ event }) => {
+      assertEvent(event, 'lock.changed');
+      return { lockedFrom: event.lockedFrom };
     }),
 
     claim: assign(({ context }, holder: string) => ({ claims: [...new Set([...context.claims, holder])] })),
     release: assign(({ context }, holder: string) => ({ claims: context.claims.filter((other) => other !== holder) })),
-    hideLane: steps(({ context, event, enqueue }) => {
+    hideLane: sequence(({ context, event, enqueue }) => {
       assertEvent(event, 'lane.hide');
-      const { lane, reply } = event;
+      const { lane, tenant, reply } = event;
       const actor = context.lanes.get(lane);
       if (!actor) return enqueue(() => reply.refuse(unknownLane(context, lane)));
-      const claims = context.claims.filter((other) => other !== lane).length;
+      const claims = claimsOf(context, tenant).filter((other) => other !== lane).length;
       enqueue.sendTo(actor, toLane({ type: 'withdraw' }));
       enqueue(() => reply.answer({ onScreen: claims > 0, claims }));
     }),
-    answerHide: steps(({ context, event, enqueue }) => {
+    answerHide: sequence(({ context, event, enqueue }) => {
       assertEvent(event, 'person.hide');
       const holders = context.claims.filter((holder) => holder !== PERSON);
       const held = holders.map((lane) => context.lanes.get(lane));
@@ -131,14 +171,14 @@ export const supervisorSetup = setup({
       const what = `the screen is still claimed by ${named(context, holders)}`;
       enqueue(() => event.reply.refuse(fault('IN_USE', what, 'finish in the viewer, or run `pillion hide --force`')));
     }),
-    settleShowing: steps(({ context, enqueue }, result: ViewerLink | Fault) => {
+    settleShowing: sequence(({ context, enqueue }, result: ViewerLink | Fault) => {
       for (const reply of context.showing)
         enqueue(() => ('code' in result ? reply.refuse(result) : reply.answer(result)));
       enqueue.assign({ showing: [] });
     }),
-    refuseStop: steps(({ context, event, enqueue }) => {
+    refuseStop: sequence(({ context, event, enqueue }) => {
       assertEvent(event, 'stop');
-      const lanes = liveLanes(context);
+      const lanes = agentLanes(context);
       const claims = context.claims.length;
       const losses = [lanes.length && named(context, lanes), claims && `${count(claims, 'claim')} on the screen`];
       const what = `stopping would end ${losses.filter(Boolean).join(' and ')}`;
@@ -147,36 +187,38 @@ export const supervisorSetup = setup({
       );
     }),
 
-    applyRestartPolicy: steps(({ context, event, enqueue }) => {
+    applyRestartPolicy: sequence(({ context, event, enqueue }) => {
       assertEvent(event, ['browser.disconnected', 'browser.down']);
       const { browser } = event;
       const loss = toLane({ type: event.type === 'browser.down' ? 'tabs.lost' : 'connection.lost' });
-      for (const actor of context.lanes.values()) if (homeOf(actor) === browser) enqueue.sendTo(actor, loss);
-      const { order, spent } = judge(event, context.spent.get(browser) ?? NOTHING_SPENT);
+      for (const actor of lanesIn(context, browser)) enqueue.sendTo(actor, loss);
+      const { command, spent } = decideRecovery(event, context.spent.get(browser) ?? NOTHING_SPENT);
       enqueue.cancel(`stable ${browser}`);
       enqueue.assign({ spent: new Map(context.spent).set(browser, spent) });
-      enqueue.sendTo(actorOf(browser), order);
+      enqueue.sendTo(actorOf(browser), command);
     }),
-    awaitStability: steps(({ enqueue }, browser: string) =>
+    awaitStability: sequence(({ enqueue }, browser: string) =>
       enqueue.raise({ type: 'browser.stable', browser }, { id: `stable ${browser}`, delay: STABLE_MS }),
     ),
     restoreBudget: assign(({ context }, browser: string) => ({
       spent: new Map(context.spent).set(browser, NOTHING_SPENT),
     })),
-    askBrowser: steps(({ event, enqueue }) => {
-      assertEvent(event, 'browser.need');
+    askBrowser: sequence(({ event, enqueue }) => {
+      assertEvent(event, ['browser.need', 'browser.probe']);
       enqueue.sendTo(actorOf(event.browser), toBrowser(event));
     }),
-    stopBrowsers: steps(({ context, enqueue }) => {
-      const lingering = [MAIN_BROWSER, ...context.backends];
+    stopBrowsers: sequence(({ context, enqueue }) => {
+      const lingering = [...context.sources.keys()];
       enqueue.assign({ lingering });
       for (const name of lingering) enqueue.sendTo(actorOf(name), toBrowser({ type: 'stop', cause: stopping }));
     }),
   },
   guards: {
-    roomForLane: ({ context }) => liveLanes(context).length < context.maxLanes,
+    mayOpenLane: ({ context, event }) => event.type === 'lane.open' && !openRefusal(context, event),
+    lockSet: ({ context }) => context.lockedFrom !== undefined,
+    lockDue: ({ context }) => isLocked(context),
     claimed: ({ context }) => context.claims.length > 0,
-    inUse: ({ context }) => liveLanes(context).length + context.claims.length > 0,
+    inUse: ({ context }) => agentLanes(context).length + context.claims.length > 0,
     forced: ({ event }) => event.type === 'stop' && event.force,
     idleStopOn: ({ context }) => context.idleStopMs > 0,
     asksLane: ({ event }) => event.type === 'lane.send' && event.event.type.startsWith('ask.'),
@@ -188,6 +230,7 @@ export const supervisorSetup = setup({
   },
   delays: {
     idleStop: ({ context }) => context.idleStopMs,
+    lockCheck: ({ context: { lockedFrom = 0, now } }) => Math.max(0, Math.min(lockedFrom - now(), LOCK_CHECK_MS)),
     lanesDeadline: 10_000,
     browserDeadline: 30_000,
     drainDeadline: 5000,

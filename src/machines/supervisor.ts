@@ -1,13 +1,16 @@
 import { assign, enqueueActions, not, or } from 'xstate';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
 import { fault, faultOf } from '../core/fault.ts';
+import { contextOptionsFor } from '../core/guards/rules.ts';
 import { ORPHAN } from '../core/tabs.ts';
-import { actorOf, browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
+import { actorOf, laneContext } from './supervisor-context.ts';
+import { browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
 
 const refusedWhileStopping = { actions: { type: 'refuse', params: stopping } } as const;
 const refusedWhileRetiring = { actions: { type: 'refuse', params: retiring } } as const;
+const announceLock = (locked: boolean) => ({ type: 'sendToLanes', params: { type: 'lock.changed', locked } }) as const;
 
-/** Policy only: which lanes exist, who claims the screen, when Chrome restarts and when everything stops. */
+/** Decides which lanes exist, who claims the screen, whether the browser is locked, and when things restart or stop. */
 export const supervisorMachine = supervisorSetup.createMachine({
   id: 'supervisor',
   context: ({ input }) => ({
@@ -20,7 +23,8 @@ export const supervisorMachine = supervisorSetup.createMachine({
     lingering: [],
   }),
   entry: enqueueActions(({ context, enqueue }) => {
-    for (const name of context.backends) enqueue.spawnChild('browser', { id: actorOf(name), input: { name } });
+    for (const name of context.sources.keys())
+      if (name !== MAIN_BROWSER) enqueue.spawnChild('browser', { id: actorOf(name), input: { name } });
   }),
   invoke: {
     id: 'browser',
@@ -45,7 +49,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
       },
       {
         actions: [
-          { type: 'sweepLane', params: ({ event }) => event.actorId },
+          { type: 'sweepLane', params: ({ context, event }) => laneContext(context, event.actorId) },
           {
             type: 'forgetLane',
             params: ({ event }) => ({ lane: event.actorId, why: `it failed: ${faultOf(event.error).what}` }),
@@ -54,6 +58,20 @@ export const supervisorMachine = supervisorSetup.createMachine({
       },
     ],
     'lane.hide': { actions: 'hideLane' },
+    'chrome.closed': { actions: { type: 'forgetChrome', params: ({ event }) => event.browser } },
+    'browser.probe': { actions: ({ event }) => event.reply.answer(false) },
+    status: { actions: { type: 'reportStatus', params: ({ event }) => event } },
+    'screen.open': {
+      actions: {
+        type: 'openScreen',
+        params: ({ context, event }) => ({
+          ...event,
+          browser: laneContext(context, event.request.lane ?? ORPHAN)?.browser ?? MAIN_BROWSER,
+        }),
+      },
+    },
+    'person.watch': { actions: { type: 'openControlRoom', params: ({ event }) => event } },
+    'desktop.found': { actions: { type: 'useDesktop', params: ({ event }) => event } },
   },
   initial: 'running',
   states: {
@@ -62,6 +80,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
       entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN_BROWSER, rules: {} }] },
       on: {
         'browser.need': { actions: 'askBrowser' },
+        'browser.probe': { actions: 'askBrowser' },
         'browser.running': { actions: { type: 'awaitStability', params: ({ event }) => event.browser } },
         'browser.stable': { actions: { type: 'restoreBudget', params: ({ event }) => event.browser } },
         'browser.disconnected': { actions: 'applyRestartPolicy' },
@@ -71,19 +90,29 @@ export const supervisorMachine = supervisorSetup.createMachine({
             {
               type: 'spawnLanes',
               params: ({ event }) =>
-                event.lanes.filter(({ lane }) => lane !== ORPHAN).map((past) => ({ ...past, past })),
+                event.lanes
+                  .filter(({ lane }) => lane !== ORPHAN)
+                  .map((past) => ({ ...past, contextOptions: past.jar, past })),
             },
             'takeOver',
           ],
         },
-        'clock.jumped': { actions: { type: 'tellLanes', params: { type: 'clock.jumped' } } },
+        'clock.jumped': { actions: { type: 'sendToLanes', params: { type: 'clock.jumped' } } },
         retire: 'retiring',
         'lane.open': [
           {
-            guard: 'roomForLane',
+            guard: 'mayOpenLane',
             actions: [
-              { type: 'spawnLanes', params: ({ event }) => [event] },
-              ({ event }) => event.reply.answer(event.lane),
+              {
+                type: 'spawnLanes',
+                params: ({ event }) => [
+                  {
+                    ...event,
+                    contextOptions: contextOptionsFor(event.lane, !!event.isolated, event.rules, event.browser),
+                  },
+                ],
+              },
+              { type: 'recordLane', params: ({ event }) => event },
             ],
           },
           { actions: 'refuseLane' },
@@ -116,7 +145,32 @@ export const supervisorMachine = supervisorSetup.createMachine({
           initial: 'hidden',
           states: {
             hidden: { always: { guard: 'claimed', target: 'shown' } },
-            shown: { invoke: { src: 'keepPulse' }, always: { guard: not('claimed'), target: 'hidden' } },
+            shown: {
+              tags: 'onScreen',
+              invoke: { src: 'heartbeat' },
+              always: { guard: not('claimed'), target: 'hidden' },
+            },
+          },
+        },
+        lock: {
+          description: 'Set by pillion lock',
+          initial: 'unlocked',
+          on: { 'lock.changed': { actions: 'setLock' } },
+          states: {
+            unlocked: { always: { guard: 'lockSet', target: 'timed' } },
+            timed: {
+              description: 'Locks again at a set time',
+              always: [
+                { guard: 'lockDue', target: 'locked', actions: announceLock(true) },
+                { guard: not('lockSet'), target: 'unlocked' },
+              ],
+              on: { 'lock.changed': { target: 'timed', reenter: true, actions: 'setLock' } },
+              after: { lockCheck: { target: 'timed', reenter: true } },
+            },
+            locked: {
+              tags: 'locked',
+              always: { guard: not('lockDue'), target: 'unlocked', actions: announceLock(false) },
+            },
           },
         },
         person: {
@@ -143,6 +197,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
               ],
             },
             opening: {
+              tags: 'personOpening',
               entry: { type: 'claim', params: PERSON },
               invoke: {
                 src: 'showPerson',
@@ -207,7 +262,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
       initial: 'lanes',
       states: {
         lanes: {
-          entry: { type: 'tellLanes', params: { type: 'end', why: 'Pillion was stopped' } },
+          entry: { type: 'sendToLanes', params: { type: 'end', why: 'Pillion was stopped' } },
           always: { guard: 'noLanesLeft', target: 'browser' },
           after: { lanesDeadline: 'browser' },
         },

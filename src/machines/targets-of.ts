@@ -1,6 +1,6 @@
-import type { InspectedMicrostepEvent } from 'xstate';
+import type { AnyStateNode, InspectedMicrostepEvent } from 'xstate';
 
-/** The ids of the states that a step led to. XState tells them only in a field that it may yet rename. */
-export function targetsOf({ _transitions }: InspectedMicrostepEvent): string[] {
-  return _transitions.flatMap(({ target = [] }) => target.map(({ id }) => id));
+/** The states that a microstep led to. XState exposes them only in an internal field, which is read here alone. */
+export function targetsOf({ _transitions }: InspectedMicrostepEvent): AnyStateNode[] {
+  return _transitions.flatMap(({ target = [] }) => target);
 }

@@ -1,22 +1,36 @@
-import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import type { System } from '../actors/system.ts';
+import type { Machines } from '../actors/machines.ts';
+import { Deadline } from '../core/deadline.ts';
 import { fault, PillionError } from '../core/fault.ts';
-import type { CallPolicy } from '../core/guards/call-policy.ts';
+import { type CallPolicy, judgeCall } from '../core/guards/call-policy.ts';
 import type { Rules } from '../core/guards/rules.ts';
+import type { Mask } from '../core/secrets/mask.ts';
+import type { Settings } from '../core/settings.ts';
 import { quote } from '../core/text.ts';
-import { authorize } from './authorize.ts';
+import type { CallTraits } from '../core/tools/call-traits.ts';
+import { CALL_SECONDS, type Parsed, type ToolDeclaration } from '../core/tools/define-page-tool.ts';
 
-export interface ToolContext {
-  system: System;
-  /** For `system.ask`: the tool's deadline, and the client's cancellation. */
-  waiting: { deadlineMs: number; signal: AbortSignal };
-  /** What this client's flags forbid. */
+/** The most characters in any reply. */
+export const REPLY_LIMIT = 24_000;
+
+/** What the server knows about the client that calls. */
+export interface Caller {
+  machines: Pick<Machines, 'ask' | 'askLane' | 'accessTo' | 'checkClock'>;
+  settings: Settings;
+  /** The guards that the client's flags set. */
   rules: Rules;
-  /** What this call is held to, by those and its lane's. */
-  policy: CallPolicy;
   /** Where files may be read and written. Relative paths start at the first. */
   folders: [string, ...string[]];
+  /** The folder for results that are too long for a reply. */
+  results: string;
+  mask: Mask;
+}
+
+export interface ToolContext extends Caller {
+  deadline: Deadline;
+  traits: CallTraits;
+  /** The restrictions on this call, from its client's rules and its lane's. */
+  policy: CallPolicy;
 }
 
 export interface ToolReply {
@@ -25,41 +39,42 @@ export interface ToolReply {
   isError?: boolean;
 }
 
-interface Definition<Shape extends z.ZodRawShape> {
+interface Definition<Shape extends z.ZodRawShape> extends ToolDeclaration<Shape> {
   name: string;
-  description: string;
-  annotations: ToolAnnotations;
-  input: Shape;
-  deadlineSeconds?: (args: z.infer<z.ZodObject<Shape>>) => number;
-  run(args: z.infer<z.ZodObject<Shape>>, context: ToolContext): Promise<string | ToolReply>;
+  run(args: Parsed<Shape>, context: ToolContext): Promise<string | ToolReply>;
 }
 
 export interface Tool extends Pick<Definition<never>, 'name' | 'description' | 'annotations'> {
+  traits(args: never): CallTraits;
   schema: z.ZodObject;
-  call(
-    args: Record<string, unknown>,
-    signal: AbortSignal,
-    context: Omit<ToolContext, 'waiting' | 'policy'>,
-  ): Promise<ToolReply>;
+  call(args: Record<string, unknown>, cancellation: AbortSignal, caller: Caller): Promise<ToolReply>;
 }
 
-/** A tool as one declared value. Its arguments are checked before `run` sees them. */
+/** Makes a tool. Each call has its arguments checked, passes the guards and gets its deadline before `run` sees it. */
 export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
-  const { name, description, annotations, input, deadlineSeconds = () => 45, run } = definition;
+  const { name, description, annotations, input, traits: traitsOf, seconds = () => CALL_SECONDS, run } = definition;
   const schema = z.strictObject(input);
   return {
     name,
     description,
     annotations,
     schema,
-    async call(given, signal, context) {
+    traits: traitsOf,
+    async call(given, cancellation, caller) {
       // Some clients send null for each optional argument that the model left out.
       const present = Object.entries(given).filter(([key, value]) => value !== null || !(key in input));
       const { success, data: args, error } = schema.safeParse(Object.fromEntries(present), { reportInput: true });
       if (!success) throw badArguments(name, Object.keys(input), error.issues);
-      const reply = await authorize(name, args, { ...context, signal }, (policy, signal) =>
-        run(args, { ...context, policy, waiting: { signal, deadlineMs: deadlineSeconds(args) * 1000 } }),
-      );
+
+      const { machines, rules } = caller;
+      const traits = traitsOf(args);
+      machines.checkClock();
+      const access = machines.accessTo('lane' in args ? String(args.lane) : undefined);
+      const verdict = judgeCall({ tool: name, traits, client: rules, ...access });
+      if ('refusal' in verdict) throw new PillionError(verdict.refusal);
+
+      const work = (deadline: Deadline) => run(args, { ...caller, ...verdict, traits, deadline });
+      const reply = await Deadline.run(seconds(args), work, cancellation);
       return typeof reply === 'string' ? { text: reply } : reply;
     },
   };
@@ -67,14 +82,11 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
 
 function badArguments(tool: string, known: string[], issues: z.core.$ZodIssue[]): PillionError {
   const problems = issues.slice(0, 5).map((issue) => {
-    if (issue.code === 'unrecognized_keys')
-      return `unknown argument ${issue.keys
-        .slice(0, 5)
-        .map((key) => quote(key, 60))
-        .join(', ')}`;
-    return `${issue.path.join('.')}: ${issue.input === undefined ? 'is required' : issue.message}`;
+    if (issue.code !== 'unrecognized_keys')
+      return `${issue.path.join('.')}: ${issue.input === undefined ? 'is required' : issue.message}`;
+    const keys = issue.keys.slice(0, 5).map((key) => quote(key, 60));
+    return `unknown argument ${keys.join(', ')}`;
   });
-  return new PillionError(
-    fault('BAD_ARGUMENT', problems.join('; '), `correct it; ${tool} takes ${known.join(', ') || 'no arguments'}`),
-  );
+  const next = `correct it; ${tool} takes ${known.join(', ') || 'no arguments'}`;
+  return new PillionError(fault('BAD_ARGUMENT', problems.join('; '), next));
 }

@@ -1,52 +1,62 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
-import type { System } from '../actors/system.ts';
-import { fault, faultOf, faultText, PillionError, traceOf } from '../core/fault.ts';
+import type { Heartbeat } from '../actors/heartbeat.ts';
+import type { Paths } from '../actors/paths.ts';
+import type { Secrets } from '../actors/secrets/secrets.ts';
+import { fault, faultOf, faultText, logError, messageOf, PillionError, traceOf } from '../core/fault.ts';
 import type { ServeGreeting } from '../core/relay/greeting.ts';
 import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
-import { alreadyGone } from '../core/with-timeout.ts';
-import { clientFolders } from './client-folder.ts';
-import type { Tool } from './define-tool.ts';
-import { REPLY_LIMIT } from './reply-limit.ts';
+import { clientFolders } from './client-folders.ts';
+import { type Caller, REPLY_LIMIT, type Tool } from './define-tool.ts';
 import { tools } from './tools.ts';
 
 const PROGRESS_MS = 1000;
 
-/** Told of each call as it begins. What it returns is told `ok`, or the code of the failure. */
+/** Is called as each call begins. The function that it returns gets `ok`, or the code of the failure. */
 export type CallWatcher = (tool: string) => (outcome: string) => void;
+
+export interface McpDependencies extends Pick<Caller, 'machines' | 'settings'> {
+  paths: Paths;
+  secrets: Secrets;
+  heartbeat: Heartbeat;
+}
 
 type Client = Pick<ServeGreeting, 'folder' | 'files' | 'listed' | 'rules' | 'settings'>;
 
-/** Answers one client's tool calls, on any transport. Closing that cancels those in flight. */
+/** Answers one client's tool calls, on any transport. Closing the transport cancels the calls in progress. */
 export function mcpServer(
-  system: System,
+  { machines, settings, paths, secrets, heartbeat }: McpDependencies,
   client: Client,
   { instructions, watch }: { instructions?: string; watch?: CallWatcher } = {},
 ): Server {
   const server = new Server({ name: 'pillion', version }, { capabilities: { tools: {} }, instructions });
-  // A tenant's roots are on another machine. Here they would name the server's files.
-  const foldersOf = client.rules.tenant
+  const { rules } = client;
+  const results = rules.tenant?.downloads ?? paths.results;
+  const mask = (text: string) => secrets.mask(text);
+  // A hosted client's roots are paths on its own machine. On this one they would name the server's files.
+  const foldersOf = rules.tenant
     ? async (): Promise<[string]> => [client.folder]
-    : clientFolders(server, client, system.paths.downloads);
+    : clientFolders(server, client, paths.downloads);
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     const tick = (progressToken: string | number) =>
       sendNotification({ method: 'notifications/progress', params: { progressToken, progress: ++progress } }).catch(
-        alreadyGone,
+        // An HTTP client may have dropped the call's stream, and the SDK has no code for that.
+        (error) => /No connection established|Not connected/.test(messageOf(error)) || logError(error),
       );
     const ticker = progressToken === undefined ? undefined : setInterval(tick, PROGRESS_MS, progressToken);
-    const releasePulse = system.heartbeat.hold();
+    const releaseHeartbeat = heartbeat.hold();
     const ended = watch?.(tools.find(({ name }) => name === params.name)?.name ?? 'unknown');
     let outcome = 'ok';
     try {
-      // Every call waits here alike, so calls reach their lane in the order in which they came.
+      // Every call waits for the same promise, so calls reach their lane in the order in which they came.
       const folders = await foldersOf();
-      const context = { system, rules: client.rules, folders };
-      const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, context);
+      const caller = { machines, settings, rules, folders, results, mask };
+      const { text, image, isError } = await admit(params.name).call(params.arguments ?? {}, signal, caller);
       if (isError) outcome = /^\[([A-Z_]+)\]/.exec(text)?.[1] ?? 'INTERNAL';
       return {
         content: [{ type: 'text', text: await outgoing(text) }, ...(image ? [{ type: 'image', ...image }] : [])],
@@ -58,22 +68,22 @@ export function mcpServer(
       return { content: [{ type: 'text', text: await outgoing(faultText(faultOf(error))) }], isError: true };
     } finally {
       clearInterval(ticker);
-      releasePulse();
+      releaseHeartbeat();
       ended?.(outcome);
     }
   });
 
   let settingsFault: ReturnType<typeof mismatch>;
   try {
-    settingsFault = mismatch(system.settings, client.settings) ?? system.secrets.mismatch(client.settings);
+    settingsFault = mismatch(settings, client.settings) ?? secrets.mismatch(client.settings);
   } catch (error) {
     settingsFault = faultOf(error);
   }
 
-  /** Every reply's text passes here. */
+  /** Masks stored secrets in the text of a reply, and cuts it to the limit. */
   async function outgoing(text: string): Promise<string> {
-    await system.secrets.refresh();
-    return clip(system.secrets.mask(text), REPLY_LIMIT);
+    await secrets.refresh();
+    return clip(secrets.mask(text), REPLY_LIMIT);
   }
 
   function admit(name: string): Tool {

@@ -9,8 +9,8 @@ import { TAKEN } from '../core/relay/taken.ts';
 const anyRequest = z.object({ id: z.unknown(), method: z.string() });
 
 /**
- * MCP over a relay's socket. The SDK's stdio transport would drop a malformed request unanswered. A call that comes
- * while the supervisor is not `taking` any is left for the relay to send to the next.
+ * MCP over a relay's socket. Unlike the SDK's stdio transport, it answers a malformed request. It ignores a call that
+ * arrives while `taking` is false, and the relay then sends that call to the next supervisor.
  */
 export function socketTransport(socket: Socket, taking: () => boolean): Transport {
   const transport: Transport = {
@@ -33,12 +33,12 @@ export function socketTransport(socket: Socket, taking: () => boolean): Transpor
     if (id !== undefined) socket.write(jsonLine({ jsonrpc: '2.0', id, error }));
   }
 
-  /** A call begins only once word of that has left this process. Other messages keep their place behind it. */
+  /** A call begins only once the relay has been sent `TAKEN`. Other messages take the same path, to keep their order. */
   function pass(message: JSONRPCMessage) {
     const isCall = 'id' in message && 'method' in message && message.method === 'tools/call';
     if (isCall && !taking()) return;
-    const word = isCall ? jsonLine({ jsonrpc: '2.0', method: TAKEN, params: { requestId: message.id } }) : '';
-    socket.write(word, (failure) => failure || socket.destroyed || transport.onmessage?.(message));
+    const notice = isCall ? jsonLine({ jsonrpc: '2.0', method: TAKEN, params: { requestId: message.id } }) : '';
+    socket.write(notice, (failure) => failure || socket.destroyed || transport.onmessage?.(message));
   }
   return transport;
 }

@@ -1,24 +1,33 @@
-import { once } from 'node:events';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
-import type { System } from '../actors/system.ts';
+import type { Machines } from '../actors/machines.ts';
+import type { Settings } from '../core/settings.ts';
 import { type Grant, grantFor } from './grant.ts';
+
+export interface AuthorizeDependencies {
+  machines: Machines;
+  settings: Pick<Settings, 'PILLION_PUBLIC_URL'>;
+  watchToken: string;
+}
 
 /** `path` is what follows the token, and `origin` is where the person's browser finds Pillion. */
 export type Access = { grant: Grant; path: string; origin: string } | { refused: 403 | 404 };
 
 /** Checks the `Host`, the `Origin` and the token of a request. Every page, upload and socket passes here. */
-export async function authorize(system: System, { headers, socket, url = '' }: IncomingMessage): Promise<Access> {
-  const route = routeOf(url, headers, socket.localPort, system.settings.PILLION_PUBLIC_URL);
+export async function authorize(
+  { machines, settings, watchToken }: AuthorizeDependencies,
+  { headers, socket, url = '' }: IncomingMessage,
+): Promise<Access> {
+  const route = routeOf(url, headers, socket.localPort, settings.PILLION_PUBLIC_URL);
   if (!route) return { refused: 403 };
 
   const [, token = '', path = ''] = route.url.match(/^\/([\w-]+)([^?]*)/) ?? [];
   for (;;) {
-    const overview = system.overview();
-    const grant = grantFor(token, overview, system.watchToken);
+    const overview = machines.overview();
+    const grant = grantFor(token, overview, watchToken);
     if (grant) return { grant: { ...grant, remote: route.remote }, path, origin: route.origin };
     // The window of `pillion show` can ask for its page before the machine has stored its token.
-    if (!overview.states.includes('supervisor.running.person.opening')) return { refused: 404 };
-    await once(system, 'change');
+    if (!overview.personOpening) return { refused: 404 };
+    await machines.nextChange();
   }
 }
 

@@ -1,7 +1,8 @@
 import type { WebSocket } from 'ws';
-import type { System } from '../actors/system.ts';
-import { logError } from '../core/fault.ts';
-import type { Overview } from '../machines/overview.ts';
+import type { Machines } from '../actors/machines.ts';
+import type { Dispose } from '../core/emitter.ts';
+import { logSocketError } from '../core/fault.ts';
+import type { Overview } from '../core/overview.ts';
 
 const HEARTBEAT_MS = 15_000;
 
@@ -11,26 +12,27 @@ export interface StateListener {
 
 /** Passes each change of the machines to the open sockets. It subscribes only while there is one. */
 export class Connections {
-  readonly #system: System;
+  readonly #machines: Machines;
   readonly #listeners = new Set<StateListener>();
+  #unsubscribe?: Dispose;
 
-  constructor(system: System) {
-    this.#system = system;
+  constructor(machines: Machines) {
+    this.#machines = machines;
   }
 
   add(socket: WebSocket, listener: StateListener): void {
-    if (this.#listeners.size === 0) this.#system.on('change', this.#refresh);
+    if (this.#listeners.size === 0) this.#unsubscribe = this.#machines.on('change', this.#refresh);
     this.#listeners.add(listener);
     socket.on('error', logSocketError).once('close', () => {
       this.#listeners.delete(listener);
-      if (this.#listeners.size === 0) this.#system.off('change', this.#refresh);
+      if (this.#listeners.size === 0) this.#unsubscribe?.();
     });
     dropWhenSilent(socket);
-    listener.refresh(this.#system.overview());
+    listener.refresh(this.#machines.overview());
   }
 
   readonly #refresh = (): void => {
-    const overview = this.#system.overview();
+    const overview = this.#machines.overview();
     for (const listener of this.#listeners) listener.refresh(overview);
   };
 }
@@ -47,9 +49,4 @@ function dropWhenSilent(socket: WebSocket): void {
     answered = true;
   });
   socket.once('close', () => clearInterval(heartbeat));
-}
-
-/** Logs a socket's error, unless it only says that the other end has gone or has broken the WebSocket protocol. */
-export function logSocketError(error: NodeJS.ErrnoException): void {
-  if (!/^(WS_ERR_|ECONN|EPIPE|ETIMEDOUT|ENOENT)/.test(error.code ?? '')) logError(error);
 }

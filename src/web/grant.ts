@@ -1,9 +1,9 @@
 import { timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
+import type { Overview } from '../core/overview.ts';
 import type { LaneId } from '../core/tabs.ts';
 import type { ScreenKind } from '../core/viewer/screen.ts';
-import type { Overview } from '../machines/overview.ts';
 
 /** What a link's token gives access to: a handoff, `pillion show` (a claim) or `pillion watch`. */
 export type Grant = {
@@ -32,9 +32,9 @@ export function isValid({ kind, token }: Grant, { lanes, personLink, supervisor 
 /** Chooses how the browser is shown. A display has one front tab, so two handoffs at once get screencasts. */
 export function screenKindOf(grant: Grant, overview: Overview, device?: string | null): ScreenKind | undefined {
   const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN_BROWSER;
-  const { state: browser, display } = overview.browsers.find(({ name }) => name === home) ?? {};
+  const { running, display } = overview.browsers.find(({ name }) => name === home) ?? {};
   const lanes = overview.lanes.filter((lane) => lane.browser === home);
-  if (grant.kind === 'watch' || browser !== 'running' || !isValid(grant, overview)) return undefined;
+  if (grant.kind === 'watch' || !running || !isValid(grant, overview)) return undefined;
   const handoffs = lanes.filter(({ handoff }) => handoff.open);
   const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
   if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';

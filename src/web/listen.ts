@@ -3,11 +3,14 @@ import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES }
 import { type Duplex, finished } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { DisplaySize } from '../actors/display/display-size.ts';
-import type { System } from '../actors/system.ts';
-import { fault, logError, messageOf, PillionError } from '../core/fault.ts';
+import type { VncOutlet } from '../actors/display/vnc-outlet.ts';
+import type { Paths } from '../actors/paths.ts';
+import type { RecentTransitions } from '../actors/recent-transitions.ts';
+import { fault, logError, logSocketError, messageOf, PillionError } from '../core/fault.ts';
+import type { Settings } from '../core/settings.ts';
 import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
-import { authorize } from './authorize.ts';
-import { Connections, logSocketError } from './connections.ts';
+import { type AuthorizeDependencies, authorize } from './authorize.ts';
+import { Connections } from './connections.ts';
 import { screenKindOf } from './grant.ts';
 import { loadPages, sendText, servePage } from './pages.ts';
 import { Uploads } from './uploads.ts';
@@ -15,41 +18,55 @@ import { ViewerConnection } from './viewer-connection.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
 import { ControlRoom } from './watch/control-room.ts';
 
+export interface WebDependencies extends AuthorizeDependencies {
+  settings: Settings;
+  paths: Paths;
+  screen: VncOutlet;
+  recentTransitions: RecentTransitions;
+}
+
 export type ViewerHandlers = Awaited<ReturnType<typeof viewerHandlers>>;
 
 /** The viewer's HTTP and WebSocket handlers, for its own server or for that of a hosted Pillion. */
-export async function viewerHandlers(system: System) {
+export async function viewerHandlers(dependencies: WebDependencies) {
+  const { machines, paths, settings, screen, recentTransitions } = dependencies;
   const pages = await loadPages();
-  const connections = new Connections(system);
+  const connections = new Connections(machines);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
-  const dependencies = { system, uploads: new Uploads(system), displaySize: new DisplaySize(system) };
+  const uploads = new Uploads(machines, paths.file('uploads'));
+  const shared = {
+    machines,
+    uploads,
+    displaySize: new DisplaySize({ paths, settings, overview: () => machines.overview() }),
+  };
   const request = async (request: IncomingMessage, response: ServerResponse) => {
-    const access = await authorize(system, request);
+    const access = await authorize(dependencies, request);
     const isUpload = 'grant' in access && access.path === '/file' && request.method === 'PUT';
     if (!isUpload || access.grant.kind === 'watch') return servePage(pages, access, request, response);
     // Closing the connection lets a refusal arrive before the whole file has been sent.
-    sendText(response, ...(await dependencies.uploads.receive(access.grant, request)), { connection: 'close' });
+    sendText(response, ...(await uploads.receive(access.grant, request)), { connection: 'close' });
   };
 
   const upgrade = async (request: IncomingMessage, stream: Duplex, head: Buffer) => {
     stream.on('error', logSocketError);
-    const access = await authorize(system, request);
+    const access = await authorize(dependencies, request);
     if ('refused' in access) return refuseSocket(stream, access.refused);
     const { grant, path } = access;
-    const overview = system.overview();
+    const overview = machines.overview();
     const vncSocket = path === '/vnc' && screenKindOf(grant, overview) === 'vnc' && overview.display?.vncSocket;
     if (path !== '/socket' && !vncSocket) return refuseSocket(stream, 404);
-    if (vncSocket) {
-      const opened = system.screen.open(system.display());
-      finished(stream, () => system.screen.close().catch(logError));
+    if (vncSocket && overview.display) {
+      const opened = screen.open(overview.display);
+      finished(stream, () => screen.close().catch(logError));
       await opened.catch(logError);
     }
     const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
     sockets.handleUpgrade(request, stream, head, (socket) => {
-      if (grant.kind === 'watch') return connections.add(socket, new ControlRoom(system, socket, grant));
+      if (grant.kind === 'watch')
+        return connections.add(socket, new ControlRoom(machines, recentTransitions.entries, socket, grant));
       connections.add(
         socket,
-        vncSocket ? bridgeVnc(socket, grant, vncSocket) : new ViewerConnection(dependencies, socket, grant, device),
+        vncSocket ? bridgeVnc(socket, grant, vncSocket) : new ViewerConnection(shared, socket, grant, device),
       );
     });
   };
@@ -57,10 +74,10 @@ export async function viewerHandlers(system: System) {
 }
 
 /** Starts the viewer's own server, and gives its port. */
-export async function listen(system: System): Promise<number> {
-  const { request, upgrade } = await viewerHandlers(system);
+export async function listen(dependencies: WebDependencies): Promise<number> {
+  const { request, upgrade } = await viewerHandlers(dependencies);
   const server = createServer(request).on('upgrade', upgrade);
-  const port = system.settings.PILLION_VIEWER_PORT;
+  const port = dependencies.settings.PILLION_VIEWER_PORT;
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening');
   } catch (cause) {

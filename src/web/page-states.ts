@@ -1,6 +1,6 @@
+import type { LaneOverview, Overview } from '../core/overview.ts';
 import type { LaneId } from '../core/tabs.ts';
 import type { ChartedLane, PageState } from '../core/viewer/page-state.ts';
-import type { LaneOverview, Overview } from '../machines/overview.ts';
 import { type Grant, isValid } from './grant.ts';
 
 /** Builds the state that one page may see: state names and labels, but no lane id and no token. */

@@ -1,17 +1,17 @@
-import type { System } from '../actors/system.ts';
+import type { WebDependencies } from './listen.ts';
 
 /** Serves the viewer and the statecharts on loopback. Nothing is loaded or opened until a link is needed. */
 export class ViewerServer {
-  readonly #system: System;
+  readonly #dependencies: WebDependencies;
   #port?: Promise<number>;
 
-  constructor(system: System) {
-    this.#system = system;
+  constructor(dependencies: WebDependencies) {
+    this.#dependencies = dependencies;
   }
 
   /** Listens, if it does not yet, and gives the address of the page that a token opens. */
   async url(token: string): Promise<string> {
-    this.#port ??= import('./listen.ts').then(({ listen }) => listen(this.#system));
+    this.#port ??= import('./listen.ts').then(({ listen }) => listen(this.#dependencies));
     try {
       return `http://127.0.0.1:${await this.#port}/${token}/`;
     } catch (error) {

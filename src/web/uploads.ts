@@ -4,7 +4,8 @@ import type { IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import filenamify from 'filenamify';
-import type { System } from '../actors/system.ts';
+import type { Machines } from '../actors/machines.ts';
+import type { Dispose } from '../core/emitter.ts';
 import { logError, messageOf } from '../core/fault.ts';
 import { MAX_FILE_MB } from '../core/viewer/updates.ts';
 import type { Grant } from './grant.ts';
@@ -21,13 +22,14 @@ interface Upload {
 
 /** Stores the person's files until their lane ends, because Chrome reads a file only when its form is sent. */
 export class Uploads {
-  readonly #system: System;
+  readonly #machines: Machines;
   readonly #folder: string;
   readonly #uploads = new Map<string, Upload>();
+  #unsubscribe?: Dispose;
 
-  constructor(system: System) {
-    this.#system = system;
-    this.#folder = system.paths.file('uploads');
+  constructor(machines: Machines, folder: string) {
+    this.#machines = machines;
+    this.#folder = folder;
     // A supervisor that was killed may have left files.
     fs.rmSync(this.#folder, { recursive: true, force: true });
   }
@@ -35,7 +37,7 @@ export class Uploads {
   /** Stores a request's body. Gives the status to answer with, and the file's id or the reason for refusing it. */
   async receive(grant: Grant, request: IncomingMessage): Promise<[status: number, text: string]> {
     const bytes = Number(request.headers['content-length']);
-    const ownerOf = ({ lane }: Grant) => lane && this.#system.ownerOf(lane);
+    const ownerOf = ({ lane }: Grant) => lane && this.#machines.accessTo(lane).owner;
     const own = [...this.#uploads.values()].filter((upload) => ownerOf(upload.grant) === ownerOf(grant));
     const kept = own.reduce((sum, upload) => sum + upload.bytes, 0);
     if (Number.isNaN(bytes)) return [411, 'The file came without its size. Send it from the viewer.'];
@@ -47,7 +49,7 @@ export class Uploads {
     const id = randomUUID();
     const requested = new URL(request.url ?? '', 'http://viewer').searchParams.get('name') ?? '';
     const file = path.join(this.#folder, id, filenamify(requested, { replacement: '_', maxLength: 80 }) || 'file');
-    if (this.#uploads.size === 0) this.#system.on('change', this.#sweep);
+    if (this.#uploads.size === 0) this.#unsubscribe = this.#machines.on('change', this.#sweep);
     this.#uploads.set(id, { grant, file, bytes });
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
@@ -67,7 +69,7 @@ export class Uploads {
   }
 
   readonly #sweep = (): void => {
-    const { supervisor, lanes } = this.#system.overview();
+    const { supervisor, lanes } = this.#machines.overview();
     for (const [id, { grant }] of this.#uploads) {
       const laneGone = grant.lane !== undefined && !lanes.some(({ lane }) => lane === grant.lane);
       if (laneGone || supervisor !== 'running') this.#remove(id);
@@ -76,7 +78,7 @@ export class Uploads {
 
   #remove(id: string): void {
     this.#uploads.delete(id);
-    if (this.#uploads.size === 0) this.#system.off('change', this.#sweep);
+    if (this.#uploads.size === 0) this.#unsubscribe?.();
     fs.promises.rm(path.join(this.#folder, id), { recursive: true, force: true }).catch(logError);
   }
 }

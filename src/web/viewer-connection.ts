@@ -1,17 +1,18 @@
 import type { WebSocket } from 'ws';
 import type { DisplaySize } from '../actors/display/display-size.ts';
 import { WaylandClipboard } from '../actors/display/wayland-clipboard.ts';
-import type { System } from '../actors/system.ts';
+import type { Machines } from '../actors/machines.ts';
 import type { Channel } from '../core/channel.ts';
 import { logError } from '../core/fault.ts';
 import type { ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import { parseJson } from '../core/json-line.ts';
+import type { Overview } from '../core/overview.ts';
+import { NO_REPLY } from '../core/reply.ts';
 import type { TabId } from '../core/tabs.ts';
 import { type ViewerMessage, viewerMessage } from '../core/viewer/message.ts';
 import type { ViewerUpdate } from '../core/viewer/page-state.ts';
 import type { ScreenCommand, ScreenKind, ScreenUpdate } from '../core/viewer/screen.ts';
 import { ACTIVITY_MS } from '../core/viewer/updates.ts';
-import type { Overview } from '../machines/overview.ts';
 import type { StateListener } from './connections.ts';
 import { type Grant, isValid, screenKindOf } from './grant.ts';
 import { PageStates } from './page-states.ts';
@@ -24,15 +25,17 @@ const ASLEEP_MS = 1000;
 /** The tab that each link last showed, so that a reload does not take the person out of a sign-in popup. */
 const lastShown = new WeakMap<ViewerLink, TabId>();
 
+type ScreenChannel = Channel<ScreenUpdate, ScreenCommand>;
+
 interface Dependencies {
-  system: System;
+  machines: Machines;
   uploads: Uploads;
   displaySize: DisplaySize;
 }
 
 /** Serves the socket of one viewer page, until the page leaves or its token ends. */
 export class ViewerConnection implements StateListener {
-  readonly #system: System;
+  readonly #machines: Machines;
   readonly #uploads: Uploads;
   readonly #displaySize: DisplaySize;
   /** `phone`, `narrow`, `insecure` or `blind`, if the page says so. */
@@ -42,13 +45,18 @@ export class ViewerConnection implements StateListener {
   readonly #pageStates: PageStates;
   readonly #lastSent = new Map<ViewerUpdate['type'], string>();
   readonly #clipboard = new WaylandClipboard();
-  #screen?: { kind: ScreenKind; channel: Channel<ScreenUpdate, ScreenCommand> };
+  #screen?: { kind: ScreenKind; channel: ScreenChannel };
   #lastActive = -Infinity;
   #awaySince = Infinity;
   #endsAt?: number;
 
-  constructor({ system, uploads, displaySize }: Dependencies, socket: WebSocket, grant: Grant, device: string | null) {
-    this.#system = system;
+  constructor(
+    { machines, uploads, displaySize }: Dependencies,
+    socket: WebSocket,
+    grant: Grant,
+    device: string | null,
+  ) {
+    this.#machines = machines;
     this.#uploads = uploads;
     this.#displaySize = displaySize;
     this.#device = device;
@@ -89,9 +97,12 @@ export class ViewerConnection implements StateListener {
     const handoff = overview.lanes.find((other) => other.lane === lane)?.handoff;
     const link = handoff?.link ?? overview.personLink;
     const wanted = [link && lastShown.get(link), handoff?.tab].filter((tab) => tab !== undefined);
-    const channel = this.#system
-      .cdpOf(lane)
-      .open('screencast', { kind, lane, wanted, phone: this.#device === 'phone' });
+    const request = { kind, lane, wanted, phone: this.#device === 'phone' };
+    const answer = (channel: ScreenChannel) => this.#useScreen(kind, channel, link);
+    this.#machines.send({ type: 'screen.open', request, reply: { ...NO_REPLY, answer } });
+  }
+
+  #useScreen(kind: ScreenKind, channel: ScreenChannel, link?: ViewerLink): void {
     this.#screen = { kind, channel };
     channel.onMessage((update) => {
       if (this.#screen?.channel !== channel) return;
@@ -112,7 +123,7 @@ export class ViewerConnection implements StateListener {
 
   /** Puts text on the display's clipboard, so that the viewer can paste it into one of Chrome's own fields. */
   async #offerPaste(text: string): Promise<void> {
-    const { display } = this.#system.overview();
+    const { display } = this.#machines.overview();
     if (display?.wayland) await this.#clipboard.offer(display, text).catch(logError);
     this.#send({ type: 'inserted', fate: display?.wayland ? 'onClipboard' : 'stray' });
   }
@@ -136,7 +147,7 @@ export class ViewerConnection implements StateListener {
 
   #fallBackToScreencast(): void {
     this.#device ??= 'blind';
-    this.refresh(this.#system.overview());
+    this.refresh(this.#machines.overview());
   }
 
   #passFiles({ ids, at }: Extract<ViewerMessage, { type: 'files' }>): void {
@@ -145,10 +156,10 @@ export class ViewerConnection implements StateListener {
   }
 
   #finish({ outcome, note }: Extract<ViewerMessage, { type: 'finish' }>): void {
-    if (this.#grant.kind === 'claim') this.#system.send({ type: 'person.done' });
+    if (this.#grant.kind === 'claim') this.#machines.send({ type: 'person.done' });
     else this.#sendToLane({ type: 'viewer.finished', outcome, note: note.trim().toWellFormed() });
     // Refreshing at once closes the socket, so that messages behind this one are ignored.
-    this.refresh(this.#system.overview());
+    this.refresh(this.#machines.overview());
   }
 
   #noteActivity(): void {
@@ -162,7 +173,7 @@ export class ViewerConnection implements StateListener {
   /** The token is checked anew: a socket can finish closing after its handoff has ended and another has begun. */
   #sendToLane(event: ViewerEvent): void {
     const { lane } = this.#grant;
-    if (lane && isValid(this.#grant, this.#system.overview())) this.#system.tellLane(lane, event);
+    if (lane && isValid(this.#grant, this.#machines.overview())) this.#machines.sendToLane(lane, event);
   }
 
   #send(update: ViewerUpdate): void {

@@ -1,7 +1,8 @@
 import { connect } from 'node:net';
 import { Transform } from 'node:stream';
 import type { WebSocket } from 'ws';
-import { logSocketError, type StateListener } from './connections.ts';
+import { logSocketError } from '../core/fault.ts';
+import type { StateListener } from './connections.ts';
 import { type Grant, screenKindOf } from './grant.ts';
 
 const RFB_POINTER_EVENT = 5;

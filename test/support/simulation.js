@@ -2,10 +2,22 @@ import { createActor, fromCallback, fromPromise, SimulatedClock } from 'xstate';
 import { browserMachine } from '../../src/machines/browser.ts';
 import { handoffMachine } from '../../src/machines/handoff.ts';
 import { laneMachine } from '../../src/machines/lane.ts';
+import { policyOf } from '../../src/machines/lane-record.ts';
 import { overviewOf } from '../../src/machines/overview.ts';
 import { supervisorMachine } from '../../src/machines/supervisor.ts';
 
 const settle = () => new Promise(setImmediate);
+
+/** Stands in for a call's `Deadline`. */
+export function simulatedDeadline(clock, expire) {
+  let timer;
+  return {
+    restart(seconds) {
+      if (timer !== undefined) clock.clearTimeout(timer);
+      timer = clock.setTimeout(expire, seconds * 1000);
+    },
+  };
+}
 
 /** The four machines on a simulated clock. Each effect is logged, and succeeds at once unless `effects` replaces it. */
 export function simulate(policy = {}, effects = {}) {
@@ -28,19 +40,24 @@ export function simulate(policy = {}, effects = {}) {
     [name]: fromCallback(({ sendBack }) => void Object.assign(senders, { [name]: sendBack })),
   });
 
-  const keepScreen = fromCallback(({ input, sendBack }) => {
+  const presentScreen = fromCallback(({ input, sendBack }) => {
     Promise.resolve(run('present', input)).then(
       () => sendBack({ type: 'screen.ready' }),
       ({ fault }) => sendBack({ type: 'screen.dead', cause: fault }),
     );
   });
+  const answerShow = (_, { report, replies }) => {
+    for (const reply of replies) reply.answer(report);
+  };
+  const emitted = [];
+  const observeLane = ({ self }) => self.on('*', (event) => emitted.push(event));
   const handoff = handoffMachine.provide({
-    actors: { ...tasks('prepare'), ...watcher('watchWall'), keepScreen, lookAway: fromCallback(() => {}) },
-    actions: actions('dismiss notify approve'),
+    actors: { ...tasks('prepare'), ...watcher('watchWall'), presentScreen },
+    actions: { ...actions('dismiss notify approve'), answerShow },
   });
   const lane = laneMachine.provide({
     actors: { handoff, ...tasks('prepareCall runCall interruptCall inspectTab endLane') },
-    actions: actions('listTabs closeTabs rest'),
+    actions: { ...actions('listTabs closeTabs rest endScripts'), answerShow, observeLane },
   });
   const browser = browserMachine.provide({
     actors: {
@@ -51,13 +68,13 @@ export function simulate(policy = {}, effects = {}) {
   const clock = new SimulatedClock();
   const actor = createActor(
     supervisorMachine.provide({
-      actors: { browser, lane, ...tasks('showPerson'), ...watcher('keepPulse') },
-      actions: actions('dismissPerson sweepLane'),
+      actors: { browser, lane, ...tasks('showPerson'), ...watcher('heartbeat') },
+      actions: { ...actions('dismissPerson sweepLane'), recordLane: (_, { lane, reply }) => reply.answer(lane) },
     }),
     {
       clock,
       input: {
-        backends: [],
+        sources: new Map([['default', 'own']]),
         maxLanes: 5,
         maxTabs: 100,
         handoffTimeoutMs: 300_000,
@@ -80,12 +97,28 @@ export function simulate(policy = {}, effects = {}) {
   }
   const toLane = (event) => ({ type: 'lane.send', lane: 'a', event });
   const askLane = (event) => ask(event, toLane);
+
+  /** Sends a script, or with `more` another call. Its deadline runs on the simulated clock. */
+  function call(timeoutSeconds = 50, more = {}) {
+    const call = { kind: 'script', tool: 'script', timeoutSeconds, traits: { mutates: 'script' }, policy: {}, ...more };
+    return ask({ type: 'ask.call', call }, (request) => {
+      const deadline = simulatedDeadline(clock, () =>
+        actor.send(toLane({ type: 'deadline.passed', reply: request.reply })),
+      );
+      deadline.restart(call.kind === 'script' ? 50 + timeoutSeconds : timeoutSeconds);
+      return toLane({ ...request, deadline });
+    });
+  }
+
   return {
     log,
+    emitted,
+    policy: () => policyOf(actor.getSnapshot().context.lanes.get('a').getSnapshot()),
+    send: (event) => settle(actor.send(event)),
     ask,
     askLane,
     open: () => ask({ type: 'lane.open', lane: 'a', rules: {} }),
-    call: (timeoutSeconds = 50) => askLane({ type: 'ask.call', call: { tool: 'script', timeoutSeconds } }),
+    call,
     show: (more) => askLane({ type: 'ask.show', until: 'closed', waitMs: 900_000, ...more }),
     tell: (event) => settle(actor.send(toLane(event))),
     sense: (name, event) => settle(senders[name](event)),

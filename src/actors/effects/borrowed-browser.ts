@@ -1,39 +1,45 @@
+import { capabilitiesOf } from '../../core/browser/capabilities.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import { displayOf, locate, unreachable } from '../borrowed/locate.ts';
-import { type BrowserLife, connect, type Facts, watchConnection } from './browser-life.ts';
-import type { Services } from './services.ts';
+import type { BrowserHandle } from '../browsers.ts';
+import {
+  type BrowserEffects,
+  type ConnectionDependencies,
+  connect,
+  type Started,
+  watchConnection,
+} from './connection.ts';
 
-/** Time for the person to notice Chrome's question, within what most clients wait for a call. */
+/** The person has this long to answer Chrome's consent dialog, which fits within a call's deadline. */
 const CONSENT_MS = 40_000;
 const ANSWER_MS = 8000;
 const FORBIDDEN = /response: 403\b/;
 
-/** A browser that someone else started. Pillion only connects to it, and disconnects. */
-export function borrowedBrowser(services: Services): BrowserLife {
-  const { source, settings, cdp } = services;
-  const reach = (facts: Facts) =>
-    connect(services, facts, source === 'attach' ? CONSENT_MS : ANSWER_MS).catch(async (cause) => {
-      // Hanging up takes Chrome's question away too.
+/** The effects for a browser that someone else started. Pillion only connects to it and disconnects. */
+export function borrowedBrowser(browser: BrowserHandle, dependencies: ConnectionDependencies): BrowserEffects {
+  const { source, cdp } = browser;
+  const { asksConsent } = capabilitiesOf(source);
+  const reach = (started: Started) =>
+    connect(browser, dependencies, started, asksConsent ? CONSENT_MS : ANSWER_MS).catch(async (cause) => {
+      // Disconnecting also closes Chrome's consent dialog.
       await cdp.disconnect();
       const why = faultOf(cause.cause).what;
-      const declined = source === 'attach' && (FORBIDDEN.test(why) || why.includes('no answer'));
+      const declined = asksConsent && (FORBIDDEN.test(why) || why.includes('no answer'));
       throw new PillionError(declined ? notAllowed(why) : unreachable(source, why), { cause });
     });
   return {
     startDisplay: async () => displayOf(source),
-    async launchChrome() {
-      return { endpoint: await locate(source, settings) };
-    },
+    launchChrome: async () => ({ endpoint: await locate(source, dependencies.settings) }),
     connect: reach,
     reconnect: reach,
-    watchForLoss: (tell) => watchConnection(services, tell),
-    // What the lanes held is kept: if only the network was gone, they get their tabs back.
+    watchForLoss: (send) => watchConnection(cdp, dependencies.heartbeat, send),
+    // The lanes keep their target ids, so they get their tabs back if only the network was down.
     closeChrome: () => cdp.disconnect(),
     async stopDisplay() {},
   };
 }
 
-/** No restart follows this code, so the person is not asked again unless an agent calls again. */
+/** The supervisor does not retry after `REFUSED`, so the person is asked again only if an agent calls again. */
 function notAllowed(why: string) {
   const what = FORBIDDEN.test(why)
     ? 'the person did not allow Pillion into their Chrome'

@@ -1,101 +1,87 @@
 import { fromCallback, fromPromise } from 'xstate';
-import type { CdpEvent } from '../../core/cdp-api.ts';
-import { fault, faultOf, PillionError } from '../../core/fault.ts';
+import { faultOf } from '../../core/fault.ts';
 import { describeRequest } from '../../core/guards/confirmation.ts';
 import { siteOf } from '../../core/viewer/site.ts';
-import { alreadyGone } from '../../core/with-timeout.ts';
 import { handoffMachine } from '../../machines/handoff.ts';
-import type { HandoffEvent } from '../../machines/handoff-context.ts';
-import type { Presenter } from '../presenter.ts';
-import { dismiss, present } from './present.ts';
-import type { Services } from './services.ts';
+import type { HandoffAnswer, HandoffEvent } from '../../machines/handoff-context.ts';
+import { dismiss, present, requirePresenter, type ScreenDependencies } from './screen.ts';
 
-export function handoffIn(services: Services) {
-  const { of, presenter } = services;
+/** The handoff's machine with its effects. */
+export function provideHandoff(dependencies: ScreenDependencies) {
+  const { browsers, presenter } = dependencies;
   return handoffMachine.provide({
     actors: {
-      prepare: fromPromise(async ({ input: { lane, jar, tab: asked }, signal }) => {
+      prepare: fromPromise(async ({ input: { browser: name, lane, tab }, signal }) => {
         requirePresenter(presenter);
-        const { cdp, needBrowser } = of(lane);
-        await needBrowser(signal);
+        const browser = browsers.named(name);
+        await browser.need(signal);
         const link = await presenter.link();
         signal.throwIfAborted();
-        return { link, tab: await cdp.call('presentTab', { lane, jar, tab: asked }) };
+        return { link, tab: await browser.cdp.call('presentTab', { lane, tab }) };
       }),
-      keepScreen: fromCallback(({ input: { link, lane, tab, viewers, guarded }, sendBack }) => {
+      presentScreen: fromCallback(({ input: { link, browser, lane, tab, viewers, guarded }, sendBack }) => {
         if (!link) return;
         const stop = new AbortController();
-        const tell = (event: HandoffEvent) => sendBack(event);
-        // A person who is at the viewer needs no second window.
-        present(services, { link, lane, tab, guarded, attended: viewers > 0 }, stop.signal)
+        const send = (event: HandoffEvent) => sendBack(event);
+        present(dependencies, { link, browser, lane, tab, guarded, attended: viewers > 0 }, stop.signal)
           .then(({ kind }) => {
+            // Input in Chrome's real window does not pass through the viewer, so the worker has to report it.
             if (kind === 'desktop' && !guarded && !stop.signal.aborted) {
-              const hands = of(lane).cdp.open('hands', { lane });
-              hands.onMessage(() => tell({ type: 'viewer.input' }));
-              stop.signal.addEventListener('abort', hands.close);
+              const input = browsers.named(browser).cdp.open('userActivation', { lane });
+              input.onMessage(() => send({ type: 'viewer.input' }));
+              stop.signal.addEventListener('abort', input.close);
             }
-            tell({ type: 'screen.ready' });
+            send({ type: 'screen.ready' });
             return presenter.failureOf(link.token);
           }, faultOf)
-          .then((cause) => cause && tell({ type: 'screen.dead', cause }));
+          .then((cause) => cause && send({ type: 'screen.dead', cause }));
         return () => stop.abort();
       }),
-      lookAway: fromCallback(({ input: { lane } }) => {
-        const { cdp } = of(lane);
-        const pause = (paused: boolean) => void cdp.call('pauseCapture', { lane, paused }).catch(alreadyGone);
-        const onNews = ({ type }: CdpEvent) => type === 'connected' && pause(true);
-        pause(true);
-        cdp.on('news', onNews);
-        return () => {
-          cdp.off('news', onNews);
-          pause(false);
-        };
-      }),
-      watchWall: fromCallback(({ input: { lane, tab = '' }, sendBack }) => {
-        const { cdp } = of(lane);
+      watchWall: fromCallback(({ input: { browser, lane, tab = '' }, sendBack }) => {
+        const { cdp } = browsers.named(browser);
         const watch = () => {
           const channel = cdp.open('wall', { lane, tab });
           channel.onMessage(({ gone }) => sendBack({ type: 'wall', gone } satisfies HandoffEvent));
           return channel;
         };
         let channel = watch();
-        const onNews = ({ type }: CdpEvent) => {
+        const unsubscribe = cdp.on('event', ({ type }) => {
           if (type === 'connected') channel = watch();
-        };
-        cdp.on('news', onNews);
+        });
         return () => {
-          cdp.off('news', onNews);
+          unsubscribe();
           channel.close();
         };
       }),
     },
     actions: {
-      dismiss: (_, { link }) => link && dismiss(services, link.token),
-      approve(_, { lane, jar, confirmation, ending }) {
+      dismiss: (_, { link }) => link && dismiss(dependencies, link),
+      answerShow: (_, answer) => answerShow(dependencies, answer),
+      approve(_, { browser, lane, confirmation, ending }) {
         if (confirmation && ending?.outcome === 'done')
-          of(lane).cdp.call('approve', { lane, jar, confirmation }).catch(alreadyGone);
+          void browsers.named(browser).cdp.attempt('approve', { lane, confirmation });
       },
-      notify(_, { link, lane, jar, tab, label, reason: given, confirmation, notifyHuman }) {
-        const reason = confirmation ? `May the agent ${describeRequest(confirmation)}?` : given;
+      notify(_, { link, browser, lane, tenant, tab, label, reason: given, confirmation, notifyHuman }) {
         if (!link || !notifyHuman) return;
+        const reason = confirmation ? `May the agent ${describeRequest(confirmation)}?` : given;
         presenter.notifier.call(link, presenter.desktop, async () => {
-          const tabs = await of(lane).cdp.call('listTabs', lane, 500).catch(alreadyGone);
+          const tabs = await browsers.named(browser).cdp.attempt('listTabs', lane, 500);
           const shown = tabs?.find((each) => each.tab === tab);
-          return {
-            tenant: jar?.tenant?.id,
-            label,
-            reason,
-            site: shown && siteOf(shown.url),
-            url: presenter.publicUrl(link.token) ?? link.url,
-          };
+          const url = presenter.publicUrl(link.token) ?? link.url;
+          return { tenant, label, reason, site: shown && siteOf(shown.url), url };
         });
       },
     },
   });
 }
 
-export function requirePresenter({ kind }: Presenter): void {
-  if (kind !== 'none') return;
-  const next = 'tell the person what is needed; they can set PILLION_PRESENTER to web or local';
-  throw new PillionError(fault('NO_PRESENTER', 'PILLION_PRESENTER is none, so the browser cannot be shown', next));
+/** Answers waiting showBrowser calls, adding what the person changed and whether they could be notified. */
+export async function answerShow(
+  { browsers, presenter }: ScreenDependencies,
+  { browser, lane, report, replies }: HandoffAnswer,
+): Promise<void> {
+  if (replies.length === 0) return;
+  const changes = report.outcome && (await browsers.named(browser).cdp.attempt('personChanges', lane));
+  const notified = report.link && (await presenter.notifier.outcome(report.link));
+  for (const reply of replies) reply.answer({ ...report, changes, notified });
 }

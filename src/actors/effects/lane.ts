@@ -1,66 +1,123 @@
 import { fromPromise } from 'xstate';
-import { faultOf } from '../../core/fault.ts';
-import type { LaneId } from '../../core/tabs.ts';
-import { alreadyGone } from '../../core/with-timeout.ts';
+import type { CallEvent, CallOutcome, PostCallReport } from '../../core/call.ts';
+import { fault, faultOf, logError } from '../../core/fault.ts';
+import { settle } from '../../core/reply.ts';
 import { laneMachine } from '../../machines/lane.ts';
-import type { Cdp } from '../cdp.ts';
-import { EMPTY_POST_CALL_REPORT, inspectTab, interruptCall, prepareCall, runCall } from './call-stages.ts';
-import { handoffIn } from './handoff.ts';
-import type { Services } from './services.ts';
+import { type LaneSnapshot, policyOf } from '../../machines/lane-record.ts';
+import type { CallWork, EndingLane } from '../../machines/lane-setup.ts';
+import type { BrowserHandle } from '../browsers.ts';
+import { ignoreLost } from '../cdp.ts';
+import type { Machines } from '../machines.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import { answerShow, provideHandoff } from './handoff.ts';
+import type { ScreenDependencies } from './screen.ts';
 
-export function laneIn(services: Services) {
-  const { of } = services;
+export interface LaneEffectDependencies extends ScreenDependencies {
+  machines: Machines;
+  secrets: Pick<Secrets, 'require' | 'known'>;
+}
+
+const NOTHING_TO_REPORT: PostCallReport = { wallChecked: false, downloads: [], notices: [] };
+
+/**
+ * The lane's machine with its effects. A script runs in the lane's script host, and a page tool in the CDP worker. The
+ * signal of each stage aborts when the machine leaves that stage, as it does when the call's deadline passes.
+ */
+export function provideLane(dependencies: LaneEffectDependencies) {
+  const { browsers, machines, secrets } = dependencies;
+
+  function runCall({ browser, lane, tab, call }: CallWork, signal: AbortSignal): Promise<CallOutcome> {
+    const { cdp, scripts } = browsers.named(browser);
+    if (call.kind === 'script') return scripts.run(lane, call);
+    return cdp.call('runPageTool', { lane, tab, call, secrets: secrets.known }, signal);
+  }
+
   return laneMachine.provide({
     actors: {
-      handoff: handoffIn(services),
-      prepareCall: fromPromise(({ input, signal }) => prepareCall(of(input.lane), input, signal)),
-      runCall: fromPromise(({ input }) => runCall(of(input.lane), input)),
-      interruptCall: fromPromise(({ input }) => interruptCall(of(input.lane), input)),
-      inspectTab: fromPromise(({ input }) => inspectTab(of(input.lane), input)),
-      endLane: fromPromise(({ input }) => endLane(of(input), input)),
+      handoff: provideHandoff(dependencies),
+      prepareCall: fromPromise(async ({ input: { browser: name, lane, tab, call }, signal }) => {
+        const browser = browsers.named(name);
+        if (call.kind === 'script') browser.scripts.host(lane);
+        await secrets.require(call.traits.secrets ?? []);
+        if (tab === undefined || !browser.cdp.connected) await browser.need(signal);
+        if (call.kind === 'script') return browser.scripts.prepare({ lane, tab }, signal);
+        return tab ?? browser.cdp.call('openTab', lane, signal);
+      }),
+      runCall: fromPromise(({ input, signal }) => runCall(input, signal)),
+      interruptCall: fromPromise(async ({ input: { browser, lane, tab, call, personHasTabs } }) => {
+        const { cdp, scripts } = browsers.named(browser);
+        if (call.kind === 'script') return scripts.interrupt(lane, call, !personHasTabs);
+        const done = tab && !personHasTabs ? await cdp.attempt('recoverTab', tab) : [];
+        const what = [`${call.tool} did not finish within ${call.timeoutSeconds} s`, ...(done ?? [])].join('; ');
+        return { fault: fault('DEADLINE', what, 'observe the page to see how far it came'), head: [] };
+      }),
+      inspectTab: fromPromise(async ({ input: { browser, lane, tab = '', call, outcome } }) => {
+        // A page tool's own report already covers the tab.
+        if (call.kind === 'page') return NOTHING_TO_REPORT;
+        const failed = !!outcome && 'fault' in outcome;
+        return browsers.named(browser).scripts.inspect({ lane, tab, checkWall: call.checkWall, failed });
+      }),
+      endLane: fromPromise(({ input }) => endLane(browsers.named(input.browser), input)),
     },
     actions: {
-      listTabs(_, { lane, current, reply }) {
+      observeLane({ self }, { browser, lane }) {
+        let sent: Record<string, unknown> = {};
+        self.on('*', (event) => machines.emit('call', event as CallEvent));
+        self.subscribe({
+          next(snapshot) {
+            const policy = policyOf(snapshot as LaneSnapshot);
+            if (Object.entries(policy).every(([key, value]) => sent[key] === value)) return;
+            sent = { ...policy };
+            browsers.named(browser).cdp.setPolicy(lane, policy);
+          },
+          // The supervisor's machine handles a lane that fails. Without this, XState would also throw the error.
+          error() {},
+        });
+      },
+      listTabs(_, { browser, lane, current, reply }) {
         if (!current) return reply.answer([]);
-        reach(of(lane))
-          .then((cdp) => cdp.call('listTabs', lane))
-          .then(
-            (tabs) => reply.answer(tabs.map((info) => ({ ...info, current: info.tab === current }))),
-            (error) => reply.refuse(faultOf(error)),
-          );
-      },
-      closeTabs(_, { lane, tabs, reply }) {
-        if (tabs.length === 0) return reply?.answer();
-        reach(of(lane))
-          .then((cdp) => cdp.call('closeTabs', tabs))
-          .then(reply?.answer, (error) => reply?.refuse(faultOf(error)));
-      },
-      runAside(_, { work, reply }) {
-        runCall(of(work.lane), work).then(
-          (outcome) => reply.answer({ tab: work.tab ?? '', outcome, postCall: EMPTY_POST_CALL_REPORT }),
-          (error) => reply.refuse(faultOf(error)),
+        const list = async () => (await browsers.named(browser).connected()).call('listTabs', lane);
+        settle(
+          reply,
+          list().then((tabs) => tabs.map((info) => ({ ...info, current: info.tab === current }))),
         );
       },
-      rest: (_, lane) => of(lane).scripts.rest(lane).catch(alreadyGone),
+      closeTabs(_, { browser, tabs, reply }) {
+        if (tabs.length === 0) return reply.answer();
+        settle(
+          reply,
+          browsers
+            .named(browser)
+            .connected()
+            .then((cdp) => cdp.call('closeTabs', tabs)),
+        );
+      },
+      async runAside({ self }, { work, signal, started, reply }) {
+        try {
+          const result = { tab: work.tab ?? '', outcome: await runCall(work, signal), postCall: NOTHING_TO_REPORT };
+          self.send({ type: 'aside.ended', started, result });
+          reply.answer(result);
+        } catch (error) {
+          self.send({ type: 'aside.ended', started, fault: faultOf(error) });
+          reply.refuse(faultOf(error));
+        }
+      },
+      answerShow: (_, answer) => answerShow(dependencies, answer),
+      rest: (_, { browser, lane }) => browsers.named(browser).scripts.rest(lane).catch(ignoreLost).catch(logError),
+      endScripts: (_, { browser, lane }) => browsers.named(browser).scripts.end(lane).catch(logError),
     },
   });
 }
 
-export async function endLane(services: Services, lane: LaneId): Promise<void> {
-  const { scripts, cdp } = services;
+/** Ends a lane's script host, and closes its tabs and its browser context. */
+export async function endLane(browser: BrowserHandle, { lane, resources }: EndingLane): Promise<void> {
   const close = async () => {
-    if (cdp.holdings.holdsAnything(lane)) await reach(services);
-    await cdp.call('endLane', lane);
+    if (resources.context || Object.keys(resources.targets).length > 0) await browser.connected();
+    await browser.cdp.call('endLane', lane);
   };
-  await scripts.end(lane);
-  // Tabs outlast a connection that is lost meanwhile.
+  await browser.scripts.end(lane);
+  // If the connection is lost meanwhile, the tabs are still there, so the next connection closes them.
   await close()
     .catch(close)
-    .finally(() => cdp.holdings.forgetLane(lane));
-}
-
-/** Waits out a reconnection. */
-async function reach({ cdp, needBrowser }: Services): Promise<Cdp> {
-  if (!cdp.connected) await needBrowser();
-  return cdp;
+    .finally(() => browser.cdp.setPolicy(lane, undefined));
 }

@@ -1,17 +1,28 @@
 import { fault, PillionError } from '../../core/fault.ts';
+import type { BrowserHandle } from '../browsers.ts';
+import type { Chrome } from '../chrome.ts';
+import type { Display } from '../display/display.ts';
 import { findChrome } from '../launch/find-chrome.ts';
-import { type BrowserLife, connect, watchConnection } from './browser-life.ts';
-import type { Services } from './services.ts';
+import type { Presenter } from '../presenter.ts';
+import type { ProcessRegistry } from '../records/process-registry.ts';
+import { type BrowserEffects, type ConnectionDependencies, connect, watchConnection } from './connection.ts';
+
+export interface OwnBrowserDependencies extends ConnectionDependencies {
+  processRegistry: ProcessRegistry;
+  chrome: Chrome;
+  display: Display;
+  presenter: Pick<Presenter, 'desktop'>;
+}
 
 const loss = (what: string) => fault('BROWSER_LOST', what, 'run `pillion doctor`; the next call tries afresh');
 
-/** The Chrome that Pillion starts and stops, with its display. */
-export function ownBrowser(services: Services): BrowserLife {
-  const { settings, processRegistry, cdp, chrome, display, presenter, heartbeat } = services;
+/** The effects for the Chrome that Pillion starts and stops, with its display. */
+export function ownBrowser(browser: BrowserHandle, dependencies: OwnBrowserDependencies): BrowserEffects {
+  const { settings, processRegistry, chrome, display, presenter, heartbeat } = dependencies;
   const closeChrome = async () => {
-    // A display that has frozen takes Chrome with it, and would take the next one too.
+    // Chrome may have frozen because its display has, and then the next Chrome would freeze too.
     if ((await chrome.close()) === 'frozen') await display.stop();
-    cdp.holdings.forgetChrome();
+    browser.reportClosed();
   };
   return {
     async startDisplay(signal) {
@@ -19,27 +30,23 @@ export function ownBrowser(services: Services): BrowserLife {
       // A killed supervisor's Chrome that could not be adopted would still hold the profile.
       await closeChrome();
       processRegistry.requireWritable();
-      cdp.warmUp();
+      browser.cdp.warmUp();
       return display.start(signal);
     },
-    launchChrome: (facts, signal) => chrome.launch(facts.display, presenter.desktop, signal),
-    connect: (facts) => connect(services, facts, 30_000),
-    reconnect: (facts) =>
-      connect(services, facts, 5000).catch(async (cause) => {
+    launchChrome: (started, signal) => chrome.launch(started.display, presenter.desktop, signal),
+    connect: (started) => connect(browser, dependencies, started, 30_000),
+    reconnect: (started) =>
+      connect(browser, dependencies, started, 5000).catch(async (cause) => {
         const how = (await chrome.howItEnded()) ?? 'has stopped answering';
         throw new PillionError(loss(`Chrome ${how}`), { cause });
       }),
-    watchForLoss(tell) {
-      const displayEnded = (how: string) => tell({ type: 'lost', cause: loss(`the display ${how}`) });
-      // An adopted display is no child of this process, and gives no event.
-      const onBeat = () => display.runs() || displayEnded('has ended');
+    watchForLoss(send) {
+      const displayEnded = (how: string) => send({ type: 'lost', cause: loss(`the display ${how}`) });
       for (const ended of display.ends) void ended.then(displayEnded);
-      heartbeat.on('beat', onBeat);
-      const stop = watchConnection(services, tell);
-      return () => {
-        heartbeat.off('beat', onBeat);
-        stop();
-      };
+      const subscriptions = watchConnection(browser.cdp, heartbeat, send);
+      // An adopted display is not a child of this process, so it has to be polled.
+      subscriptions.defer(heartbeat.on('beat', () => display.runs() || displayEnded('has ended')));
+      return subscriptions;
     },
     closeChrome,
     stopDisplay: () => display.stop(),

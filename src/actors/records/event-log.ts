@@ -35,7 +35,7 @@ export class EventLog {
   noteTransition(seen: InspectionEvent): void {
     if (seen.type !== '@xstate.microstep') return;
     if (seen.event.type === 'browser.down') this.noteFault('browser.down', seen.event.cause);
-    const to = targetsOf(seen);
+    const to = targetsOf(seen).map(({ id }) => id);
     const lane = (seen.snapshot as { context?: { lane?: string } }).context?.lane;
     if (to.length > 0) this.note({ event: seen.event.type, lane, to });
   }

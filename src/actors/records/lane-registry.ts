@@ -1,43 +1,82 @@
-import type { SnapshotFrom } from 'xstate';
 import type { Fault } from '../../core/fault.ts';
-import type { Registry } from '../../core/stored/registry.ts';
-import { laneFacts } from '../../machines/lane-facts.ts';
-import type { supervisorMachine } from '../../machines/supervisor.ts';
-import type { Services } from '../effects/services.ts';
+import type { LaneRecord } from '../../core/stored/registry.ts';
+import type { LaneId } from '../../core/tabs.ts';
+import { type LaneSnapshot, recordOf } from '../../machines/lane-record.ts';
+import type { Machines } from '../machines.ts';
 import type { Store } from './store.ts';
 
 const REMEMBERED_ENDINGS = 50;
+/** A change that no reply reports is written within this time. */
+const SAVE_MS = 50;
 
-/** Keeps lanes.json in step with the lanes. */
+interface Entry {
+  snapshot: LaneSnapshot;
+  record: LaneRecord;
+  /** The record as text, with its expiry rounded to a minute. */
+  rough: string;
+}
+
+/** Keeps lanes.json up to date. It serialises only the lanes that have changed, and writes only if a record has. */
 export class LaneRegistry {
   readonly #store: Store;
-  readonly #services: Services;
-  #written?: { exact: string; rough: string };
+  readonly #machines: Machines;
+  readonly #lastTab: BigInt64Array;
+  #entries = new Map<LaneId, Entry>();
+  #unsaved?: 'expiry' | 'more';
+  #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(store: Store, services: Services) {
+  constructor(store: Store, machines: Machines, lastTab: BigInt64Array) {
     this.#store = store;
-    this.#services = services;
+    this.#machines = machines;
+    this.#lastTab = lastTab;
+    // What a reply reports is on disk before the caller sees it. A few seconds more of a lane's life can wait.
+    machines.on('reply', () => {
+      this.#refresh();
+      if (this.#unsaved === 'more') this.#write();
+    });
+    machines.on('inspection', () => {
+      this.#timer ??= setTimeout(() => this.save(), SAVE_MS).unref();
+    });
   }
 
-  /** Writes only what has changed, and gives the reason if it cannot. `roughly` passes over a deadline's seconds. */
-  keep({ context }: SnapshotFrom<typeof supervisorMachine>, roughly = false): Fault | undefined {
-    const lanes = [...context.lanes.values()].map((actor) => {
-      const facts = laneFacts(actor.getSnapshot());
-      return { ...facts, ...this.#services.of(facts.lane).cdp.holdings.of(facts.lane, facts.tabs) };
+  /** Returns the reason if the file could not be written. */
+  save(all = false): Fault | undefined {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#refresh(all);
+    return this.#unsaved && this.#write();
+  }
+
+  /** Also looks at lanes that have not changed, because a busy lane's expiry moves on with the clock. */
+  saveAll(): void {
+    this.save(true);
+  }
+
+  #refresh(all = false): void {
+    const { lanes } = this.#machines.snapshot.context;
+    for (const [lane, actor] of lanes) {
+      const [snapshot, old] = [actor.getSnapshot(), this.#entries.get(lane)];
+      if (snapshot === old?.snapshot && !all) continue;
+      const record = recordOf(snapshot);
+      const rough = JSON.stringify({ ...record, deadline: Math.floor(record.deadline / 60_000) });
+      this.#entries.set(lane, { snapshot, record, rough });
+      if (rough !== old?.rough) this.#unsaved = 'more';
+      else if (record.deadline !== old.record.deadline) this.#unsaved ??= 'expiry';
+    }
+    if (this.#entries.size === lanes.size) return;
+    this.#entries = new Map([...this.#entries].filter(([lane]) => lanes.has(lane)));
+    this.#unsaved = 'more';
+  }
+
+  #write(): Fault | undefined {
+    const { ended } = this.#machines.snapshot.context;
+    const problem = this.#store.keep('lanes.json', {
+      version: 1,
+      lastTab: Number(Atomics.load(this.#lastTab, 0)),
+      lanes: [...this.#entries.values()].map(({ record }) => record),
+      ended: [...ended].slice(-REMEMBERED_ENDINGS).map(([lane, { why }]) => [lane, why]),
     });
-    const ended = [...context.ended].slice(-REMEMBERED_ENDINGS);
-    const registry: Registry = { version: 1, lastTab: this.#services.cdp.holdings.lastTab, lanes, ended };
-    const text = (unitMs: number) =>
-      JSON.stringify({
-        ...registry,
-        lanes: lanes.map((lane) => ({ ...lane, deadline: Math.floor(lane.deadline / unitMs) })),
-      });
-    const rough = text(60_000);
-    if (roughly && rough === this.#written?.rough) return undefined;
-    const exact = text(1);
-    if (exact === this.#written?.exact) return undefined;
-    const problem = this.#store.keep('lanes.json', registry);
-    this.#written = problem ? undefined : { exact, rough };
+    if (!problem) this.#unsaved = undefined;
     return problem;
   }
 }

@@ -1,23 +1,17 @@
-import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import type { Paths } from '../paths.ts';
 import { read, save } from './stored-files.ts';
 
-interface LockState {
-  locked: boolean;
-  /** When a lock that was lifted for a while closes again, in milliseconds since 1970. */
-  closesAt?: number;
-}
+// lock.json lets the lock be set with no supervisor running, and outlast one. A supervisor reads it as it starts and
+// whenever a command or client connects. Its machine holds the lock in between.
 
-/** The file is the lock, so that it needs no supervisor and outlasts any. One that cannot be read counts as closed. */
-export function lockState(paths: Paths): LockState {
+/** The time from which the browser is locked, in epoch milliseconds. A file that cannot be read counts as locked. */
+export function lockedFrom(paths: Paths): number | undefined {
   try {
     const stored = read(paths, 'lock.json');
-    if (stored === undefined) return { locked: false };
-    const closesAt = stored === 'damaged' ? 0 : stored.from;
-    return closesAt <= Date.now() ? { locked: true } : { locked: false, closesAt };
+    return stored === 'damaged' ? 0 : stored?.from;
   } catch {
-    return { locked: true };
+    return 0;
   }
 }
 
@@ -27,29 +21,4 @@ export function lockFrom(paths: Paths, from: number): void {
 
 export function removeLock(paths: Paths): void {
   fs.rmSync(paths.file('lock.json'), { force: true });
-}
-
-/** The supervisor's view of the lock. It emits `closed` so that what is under way can be stopped. */
-export class Lock extends EventEmitter<{ closed: [] }> {
-  readonly #paths: Paths;
-  #timer?: ReturnType<typeof setTimeout>;
-
-  constructor(paths: Paths) {
-    super();
-    this.setMaxListeners(0);
-    this.#paths = paths;
-    this.review();
-  }
-
-  get closed(): boolean {
-    return lockState(this.#paths).locked;
-  }
-
-  /** Takes note of a change to the file. */
-  review(): void {
-    clearTimeout(this.#timer);
-    const { locked, closesAt } = lockState(this.#paths);
-    if (locked) this.emit('closed');
-    if (closesAt) this.#timer = setTimeout(() => this.review(), Math.min(closesAt - Date.now(), 60_000)).unref();
-  }
 }

@@ -1,5 +1,4 @@
-import { parseSettings, type Settings, settingVariables, sourcesOf, type Variables } from '../../core/settings.ts';
-import type { Registry } from '../../core/stored/registry.ts';
+import { parseSettings, settingVariables, sourcesOf, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import type { Inheritance } from '../../machines/supervisor-context.ts';
 import type { Paths } from '../paths.ts';
@@ -9,18 +8,8 @@ import { EventLog } from './event-log.ts';
 import { ProcessRegistry } from './process-registry.ts';
 import { Store } from './store.ts';
 
-export interface Records {
-  store: Store;
-  log: EventLog;
-  processRegistry: ProcessRegistry;
-  registry?: Registry;
-  lastStop?: { why: string; at: string };
-  settings: Settings;
-  inheritance: Inheritance;
-}
-
 /** Reads what the folder's last supervisor left, for the one that is starting with `variables`. */
-export function openRecords(paths: Paths, variables: Variables): Records {
+export function openRecords(paths: Paths, variables: Variables) {
   const log = new EventLog(paths);
   const store = new Store(paths).on('warning', (warning) => log.noteFault('warning', warning));
   const [registry, last, processRegistry] = [
@@ -38,24 +27,16 @@ export function openRecords(paths: Paths, variables: Variables): Records {
     for (const stray of straysOf(paths)) if (stray.name === 'viewer') void endProcess(stray);
 
   const sources = sourcesOf(settings);
-  const borrowed = [...sources].flatMap(([name, source]) => (source === 'own' ? [] : name));
   const lanes = registry?.lanes.filter(({ browser }) => sources.has(browser)) ?? [];
-  const homeless = registry?.lanes.filter((lane) => !lanes.includes(lane)) ?? [];
+  const withoutBrowser = registry?.lanes.filter((lane) => !lanes.includes(lane)) ?? [];
   const ended = (registry?.ended ?? []).concat(
-    homeless.map(({ lane, browser }) => [lane, `its browser ${quote(browser)} is no longer in PILLION_BROWSERS`]),
+    withoutBrowser.map(({ lane, browser }) => [lane, `its browser ${quote(browser)} is no longer in PILLION_BROWSERS`]),
   );
   const whyUnknown = store.wasSetAside('lanes.json')
     ? 'the record of the lanes was damaged and has been set aside; their tabs, if any are left, are in "orphan"'
     : undefined;
   log.note({ event: 'start', pid: process.pid, lanes: lanes.length, adopts: survivors?.chrome.pid });
   const lastStop = last && { why: last.why, at: last.at };
-  return {
-    store,
-    log,
-    processRegistry,
-    registry,
-    lastStop,
-    settings,
-    inheritance: { lanes, ended, survivors, borrowed, whyUnknown },
-  };
+  const inheritance: Inheritance = { lanes, ended, survivors, whyUnknown };
+  return { store, log, processRegistry, settings, lastTab: registry?.lastTab, lastStop, inheritance };
 }

@@ -22,7 +22,10 @@ export class Scripts {
   constructor(cdp: Cdp, paths: BrowserPaths) {
     this.#cdp = cdp;
     this.#paths = paths;
-    cdp.on('news', (news) => ('lane' in news ? this.#warm.delete(news.lane) : this.#warm.clear()));
+    cdp.on('event', (event) => {
+      if (!('lane' in event)) this.#warm.clear();
+      else if (event.type !== 'step.done') this.#warm.delete(event.lane);
+    });
   }
 
   /** Starts the lane's host if it has none. Call it early, since Playwright loads about as slowly as Chrome starts. */

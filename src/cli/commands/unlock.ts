@@ -1,5 +1,5 @@
 import { pathsOf } from '../../actors/paths.ts';
-import { lockFrom, lockState, removeLock } from '../../actors/records/read-only-lock.ts';
+import { lockedFrom, lockFrom, removeLock } from '../../actors/records/read-only-lock.ts';
 import { count, quote } from '../../core/text.ts';
 import { type Flags, UsageError } from '../command.ts';
 import { askSupervisor } from '../reach.ts';
@@ -9,8 +9,7 @@ const MAX_MINUTES = 1440;
 export async function run(_: Flags, words: string[]): Promise<undefined> {
   const minutes = words.length > 0 ? minutesIn(words.join(' ')) : undefined;
   const paths = pathsOf();
-  const { locked, closesAt } = lockState(paths);
-  if (!locked && !closesAt) return void console.log('Pillion is not locked.');
+  if (lockedFrom(paths) === undefined) return void console.log('Pillion is not locked.');
   if (minutes) lockFrom(paths, Date.now() + minutes * 60_000);
   else removeLock(paths);
   await askSupervisor({ verb: 'lock' });

@@ -1,13 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { type Paths, pathsOf, prepareFolders } from '../../actors/paths.ts';
-import { System } from '../../actors/system.ts';
+import { type System, startSystem } from '../../actors/system.ts';
 import { fault, faultText, PillionError, traceOf } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';
-import { UNHEARD } from '../../core/reply.ts';
+import { NO_REPLY } from '../../core/reply.ts';
 import { parseSettings, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
-import { alreadyGone, withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/with-timeout.ts';
 import { Front } from '../../hosted/front.ts';
 import { Keys } from '../../hosted/keys.ts';
 import { DRAIN_MS, parseLimits } from '../../hosted/limits.ts';
@@ -37,7 +37,8 @@ export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean
   const signalled = once(signals, 'signal');
   for (const name of STOP_SIGNALS) process.on(name, () => signals.emit('signal', name));
   process.on('uncaughtException', (error) => log('error', { trace: traceOf(error) }));
-  process.stderr.on('error', alreadyGone);
+  // If the log cannot be written, there is nowhere left to report that, and the server should go on.
+  process.stderr.on('error', () => {});
 
   const port = await Port.open(endpoint);
   const onLoopback = ON_LOOPBACK.includes(endpoint.host);
@@ -46,11 +47,13 @@ export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean
   const { system, socket } = await supervise(pathsOf(), variablesFor(onLoopback ? undefined : named), local);
   const tenants = new Tenants(system, offer, limits);
   await tenants.endOutdatedLanes(keys.tenants);
-  const front = new Front({ system, tenants, keys, limits, trustProxy, viewer: await viewerHandlers(system) });
+  const { machines, paths } = system;
+  const [publicUrl, viewer] = [system.settings.PILLION_PUBLIC_URL, await viewerHandlers(system)];
+  const front = new Front({ machines, paths, publicUrl, tenants, keys, limits, trustProxy, viewer });
   port.front = front;
   front.probes.wakeBrowser();
-  log('listening', { url: `${named}mcp`, links: system.settings.PILLION_PUBLIC_URL ?? local, tenants: keys.tenants });
-  for (const warning of system.warnings) log('warning', { cause: faultText(warning) });
+  log('listening', { url: `${named}mcp`, links: publicUrl ?? local, tenants: keys.tenants });
+  for (const warning of system.status().warnings) log('warning', { cause: faultText(warning) });
 
   void signalled.then(async ([why]) => {
     log('draining', { why, seconds: DRAIN_MS / 1000 });
@@ -64,7 +67,7 @@ export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean
   return why.startsWith('a fault') ? 1 : 0;
 }
 
-/** A server has no desktop to open a window on, and does not stop for want of callers. */
+/** A server has no desktop to open a window on, and does not stop when it is idle. */
 function variablesFor(address: string | undefined): Variables {
   const own = ownSettings();
   const { PILLION_PRESENTER: presenter, PILLION_PUBLIC_URL = address } = parseSettings(own);
@@ -78,7 +81,7 @@ function variablesFor(address: string | undefined): Variables {
 
 async function supervise(paths: Paths, variables: Variables, local: string) {
   prepareFolders(paths);
-  const start = () => new System(paths, variables, async (token) => `${local}${token}/`);
+  const start = () => startSystem(paths, variables, async (token) => `${local}${token}/`);
   let system!: System;
   const socket = await claimSocket(paths, () => {
     system = start();
@@ -94,9 +97,10 @@ async function supervise(paths: Paths, variables: Variables, local: string) {
     await system.stopped;
     system = start();
   }
+  system.readLock();
   return { system, socket };
 }
 
 function stop(system: System, why: string): void {
-  system.send({ type: 'stop', force: true, why, reply: UNHEARD });
+  system.machines.send({ type: 'stop', force: true, why, reply: NO_REPLY });
 }

@@ -7,7 +7,7 @@ const GLOBAL = ipaddr.IPv6.parseCIDR('2000::/3');
 /** On a network without IPv4, the last four bytes name the IPv4 host that a gateway will dial. */
 const NAT64 = ipaddr.IPv6.parseCIDR('64:ff9b::/96');
 
-/** The one way to write a range, or a single address, that a person typed. */
+/** Normalises a range or a single address to CIDR notation. Returns nothing if the text is neither. */
 export function addressRange(typed: string): string | undefined {
   const [, host = '', bits] = /^\[?([^\]/]+)\]?(?:\/(\d{1,3}))?$/.exec(typed.trim()) ?? [];
   // `010.1` is an address too, but not the one that its writer had in mind.
@@ -17,7 +17,7 @@ export function addressRange(typed: string): string | undefined {
   return length >= 0 && length <= sizeOf(address) ? `${address}/${length}` : undefined;
 }
 
-/** Whether an address is public or in one of the ranges. What cannot be read as an address is neither. */
+/** Whether an address is public or in one of the ranges. Text that is not an address is refused. */
 export function mayConnect(text: string, ranges: string[]): boolean {
   if (!ipaddr.isValid(text)) return false;
   const address = unwrap(ipaddr.process(text));
@@ -25,7 +25,7 @@ export function mayConnect(text: string, ranges: string[]): boolean {
   return address.range() === 'unicast' && (address instanceof ipaddr.IPv4 || address.match(GLOBAL));
 }
 
-/** The address that a URL's host is, if it is no name. */
+/** The IP address in a URL's host, if the host is an address and not a name. */
 export function literalOf(host: string): string | undefined {
   const bare = host.replace(/^\[(.*)\]$/, '$1');
   return ipaddr.isValid(bare) ? bare : undefined;

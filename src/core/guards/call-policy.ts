@@ -1,7 +1,7 @@
 import { type Fault, fault } from '../fault.ts';
-import { addressOf, moveOf } from '../page/address.ts';
-import { definitionOf, type Step } from '../steps/definitions.ts';
+import { addressOf } from '../page/address.ts';
 import { ORPHAN } from '../tabs.ts';
+import type { CallTraits } from '../tools/call-traits.ts';
 import type { Confirmable } from './confirmation.ts';
 import { liesWithin, urlRefusal } from './network-policy.ts';
 import { isGuarded, type Rules } from './rules.ts';
@@ -9,126 +9,87 @@ import { tenantRefusal } from './tenancy.ts';
 
 export interface CallRequest {
   tool: string;
-  /** As the tool's schema has passed them. */
-  args: { lane?: string; url?: string; steps?: Step[]; name?: string; do?: string };
+  traits: CallTraits;
+  /** The id of the lane that the call names, if it names one. */
+  laneId?: string;
   client: Rules;
-  /** Those of the lane that the call names, if there is one. */
+  /** The rules under which that lane was opened, if it exists. */
   lane?: Rules;
-  /** The tenant that opened that lane, even if it has ended. */
+  /** The tenant that opened that lane, even if the lane has ended. */
   owner?: string;
   locked: boolean;
 }
 
-/** What a call that may run is held to, where only the page can tell. */
+/** The restrictions on a permitted call that only the worker can enforce, because they depend on the page. */
 export interface CallPolicy {
   guarded: boolean;
-  /** If present, the caller's expressions must have no side effects, and one that has fails with this. */
+  /** If present, an expression of the caller's that has side effects fails with this. */
   sideEffects?: Fault;
-  /** If present, nothing may be sent again that was sent to change something. */
+  /** If present, a navigation that would post a form again fails with this. */
   resending?: Fault;
   confirm: Confirmable[];
   denyCredentials: boolean;
 }
 
-/** A tool that is not named here, or in `changeIn`, is taken to change things. */
-const LOOKING_TOOLS = [
-  ...['openLane', 'setTtl', 'listTabs', 'closeTabs', 'closeAllTabs', 'destroyLane'],
-  ...['showBrowser', 'hideBrowser', 'browserStatus'],
-  ...['navigate', 'observe', 'read', 'screenshot', 'evaluate', 'traffic', 'console'],
-];
-
-/** Why a call may not run, or else the terms on which it may. It obeys both its client's rules and its lane's. */
-export function judgeCall(asking: CallRequest): { refusal: Fault } | { policy: CallPolicy } {
-  const { client, lane = {} } = asking;
-  const stilled = stillness(asking);
-  const change = changeIn(asking);
+/** Decides whether a call may run, and under what policy. It must obey both its client's rules and its lane's. */
+export function judgeCall(request: CallRequest): { refusal: Fault } | { policy: CallPolicy } {
+  const { traits, client, lane = {}, locked } = request;
+  const refuseChange = lane.readOnly ? whileReadOnly : locked ? underLock : undefined;
+  const denyCredentials = !!(client.denyCredentials || lane.denyCredentials);
   const refusal =
-    tenantRefusal(asking) ??
-    laneRefusal(asking) ??
-    (change ? stilled?.(change) : undefined) ??
-    addressRefusal(asking) ??
-    pageToolRefusal(asking) ??
-    expressionRefusal(asking);
+    (client.tenant && tenantRefusal(client.tenant, request)) ??
+    laneRefusal(request) ??
+    (traits.mutates ? refuseChange?.(traits.mutates) : undefined) ??
+    (traits.opens !== undefined && lane.fence ? urlRefusal(lane.fence, addressOf(traits.opens)) : undefined) ??
+    (traits.invokes && denyCredentials ? pageToolDenied : undefined) ??
+    (traits.evaluates && [client, lane].some(({ denied }) => denied?.includes('evaluate'))
+      ? expressionDenied
+      : undefined);
   if (refusal) return { refusal };
   const guarded = isGuarded(client) || isGuarded(lane);
   return {
     policy: {
       guarded,
-      sideEffects: (stilled ?? (guarded ? underGuard : undefined))?.('an expression that may have side effects'),
-      resending: stilled?.('loading a page that would send its form again'),
+      sideEffects: (refuseChange ?? (guarded ? underGuard : undefined))?.('an expression that may have side effects'),
+      resending: refuseChange?.('loading a page that would send its form again'),
       confirm: [...new Set([...(client.confirm ?? []), ...(lane.confirm ?? [])])],
-      denyCredentials: !!(client.denyCredentials || lane.denyCredentials),
+      denyCredentials,
     },
   };
 }
 
-/** Why a call that is under way must stop, now that the lock has closed. */
-export function lockRefusal(
-  asking: Omit<CallRequest, 'locked'>,
-  { sideEffects, resending }: CallPolicy,
-): Fault | undefined {
-  const { tool, args } = asking;
-  const runsFreely = !sideEffects && (tool === 'evaluate' || waitsForExpression(args));
-  const mayResend = !resending && tool === 'navigate' && moveOf(args.url ?? '');
-  if (!changeIn(asking) && !runsFreely && !mayResend) return undefined;
-  return {
-    ...underLock(''),
-    what: 'the person locked the browser, so this call was stopped; what it did so far stands',
-  };
+/** The error for a call that was permitted before the person locked the browser, if the call could change something. */
+export function lockRefusal({ traits, policy }: { traits: CallTraits; policy: CallPolicy }): Fault | undefined {
+  const mayChange =
+    traits.mutates || (traits.evaluates && !policy.sideEffects) || (traits.revisits && !policy.resending);
+  const what = 'the person locked the browser, so this call was stopped; what it did so far stands';
+  return mayChange ? { ...underLock(''), what } : undefined;
 }
 
-function laneRefusal({ tool, args, client, lane }: CallRequest): Fault | undefined {
+function laneRefusal({ tool, laneId, client, lane }: CallRequest): Fault | undefined {
   const own = 'call openLane for a lane of your own';
-  if (args.lane === ORPHAN && isGuarded(client))
+  if (laneId === ORPHAN && isGuarded(client))
     return fault('LANE_NOT_FOUND', `there is no lane "orphan": this server's guards hide the person's tabs`, own);
   if (lane?.denied?.includes(tool))
     return fault('REFUSED', `this lane was opened by a client that may not use ${tool}`, own);
-  // A fence is built with a lane's cookie jar, and cannot be put round it for one call.
+  // A network policy is fixed when the lane's browser context is created, so it cannot be tightened for one call.
   if (lane && client.fence && !liesWithin(lane.fence ?? {}, client.fence))
     return fault('REFUSED', "this lane can reach more than this server's flags allow", own);
   return undefined;
 }
 
-function addressRefusal({ tool, args: { url = '' }, lane }: CallRequest): Fault | undefined {
-  return tool === 'navigate' && lane?.fence && !moveOf(url) ? urlRefusal(lane.fence, addressOf(url)) : undefined;
-}
+const pageToolDenied = fault(
+  'REFUSED',
+  "a page's tool can fill any field, which --deny credentials rules out",
+  'use act instead',
+);
 
-function pageToolRefusal({ tool, args, client, lane }: CallRequest): Fault | undefined {
-  if (tool !== 'pageTools' || args.name === undefined || !(client.denyCredentials || lane?.denyCredentials))
-    return undefined;
-  return fault('REFUSED', "a page's tool can fill any field, which --deny credentials rules out", 'use act instead');
-}
-
-/** A step's expression can do whatever `evaluate` can. */
-function expressionRefusal({ args, client, lane }: CallRequest): Fault | undefined {
-  if (!waitsForExpression(args) || ![client, lane].some((rules) => rules?.denied?.includes('evaluate')))
-    return undefined;
-  return fault(
-    'REFUSED',
-    'evaluate is not allowed here, and so neither is an expression',
-    'wait for a text or a selector',
-  );
-}
-
-function waitsForExpression({ steps = [] }: CallRequest['args']): boolean {
-  return steps.some(({ expression }) => expression !== undefined);
-}
-
-/** The part of a call that would change something. */
-function changeIn({ tool, args }: Pick<CallRequest, 'tool' | 'args'>): string | undefined {
-  if (tool === 'act') {
-    const step = args.steps?.find((each) => definitionOf(each).mutates);
-    return step && `the step ${step.do}`;
-  }
-  if (tool === 'pageTools') return args.name === undefined ? undefined : "calling a page's tool";
-  if (tool === 'storage') return args.do === 'cookies' || args.do === 'save' ? undefined : 'writing to storage';
-  return LOOKING_TOOLS.includes(tool) ? undefined : tool;
-}
-
-/** How a change is refused, if all are. */
-function stillness({ lane, locked }: CallRequest): ((change: string) => Fault) | undefined {
-  return lane?.readOnly ? whileReadOnly : locked ? underLock : undefined;
-}
+/** A step's expression can do whatever `evaluate` can, so denying that tool denies the expression too. */
+const expressionDenied = fault(
+  'REFUSED',
+  'evaluate is not allowed here, and so neither is an expression',
+  'wait for a text or a selector',
+);
 
 function whileReadOnly(change: string): Fault {
   return fault(

@@ -4,7 +4,7 @@ import { quote } from '../text.ts';
 export const CONFIRMABLE = ['submit', 'download', 'new-origin'] as const;
 export type Confirmable = (typeof CONFIRMABLE)[number];
 
-/** Something that waits for the person's yes, in the words that they are shown. A yes holds for this and no other. */
+/** A request that needs the person's approval, as it is shown to them. An approval covers only an identical request. */
 export interface ConfirmationRequest {
   kind: Confirmable;
   /** Where the request goes; for `new-origin`, the first page there. */
@@ -12,7 +12,7 @@ export interface ConfirmationRequest {
   method?: string;
   /** What is sent, or what is saved, as names and values. */
   details: [name: string, value: string][];
-  /** Stands for what is sent, passwords included. */
+  /** A hash of all that is sent, including the passwords that `details` hides. */
   digest?: string;
 }
 
@@ -29,7 +29,7 @@ export function isSameRequest(one: ConfirmationRequest, other: ConfirmationReque
   return key(one) === key(other);
 }
 
-/** One line, with no query and no values, since it also goes to a webhook. */
+/** Describes a request in one line. It leaves out the query and the values, since the line also goes to a webhook. */
 export function describeRequest({ kind, url }: ConfirmationRequest): string {
   const { origin, pathname, protocol } = new URL(url);
   const place = quote(/^https?:$/.test(protocol) ? origin + (kind === 'new-origin' ? '' : pathname) : protocol);

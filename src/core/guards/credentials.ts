@@ -15,10 +15,10 @@ const CODE =
   /\b([th]?otp|2 fa|mfa|pin|passcode|one time (code|pass\w*)|two (factor|step)|(verification|verify|authentication|authenticator|auth|sms|login|sign in|recovery|backup|\d digit) ?code)\b/;
 const CARD =
   /\b(cv[cvn]|csc|(card|cc) ?(number|num|no|code|exp\w*)|(credit|debit) ?card|security code|card verification|(?<!dd )mm yy(yy)?)\b/;
-/** India's postal code. */
+/** In India a "PIN code" is a postal code. */
 const NO_SECRET = /\bpin ?code\b.*\b(post|zip|area|deliver)|\b(post|zip|area|deliver).*\bpin ?code\b/;
 
-/** Why a field is the person's to fill in, if it is. */
+/** The error for entering text in a field, if `--deny credentials` leaves that field to the person. */
 export function credentialRefusal(field: FieldFacts): Fault | undefined {
   const kind = kindOf(field);
   if (!kind) return undefined;
@@ -26,7 +26,7 @@ export function credentialRefusal(field: FieldFacts): Fault | undefined {
   return fault('REFUSED', what, 'call showBrowser with a reason, and let them fill it in');
 }
 
-/** For a form's field of which only the name is known. The person must see a passenger or a passport to approve it. */
+/** Whether a form field's name suggests a password. "passenger" and "passport" must not match, or approvals hide them. */
 export function namesPassword(name: string): boolean {
   return /pass(w(or)?d|phrase|code|\b)|pwd/.test(spaced(name));
 }
@@ -40,7 +40,7 @@ function kindOf({ password, autocomplete, words, oneOfBoxes }: FieldFacts): stri
   return undefined;
 }
 
-/** `cardNumber`, `card_number` and `Card number` alike. */
+/** Splits a name into lower-case words, so that `cardNumber`, `card_number` and `Card number` are alike. */
 function spaced(text: string): string {
   return text
     .replace(/(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)/g, ' ')

@@ -5,12 +5,12 @@ export interface Target {
   port: number;
 }
 
-/** The rules among Chrome's flags. It obeys the last of a repeated one. */
+/** The value of `--host-resolver-rules` among Chrome's flags. If the flag is repeated, Chrome obeys the last. */
 export function hostRulesIn(flags: string[]): string {
   return flags.findLast((flag) => flag.startsWith(FLAG))?.slice(FLAG.length) ?? '';
 }
 
-/** Where Chrome would go for a host under its `MAP` and `EXCLUDE` rules. Behind a proxy it leaves that to the proxy. */
+/** Applies Chrome's `MAP` and `EXCLUDE` rules to a host. Chrome does not apply them itself when it uses a proxy. */
 export function mapHost(rules: string, { host, port }: Target): Target {
   const parsed = rules.split(',').map((rule) => rule.trim().toLowerCase().split(/\s+/));
   if (parsed.some(([verb, glob]) => verb === 'exclude' && fits(glob, host))) return { host, port };

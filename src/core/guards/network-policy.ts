@@ -24,13 +24,13 @@ export function placeRefusal({ origins, addresses }: NetworkPolicy, place: Place
   return literal ? addressRefusal({ addresses }, place.host, [literal]) : undefined;
 }
 
-/** Why a host with these addresses may not be dialled. They are not named: they would map a private network. */
+/** Why a host with these addresses may not be dialled. The error omits them, as they would reveal a private network. */
 export function addressRefusal({ addresses }: NetworkPolicy, host: string, resolved: string[]): Fault | undefined {
   if (!addresses || resolved.every((address) => mayConnect(address, addresses))) return undefined;
   return fault('REFUSED', `${quote(host)} is not at a public address`, `${ASK} --allow-address`);
 }
 
-/** Why an address that a caller gave may not be opened. Only the web passes the proxy, so nothing else is. */
+/** Why an address that a caller gave may not be opened. Only http and https go through the proxy, so other schemes are refused. */
 export function urlRefusal(fence: NetworkPolicy, url: URL): Fault | undefined {
   const place = placeOf(url.href);
   if (place) return placeRefusal(fence, place, 'read');
@@ -38,7 +38,7 @@ export function urlRefusal(fence: NetworkPolicy, url: URL): Fault | undefined {
   return fault('REFUSED', `this lane does not open ${quote(url.protocol, 40)} addresses`, 'give an http or https one');
 }
 
-/** The https origins that may be read but perhaps not written. The proxy cannot tell the two apart there. */
+/** The https origins that may be read but perhaps not written. The proxy cannot see a request's method inside TLS. */
 export function sealedReads({ origins }: NetworkPolicy): string[] {
   const secure = origins?.read.flatMap((pattern) => securePart(pattern) ?? []) ?? [];
   return secure.filter((pattern) => !origins?.write.some((outer) => covers(outer, pattern)));
@@ -48,7 +48,7 @@ export function admitsCookie({ origins }: NetworkPolicy, domain: string): boolea
   return !origins || [...origins.read, ...origins.write].some((pattern) => getsCookie(pattern, domain));
 }
 
-/** Whether all that `inner` lets through, `outer` does too. */
+/** Whether the second policy allows everything that `inner` allows. */
 export function liesWithin(inner: NetworkPolicy, { origins, addresses }: NetworkPolicy): boolean {
   const all = (given: string[] | undefined, wide: string[], test: typeof covers) =>
     !!given?.every((each) => wide.some((outer) => test(outer, each)));

@@ -6,12 +6,12 @@ const USUAL_PORTS: Record<string, string> = { http: '80', https: '443' };
 
 export interface Place {
   scheme: 'http' | 'https';
-  /** As a URL writes it, less a final dot. */
+  /** The URL's hostname, without a final dot. */
   host: string;
   port: number;
 }
 
-/** The one way to write what a person typed, if that is an origin. A path is not: it would grant more than it says. */
+/** Normalises an origin pattern. One with a path is rejected, since it would grant the whole origin. */
 export function originPattern(typed: string): string | undefined {
   const text = typed.trim().toLowerCase();
   if (text === '*') return '*:*';
@@ -25,7 +25,7 @@ export function originPattern(typed: string): string | undefined {
   return `${start ? `${start}://` : ''}${given.startsWith('*.') ? '*.' : ''}${name}${end}`;
 }
 
-/** Where a web address leads. A WebSocket counts as the origin that it belongs to. */
+/** The scheme, host and port of a web address. `ws` counts as `http`, and `wss` as `https`. */
 export function placeOf(address: string): Place | undefined {
   const url = URL.parse(address);
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
@@ -52,13 +52,13 @@ export function covers(outer: string, inner: string): boolean {
   );
 }
 
-/** The same pattern for https alone, unless it is for http. */
+/** Narrows a pattern to https. Returns nothing for a pattern that matches only http. */
 export function securePart(pattern: string): string | undefined {
   const { scheme } = partsOf(pattern);
   return scheme === 'http' ? undefined : scheme ? pattern : `https://${pattern}`;
 }
 
-/** Whether Chrome would send a cookie of this domain to a host of the pattern. Cookies know no ports. */
+/** Whether Chrome would send a cookie of this domain to a host of the pattern. Ports do not matter to cookies. */
 export function getsCookie(pattern: string, domain: string): boolean {
   const { host } = partsOf(pattern);
   return (

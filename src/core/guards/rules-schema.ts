@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CONFIRMABLE } from './confirmation.ts';
 
-/** Where a cookie jar's traffic may go. */
+/** A network policy: where a browser context's traffic may go. */
 export const fence = z.strictObject({
   /** Patterns, as `originPattern` writes them. What may be written may be read. */
   origins: z.strictObject({ read: z.array(z.string()), write: z.array(z.string()) }).optional(),
@@ -9,7 +9,7 @@ export const fence = z.strictObject({
   addresses: z.array(z.string()).optional(),
 });
 
-/** One key of a hosted server: its share, and its own files. */
+/** One API key of a hosted server, with its limits and the paths of its own files. */
 export const tenant = z.strictObject({
   id: z.string(),
   maxLanes: z.number(),
@@ -18,9 +18,9 @@ export const tenant = z.strictObject({
   cookies: z.string(),
 });
 
-/** What a client's flags say, or what a lane was opened under. Strict, so that a rule is never dropped unread. */
+/** A client's guards, or those under which a lane was opened. It is strict, so that an unknown rule is never ignored. */
 export const rules = z.strictObject({
-  /** Tools. */
+  /** The names of the tools that may not be used. */
   denied: z.array(z.string()).optional(),
   readOnly: z.boolean().optional(),
   fence: fence.optional(),
@@ -29,7 +29,7 @@ export const rules = z.strictObject({
   tenant: tenant.optional(),
 });
 
-/** A cookie jar apart from the profile. Lanes that give the same name share it. */
+/** The options of a browser context other than the profile's. Lanes that give the same name share the context. */
 export const contextOptions = z.strictObject({
   name: z.string(),
   /** It starts with the profile's cookies for the origins that it may reach. */

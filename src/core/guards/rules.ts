@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { MAIN_BROWSER } from '../browser/source.ts';
 import type { contextOptions, fence, rules, tenant } from './rules-schema.ts';
 
-// The schemas are apart, so that the relay need not load zod.
+// The schemas are in a file of their own, so that the relay need not load zod.
 
 export type NetworkPolicy = z.infer<typeof fence>;
 export type Tenant = z.infer<typeof tenant>;
@@ -13,14 +13,14 @@ export function isGuarded({ fence, confirm = [], denyCredentials = false }: Rule
   return !!fence || confirm.length > 0 || denyCredentials;
 }
 
-/** The jar of a new lane, unless it can use the profile. A proxy can only be given to a whole jar. */
+/** The browser context that a new lane needs, unless it can use the profile's. Chrome sets a proxy per context. */
 export function contextOptionsFor(
   lane: string,
   isolated: boolean,
   { fence, tenant }: Rules,
   browser = MAIN_BROWSER,
 ): ContextOptions | undefined {
-  // A key has one file of cookies, which the jars of two browsers would write over each other.
+  // An API key has one cookie file, so only the main browser saves to it: two browsers would overwrite each other.
   if (tenant)
     return {
       name: isolated ? lane : tenant.id,

@@ -1,6 +1,6 @@
 export interface Build {
   version: string;
-  /** Tells apart two builds of one version, in milliseconds since 1970. */
+  /** The time of the build in epoch milliseconds, which orders two builds of one version. */
   builtAt: number;
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Fault, fault } from '../fault.ts';
 import { rules } from '../guards/rules-schema.ts';
 import { parseJson } from '../json-line.ts';
+import type { Build } from './build.ts';
 
 const variables = z.record(z.string(), z.string());
 
@@ -9,7 +10,7 @@ const common = {
   /** The version of this greeting's format. */
   pillion: z.literal(1),
   version: z.string(),
-  builtAt: z.number().default(0),
+  builtAt: z.number(),
   /** The caller's PILLION_ variables. */
   settings: variables,
   /** What a window needs to reach the caller's desktop. Empty if there is none. */
@@ -18,11 +19,12 @@ const common = {
 
 /** The first line on every connection to the supervisor. */
 const greeting = z.discriminatedUnion('verb', [
-  z.object({
+  // This one is strict, because a field that is not understood could be a restriction on the client.
+  z.strictObject({
     ...common,
     verb: z.literal('serve'),
     folder: z.string(),
-    files: z.array(z.string()).default([]),
+    files: z.array(z.string()),
     /** The tools that this client may call. */
     listed: z.array(z.string()),
     rules,
@@ -32,6 +34,14 @@ const greeting = z.discriminatedUnion('verb', [
 ]);
 
 export const MAX_GREETING_BYTES = 256_000;
+
+/** Every later greeting must keep these fields, because they are how a running supervisor learns to give way. */
+const relayBuild = z.object({ verb: z.literal('serve'), version: z.string(), builtAt: z.number() });
+
+/** The build of the relay that sent a greeting, even if the rest of the greeting cannot be understood. */
+export function readRelayBuild(line: Buffer): Build | undefined {
+  return parseJson(relayBuild, line.toString());
+}
 
 export function readGreeting(line: Buffer): Greeting | Fault {
   if (line.length > MAX_GREETING_BYTES) {
@@ -52,7 +62,7 @@ export interface OpenedViewer {
   url: string;
   /** Whether a window was opened on the person's desktop. */
   opened: boolean;
-  /** What each lane is waiting for the person to see, where its agent was not given the link. `url` is the first's. */
+  /** The open handoffs whose links were withheld from their agents. `url` is then that of the first. */
   waiting?: { url: string; what: string }[];
 }
 
@@ -67,7 +77,7 @@ export interface Status {
   tabs: number;
   lanes: { lane: string; label?: string; tabs: number; handoff: string; states: string[] }[];
   states: string[];
-  warnings?: string[];
+  warnings: string[];
   pids: { supervisor: number | null; chrome: number | null; display: number | null };
 }
 

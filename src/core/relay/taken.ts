@@ -1,2 +1,2 @@
-/** The supervisor's notice to a relay that it has begun a call. One that it never began can go to its successor. */
+/** The notification that the supervisor has begun a call. A relay may send any other call again to the next supervisor. */
 export const TAKEN = 'pillion/taken';

@@ -28,6 +28,8 @@ export interface StepDefinition {
   onlyWaits?: boolean;
   /** It runs while a dialog has stopped the page. */
   answersDialog?: boolean;
+  /** Its `text` is a key chord, such as Control+a. */
+  pressesChord?: boolean;
   /** It expects a download, which may come through a new tab. */
   downloads?: boolean;
   /** It is complete once the pointer has moved, which for other steps is only preparation. */

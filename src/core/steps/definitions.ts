@@ -22,6 +22,7 @@ export const stepDefinitions = {
     target: 'optional',
     required: ['text'],
     optional: ['modifiers'],
+    pressesChord: true,
     check: ({ text }) => (text === '' ? 'text is empty' : undefined),
   }),
   select: defineStep({ ...toggle, usage: 'values (labels; custom lists too)', required: ['values'] }),

@@ -27,7 +27,7 @@ const formats = {
     version: z.literal(1),
     secrets: z.array(z.object({ name: z.string(), origin: z.string() })),
   }),
-  /** In each tenant's folder. A cookie is as Chrome takes it back. */
+  /** Each tenant's folder has one. The cookies are in the form that `Storage.setCookies` accepts. */
   'cookies.json': z.object({
     version: z.literal(1),
     cookies: z.array(z.looseObject({ name: z.string(), value: z.string(), domain: z.string() })),
@@ -38,7 +38,7 @@ const formats = {
     chrome: ownProcess.extend({ endpoint: z.string().optional() }).optional(),
     display: z.array(ownProcess).default([]),
     displayFacts: displayFacts.optional(),
-    /** wayvnc. The display outlives it, and it is started again when a viewer needs it. */
+    /** The wayvnc process. The display outlives it, and it is started again when a viewer needs it. */
     vnc: ownProcess.optional(),
     /** The variables under which all these were started. */
     settings: z.record(z.string(), z.string()).optional(),

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { MAIN_BROWSER } from '../browser/source.ts';
 import { contextOptions, rules } from '../guards/rules-schema.ts';
 import { OUTCOMES } from '../handoff.ts';
 import { ORPHAN } from '../tabs.ts';
@@ -12,16 +11,16 @@ const outcome = z.enum(OUTCOMES);
 const laneRecord = z.object({
   lane: laneId,
   label: z.string().optional(),
-  browser: z.string().default(MAIN_BROWSER),
-  /** With none, it uses the profile. */
+  browser: z.string(),
+  /** The options of the lane's browser context. Without them it uses the profile's. */
   jar: contextOptions.optional(),
   rules,
   ttlMinutes: z.number().min(1).max(1440),
   /** When it expires, in milliseconds since 1970. */
   deadline: z.number(),
-  /** The current one last. */
+  /** In order of use, so the current tab is last. */
   tabs: z.array(z.object({ tab: z.string().regex(/^t[1-9]\d{0,14}$/), targetId: z.string() })),
-  /** Its jar's browser context, and the ports at which that looks for its proxy. */
+  /** The id of its browser context, and the ports of that context's proxy. */
   context: z.string().optional(),
   ports: z.tuple([port, port]).optional(),
   /** No ref that the lane has been given is higher. */
@@ -32,7 +31,7 @@ const laneRecord = z.object({
 
 const unique = (ids: string[]) => new Set(ids).size === ids.length;
 
-/** What the next supervisor needs to go on with the lanes: plain facts, and nothing from any page. */
+/** lanes.json: what the next supervisor needs to go on with the lanes. It holds nothing from any page. */
 export const registry = z
   .object({
     version: z.literal(1),

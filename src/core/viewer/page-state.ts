@@ -1,5 +1,5 @@
 import type { ConfirmationRequest } from '../guards/confirmation.ts';
-import type { Outcome } from '../handoff.ts';
+import type { HandoffOutcome } from '../handoff.ts';
 import type { PageUpdate, ScreenKind } from './screen.ts';
 
 /** A lane as the charts show it. `key` replaces its id, which would let the reader act in the lane. */
@@ -21,7 +21,7 @@ export interface PageState {
   confirmation?: ConfirmationRequest;
   screen?: ScreenKind;
   /** Why the link has ended. It is set in the last state that a page gets. */
-  over?: Outcome | 'hidden' | 'stopped';
+  over?: HandoffOutcome | 'hidden' | 'stopped';
 }
 
 /** What the server sends as text. A binary message is a JPEG frame of the screencast. */

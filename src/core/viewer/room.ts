@@ -1,4 +1,4 @@
-import type { Outcome } from '../handoff.ts';
+import type { HandoffOutcome } from '../handoff.ts';
 import type { TabId } from '../tabs.ts';
 
 // `pillion watch` gets only names, states and times. A lane's label is the only text that comes from an agent.
@@ -24,7 +24,7 @@ export interface RoomLane {
   expiresAt?: number;
   call?: { tool: string; stage: string; since: number; waiting: number };
   /** `state` is the innermost one, such as `awaitingClose.offline`. */
-  handoff?: { state: string; tab?: TabId; endsAt?: number; outcome?: Outcome };
+  handoff?: { state: string; tab?: TabId; endsAt?: number; outcome?: HandoffOutcome };
 }
 
 export interface RoomEvent {

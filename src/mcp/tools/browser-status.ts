@@ -1,34 +1,33 @@
 import { faultText } from '../../core/fault.ts';
+import { onlyLooks } from '../../core/tools/call-traits.ts';
 import { defineTool } from '../define-tool.ts';
-import { overviewFor } from '../overview-for.ts';
 
 export const browserStatus = defineTool({
   name: 'browserStatus',
   description: "The browser's state, and counts of lanes, tabs and wedged tabs. Starts nothing.",
   annotations: { readOnlyHint: true, openWorldHint: false },
   input: {},
-  async run(_, { system, rules: { tenant } }) {
-    system.checkClock();
-    const wedged = await system.countWedged(tenant && overviewFor(system, tenant).lanes.map(({ lane }) => lane));
-    const { browser, browsers, onScreen, claims, lanes, tabs } = overviewFor(system, tenant);
-    const { kind, why } = system.display();
+  traits: onlyLooks,
+  async run(_, { machines, deadline, settings, rules: { tenant } }) {
+    const status = await machines.ask({ type: 'status', tenant: tenant?.id }, deadline.signal);
+    const { browsers, display, warnings } = status;
     return JSON.stringify({
-      browser,
+      browser: status.browser,
       browsers: browsers.length > 1 ? Object.fromEntries(browsers.map(({ name, state }) => [name, state])) : undefined,
-      display: kind,
-      displayWhy: why,
-      presenter: system.presenter.kind,
-      onScreen,
-      claims,
-      lanes: lanes.length,
-      tabs,
-      wedged,
-      profile: system.settings.PILLION_BROWSER === 'own' && !tenant ? system.paths.profile : null,
+      display: display.kind,
+      displayWhy: display.why,
+      presenter: status.presenter,
+      onScreen: status.onScreen,
+      claims: status.claims,
+      lanes: status.lanes.length,
+      tabs: status.tabs,
+      wedged: status.wedged,
+      profile: status.profile ?? null,
       tenant: tenant?.id,
-      downloads: tenant && `${system.settings.PILLION_PUBLIC_URL ?? '/'}downloads/`,
-      locked: system.lock.closed,
-      lastStop: system.lastStop,
-      warnings: system.warnings.length > 0 && !tenant ? system.warnings.map(faultText) : undefined,
+      downloads: tenant && `${settings.PILLION_PUBLIC_URL ?? '/'}downloads/`,
+      locked: status.locked,
+      lastStop: status.lastStop,
+      warnings: warnings.length > 0 ? warnings.map(faultText) : undefined,
     });
   },
 });

@@ -1,32 +1,25 @@
-import * as z from 'zod';
-import { fault, PillionError } from '../../core/fault.ts';
-import { parseJson } from '../../core/json-line.ts';
-import { lane, tab } from '../arguments.ts';
+import type * as z from 'zod';
+import type { CallResult } from '../../core/call.ts';
+import type { PageCall, PageOutcome } from '../../core/page/request.ts';
+import { pageToolDeclarations } from '../../core/tools/declarations.ts';
+import { CALL_SECONDS, type PageToolDeclaration } from '../../core/tools/define-page-tool.ts';
 import { defineTool } from '../define-tool.ts';
-import { askPage, pageDeadline, renderPage } from '../page-call.ts';
+import { renderPage } from '../render.ts';
 
-const MAX_INPUT = 1_000_000;
+const declarations: Record<string, PageToolDeclaration<z.ZodRawShape, unknown>> = pageToolDeclarations;
 
-export const pageTools = defineTool({
-  name: 'pageTools',
-  description: "Lists the page's WebMCP tools, or calls the one named with input (a JSON object, as text).",
-  annotations: { openWorldHint: true },
-  input: {
-    lane,
-    tab,
-    name: z.string().min(1).optional(),
-    input: z
-      // Some clients turn text that holds JSON into its value.
-      .preprocess((given) => (typeof given === 'object' ? JSON.stringify(given) : given), z.string().max(MAX_INPUT))
-      .optional(),
-  },
-  deadlineSeconds: pageDeadline,
-  async run({ input: text, ...args }, context) {
-    const input = parseJson(z.record(z.string(), z.unknown()), text?.trim() || '{}');
-    const problem = !input ? 'is not a JSON object' : text && !args.name ? 'needs a name' : undefined;
-    if (problem)
-      throw new PillionError(fault('BAD_ARGUMENT', `input: ${problem}`, 'give a name, and input such as {"id": 3}'));
-    const enabled = context.system.settings.PILLION_WEBMCP;
-    return renderPage(await askPage('pageTools', { ...args, input, enabled }, context));
-  },
-});
+/** One MCP tool for each declaration in src/core/tools. Each sends its call to the lane and renders the result. */
+export const pageTools = Object.entries(declarations).map(([tool, declaration]) =>
+  defineTool({
+    ...declaration,
+    name: tool,
+    async run(given, context) {
+      const { machines, deadline, settings, folders, traits, policy } = context;
+      const args = declaration.prepare?.(given, settings) ?? given;
+      const timeoutSeconds = declaration.seconds?.(given) ?? CALL_SECONDS;
+      const call = { kind: 'page', tool, args, tab: given.tab, timeoutSeconds, folders, traits, policy } as PageCall;
+      const result = await machines.askLane(String(given.lane), { type: 'ask.call', call, deadline }, deadline);
+      return renderPage(result as CallResult<PageOutcome>, context);
+    },
+  }),
+);

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { CallResult, ScriptOutcome } from '../../core/call.ts';
-import { lane, ranged, tab } from '../arguments.ts';
+import { lane, ranged, tab } from '../../core/tools/arguments.ts';
+import { CALL_SECONDS } from '../../core/tools/define-page-tool.ts';
 import { defineTool } from '../define-tool.ts';
-import { QUEUE_SECONDS } from '../page-call.ts';
-import { renderScript } from '../render-script.ts';
+import { renderScript } from '../render.ts';
 
 const MAX_SOURCE = 1_000_000;
 
@@ -20,11 +20,13 @@ export const script = defineTool({
     operationTimeoutSeconds: ranged(0.001, 3600, 'Each Playwright call: ', 30).default(30),
     checkWall: z.boolean().default(true).describe('Report a login or captcha as "blocked"; default true'),
   },
-  deadlineSeconds: ({ timeoutSeconds }) => timeoutSeconds + QUEUE_SECONDS,
-  async run({ lane, ...rest }, context) {
-    const { system, waiting, folders } = context;
-    const call = { tool: 'script', folder: folders[0], ...rest } as const;
-    const result = await system.askLane<CallResult>(lane, (reply) => ({ type: 'ask.call', call, reply }), waiting);
+  traits: () => ({ mutates: 'script' }),
+  // This is the time that it has to start. The lane then gives it its whole `timeoutSeconds`.
+  seconds: ({ timeoutSeconds }) => CALL_SECONDS + timeoutSeconds,
+  async run({ lane, ...args }, context) {
+    const { machines, deadline, folders, traits, policy } = context;
+    const call = { kind: 'script', tool: 'script', ...args, folder: folders[0], traits, policy } as const;
+    const result = await machines.askLane(lane, { type: 'ask.call', call, deadline }, deadline);
     return renderScript(result as CallResult<ScriptOutcome>, context);
   },
 });

@@ -1,7 +1,8 @@
 import type { WebSocket } from 'ws';
-import type { System } from '../../actors/system.ts';
+import type { Machines } from '../../actors/machines.ts';
+import type { RecentTransition } from '../../actors/recent-transitions.ts';
+import type { Overview } from '../../core/overview.ts';
 import type { ViewerUpdate } from '../../core/viewer/page-state.ts';
-import type { Overview } from '../../machines/overview.ts';
 import type { StateListener } from '../connections.ts';
 import type { Grant } from '../grant.ts';
 import { PageStates } from '../page-states.ts';
@@ -12,14 +13,16 @@ const MAX_BACKLOG_BYTES = 200_000;
 
 /** Sends updates to one `pillion watch` page. Messages from the page are ignored. */
 export class ControlRoom implements StateListener {
-  readonly #system: System;
+  readonly #machines: Machines;
+  readonly #transitions: RecentTransition[];
   readonly #socket: WebSocket;
   readonly #pageStates: PageStates;
   #lastState = '';
   #timer?: NodeJS.Timeout;
 
-  constructor(system: System, socket: WebSocket, grant: Grant) {
-    this.#system = system;
+  constructor(machines: Machines, transitions: RecentTransition[], socket: WebSocket, grant: Grant) {
+    this.#machines = machines;
+    this.#transitions = transitions;
     this.#socket = socket;
     this.#pageStates = new PageStates(grant);
     socket.once('close', () => clearTimeout(this.#timer));
@@ -34,7 +37,7 @@ export class ControlRoom implements StateListener {
   /** A page that is behind is sent nothing, and then skips to the present. */
   readonly #catchUp = (): void => {
     this.#timer = this.#behind ? setTimeout(this.#catchUp, TABLE_INTERVAL_MS) : undefined;
-    this.#send(this.#system.overview(), true);
+    this.#send(this.#machines.overview(), true);
   };
 
   get #behind(): boolean {
@@ -48,8 +51,7 @@ export class ControlRoom implements StateListener {
     const text = JSON.stringify({ type: 'state', ...pageState } satisfies ViewerUpdate);
     if (text !== this.#lastState) socket.send(text);
     this.#lastState = text;
-    if (withRoom || pageState.over)
-      socket.send(JSON.stringify(roomUpdate(overview, pageState, this.#system.recentSteps.entries)));
+    if (withRoom || pageState.over) socket.send(JSON.stringify(roomUpdate(overview, pageState, this.#transitions)));
     if (pageState.over) socket.close(1000);
   }
 }

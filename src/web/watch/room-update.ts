@@ -1,16 +1,16 @@
-import type { Entry } from '../../actors/recent-steps.ts';
+import type { RecentTransition } from '../../actors/recent-transitions.ts';
+import type { LaneOverview, Overview } from '../../core/overview.ts';
 import { ORPHAN } from '../../core/tabs.ts';
 import type { PageState } from '../../core/viewer/page-state.ts';
 import type { Room, RoomLane } from '../../core/viewer/room.ts';
-import type { LaneOverview, Overview } from '../../machines/overview.ts';
 
 /** Picks, field by field, what the control room may know. The overview also holds tokens, ids, reasons and notes. */
-export function roomUpdate(overview: Overview, pageState: PageState, entries: Entry[]): Room {
+export function roomUpdate(overview: Overview, pageState: PageState, entries: RecentTransition[]): Room {
   const byId = new Map(
     overview.lanes.map((lane, index) => [lane.lane, describe(lane, pageState.lanes[index]?.key ?? 0)]),
   );
   const lanes = [...byId.values()];
-  const whoIs = ({ actor, lane, label }: Entry) =>
+  const whoIs = ({ actor, lane, label }: RecentTransition) =>
     lane === undefined ? actor : lane === ORPHAN ? 'Your own tabs' : label || (byId.get(lane)?.name ?? 'An ended lane');
   return {
     type: 'room',
@@ -37,10 +37,8 @@ export function roomUpdate(overview: Overview, pageState: PageState, entries: En
 }
 
 function describe(lane: LaneOverview, key: number): RoomLane {
-  const { label, browser, isolated, tabs, currentTab, expiresAt, call, states } = lane;
-  const { tab, endsAt, ending } = lane.handoff;
-  const stateIn = (parent: string) => states.findLast((state) => state.startsWith(parent))?.slice(parent.length);
-  const [stage, state = 'hidden'] = [stateIn('lane.open.calls.working.'), stateIn('handoff.')];
+  const { label, browser, isolated, tabs, currentTab, expiresAt, call } = lane;
+  const { stage: state, tab, endsAt, ending } = lane.handoff;
   return {
     key,
     name: label || `Lane ${key}`,
@@ -49,7 +47,7 @@ function describe(lane: LaneOverview, key: number): RoomLane {
     tabs,
     currentTab,
     expiresAt,
-    call: call && stage ? { ...call, stage } : undefined,
-    handoff: state === 'hidden' ? undefined : { state, tab, endsAt, outcome: ending?.outcome },
+    call,
+    handoff: state === undefined ? undefined : { state, tab, endsAt, outcome: ending?.outcome },
   };
 }

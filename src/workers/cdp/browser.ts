@@ -1,5 +1,7 @@
 import { capabilitiesOf } from '../../core/browser/capabilities.ts';
 import type { CdpEvent, CdpSettings } from '../../core/cdp-api.ts';
+import type { LanePolicy } from '../../core/lane-policy.ts';
+import type { LaneId } from '../../core/tabs.ts';
 import { Connection } from './connection/connection.ts';
 import { BrowserContexts } from './services/contexts/browser-contexts.ts';
 import { CookieFlusher } from './services/contexts/cookie-flusher.ts';
@@ -20,9 +22,13 @@ import { ToolRunner } from './tools/tool-runner.ts';
 export type Browser = Awaited<ReturnType<typeof connectBrowser>>;
 
 /** Connects to Chrome, builds each layer on those below it, and takes over the lanes' tabs. */
-export async function connectBrowser(settings: CdpSettings, emit: (event: CdpEvent) => void) {
+export async function connectBrowser(
+  settings: CdpSettings,
+  policies: ReadonlyMap<LaneId, LanePolicy>,
+  emit: (event: CdpEvent) => void,
+) {
   const capabilities = capabilitiesOf(settings.source);
-  const connection = await Connection.open(settings.endpoint, settings.patienceMs);
+  const connection = await Connection.open(settings.endpoint, settings.connectMs);
 
   const browserTarget = new BrowserTarget(connection);
   const windows = new Windows(connection.root, settings);
@@ -35,7 +41,7 @@ export async function connectBrowser(settings: CdpSettings, emit: (event: CdpEve
   const contexts = new BrowserContexts({ browserTarget, interceptor, downloadPath, hostRules: settings.hostRules });
   const cookies = new CookieFlusher(browserTarget, tabs, contexts);
   const recorder = new Recorder(tabs);
-  const lanes = new Lanes({ tabs, contexts, interceptor, settings, emit });
+  const lanes = new Lanes({ tabs, contexts, interceptor, recorder, policies, settings, emit });
   const downloads = new Downloads({ browserTarget, tabs, lanes }, settings);
   const viewers = new Viewers({ browserTarget, tabs, windows, lanes, cookies, settings });
   const services = { browserTarget, capabilities, tabs, cookies, downloads, recorder, walls, emit };
@@ -54,8 +60,10 @@ export async function connectBrowser(settings: CdpSettings, emit: (event: CdpEve
   // Tabs that go with the connection were lost, not closed, and their lanes are told so.
   tabs.on('closed', ({ lane, id }) => browserTarget.disconnected || emit({ type: 'tab.closed', lane, tab: id }));
 
+  // The lanes' policies are in force before any of their pages is attached to.
   await lanes.adopt(capabilities.launched ? undefined : await browserTarget.contextIds());
   await Promise.all([tabs.start(), downloads.start(), scripts.listen(settings.viewSocket)]);
-  for (const { lane, tab } of settings.held.tabs) if (!tabs.find(tab)) emit({ type: 'tab.closed', lane, tab });
+  for (const { lane, targets } of settings.lanes)
+    for (const tab of Object.keys(targets)) if (!tabs.find(tab)) emit({ type: 'tab.closed', lane, tab });
   return { ...services, windows, windowHider, lanes, viewers, scripts, tools };
 }

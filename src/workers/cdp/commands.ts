@@ -11,15 +11,18 @@ export type BrowserCommand = Exclude<keyof CdpCommands, 'connect' | 'closeBrowse
 
 /** What the worker does for each request that needs a connected browser. */
 export const commands: {
-  [Name in BrowserCommand]: (browser: Browser, params: CdpParams<Name>) => CdpResult<Name> | Promise<CdpResult<Name>>;
+  [Name in BrowserCommand]: (
+    browser: Browser,
+    params: CdpParams<Name>,
+    signal: AbortSignal,
+  ) => CdpResult<Name> | Promise<CdpResult<Name>>;
 } = {
   async listTabs({ tabs }, lane) {
     const infos = await tabs.describe(tabs.of(lane));
     return infos.map(({ tab, url, title }) => ({ tab, url: withoutPasswords(url), title: withoutPasswords(title) }));
   },
   closeTabs: ({ tabs }, ids) => tabs.close(ids.flatMap((id) => tabs.find(id) ?? [])),
-  async endLane({ tools, scripts, lanes, downloads, recorder }, lane) {
-    tools.abort(lane);
+  async endLane({ scripts, lanes, downloads, recorder }, lane) {
     await scripts.end(lane);
     await lanes.end(lane);
     downloads.forget(lane);
@@ -27,7 +30,7 @@ export const commands: {
   },
   async presentTab({ lanes, tools, windows, windowHider }, request) {
     const tab = await lanes.tab(request);
-    tools.handOver(lanes.get(request), tab);
+    tools.handOver(lanes.get(request.lane), tab);
     // A real window waits for `raiseWindow`, so that a handoff that fails leaves none behind.
     if (!windowHider) await windows.bringToFront(tab.targetId);
     return tab.id;
@@ -41,19 +44,17 @@ export const commands: {
     recorder.resume(token);
     return windowHider?.lower(token);
   },
-  pauseCapture: ({ recorder }, { lane, paused }) => (paused ? recorder.pause(lane, lane) : recorder.resume(lane)),
   personChanges: ({ lanes, tools }, lane) => tools.personChanges(lanes.find(lane)),
-  approve: ({ lanes }, request) => lanes.get(request).approvals.grant(request.confirmation),
-  openTab: async ({ lanes }, request) => (await lanes.get(request).openTab()).id,
-  runPageTool: ({ lanes, tabs, tools }, request) =>
-    tools.run(lanes.get(request), tabs.get(request.tab ?? ''), request.call, request.secrets),
-  async abortPageTool({ tools, tabs }, { lane, free }) {
-    tools.abort(lane);
-    const tab = tabs.find(free ?? '');
+  approve: ({ lanes }, request) => lanes.get(request.lane).approvals.grant(request.confirmation),
+  openTab: async ({ lanes }, lane) => (await lanes.get(lane).openTab()).id,
+  runPageTool: ({ lanes, tabs, tools }, request, signal) =>
+    tools.run(lanes.get(request.lane), tabs.get(request.tab ?? ''), request.call, request.secrets, signal),
+  recoverTab({ tabs }, id) {
+    const tab = tabs.find(id);
     return tab && !tab.dialog ? recover(tab) : [];
   },
   prepareScript: async ({ lanes, scripts }, request) =>
-    scripts.of(lanes.get(request)).prepare(await lanes.tab(request)),
+    scripts.of(lanes.get(request.lane)).prepare(await lanes.tab(request)),
   cutOffScript: ({ scripts }, { lane, freeTabs }) => scripts.find(lane)?.cutOff(freeTabs),
   inspectTab: ({ scripts }, inspection) =>
     scripts.find(inspection.lane)?.inspect(inspection) ?? { wallChecked: false, downloads: [], notices: [] },
@@ -82,6 +83,6 @@ export const streams: {
     if (tab?.lane === params.lane) watchWall(walls.of(tab), channel).catch(logError).finally(channel.close);
     else channel.close();
   },
-  hands: ({ tabs }, { lane }, channel) => watchUserActivation(tabs, lane, channel),
+  userActivation: ({ tabs }, { lane }, channel) => watchUserActivation(tabs, lane, channel),
   screencast: ({ viewers }, request, channel) => viewers.serve(request, channel),
 };

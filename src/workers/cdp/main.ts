@@ -1,8 +1,10 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { keepTime } from '../../core/awake.ts';
-import type { CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
+import type { CdpNotification, CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
 import { channelOver } from '../../core/channel.ts';
 import { fault, faultOf, logError, PillionError } from '../../core/fault.ts';
+import type { LanePolicy } from '../../core/lane-policy.ts';
+import type { LaneId } from '../../core/tabs.ts';
 import { withTimeout } from '../../core/with-timeout.ts';
 import { type Browser, connectBrowser } from './browser.ts';
 import { type BrowserCommand, commands, streams } from './commands.ts';
@@ -26,29 +28,47 @@ type Lifecycle =
 const CLOSE_MS = 3000;
 const VERSION_MS = 30_000;
 
+/** The lanes' policies as their machines last sent them. The worker never changes one. */
+const policies = new Map<LaneId, LanePolicy>();
+const running = new Map<number, AbortController>();
 let browser: Browser | undefined;
 const post = (message: FromCdpWorker) => parentPort?.postMessage(message);
+const givenUp = () => new PillionError(fault('CANCELLED', 'the call was given up', 'call again if it is still wanted'));
 
-parentPort?.on('message', (message: Request | Lifecycle | Opening) => {
+parentPort?.on('message', (message: Request | Lifecycle | Opening | CdpNotification) => {
   if ('stream' in message) return open(message);
-  const { id } = message;
-  answer(message)
+  if ('abort' in message) return running.get(message.abort)?.abort(givenUp());
+  if ('lane' in message) return setPolicy(message.lane, message.policy);
+  const [{ id }, controller] = [message, new AbortController()];
+  running.set(id, controller);
+  answer(message, controller.signal)
     .finally(keepTime())
+    .finally(() => running.delete(id))
     .then(
       (result) => post({ id, result }),
       (error) => post({ id, fault: faultOf(error) }),
     );
 });
 
-// One tab's trouble must not take every lane's connection down with it.
+// An error in one tab must not end the connection that every lane shares.
 process.on('unhandledRejection', ignoreInterrupted);
 
-async function answer(message: Request | Lifecycle): Promise<unknown> {
+async function answer(message: Request | Lifecycle, signal: AbortSignal): Promise<unknown> {
   if (message.call === 'closeBrowser') return closeBrowser(message.params);
   if (message.call === 'browserVersion')
     return new BrowserTarget(await Connection.open(message.params, VERSION_MS)).ping();
-  if (message.call !== 'connect') return perform(message);
-  browser = await connectBrowser(message.params, (news) => post({ news }));
+  if (message.call !== 'connect') return perform(message, signal);
+  policies.clear();
+  for (const policy of message.params.lanes) policies.set(policy.lane, policy);
+  browser = await connectBrowser(message.params, policies, (event) => post({ event }));
+  // A policy may have changed while the connection was being made.
+  for (const policy of policies.values()) browser.lanes.enforce(policy);
+}
+
+function setPolicy(lane: LaneId, policy: LanePolicy | undefined): void {
+  if (!policy) return void policies.delete(lane);
+  policies.set(lane, policy);
+  browser?.lanes.enforce(policy);
 }
 
 async function closeBrowser(endpoint: string): Promise<true> {
@@ -56,9 +76,9 @@ async function closeBrowser(endpoint: string): Promise<true> {
   return true;
 }
 
-function perform<Name extends BrowserCommand>({ call, params }: Request<Name>): unknown {
+function perform<Name extends BrowserCommand>({ call, params }: Request<Name>, signal: AbortSignal): unknown {
   if (!browser) throw new PillionError(fault('BROWSER_LOST', 'Chrome is restarting', 'call again'));
-  return commands[call](browser, params);
+  return commands[call](browser, params, signal);
 }
 
 function open<Name extends keyof CdpStreams>({ stream, params, port }: Opening<Name>): void {

@@ -4,6 +4,8 @@ import { simulate } from '../../support/simulation.js';
 
 const never = () => new Promise(() => {});
 const MINUTE = 60;
+const cause = fault('CANCELLED', '', '');
+const looking = { kind: 'page', tool: 'observe', traits: { mutates: false }, policy: { confirm: [] } };
 
 async function withLane(policy, effects) {
   const world = simulate(policy, effects);
@@ -50,8 +52,8 @@ describe('lane', () => {
   test('drops a cancelled call that has not started, and interrupts one that has before the next starts', async () => {
     const world = await withLane({}, { runCall: never });
     const [first, second] = [await world.call(), await world.call(), await world.call()];
-    await world.tell({ type: 'cancel', reply: second });
-    await world.tell({ type: 'cancel', reply: first });
+    await world.tell({ type: 'cancel', reply: second, cause });
+    await world.tell({ type: 'cancel', reply: first, cause });
     await world.pass(50);
     const timedOut = ['prepareCall', 'runCall', 'interruptCall', 'inspectTab'];
     expect(world.log.filter((name) => name !== 'dismissPerson')).toEqual([
@@ -91,6 +93,83 @@ describe('lane', () => {
   });
 });
 
+describe("a call's deadline", () => {
+  test('counts its time in the queue, and a call that never reached its turn does nothing', async () => {
+    const world = await withLane({}, { runCall: never });
+    await world.call(3600);
+    const queued = await world.call(50, looking);
+    await world.pass(50);
+    expect(queued.fault).toMatchObject({ code: 'DEADLINE', what: expect.stringContaining('it did nothing') });
+    expect(world.log.filter((name) => name === 'runCall')).toHaveLength(1);
+  });
+
+  test("counts Chrome's start against a page tool, but not against a script", async () => {
+    for (const [kind, secondsToRun] of [
+      [looking, 20],
+      [{}, 50],
+    ]) {
+      let started;
+      const prepareCall = () =>
+        new Promise((resolve) => {
+          started = resolve;
+        });
+      const world = await withLane({}, { prepareCall, runCall: never });
+      await world.call(50, kind);
+      await world.pass(30);
+      started('t1');
+      await world.pass(0);
+      await world.pass(secondsToRun - 1);
+      expect(world.log).not.toContain('interruptCall');
+      await world.pass(1);
+      expect(world.log).toContain('interruptCall');
+    }
+  });
+});
+
+describe('the lock', () => {
+  test('stops the calls that change something, running or queued, and lets the others run', async () => {
+    const world = await withLane({}, { runCall: ({ call }) => (call.traits.mutates ? never() : { head: [] }) });
+    const calls = [await world.call(), await world.call(), await world.call(50, looking)];
+    await world.send({ type: 'lock.changed', lockedFrom: 0 });
+    expect(calls.map(({ fault }) => fault?.code)).toEqual(['LOCKED', 'LOCKED', undefined]);
+    expect(calls[2].value).toBeDefined();
+    expect(world.log).toContain('endScripts');
+  });
+
+  test('that was lifted for a while closes again by itself', async () => {
+    const world = await withLane();
+    await world.send({ type: 'lock.changed', lockedFrom: 0 });
+    await world.send({ type: 'lock.changed', lockedFrom: 30_000 });
+    expect([world.overview().locked, world.policy().locked]).toEqual([false, false]);
+    await world.pass(30);
+    expect([world.overview().locked, world.policy().locked]).toEqual([true, true]);
+  });
+});
+
+describe("a lane's policy", () => {
+  test('says that the lane is shown only while the person has it', async () => {
+    const world = await withLane();
+    await world.show();
+    expect(world.policy().shown).toBe(false);
+    await world.tell({ type: 'viewer.connected' });
+    expect(world.policy().shown).toBe(true);
+    await world.tell({ type: 'viewer.finished', outcome: 'done' });
+    expect(world.policy().shown).toBe(false);
+  });
+
+  test('keeps its tabs and what needs approval through a lost connection, and only its ref numbers through a lost Chrome', async () => {
+    const world = await withLane();
+    await world.tell({ type: 'tab.opened', tab: 't1', targetId: 'A' });
+    await world.tell({ type: 'resources.changed', resources: { context: 'C', lastRef: 1000 } });
+    await world.call(50, { ...looking, policy: { confirm: ['submit'] } });
+    await world.tell({ type: 'connection.lost' });
+    expect(world.policy()).toMatchObject({ targets: { t1: 'A' }, context: 'C', confirm: ['submit'] });
+    await world.send({ type: 'chrome.closed', browser: 'default' });
+    const { targets, context, lastRef } = world.policy();
+    expect([targets, context, lastRef]).toEqual([{}, undefined, 1000]);
+  });
+});
+
 describe('handoff', () => {
   async function taken(show) {
     const world = await withLane();
@@ -111,7 +190,7 @@ describe('handoff', () => {
     expect(world.state()).toBe('shown');
   });
 
-  test.each(['done', 'cancelled'])('reports an unheard %s to the next page tool, once', async (outcome) => {
+  test.each(['done', 'cancelled'])('reports an unreported %s to the next page tool, once', async (outcome) => {
     const world = await taken({ waitMs: 0 });
     await world.pass(0);
     await world.tell({ type: 'viewer.finished', outcome, note: 'mind this' });
@@ -163,10 +242,10 @@ describe('handoff', () => {
   });
 
   test('says what the person allowed before any call waited', async () => {
-    const world = await withLane();
     const confirmation = { kind: 'submit', url: 'https://shop.test/pay', details: [] };
+    const world = await withLane({}, { runCall: () => ({ asked: confirmation, head: [] }) });
     await world.tell({ type: 'tab.opened', tab: 't1' });
-    await world.tell({ type: 'confirm', tab: 't1', confirmation });
+    await world.call(50, looking);
     await world.tell({ type: 'viewer.connected' });
     await world.tell({ type: 'viewer.finished', outcome: 'done' });
     expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', confirmation });

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../../core/handoff.ts';
+import type { HandoffOutcome } from '../../../core/handoff.ts';
 import { count } from '../../../core/text.ts';
 import type { Room, RoomBrowser, RoomEvent, RoomLane } from '../../../core/viewer/room.ts';
 import { type Row, showRows } from './rows.ts';
@@ -8,7 +8,7 @@ const OPEN: Record<string, string> = {
   'awaitingClose.leaving': 'The viewer has just closed',
   'awaitingClose.offline': 'The viewer is offline',
 };
-const ENDED: Record<Outcome, string> = {
+const ENDED: Record<HandoffOutcome, string> = {
   done: 'You pressed Done',
   cancelled: 'You cancelled',
   closed: 'You closed it',

@@ -145,9 +145,11 @@ export class Tabs extends Emitter<Events> {
     return openerId ? !!this.withFrame(openerId) : this.#newTabRequests.expects(targetId);
   }
 
-  /** The tab as the supervisor knew it before this connection. */
+  /** The lane and tab id of a page that a lane had before this connection. */
   #recorded(targetId: string | undefined) {
-    return this.#settings.held.tabs.find((tab) => tab.targetId === targetId);
+    for (const { lane, targets } of this.#settings.lanes)
+      for (const [tab, id] of Object.entries(targets)) if (id === targetId) return { lane, tab };
+    return undefined;
   }
 
   /** Finds the lane of a page that Pillion did not create. */
@@ -164,7 +166,7 @@ export class Tabs extends Emitter<Events> {
 
   #add({ session, info }: AttachedPage, lane: LaneId, opener?: Tab, recordedId?: TabId): Tab {
     const { targetId, browserContextId: context } = info;
-    const id = recordedId ?? `t${Atomics.add(this.#settings.held.lastTab, 0, 1n) + 1n}`;
+    const id = recordedId ?? `t${Atomics.add(this.#settings.lastTab, 0, 1n) + 1n}`;
     const tab = new Tab(this.#connection, session, { id, lane, targetId, context, opener, adopted: !!recordedId });
     this.#tabs.set(id, tab);
     this.#newTabRequests.follow(tab);

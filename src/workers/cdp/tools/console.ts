@@ -1,4 +1,5 @@
-import { LEVELS, type PageArguments, type PageOutcome } from '../../../core/page/request.ts';
+import { LEVELS } from '../../../core/page/log-filters.ts';
+import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { withTimeout } from '../../../core/with-timeout.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { descendsFrom, inScope, LOG_ANSWER_MS, openLogs } from '../page/open-logs.ts';

@@ -4,7 +4,6 @@ import { fault, faultOf, PillionError } from '../../../core/fault.ts';
 import type { PageArguments, PageCall, PageOutcome, PageTool } from '../../../core/page/request.ts';
 import { hiddenOf, maskOf } from '../../../core/secrets/mask.ts';
 import type { Secret } from '../../../core/secrets/secret.ts';
-import type { LaneId } from '../../../core/tabs.ts';
 import type { CallScope, PageServices } from '../page/call-scope.ts';
 import { Page } from '../page/page.ts';
 import { headOf } from '../page/report/head.ts';
@@ -44,7 +43,6 @@ export class ToolRunner {
   readonly #services: PageServices;
   readonly #stateFolder: string;
   readonly #pages = new WeakMap<Tab, Page>();
-  readonly #running = new Map<AbortController, Tab>();
   /** For each lane, the function that describes what the person has changed in the tab that was last handed over. */
   readonly #personChanges = new WeakMap<Lane, () => Promise<string | undefined>>();
 
@@ -53,33 +51,22 @@ export class ToolRunner {
     this.#stateFolder = path.dirname(downloads);
   }
 
-  async run(lane: Lane, tab: Tab, call: PageCall, secrets: Secret[]): Promise<PageOutcome> {
-    const [services, page, abort] = [this.#services, this.#pageOf(lane, tab), new AbortController()];
+  async run(lane: Lane, tab: Tab, call: PageCall, secrets: Secret[], signal: AbortSignal): Promise<PageOutcome> {
+    const [services, page] = [this.#services, this.#pageOf(lane, tab)];
     const mask = (text: string) => maskOf(hiddenOf(secrets))(text);
     const folders = [...(lane.tenant ? [] : call.folders), lane.downloads];
     const files = new AllowedFiles(folders, this.#stateFolder, mask, { sealed: !!lane.tenant });
     const taken = { opened: [], events: [] };
-    const scope = { services, lane, page, files, secrets, policy: call.policy, signal: abort.signal, taken };
+    const scope = { services, lane, page, files, secrets, policy: call.policy, signal, taken };
     tab.setInUse(true);
     // Reports count uncaught errors, for which `Runtime` must be on.
     services.recorder.enableRuntime(tab);
-    this.#running.set(abort, tab);
+    signal.addEventListener('abort', () => tab.interrupt(signal.reason));
     try {
       await tab.resumed;
       return await withPolicy(scope, call, () => runHandler(scope, call));
     } finally {
-      this.#running.delete(abort);
       lane.markCookiesDirty();
-    }
-  }
-
-  /** Gives up a lane's running calls. */
-  abort(lane: LaneId): void {
-    const error = new PillionError(fault('CANCELLED', 'the call was given up', 'call again if it is still wanted'));
-    for (const [abort, tab] of this.#running) {
-      if (tab.lane !== lane) continue;
-      abort.abort(error);
-      tab.interrupt(error);
     }
   }
 

@@ -12,6 +12,7 @@ import { mapHost } from '../../../../src/core/guards/host-rules.ts';
 import { admitsCookie, liesWithin, placeRefusal, urlRefusal } from '../../../../src/core/guards/network-policy.ts';
 import { covers, matches, originPattern, placeOf } from '../../../../src/core/guards/origins.ts';
 import { STEP_NAMES } from '../../../../src/core/steps/definitions.ts';
+import { tools } from '../../../../src/mcp/tools.ts';
 import { PolicyConnector } from '../../../../src/workers/cdp/services/policy/policy-connector.ts';
 import { PolicyProxy } from '../../../../src/workers/cdp/services/policy/policy-proxy.ts';
 import { startRecordingSite } from '../../../support/recording-site.js';
@@ -155,8 +156,9 @@ describe('addresses', () => {
 });
 
 describe('the verdict', () => {
+  const traitsOf = (tool, args) => tools.find(({ name }) => name === tool).traits(args);
   const codeOf = (tool, args, more) =>
-    judgeCall({ tool, args, client: {}, lane: {}, locked: false, ...more }).refusal?.code;
+    judgeCall({ tool, traits: traitsOf(tool, args), client: {}, lane: {}, locked: false, ...more }).refusal?.code;
 
   test('what is denied has no other way in', () => {
     const waiting = { steps: [{ do: 'wait', expression: '1' }] };
@@ -173,14 +175,14 @@ describe('the verdict', () => {
   });
 
   test('the lock stops a reload that was admitted before it, but no other navigation', () => {
-    const stopped = (url) => lockRefusal({ tool: 'navigate', args: { url }, client: {} }, {})?.code;
+    const stopped = (url) => lockRefusal({ traits: traitsOf('navigate', { url }), policy: {} })?.code;
     expect([stopped('reload'), stopped('https://a.com/')]).toEqual(['LOCKED', undefined]);
   });
 
   test.for([
     ['REFUSED', { lane: { readOnly: true } }],
     ['LOCKED', { locked: true }],
-  ])('is %s for each change, and for a tool that it does not know', ([code, state]) => {
+  ])('is %s for each change', ([code, state]) => {
     const passes = (verb) => !codeOf('act', { steps: [{ do: 'wait' }, { do: verb }] }, state);
     expect(STEP_NAMES.filter(passes)).toEqual(['hover', 'scroll', 'wait']);
     const changes = [
@@ -188,7 +190,6 @@ describe('the verdict', () => {
       ['pageTools', { name: '' }],
       ['storage', { do: 'load' }],
       ['storage', { do: 'setCookies' }],
-      ['new'],
     ];
     expect(changes.map(([tool, args = {}]) => codeOf(tool, args, state))).toEqual(changes.map(() => code));
     const looks = [
@@ -204,7 +205,7 @@ describe('the verdict', () => {
   test("joins the client's rules and the lane's", () => {
     const asking = {
       tool: 'observe',
-      args: {},
+      traits: { mutates: false },
       client: { confirm: ['submit'] },
       lane: { confirm: ['download'], denyCredentials: true },
     };

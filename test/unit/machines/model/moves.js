@@ -6,7 +6,8 @@ const passing = fault('BROWSER_LOST', 'it went', 'call again');
 const lasting = fault('CHROME_NOT_FOUND', 'there is none', 'install it');
 const display = { kind: 'headless' };
 const link = { token: 'token' };
-const script = { tool: 'script', timeoutSeconds: 50 };
+const script = { kind: 'script', tool: 'script', timeoutSeconds: 50, traits: { mutates: 'script' }, policy: {} };
+const asked = { kind: 'submit', url: 'https://shop.example/', details: [] };
 const show = { type: 'ask.show', until: 'closed', waitMs: 900_000 };
 
 const ownTab = (world, { lane, tab }) => tab ?? world.openTab(lane);
@@ -32,7 +33,7 @@ const TASKS = {
 };
 
 const mine = (world, names, lane) =>
-  world.effects(names).filter(({ input }) => !lane || [lane, undefined].includes(input?.lane));
+  world.effects(names).filter(({ input }) => !lane || [lane, 'orphan', undefined].includes(input?.lane));
 const succeed = (machine) => (world, lane) => {
   for (const { name, input, self } of mine(world, Object.keys(TASKS[machine]), lane))
     self.send({ type: 'end', status: 'done', output: TASKS[machine][name](world, input) });
@@ -54,7 +55,7 @@ const cancel = (type, place) => (world, lane) => {
   const request = world.open(type, lane).at(place);
   if (!request) return;
   request.abandoned = true;
-  world.tell(lane, { type: 'cancel', reply: request.reply });
+  world.tell(lane, { type: 'cancel', reply: request.reply, cause: passing });
 };
 /** Those who wait on an actor that a bug has ended are left to their own deadlines. */
 const withBug = (name, move) => (world, lane) => {
@@ -76,6 +77,10 @@ export const requests = {
   },
   openAnother: (world) => requests.openLane(world, `another${world.requests.length}`),
   needBrowser: ask({ type: 'browser.need' }),
+  probeBrowser: ask({ type: 'browser.probe' }),
+  status: ask({ type: 'status' }),
+  openScreen: ask({ type: 'screen.open', request: {} }),
+  personWatches: ask({ type: 'person.watch' }),
   personShows: ask({ type: 'person.show' }),
   personHides: ask({ type: 'person.hide', force: false }),
   personHidesAll: ask({ type: 'person.hide', force: true }),
@@ -84,7 +89,7 @@ export const requests = {
   hide: (world, lane) => world.ask({ type: 'lane.hide', lane }),
   call: askLane({ type: 'ask.call', call: script }),
   callInFirstTab: askLane({ type: 'ask.call', call: { ...script, tab: 't1' } }),
-  answerDialog: askLane({ type: 'ask.call', call: { ...script, tool: 'act', args: { steps: [{ do: 'dialog' }] } } }),
+  answerDialog: askLane({ type: 'ask.call', call: { ...script, traits: { answersDialog: true } } }),
   setTtl: askLane({ type: 'ask.setTtl', minutes: 30 }),
   listTabs: askLane({ type: 'ask.listTabs' }),
   closeTabs: askLane({ type: 'ask.closeTabs', tabs: ['t1', 't2'] }),
@@ -133,6 +138,7 @@ export const moves = {
     if (world.requests.length === 0)
       world.send({ type: 'inherit', lanes: [], ended: [], survivors: { display, chrome: { pid: 2 } } });
   },
+  chromeIsClosed: (world) => world.send({ type: 'chrome.closed', browser: 'default' }),
   needNamedBrowser: ask({ type: 'browser.need', browser: 'other' }),
 
   laneGoesOn: succeed('lane'),
@@ -147,21 +153,25 @@ export const moves = {
   },
   tabsAreLost: tell({ type: 'tabs.lost' }),
   connectionIsLost: tell({ type: 'connection.lost' }),
+  workerReports(world, lane) {
+    world.tell(lane, { type: 'resources.changed', resources: { lastRef: 1000 } });
+    world.tell(lane, { type: 'step.done', lane, index: 0, step: { do: 'wait' } });
+    world.tell(lane, { type: 'aside.ended', started: {} });
+  },
+
+  lock: (world) => world.send({ type: 'lock.changed', lockedFrom: 0 }),
+  unlock: (world) => world.send({ type: 'lock.changed' }),
+  unlockForAWhile: (world) => world.send({ type: 'lock.changed', lockedFrom: world.snapshot.context.now() + 30_000 }),
 
   needsApproval(world, lane) {
     const [tab] = world.lane(lane)?.context.tabs ?? [];
-    if (tab)
-      world.tell(lane, {
-        type: 'confirm',
-        tab,
-        confirmation: { kind: 'submit', url: 'https://shop.example/', details: [] },
-      });
+    if (tab) world.tell(lane, { type: 'aside.ended', started: {}, result: { tab, outcome: { asked } } });
   },
   handoffGoesOn: succeed('handoff'),
   handoffFails: fail('handoff'),
   cancelWait: cancel('ask.show', 0),
-  screenIsReady: sense('keepScreen', { type: 'screen.ready' }),
-  screenDies: sense('keepScreen', { type: 'screen.dead', cause: passing }),
+  screenIsReady: sense('presentScreen', { type: 'screen.ready' }),
+  screenDies: sense('presentScreen', { type: 'screen.dead', cause: passing }),
   wallGoes: sense('watchWall', { type: 'wall', gone: true }),
   viewerConnects: tell({ type: 'viewer.connected' }),
   viewerTypes: tell({ type: 'viewer.input' }),
@@ -176,6 +186,7 @@ export const moves = {
   screenOpens: succeed('supervisor'),
   screenFails: fail('supervisor'),
   personIsDone: (world) => world.send({ type: 'person.done' }),
+  desktopIsFound: (world) => world.send({ type: 'desktop.found', desktop: {} }),
   newerBuild: (world) => world.send({ type: 'retire' }),
 
   laneHasABug: withBug('listTabs', (world, lane) => world.tell(lane, { type: 'ask.listTabs', reply: { refuse() {} } })),

@@ -13,15 +13,20 @@ const WALKS = {
     moves: `needBrowser browserGoesOn browserFails browserFailsForGood chromeDies watcherFails connectionCloses
       connectionKeepsClosing inherit aMoment aMinute browserHasABug`,
   },
-  'a named browser': { policy: { backends: ['other'] }, moves: 'needNamedBrowser browserGoesOn namedBrowserHasABug' },
+  'a named browser': { policy: { named: ['other'] }, moves: 'needNamedBrowser browserGoesOn namedBrowserHasABug' },
   'stopping and retiring': {
     start: 'openLane browserRuns call',
     moves: 'forceStop newerBuild laneGoesOn browserGoesOn browserFails aMoment aMinute',
   },
+  'the lock': { start: 'openLane call', moves: 'lock unlock unlockForAWhile aMinute laneGoesOn' },
+  'a lane that is closing': {
+    start: 'openLane popupOpens',
+    moves: 'destroy laneGoesOn popupOpens tabCloses workerReports chromeIsClosed',
+  },
   'giving up': { start: 'needBrowser', moves: 'browserFailsForGood forceStop laneGoesOn' },
   'the screen': {
     policy: { idleStopMs: 10_000, maxLanes: 1 },
-    moves: 'openLane personShows screenOpens screenFails personIsDone personHides seconds',
+    moves: 'openLane personShows screenOpens screenFails personIsDone personHides seconds desktopIsFound',
   },
   "a lane's calls": {
     start: 'openLane',

@@ -3,6 +3,7 @@ import { MAIN_BROWSER } from '../../../../src/core/browser/source.ts';
 import { action } from '../../../../src/machines/effect.ts';
 import { overviewOf } from '../../../../src/machines/overview.ts';
 import { supervisorMachine } from '../../../../src/machines/supervisor.ts';
+import { simulatedDeadline } from '../../../support/simulation.js';
 
 const worlds = new WeakMap();
 
@@ -46,9 +47,10 @@ export class World {
   broken = [];
   #effects = [];
 
-  constructor({ inspect, ...policy } = {}) {
+  constructor({ inspect, named = [], ...policy } = {}) {
+    const sources = new Map([[MAIN_BROWSER, 'own'], ...named.map((name) => [name, 'attach'])]);
     const now = () => this.clock.now() + this.jumpMs;
-    const input = { backends: [], maxLanes: 3, maxTabs: 100, handoffTimeoutMs: 300_000, idleStopMs: 0, now, ...policy };
+    const input = { sources, maxLanes: 3, maxTabs: 100, handoffTimeoutMs: 300_000, idleStopMs: 0, now, ...policy };
     this.actor = createActor(machines[0], { clock: this.clock, input, inspect });
     worlds.set(this.actor.system, this);
     this.actor.subscribe({ error: (error) => this.broken.push(`the supervisor failed: ${error.stack}`) });
@@ -82,7 +84,10 @@ export class World {
     const settle = (value) => request.answers.push(value ?? true);
     request.reply = { answer: settle, refuse: settle };
     this.requests.push(request);
-    if (lane) this.tell(lane, { ...event, reply: request.reply });
+    const expire = () => this.tell(lane, { type: 'deadline.passed', reply: request.reply });
+    const deadline = event.type === 'ask.call' ? simulatedDeadline(this.clock, expire) : undefined;
+    deadline?.restart(100);
+    if (lane) this.tell(lane, { ...event, deadline, reply: request.reply });
     else this.send({ browser: MAIN_BROWSER, ...event, reply: request.reply });
   }
 
@@ -115,7 +120,7 @@ export class World {
   did(name, params) {
     if (name === this.buggy) throw new Error('a bug');
     this.#checkTabs(name, params?.work ?? params);
-    params?.reply?.answer();
+    for (const reply of params?.replies ?? [params?.reply]) reply?.answer();
   }
 
   /** What must hold between any two moves. */
@@ -132,7 +137,7 @@ export class World {
       rule(this.buggy || claims === due, `there are ${claims} claims for ${due} claimants`);
       rule(onScreen === claims > 0, 'the screen does not follow the claims');
     }
-    for (const why of this.snapshot.context.ended.values()) rule(this.buggy || !why.includes('failed'), why);
+    for (const { why } of this.snapshot.context.ended.values()) rule(this.buggy || !why.includes('failed'), why);
     if (this.broken.length > 0) throw new Error(this.broken.join('\n'));
   }
 

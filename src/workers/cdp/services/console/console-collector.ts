@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { dropOldest } from '../../../../core/drop-oldest.ts';
-import type { Level } from '../../../../core/page/request.ts';
+import type { Level } from '../../../../core/page/log-filters.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import { type BoundedLog, clipCopy } from '../logs/bounded-log.ts';

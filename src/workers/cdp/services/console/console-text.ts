@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Level } from '../../../../core/page/request.ts';
+import type { Level } from '../../../../core/page/log-filters.ts';
 import type { Mask } from '../../../../core/secrets/mask.ts';
 import type { TabId } from '../../../../core/tabs.ts';
 import { clip, count, quoteVisibly } from '../../../../core/text.ts';

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
-import type { ContextState } from '../../../../core/cdp-api.ts';
 import { Emitter } from '../../../../core/emitter.ts';
 import { type Fault, ignoreCodes, messageOf } from '../../../../core/fault.ts';
 import { admitsCookie, sealedReads, useOf } from '../../../../core/guards/network-policy.ts';
 import { hostOf, placeOf } from '../../../../core/guards/origins.ts';
 import type { ContextOptions } from '../../../../core/guards/rules.ts';
+import type { ContextState } from '../../../../core/lane-policy.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';

@@ -1,9 +1,8 @@
-import type { CdpEvent, CdpSettings, ContextState, LaneHolds } from '../../../../core/cdp-api.ts';
+import type { CdpEvent, CdpSettings } from '../../../../core/cdp-api.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
 import { fault, PillionError } from '../../../../core/fault.ts';
-import type { Confirmable } from '../../../../core/guards/confirmation.ts';
-import { whyUnenforceable } from '../../../../core/guards/enforceable.ts';
-import type { ContextOptions, Tenant } from '../../../../core/guards/rules.ts';
+import type { Tenant } from '../../../../core/guards/rules.ts';
+import type { ContextState, LanePolicy, LaneResources } from '../../../../core/lane-policy.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';
@@ -22,7 +21,7 @@ export interface LaneDependencies {
   tabs: Tabs;
   contexts: BrowserContexts;
   interceptor: RequestInterceptor;
-  settings: Pick<CdpSettings, 'downloads' | 'source' | 'held'>;
+  settings: Pick<CdpSettings, 'downloads'>;
   emit(event: CdpEvent): void;
   /** How many tabs all the lanes of a hosted key hold. */
   tabsOfTenant(tenant: string): number;
@@ -35,6 +34,9 @@ export class Lane {
   readonly context?: BrowserContext;
   readonly approvals = new Approvals();
   readonly refusals = new Refusals();
+  locked = false;
+  /** Resolves once Chrome intercepts the requests that the policy has to check. */
+  enforced?: Promise<unknown>;
   readonly #dependencies: LaneDependencies;
   readonly #subscriptions = new DisposableStack();
   readonly #confirmationFilter: RequestFilter;
@@ -44,14 +46,16 @@ export class Lane {
   #lastRef: number;
   #reservedRefs: number;
 
-  constructor(dependencies: LaneDependencies, id: LaneId, options?: ContextOptions) {
-    const { contexts, settings, tabs } = dependencies;
+  constructor(dependencies: LaneDependencies, policy: LanePolicy) {
+    const { contexts, tabs } = dependencies;
+    const { lane: id, contextOptions: options } = policy;
     this.#dependencies = dependencies;
     this.id = id;
     this.context = options && contexts.join(id, options);
     if (this.context) this.#subscriptions.defer(this.context.on('notice', (text) => this.notice(text)));
     this.#confirmationFilter = confirmationFilter(this, tabs);
-    this.#lastRef = this.#reservedRefs = settings.held.lanes[id]?.lastRef ?? 0;
+    this.#lastRef = this.#reservedRefs = policy.lastRef;
+    this.enforce(policy);
   }
 
   get tenant(): Tenant | undefined {
@@ -102,20 +106,21 @@ export class Lane {
     return `e${this.#lastRef}`;
   };
 
-  /** Makes these kinds of action wait for the person's yes, also between calls, since a page goes on by itself. */
-  async requireConfirmation(confirm: Confirmable[]): Promise<void> {
-    const { interceptor, settings } = this.#dependencies;
-    // The lane may have been opened, in a browser that cannot enforce this, by a client with no such flag.
-    const refusal = whyUnenforceable({ confirm }, settings.source);
-    if (refusal) throw new PillionError(refusal);
+  /** Applies the lane's policy. It also holds between calls, since a page goes on by itself. */
+  enforce({ confirm, locked }: LanePolicy): void {
+    this.locked = locked;
+    if (confirm.join() === this.approvals.confirm.join()) return;
     this.approvals.confirm = confirm;
-    if (confirm.some((kind) => kind !== 'download')) await interceptor.add(this.#confirmationFilter);
+    if (confirm.every((kind) => kind === 'download')) return;
+    this.enforced = this.#dependencies.interceptor.add(this.#confirmationFilter);
+    // The next call reports a failure, and does not run.
+    this.enforced.catch(ignoreClosed);
   }
 
   /** Chrome's id for the lane's browser context, which is created if need be. The profile has none. */
   async contextId(): Promise<string | undefined> {
     const state = await this.context?.open();
-    if (state && state !== this.#reportedState) this.#report({ ...state, jar: this.context?.options });
+    if (state && state !== this.#reportedState) this.#report(state);
     this.#reportedState = state;
     return state?.context;
   }
@@ -144,7 +149,7 @@ export class Lane {
     await interceptor.remove(this.#confirmationFilter);
   }
 
-  #report(holds: LaneHolds): void {
-    this.#dependencies.emit({ type: 'lane.holds', lane: this.id, holds });
+  #report(resources: Partial<LaneResources>): void {
+    this.#dependencies.emit({ type: 'resources.changed', lane: this.id, resources });
   }
 }

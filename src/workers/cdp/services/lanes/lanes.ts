@@ -1,16 +1,24 @@
 import type { TabRequest } from '../../../../core/cdp-api.ts';
+import { fault, PillionError } from '../../../../core/fault.ts';
+import type { LanePolicy } from '../../../../core/lane-policy.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { FrameEvent } from '../../targets/tab-events.ts';
 import type { BrowserContext } from '../contexts/browser-context.ts';
+import type { Recorder } from '../logs/recorder.ts';
 import { Lane, type LaneDependencies } from './lane.ts';
 
-/** The lanes that use this browser. */
+interface Dependencies extends Omit<LaneDependencies, 'tabsOfTenant'> {
+  policies: ReadonlyMap<LaneId, LanePolicy>;
+  recorder: Pick<Recorder, 'pause' | 'resume'>;
+}
+
+/** The lanes that use this browser. Their machines decide their policies, which are only enforced here. */
 export class Lanes {
   readonly #lanes = new Map<LaneId, Lane>();
-  readonly #dependencies: LaneDependencies;
+  readonly #dependencies: Dependencies & LaneDependencies;
 
-  constructor(dependencies: Omit<LaneDependencies, 'tabsOfTenant'>) {
+  constructor(dependencies: Dependencies) {
     const tabsOfTenant = (tenant: string) =>
       dependencies.tabs.count([...this.#lanes.values()].flatMap((lane) => (lane.tenant?.id === tenant ? lane.id : [])));
     this.#dependencies = { ...dependencies, tabsOfTenant };
@@ -21,40 +29,57 @@ export class Lanes {
     return this.#lanes.get(id ?? '');
   }
 
-  /** The lane that a request names. It is created on first use. */
-  get({ lane: id, jar }: Omit<TabRequest, 'tab'>): Lane {
-    const lane = this.#lanes.get(id) ?? new Lane(this.#dependencies, id, jar);
-    this.#lanes.set(id, lane);
-    return lane;
+  /** A lane is created from its policy on first use. */
+  get(id: LaneId): Lane {
+    const policy = this.#dependencies.policies.get(id);
+    if (!policy) throw new PillionError(fault('LANE_NOT_FOUND', 'the lane has ended', 'call openLane for a new one'));
+    return this.find(id) ?? this.#create(policy);
+  }
+
+  enforce(policy: LanePolicy): void {
+    const [{ recorder }, { lane, shown }] = [this.#dependencies, policy];
+    if (shown) recorder.pause(lane, lane);
+    else recorder.resume(lane);
+    this.find(lane)?.enforce(policy);
   }
 
   /** The tab that a request names, or else a new one in its lane. */
   async tab(request: TabRequest): Promise<Tab> {
-    return request.tab === undefined ? this.get(request).openTab() : this.#dependencies.tabs.get(request.tab);
+    return request.tab === undefined ? this.get(request.lane).openTab() : this.#dependencies.tabs.get(request.tab);
   }
 
   end(id: LaneId): Promise<void> {
-    const lane = this.get({ lane: id });
+    const [{ tabs, recorder }, lane] = [this.#dependencies, this.find(id)];
     this.#lanes.delete(id);
-    return lane.end();
+    recorder.resume(id);
+    return lane ? lane.end() : tabs.close(tabs.of(id));
   }
 
   /**
-   * Takes over the browser contexts of an earlier worker, before a new one can take the ports of their proxies.
-   * `existing` lists those that are still there, since a borrowed browser may have been restarted.
+   * Enforces the policies of the lanes that already have pages, and takes over their browser contexts and proxy ports.
+   * `existing` lists the contexts that are still there, since a borrowed browser may have been restarted.
    */
   async adopt(existing?: string[]): Promise<void> {
     const pagesKept = new Map<BrowserContext, boolean>();
-    for (const [id, { jar, context: contextId, ports }] of Object.entries(this.#dependencies.settings.held.lanes)) {
-      if (!jar || !contextId || existing?.includes(contextId) === false) continue;
-      const lane = this.get({ lane: id, jar });
+    for (const policy of [...this.#dependencies.policies.values()]) {
+      const { lane: id, targets, context: contextId, ports } = policy;
+      this.enforce(policy);
+      if (!contextId && Object.keys(targets).length === 0) continue;
+      const lane = this.find(id) ?? this.#create(policy);
       const { context } = lane;
-      if (!context) continue;
+      await lane.enforced;
+      if (!context || !contextId || existing?.includes(contextId) === false) continue;
       if (!pagesKept.has(context)) pagesKept.set(context, await context.adopt({ context: contextId, ports }));
       if (pagesKept.get(context)) continue;
       lane.notice("the lane's guard could not be put back round its tabs, so they were closed; its cookies are kept");
       await lane.contextId();
     }
+  }
+
+  #create(policy: LanePolicy): Lane {
+    const lane = new Lane(this.#dependencies, policy);
+    this.#lanes.set(lane.id, lane);
+    return lane;
   }
 
   #enforceNetworkPolicy(tab: Tab): void {

@@ -40,6 +40,7 @@ export class Recorder {
   }
 
   pause(reason: string, lane: LaneId): void {
+    if (this.#pauses.some((pause) => pause.reason === reason && pause.lane === lane && !pause.to)) return;
     const ended = this.#pauses.filter(({ to }) => to).slice(-MAX_ENDED_PAUSES);
     this.#pauses = [...ended, ...this.#pauses.filter(({ to }) => !to), { reason, lane, from: Date.now() }];
   }

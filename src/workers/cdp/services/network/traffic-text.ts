@@ -1,4 +1,4 @@
-import { TRAFFIC_TYPES, type TrafficFilter } from '../../../../core/page/request.ts';
+import { TRAFFIC_TYPES, type TrafficFilter } from '../../../../core/page/log-filters.ts';
 import type { TabId } from '../../../../core/tabs.ts';
 import { count, quoteVisibly } from '../../../../core/text.ts';
 import { LOG_ROOM, latestLines } from '../logs/latest-lines.ts';

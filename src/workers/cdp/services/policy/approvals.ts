@@ -8,6 +8,7 @@ import {
   isSameRequest,
 } from '../../../../core/guards/confirmation.ts';
 import type { StepDefinition } from '../../../../core/steps/define-step.ts';
+import type { CallTraits } from '../../../../core/tools/call-traits.ts';
 
 const MAX_UNUSED = 10;
 const MAX_LINES = 5;
@@ -29,7 +30,7 @@ export class Approvals {
   /** The kinds of action that need a yes. */
   confirm: Confirmable[] = [];
   /** The running call, if it can be repeated once the person has said yes. */
-  #tool?: string;
+  #call?: CallTraits;
   #expectsDownload = false;
   #asked?: ConfirmationRequest;
   #personsUntil = 0;
@@ -39,17 +40,17 @@ export class Approvals {
   readonly #origins = new Set<string>();
   readonly #unreported = new Set<string>();
 
-  beginCall(tool: string): void {
-    this.#tool = ['act', 'navigate', 'pageTools'].includes(tool) ? tool : undefined;
+  beginCall(traits: CallTraits): void {
+    this.#call = traits.repeatable ? traits : undefined;
     this.#asked = undefined;
-    if (this.#tool) this.#personsUntil = 0;
-    if (this.#tool && tool !== 'act') this.beginStep({});
+    if (this.#call) this.#personsUntil = 0;
+    if (this.#call && !traits.hasSteps) this.beginStep({});
   }
 
   /** Gives what the person must be asked, and the reply's lines for whatever else was held back. */
   endCall(): { asked?: ConfirmationRequest; lines: string[] } {
     const [asked, lines] = [this.#asked, [...this.#unreported]];
-    [this.#tool, this.#asked] = [undefined, undefined];
+    [this.#call, this.#asked] = [undefined, undefined];
     this.#unreported.clear();
     return { asked, lines };
   }
@@ -95,14 +96,14 @@ export class Approvals {
 
   /** Checks a form post, a download or a navigation that the page has started, which no step's arguments reveal. */
   allows(request: ConfirmationRequest, mayAsk = true): boolean {
-    const byPerson = !this.#tool && awakeNow() < this.#personsUntil;
+    const byPerson = !this.#call && awakeNow() < this.#personsUntil;
     if (!this.needs(request.kind) || byPerson) return true;
     if (this.#allowedToStep.has(request.kind) || this.#use(request)) {
       // A form may take several redirects to arrive, but a yes to a download is for one file.
       this.#allowedToStep.delete('download');
       return true;
     }
-    if (mayAsk && this.#tool && !this.#asked) this.#asked = request;
+    if (mayAsk && this.#call && !this.#asked) this.#asked = request;
     else if (this.#unreported.size < MAX_LINES)
       this.#unreported.add(`refused -- the page tried to ${describeRequest(request)}, which needs the person's yes`);
     return false;
@@ -110,7 +111,7 @@ export class Approvals {
 
   allowsNavigation({ url, from = '', isMain, submission }: Navigation): boolean {
     // A frame that posts while its page loads is usually a tracker, and no reason to call the person.
-    if (submission && !this.allows(submission, isMain || this.#tool === 'act')) return false;
+    if (submission && !this.allows(submission, isMain || !!this.#call?.hasSteps)) return false;
     const { origin, protocol } = new URL(url);
     if (!isMain || !/^https?:$/.test(protocol) || this.#origins.has(origin)) return true;
     if (URL.parse(from)?.origin !== origin && !this.allows({ kind: 'new-origin', url, details: [] })) return false;

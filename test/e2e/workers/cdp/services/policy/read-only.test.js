@@ -110,6 +110,8 @@ describe('the lock', () => {
   thorough('holds if its file is damaged, until it is unlocked', async () => {
     const lane = await shared.laneAtBank();
     fs.writeFileSync(stateFile(shared.pillion, 'lock.json'), '{"vers');
+    // The supervisor reads the file whenever a command or a client connects.
+    await shared.pillion.status();
     expect(await codeOf(lane.act(click('#plain')))).toBe('LOCKED');
     await shared.pillion.cli('unlock');
     expect(await shared.agent.json('browserStatus')).toMatchObject({ locked: false });

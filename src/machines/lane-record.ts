@@ -1,0 +1,31 @@
+import type { SnapshotFrom } from 'xstate';
+import type { LanePolicy } from '../core/lane-policy.ts';
+import type { LaneRecord } from '../core/stored/registry.ts';
+import { ORPHAN } from '../core/tabs.ts';
+import type { laneMachine } from './lane.ts';
+
+export type LaneSnapshot = SnapshotFrom<typeof laneMachine>;
+
+/** What the CDP worker is to enforce for a lane. */
+export function policyOf(snapshot: LaneSnapshot): LanePolicy {
+  const { lane, resources, contextOptions, confirm, locked } = snapshot.context;
+  return { lane, ...resources, contextOptions, confirm, locked, shown: snapshot.hasTag('shown') };
+}
+
+/** What the next supervisor would need to go on with a lane, if this one were killed now. */
+export function recordOf(snapshot: LaneSnapshot): LaneRecord {
+  const { lane, label, browser, contextOptions: jar, rules, ttlMinutes, byUse, notices, unreported } = snapshot.context;
+  const { targets, ...resources } = snapshot.context.resources;
+  const tabs = byUse.flatMap((tab) => (targets[tab] ? { tab, targetId: targets[tab] } : []));
+  const record = { lane, label, browser, jar, rules, ttlMinutes, tabs, ...resources, deadline: expiryOf(snapshot) };
+  if (!snapshot.hasTag('handedOver')) return { ...record, notices, unreported };
+  const why = 'the handoff was withdrawn because Pillion restarted; call showBrowser again if it is still needed';
+  return { ...record, notices: [...notices, why], unreported: { outcome: 'withdrawn' } };
+}
+
+/** It is rounded to a second, so that a busy lane's record seldom changes. A closing lane is recorded as expired. */
+function expiryOf(snapshot: LaneSnapshot): number {
+  if (!snapshot.matches('open') || snapshot.context.lane === ORPHAN) return 0;
+  const { expiresAt, now, ttlMinutes } = snapshot.context;
+  return Math.ceil((snapshot.hasTag('expiring') ? expiresAt : now() + ttlMinutes * 60_000) / 1000) * 1000;
+}

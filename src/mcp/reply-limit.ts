@@ -1,2 +1,0 @@
-/** The most characters in any reply. */
-export const REPLY_LIMIT = 24_000;
