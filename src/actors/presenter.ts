@@ -4,7 +4,7 @@ import path from 'node:path';
 import { NO_ADDRESS_BAR_PAGES, sandboxFlags } from '../core/browser/chrome-flags.ts';
 import { PANEL } from '../core/browser/display-flags.ts';
 import { type Fault, fault, logError, PillionError } from '../core/fault.ts';
-import type { Presenter as Kind, ViewerLink } from '../core/handoff.ts';
+import type { PresenterKind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { withTimeout } from '../core/with-timeout.ts';
 import { IS_ROOT, platform } from '../platform/index.ts';
@@ -38,7 +38,7 @@ export class Presenter {
     this.notifier = new Notifier(dependencies.settings);
   }
 
-  get kind(): Kind {
+  get kind(): PresenterKind {
     return this.#dependencies.settings.PILLION_PRESENTER ?? (platform.hasDesktop(this.desktop) ? 'local' : 'web');
   }
 

@@ -4,7 +4,7 @@ import type { Notified } from './notified.ts';
 export type Until = 'closed' | 'unblocked';
 export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
 export type HandoffOutcome = (typeof OUTCOMES)[number];
-export type Presenter = 'local' | 'web' | 'none';
+export type PresenterKind = 'local' | 'web' | 'none';
 
 export interface Ending {
   outcome: HandoffOutcome;
@@ -15,7 +15,7 @@ export interface Ending {
 export interface ViewerLink {
   token: string;
   url: string;
-  presenter: Presenter;
+  presenter: PresenterKind;
 }
 
 export interface HandoffReport extends Partial<Ending> {

@@ -2,7 +2,7 @@ import type { ChromeFacts, DisplayFacts } from './browser/facts.ts';
 import type { Fault } from './fault.ts';
 import type { ConfirmationRequest } from './guards/confirmation.ts';
 import type { Rules } from './guards/rules.ts';
-import type { Ending, Presenter, ViewerLink } from './handoff.ts';
+import type { Ending, PresenterKind, ViewerLink } from './handoff.ts';
 import type { LaneId, TabId } from './tabs.ts';
 
 // The `states` lists hold paths such as `handoff.awaitingClose`. They are for drawing, and nothing here decides by them.
@@ -72,7 +72,7 @@ export interface Overview {
 export interface SupervisorStatus extends Overview {
   /** The display that is running, or else the one that would be chosen. */
   display: DisplayFacts;
-  presenter: Presenter;
+  presenter: PresenterKind;
   /** The profile's folder, if Pillion starts the main browser. */
   profile?: string;
   lastStop?: { why: string; at: string };

@@ -12,8 +12,3 @@ export async function withTimeout<Value>(ms: number, promise: Promise<Value>): P
     cancel();
   }
 }
-
-/** For work whose failure only means that its tab, process or peer has already gone. */
-export function alreadyGone(): undefined {
-  return undefined;
-}

@@ -4,7 +4,7 @@ import { withTimeout } from '../core/with-timeout.ts';
 import { ARRIVAL_MS, MAX_BODY_BYTES } from './limits.ts';
 import { Refusal } from './refusal.ts';
 
-/** A request's JSON. One that is too large or too slow is refused as soon as that is known. */
+/** Reads a request's body as JSON. A body that is too large or too slow is refused as soon as that is known. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const reading = getRawBody(request, { length: request.headers['content-length'], limit: MAX_BODY_BYTES });
   const bytes = await withTimeout(ARRIVAL_MS, reading).catch(({ status }: RawBodyError) => {

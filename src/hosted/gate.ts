@@ -14,7 +14,7 @@ interface Policy {
   trustProxy: boolean;
 }
 
-/** Judges a request by its headers alone: where it came from, whose it is, and how many came before it. */
+/** Checks a request's host, origin, API key and rate, before its body is read. */
 export class Gate {
   readonly #policy: Policy;
   readonly #outside?: URL;
@@ -28,13 +28,13 @@ export class Gate {
     this.#byAddress = new RateLimiterMemory({ points: policy.limits.PILLION_ADDRESS_RATE, duration: 60 });
   }
 
-  /** Puts the host that a trusted proxy was asked for in place of the one that it sent. */
-  unwrap({ headers }: IncomingMessage): void {
+  /** Replaces `Host` with `X-Forwarded-Host`, if the proxy is trusted. */
+  applyForwardedHost({ headers }: IncomingMessage): void {
     const forwarded = this.#policy.trustProxy && headers['x-forwarded-host'];
     if (forwarded) headers.host = String(forwarded).split(',').at(-1)?.trim();
   }
 
-  /** The tenant of a request that must have a key. */
+  /** Returns the tenant whose key the request carries, or throws. */
   async admit(request: IncomingMessage): Promise<string> {
     const tenant = this.#policy.keys.tenantOf(request.headers);
     await (tenant ? this.countKey(tenant) : this.countAddress(request));
@@ -47,16 +47,16 @@ export class Gate {
     return this.#byKey.consume(tenant, requests).catch(tooMany('key_rate'));
   }
 
-  /** Only for requests without a key: a team shares an address, and one stranger there must not shut it out. */
+  /** Counts only requests without a key, so that a stranger at a team's shared address cannot lock the team out. */
   countAddress(request: IncomingMessage): Promise<unknown> {
-    // Only the nearest proxy is believed. What stands before its entry, the client wrote.
+    // Only the nearest proxy's entry in `X-Forwarded-For` is trusted, since the client can forge the others.
     const address = proxyaddr(request, (_, hop) => this.#policy.trustProxy && hop === 0);
     return this.#byAddress.consume(networkOf(address)).catch(tooMany('address_rate'));
   }
 
   #refuseForeign({ headers: { host = '', origin } }: IncomingMessage): void {
     const name = URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : '';
-    // DNS rebinding needs a name, so an address is never foreign.
+    // Any IP address is accepted as the host, because DNS rebinding needs a name.
     const known = name === 'localhost' || name === this.#outside?.hostname || isIP(name.replace(/[[\]]/g, ''));
     if (!known) throw new Refusal('host');
     if (origin !== undefined && origin !== `http://${host}` && origin !== this.#outside?.origin)

@@ -8,11 +8,11 @@ const MAKE_ONE = 'make each with `openssl rand -hex 32`, and put commas between 
 
 const sha256 = (text: string) => createHash('sha256').update(text).digest();
 
-/** The keys that may call. Each stands for a tenant, whose id tells nothing of it and is the same on every server. */
+/** The API keys. Each stands for a tenant, whose id is a hash of the key and so is the same on every server. */
 export class Keys {
   readonly #known: { digest: Buffer; tenant: string }[];
 
-  /** A refusal names a key by its place, since it goes to a log. */
+  /** An error names a key only by its position, since the error goes to a log. */
   constructor(variable = '') {
     // An env file keeps quotes as they were typed, and a mounted secret has a key on each line.
     const keys = variable.split(/[\s,;"']+/).filter(Boolean);
@@ -27,12 +27,12 @@ export class Keys {
     }));
   }
 
-  /** In the order of the keys. */
+  /** The tenants' ids, in the order of the keys. */
   get tenants(): string[] {
     return this.#known.map(({ tenant }) => tenant);
   }
 
-  /** Digests are all of one length, and every one is compared, so the time that this takes tells nothing. */
+  /** Compares the hash of the given key with every known one, so that the time taken reveals nothing about them. */
   tenantOf(headers: IncomingHttpHeaders): string | undefined {
     const given = sha256(String(headers['x-api-key'] || /^bearer +(.+)/i.exec(headers.authorization ?? '')?.[1] || ''));
     const [match] = this.#known.filter(({ digest }) => timingSafeEqual(digest, given));

@@ -2,10 +2,10 @@ import * as z from 'zod';
 import { parseVariables, type Variables, whole } from '../core/settings.ts';
 
 export const MAX_BODY_BYTES = 4_000_000;
-/** For a request's headers to arrive, and again for its body. */
+/** A request's headers must arrive within this time, and then so must its body. */
 export const ARRIVAL_MS = 10_000;
 export const CONNECTIONS_PER_KEY = 50;
-/** Running or queued. Each holds its arguments in memory. */
+/** The limit on calls that are running or queued, each of which holds its arguments in memory. */
 export const CALLS_PER_KEY = 100;
 export const DRAIN_MS = 15_000;
 

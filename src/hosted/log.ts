@@ -1,6 +1,6 @@
 import { jsonLine } from '../core/json-line.ts';
 
-/** One JSON object a line, on stderr. No caller gives it a key, a lane's id, a link or a page's address. */
+/** Writes one line of JSON to stderr. Never pass it an API key, a lane's id, a viewer's link or a page's URL. */
 export function log(event: string, facts: object = {}): void {
   process.stderr.write(jsonLine({ at: new Date(), event, ...facts }));
 }

@@ -25,7 +25,7 @@ const REFUSALS = {
 
 export type Reason = keyof typeof REFUSALS;
 
-/** Why a request over HTTP goes no further. Thrown, and answered in one place. */
+/** An HTTP request's error, with its status. Any handler may throw one, and the router sends it. */
 export class Refusal extends Error {
   readonly reason: Reason;
   readonly #headers: Record<string, string | number>;

@@ -34,7 +34,7 @@ export class RunningCalls extends EventEmitter<{ none: [] }> {
     };
   }
 
-  /** Takes no more, and settles when the last has ended. */
+  /** Refuses new calls, and resolves when the last running one has ended. */
   async drain(): Promise<void> {
     this.draining = true;
     if (this.#running.size > 0) await once(this, 'none');

@@ -11,7 +11,7 @@ import type { Limits } from './limits.ts';
 type Dependencies = McpDependencies & { machines: Machines };
 
 /** The tools and guards that the server's flags give every key. */
-export interface Offer {
+export interface ServerOptions {
   catalogue: Catalogue;
   rules: Rules;
 }
@@ -19,17 +19,17 @@ export interface Offer {
 /** Makes each key a client of the one supervisor, under rules that name it. */
 export class Tenants {
   readonly #dependencies: Dependencies;
-  readonly #offer: Offer;
+  readonly #options: ServerOptions;
   readonly #limits: Limits;
 
-  constructor(dependencies: Dependencies, offer: Offer, limits: Limits) {
+  constructor(dependencies: Dependencies, options: ServerOptions, limits: Limits) {
     this.#dependencies = dependencies;
-    this.#offer = offer;
+    this.#options = options;
     this.#limits = limits;
   }
 
   async serve(tenant: string, transport: Transport, watch: CallWatcher): Promise<void> {
-    const { catalogue } = this.#offer;
+    const { catalogue } = this.#options;
     const tools = catalogue.tools.map(({ listing }) => listing);
     const folder = this.#dependencies.paths.tenant(tenant).downloads;
     await fs.mkdir(folder, { recursive: true, mode: 0o700 });
@@ -55,6 +55,6 @@ The browser is on a server, and so is every file that a reply names. Fetch one f
 
   #rulesFor(id: string): Rules {
     const { PILLION_KEY_LANES: maxLanes, PILLION_KEY_TABS: maxTabs } = this.#limits;
-    return { ...this.#offer.rules, tenant: { id, maxLanes, maxTabs, ...this.#dependencies.paths.tenant(id) } };
+    return { ...this.#options.rules, tenant: { id, maxLanes, maxTabs, ...this.#dependencies.paths.tenant(id) } };
   }
 }

@@ -4,7 +4,7 @@ import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcont
 import * as z from 'zod';
 import { jsonLine, parseJson } from '../core/json-line.ts';
 import { readLines } from '../core/lines.ts';
-import { TAKEN } from '../core/relay/taken.ts';
+import { TAKEN } from '../core/relay/catalogue.ts';
 
 const anyRequest = z.object({ id: z.unknown(), method: z.string() });
 

@@ -10,10 +10,10 @@ import type { Paths } from '../paths.ts';
 
 const BATCH_MS = 100;
 const MAX_OUTPUT_BYTES = 1_000_000;
-/** A lane's whole id would let a reader use the lane. */
+/** The log shortens lane ids, because anyone who knows a whole id can use the lane. */
 const LANE_ID = /\b([0-9a-f]{4})[0-9a-f]{12}\b/g;
 
-/** What the actors did, a JSON object a line. It is given types and codes, never an event's payload. */
+/** The log of the machines' transitions, as JSON lines. It gets types and codes, and never an event's payload. */
 export class EventLog {
   readonly #file: string;
   #stream?: RotatingFileStream;
@@ -27,7 +27,7 @@ export class EventLog {
     if (this.#batch.push({ at: Date.now(), ...entry }) === 1) setTimeout(() => this.#flush(), BATCH_MS).unref();
   }
 
-  /** A fault's words after the first clause may quote a program, and so a page. */
+  /** Only a fault's first clause is logged, since the rest may quote a program's output, which may quote a page. */
   noteFault(event: string, { code, what }: Fault): void {
     this.note({ event, code, what: what.split(/[;"]/)[0] });
   }
@@ -45,7 +45,7 @@ export class EventLog {
     await withTimeout(1000, new Promise((written) => this.#stream?.end(written)));
   }
 
-  /** Empties any program's own output that has grown large. */
+  /** Empties the log of any program, such as Chrome, that has grown large. */
   trimOutputs(): void {
     const folder = path.dirname(this.#file);
     for (const name of fs.readdirSync(folder).filter((name) => !name.startsWith('events'))) {
@@ -57,7 +57,7 @@ export class EventLog {
   #flush(): void {
     const lines = this.#batch.splice(0).map((entry) => jsonLine({ ...entry, at: new Date(entry.at) }));
     const options = { path: path.dirname(this.#file), size: '2M', rotate: 2, mode: 0o600 } as const;
-    // A stream ends with its first error, such as a full disk.
+    // A stream ends at its first error, such as a full disk, so the next flush opens another.
     this.#stream ??= createStream(path.basename(this.#file), options).on('error', () => {
       this.#stream = undefined;
     });

@@ -4,7 +4,7 @@ import { built, expandHome } from '../../actors/paths.ts';
 import { faultOf, faultText } from '../../core/fault.ts';
 import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { quote } from '../../core/text.ts';
-import type { Endpoint } from '../../hosted/port.ts';
+import type { Endpoint } from '../../hosted/listener.ts';
 import { type Flags, UsageError } from '../command.ts';
 import { relay } from '../relay/relay.ts';
 import { rulesOf, wordsOf } from '../rule-flags.ts';

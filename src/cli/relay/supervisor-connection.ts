@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { type Fault, fault, faultOf, faultText } from '../../core/fault.ts';
-import { TAKEN } from '../../core/relay/taken.ts';
+import { TAKEN } from '../../core/relay/catalogue.ts';
 import { greetOrStart, type SupervisorRequest } from '../reach.ts';
 import { failedCall, type RpcId, type RpcMessage, readMessage } from './json-rpc.ts';
 

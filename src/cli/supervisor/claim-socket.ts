@@ -1,14 +1,14 @@
 import { once } from 'node:events';
-import fs from 'node:fs';
 import { createServer, type Server, type Socket } from 'node:net';
 import { lock } from 'proper-lockfile';
 import type { Paths } from '../../actors/paths.ts';
+import { platform } from '../../platform/index.ts';
 import { dial } from '../reach.ts';
 import { forgetSuccessor } from '../succession.ts';
 
 /**
- * Becomes the folder's one supervisor, unless there is one. A live socket is the claim; the lock only keeps two
- * starters from each replacing a dead one. `begin` runs once the claim is sure, and gives the connections' handler.
+ * Listens on the state folder's socket, unless another supervisor answers there. The lock keeps two that start together
+ * from both replacing a dead socket. `begin` runs once this one has won, and returns the handler for connections.
  */
 export async function claimSocket(paths: Paths, begin: () => (socket: Socket) => void): Promise<Server | undefined> {
   const retries = { retries: 400, factor: 1, minTimeout: 50 };
@@ -17,11 +17,10 @@ export async function claimSocket(paths: Paths, begin: () => (socket: Socket) =>
     const other = await dial(paths);
     other?.destroy();
     if (other) return undefined;
-    const unix = process.platform !== 'win32';
-    if (unix) fs.rmSync(paths.socket, { force: true });
+    platform.removeStaleSocket(paths.socket);
     const server = createServer(begin());
     await once(server.listen(paths.socket), 'listening');
-    if (unix) fs.chmodSync(paths.socket, 0o600);
+    platform.restrictSocket(paths.socket);
     forgetSuccessor(paths);
     return server;
   } finally {

@@ -8,12 +8,12 @@ import { NO_REPLY } from '../../core/reply.ts';
 import { parseSettings, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { withTimeout } from '../../core/with-timeout.ts';
-import { Front } from '../../hosted/front.ts';
 import { Keys } from '../../hosted/keys.ts';
 import { DRAIN_MS, parseLimits } from '../../hosted/limits.ts';
+import { type Endpoint, Listener } from '../../hosted/listener.ts';
 import { log } from '../../hosted/log.ts';
-import { type Endpoint, Port } from '../../hosted/port.ts';
-import { type Offer, Tenants } from '../../hosted/tenants.ts';
+import { Router } from '../../hosted/router.ts';
+import { type ServerOptions, Tenants } from '../../hosted/tenants.ts';
 import { viewerHandlers } from '../../web/listen.ts';
 import { STOP_SIGNALS } from '../interruption.ts';
 import { ownSettings } from '../own-settings.ts';
@@ -23,13 +23,13 @@ import { welcome } from './welcome.ts';
 const ON_LOOPBACK = ['127.0.0.1', '0.0.0.0', '::'];
 
 /** `pillion serve --http`: the folder's supervisor, in the foreground. Gives the exit code once it has stopped. */
-export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean): Promise<number> {
+export async function host(endpoint: Endpoint, options: ServerOptions, trustProxy: boolean): Promise<number> {
   const keys = new Keys(process.env.PILLION_API_KEYS);
-  // Chrome and scripts would inherit them.
+  // Chrome and scripts must not inherit the keys.
   delete process.env.PILLION_API_KEYS;
   const limits = parseLimits(process.env);
   const { PILLION_BROWSER, PILLION_CHROME_ARGS } = parseSettings(process.env);
-  const unenforceable = whyUnenforceable(offer.rules, PILLION_BROWSER, PILLION_CHROME_ARGS);
+  const unenforceable = whyUnenforceable(options.rules, PILLION_BROWSER, PILLION_CHROME_ARGS);
   if (unenforceable)
     throw new PillionError({ ...unenforceable, next: 'change that setting or flag; --http always limits addresses' });
 
@@ -40,29 +40,29 @@ export async function host(endpoint: Endpoint, offer: Offer, trustProxy: boolean
   // If the log cannot be written, there is nowhere left to report that, and the server should go on.
   process.stderr.on('error', () => {});
 
-  const port = await Port.open(endpoint);
+  const listener = await Listener.open(endpoint);
   const onLoopback = ON_LOOPBACK.includes(endpoint.host);
-  const named = `http://${endpoint.host.includes(':') ? `[${endpoint.host}]` : endpoint.host}:${port.number}/`;
-  const local = onLoopback ? `http://127.0.0.1:${port.number}/` : named;
+  const named = `http://${endpoint.host.includes(':') ? `[${endpoint.host}]` : endpoint.host}:${listener.port}/`;
+  const local = onLoopback ? `http://127.0.0.1:${listener.port}/` : named;
   const { system, socket } = await supervise(pathsOf(), variablesFor(onLoopback ? undefined : named), local);
-  const tenants = new Tenants(system, offer, limits);
+  const tenants = new Tenants(system, options, limits);
   await tenants.endOutdatedLanes(keys.tenants);
   const { machines, paths } = system;
   const [publicUrl, viewer] = [system.settings.PILLION_PUBLIC_URL, await viewerHandlers(system)];
-  const front = new Front({ machines, paths, publicUrl, tenants, keys, limits, trustProxy, viewer });
-  port.front = front;
-  front.probes.wakeBrowser();
+  const router = new Router({ machines, paths, publicUrl, tenants, keys, limits, trustProxy, viewer });
+  listener.router = router;
+  router.probes.wakeBrowser();
   log('listening', { url: `${named}mcp`, links: publicUrl ?? local, tenants: keys.tenants });
   for (const warning of system.status().warnings) log('warning', { cause: faultText(warning) });
 
   void signalled.then(async ([why]) => {
     log('draining', { why, seconds: DRAIN_MS / 1000 });
-    await withTimeout(DRAIN_MS, Promise.race([front.calls.drain(), once(signals, 'signal')]));
+    await withTimeout(DRAIN_MS, Promise.race([router.calls.drain(), once(signals, 'signal')]));
     stop(system, why);
   });
   const why = await system.stopped;
   socket.close();
-  await port.close();
+  await listener.close();
   log('stopped', { why });
   return why.startsWith('a fault') ? 1 : 0;
 }

@@ -1,6 +1,6 @@
 const FLAG = '--host-resolver-rules=';
 
-export interface Target {
+export interface HostAndPort {
   host: string;
   port: number;
 }
@@ -11,7 +11,7 @@ export function hostRulesIn(flags: string[]): string {
 }
 
 /** Applies Chrome's `MAP` and `EXCLUDE` rules to a host. Chrome does not apply them itself when it uses a proxy. */
-export function mapHost(rules: string, { host, port }: Target): Target {
+export function mapHost(rules: string, { host, port }: HostAndPort): HostAndPort {
   const parsed = rules.split(',').map((rule) => rule.trim().toLowerCase().split(/\s+/));
   if (parsed.some(([verb, glob]) => verb === 'exclude' && fits(glob, host))) return { host, port };
   const rule = parsed.find(([verb, glob]) => verb === 'map' && (fits(glob, host) || fits(glob, `${host}:${port}`)));

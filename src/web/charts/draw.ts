@@ -2,9 +2,9 @@ import type { ElkPoint } from 'elkjs';
 import type { AnyStateMachine } from 'xstate';
 import { LINE_HEIGHT, layOut, PADDING } from './lay-out.ts';
 import { outlineOf } from './outline.ts';
-import { ANYWHERE, type Box, type Contents } from './place-contents.ts';
+import { ANYWHERE, type Contents, type StateBox } from './place-contents.ts';
 
-/** Room for strokes and the mark of a first state. */
+/** The margin leaves room for outlines and for the marker of an initial state. */
 const BLEED = 5;
 
 /** A machine as an SVG, in which each state is a group with `data-state`. This runs at build time. */
@@ -27,7 +27,7 @@ function drawContents({ boxes, routes, anywhere }: Contents): string {
   return [...arrows, ...any, ...boxes.map(drawBox)].join('');
 }
 
-function drawBox(box: Box): string {
+function drawBox(box: StateBox): string {
   const { state, x, y, width, height, lines, inset } = box;
   const leaf = box.boxes.length === 0;
   const chip = leaf && lines.length === 0;
@@ -67,7 +67,7 @@ function head(points: ElkPoint[]): string {
   return `M${at(barb(0.5))}L${at(tip)}L${at(barb(-0.5))}Z`;
 }
 
-/** The point `distance` along the way, but never past the middle. */
+/** The point at `distance` along a segment, but never past its middle. */
 function toward(from: ElkPoint, to: ElkPoint, distance: number): ElkPoint {
   const part = Math.min(0.5, distance / Math.hypot(to.x - from.x, to.y - from.y));
   return { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part };

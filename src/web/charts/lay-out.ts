@@ -1,5 +1,5 @@
 import type { Outline } from './outline.ts';
-import { type Box, type Contents, placeContents } from './place-contents.ts';
+import { type Contents, placeContents, type StateBox } from './place-contents.ts';
 import { stack } from './stack.ts';
 
 export const PADDING = 9;
@@ -29,7 +29,7 @@ export async function layOut(state: Outline, room: number): Promise<Contents> {
   return stack(boxes, state.arrows);
 }
 
-async function boxOf(state: Outline, room: number): Promise<Box> {
+async function boxOf(state: Outline, room: number): Promise<StateBox> {
   const contents = state.children.length > 0 ? await layOut(state, room - 2 * PADDING) : undefined;
   // Deep inside a chart, a description is only a tooltip.
   const described = state.depth === 1 || contents || state.region;
@@ -41,7 +41,7 @@ async function boxOf(state: Outline, room: number): Promise<Box> {
     ...lines.map((line) => textWidth(line, 11)),
   );
   const head = TITLE_HEIGHT + lines.length * LINE_HEIGHT + (lines.length > 0 ? 3 : 0);
-  const box: Box = {
+  const box: StateBox = {
     boxes: [],
     routes: [],
     anywhere: [],
@@ -58,15 +58,15 @@ async function boxOf(state: Outline, room: number): Promise<Box> {
   return box;
 }
 
-function widen(box: Box, width: number): void {
+function widen(box: StateBox, width: number): void {
   box.inset.x += (width - box.width) / 2;
   box.width = width;
 }
 
 /** Parallel regions have no arrows between them, and are set in rows like words. */
-function shelve(boxes: Box[], room: number): Contents {
-  const rows: Box[][] = [];
-  const widthOf = (row: Box[]) => row.reduce((sum, { width }) => sum + width + GAP, -GAP);
+function shelve(boxes: StateBox[], room: number): Contents {
+  const rows: StateBox[][] = [];
+  const widthOf = (row: StateBox[]) => row.reduce((sum, { width }) => sum + width + GAP, -GAP);
   for (const box of boxes) {
     const row = rows.find((row) => widthOf([...row, box]) <= room);
     if (row) row.push(box);

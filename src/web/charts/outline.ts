@@ -9,7 +9,7 @@ export interface Outline {
   description?: string;
   type: AnyStateNode['type'];
   initial: boolean;
-  /** It runs side by side with its siblings. */
+  /** Whether it is a region of a parallel state. */
   region: boolean;
   depth: number;
   children: Outline[];
@@ -50,7 +50,7 @@ export function outlineOf(machine: AnyStateMachine): Outline {
   return outline(graph);
 }
 
-/** The graph leaves out the transitions that wait for no event. */
+/** XState's graph leaves out `always` transitions, so they are added here. */
 function edgesOf({ stateNode: source, edges, children }: DirectedGraphNode): Edge[] {
   return [
     ...edges.map(({ target, transition }) => ({ source, target, event: eventName(transition.eventType) })),

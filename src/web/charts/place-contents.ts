@@ -3,7 +3,7 @@ import Elk from 'elkjs/lib/elk.bundled.js';
 import type { Arrow, Outline } from './outline.ts';
 
 /** A state with its size, and its place within its parent. */
-export interface Box extends Contents {
+export interface StateBox extends Contents {
   state: Outline;
   x: number;
   y: number;
@@ -16,7 +16,7 @@ export interface Box extends Contents {
 export interface Contents {
   width: number;
   height: number;
-  boxes: Box[];
+  boxes: StateBox[];
   routes: { arrow: Arrow; points: ElkPoint[] }[];
   /** Where arrows that leave from any state begin. */
   anywhere: ElkPoint[];
@@ -27,7 +27,11 @@ export const ANYWHERE = { id: 'anywhere', width: 26, height: 16 };
 const elk = new Elk();
 
 /** Has ELK place the children of a state, and the arrows between them. */
-export async function placeContents(boxes: Box[], arrows: Arrow[], direction: 'RIGHT' | 'DOWN'): Promise<Contents> {
+export async function placeContents(
+  boxes: StateBox[],
+  arrows: Arrow[],
+  direction: 'RIGHT' | 'DOWN',
+): Promise<Contents> {
   const nodes = boxes.map(({ state: { id }, width, height }) => ({ id, width, height }));
   const graph: ElkNode = await elk.layout({
     id: 'graph',

@@ -1,16 +1,16 @@
 import type { ElkPoint } from 'elkjs';
 import type { Arrow } from './outline.ts';
-import { ANYWHERE, type Box, type Contents } from './place-contents.ts';
+import { ANYWHERE, type Contents, type StateBox } from './place-contents.ts';
 
 const STEP = 26;
-/** Between arrows that run side by side. */
+/** The gap between arrows that run side by side. */
 const TRACK = 11;
 
 /**
  * Sets a machine's top states in one column, which reads like a list of steps; ELK would stagger them around the
  * long arrows. Arrows that skip ahead pass on the left, and those that go back on the right.
  */
-export function stack(boxes: Box[], arrows: Arrow[]): Contents {
+export function stack(boxes: StateBox[], arrows: Arrow[]): Contents {
   const rowOf = (id: string | undefined) => boxes.findIndex(({ state }) => state.id === id);
   const spanOf = ({ from, to }: Arrow) => (from ? rowOf(to) - rowOf(from) : 0);
   const shortestFirst = arrows.toSorted((a, b) => Math.abs(spanOf(a)) - Math.abs(spanOf(b)));

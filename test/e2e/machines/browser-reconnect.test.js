@@ -13,6 +13,8 @@ const shared = sharePillion(
     ...survivorPages,
     '/frame': `<button id="slow" onpointerdown="const call = new XMLHttpRequest(); call.open('GET', '/pressed', false); call.send()">slow</button>
       <button id="other" onclick="fetch('/other')">other</button>`,
+    '/posts': `<form method="post" action="/posted" target="side"></form><iframe name="side"></iframe>
+      <script>fetch('/go').then(() => { document.forms[0].submit(); setTimeout(() => fetch('/tried'), 100) })</script>`,
     '/framed': (request, response) =>
       response
         .writeHead(200, { 'content-type': 'text/html' })
@@ -33,6 +35,18 @@ describe('when the connection to Chrome is lost', () => {
   }
   test('with the worker, calls in flight fail and lanes keep their tabs', () => callsFailAndTabsStay('killWorker'));
   thorough('with its socket, calls in flight fail and lanes keep their tabs', () => callsFailAndTabsStay('cutSocket'));
+
+  thorough('a form that a page sends by itself still needs a yes, even before the next call', async () => {
+    const lane = await (await shared.pillion.connect({ args: ['--confirm', 'submit'] })).lane();
+    const [go, tried] = [shared.site.hold('/go'), shared.site.hold('/tried')];
+    await lane.open(shared.site.url('/posts'));
+    await probe(shared.pillion, 'killWorker');
+    await expect.poll(() => JSON.stringify(readState(shared.pillion, 'lanes.json'))).toContain('has reconnected');
+    await lane.call('listTabs');
+    (await go).end();
+    (await tried).end();
+    expect(await lane.text('observe')).toContain('refused -- the page tried to submit');
+  });
 
   thorough('in the middle of a click, its input guard does not block later clicks', async () => {
     const lane = await shared.lane();

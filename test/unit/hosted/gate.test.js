@@ -24,7 +24,7 @@ describe.for([false, true])('with trustProxy %s', (trustProxy) => {
   test(`X-Forwarded-Host ${trustProxy ? 'replaces' : 'does not replace'} Host`, async () => {
     const gate = makeGate();
     const request = requestWith({ 'x-api-key': key, host: 'replica:8931', 'x-forwarded-host': 'team.test' });
-    gate.unwrap(request);
+    gate.applyForwardedHost(request);
     expect(await reasonOf(gate.admit(request))).toBe(trustProxy ? 'ok' : 'host');
   });
 });

@@ -1,7 +1,9 @@
+import { connect } from 'node:net';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { copyOfBuild, kill, readEvents } from '../../../support/faults.js';
+import { copyOfBuild, kill, readEvents, stateFile } from '../../../support/faults.js';
 import { codeOf, entry, lineOf, tabOf } from '../../../support/pillion.js';
 import { commandOf, isAlive, listensOnTcp, processesNamed, processesOf } from '../../../support/processes.js';
 import { ownRecordingSite } from '../../../support/recording-site.js';
@@ -37,6 +39,21 @@ test('a newer build takes over, after the running calls and without closing a ta
   await kept.expectReconnected();
   expectSupervisorOf(pillion, newerEntry);
   expect(isAlive(supervisor)).toBe(false);
+});
+
+test('a greeting with unknown fields is refused from an older relay, and makes way for a newer one', async () => {
+  const pillion = ownPillion();
+  await (await pillion.connect()).json('browserStatus');
+  const { supervisor } = (await pillion.status()).pids;
+  const greet = (version) => {
+    const socket = connect(stateFile(pillion, 'run', 'supervisor.sock'));
+    socket.write(`${JSON.stringify({ pillion: 2, verb: 'serve', version, builtAt: 1, rules: { later: true } })}\n`);
+    return text(socket);
+  };
+  expect(await greet('0.0.1')).toContain('cannot read this greeting');
+  expect(await greet('999.0.0')).toBe('');
+  await expect.poll(() => isAlive(supervisor)).toBe(false);
+  expect(JSON.stringify(readEvents(pillion))).toContain('retired');
 });
 
 describe.runIf(THOROUGH && hasReleasedCommit)('from the last release', () => {

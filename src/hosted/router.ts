@@ -4,19 +4,19 @@ import type { Machines } from '../actors/machines.ts';
 import type { Paths } from '../actors/paths.ts';
 import { logSocketError, traceOf } from '../core/fault.ts';
 import { refuseSocket, type ViewerHandlers } from '../web/listen.ts';
-import { Connections } from './connections.ts';
 import { serveDownloads } from './downloads.ts';
 import { Gate } from './gate.ts';
 import type { Keys } from './keys.ts';
 import type { Limits } from './limits.ts';
 import { log } from './log.ts';
+import { McpConnections } from './mcp-connections.ts';
 import { Metrics } from './metrics.ts';
 import { PROBES, Probes } from './probes.ts';
 import { Refusal } from './refusal.ts';
 import { RunningCalls } from './running-calls.ts';
 import type { Tenants } from './tenants.ts';
 
-interface Needs {
+interface Dependencies {
   machines: Machines;
   paths: Paths;
   publicUrl?: string;
@@ -27,25 +27,25 @@ interface Needs {
   trustProxy: boolean;
 }
 
-/** Everything on the one port: the probes, then what needs a key, and the viewer for the rest. */
-export class Front {
+/** Routes a hosted server's requests: to the probes, to MCP and the downloads, which need a key, or else to the viewer. */
+export class Router {
   readonly calls: RunningCalls;
   readonly probes: Probes;
-  readonly #needs: Needs;
+  readonly #dependencies: Dependencies;
   readonly #prefix: string;
   readonly #gate: Gate;
   readonly #metrics: Metrics;
-  readonly #connections: Connections;
+  readonly #connections: McpConnections;
 
-  constructor(needs: Needs) {
-    const { machines, tenants, limits, publicUrl } = needs;
-    this.#needs = needs;
+  constructor(dependencies: Dependencies) {
+    const { machines, tenants, limits, publicUrl } = dependencies;
+    this.#dependencies = dependencies;
     this.#prefix = publicUrl ? new URL(publicUrl).pathname : '/';
-    this.#gate = new Gate(needs);
+    this.#gate = new Gate(dependencies);
     this.#metrics = new Metrics(machines);
     this.calls = new RunningCalls(this.#metrics);
     this.probes = new Probes(machines, this.calls, this.#metrics);
-    this.#connections = new Connections({
+    this.#connections = new McpConnections({
       gate: this.#gate,
       calls: this.calls,
       idleMs: limits.PILLION_CONNECTION_IDLE * 1000,
@@ -67,25 +67,25 @@ export class Front {
   async upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): Promise<void> {
     stream.on('error', logSocketError);
     try {
-      this.#gate.unwrap(request);
+      this.#gate.applyForwardedHost(request);
       await this.#gate.countAddress(request);
-      await this.#needs.viewer.upgrade(request, stream, head);
+      await this.#dependencies.viewer.upgrade(request, stream, head);
     } catch (error) {
       refuseSocket(stream, this.#note(error).status);
     }
   }
 
   async #route(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { paths, viewer } = this.#needs;
+    const { paths, viewer } = this.#dependencies;
     const [asked = ''] = (request.url ?? '').split('?');
-    this.#gate.unwrap(request);
-    // Never under the prefix, so that a proxy which passes that on publishes none of them.
+    this.#gate.applyForwardedHost(request);
+    // The probes are not under the public URL's path, so a proxy that forwards that path does not publish them.
     if (PROBES.includes(asked)) {
-      // An orchestrator that is told 429 would restart a healthy server.
+      // /live and /ready have no rate limit, because an orchestrator that gets a 429 restarts a healthy server.
       if (asked === '/health' || asked === '/metrics') await this.#gate.countAddress(request);
       return this.probes.serve(asked, response);
     }
-    // A proxy may take the prefix off, or leave it.
+    // A proxy may or may not strip the public URL's path.
     const routes = [asked.startsWith(this.#prefix) ? asked.slice(this.#prefix.length - 1) : asked, asked];
     if (routes.some((path) => /^\/mcp\/?$/.test(path)))
       return this.#connections.serve(await this.#gate.admit(request), request, response);
@@ -100,7 +100,7 @@ export class Front {
     if (!(error instanceof Refusal)) log('error', { trace: traceOf(error) });
     const refusal = error instanceof Refusal ? error : new Refusal('internal');
     this.#metrics.noteRefusal(refusal.reason);
-    // A flood is counted, and fills no log.
+    // Requests past a rate limit are only counted, so that a flood cannot fill the log.
     if (refusal.status !== 429 && refusal.reason !== 'method') log('refused', { reason: refusal.reason });
     return refusal;
   }

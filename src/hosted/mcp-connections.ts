@@ -9,33 +9,33 @@ import { CONNECTIONS_PER_KEY } from './limits.ts';
 import { Refusal } from './refusal.ts';
 import type { RunningCalls } from './running-calls.ts';
 
-interface Needs {
+interface Dependencies {
   gate: Gate;
   calls: RunningCalls;
   idleMs: number;
   serve(tenant: string, transport: Transport): Promise<void>;
 }
 
-interface Connection {
+interface McpConnection {
   id: string;
   tenant: string;
   transport: StreamableHTTPServerTransport;
-  /** Its requests that have not been answered. */
+  /** How many of its requests have not been answered. */
   open: number;
   usedAt: number;
-  reaper: ReturnType<typeof setTimeout>;
+  idleTimer: ReturnType<typeof setTimeout>;
 }
 
-/** As much of a message as is looked at before the SDK has checked it. */
+/** The fields of a message that are read before the SDK has validated it. */
 type Message = { id?: RequestId; method?: unknown; params?: { name?: unknown; requestId?: RequestId } } | null;
 
 /** `/mcp`: every key's MCP connections. Ending one cancels its calls, and leaves its lanes to their TTL. */
-export class Connections {
-  readonly #needs: Needs;
-  readonly #byId = new Map<string, Connection>();
+export class McpConnections {
+  readonly #dependencies: Dependencies;
+  readonly #byId = new Map<string, McpConnection>();
 
-  constructor(needs: Needs) {
-    this.#needs = needs;
+  constructor(dependencies: Dependencies) {
+    this.#dependencies = dependencies;
   }
 
   get size(): number {
@@ -43,15 +43,15 @@ export class Connections {
   }
 
   async serve(tenant: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    // Pillion says nothing unasked, so it offers no stream to GET.
+    // Pillion sends only responses, so it offers no stream for a GET request.
     if (request.method !== 'POST' && request.method !== 'DELETE')
       throw new Refusal('method', { allow: 'POST, DELETE' });
     const body = request.method === 'POST' ? await readJson(request) : undefined;
     const messages = [body].flat() as Message[];
     const named = (method: string) => messages.filter((message) => message?.method === method);
     const [begins, calls] = [named('initialize').length > 0, named('tools/call').length];
-    if (messages.length > 1) await this.#needs.gate.countKey(tenant, messages.length - 1);
-    if (begins || calls > 0) this.#needs.calls.requireRoom(tenant, calls);
+    if (messages.length > 1) await this.#dependencies.gate.countKey(tenant, messages.length - 1);
+    if (begins || calls > 0) this.#dependencies.calls.requireRoom(tenant, calls);
 
     const connection = begins ? await this.#open(tenant) : this.#find(tenant, request.headers['mcp-session-id']);
     const { transport } = connection;
@@ -65,35 +65,35 @@ export class Connections {
     } finally {
       connection.open--;
       connection.usedAt = performance.now();
-      connection.reaper.refresh();
+      connection.idleTimer.refresh();
       if (!transport.sessionId) await transport.close();
     }
   }
 
-  /** Another key's connection is one that does not exist. */
-  #find(tenant: string, id: string | string[] | undefined): Connection {
+  /** Another key's connection gets the same error as one that does not exist. */
+  #find(tenant: string, id: string | string[] | undefined): McpConnection {
     if (!id) throw new Refusal('unconnected');
     const connection = this.#byId.get(String(id));
     if (connection?.tenant !== tenant) throw new Refusal('connection');
     return connection;
   }
 
-  async #open(tenant: string): Promise<Connection> {
+  async #open(tenant: string): Promise<McpConnection> {
     this.#makeRoom(tenant);
     const id = randomUUID();
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => id });
-    const reaper = setTimeout(() => connection.open === 0 && transport.close(), this.#needs.idleMs).unref();
-    const connection: Connection = { id, tenant, transport, open: 0, usedAt: performance.now(), reaper };
+    const idleTimer = setTimeout(() => connection.open === 0 && transport.close(), this.#dependencies.idleMs).unref();
+    const connection: McpConnection = { id, tenant, transport, open: 0, usedAt: performance.now(), idleTimer };
     transport.onclose = () => {
-      clearTimeout(reaper);
+      clearTimeout(idleTimer);
       this.#byId.delete(id);
     };
     this.#byId.set(id, connection);
-    await this.#needs.serve(tenant, transport);
+    await this.#dependencies.serve(tenant, transport);
     return connection;
   }
 
-  /** Most clients leave without a word, so the longest idle gives way. */
+  /** At the limit, closes the connection that has been idle longest, since most clients never close theirs. */
   #makeRoom(tenant: string): void {
     const own = [...this.#byId.values()].filter((connection) => connection.tenant === tenant);
     if (own.length < CONNECTIONS_PER_KEY) return;
@@ -103,7 +103,7 @@ export class Connections {
   }
 }
 
-/** MCP lets calls outlast a dropped response. A wait for the person would only take their answer from the next one. */
+/** Cancels the showBrowser calls of a dropped response. Left waiting, one would use up the person's answer unseen. */
 function endWaits(transport: Transport, messages: Message[]): void {
   for (const message of messages)
     if (message?.params?.name === 'showBrowser')
