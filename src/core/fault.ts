@@ -72,6 +72,10 @@ export function fault(code: FaultCode, what: string, next: string): Fault {
   return { code, what, next };
 }
 
+export function codedError(code: FaultCode, what: string, next: string, options?: ErrorOptions): PillionError {
+  return new PillionError({ code, what, next }, options);
+}
+
 export function faultText({ code, what, next }: Fault): string {
   return `[${code}] ${what} -- ${next}`;
 }

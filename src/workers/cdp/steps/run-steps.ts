@@ -1,8 +1,7 @@
 import { type Fault, faultOf } from '../../../core/fault.ts';
 import { definitionOf, type Step } from '../../../core/steps/definitions.ts';
 import { ignoreStale } from '../connection/errors.ts';
-import type { Recheck } from '../page/input/step-input.ts';
-import { NotSentError } from '../page/input/step-input.ts';
+import { NotSentError, type Recheck } from '../page/input/step-input.ts';
 import { settle } from '../page/settling/settle.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { reasonToStop, settlingFor } from './between-steps.ts';

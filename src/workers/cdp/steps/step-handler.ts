@@ -1,6 +1,5 @@
 import type { Step } from '../../../core/steps/definitions.ts';
-import type { Recheck } from '../page/input/step-input.ts';
-import { StepInput } from '../page/input/step-input.ts';
+import { type Recheck, StepInput } from '../page/input/step-input.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 
 /** Performs one step, and throws a coded fault if it had no effect. It may return a check for after settling. */

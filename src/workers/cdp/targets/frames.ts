@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
-import type { TabEvents } from './tab-events.ts';
+import type { FrameEvent, TabEvents } from './tab-events.ts';
 
 /** One document in a frame. The frame's next document gets a new record. */
 export interface Frame {
@@ -46,22 +46,22 @@ export class Frames {
   /** Follows the frames that a session runs. `target` is given for a cross-site frame's session. */
   follow(session: Session, target?: Protocol.Target.TargetInfo): void {
     const events = this.#events;
-    const about = (frameId: string) => ({ frameId, isMain: frameId === this.#mainId, session });
+    const about = <Event extends { frameId: string }>(event: Event) => this.#about(event, session);
     if (target) {
       const { targetId: id, url, parentFrameId = this.get(id)?.parentId } = target;
       this.#frames.set(id, { id, parentId: parentFrameId, url, session });
       session.on('gone', () => this.get(id)?.session === session && this.#remove(id));
-      events.emit('frameAttached', about(id));
+      events.emit('frameAttached', about({ frameId: id }));
     }
     session.on('Page.frameAttached', ({ frameId: id, parentFrameId: parentId }) => {
       this.#frames.set(id, { id, parentId, url: '', session });
-      events.emit('frameAttached', about(id));
+      events.emit('frameAttached', about({ frameId: id }));
     });
     session.on('Page.frameStartedNavigating', (event) => {
       const frame = this.get(event.frameId);
       if (frame?.url === '' || frame?.url === 'about:blank') frame.loading = event.url;
       const sameDocument = /samedocument/i.test(event.navigationType);
-      events.emit('navigationStarted', { ...event, ...about(event.frameId), sameDocument });
+      events.emit('navigationStarted', about({ ...event, sameDocument }));
     });
     session.on('Page.frameNavigated', ({ frame, type }) => {
       const restored = type === 'BackForwardCacheRestore';
@@ -69,28 +69,22 @@ export class Frames {
       this.#put(frame, session);
       // A page that comes back from the cache brings its frames without announcing them.
       if (restored) this.reload(session);
-      events.emit('frameNavigated', { frame, restored, ...about(frame.id) });
+      events.emit('frameNavigated', about({ frameId: frame.id, frame, restored }));
     });
     session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
       const frame = this.get(frameId);
       if (frame) frame.url = url;
-      events.emit('navigatedWithinDocument', { url, ...about(frameId) });
+      events.emit('navigatedWithinDocument', about({ frameId, url }));
     });
     session.on('Page.frameDetached', (event) => {
       if (event.reason === 'remove') this.#remove(event.frameId);
-      events.emit('frameDetached', { ...event, ...about(event.frameId) });
+      events.emit('frameDetached', about(event));
     });
-    session.on('Page.frameScheduledNavigation', (event) =>
-      events.emit('navigationScheduled', { ...event, ...about(event.frameId) }),
-    );
-    session.on('Page.frameRequestedNavigation', (event) =>
-      events.emit('navigationRequested', { ...event, ...about(event.frameId) }),
-    );
-    session.on('Page.fileChooserOpened', (event) =>
-      events.emit('fileChooserOpened', { ...event, ...about(event.frameId) }),
-    );
-    session.on('Page.documentOpened', ({ frame }) => events.emit('documentOpened', about(frame.id)));
-    session.on('Page.frameStoppedLoading', ({ frameId }) => events.emit('frameStoppedLoading', about(frameId)));
+    session.on('Page.frameScheduledNavigation', (event) => events.emit('navigationScheduled', about(event)));
+    session.on('Page.frameRequestedNavigation', (event) => events.emit('navigationRequested', about(event)));
+    session.on('Page.fileChooserOpened', (event) => events.emit('fileChooserOpened', about(event)));
+    session.on('Page.documentOpened', ({ frame }) => events.emit('documentOpened', about({ frameId: frame.id })));
+    session.on('Page.frameStoppedLoading', (event) => events.emit('frameStoppedLoading', about(event)));
     session.on('Page.windowOpen', ({ url }) => events.emit('windowOpen', url));
     session.post('Page.enable');
     this.#load(session);
@@ -106,11 +100,15 @@ export class Frames {
     const add = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
       if (!this.get(frame.id)?.url) {
         this.#put(frame, session);
-        this.#events.emit('frameFound', { frameId: frame.id, isMain: frame.id === this.#mainId, session });
+        this.#events.emit('frameFound', this.#about({ frameId: frame.id }, session));
       }
       childFrames.forEach(add);
     };
     session.send('Page.getFrameTree').then(({ frameTree }) => add(frameTree), ignoreClosed);
+  }
+
+  #about<Event extends { frameId: string }>(event: Event, session: Session): Event & FrameEvent {
+    return { ...event, isMain: event.frameId === this.#mainId, session };
   }
 
   #put({ id, parentId, name, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, session: Session): void {

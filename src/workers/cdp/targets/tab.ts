@@ -17,25 +17,18 @@ import type { TabEvents } from './tab-events.ts';
 /** A page that takes longer than this to answer counts as stuck. */
 export const ANSWER_MS = 1000;
 
-interface TabIdentity {
-  id: TabId;
-  lane: LaneId;
-  /** This is also the id of the main frame. */
-  targetId: string;
-  /** The id of the browser context. */
-  context?: string;
-  opener?: Tab;
-  /** The tab was open before this connection was made. */
-  adopted: boolean;
-}
+type TabIdentity = Pick<Tab, 'id' | 'lane' | 'targetId' | 'context' | 'opener' | 'adopted'>;
 
 /** One tab. Its session is attached before the page runs, because only such a session can end an endless loop in it. */
-export class Tab implements TabIdentity {
+export class Tab {
   readonly id: TabId;
   readonly lane: LaneId;
+  /** This is also the id of the main frame. */
   readonly targetId: string;
+  /** The id of the browser context. */
   readonly context?: string;
   readonly opener?: Tab;
+  /** The tab was open before this connection was made. */
   readonly adopted: boolean;
   readonly session: Session;
   readonly events: TabEvents = new Emitter();

@@ -1,8 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSettings } from '../../../core/cdp-api.ts';
+import { commandWindow, FILL_SCREEN, listWindows } from '../../../platform/sway.ts';
 import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
-import { SwayWindow } from './sway-window.ts';
+
+/** sway learns of a window only when Chrome has drawn it, which may take this long. */
+const APPEAR_MS = 5000;
 
 type Display = Pick<CdpSettings, 'display' | 'swaySocket' | 'screen'>;
 
@@ -30,7 +34,11 @@ export class Windows {
   async bringToFront(targetId: string): Promise<void> {
     await this.#root.send('Target.activateTarget', { targetId });
     // sway grants Chrome's own request only if the pointer is over the focused window.
-    await this.#inSway(targetId)?.focus();
+    for await (const { command, complete } of this.#pollSway(targetId)) {
+      await command('focus');
+      // A window that has yet to appear would cover this one again.
+      if (complete) return;
+    }
   }
 
   /** Chrome will not minimise a window straight from fullscreen. */
@@ -43,7 +51,11 @@ export class Windows {
 
   /** Gives the screen's size to a window that Pillion has opened. On Xvnc, the window manager does that. */
   async fit(targetId: string): Promise<void> {
-    await this.#inSway(targetId)?.fill();
+    // In sway, a window that has only just appeared may keep its old size, so the command is repeated until it has taken.
+    for await (const { command, fillsScreen } of this.#pollSway(targetId)) {
+      if (fillsScreen) return;
+      await command(FILL_SCREEN);
+    }
     if (this.#display.display !== 'headless') return;
     // A headless window leaves room for a toolbar that nobody sees, so the page itself gets the screen's size.
     const window = await this.of(targetId);
@@ -52,13 +64,23 @@ export class Windows {
       await this.#root.send('Browser.setContentsSize', { windowId: window.windowId, ...this.#display.screen });
   }
 
-  #inSway(targetId: string): SwayWindow | undefined {
-    const { swaySocket } = this.#display;
-    if (!swaySocket) return undefined;
-    return new SwayWindow(swaySocket, async () => {
+  /**
+   * Yields sway's view of a page's window, again and again. Chrome and sway share no name for a window, but both number
+   * the windows in the order in which they opened. `complete` says that sway knows of all Chrome's windows.
+   */
+  async *#pollSway(targetId: string) {
+    const { swaySocket: socket } = this.#display;
+    for (const deadline = performance.now() + APPEAR_MS; socket && performance.now() < deadline; await sleep(20)) {
       const { targetInfos } = await this.#root.send('Target.getTargets', { filter: [{ type: 'page' }] });
       const [own, ids] = await Promise.all([this.of(targetId), this.idsOf(targetInfos.map((info) => info.targetId))]);
-      return own && { id: own.windowId, width: own.bounds.width ?? 0, allIds: ids };
-    });
+      if (!own) return;
+      const known = [...new Set(ids)].filter((id) => id !== undefined).sort((one, other) => one - other);
+      const { windows, screen } = await listWindows(socket);
+      const window = windows[known.indexOf(own.windowId)];
+      if (!window) continue;
+      const complete = windows.length >= known.length && !ids.includes(undefined);
+      const fillsScreen = window.fillsScreen && (own.bounds.width ?? 0) >= screen.width;
+      yield { complete, fillsScreen, command: (command: string) => commandWindow(socket, window.id, command) };
+    }
   }
 }

@@ -5,8 +5,14 @@ import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { readLocalStorage, writeLocalStorage } from '../page/local-storage.ts';
-import { asPlaywright, isFor, missingFrom } from '../services/contexts/cookies.ts';
-import { type NewCookie, parseCookies, parseState } from '../services/contexts/storage-state.ts';
+import {
+  asPlaywright,
+  isFor,
+  missingFrom,
+  type NewCookie,
+  parseCookies,
+  parseState,
+} from '../services/contexts/storage-state.ts';
 
 type Wanted = PageArguments['storage'];
 

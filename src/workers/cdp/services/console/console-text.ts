@@ -3,7 +3,7 @@ import type { Level } from '../../../../core/page/log-filters.ts';
 import type { Mask } from '../../../../core/secrets/mask.ts';
 import type { TabId } from '../../../../core/tabs.ts';
 import { clip, count, quoteVisibly } from '../../../../core/text.ts';
-import { LOG_ROOM, latestLines } from '../logs/latest-lines.ts';
+import { LOG_ROOM, latestLines } from '../logs/bounded-log.ts';
 import { REDACTED, redact } from '../redaction/redact.ts';
 import { isSecretKey } from '../redaction/secret-keys.ts';
 

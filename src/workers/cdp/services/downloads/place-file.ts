@@ -18,7 +18,7 @@ export function linkInto(from: string, folder: string, suggested: string): strin
       linkSync(from, file);
       return file;
     } catch (error) {
-      isTaken(error);
+      ignoreCodes('EEXIST')(error);
     }
   }
 }
@@ -34,7 +34,7 @@ export async function moveTo(from: string, place: string): Promise<string> {
     const file = names.next().value;
     // A link costs nothing, but cannot cross to another disk.
     const put = fs.link(from, file).catch(() => fs.copyFile(from, file, fs.constants.COPYFILE_EXCL));
-    if (await put.then(() => false, isTaken)) continue;
+    if (!(await put.then(() => true, ignoreCodes('EEXIST')))) continue;
     await fs.rm(from);
     return file;
   }
@@ -45,10 +45,4 @@ function* namesFor(file: string): Generator<string, never> {
   const ending = /\.tar\.\w+$/.exec(file)?.[0] ?? path.extname(file);
   const stem = file.slice(0, file.length - ending.length);
   for (let copy = 0; ; copy++) yield copy ? `${stem} (${copy})${ending}` : file;
-}
-
-/** Accepts the error for a name that is taken, and throws any other again. */
-function isTaken(error: unknown): true {
-  if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-  return true;
 }

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { fault, ignoreCodes, messageOf, PillionError } from '../../../../core/fault.ts';
 import { type Mask, maskJson } from '../../../../core/secrets/mask.ts';
 import { quote } from '../../../../core/text.ts';
-import { SavedFiles } from './saved-files.ts';
+import { writeOwnFile } from './saved-files.ts';
 
 /** The folders in which a call may read and write. Relative paths start at the first. */
 export class AllowedFiles {
@@ -66,7 +66,7 @@ export class AllowedFiles {
   async #write(given: string, content: string | Buffer, mode?: number): Promise<string> {
     const file = await this.allowed(given);
     try {
-      await new SavedFiles(path.join(this.#state, 'saved')).write(file, content, mode);
+      await writeOwnFile(path.join(this.#state, 'saved'), file, content, mode);
       return file;
     } catch (cause) {
       const { code, syscall } = cause as NodeJS.ErrnoException;
@@ -89,12 +89,9 @@ function holds(folder: string, file: string): boolean {
 
 /** Follows links as far as the path exists, and a last link even if it leads to nothing yet. */
 async function realPath(file: string): Promise<string> {
-  try {
-    return await fs.realpath(file);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-    const folder = await realPath(path.dirname(file));
-    const link = await fs.readlink(file).catch(ignoreCodes('ENOENT', 'EINVAL'));
-    return link ? realPath(path.resolve(folder, link)) : path.join(folder, path.basename(file));
-  }
+  const real = await fs.realpath(file).catch(ignoreCodes('ENOENT'));
+  if (real) return real;
+  const folder = await realPath(path.dirname(file));
+  const link = await fs.readlink(file).catch(ignoreCodes('ENOENT', 'EINVAL'));
+  return link ? realPath(path.resolve(folder, link)) : path.join(folder, path.basename(file));
 }

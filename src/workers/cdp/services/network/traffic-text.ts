@@ -1,7 +1,7 @@
 import { TRAFFIC_TYPES, type TrafficFilter } from '../../../../core/page/log-filters.ts';
 import type { TabId } from '../../../../core/tabs.ts';
 import { count, quoteVisibly } from '../../../../core/text.ts';
-import { LOG_ROOM, latestLines } from '../logs/latest-lines.ts';
+import { LOG_ROOM, latestLines } from '../logs/bounded-log.ts';
 import { type Bodies, type Body, type Exchange, type Headers, hasFailed } from './exchange.ts';
 
 // Formats the replies of `traffic`, from exchanges that are already redacted.

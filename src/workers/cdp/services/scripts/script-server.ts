@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
+import { parseJsonObject } from '../../../../core/json-line.ts';
 import { readLines } from '../../../../core/lines.ts';
 import { SCRIPT_ENDED } from '../../../../core/script/ending.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
@@ -57,13 +58,9 @@ export class ScriptServer {
 
 /** This is checked by hand, because loading zod would slow the worker's start. */
 function parseCommand(line: string): ScriptCommand | undefined {
-  try {
-    const { id, method, params = {}, sessionId } = JSON.parse(line);
-    const wellFormed = typeof id === 'number' && typeof method === 'string' && params?.constructor === Object;
-    return wellFormed && ['string', 'undefined'].includes(typeof sessionId)
-      ? { id, method, params, sessionId }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const { id, method, params = {}, sessionId } = parseJsonObject(line) ?? {};
+  if (typeof id !== 'number' || typeof method !== 'string' || params?.constructor !== Object) return undefined;
+  return typeof sessionId === 'string' || sessionId === undefined
+    ? { id, method, params: Object(params), sessionId }
+    : undefined;
 }

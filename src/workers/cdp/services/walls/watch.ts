@@ -4,8 +4,8 @@ import type { Channel } from '../../../../core/channel.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Request } from '../../targets/tab-events.ts';
-import type { WallSensor } from './sensor.ts';
 import { UnblockDetector } from './unblock-detector.ts';
+import type { WallSensor } from './walls.ts';
 
 /** A captcha is solved, or hidden, without any event that could be waited for. */
 const POLL_MS = 200;
