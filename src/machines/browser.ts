@@ -124,23 +124,14 @@ export const browserMachine = setup({
           },
         },
         connection: {
-          invoke: {
-            src: 'connect',
-            input,
-            onDone: '#browser.running',
-            onError: failed,
-          },
+          invoke: { src: 'connect', input, onDone: '#browser.running', onError: failed },
         },
       },
     },
     running: {
       description: 'Chrome is up, out of sight',
       entry: ['answerWaiting', sendToSupervisor({ type: 'browser.running' })],
-      invoke: {
-        src: 'watchForLoss',
-        input,
-        onError: failed,
-      },
+      invoke: { src: 'watchForLoss', input, onError: failed },
       on: {
         'browser.need': { actions: ['wait', 'answerWaiting'] },
         'browser.probe': {

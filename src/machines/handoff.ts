@@ -58,11 +58,7 @@ export const handoffMachine = handoffSetup.createMachine({
   on: {
     'wait.cancelled': { actions: 'forgetWait' },
     // Each request gets a new link, as the agent may have the old link and the person may be reading the old request.
-    confirm: {
-      guard: 'asksAnew',
-      target: '.shown',
-      actions: ['stopWatching', dismiss, 'begin'],
-    },
+    confirm: { guard: 'asksAnew', target: '.shown', actions: ['stopWatching', dismiss, 'begin'] },
   },
   states: {
     hidden: {

@@ -30,6 +30,7 @@ function work({ context }: { context: LaneContext }): CallWork {
 }
 
 const next = { target: '#lane.open.calls.ready', actions: 'dequeue' } as const;
+const refuse = (params: Fault) => ({ ...next, actions: [{ type: 'refuseCall', params }, 'dequeue'] }) as const;
 const failed = {
   target: next.target,
   actions: [
@@ -56,6 +57,272 @@ const expired = {
 const countOn = { target: 'counting', reenter: true } as const;
 const neverReady = fault('DEADLINE', 'the tab was not ready before the deadline', 'call browserStatus');
 
+/** The stages of the call at the head of the queue. */
+const working = laneSetup.createStateConfig({
+  entry: [{ type: 'sendToHandoff', params: { type: 'resume' } }, 'startCall'],
+  initial: 'preparing',
+  states: {
+    preparing: {
+      on: {
+        cancel: cancelAtOnce,
+        // Nothing has run, so the call chooses its tab again.
+        'tabs.lost': { guard: 'hasTabs', target: next.target },
+        'handoff.taken': refuse(personHasControl),
+        'deadline.passed': { guard: 'aboutRunningCall', ...refuse(neverReady) },
+      },
+      invoke: {
+        src: 'prepareCall',
+        input: work,
+        onDone: {
+          target: 'running',
+          actions: [
+            assign({ tab: ({ event }) => event.output }),
+            { type: 'useTab', params: ({ event }) => event.output },
+          ],
+        },
+        onError: failed,
+      },
+    },
+    running: {
+      tags: 'routine',
+      entry: 'timeScript',
+      on: {
+        cancel: cancelAndInterrupt,
+        'handoff.taken': 'yielding',
+        'connection.lost': cutOff,
+        'tabs.lost': cutOff,
+        'deadline.passed': { guard: 'aboutRunningCall', target: 'timingOut' },
+      },
+      invoke: {
+        src: 'runCall',
+        input: work,
+        onDone: { target: 'reporting', actions: assign({ outcome: ({ event }) => event.output }) },
+        onError: failed,
+      },
+    },
+    timingOut: {
+      on: { cancel: cancelAndInterrupt },
+      invoke: {
+        src: 'interruptCall',
+        input: work,
+        onDone: { target: 'reporting', actions: assign({ outcome: ({ event }) => event.output }) },
+        onError: failed,
+      },
+    },
+    cancelling: { invoke: { src: 'interruptCall', input: work, onDone: next, onError: next } },
+    yielding: {
+      entry: { type: 'refuseCall', params: personTookControl },
+      invoke: {
+        src: 'interruptCall',
+        input: (args) => ({ ...work(args), personHasTabs: true }),
+        onDone: next,
+        onError: next,
+      },
+    },
+    // The call has run, and its outcome is worth waiting for even if its deadline passes now.
+    reporting: {
+      tags: 'routine',
+      on: { cancel: cancelAtOnce },
+      invoke: {
+        src: 'inspectTab',
+        input: work,
+        onDone: {
+          target: next.target,
+          actions: [{ type: 'answerCall', params: ({ event }) => event.output }, 'dequeue'],
+        },
+        onError: failed,
+      },
+    },
+  },
+});
+
+const calls = laneSetup.createStateConfig({
+  description: 'One at a time, in order',
+  initial: 'resting',
+  on: {
+    'ask.call': [
+      { guard: 'personHasControl', actions: ({ event }) => event.reply.refuse(personHasControl) },
+      {
+        guard: 'answersDialog',
+        actions: enqueueActions(({ context, event, enqueue }) => {
+          const started = { id: context.callsStarted + 1, call: event.call, since: context.now() };
+          enqueue.assign({ callsStarted: started.id });
+          enqueue.emit({ type: 'call.started', lane: context.lane, ...started });
+          const { reply, deadline } = event;
+          enqueue({
+            type: 'runAside',
+            params: { work: workOf(context, event), signal: deadline.signal, started, reply },
+          });
+        }),
+      },
+      { actions: 'enqueue' },
+    ],
+    cancel: { actions: 'dropQueued' },
+    'deadline.passed': { actions: 'dropQueued' },
+    'aside.ended': { actions: ['confirmAside', 'finishAside'] },
+    'lock.changed': [
+      {
+        guard: ({ event }) => event.locked,
+        // Whatever a script left running would go on past the lock, so the script host is ended too.
+        actions: [assign({ locked: true }), { type: 'endScripts', params: address }, 'stopCallsForLock'],
+      },
+      { actions: assign({ locked: false }) },
+    ],
+  },
+  states: {
+    resting: { always: { guard: 'callWaiting', target: 'ready' } },
+    ready: {
+      after: { warmth: { target: 'resting', actions: { type: 'rest', params: address } } },
+      always: [
+        {
+          guard: and(['callWaiting', 'personHasControl']),
+          actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
+        },
+        {
+          guard: and(['callWaiting', 'handoffCancelled']),
+          actions: [
+            { type: 'refuseCall', params: ({ context }) => handoffCancelled(context.unreported?.note) },
+            assign({ unreported: undefined }),
+            'dequeue',
+          ],
+        },
+        {
+          guard: and(['callWaiting', 'callRefused']),
+          actions: [
+            { type: 'refuseCall', params: ({ context }) => callRefusal(context, running(context).call) },
+            'forgetReportedNotices',
+            'dequeue',
+          ],
+        },
+        { guard: 'callWaiting', target: 'working' },
+      ],
+    },
+    working,
+  },
+});
+
+const turn = laneSetup.createStateConfig({
+  description: 'Who may use the tabs',
+  initial: 'agent',
+  on: {
+    'ask.show': [
+      { guard: 'orphan', actions: ({ event }) => event.reply.refuse(notForOrphan) },
+      {
+        guard: 'endingUnreported',
+        actions: enqueueActions(({ context, event: { reply, ttlMinutes = context.ttlMinutes }, enqueue }) => {
+          const { unreported, endedConfirmation: confirmation } = context;
+          const report = { state: 'rehidden', ...unreported, confirmation } as const;
+          enqueue.assign({ ttlMinutes, unreported: undefined });
+          enqueue({ type: 'answerShow', params: { ...address({ context }), report, replies: [reply] } });
+        }),
+      },
+      { actions: 'show' },
+    ],
+    'viewer.*': { actions: { type: 'sendToHandoff', params: ({ event }) => event } },
+    withdraw: { actions: { type: 'sendToHandoff', params: { type: 'withdraw' } } },
+    'handoff.tab': { actions: { type: 'useTab', params: ({ event }) => event.tab } },
+    'handoff.ended': {
+      target: '.agent',
+      actions: [
+        'releaseScreen',
+        assign(({ event }) => ({ unreported: event.unreported, endedConfirmation: event.confirmation })),
+      ],
+    },
+  },
+  states: {
+    agent: { on: { 'handoff.shown': { target: 'offered', actions: 'claimScreen' } } },
+    offered: { tags: 'handedOver', on: { 'handoff.taken': 'person' } },
+    person: { tags: ['handedOver', 'shown'] },
+  },
+});
+
+const tabs = laneSetup.createStateConfig({
+  description: 'What the lane owns',
+  on: {
+    'tab.opened': [
+      {
+        guard: or(['popupOverLimit', 'popupFarOverShare']),
+        actions: [
+          'trackTarget',
+          {
+            type: 'closeTabs',
+            params: ({ context, event }) => ({ ...address({ context }), tabs: [event.tab], reply: NO_REPLY }),
+          },
+          { type: 'notice', params: '[TAB_LIMIT] a popup was closed, as there is no room for it -- close some tabs' },
+        ],
+      },
+      { actions: ['trackTarget', 'adoptTab'] },
+    ],
+    'tab.closed': { actions: ['trackTarget', { type: 'forgetTabs', params: ({ event }) => [event.tab] }] },
+    'connection.lost': { guard: 'hasTabs', actions: { type: 'notice', params: RECONNECTED } },
+    'tabs.lost': {
+      guard: 'hasTabs',
+      actions: [
+        assign({ notices: ({ context }) => context.notices.filter((notice) => notice !== RECONNECTED) }),
+        { type: 'notice', params: ({ context }) => `Chrome went away, and with it ${context.tabs.join(', ')}` },
+        { type: 'forgetTabs', params: ({ context }) => context.tabs },
+      ],
+    },
+    'ask.listTabs': {
+      actions: {
+        type: 'listTabs',
+        params: ({ context, event }) => ({
+          ...address({ context }),
+          current: context.byUse.at(-1),
+          reply: event.reply,
+        }),
+      },
+    },
+    'ask.closeTabs': {
+      actions: enqueueActions(({ context, event: { tabs: asked = context.tabs, reply }, enqueue }) => {
+        const tabs = context.tabs.filter((tab) => asked.includes(tab));
+        const answer = () => reply.answer({ closed: tabs.length, skipped: asked.length - tabs.length });
+        enqueue({ type: 'forgetTabs', params: tabs });
+        enqueue({
+          type: 'closeTabs',
+          params: { ...address({ context }), tabs, reply: { answer, refuse: reply.refuse } },
+        });
+      }),
+    },
+    'ask.destroy': [
+      {
+        guard: 'orphan',
+        actions: enqueueActions(({ event: { reply }, enqueue }) => enqueue.raise({ type: 'ask.closeTabs', reply })),
+      },
+      {
+        target: '#lane.closing',
+        actions: assign(({ event }) => ({ why: 'destroyLane ended it', destroyers: [event.reply] })),
+      },
+    ],
+  },
+});
+
+const ttl = laneSetup.createStateConfig({
+  description: 'Ends the lane after enough quiet',
+  initial: 'counting',
+  on: {
+    'ask.setTtl': [
+      { guard: 'orphan', actions: ({ event }) => event.reply.refuse(notForOrphan) },
+      {
+        target: '.held',
+        actions: [assign({ ttlMinutes: ({ event }) => event.minutes }), ({ event }) => event.reply.answer()],
+      },
+    ],
+    // Passing through `held` starts the count afresh.
+    'ask.*': '.held',
+    withdraw: '.held',
+  },
+  states: {
+    counting: {
+      tags: ['routine', 'expiring'],
+      always: { guard: not('quiet'), target: 'held' },
+      after: { ttl: [expired, countOn] },
+      on: { 'clock.jumped': [expired, countOn] },
+    },
+    held: { tags: 'routine', exit: 'renew', always: { guard: 'quiet', target: 'counting' } },
+  },
+});
+
 /** One agent's share of the browser: the tabs it owns, its calls in order, and its time to live. */
 export const laneMachine = laneSetup.createMachine({
   id: 'lane',
@@ -63,14 +330,9 @@ export const laneMachine = laneSetup.createMachine({
   invoke: {
     id: 'handoff',
     src: 'handoff',
-    input: ({ context: { lane, browser, label, rules, handoffTimeoutMs, now } }) => ({
-      lane,
-      browser,
-      label,
-      tenant: rules.tenant?.id,
-      timeoutMs: handoffTimeoutMs,
-      now,
-    }),
+    input: ({ context: { lane, browser, label, rules, handoffTimeoutMs: timeoutMs, now } }) => {
+      return { lane, browser, label, tenant: rules.tenant?.id, timeoutMs, now };
+    },
     onError: {
       target: '.closing',
       actions: assign({ why: ({ event }) => `its handoff failed: ${faultOf(event.error).what}` }),
@@ -92,284 +354,7 @@ export const laneMachine = laneSetup.createMachine({
     open: {
       type: 'parallel',
       on: { end: { target: 'closing', actions: assign({ why: ({ event }) => event.why }) } },
-      states: {
-        calls: {
-          description: 'One at a time, in order',
-          initial: 'resting',
-          on: {
-            'ask.call': [
-              { guard: 'personHasControl', actions: ({ event }) => event.reply.refuse(personHasControl) },
-              {
-                guard: 'answersDialog',
-                actions: enqueueActions(({ context, event, enqueue }) => {
-                  const started = { id: context.callsStarted + 1, call: event.call, since: context.now() };
-                  enqueue.assign({ callsStarted: started.id });
-                  enqueue.emit({ type: 'call.started', lane: context.lane, ...started });
-                  const { reply, deadline } = event;
-                  enqueue({
-                    type: 'runAside',
-                    params: { work: workOf(context, event), signal: deadline.signal, started, reply },
-                  });
-                }),
-              },
-              { actions: 'enqueue' },
-            ],
-            cancel: { actions: 'dropQueued' },
-            'deadline.passed': { actions: 'dropQueued' },
-            'aside.ended': { actions: ['confirmAside', 'finishAside'] },
-            'lock.changed': [
-              {
-                guard: ({ event }) => event.locked,
-                // Whatever a script left running would go on past the lock, so the script host is ended too.
-                actions: [assign({ locked: true }), { type: 'endScripts', params: address }, 'stopCallsForLock'],
-              },
-              { actions: assign({ locked: false }) },
-            ],
-          },
-          states: {
-            resting: { always: { guard: 'callWaiting', target: 'ready' } },
-            ready: {
-              after: {
-                warmth: { target: 'resting', actions: { type: 'rest', params: address } },
-              },
-              always: [
-                {
-                  guard: and(['callWaiting', 'personHasControl']),
-                  actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
-                },
-                {
-                  guard: and(['callWaiting', 'handoffCancelled']),
-                  actions: [
-                    { type: 'refuseCall', params: ({ context }) => handoffCancelled(context.unreported?.note) },
-                    assign({ unreported: undefined }),
-                    'dequeue',
-                  ],
-                },
-                {
-                  guard: and(['callWaiting', 'callRefused']),
-                  actions: [
-                    { type: 'refuseCall', params: ({ context }) => callRefusal(context, running(context).call) },
-                    'forgetReportedNotices',
-                    'dequeue',
-                  ],
-                },
-                { guard: 'callWaiting', target: 'working' },
-              ],
-            },
-            working: {
-              entry: [{ type: 'sendToHandoff', params: { type: 'resume' } }, 'startCall'],
-              initial: 'preparing',
-              states: {
-                preparing: {
-                  on: {
-                    cancel: cancelAtOnce,
-                    // Nothing has run, so the call chooses its tab again.
-                    'tabs.lost': { guard: 'hasTabs', target: next.target },
-                    'handoff.taken': {
-                      target: next.target,
-                      actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
-                    },
-                    'deadline.passed': {
-                      guard: 'aboutRunningCall',
-                      target: next.target,
-                      actions: [{ type: 'refuseCall', params: neverReady }, 'dequeue'],
-                    },
-                  },
-                  invoke: {
-                    src: 'prepareCall',
-                    input: work,
-                    onDone: {
-                      target: 'running',
-                      actions: [
-                        assign({ tab: ({ event }) => event.output }),
-                        { type: 'useTab', params: ({ event }) => event.output },
-                      ],
-                    },
-                    onError: failed,
-                  },
-                },
-                running: {
-                  tags: 'routine',
-                  entry: 'timeScript',
-                  on: {
-                    cancel: cancelAndInterrupt,
-                    'handoff.taken': 'yielding',
-                    'connection.lost': cutOff,
-                    'tabs.lost': cutOff,
-                    'deadline.passed': { guard: 'aboutRunningCall', target: 'timingOut' },
-                  },
-                  invoke: {
-                    src: 'runCall',
-                    input: work,
-                    onDone: { target: 'reporting', actions: assign({ outcome: ({ event }) => event.output }) },
-                    onError: failed,
-                  },
-                },
-                timingOut: {
-                  on: { cancel: cancelAndInterrupt },
-                  invoke: {
-                    src: 'interruptCall',
-                    input: work,
-                    onDone: { target: 'reporting', actions: assign({ outcome: ({ event }) => event.output }) },
-                    onError: failed,
-                  },
-                },
-                cancelling: { invoke: { src: 'interruptCall', input: work, onDone: next, onError: next } },
-                yielding: {
-                  entry: { type: 'refuseCall', params: personTookControl },
-                  invoke: {
-                    src: 'interruptCall',
-                    input: (args) => ({ ...work(args), personHasTabs: true }),
-                    onDone: next,
-                    onError: next,
-                  },
-                },
-                // The call has run, and its outcome is worth waiting for even if its deadline passes now.
-                reporting: {
-                  tags: 'routine',
-                  on: { cancel: cancelAtOnce },
-                  invoke: {
-                    src: 'inspectTab',
-                    input: work,
-                    onDone: {
-                      target: next.target,
-                      actions: [{ type: 'answerCall', params: ({ event }) => event.output }, 'dequeue'],
-                    },
-                    onError: failed,
-                  },
-                },
-              },
-            },
-          },
-        },
-
-        turn: {
-          description: 'Who may use the tabs',
-          initial: 'agent',
-          on: {
-            'ask.show': [
-              { guard: 'orphan', actions: ({ event }) => event.reply.refuse(notForOrphan) },
-              {
-                guard: 'endingUnreported',
-                actions: enqueueActions(({ context, event: { reply, ttlMinutes = context.ttlMinutes }, enqueue }) => {
-                  const { unreported, endedConfirmation: confirmation } = context;
-                  const report = { state: 'rehidden', ...unreported, confirmation } as const;
-                  enqueue.assign({ ttlMinutes, unreported: undefined });
-                  enqueue({ type: 'answerShow', params: { ...address({ context }), report, replies: [reply] } });
-                }),
-              },
-              { actions: 'show' },
-            ],
-            'viewer.*': { actions: { type: 'sendToHandoff', params: ({ event }) => event } },
-            withdraw: { actions: { type: 'sendToHandoff', params: { type: 'withdraw' } } },
-            'handoff.tab': { actions: { type: 'useTab', params: ({ event }) => event.tab } },
-            'handoff.ended': {
-              target: '.agent',
-              actions: [
-                'releaseScreen',
-                assign(({ event }) => ({ unreported: event.unreported, endedConfirmation: event.confirmation })),
-              ],
-            },
-          },
-          states: {
-            agent: { on: { 'handoff.shown': { target: 'offered', actions: 'claimScreen' } } },
-            offered: { tags: 'handedOver', on: { 'handoff.taken': 'person' } },
-            person: { tags: ['handedOver', 'shown'] },
-          },
-        },
-
-        tabs: {
-          description: 'What the lane owns',
-          on: {
-            'tab.opened': [
-              {
-                guard: or(['popupOverLimit', 'popupFarOverShare']),
-                actions: [
-                  'trackTarget',
-                  {
-                    type: 'closeTabs',
-                    params: ({ context, event }) => ({ ...address({ context }), tabs: [event.tab], reply: NO_REPLY }),
-                  },
-                  {
-                    type: 'notice',
-                    params: '[TAB_LIMIT] a popup was closed, as there is no room for it -- close some tabs',
-                  },
-                ],
-              },
-              { actions: ['trackTarget', 'adoptTab'] },
-            ],
-            'tab.closed': { actions: ['trackTarget', { type: 'forgetTabs', params: ({ event }) => [event.tab] }] },
-            'connection.lost': { guard: 'hasTabs', actions: { type: 'notice', params: RECONNECTED } },
-            'tabs.lost': {
-              guard: 'hasTabs',
-              actions: [
-                assign({ notices: ({ context }) => context.notices.filter((notice) => notice !== RECONNECTED) }),
-                { type: 'notice', params: ({ context }) => `Chrome went away, and with it ${context.tabs.join(', ')}` },
-                { type: 'forgetTabs', params: ({ context }) => context.tabs },
-              ],
-            },
-            'ask.listTabs': {
-              actions: {
-                type: 'listTabs',
-                params: ({ context, event }) => ({
-                  ...address({ context }),
-                  current: context.byUse.at(-1),
-                  reply: event.reply,
-                }),
-              },
-            },
-            'ask.closeTabs': {
-              actions: enqueueActions(({ context, event: { tabs: asked = context.tabs, reply }, enqueue }) => {
-                const tabs = context.tabs.filter((tab) => asked.includes(tab));
-                const answer = () => reply.answer({ closed: tabs.length, skipped: asked.length - tabs.length });
-                enqueue({ type: 'forgetTabs', params: tabs });
-                enqueue({
-                  type: 'closeTabs',
-                  params: { ...address({ context }), tabs, reply: { answer, refuse: reply.refuse } },
-                });
-              }),
-            },
-            'ask.destroy': [
-              {
-                guard: 'orphan',
-                actions: enqueueActions(({ event: { reply }, enqueue }) =>
-                  enqueue.raise({ type: 'ask.closeTabs', reply }),
-                ),
-              },
-              {
-                target: '#lane.closing',
-                actions: assign(({ event }) => ({ why: 'destroyLane ended it', destroyers: [event.reply] })),
-              },
-            ],
-          },
-        },
-
-        ttl: {
-          description: 'Ends the lane after enough quiet',
-          initial: 'counting',
-          on: {
-            'ask.setTtl': [
-              { guard: 'orphan', actions: ({ event }) => event.reply.refuse(notForOrphan) },
-              {
-                target: '.held',
-                actions: [assign({ ttlMinutes: ({ event }) => event.minutes }), ({ event }) => event.reply.answer()],
-              },
-            ],
-            // Passing through `held` starts the count afresh.
-            'ask.*': '.held',
-            withdraw: '.held',
-          },
-          states: {
-            counting: {
-              tags: ['routine', 'expiring'],
-              always: { guard: not('quiet'), target: 'held' },
-              after: { ttl: [expired, countOn] },
-              on: { 'clock.jumped': [expired, countOn] },
-            },
-            held: { tags: 'routine', exit: 'renew', always: { guard: 'quiet', target: 'counting' } },
-          },
-        },
-      },
+      states: { calls, turn, tabs, ttl },
     },
 
     closing: {

@@ -37,7 +37,7 @@ export interface Inheritance extends Pick<Registry, 'lanes' | 'ended'> {
   whyUnknown?: string;
 }
 
-export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'contextOptions' | 'rules' | 'past'>;
+export type NewLane = Pick<LaneInput, 'lane' | 'label' | 'browser' | 'rules' | 'past'> & { isolated?: boolean };
 
 export interface SupervisorContext extends SupervisorInput {
   lanes: ReadonlyMap<LaneId, ActorRefFrom<typeof laneMachine>>;
@@ -58,10 +58,7 @@ export interface SupervisorContext extends SupervisorInput {
   why?: string;
 }
 
-export type OpenLane = { type: 'lane.open'; isolated?: boolean; reply: Reply<LaneId> } & Omit<
-  NewLane,
-  'contextOptions' | 'past'
->;
+type OpenLane = { type: 'lane.open'; reply: Reply<LaneId> } & Omit<NewLane, 'past'>;
 export type StatusRequest = { type: 'status'; tenant?: string; reply: Reply<SupervisorStatus & { wedged: number }> };
 export type OpenScreen = {
   type: 'screen.open';

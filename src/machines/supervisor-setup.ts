@@ -1,6 +1,7 @@
 import { assertEvent, assign, setup } from 'xstate';
 import { capabilitiesOf } from '../core/browser/capabilities.ts';
 import { type Fault, fault } from '../core/fault.ts';
+import { contextOptionsFor } from '../core/guards/rules.ts';
 import type { ViewerLink } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { Variables } from '../core/settings.ts';
@@ -92,7 +93,8 @@ export const supervisorSetup = setup({
     spawnLanes: assign(({ context, spawn }, lanes: NewLane[]) => {
       const { sources, maxTabs, handoffTimeoutMs, now } = context;
       const shared = { locked: isLocked(context), maxTabs, handoffTimeoutMs, now };
-      const spawned = lanes.flatMap(({ lane, label, browser, contextOptions, rules, past }) => {
+      const spawned = lanes.flatMap(({ lane, label, browser, isolated = false, rules, past }) => {
+        const contextOptions = past ? past.jar : contextOptionsFor(lane, isolated, rules, browser);
         const source = sources.get(browser);
         const input = source && { lane, label, browser, source, contextOptions, rules, past, ...shared };
         return input ? [[lane, spawn('lane', { id: lane, input })] as const] : [];

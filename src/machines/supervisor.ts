@@ -1,7 +1,6 @@
 import { assign, enqueueActions, not, or } from 'xstate';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
 import { fault, faultOf } from '../core/fault.ts';
-import { contextOptionsFor } from '../core/guards/rules.ts';
 import { ORPHAN } from '../core/tabs.ts';
 import { actorOf, laneContext } from './supervisor-context.ts';
 import { browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
@@ -9,6 +8,86 @@ import { browserOf, PERSON, retiring, stopping, supervisorSetup } from './superv
 const refusedWhileStopping = { actions: { type: 'refuse', params: stopping } } as const;
 const refusedWhileRetiring = { actions: { type: 'refuse', params: retiring } } as const;
 const announceLock = (locked: boolean) => ({ type: 'sendToLanes', params: { type: 'lock.changed', locked } }) as const;
+
+const work = supervisorSetup.createStateConfig({
+  description: 'Stops everything after a long idle time',
+  initial: 'idle',
+  states: {
+    idle: {
+      always: { guard: 'inUse', target: 'busy' },
+      after: { idleStop: { guard: 'idleStopOn', target: '#supervisor.stopping', actions: assign({ why: 'idle' }) } },
+    },
+    busy: { always: { guard: not('inUse'), target: 'idle' } },
+  },
+});
+
+const screen = supervisorSetup.createStateConfig({
+  description: 'Shown while anyone claims it',
+  initial: 'hidden',
+  states: {
+    hidden: { always: { guard: 'claimed', target: 'shown' } },
+    shown: { tags: 'onScreen', invoke: { src: 'heartbeat' }, always: { guard: not('claimed'), target: 'hidden' } },
+  },
+});
+
+const lock = supervisorSetup.createStateConfig({
+  description: 'Set by pillion lock',
+  initial: 'unlocked',
+  on: { 'lock.changed': { actions: 'setLock' } },
+  states: {
+    unlocked: { always: { guard: 'lockSet', target: 'timed' } },
+    timed: {
+      description: 'Locks again at a set time',
+      always: [
+        { guard: 'lockDue', target: 'locked', actions: announceLock(true) },
+        { guard: not('lockSet'), target: 'unlocked' },
+      ],
+      on: { 'lock.changed': { target: 'timed', reenter: true, actions: 'setLock' } },
+      after: { lockCheck: { target: 'timed', reenter: true } },
+    },
+    locked: { tags: 'locked', always: { guard: not('lockDue'), target: 'unlocked', actions: announceLock(false) } },
+  },
+});
+
+const person = supervisorSetup.createStateConfig({
+  description: 'Your own claim, from pillion show',
+  initial: 'away',
+  on: {
+    'person.show': {
+      target: '.opening',
+      actions: assign({ showing: ({ context, event }) => [...context.showing, event.reply] }),
+    },
+    'person.hide': { target: '.away', actions: 'answerHide' },
+    'person.done': '.away',
+  },
+  states: {
+    away: {
+      entry: [
+        { type: 'settleShowing', params: fault('CANCELLED', 'the screen was hidden again', 'run `pillion show`') },
+        { type: 'dismissPerson', params: ({ context }) => ({ link: context.personLink }) },
+        assign({ personLink: undefined }),
+        { type: 'release', params: PERSON },
+      ],
+    },
+    opening: {
+      tags: 'personOpening',
+      entry: { type: 'claim', params: PERSON },
+      invoke: {
+        src: 'showPerson',
+        input: ({ context }) => ({ link: context.personLink }),
+        onDone: {
+          target: 'looking',
+          actions: [
+            assign({ personLink: ({ event }) => event.output }),
+            { type: 'settleShowing', params: ({ event }) => event.output },
+          ],
+        },
+        onError: { target: 'away', actions: { type: 'settleShowing', params: ({ event }) => faultOf(event.error) } },
+      },
+    },
+    looking: {},
+  },
+});
 
 /** Decides which lanes exist, who claims the screen, whether the browser is locked, and when things restart or stop. */
 export const supervisorMachine = supervisorSetup.createMachine({
@@ -89,10 +168,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
           actions: [
             {
               type: 'spawnLanes',
-              params: ({ event }) =>
-                event.lanes
-                  .filter(({ lane }) => lane !== ORPHAN)
-                  .map((past) => ({ ...past, contextOptions: past.jar, past })),
+              params: ({ event }) => event.lanes.flatMap((past) => (past.lane === ORPHAN ? [] : { ...past, past })),
             },
             'takeOver',
           ],
@@ -103,15 +179,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
           {
             guard: 'mayOpenLane',
             actions: [
-              {
-                type: 'spawnLanes',
-                params: ({ event }) => [
-                  {
-                    ...event,
-                    contextOptions: contextOptionsFor(event.lane, !!event.isolated, event.rules, event.browser),
-                  },
-                ],
-              },
+              { type: 'spawnLanes', params: ({ event }) => [event] },
               { type: 'recordLane', params: ({ event }) => event },
             ],
           },
@@ -126,99 +194,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
           { actions: 'refuseStop' },
         ],
       },
-      states: {
-        work: {
-          description: 'Stops everything after a long idle time',
-          initial: 'idle',
-          states: {
-            idle: {
-              always: { guard: 'inUse', target: 'busy' },
-              after: {
-                idleStop: { guard: 'idleStopOn', target: '#supervisor.stopping', actions: assign({ why: 'idle' }) },
-              },
-            },
-            busy: { always: { guard: not('inUse'), target: 'idle' } },
-          },
-        },
-        screen: {
-          description: 'Shown while anyone claims it',
-          initial: 'hidden',
-          states: {
-            hidden: { always: { guard: 'claimed', target: 'shown' } },
-            shown: {
-              tags: 'onScreen',
-              invoke: { src: 'heartbeat' },
-              always: { guard: not('claimed'), target: 'hidden' },
-            },
-          },
-        },
-        lock: {
-          description: 'Set by pillion lock',
-          initial: 'unlocked',
-          on: { 'lock.changed': { actions: 'setLock' } },
-          states: {
-            unlocked: { always: { guard: 'lockSet', target: 'timed' } },
-            timed: {
-              description: 'Locks again at a set time',
-              always: [
-                { guard: 'lockDue', target: 'locked', actions: announceLock(true) },
-                { guard: not('lockSet'), target: 'unlocked' },
-              ],
-              on: { 'lock.changed': { target: 'timed', reenter: true, actions: 'setLock' } },
-              after: { lockCheck: { target: 'timed', reenter: true } },
-            },
-            locked: {
-              tags: 'locked',
-              always: { guard: not('lockDue'), target: 'unlocked', actions: announceLock(false) },
-            },
-          },
-        },
-        person: {
-          description: 'Your own claim, from pillion show',
-          initial: 'away',
-          on: {
-            'person.show': {
-              target: '.opening',
-              actions: assign({ showing: ({ context, event }) => [...context.showing, event.reply] }),
-            },
-            'person.hide': { target: '.away', actions: 'answerHide' },
-            'person.done': '.away',
-          },
-          states: {
-            away: {
-              entry: [
-                {
-                  type: 'settleShowing',
-                  params: fault('CANCELLED', 'the screen was hidden again', 'run `pillion show`'),
-                },
-                { type: 'dismissPerson', params: ({ context }) => ({ link: context.personLink }) },
-                assign({ personLink: undefined }),
-                { type: 'release', params: PERSON },
-              ],
-            },
-            opening: {
-              tags: 'personOpening',
-              entry: { type: 'claim', params: PERSON },
-              invoke: {
-                src: 'showPerson',
-                input: ({ context }) => ({ link: context.personLink }),
-                onDone: {
-                  target: 'looking',
-                  actions: [
-                    assign({ personLink: ({ event }) => event.output }),
-                    { type: 'settleShowing', params: ({ event }) => event.output },
-                  ],
-                },
-                onError: {
-                  target: 'away',
-                  actions: { type: 'settleShowing', params: ({ event }) => faultOf(event.error) },
-                },
-              },
-            },
-            looking: {},
-          },
-        },
-      },
+      states: { work, screen, lock, person },
     },
     retiring: {
       description: 'Lets running calls end, then leaves all to a newer build',
