@@ -59,7 +59,7 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
       maxTabs: settings.PILLION_MAX_TABS,
       handoffTimeoutMs: settings.PILLION_HANDOFF_TIMEOUT * 1000,
       idleStopMs: settings.PILLION_IDLE_STOP * 1000,
-      now: Date.now,
+      now: () => Date.now(),
     })
     .then(cleanUp);
   machines.send({ type: 'inherit', ...inheritance });

@@ -18,11 +18,19 @@ const PAGE_DIALOG =
   'The page is stopped, and the result is lost. Answer with act: {"do":"dialog","accept":true} or false.';
 
 /** A page tool's reply: JSON if the tool returned a value, or else a report with the lane's own lines after the first. */
-export function renderPage({ tab, outcome, handoff, postCall }: CallResult<PageOutcome>, output: Output) {
+export async function renderPage(
+  { tab, outcome, handoff, postCall }: CallResult<PageOutcome>,
+  output: Output,
+  bareJson?: { cut: string },
+): Promise<ToolReply> {
   const { fault, head, body, image, json, dialog, notices = [] } = outcome;
   if (json !== undefined) {
     const brief = { dialog: describeDialog(dialog, PAGE_DIALOG), handoff };
-    return renderValue(tab, json, brief, { notices: unlessEmpty([...postCall.notices, ...notices]) }, output);
+    const lists = { notices: unlessEmpty([...postCall.notices, ...notices]) };
+    if (!bareJson) return renderValue(tab, json, brief, lists, output);
+    const text = JSON.stringify({ ...JSON.parse(json), ...brief, ...lists });
+    if (text.length <= REPLY_LIMIT) return { text };
+    return { text: JSON.stringify({ savedTo: await saveResult(json, output), ...bareJson, ...brief, ...lists }) };
   }
   const lines = [
     ...(fault ? [faultText(fault)] : []),
@@ -32,7 +40,7 @@ export function renderPage({ tab, outcome, handoff, postCall }: CallResult<PageO
     ...head.slice(1),
     ...(body ? [body] : []),
   ];
-  return { text: lines.join('\n'), image, isError: fault ? true : undefined } satisfies ToolReply;
+  return { text: lines.join('\n'), image, isError: fault ? true : undefined };
 }
 
 export async function renderScript(

@@ -170,6 +170,7 @@ export const pageToolDeclarations = {
       path: z.string().min(1).optional(),
     },
     traits: (args) => ({ mutates: args.do !== 'cookies' && args.do !== 'save' && 'writing to storage' }),
+    bareJson: { cut: 'there are too many cookies for a reply, and all are in the file; url narrows them' },
     prepare(args) {
       const takes = STORAGE_TAKES[args.do];
       const wrong = STORAGE_FIELDS.find((field) =>

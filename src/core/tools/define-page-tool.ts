@@ -21,6 +21,8 @@ export interface ToolDeclaration<Shape extends z.ZodRawShape> {
 export interface PageToolDeclaration<Shape extends z.ZodRawShape, Args> extends ToolDeclaration<Shape> {
   /** Checks what the schema cannot express, and returns the arguments for the handler. */
   prepare?(args: Parsed<Shape>, settings: Settings): Args;
+  /** If present, the tool's JSON result is the whole reply. `cut` is what to say when it goes to a file instead. */
+  bareJson?: { cut: string };
 }
 
 /** Declares a tool that runs in the CDP worker. The type of its handler's arguments is inferred from this. */

@@ -19,7 +19,7 @@ export const pageTools = Object.entries(declarations).map(([tool, declaration]) 
       const timeoutSeconds = declaration.seconds?.(given) ?? CALL_SECONDS;
       const call = { kind: 'page', tool, args, tab: given.tab, timeoutSeconds, folders, traits, policy } as PageCall;
       const result = await machines.askLane(String(given.lane), { type: 'ask.call', call, deadline }, deadline);
-      return renderPage(result as CallResult<PageOutcome>, context);
+      return renderPage(result as CallResult<PageOutcome>, context, declaration.bareJson);
     },
   }),
 );

@@ -37,7 +37,7 @@ describe('when the connection to Chrome is lost', () => {
   thorough('with its socket, calls in flight fail and lanes keep their tabs', () => callsFailAndTabsStay('cutSocket'));
 
   thorough('a form that a page sends by itself still needs a yes, even before the next call', async () => {
-    const lane = await (await shared.pillion.connect({ args: ['--confirm', 'submit'] })).lane();
+    const lane = await shared.lane({}, await shared.pillion.connect({ args: ['--confirm', 'submit'] }));
     const [go, tried] = [shared.site.hold('/go'), shared.site.hold('/tried')];
     await lane.open(shared.site.url('/posts'));
     await probe(shared.pillion, 'killWorker');
