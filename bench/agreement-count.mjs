@@ -36,7 +36,7 @@ export async function compareWithChrome(call, folder) {
 
 const keyOf = ({ role, name }) => `${role} ${JSON.stringify(name.replace(/\s+/g, ' ').trim())}`;
 
-/** Runs as a script, and shares no code with the reports. */
+/** Lists the controls in Chrome's accessibility tree. It runs as a script, and shares no code with the reports. */
 async function chromeControls(page, context) {
   const ARIA = `button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton scrollbar
     tab menuitem menuitemcheckbox menuitemradio treeitem gridcell doc-backlink doc-biblioref doc-glossref doc-noteref`;
@@ -46,7 +46,7 @@ async function chromeControls(page, context) {
     ...['DisclosureTriangle', 'DisclosureTriangleGrouped'].map((role) => [role, 'button']),
   ]);
 
-  /** Chrome draws it, no ancestor clips it away, and it is more than a pixel each way. */
+  /** An element is visible if Chrome draws more than a pixel of it each way, after clipping. */
   async function visible(...elements) {
     const areas = new Map();
     await new Promise((resolve) => {
@@ -60,7 +60,7 @@ async function chromeControls(page, context) {
     return elements.map((element) => {
       // A date field is one textbox, whatever parts Chrome draws in it.
       if (element.getRootNode().host?.localName === 'input') return false;
-      // A transparent field over a styled face counts.
+      // A transparent input over a styled element counts as visible.
       const face = (element.localName === 'input' && element.parentElement) || element;
       const { width, height } = areas.get(element);
       return width > 1 && height > 1 && face.checkVisibility({ opacityProperty: true, visibilityProperty: true });

@@ -18,18 +18,18 @@ const TYPES = {
 };
 
 /** The share of Chrome's visible controls that a report gives with the same role and name. */
-export async function agreement(rig) {
+export async function agreement(fixture) {
   const absent = Object.keys(MANUALS).filter((name) => !fs.existsSync(MANUALS[name]));
   if (absent.length > 0) throw new Error(`the documents are missing -- apt-get install ${absent.join(' ')}`);
-  const { call, script } = await (await rig.connect({}, ['--files', rig.folder])).openLane();
-  const go = (address) => `await page.goto(${JSON.stringify(rig.site.url(address))});`;
+  const { call, script } = await (await fixture.connect({}, ['--files', fixture.folder])).openLane();
+  const go = (address) => `await page.goto(${JSON.stringify(fixture.site.url(address))});`;
 
   async function measure(name, sources) {
     let [total, unseen] = [0, 0];
     const missing = [];
     for (const source of sources) {
       await script(source, { checkWall: false });
-      const found = await compareWithChrome(call, rig.folder);
+      const found = await compareWithChrome(call, fixture.folder);
       total += found.total;
       unseen += found.unseen;
       missing.push(...found.missing);
@@ -46,11 +46,11 @@ export async function agreement(rig) {
     ];
   }
 
-  Object.assign(rig.site.pages, widgetPages());
+  Object.assign(fixture.site.pages, widgetPages());
   const views = Object.entries(scenes).flatMap(([app, [first, ...rest]]) => [go(`/${app}`) + first, ...rest]);
   const figures = await measure('widget libraries', views);
   for (const [name, folder] of Object.entries(MANUALS)) {
-    const pages = serve(rig.site, name, folder).filter((address) => address.endsWith('.html'));
+    const pages = serve(fixture.site, name, folder).filter((address) => address.endsWith('.html'));
     const sample = Array.from(
       { length: PAGES_A_MANUAL },
       (_, index) => pages[Math.floor((index * pages.length) / PAGES_A_MANUAL)],

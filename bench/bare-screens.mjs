@@ -5,11 +5,11 @@ import { build } from 'esbuild';
 import { createWebSocketStream, WebSocketServer } from 'ws';
 import { root } from '../scripts/bundling.mjs';
 
-// The least that shows a screen and passes a key, for the viewer to be compared with.
+// Minimal pages that show a screen and forward keys. They are the baseline for the viewer's latency.
 
 const SOCKET = 'location.href.replace("http", "ws")';
 
-/** noVNC as it comes, on a display's socket. */
+/** Plain noVNC, connected to a display's VNC socket. */
 export async function bareVnc(vncSocket) {
   const contents = `import Rfb from '@novnc/novnc'; new Rfb(document.body, ${SOCKET});`;
   const bundling = { stdin: { contents, resolveDir: root }, bundle: true, format: 'esm', minify: true, write: false };
@@ -21,7 +21,7 @@ export async function bareVnc(vncSocket) {
   });
 }
 
-/** A Playwright page's frames, on a canvas. */
+/** A Playwright page's screencast, drawn on a canvas. */
 export async function bareScreencast(page) {
   const session = await page.context().newCDPSession(page);
   const script = `const socket = new WebSocket(${SOCKET});

@@ -3,23 +3,23 @@ import { childrenOf, memoryOf } from './proc.mjs';
 
 const FLOOD = 50_000;
 const BATCH = 1000;
-/** Between batches. Chrome can be made to forget requests only in a lull. */
+/** The pause between batches. Pillion clears Chrome's record of requests only while the page is idle. */
 const REST_MS = 500;
 /** Several times what the logs keep, so that they are full and the heaps have grown to their working size. */
 const FULL = 10_000;
-/** What two readings of the same state may differ by, as collections come and go. */
+/** Garbage collection makes two readings of the same state differ by up to this factor. */
 const NOISE = 1.1;
 
 /** The memory after 50,000 requests and console lines, against that with its logs just full. */
-export async function captureMemory(rig) {
-  rig.site.pages['/item'] = (_, response) =>
+export async function captureMemory(fixture) {
+  fixture.site.pages['/item'] = (_, response) =>
     response
       .writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' })
       .end(JSON.stringify({ words: 'x'.repeat(1000) }));
-  const agent = await rig.connect();
+  const agent = await fixture.connect();
   const lane = await agent.call('openLane', {});
-  await agent.call('navigate', { lane, url: rig.site.url() });
-  const { pids } = await rig.status();
+  await agent.call('navigate', { lane, url: fixture.site.url() });
+  const { pids } = await fixture.status();
   const expression = `await Promise.all(Array.from({ length: 5 }, async () => {
     for (let n = 0; n < ${BATCH / 5}; n++) console.log('item', n, await (await fetch('/item?' + Math.random())).json());
   }))`;
@@ -33,7 +33,7 @@ export async function captureMemory(rig) {
   }
   for (const tool of ['traffic', 'console']) {
     const dropped = Number((await agent.call(tool, { lane })).match(/^dropped (\d+)/m)?.[1]);
-    if (!(dropped >= FLOOD - 1000)) throw new Error(`${tool} heard too little: it dropped ${dropped}`);
+    if (!(dropped >= FLOOD - 1000)) throw new Error(`${tool} recorded too little: it dropped ${dropped}`);
   }
   const figure = (part) => {
     const peak = (some) => Math.max(...some.map((reading) => reading[part]));

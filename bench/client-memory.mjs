@@ -7,9 +7,9 @@ const MOST_MB = 50;
 const both = ({ pss, rss }) => `${pss.toFixed(1)} MB PSS, ${rss.toFixed(1)} MB RSS`;
 
 /** What one more connected client adds: its relay, and whatever the supervisor grows by. */
-export async function clientMemory(rig) {
-  await (await rig.connect()).openLane();
-  const { supervisor } = (await rig.status()).pids;
+export async function clientMemory(fixture) {
+  await (await fixture.connect()).openLane();
+  const { supervisor } = (await fixture.status()).pids;
   const shared = memoryOf(supervisor);
   const host = childrenOf(supervisor).find(({ command }) => command.includes('script-host'));
   const scripting = memoryOf(host.pid);
@@ -17,10 +17,10 @@ export async function clientMemory(rig) {
   const costs = [];
   while (costs.length < CLIENTS) {
     const before = memoryOf(supervisor).rss;
-    const agent = await rig.connect();
+    const agent = await fixture.connect();
     await agent.client.listTools();
     await agent.call('openLane', {});
-    // By RSS, since the supervisor's PSS falls whenever another Node starts. A collection earns no credit.
+    // RSS is used, because the supervisor's PSS falls whenever another Node starts. A fall counts as no growth.
     const growth = Math.max(0, memoryOf(supervisor).rss - before);
     const { pss, rss } = memoryOf(agent.pid);
     costs.push({ pss: pss + growth, rss: rss + growth });

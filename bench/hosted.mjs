@@ -13,13 +13,13 @@ const REPLICA_MB = 4295;
 const SMALL_PAGE = `<title>Count</title><h1>A small page</h1><button onclick="this.textContent++">0</button>`;
 
 /** The same warm calls over both transports, each against a Pillion of its own under the same guard. */
-export function hostedCall(rig) {
+export function hostedCall(fixture) {
   const flags = [...LOOPBACK_SITES, '--allow', 'script'];
-  return withServer(rig, 1, flags, async ([overHttp]) => {
-    const url = rig.site.url();
+  return withServer(fixture, 1, flags, async ([overHttp]) => {
+    const url = fixture.site.url();
     const lanes = await Promise.all([
       laneAt(overHttp, url),
-      rig.connect({}, flags).then(({ client }) => laneAt(client, url)),
+      fixture.connect({}, flags).then(({ client }) => laneAt(client, url)),
     ]);
     const calls = [
       ['observe', (lane) => lane('observe')],
@@ -30,21 +30,21 @@ export function hostedCall(rig) {
     for (const [name, call] of calls) {
       const times = lanes.map(() => []);
       for (const lane of lanes) await sample(WARM_UP, () => call(lane));
-      // Short turns, so that whatever else the machine does falls on both alike.
+      // The two take short turns, so that other load on the machine affects both equally.
       for (let round = 0; round < ROUNDS; round++)
         for (const [index, lane] of lanes.entries()) times[index].push(...(await sample(CALLS, () => call(lane))));
       figures.push(ratio(`HTTP / stdio: ${name}`, ...times.map(median), 2));
     }
-    // The last is the transport's bare cost, and no call that an agent waits on.
+    // The last figure only shows the transport's own cost, so it has no target.
     return figures.with(-1, { name: figures.at(-1).name, value: figures.at(-1).value });
   });
 }
 
 /** Every key at once, each calling as fast as it is answered: an `act` that clicks, then four `observe`s that check it. */
-export function hostedCrowd(rig) {
-  rig.site.pages['/small'] = SMALL_PAGE;
-  return withServer(rig, KEYS, LOOPBACK_SITES, async (clients, server) => {
-    const url = rig.site.url('/small');
+export function hostedLoad(fixture) {
+  fixture.site.pages['/small'] = SMALL_PAGE;
+  return withServer(fixture, KEYS, LOOPBACK_SITES, async (clients, server) => {
+    const url = fixture.site.url('/small');
     await (await laneAt(clients[0], url))('destroyLane');
     const empty = memoryUnder(server.pid);
     const lanes = [];
@@ -82,18 +82,18 @@ export function hostedCrowd(rig) {
   });
 }
 
-async function withServer(rig, count, flags, measure) {
+async function withServer(fixture, count, flags, measure) {
   const keys = Array.from({ length: count }, makeKey);
   const own = {
-    PILLION_STATE: path.join(rig.folder, 'hosted'),
+    PILLION_STATE: path.join(fixture.folder, 'hosted'),
     PILLION_API_KEYS: keys.join(),
     PILLION_KEY_RATE: '1000000',
   };
   const command = [process.execPath, path.join(root, 'dist', 'pillion.js'), 'serve', '--http', '0', ...flags];
-  const server = await startHosted(command, { env: { ...rig.env, ...own } });
-  rig.atEnd(() => server.signal());
+  const server = await startHosted(command, { env: { ...fixture.env, ...own } });
+  fixture.atEnd(() => server.signal());
   const clients = await Promise.all(keys.map((key) => connectHttp(server.url('/mcp'), { 'x-api-key': key })));
-  for (const client of clients) rig.atEnd(() => client.close());
+  for (const client of clients) fixture.atEnd(() => client.close());
   return measure(clients, server);
 }
 
@@ -113,7 +113,7 @@ function memoryUnder(pid) {
   try {
     return childrenOf(pid).reduce((sum, child) => sum + memoryUnder(child.pid), memoryOf(pid).pss);
   } catch {
-    // It ended after the listing.
+    // The process ended after it was listed.
     return 0;
   }
 }

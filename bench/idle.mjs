@@ -6,9 +6,9 @@ const SETTLE_SECONDS = 35;
 const SECONDS = 20;
 
 /** The supervisor with Chrome running, a client connected and a tab open, while nobody calls. */
-export async function idle(rig) {
-  await (await (await rig.connect()).openLane()).readTitle();
-  const { supervisor } = (await rig.status()).pids;
+export async function idle(fixture) {
+  await (await (await fixture.connect()).openLane()).readTitle();
+  const { supervisor } = (await fixture.status()).pids;
   await sleep(SETTLE_SECONDS * 1000);
 
   const [cpuBefore, sleepsBefore] = [cpuOf(supervisor), sleepsOf(supervisor)];

@@ -7,35 +7,35 @@ const WARM_TURNS = 2;
 const TURNS = 13;
 /** A site that takes this long over each answer leaves the cores some slack. Its times vary far less. */
 const SLOW = { ms: 20, turns: 5 };
-/** For the Chrome that has just been timed to finish drawing and collecting. */
+/** The pause in which the Chrome that was timed last finishes drawing and collecting garbage. */
 const REST_MS = 100;
 const FLAGS = ['--ignore-certificate-errors'];
 const FILLER = 'x'.repeat(2000);
-/** No SVG: each is a document, which slows its renderer until it is collected, and that drowns all else. */
+/** The images are GIFs, because each SVG is a document, whose cost would hide everything else. */
 const GIF = Buffer.from('R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==', 'base64');
 
-export async function captureTime(rig) {
-  return compare(rig, await rig.bareTab(FLAGS), { name: 'an ordinary lane', scheme: 'http', most: 1.15 });
+export async function captureTime(fixture) {
+  return compare(fixture, await fixture.bareTab(FLAGS), { name: 'an ordinary lane', scheme: 'http', most: 1.15 });
 }
 
-export async function guardedTime(rig) {
-  const bare = await rig.bareTab(FLAGS);
+export async function guardedTime(fixture) {
+  const bare = await fixture.bareTab(FLAGS);
   const figures = [];
   for (const lane of [
     { name: 'http, may only read', scheme: 'http', flag: '--read-origins' },
     { name: 'https, may write', scheme: 'https', flag: '--write-origins' },
     { name: 'https, may only read', scheme: 'https', flag: '--read-origins', held: true },
   ])
-    figures.push(...(await compare(rig, bare, { ...lane, most: 1.5 })));
+    figures.push(...(await compare(fixture, bare, { ...lane, most: 1.5 })));
   return figures;
 }
 
 /** A page's own load time in a lane, against that in a second Chrome which a bare client drives. Both are headless. */
-async function compare(rig, bare, { name, scheme, flag, held, most }) {
+async function compare(fixture, bare, { name, scheme, flag, held, most }) {
   const site = await busySite(scheme);
-  rig.atEnd(site.close);
-  const settings = { PILLION_DISPLAY: 'headless', PILLION_CHROME_ARGS: JSON.stringify([...rig.flags, ...FLAGS]) };
-  const agent = await rig.connect(settings, flag ? [flag, site.origin, '--allow-address', '127.0.0.1'] : []);
+  fixture.atEnd(site.close);
+  const settings = { PILLION_DISPLAY: 'headless', PILLION_CHROME_ARGS: JSON.stringify([...fixture.flags, ...FLAGS]) };
+  const agent = await fixture.connect(settings, flag ? [flag, site.origin, '--allow-address', '127.0.0.1'] : []);
   const lane = await agent.call('openLane', {});
   const ways = {
     lane: (url) => agent.call('navigate', { lane, url }),
@@ -43,7 +43,7 @@ async function compare(rig, bare, { name, scheme, flag, held, most }) {
       await Promise.all([bare.send('Network.disable'), bare.send('Fetch.disable')]);
       await bare.send('Page.navigate', { url });
     },
-    // What Chrome charges any client for the domains that this lane needs. The pattern matches no request.
+    // Measures what the CDP domains that this lane needs cost any client. The pattern matches no request.
     async domains(url) {
       await bare.send('Network.enable');
       if (held) await bare.send('Fetch.enable', { patterns: [{ urlPattern: site.url('/never') }] });
@@ -101,7 +101,7 @@ async function busySite(scheme) {
     return time;
   }
 
-  /** The ways take turns. */
+  /** The median load time for each way of navigating. They take turns. */
   async function medians(ways, turns, answerMs = 0) {
     delay = answerMs;
     const times = Object.entries(ways).map(([way, go]) => ({ way, go, all: [] }));

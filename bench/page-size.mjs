@@ -4,24 +4,24 @@ import { median, ms, ratio, sample } from './timing.mjs';
 const SIZES = [5000, 50_000, 500_000];
 const PAST_THE_LIMIT = 610_000;
 const TOOLS = ['observe', 'read'];
-/** Ten times the elements may cost this many times as much, and still count as in step. */
-const IN_STEP = 15;
+/** Growth counts as linear if ten times the elements cost at most this many times as much. */
+const LINEAR = 15;
 /** A refusal may take this share of the time of the largest page's answer. */
 const QUICK = 0.1;
 
-// Ten elements.
+// Each row has ten elements.
 const row = (_, n) =>
   `<tr><td><a href="/o/${n}">Order ${n}</a><td>Lamp<td>Oslo<td>${n % 9}<td>$${n % 290}<td>Paid<td><button>Edit</button>`;
 
 /** How the time of `observe` and `read`, and the memory of Pillion and Chrome, grow with a table. */
-export async function pageSize(rig) {
-  const agent = await rig.connect();
+export async function pageSize(fixture) {
+  const agent = await fixture.connect();
   const lane = await agent.call('openLane', {});
   const call = (name, args) => agent.call(name, { lane, ...args }, { timeout: 200_000 });
   // A script can wait for as long as Chrome takes to lay the table out, which is not what is measured.
   const go = (path) =>
     call('script', {
-      source: `await page.goto('${rig.site.url(path)}', { timeout: 0 }); await page.evaluate('document.body.offsetHeight')`,
+      source: `await page.goto('${fixture.site.url(path)}', { timeout: 0 }); await page.evaluate('document.body.offsetHeight')`,
       timeoutSeconds: 150,
       checkWall: false,
     });
@@ -33,13 +33,13 @@ export async function pageSize(rig) {
 
   await go('/');
   await timesOf(3, call);
-  const { pids } = await rig.status();
+  const { pids } = await fixture.status();
   const memory = () => treeOf(pids.supervisor).reduce((sum, pid) => sum + memoryOf(pid).pss, 0);
   const base = memory();
 
   const results = [];
   for (const size of SIZES) {
-    rig.site.pages[`/${size}`] = `<table>${Array.from({ length: size / 10 }, row).join('')}</table>`;
+    fixture.site.pages[`/${size}`] = `<table>${Array.from({ length: size / 10 }, row).join('')}</table>`;
     await go(`/${size}`);
     const loaded = memory() - base;
     results.push({ size, loaded, ...(await timesOf(size < 500_000 ? 5 : 1, call)), used: memory() - base });
@@ -69,8 +69,8 @@ function growth(result, tenth) {
   const name = `${result.size} elements / a tenth of them`;
   const times = result.used / tenth.used;
   return [
-    ...TOOLS.map((tool) => ratio(`${tool}, ${name}`, result[tool], tenth[tool], IN_STEP)),
-    { name: `memory, ${name}`, value: `${times.toFixed(2)}x`, target: `at most ${IN_STEP}x`, met: times <= IN_STEP },
+    ...TOOLS.map((tool) => ratio(`${tool}, ${name}`, result[tool], tenth[tool], LINEAR)),
+    { name: `memory, ${name}`, value: `${times.toFixed(2)}x`, target: `at most ${LINEAR}x`, met: times <= LINEAR },
   ];
 }
 

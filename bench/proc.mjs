@@ -30,7 +30,7 @@ export function childrenOf(pid) {
     try {
       return field(read(`${child}/status`), 'PPid');
     } catch {
-      // It ended after the listing.
+      // The process ended after it was listed.
       return undefined;
     }
   };

@@ -3,11 +3,11 @@ import os from 'node:os';
 import { agreement } from './agreement.mjs';
 import { captureMemory } from './capture-memory.mjs';
 import { clientMemory } from './client-memory.mjs';
-import { hostedCall, hostedCrowd } from './hosted.mjs';
+import { Fixture } from './fixture.mjs';
+import { hostedCall, hostedLoad } from './hosted.mjs';
 import { idle } from './idle.mjs';
 import { captureTime, guardedTime } from './load-time.mjs';
 import { pageSize } from './page-size.mjs';
-import { Rig } from './rig.mjs';
 import { toolsList } from './tools-list.mjs';
 import { viewerScreencast, viewerVnc } from './viewer-latency.mjs';
 import { wallCheck } from './wall-check.mjs';
@@ -30,9 +30,9 @@ const measurements = {
   'viewer-vnc': viewerVnc,
   'viewer-screencast': viewerScreencast,
   'hosted-call': hostedCall,
-  'hosted-crowd': hostedCrowd,
+  'hosted-load': hostedLoad,
 };
-const NEED_PROC = ['capture-memory', 'client-memory', 'hosted-crowd', 'idle', 'page-size'];
+const NEED_PROC = ['capture-memory', 'client-memory', 'hosted-load', 'idle', 'page-size'];
 const DEADLINE_MS = 600_000;
 
 if (process.argv[2] === 'peers') {
@@ -74,18 +74,18 @@ process.stdout.write('', () => process.exit(misses ? 1 : 0));
 
 async function measure(name) {
   if (NEED_PROC.includes(name) && process.platform !== 'linux') return [{ name: 'not measured', value: 'needs Linux' }];
-  const rig = await Rig.start();
+  const fixture = await Fixture.start();
   const deadline = AbortSignal.timeout(DEADLINE_MS);
   const cutShort = [interruption.signal, deadline].map(async (signal) => {
     await once(signal, 'abort');
     throw signal.reason;
   });
   try {
-    return await Promise.race([measurements[name](rig), ...cutShort]);
+    return await Promise.race([measurements[name](fixture), ...cutShort]);
   } catch (error) {
     return [{ name: 'not measured', value: error.message, target: 'a result', met: false }];
   } finally {
-    await rig.end();
+    await fixture.end();
   }
 }
 

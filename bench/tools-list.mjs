@@ -5,15 +5,15 @@ import { median, ms } from './timing.mjs';
 const STARTS = 7;
 
 /** What a client's start costs: no Chrome and no Playwright until a call needs them. */
-export async function toolsList(rig) {
+export async function toolsList(fixture) {
   // V8's coverage files name every script that a process and its threads loaded, and the supervisor inherits the setting.
-  const coverage = path.join(rig.folder, 'coverage');
-  const agent = await rig.connect({ NODE_V8_COVERAGE: coverage });
+  const coverage = path.join(fixture.folder, 'coverage');
+  const agent = await fixture.connect({ NODE_V8_COVERAGE: coverage });
   const { tools } = await agent.client.listTools();
   const { browser, profile } = JSON.parse(await agent.call('browserStatus', {}));
   const chromeRan = browser !== 'stopped' || fs.existsSync(profile);
   await agent.client.close();
-  await rig.cli('stop');
+  await fixture.cli('stop');
 
   const loaded = fs
     .readdirSync(coverage)
@@ -26,13 +26,13 @@ export async function toolsList(rig) {
   const times = [];
   while (times.length < STARTS) {
     const start = performance.now();
-    const cold = await rig.connect();
+    const cold = await fixture.connect();
     await cold.client.listTools();
     times.push(performance.now() - start);
     // Once it answers, the supervisor can be stopped, and the next start is cold too.
     await cold.call('browserStatus', {});
     await cold.client.close();
-    await rig.cli('stop');
+    await fixture.cli('stop');
   }
 
   return [

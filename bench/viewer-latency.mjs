@@ -13,21 +13,23 @@ const LAMP = `<div id="lamp" style="position: fixed; inset: 0 auto auto 0; width
   <script>let lit; onkeydown = () => { lamp.style.background = (lit = !lit) ? '#00e' : '#e00' }</script>`;
 
 /** From a key press in the viewer to the changed pixels there, beside a bare page that does only that. */
-export const viewerVnc = (rig) => measure(rig, process.env.PILLION_DISPLAY === 'sway' ? 'sway' : 'xvnc', 50);
-export const viewerScreencast = (rig) => measure(rig, 'headless', 80);
+export const viewerVnc = (fixture) => measure(fixture, process.env.PILLION_DISPLAY === 'sway' ? 'sway' : 'xvnc', 50);
+export const viewerScreencast = (fixture) => measure(fixture, 'headless', 80);
 
-async function measure(rig, display, mostMs) {
-  rig.site.pages['/'] += LAMP;
-  const lane = await (await rig.connect({ PILLION_DISPLAY: display, PILLION_PRESENTER: 'web' })).openLane();
-  const person = await rig.directPage();
+async function measure(fixture, display, mostMs) {
+  fixture.site.pages['/'] += LAMP;
+  const lane = await (await fixture.connect({ PILLION_DISPLAY: display, PILLION_PRESENTER: 'web' })).openLane();
+  const person = await fixture.directPage();
   await person.setViewportSize(WINDOW);
   const { url } = JSON.parse(await lane.call('showBrowser'));
   const viewer = await timeKeys(person, url);
 
-  const filmed = display === 'headless' && (await rig.directPage());
-  const bare = await (filmed ? bareScreencast(filmed) : bareVnc(path.join(rig.folder, 'state', 'run', 'vnc.sock')));
-  // These ask for no pictures. They keep the handoff and the display's socket open once the viewer has gone.
-  const held = (filmed ? [] : ['socket', 'vnc']).map((name) => new WebSocket(url.replace('http', 'ws') + name));
+  const castPage = display === 'headless' && (await fixture.directPage());
+  const bare = await (castPage
+    ? bareScreencast(castPage)
+    : bareVnc(path.join(fixture.folder, 'state', 'run', 'vnc.sock')));
+  // These sockets request no frames. They keep the handoff and the VNC server open after the viewer has left.
+  const held = (castPage ? [] : ['socket', 'vnc']).map((name) => new WebSocket(url.replace('http', 'ws') + name));
   await Promise.all(held.map((socket) => once(socket, 'open')));
   const baseline = await timeKeys(person, bare.url).finally(bare.close);
   for (const socket of held) socket.terminate();

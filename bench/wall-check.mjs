@@ -7,9 +7,9 @@ const large = '<p><a href="#">Item</a><b>1</b><i>2</i><u>3</u></p>'.repeat(10_00
 const signIn = '<form><input name="user"><input type="password"></form>';
 
 /** What the wall check adds to a warm `script` call, on the pages that make it do the most. */
-export async function wallCheck(rig) {
-  const { site } = rig;
-  const lane = await (await rig.connect()).openLane();
+export async function wallCheck(fixture) {
+  const { site } = fixture;
+  const lane = await (await fixture.connect()).openLane();
   const frame = (url, style = '') => `<iframe src="${url}" style="${style}"></iframe>`;
   const parked = frame(site.url('/recaptcha/api2/bframe', 'www.recaptcha.net'), 'position: absolute; top: -9999px');
   Object.assign(site.pages, {
@@ -33,7 +33,7 @@ export async function wallCheck(rig) {
 
   const call = async (checkWall) => {
     const { wallChecked } = await lane.script('return page.title()', { checkWall });
-    if (wallChecked !== checkWall) throw new Error('the wall check did not run, so the figure would flatter');
+    if (wallChecked !== checkWall) throw new Error('the wall check did not run, so the figure would be too low');
   };
   await sample(200, () => call(true));
   const figures = [];

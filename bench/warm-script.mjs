@@ -5,11 +5,11 @@ const ROUNDS = 30;
 const CALLS = 20;
 
 /** A `script` that reads the title, against Playwright alone. The calls that stop part-way show where the time goes. */
-export async function warmScript(rig) {
-  const agent = await rig.connect();
+export async function warmScript(fixture) {
+  const agent = await fixture.connect();
   const lane = await agent.openLane();
-  const page = await rig.directPage();
-  if (!(await lane.readTitle())) throw new Error('the wall check did not run, so the figure would flatter');
+  const page = await fixture.directPage();
+  if (!(await lane.readTitle())) throw new Error('the wall check did not run, so the figure would be too low');
   const calls = {
     direct: () => page.title(),
     whole: () => lane.readTitle(),
@@ -24,7 +24,7 @@ export async function warmScript(rig) {
     await sample(WARM_UP, call);
     times[name] = [];
   }
-  // Short turns, so that whatever else the machine does falls on all of them alike.
+  // The calls take short turns, so that other load on the machine affects all of them equally.
   for (let round = 0; round < ROUNDS; round++)
     for (const [name, call] of Object.entries(calls)) times[name].push(...(await sample(CALLS, call)));
 
@@ -35,6 +35,6 @@ export async function warmScript(rig) {
     part("to the lane's machine and back (setTtl)", 'machines'),
     part('a script that does nothing, with no wall check', 'empty'),
     part('the title, with no wall check', 'unchecked'),
-    { name: 'display', value: (await rig.status()).display },
+    { name: 'display', value: (await fixture.status()).display },
   ];
 }

@@ -13,8 +13,8 @@ const WEDGES = {
 };
 
 /** One lane's median call while another is wedged, against its median just before and just after. */
-export async function wedgedLane(rig) {
-  const [agent, other] = [await rig.connect(), await rig.connect()];
+export async function wedgedLane(fixture) {
+  const [agent, other] = [await fixture.connect(), await fixture.connect()];
   const lane = await agent.openLane();
   const time = (count) => sample(count, () => lane.readTitle());
   await time(WARM_UP);
@@ -24,10 +24,10 @@ export async function wedgedLane(rig) {
   for (const [name, source] of Object.entries(WEDGES)) {
     const [usual, wedged] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
-      const victim = await other.openLane();
+      const faultLane = await other.openLane();
       usual.push(...(await time(CALLS / 2)));
-      wedged.push(...(await whileWedged(rig.site, `/mark-${++marks}`, victim, source, () => time(CALLS))));
-      await victim.call('destroyLane');
+      wedged.push(...(await whileWedged(fixture.site, `/mark-${++marks}`, faultLane, source, () => time(CALLS))));
+      await faultLane.call('destroyLane');
       usual.push(...(await time(CALLS / 2)));
     }
     figures.push(ratio(`beside ${name} / usual`, median(wedged), median(usual), 2));
@@ -35,10 +35,10 @@ export async function wedgedLane(rig) {
   return figures;
 }
 
-async function whileWedged(site, mark, victim, source, work) {
+async function whileWedged(site, mark, faultLane, source, work) {
   site.pages[mark] = (request, response) => request.url.endsWith('?silent') || response.end();
   const cancel = new AbortController();
-  const cameFree = victim.script(source(site.url(mark)), {}, { signal: cancel.signal }).then(() => {
+  const cameFree = faultLane.script(source(site.url(mark)), {}, { signal: cancel.signal }).then(() => {
     throw new Error('the wedged lane came free too soon');
   });
   try {

@@ -1,6 +1,6 @@
 import { median } from '../timing.mjs';
 
-/** Holds one target against each server's `{samples, error}`. A figure with a `flaw` is a miss, whatever its ratio. */
+/** Checks one target against each server's `{samples, error}`. A figure with a `flaw` is a miss, whatever its ratio. */
 export function figureOf({ metric, work, unit, most, ours, peers, whole, floored }, series) {
   const facts = { metric, work, unit, most };
   // A peer that failed may have been the best.

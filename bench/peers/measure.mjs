@@ -20,7 +20,7 @@ const SERVERS = {
 };
 const SAMPLE_MS = 120_000;
 
-/** Each server's `{samples, error}` for one metric. They take turns, so that the machine's noise falls on all alike. */
+/** Each server's `{samples, error}` for one metric. They take turns, so that other load affects all equally. */
 export async function measure(name, servers, site, rounds) {
   const metric = metrics[name];
   const all = servers.map((server) => new Series(SERVERS[server], metric, site));
@@ -60,7 +60,7 @@ class Series {
   take() {
     return this.#attempt(async () => {
       if (this.#metric.cold) this.#scene.sandbox = new Sandbox();
-      // What the last turn left running is not this one's cost.
+      // Work left over from the last turn must not be counted for this one.
       await sleep(50);
       this.samples.push(await this.#sample());
       if (this.#metric.cold) this.end();

@@ -97,7 +97,7 @@ function memory(clients) {
     const agents = await Promise.all(queries.map((query) => arrive(scene, `/listing${query}`, 'Save draft')));
     for (const [index, agent] of agents.entries())
       assert.equal(await agent.evaluate('location.search'), queries[index]);
-    // Helpers that only serve a start are gone by then.
+    // This lets the processes that are only needed at start-up exit.
     await sleep(2000);
     return { MB: scene.sandbox.memory() };
   };
@@ -128,7 +128,7 @@ async function learn(agent, expected) {
   return true;
 }
 
-/** No cache can answer after this. */
+/** Changes the page, so that a server cannot answer from a cache. */
 function changeHeading(agent, count) {
   return agent.evaluate(`document.getElementById('heading').textContent = 'edition${count}'`);
 }

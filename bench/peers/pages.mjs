@@ -76,7 +76,7 @@ const form = page(
   <button>Place order</button></form>`,
 );
 
-/** Of 20 elements each, with about 200 more around them. */
+/** A listing whose items have 20 elements each, with about 200 more around them. */
 const CARDS = 240;
 const card = (
   i,
@@ -95,7 +95,7 @@ const listing = page(
   <main><ul class="grid">${repeat(CARDS, card)}</ul>${links('Page', 20)}</main><footer>${links('Help', 30)}</footer>`,
 );
 
-/** Of 10 elements each. */
+/** A table whose rows have 10 elements each. */
 const ROWS = 5000;
 const row = (i) =>
   `<tr><td><a href="/o/${i}">${order(i)}</a></td><td>${pick(ADJECTIVES, i)} ${pick(NOUNS, i)}</td><td>${pick(CITIES, i)}</td><td>${1 + (i % 9)}</td><td>${price(i)}</td><td>${pick(['Paid', 'Shipped', 'Refunded'], i)}</td><td><button>Edit</button></td></tr>`;

@@ -3,7 +3,7 @@ import os from 'node:os';
 import { execa } from 'execa';
 import { executable } from './sandbox.mjs';
 
-/** The machine and the versions, without which the figures say little. */
+/** Describes the machine and the versions that were measured. */
 export async function describeSetting() {
   return {
     cpu: `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}`,

@@ -5,9 +5,9 @@ import { memoryOf } from '../proc.mjs';
 const MAX_GROWTH = 1.2;
 
 /** What the supervisor holds, in its main thread and its CDP worker together. */
-export async function holdingsOf(rig) {
-  const { supervisor } = (await rig.status()).pids;
-  const { main, worker } = await probe(rig, 'measure');
+export async function resourcesOf(fixture) {
+  const { supervisor } = (await fixture.status()).pids;
+  const { main, worker } = await probe(fixture, 'measure');
   return {
     'heap, MB': Number(((main.heap + worker.heap) / 1e6).toFixed(1)),
     'resident memory, MB': Math.round(memoryOf(supervisor).rss),

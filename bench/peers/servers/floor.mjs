@@ -3,7 +3,7 @@ import { evaluateSource } from '../../../scripts/bundling.mjs';
 
 const { chromeFlags } = await evaluateSource('src/core/browser/chrome-flags.ts');
 
-/** No product, but the least that a server of Pillion's shape must do. It shows how far a target is within reach. */
+/** A minimal server with Pillion's processes and threads. Its times are a lower bound for Pillion's. */
 export const floor = {
   launch({ folder, browser, viewport }) {
     const launch = { profile: path.join(folder, 'profile'), display: 'headless', screen: viewport, extra: [] };

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { lackOf } from '../../../../../../src/actors/display/programs.ts';
-import { failure, makePillion } from '../../../../../support/pillion.js';
+import { failure } from '../../../../../support/pillion.js';
+import { ownPillion, sharePillion } from '../../../../../support/shared.js';
 import { startSite } from '../../../../../support/site.js';
 import { thorough } from '../../../../../support/thorough.js';
 import {
@@ -16,18 +17,13 @@ import {
 } from '../../../../../support/walls.js';
 
 const site = await startSite();
-const pillion = makePillion();
-let agent;
+const shared = sharePillion();
 let lane;
 
 beforeAll(async () => {
-  agent = await pillion.connect();
-  lane = await agent.lane();
+  lane = await shared.agent.lane();
 });
-afterAll(async () => {
-  await pillion.end();
-  site.close();
-});
+afterAll(() => site.close());
 
 const LOGIN = { wallChecked: true, blocked: { name: 'login-wall', kind: 'login' } };
 const clean = { tab: expect.any(String), returned: null, wallChecked: true };
@@ -164,10 +160,9 @@ describe('HTTP authentication', () => {
   test('a prompt is a wall, and a refused token is not', () => expectPromptIsWall(lane, true));
 
   // A browser with a window shows the prompt, which a headless one does not, so this is no mere repeat.
-  thorough('the same holds under Xvnc', async ({ skip, onTestFinished }) => {
+  thorough('the same holds under Xvnc', async ({ skip }) => {
     skip(lackOf('xvnc') !== undefined);
-    const own = makePillion({ PILLION_DISPLAY: 'xvnc' });
-    onTestFinished(() => own.end());
+    const own = ownPillion({ PILLION_DISPLAY: 'xvnc' });
     await expectPromptIsWall(await (await own.connect()).lane(), false);
   });
 });

@@ -1,20 +1,17 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { makePillion } from '../../../../../support/pillion.js';
+import { sharePillion } from '../../../../../support/shared.js';
 import { startSite } from '../../../../../support/site.js';
 import { thorough } from '../../../../../support/thorough.js';
 import { answer, frame, inShadow, PASSWORD_FORM, publish, tiered } from '../../../../../support/walls.js';
 
 const site = await startSite();
-const pillion = makePillion();
+const shared = sharePillion();
 let lane;
 
 beforeAll(async () => {
-  lane = await (await pillion.connect()).lane();
+  lane = await shared.agent.lane();
 });
-afterAll(async () => {
-  await pillion.end();
-  site.close();
-});
+afterAll(() => site.close());
 
 function vendor(host, path) {
   site.pages[new URL(path, 'http://site').pathname] = '<p>A widget';

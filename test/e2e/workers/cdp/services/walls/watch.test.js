@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, describe, test } from 'vitest';
-import { makePillion } from '../../../../../support/pillion.js';
+import { afterAll, describe, test } from 'vitest';
+import { sharePillion } from '../../../../../support/shared.js';
 import { startSite } from '../../../../../support/site.js';
 import { thorough } from '../../../../../support/thorough.js';
 import { answer, frame, held, PASSWORD_FORM, publish, redirect } from '../../../../../support/walls.js';
@@ -7,16 +7,8 @@ import { answer, frame, held, PASSWORD_FORM, publish, redirect } from '../../../
 // A script in the lane acts for the person here. Scripts may run during a handoff until a viewer connects.
 
 const site = await startSite();
-const pillion = makePillion();
-let agent;
-
-beforeAll(async () => {
-  agent = await pillion.connect();
-});
-afterAll(async () => {
-  await pillion.end();
-  site.close();
-});
+const shared = sharePillion();
+afterAll(() => site.close());
 
 const UNBLOCKED = { state: 'rehidden', outcome: 'unblocked' };
 const OPEN = { state: 'shown' };
@@ -26,7 +18,7 @@ const provider = (page, path) => publish(site, page, path, 'id.example');
 
 /** A handoff on the page at `url`. `stays()` waits twice as long as a page takes to settle. */
 async function handOver(url, before = '') {
-  const lane = await agent.lane();
+  const lane = await shared.agent.lane();
   await lane.script(`await page.goto(${JSON.stringify(url)}).catch(() => {}); ${before}`);
   const wait = (waitSeconds, until = 'unblocked') => lane.call('showBrowser', { until, waitSeconds });
   await wait(0, 'closed');

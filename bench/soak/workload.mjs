@@ -19,23 +19,23 @@ export const markedPage = (request, response) => {
 };
 
 /** The clients and their lanes. It makes calls, and checks every reply. */
-export class Crowd {
+export class Workload {
   clients = [];
   lanes = [];
   /** How the calls ended: `ok`, a code, or `abandoned` by a cancel or their client's death. */
   endings = {};
   calls = 0;
   #owners = new Map();
-  #rig;
+  #fixture;
   #settings;
 
-  constructor(rig, settings, complain) {
-    this.complain = complain;
-    this.#rig = rig;
+  constructor(fixture, settings, reportProblem) {
+    this.reportProblem = reportProblem;
+    this.#fixture = fixture;
     this.#settings = settings;
   }
 
-  async gather(seed) {
+  async openLanes(seed) {
     for (let place = 0; place < CLIENTS; place++) this.reconnect(place);
     for (let number = 0; number < LANES; number++) {
       const lane = await this.openLane(number, { isolated: number % 8 === 7 });
@@ -49,7 +49,7 @@ export class Crowd {
   }
 
   reconnect(place) {
-    this.clients[place] = this.#rig.connect(this.#settings);
+    this.clients[place] = this.#fixture.connect(this.#settings);
   }
 
   /** Keeps all the lanes busy until this many calls have been made. */
@@ -72,11 +72,11 @@ export class Crowd {
     let [code, text] = ['ok', ''];
     try {
       text = await client.call(tool, { lane: lane.id, ...args }, options);
-      if (!text.includes(echo)) this.complain(`wrong reply: ${tool} lacks ${echo}: ${text}`);
+      if (!text.includes(echo)) this.reportProblem(`wrong reply: ${tool} lacks ${echo}: ${text}`);
     } catch (error) {
       text = error.message;
       code = text.match(/^\[(\w+)\] .+ -- /s)?.[1] ?? (client.killed || signal?.aborted ? 'abandoned' : 'unanswered');
-      if (code === 'unanswered' || NEVER_EXPECTED.includes(code)) this.complain(`${code}: ${tool}: ${text}`);
+      if (code === 'unanswered' || NEVER_EXPECTED.includes(code)) this.reportProblem(`${code}: ${tool}: ${text}`);
     }
     this.#checkOwnership(lane, text);
     lane.lost = code.startsWith('TAB_') || /went away|"about:blank"/.test(text) || (lane.lost && code !== 'ok');
@@ -84,7 +84,7 @@ export class Crowd {
   }
 
   home(lane) {
-    return ['navigate', { url: this.#rig.site.url(`/marked?mark=${lane.mark}`) }];
+    return ['navigate', { url: this.#fixture.site.url(`/marked?mark=${lane.mark}`) }];
   }
 
   #nextCall(lane) {
@@ -118,6 +118,6 @@ export class Crowd {
     for (const tab of tabs) if (!this.#owners.has(tab)) this.#owners.set(tab, id);
     const foreignTab = tabs.some((tab) => this.#owners.get(tab) !== id);
     const foreignMark = text.match(/mark-\d+-/g)?.some((other) => other !== mark);
-    if (foreignTab || foreignMark) this.complain(`wrong lane: ${mark} was told ${text}`);
+    if (foreignTab || foreignMark) this.reportProblem(`wrong lane: ${mark} was told ${text}`);
   }
 }

@@ -22,7 +22,7 @@ const row = (_, index) =>
 const PAGE = `<title>${TITLE}</title><h1>Items</h1><input type="search"><table>${Array.from({ length: 100 }, row).join('')}</table>`;
 
 /** A state folder, a loopback site and clients for one measurement. `end()` leaves nothing behind. */
-export class Rig {
+export class Fixture {
   #executable = findChrome(process.env.PILLION_CHROME);
   #closers = [];
   #ended = false;
@@ -38,9 +38,9 @@ export class Rig {
   flags = offlineFlags;
 
   static async start() {
-    const rig = new Rig();
-    rig.site = await startSite({ '/': PAGE });
-    return rig;
+    const fixture = new Fixture();
+    fixture.site = await startSite({ '/': PAGE });
+    return fixture;
   }
 
   /** The SDK's client, on a new `pillion serve`. */
@@ -86,7 +86,7 @@ export class Rig {
     return page;
   }
 
-  /** A tab of a second, headless Chrome, in which no domain is on. */
+  /** A tab in a second, headless Chrome, with no CDP domain enabled. */
   async bareTab(more = []) {
     const port = await getPort();
     const screen = { width: 1280, height: 800 };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LANES } from './crowd.mjs';
 import { faultsFor } from './faults.mjs';
+import { LANES } from './workload.mjs';
 
 /** The age at which a cookie is promised to be on the disk. */
 const SAFE_MS = 2000;
@@ -14,30 +14,30 @@ export const loginPage = (request, response) => {
 };
 
 /** Signs in, waits, injects a fault and checks the login, round after round until `signal`. Returns the faults' names. */
-export async function makeTrouble({ rig, crowd, random, settings, say }, signal) {
-  const victim = await crowd.openLane(LANES, {});
-  const faults = faultsFor({ rig, crowd, victim, random, settings });
+export async function injectFaults({ fixture, workload, random, settings, say }, signal) {
+  const faultLane = await workload.openLane(LANES, {});
+  const faults = faultsFor({ fixture, workload, faultLane, random, settings });
   const visit = async (query) => {
     for (const deadline = Date.now() + RECOVERY_MS; Date.now() < deadline; await sleep(200)) {
-      const { code, text } = await crowd.call(victim, 'navigate', { url: rig.site.url(`/login${query}`) });
+      const { code, text } = await workload.call(faultLane, 'navigate', { url: fixture.site.url(`/login${query}`) });
       if (code === 'ok' && text.includes('"had ')) return text;
     }
     throw new Error(`Pillion did not recover within ${RECOVERY_MS / 1000} s`);
   };
 
   const injected = [];
-  let deck = [];
+  let remaining = [];
   for (let round = 1; !signal.aborted; round++) {
     await visit(`?login=${round}`);
     await sleep(SAFE_MS + random.below(1000));
-    // Dealt like cards, so that none comes twice before each has come once.
-    if (deck.length === 0) deck = Object.keys(faults);
-    const [name] = deck.splice(random.below(deck.length), 1);
-    say(`${crowd.calls} calls: ${name}`);
+    // Faults are drawn without replacement, so that none comes twice before each has come once.
+    if (remaining.length === 0) remaining = Object.keys(faults);
+    const [name] = remaining.splice(random.below(remaining.length), 1);
+    say(`${workload.calls} calls: ${name}`);
     await faults[name]();
     injected.push(name);
     const seen = await visit('');
-    if (!seen.includes(`"had login=${round}"`)) crowd.complain(`lost login ${round} after ${name}: ${seen}`);
+    if (!seen.includes(`"had login=${round}"`)) workload.reportProblem(`lost login ${round} after ${name}: ${seen}`);
   }
   return injected;
 }
