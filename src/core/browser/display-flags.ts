@@ -6,15 +6,14 @@ export const PANEL = { width: 440, height: 720 };
 /** Turns off the animations of Chrome's toolbar, which cost more CPU than a small page. Pages still animate. */
 export const STILL_TOOLBAR = '--animation-duration-scale=0';
 
-/** The part of Chrome's command line that says where, and whether, its first window opens. */
+/**
+ * The flags that put Chrome on a display. A Chrome with windows starts without one, and the CDP worker opens the first,
+ * because a start-up window would show a warning bar about --disable-blink-features.
+ */
 export function displayFlags(display: DisplayKind, { width, height }: { width: number; height: number }): string[] {
+  // On Linux, `desktop` needs X11, because Wayland does not let a program restore its own minimised window.
+  if (display !== 'headless')
+    return [`--ozone-platform=${display === 'sway' ? 'wayland' : 'x11'}`, '--no-startup-window'];
   const size = [`--window-size=${width},${height}`, `--screen-info={${width}x${height}}`];
-  return {
-    // Under sway and Xvnc, windows are maximised later. --window-size would also set the size of every popup.
-    sway: ['--ozone-platform=wayland', 'about:blank'],
-    xvnc: ['--ozone-platform=x11', 'about:blank'],
-    // On Linux this needs X11, because Wayland does not let a program restore its own minimised window.
-    desktop: ['--ozone-platform=x11', '--no-startup-window'],
-    headless: ['--headless', ...size, '--disable-infobars', STILL_TOOLBAR, 'about:blank'],
-  }[display];
+  return ['--headless', ...size, '--disable-infobars', STILL_TOOLBAR, 'about:blank'];
 }

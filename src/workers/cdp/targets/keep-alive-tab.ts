@@ -26,8 +26,8 @@ export class KeepAliveTab {
     return wanted;
   }
 
-  async open(): Promise<void> {
-    this.#use(await this.#watcher.create());
+  async open(background = true): Promise<void> {
+    this.#use(await this.#watcher.create(undefined, background));
   }
 
   /** Hands the page to a lane, because it is ready long before a new one would be. */

@@ -50,9 +50,10 @@ export class Tabs extends Emitter<Events> {
   async start(): Promise<void> {
     await this.#watcher.start((info) => this.#belongsToLane(info));
     if (!this.#capabilities.launched) return;
-    // On the person's desktop, Chrome starts with no window. An adopted Chrome may have lost its keep-alive tab.
-    if (!this.#keepAlive.page && (this.#settings.display === 'desktop' || this.#tabs.size > 0))
-      await this.#keepAlive.open();
+    // Only a headless Chrome starts with a tab, and an adopted one may have lost it. A hidden display's first window
+    // opens in front, so that it has the keyboard focus.
+    const background = this.#settings.display === 'desktop' || this.#tabs.size > 0;
+    if (!this.#keepAlive.page && (background || !this.#settings.headless)) await this.#keepAlive.open(background);
     if (this.keepAliveTarget) await this.#windows.fit(this.keepAliveTarget);
   }
 

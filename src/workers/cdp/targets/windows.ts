@@ -5,7 +5,7 @@ import { commandWindow, FILL_SCREEN, listWindows } from '../../../platform/sway.
 import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
 
-/** sway learns of a window only when Chrome has drawn it, which may take this long. */
+/** The display learns of a window only when Chrome has drawn it, which may take this long. */
 const APPEAR_MS = 5000;
 
 type Display = Pick<CdpSettings, 'display' | 'swaySocket' | 'screen'>;
@@ -49,19 +49,28 @@ export class Windows {
     await become('minimized');
   }
 
-  /** Gives the screen's size to a window that Pillion has opened. On Xvnc, the window manager does that. */
+  /** Gives the screen's size to a window that Pillion has opened. */
   async fit(targetId: string): Promise<void> {
     // In sway, a window that has only just appeared may keep its old size, so the command is repeated until it has taken.
     for await (const { command, fillsScreen } of this.#pollSway(targetId)) {
       if (fillsScreen) return;
       await command(FILL_SCREEN);
     }
+    if (this.#display.display === 'xvnc') await this.#untilMaximised(targetId);
     if (this.#display.display !== 'headless') return;
     // A headless window leaves room for a toolbar that nobody sees, so the page itself gets the screen's size.
     const window = await this.of(targetId);
     // A window that the user's flags have maximised cannot be resized.
     if (window?.bounds.windowState === 'normal')
       await this.#root.send('Browser.setContentsSize', { windowId: window.windowId, ...this.#display.screen });
+  }
+
+  /** openbox maximises a window a moment after it opens. A background tab opened before that would stay small. */
+  async #untilMaximised(targetId: string): Promise<void> {
+    for (const deadline = performance.now() + APPEAR_MS; performance.now() < deadline; await sleep(5)) {
+      const bounds = (await this.of(targetId))?.bounds;
+      if (!bounds || (bounds.windowState !== 'normal' && !bounds.left)) return;
+    }
   }
 
   /**
