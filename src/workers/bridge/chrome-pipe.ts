@@ -25,6 +25,7 @@ export class ChromePipe {
 
   /** Sends one message, given in parts. */
   write(...parts: Buffer[]): void {
+    batchWrites(this.#output);
     this.#output.write(Buffer.concat([...parts, TERMINATOR]));
   }
 
@@ -32,6 +33,13 @@ export class ChromePipe {
   send(method: string, params?: object): Promise<{ sessionId?: string }> {
     return this.#pending.open((id) => this.write(Buffer.from(JSON.stringify({ id: -id, method, params }))));
   }
+}
+
+/** Sends all of this tick's writes in one system call, so that a burst of messages wakes the reader only once. */
+export function batchWrites(socket: Socket): void {
+  if (socket.writableCorked) return;
+  socket.cork();
+  process.nextTick(() => socket.uncork());
 }
 
 function splitMessages(input: Socket, onMessage: (message: Buffer) => void): void {

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { logError } from '../../core/fault.ts';
 import { parseJsonObject } from '../../core/json-line.ts';
 import { platform } from '../../platform/index.ts';
-import { ChromePipe } from './chrome-pipe.ts';
+import { batchWrites, ChromePipe } from './chrome-pipe.ts';
 
 // Serves Chrome's debugging pipe as a WebSocket on a unix socket. It is a separate process because Chrome exits when
 // the pipe closes, and Chrome must outlive the supervisor. Each caller gets a new browser session, so that whatever it
@@ -17,7 +18,7 @@ const SESSION_EVENT = /^\{"method":"Target\.(attachedTo|detachedFrom)Target"/;
 const [path = ''] = process.argv.slice(2);
 const chrome = new ChromePipe(toCaller);
 /** The callers' sessions, by id. One without a parent is a caller's browser session. */
-const sessions = new Map<unknown, { caller: WebSocket; parent?: string }>();
+const sessions = new Map<unknown, { caller: WebSocket; socket: Socket; parent?: string }>();
 
 const server = createServer();
 new WebSocketServer({ server, maxPayload: MAX_COMMAND_BYTES }).on('connection', serve).on('error', logError);
@@ -25,9 +26,9 @@ platform.removeStaleSocket(path);
 await Promise.all([once(server.listen(path), 'listening'), chrome.send('Browser.getVersion')]);
 console.log('listening');
 
-function serve(caller: WebSocket): void {
+function serve(caller: WebSocket, { socket }: IncomingMessage): void {
   const attached = chrome.send('Target.attachToBrowserTarget').then(({ sessionId = '' }) => {
-    if (sessionId) sessions.set(sessionId, { caller });
+    if (sessionId) sessions.set(sessionId, { caller, socket });
     else caller.terminate();
     return sessionId;
   });
@@ -63,6 +64,7 @@ function toCaller(sessionId: string, message: Buffer): void {
   const sent = session.parent
     ? message
     : Buffer.concat([message.subarray(0, message.lastIndexOf(',')), Buffer.from('}')]);
+  batchWrites(session.socket);
   session.caller.send(sent, { binary: false });
 }
 
