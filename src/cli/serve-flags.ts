@@ -3,6 +3,7 @@ import { CONFIRMABLE } from '../core/guards/confirmation.ts';
 import { originPattern } from '../core/guards/origins.ts';
 import { isGuarded, type NetworkPolicy, type Rules } from '../core/guards/rules.ts';
 import { quote } from '../core/text.ts';
+import type { Endpoint } from '../hosted/listener.ts';
 import { type Flags, UsageError } from './command.ts';
 
 const OPTIONAL_TOOLS = ['script', 'evaluate', 'storage'];
@@ -26,6 +27,14 @@ export function rulesOf(flags: Flags): Rules {
   const isDenied = (tool: string) =>
     refused.includes(tool) || (unlessAllowed.includes(tool) && !allowed.includes(tool));
   return { denied: OPTIONAL_TOOLS.filter(isDenied), ...guards };
+}
+
+/** Parses the value of `--http`. The default host is loopback. */
+export function endpointOf(typed: string): Endpoint {
+  const [, ipv6, host, port] = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]*)):)?(\d{1,5})$/i.exec(typed.trim()) ?? [];
+  const expected = 'PORT or HOST:PORT, such as 8931, 0.0.0.0:8931 or [::]:8931';
+  if (!port || Number(port) > 65_535) throw new UsageError(`--http takes ${expected}, not ${quote(typed)}`);
+  return { host: ipv6 ?? (!host || host === 'localhost' ? '127.0.0.1' : host), port: Number(port) };
 }
 
 export function wordsOf<Word extends string>(flags: Flags, flag: string, known: readonly Word[]): Word[] {

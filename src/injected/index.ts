@@ -24,7 +24,7 @@ export { documentHasFocus, enterField, fieldState, focusForKeys, selectFieldText
 export { downloadHere, fileInputOf, fileInputTakes } from './input/files.ts';
 export { armPointer, disarmInput, pointerArrived, tapEnded } from './input/guard.ts';
 export { fieldFacts, keyIntent, pressIntent } from './input/intent.ts';
-export { commitValue, hearValue, selectedLabels, stageOptions, stageValue } from './input/picker.ts';
+export { commitValue, selectedLabels, stageOptions, stageValue, unmuteValue } from './input/picker.ts';
 export { scrollFrameOwner, scrollNear, scrollPage } from './input/scroll.ts';
 export { insertSecret, ownOrigin } from './input/secret.ts';
 export { passwordValues } from './passwords.ts';

@@ -12,6 +12,12 @@ export const THOROUGH = SECOND_DISPLAY || process.env.MODE === 'thorough';
 export const thorough = THOROUGH ? test : test.skip;
 export const describeThorough = THOROUGH ? describe : describe.skip;
 
+/** Like `test.each`, for a table whose `first` rows run by default and whose `rest` run in the thorough tier. */
+export const tiered = (first, rest) => (title, body) => {
+  test.each(first)(title, body);
+  thorough.each(rest)(title, body);
+};
+
 export const secondDisplay = SECOND_DISPLAY ? test : test.skip;
 export const describeSecondDisplay = SECOND_DISPLAY ? describe : describe.skip;
 

@@ -1,6 +1,3 @@
-import { test } from 'vitest';
-import { thorough } from './thorough.js';
-
 // Small pages that carry the marks of walls, and ways to serve them.
 
 export const PASSWORD_FORM =
@@ -45,9 +42,3 @@ export function publish(site, page, path = '/page', host = undefined) {
   site.pages[new URL(unique, 'http://site').pathname] = page;
   return site.url(unique, host);
 }
-
-/** Like `test.each`, for a table whose `first` rows run by default and whose `rest` run in the thorough tier. */
-export const tiered = (first, rest) => (title, body) => {
-  test.each(first)(title, body);
-  thorough.each(rest)(title, body);
-};

@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { execa, type ResultPromise } from 'execa';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
+import { pollUntil } from '../processes/processes.ts';
 import { displayVariables } from './variables.ts';
 
 const OFFER_MS = 5000;
@@ -17,10 +17,9 @@ export class WaylandClipboard {
     this.#owner = owner;
     const reading = { ...options, stripFinalNewline: false, timeout: OFFER_MS };
     // wl-copy prints nothing when it owns the clipboard, so the clipboard is polled.
-    for (const deadline = performance.now() + OFFER_MS; performance.now() < deadline; await sleep(10)) {
-      if (this.#owner !== owner || (await execa('wl-paste', ['--no-newline'], reading)).stdout === text) return;
-    }
-    throw new Error(`wl-copy did not take the clipboard in ${OFFER_MS / 1000} s`);
+    const done = async () => this.#owner !== owner || (await execa('wl-paste', ['-n'], reading)).stdout === text;
+    if (!(await pollUntil(OFFER_MS, done)))
+      throw new Error(`wl-copy did not take the clipboard in ${OFFER_MS / 1000} s`);
   }
 
   withdraw(): void {

@@ -49,9 +49,9 @@ export function groupRuns(leader: number): boolean {
 }
 
 /** Whether the condition became true within `ms`. */
-export async function pollUntil(ms: number, condition: () => boolean): Promise<boolean> {
+export async function pollUntil(ms: number, condition: () => boolean | Promise<boolean>): Promise<boolean> {
   const deadline = awakeNow() + ms;
-  while (!condition()) {
+  while (!(await condition())) {
     if (awakeNow() > deadline) return false;
     await sleep(10);
   }

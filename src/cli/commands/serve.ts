@@ -4,10 +4,9 @@ import { built, expandHome } from '../../actors/paths.ts';
 import { faultOf, faultText } from '../../core/fault.ts';
 import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { quote } from '../../core/text.ts';
-import type { Endpoint } from '../../hosted/listener.ts';
 import { type Flags, UsageError } from '../command.ts';
 import { relay } from '../relay/relay.ts';
-import { rulesOf, wordsOf } from '../rule-flags.ts';
+import { endpointOf, rulesOf, wordsOf } from '../serve-flags.ts';
 
 export async function run(flags: Flags): Promise<never> {
   const coreOnly = wordsOf(flags, 'tools', ['core']).length > 0;
@@ -35,14 +34,6 @@ export async function run(flags: Flags): Promise<never> {
   // Exiting closes the connection to the supervisor, which then cancels this client's calls. Its lanes last until their TTL.
   await new Promise((flushed) => process.stdout.write('', flushed));
   process.exit(0);
-}
-
-/** Parses the value of `--http`. The default host is loopback. */
-export function endpointOf(typed: string): Endpoint {
-  const [, ipv6, host, port] = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]*)):)?(\d{1,5})$/i.exec(typed.trim()) ?? [];
-  const expected = 'PORT or HOST:PORT, such as 8931, 0.0.0.0:8931 or [::]:8931';
-  if (!port || Number(port) > 65_535) throw new UsageError(`--http takes ${expected}, not ${quote(typed)}`);
-  return { host: ipv6 ?? (!host || host === 'localhost' ? '127.0.0.1' : host), port: Number(port) };
 }
 
 function refuseToStart(error: unknown): number {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Paths } from '../../actors/paths.ts';
 import { load } from '../../actors/records/stored-files.ts';
+import { faultOf } from '../../core/fault.ts';
 import type { Status } from '../../core/relay/greeting.ts';
 import { count, quote } from '../../core/text.ts';
 import { withTimeout } from '../../core/with-timeout.ts';
@@ -36,8 +37,8 @@ function stopped(paths: Paths): Finding {
     const last = load(paths, 'last-stop.json');
     const lastStop = last ? `. Last stop: ${quote(last.why)}, ${last.at}` : '';
     return ok('supervisor', `not running; a client starts it${lastStop}`);
-  } catch {
-    // `checkState` reads the same files, and has already reported this error.
-    return warning('supervisor', 'not running, and its records cannot be read', 'mend the state folder, as above');
+  } catch (error) {
+    // `checkState` reads the same files, and has already named the fix.
+    return warning('supervisor', `not running, and ${faultOf(error).what}`, 'mend the state folder, as above');
   }
 }

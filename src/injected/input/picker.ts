@@ -14,10 +14,10 @@ import { matchChoice, refuseChoice } from './match-choice.ts';
 // field is silently set one arrow key away from the wanted value, and the worker presses that key, which gives the page
 // trusted events. Where no key can do that, the events are dispatched from here.
 
-/** The arrow keys for the worker to press. The page gets no events for `unheard`, and the usual ones for `heard`. */
+/** The arrow keys for the worker to press. The page gets no events for `muted`, and the usual ones for `delivered`. */
 export interface Nudge {
-  unheard?: string;
-  heard?: string;
+  muted?: string;
+  delivered?: string;
 }
 
 const FORMATS = new Map(
@@ -45,7 +45,9 @@ export function stageValue(token: number, id: number, text: string): Nudge & { v
   if (same || value === '' || field.type === 'color') return { value };
   set();
   const atTop = field.type === 'range' && Number(value) + Number(field.step || 1) > Number(field.max || 100);
-  return atTop ? { value, unheard: 'ArrowDown', heard: 'ArrowUp' } : { value, unheard: 'ArrowUp', heard: 'ArrowDown' };
+  return atTop
+    ? { value, muted: 'ArrowDown', delivered: 'ArrowUp' }
+    : { value, muted: 'ArrowUp', delivered: 'ArrowDown' };
 }
 
 export function stageOptions(
@@ -88,10 +90,10 @@ export function stageOptions(
   if (same || !arrows || ownPicker || select.multiple || !neighbour || !hasFocus(select) || select.matches(':open'))
     return { labels };
   select.selectedIndex = neighbour.index;
-  return { labels, heard: place > 0 ? 'ArrowDown' : 'ArrowUp' };
+  return { labels, delivered: place > 0 ? 'ArrowDown' : 'ArrowUp' };
 }
 
-export function hearValue(): void {
+export function unmuteValue(): void {
   if (prepared) prepared.muted = false;
 }
 

@@ -1,27 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished } from 'vitest';
 import { lackOf } from '../../../src/actors/display/programs.ts';
 import { launchPerson, offlineFlags } from '../../support/chromium.js';
 import { entry, makePillion } from '../../support/pillion.js';
-import { thorough } from '../../support/thorough.js';
+import { thorough, tiered } from '../../support/thorough.js';
 
 let pillion;
-let person;
 let started;
 
-beforeAll(async () => {
-  person = await launchPerson();
-});
-afterAll(() => person.close());
 afterEach(async () => {
   started?.kill('SIGINT');
   await started;
   await pillion.end();
 });
 
-/** Settings as a newcomer has them: the demo must make its own state folder, here under `tmp`, and go offline itself. */
+/** A new user's settings, with which the demo has to make its own state folder, under `tmp`, and go offline itself. */
 function newcomer(settings) {
   pillion = makePillion({ PILLION_CHROME_ARGS: '', ...settings });
   const tmp = path.join(pillion.folder, 'tmp');
@@ -29,14 +24,14 @@ function newcomer(settings) {
   return { PILLION_STATE: '', TMPDIR: tmp };
 }
 
-/** In a process group of its own, as a terminal would start it. */
+/** Starts the demo in its own process group, as a terminal would. */
 function demo(args, env) {
   const options = { env: { ...pillion.env, ...env }, extendEnv: false, reject: false, all: true, detached: true };
   started = execa(process.execPath, [entry, 'demo', ...args], { ...options, forceKillAfterDelay: false });
   return started;
 }
 
-function says(running, pattern) {
+function waitForOutput(running, pattern) {
   let output = '';
   return new Promise((resolve, reject) => {
     running.stdout.on('data', (chunk) => {
@@ -47,9 +42,11 @@ function says(running, pattern) {
   });
 }
 
-const viewerUrl = async (running) => (await says(running, /Viewer +(\S+)\n/))[1];
+const viewerUrl = async (running) => (await waitForOutput(running, /Viewer +(\S+)\n/))[1];
 
 async function press(url, button, note = '') {
+  const person = await launchPerson();
+  onTestFinished(() => person.close());
   const page = await person.newPage();
   await page.goto(url);
   await page.locator('[data-state="handoff.awaitingClose"][data-active="true"]').first().waitFor({ state: 'attached' });
@@ -115,7 +112,7 @@ thorough.each([
 ])('Ctrl+C %s leaves nothing behind', async (_, flag, moment) => {
   const env = newcomer();
   const running = demo([flag], env);
-  await says(running, moment);
+  await waitForOutput(running, moment);
   process.kill(-running.pid, 'SIGINT');
   const { all, exitCode } = await running;
   expect(all).toMatch(/it was interrupted/);
@@ -133,7 +130,7 @@ thorough("it joins a running Pillion as it is, and leaves the others' lanes", as
   expect((await pillion.status()).lanes.map(({ lane }) => lane)).toEqual([lane.id]);
 });
 
-test('in PILLION_STATE, it stops what it started, and keeps the folder', async () => {
+thorough('in PILLION_STATE, it stops what it started, and keeps the folder', async () => {
   pillion = makePillion({ PILLION_CHROME_ARGS: '["--lang=de"]' });
   const running = demo(['--manual']);
   await viewerUrl(running);
@@ -155,12 +152,14 @@ thorough('it does not stop a Pillion that someone joined meanwhile', async () =>
   expect((await pillion.status()).lanes.map(({ lane }) => lane)).toEqual([lane.id]);
 });
 
-test.each([
-  [[], { PILLION_CHROME: '/no/such/browser' }, /^\[CHROME_NOT_FOUND\] .* -- install/, 1],
-  [[], { PILLION_SCREEN: 'big' }, /^\[BAD_SETTING\] PILLION_SCREEN/, 1],
-  [['--manual'], { PILLION_PRESENTER: 'none' }, /did not finish: \[NO_PRESENTER\]/, 1],
-  [['--auto', '--manual'], {}, /cannot be used together/, 2],
-])('%j with %j is refused', async (args, settings, message, code) => {
+tiered(
+  [
+    [[], { PILLION_CHROME: '/no/such/browser' }, /^\[CHROME_NOT_FOUND\] .* -- install/, 1],
+    [[], { PILLION_SCREEN: 'big' }, /^\[BAD_SETTING\] PILLION_SCREEN/, 1],
+    [['--auto', '--manual'], {}, /cannot be used together/, 2],
+  ],
+  [[['--manual'], { PILLION_PRESENTER: 'none' }, /did not finish: \[NO_PRESENTER\]/, 1]],
+)('%j with %j is refused', async (args, settings, message, code) => {
   const env = newcomer(settings);
   const { stderr, exitCode } = await demo(args, env);
   expect(stderr).toMatch(message);

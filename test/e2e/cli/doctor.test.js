@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterEach, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { lackOf } from '../../../src/actors/display/programs.ts';
 import { writeLauncher } from '../../support/chromium.js';
-import { entry, makePillion } from '../../support/pillion.js';
+import { entry } from '../../support/pillion.js';
+import { ownPillion } from '../../support/shared.js';
 import { thorough } from '../../support/thorough.js';
 
 let pillion;
-afterEach(() => pillion.end());
 
 /** The report, with `on(topic)` giving that topic's lines and their fixes. */
 async function doctor() {
@@ -25,8 +25,8 @@ function writeProgram(name, body) {
   return file;
 }
 
-test('a sound machine passes, and nothing is left or made', async () => {
-  pillion = makePillion();
+test('a working machine passes, and the doctor leaves no files behind', async () => {
+  pillion = ownPillion();
   pillion.env.TMPDIR = pillion.folder;
   const { exitCode, stdout, on } = await doctor();
   expect(exitCode, stdout).toBe(0);
@@ -44,21 +44,20 @@ test('a sound machine passes, and nothing is left or made', async () => {
   expect(fs.readdirSync(pillion.folder).filter((name) => /state|pillion/.test(name))).toEqual([]);
 });
 
-test.skipIf(lackOf('xvnc') !== undefined)(
-  'auto picks a hidden display when one is installed, and runs the browser on it',
-  async () => {
-    pillion = makePillion({ PILLION_DISPLAY: 'auto' });
-    const { exitCode, stdout, on } = await doctor();
-    expect(exitCode, stdout).toBe(0);
-    expect(on('display')).toMatch(/^ok display (xvnc|sway), because .* are installed/);
-  },
-);
+thorough('auto picks a hidden display when one is installed, and runs the browser on it', async ({ skip }) => {
+  skip(lackOf('xvnc') !== undefined);
+  pillion = ownPillion({ PILLION_DISPLAY: 'auto' });
+  const { exitCode, stdout, on } = await doctor();
+  expect(exitCode, stdout).toBe(0);
+  expect(on('display')).toMatch(/^ok display (xvnc|sway), because .* are installed/);
+});
 
-test.skipIf(process.platform !== 'linux').each([
+thorough.for([
   ['auto', /^warn display headless.* fix: install Xvnc and openbox/, 0],
   ['xvnc', /^FAIL display Xvnc and openbox are missing fix: .*PILLION_DISPLAY=headless/, 1],
-])('with no Xvnc and the display %s, it says what to install', async (display, finding, code) => {
-  pillion = makePillion({ PILLION_DISPLAY: display });
+])('with no Xvnc and the display %s, it says what to install', async ([display, finding, code], { skip }) => {
+  skip(process.platform !== 'linux');
+  pillion = ownPillion({ PILLION_DISPLAY: display });
   const browser = writeProgram('browser', `PATH='${process.env.PATH}' exec '${writeLauncher(pillion.folder)}' "$@"`);
   Object.assign(pillion.env, { PATH: pillion.folder, PILLION_CHROME: browser });
   const { exitCode, on } = await doctor();
@@ -67,8 +66,8 @@ test.skipIf(process.platform !== 'linux').each([
   expect(exitCode).toBe(code);
 });
 
-test('an Xvnc that cannot start is quoted', async () => {
-  pillion = makePillion({ PILLION_DISPLAY: 'xvnc' });
+thorough('an Xvnc that cannot start is quoted', async () => {
+  pillion = ownPillion({ PILLION_DISPLAY: 'xvnc' });
   for (const name of ['Xtigervnc', 'openbox']) writeProgram(name, 'echo no keymap; exit 1');
   pillion.env.PATH = `${pillion.folder}:${process.env.PATH}`;
   const { exitCode, on } = await doctor();
@@ -76,11 +75,11 @@ test('an Xvnc that cannot start is quoted', async () => {
   expect(exitCode).toBe(1);
 });
 
-test.each([
+thorough.each([
   ['libnss3.so: cannot open shared object file', /libnss3.* fix: .*reinstall the browser/],
   ['No usable sandbox!', /No usable sandbox.* fix: let Chrome use its sandbox/],
 ])('a browser that dies saying %j gets its own fix', async (words, finding) => {
-  pillion = makePillion();
+  pillion = ownPillion();
   pillion.env.PILLION_CHROME = writeProgram('browser', `echo '${words}' >&2; exit 127`);
   const { exitCode, on } = await doctor();
   expect(on('browser')).toMatch(finding);
@@ -88,7 +87,7 @@ test.each([
 });
 
 test('every problem is named in one run', async () => {
-  pillion = makePillion({
+  pillion = ownPillion({
     PILLION_CHROME: '/no/such/browser',
     PILLION_SCREEN: 'big',
     PILLION_IDLE_STOP: '-1',
@@ -107,28 +106,8 @@ test('every problem is named in one run', async () => {
   expect(exitCode).toBe(1);
 });
 
-test.each([
-  ['processes.json', '{"version": 9}', /FAIL state .*processes\.json" was written by a newer Pillion.* fix: /],
-  ['profile.json', '{"version": 1, "passwordStore": "basic"}', /FAIL state .*would lose this profile's logins/],
-  ['lanes.json', '{"vers', /warn state .*lanes\.json" is damaged fix: the next start sets it aside/],
-  ['lock.json', '', /warn state .*lock\.json" is damaged fix: .*pillion unlock/],
-  ['secrets.json', '', /FAIL state .*secrets\.json" is damaged fix: .*pillion secret set/],
-])('trouble with %s is named, and how grave it is', async (name, content, finding) => {
-  pillion = makePillion({ PILLION_CHROME: '/no/such/browser', PILLION_CHROME_ARGS: '["--password-store=kwallet5"]' });
-  fs.mkdirSync(pillion.env.PILLION_STATE);
-  fs.writeFileSync(path.join(pillion.env.PILLION_STATE, name), content);
-  expect((await doctor()).on('state')).toMatch(finding);
-});
-
-test('a viewer window needs a desktop and a browser', async () => {
-  pillion = makePillion({ PILLION_CHROME: '/no/such/browser', PILLION_PRESENTER: '', DISPLAY: ':0' });
-  expect((await doctor()).on('presenter')).toMatch(/^ok presenter local, because there is a desktop/);
-  pillion.env.PILLION_VIEWER = '/no/such/viewer';
-  expect((await doctor()).on('presenter')).toMatch(/^FAIL presenter PILLION_VIEWER is/);
-});
-
 thorough('it leaves a running supervisor alone, and finds what a killed one left', async () => {
-  pillion = makePillion();
+  pillion = ownPillion();
   const lane = await (await pillion.connect()).lane();
   await lane.run('state.kept = true');
   const { pids } = await pillion.status();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { endpointOf } from '../../../../src/cli/commands/serve.ts';
+import { endpointOf } from '../../../src/cli/serve-flags.ts';
 
 test.for(['8931', ':8931', ' localhost:8931 '])('--http %j listens on loopback', (typed) => {
   expect(endpointOf(typed)).toEqual({ host: '127.0.0.1', port: 8931 });

@@ -1,11 +1,11 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchPerson } from '../../../support/chromium.js';
 import { lacks, startDesktop } from '../../../support/desktop.js';
 import { openViewer } from '../../../support/person.js';
 import { failure, makePillion } from '../../../support/pillion.js';
 import { cookiePages, ownPillion, whoIs } from '../../../support/shared.js';
 import { startSite } from '../../../support/site.js';
-import { thorough, variants } from '../../../support/thorough.js';
+import { thorough, tiered } from '../../../support/thorough.js';
 
 const pages = {
   ...cookiePages,
@@ -17,18 +17,18 @@ const pages = {
 };
 
 describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop display', () => {
-  let desktop, pillion, agent, site, person;
+  let desktop, pillion, agent, site;
   const lanes = [];
 
   beforeAll(async () => {
-    [desktop, site, person] = await Promise.all([startDesktop(), startSite(pages), launchPerson()]);
+    [desktop, site] = await Promise.all([startDesktop(), startSite(pages)]);
     pillion = makePillion({ PILLION_DISPLAY: 'desktop', ...desktop.env });
     agent = await pillion.connect();
   });
   afterEach(() => Promise.allSettled(lanes.splice(0).map((lane) => lane.call('destroyLane'))));
   afterAll(async () => {
     await pillion.end();
-    await Promise.all([desktop.end(), site.close(), person.close()]);
+    await Promise.all([desktop.end(), site.close()]);
   });
 
   async function laneAt(page, args) {
@@ -40,7 +40,7 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
   const shows = (...titles) =>
     expect.poll(desktop.visible).toEqual(titles.map((title) => expect.stringContaining(title)));
 
-  test.for(variants(false, true))('leaves no window up, whatever the page opens (isolated: %s)', async (isolated) => {
+  tiered([false], [true])('leaves no window up, whatever the page opens (isolated: %s)', async (isolated) => {
     const lane = await laneAt('/', { isolated });
     expect(await desktop.visible()).toEqual([]);
     const before = (await desktop.windows()).length;
@@ -56,9 +56,11 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
     await expect.poll(async () => (await desktop.windows()).length).toBe(before + 1);
   });
 
-  test('a handoff brings the real window forward, counts the work done there, and puts it away', async () => {
+  thorough('a handoff brings the real window forward, lets the person type in it, and minimises it again', async () => {
     const lane = await laneAt('/type');
     const other = await laneAt('/', { isolated: true });
+    const person = await launchPerson();
+    onTestFinished(() => person.close());
     const viewer = await openViewer(person, (await lane.call('showBrowser', { reason: 'Sign, please' })).url);
     await shows('Type');
     await viewer.sees('Use the Chrome window');
@@ -83,13 +85,16 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
     await shows();
   });
 
-  thorough('a login with no expiry outlasts a restart, and typing in the window keeps a handoff open', async () => {
+  thorough('a login with no expiry outlasts a restart', async () => {
     await laneAt('/set');
-    await pillion.cli('stop', '--force');
-    lanes.length = 0;
-    const lane = await (await pillion.connect({ env: { PILLION_HANDOFF_TIMEOUT: '3' } })).lane();
-    expect(await whoIs(lane, site)).toBe('user=ann');
+    await pillion.stop();
+    expect(await whoIs(await laneAt('/next'), site)).toBe('user=ann');
     expect(await desktop.visible()).toEqual([]);
+  });
+
+  thorough('typing in the window keeps a handoff open', async () => {
+    const own = ownPillion({ PILLION_DISPLAY: 'desktop', PILLION_HANDOFF_TIMEOUT: '3', ...desktop.env });
+    const lane = await (await own.connect()).lane();
     await lane.go(site.url('/type'));
     await lane.call('showBrowser');
     await shows('Type');
@@ -103,5 +108,5 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
 test.runIf(process.platform === 'linux')('with no desktop, it says so', async () => {
   // Without this, Pillion would find the desktop of whoever runs the tests.
   const pillion = ownPillion({ PILLION_DISPLAY: 'desktop', WAYLAND_DISPLAY: 'none' });
-  expect((await failure((await (await pillion.connect()).lane()).script(''))).code).toBe('DISPLAY_NOT_FOUND');
+  expect((await failure((await (await pillion.connect()).lane()).text('observe'))).code).toBe('DISPLAY_NOT_FOUND');
 });

@@ -7,23 +7,25 @@ import { openViewer } from '../../../support/person.js';
 import { failure, makePillion } from '../../../support/pillion.js';
 import { isAlive, processesOf } from '../../../support/processes.js';
 import { startSite } from '../../../support/site.js';
+import { thorough, tiered } from '../../../support/thorough.js';
 
-const [GREEN, BLUE] = ['#00aa00', '#0000cc'];
+const [GREEN, BLUE, RED] = ['#00aa00', '#0000cc', '#cc0000'];
 const pages = {
-  '/': `<body style="margin:0;height:100vh;background:${GREEN}" onclick="document.title='clicked'">`,
+  '/': `<body style="margin:0;height:100vh;background:${GREEN}" onclick="document.title='clicked'">
+    <script>if (location.hash) new EventSource('/recolour').onmessage = () => { document.body.style.background = '${RED}' }</script>`,
   '/other': `<body style="background:${BLUE}">`,
 };
 
 describe.skipIf(lackOf('sway'))('sway', () => {
-  let pillion, agent, site, person;
+  let pillion, agent, site;
   const running = (name) =>
     processesOf(pillion.folder).find(({ command }) => command.split(' ')[0].endsWith(`/${name}`));
 
   beforeAll(async () => {
     pillion = makePillion({ PILLION_DISPLAY: 'auto', PILLION_SCREEN: '1100x700' }, { ordinary: true });
-    [agent, site, person] = await Promise.all([pillion.connect(), startSite(pages), launchPerson()]);
+    [agent, site] = await Promise.all([pillion.connect(), startSite(pages)]);
   });
-  afterAll(() => Promise.all([pillion.end(), site.close(), person.close()]));
+  afterAll(() => Promise.all([pillion.end(), site.close()]));
 
   async function laneAt(page, args) {
     const lane = await agent.lane(args);
@@ -31,49 +33,60 @@ describe.skipIf(lackOf('sway'))('sway', () => {
     return lane;
   }
 
-  test('is what auto picks for an ordinary user; its windows fill the screen, and popups keep their size', async () => {
-    for (const isolated of [false, true]) {
-      const lane = await laneAt('/', { isolated });
-      const seen = await lane.run(`
-        const [popup] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open('/other', '', 'width=400,height=300'))]);
-        await popup.waitForFunction(() => innerWidth === 400);
-        return page.evaluate(() => [innerWidth, screen.width, screen.height, navigator.webdriver, matchMedia('(hover)').matches, navigator.userAgent.includes('Headless')])`);
-      expect(seen).toEqual([1100, 1100, 700, false, true, false]);
-      await lane.call('destroyLane');
-    }
+  async function view(url) {
+    const person = await launchPerson();
+    onTestFinished(() => person.close());
+    return openViewer(person, url);
+  }
+
+  test('is what auto picks for an ordinary user', async () => {
+    await laneAt('/');
     expect(await agent.json('browserStatus')).toMatchObject({
       display: 'sway',
       displayWhy: 'sway, wayvnc and wl-clipboard are installed',
     });
   });
 
-  test('wayvnc runs only for a viewer, is started again if it dies, and no tab is lost', async () => {
-    const lane = await laneAt('/');
+  tiered([false], [true])('windows fill the screen, and popups keep their size (isolated: %s)', async (isolated) => {
+    const lane = await laneAt('/', { isolated });
+    const seen = await lane.run(`
+      const [popup] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void open('/other', '', 'width=400,height=300'))]);
+      await popup.waitForFunction(() => innerWidth === 400);
+      return page.evaluate(() => [innerWidth, screen.width, screen.height, navigator.webdriver, matchMedia('(hover)').matches, navigator.userAgent.includes('Headless')])`);
+    expect(seen).toEqual([1100, 1100, 700, false, true, false]);
+    await lane.call('destroyLane');
+  });
+
+  thorough('wayvnc runs only for a viewer, is started again if it dies, and no tab is lost', async () => {
+    const recolour = site.hold('/recolour');
+    const lane = await laneAt('/#listening');
     await laneAt('/other', { isolated: true });
     const { pids } = await pillion.status();
     const { url } = await lane.call('showBrowser');
     expect(running('wayvnc')).toBeUndefined();
-    const viewer = await openViewer(person, url);
+    const viewer = await view(url);
     await viewer.find(GREEN);
     const { pid } = running('wayvnc');
     process.kill(pid, 'SIGKILL');
     await expect.poll(() => running('wayvnc')?.pid ?? pid).not.toBe(pid);
-    const title = async () => viewer.click(GREEN).then(async () => (await lane.call('listTabs'))[0].title);
-    await expect.poll(title).toBe('clicked');
+    // The viewer keeps its last frame while it reconnects, so only a new colour shows that it is connected again.
+    (await recolour).writeHead(200, { 'content-type': 'text/event-stream' }).write('data: now\n\n');
+    await viewer.click(RED);
+    await expect.poll(async () => (await lane.call('listTabs'))[0].title).toBe('clicked');
     expect((await pillion.status()).pids).toEqual(pids);
     await lane.call('destroyLane');
     await expect.poll(() => running('wayvnc')).toBeUndefined();
   });
 
-  test('stop leaves none of its programs', async () => {
-    await (await openViewer(person, (await (await laneAt('/')).call('showBrowser')).url)).find(GREEN);
+  thorough('stop leaves none of its programs', async () => {
+    await (await view((await (await laneAt('/')).call('showBrowser')).url)).find(GREEN);
     const pids = ['sway', 'wayvnc'].map((name) => running(name).pid);
     await pillion.cli('stop', '--force');
     expect(pids.filter(isAlive)).toEqual([]);
     await expect.poll(() => processesOf(pillion.folder)).toEqual([]);
   });
 
-  test('one that cannot start gives way to Xvnc, and the doctor says why', async () => {
+  thorough('if it cannot start, Xvnc is used, and the doctor says why', async () => {
     fs.writeFileSync(path.join(pillion.folder, 'sway'), '#!/bin/sh\necho no renderer; exit 1\n', { mode: 0o755 });
     pillion.env.PATH = `${pillion.folder}:${process.env.PATH}`;
     const { stdout, exitCode } = await pillion.cli('doctor');
@@ -84,9 +97,9 @@ describe.skipIf(lackOf('sway'))('sway', () => {
   });
 });
 
-test.runIf(process.getuid() === 0)('root is told that sway is not for it', async () => {
+test.runIf(process.getuid() === 0)('root is told that sway refuses to run', async () => {
   const pillion = makePillion({ PILLION_DISPLAY: 'sway' }, { ordinary: false });
   onTestFinished(pillion.end);
-  const { line } = await failure((await (await pillion.connect()).lane()).script(''));
+  const { line } = await failure((await (await pillion.connect()).lane()).text('observe'));
   expect(line).toMatch(/^\[DISPLAY_FAILED\] sway refuses to run as root.* -- .*PILLION_DISPLAY=xvnc/);
 });

@@ -5,8 +5,7 @@ import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { beforeAll, expect, test } from 'vitest';
 import { failure } from '../../../support/pillion.js';
 import { sharePillion } from '../../../support/shared.js';
-import { thorough } from '../../../support/thorough.js';
-import { tiered } from '../../../support/walls.js';
+import { thorough, tiered } from '../../../support/thorough.js';
 
 const attachment = (name) => (_, response) =>
   response

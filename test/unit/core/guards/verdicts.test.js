@@ -3,7 +3,7 @@ import http from 'node:http';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { rulesOf } from '../../../../src/cli/rule-flags.ts';
+import { rulesOf } from '../../../../src/cli/serve-flags.ts';
 import { addressRange, mayConnect } from '../../../../src/core/guards/addresses.ts';
 import { judgeCall, lockRefusal } from '../../../../src/core/guards/call-policy.ts';
 import { credentialRefusal, namesPassword } from '../../../../src/core/guards/credentials.ts';

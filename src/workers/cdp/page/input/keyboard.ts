@@ -75,15 +75,15 @@ export async function applyStaged(
   input: StepInput,
   injected: InjectedScript,
   token: number,
-  { unheard, heard }: Nudge,
+  { muted, delivered }: Nudge,
 ): Promise<void> {
-  if (unheard ?? heard) await awaitFocus(input, injected);
+  if (muted ?? delivered) await awaitFocus(input, injected);
   input.commit();
-  if (unheard) {
-    await pressKey(input, unheard);
-    await injected.call('hearValue');
+  if (muted) {
+    await pressKey(input, muted);
+    await injected.call('unmuteValue');
   }
-  if (heard) await pressKey(input, heard);
+  if (delivered) await pressKey(input, delivered);
   injected.queue('disarmInput', token);
   await injected.call('commitValue');
 }

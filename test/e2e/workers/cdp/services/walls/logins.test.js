@@ -3,7 +3,7 @@ import { lackOf } from '../../../../../../src/actors/display/programs.ts';
 import { failure } from '../../../../../support/pillion.js';
 import { ownPillion, sharePillion } from '../../../../../support/shared.js';
 import { startSite } from '../../../../../support/site.js';
-import { thorough } from '../../../../../support/thorough.js';
+import { thorough, tiered } from '../../../../../support/thorough.js';
 import {
   ARTICLE,
   answer,
@@ -13,7 +13,6 @@ import {
   PASSWORD_FORM,
   publish,
   redirect,
-  tiered,
 } from '../../../../../support/walls.js';
 
 const site = await startSite();

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { sharePillion } from '../../../../../support/shared.js';
 import { startSite } from '../../../../../support/site.js';
-import { thorough } from '../../../../../support/thorough.js';
-import { answer, frame, inShadow, PASSWORD_FORM, publish, tiered } from '../../../../../support/walls.js';
+import { thorough, tiered } from '../../../../../support/thorough.js';
+import { answer, frame, inShadow, PASSWORD_FORM, publish } from '../../../../../support/walls.js';
 
 const site = await startSite();
 const shared = sharePillion();
