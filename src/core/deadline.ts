@@ -9,7 +9,7 @@ export class Deadline {
   /** Whether the signal aborted because the time was up. */
   expired = false;
   readonly #controller = new AbortController();
-  readonly signal = this.#controller.signal;
+  readonly signal: AbortSignal = this.#controller.signal;
   #clearTimer?: Dispose;
 
   /** Runs `work` under a deadline that ends with it. */
