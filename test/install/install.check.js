@@ -16,7 +16,7 @@ afterAll(() => fs.rmSync(top, { recursive: true, force: true, maxRetries: 5 }));
 const user = ordinaryUser(top);
 const npm = (cwd, ...args) => execa('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], { cwd });
 
-/** Installs into an empty folder. `pillion` runs the command as an ordinary user, with `env` and nothing else. */
+/** Installs into an empty folder. `pillion` runs the command as an ordinary user, with no variables but `env`. */
 async function install(name, source, ...flags) {
   const folder = path.join(top, name);
   const home = path.join(folder, 'my home');
@@ -34,10 +34,9 @@ async function install(name, source, ...flags) {
 }
 
 function expectContents(installed, expect) {
-  const carried = '.claude-plugin CONTRIBUTING.md LICENSE README.md SECURITY.md dist docs package.json skills'.split(
-    ' ',
-  );
-  expect(fs.readdirSync(installed).sort()).toEqual(carried);
+  const carried =
+    '.claude-plugin CHANGELOG.md CONTRIBUTING.md LICENSE README.md SECURITY.md dist docs package.json skills';
+  expect(fs.readdirSync(installed).sort()).toEqual(carried.split(' '));
   const built = (folder) => fs.readdirSync(path.join(folder, 'dist')).filter((name) => !/-[A-Z\d]{8}\./.test(name));
   expect(built(installed)).toEqual(built(root));
 }
@@ -58,7 +57,7 @@ test.concurrent('from the tarball, with install scripts off', async ({ expect, o
 
   const report = (await pillion(['doctor'], { ...env, DBUS_SESSION_BUS_ADDRESS: 'disabled:' })).stdout;
   expect(report).toMatch(user.sandboxed ? /^ok +sandbox +on/m : /^warn +sandbox/m);
-  // Its native library was found, and got as far as the address.
+  // A complaint about the bus's address shows that the keyring's native library has loaded.
   expect(report).toMatch(/^warn +keyring .*(bus|address|transport)/im);
   expect(report).toContain(`'${installed}/dist/pillion.js' serve`);
 

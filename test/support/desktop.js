@@ -6,7 +6,7 @@ import { locate } from '../../src/actors/display/programs.ts';
 export const lacks = (...programs) => programs.some((program) => !locate(program));
 
 /** Starts a program, and waits for its first output, which is given as `said`. */
-export async function startSaying(file, args, env) {
+export async function startUntilOutput(file, args, env) {
   const program = execa(locate(file), args, { env, reject: false, stderr: 'ignore' });
   const [said] = await once(program.stdout, 'data');
   return { said: String(said).trim(), program, end: () => program.kill() && program };
@@ -14,9 +14,9 @@ export async function startSaying(file, args, env) {
 
 /** Starts an X display with a window manager, as a stand-in for the person's desktop. */
 export async function startDesktop() {
-  const x = await startSaying('Xvnc', '-displayfd 1 -rfbport -1 -nolisten tcp -geometry 1800x1000'.split(' '));
+  const x = await startUntilOutput('Xvnc', '-displayfd 1 -rfbport -1 -nolisten tcp -geometry 1800x1000'.split(' '));
   const env = { DISPLAY: `:${x.said}` };
-  const manager = await startSaying('openbox', ['--sm-disable', '--startup', 'echo managing'], env);
+  const manager = await startUntilOutput('openbox', ['--sm-disable', '--startup', 'echo managing'], env);
   const run = async (file, ...args) => (await execa(file, args.map(String), { env, reject: false })).stdout;
 
   /** The windows from back to front, as the window manager has them. */
@@ -36,7 +36,7 @@ export async function startDesktop() {
     env,
     windows,
     visible: async () => (await windows()).filter(({ visible }) => visible).map(({ title }) => title),
-    hand: (...args) => run('xdotool', ...args),
+    xdotool: (...args) => run('xdotool', ...args),
     end: async () => (await manager.end()) && x.end(),
   };
 }

@@ -6,7 +6,7 @@ import { describe, test } from 'vitest';
 //   npm run test:thorough   adds `thorough` tests, and is what CI runs
 //   npm run test:displays   adds `secondDisplay` tests, which repeat a test on another kind of display
 
-export const SECOND_DISPLAY = process.env.MODE === 'displays';
+const SECOND_DISPLAY = process.env.MODE === 'displays';
 export const THOROUGH = SECOND_DISPLAY || process.env.MODE === 'thorough';
 
 export const thorough = THOROUGH ? test : test.skip;
@@ -19,7 +19,7 @@ export const tiered = (first, rest) => (title, body) => {
 };
 
 export const secondDisplay = SECOND_DISPLAY ? test : test.skip;
-export const describeSecondDisplay = SECOND_DISPLAY ? describe : describe.skip;
+const describeSecondDisplay = SECOND_DISPLAY ? describe : describe.skip;
 
 /** Declares the same tests once for each display. All but the first display belong to the `secondDisplay` tier. */
 export function describeOnDisplays([first, ...others], declare) {

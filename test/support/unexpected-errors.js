@@ -1,14 +1,12 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
 
-const FAIL_THE_TEST = false;
-
 /** An entry that `logError` wrote, with its stack. */
 const ENTRY = /^unexpected .*(?:\n +at .*)*/gm;
 
 /**
- * Checks a supervisor's output for errors that no caller was waiting for. If PILLION_TEST_UNEXPECTED names a file, they
- * are appended to it under the test's name.
+ * Fails the running test if the supervisor logged an error that no caller was waiting for. If PILLION_TEST_UNEXPECTED
+ * names a file, the errors are also appended to it, under the test's name.
  */
 export function checkForUnexpectedErrors(output) {
   const entries = output.match(ENTRY) ?? [];
@@ -16,5 +14,5 @@ export function checkForUnexpectedErrors(output) {
   const { testPath, currentTestName = '' } = expect.getState();
   const file = process.env.PILLION_TEST_UNEXPECTED;
   if (file) fs.appendFileSync(file, `# ${testPath} > ${currentTestName}\n${entries.join('\n')}\n\n`);
-  if (FAIL_THE_TEST) throw new Error(`the supervisor logged errors that it did not expect:\n${entries.join('\n')}`);
+  throw new Error(`the supervisor logged errors that it did not expect:\n${entries.join('\n')}`);
 }

@@ -69,7 +69,7 @@ async function startPersonsChrome() {
     });
     const [{ x, y, width }] = await desktop.windows();
     const press = () =>
-      desktop.hand('mousemove', x + width / 2 + { Cancel: 70, Allow: 160 }[button], y + 306, 'click', 1);
+      desktop.xdotool('mousemove', x + width / 2 + { Cancel: 70, Allow: 160 }[button], y + 306, 'click', 1);
     // The button is pressed until the call ends, slowly, because Chrome ignores a quick second click.
     await expect.poll(() => ended || press(), { interval: 700 }).toBe(true);
     return call;
@@ -113,7 +113,7 @@ describeOnDesktop("the person's Chrome", () => {
     expect((await pillion.cli('stop', '--force')).exitCode).toBe(0);
     expect(isAlive(chrome.pid)).toBe(true);
     await expect.poll(async () => (await desktop.windows()).length).toBe(1);
-    await desktop.hand('key', 'ctrl+Tab');
+    await desktop.xdotool('key', 'ctrl+Tab');
     await expect.poll(shown).toEqual(['Private']);
   });
 });
@@ -171,7 +171,7 @@ describeOnDesktop('once the person has allowed it', () => {
       const downloads = path.join(everyday.pillion.env.HOME, 'Downloads');
       const report = await lane.act({ do: 'download', url: everyday.site.url('/file') });
       expect(fs.readFileSync(JSON.parse(report.match(/^download (.*)/m)[1]), 'utf8')).toBe('words');
-      await everyday.desktop.hand('mousemove', 400, 600, 'click', 1);
+      await everyday.desktop.xdotool('mousemove', 400, 600, 'click', 1);
       await expect.poll(() => fs.readdirSync(downloads)).toEqual(['a (1).txt', 'a.txt']);
       expect(await lane.text('observe')).not.toContain('download');
     });

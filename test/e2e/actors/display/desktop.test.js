@@ -71,7 +71,7 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
     await expect.poll(async () => (await desktop.windows()).length).toBe(3);
     await shows('Type');
     const { x, y } = (await desktop.windows()).find(({ visible }) => visible);
-    await desktop.hand('mousemove', x + 300, y + 400, 'click', 1, 'type', 'Ann');
+    await desktop.xdotool('mousemove', x + 300, y + 400, 'click', 1, 'type', 'Ann');
     await viewer.button('Done').click();
     expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
     await shows();
@@ -98,7 +98,7 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
     await lane.go(site.url('/type'));
     await lane.call('showBrowser');
     await shows('Type');
-    await desktop.hand('key', 'a');
+    await desktop.xdotool('key', 'a');
     expect(await lane.call('showBrowser', { waitSeconds: 3 })).toMatchObject({ state: 'shown' });
     expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'timeout' });
     await shows();

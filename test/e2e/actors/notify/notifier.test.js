@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { execa } from 'execa';
 import getPort from 'get-port';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { lacks, startDesktop, startSaying } from '../../../support/desktop.js';
+import { lacks, startDesktop, startUntilOutput } from '../../../support/desktop.js';
 import { failure, makePillion, root } from '../../../support/pillion.js';
 import { startSite } from '../../../support/site.js';
 import { thorough } from '../../../support/thorough.js';
@@ -15,7 +15,7 @@ let pillion, agent, site, desktop, bus, lane;
 
 beforeAll(async () => {
   [site, desktop] = await Promise.all([startSite({ '/': 'Sign in' }), startDesktop()]);
-  if (canNotify) bus = await startSaying('dbus-daemon', ['--config-file', BUS_CONFIG, '--print-address']);
+  if (canNotify) bus = await startUntilOutput('dbus-daemon', ['--config-file', BUS_CONFIG, '--print-address']);
   pillion = makePillion({
     ...desktop.env,
     DBUS_SESSION_BUS_ADDRESS: bus ? bus.said : 'disabled:',
