@@ -34,10 +34,11 @@ export { drawMarks } from './screenshot/draw-marks.ts';
 export { hideScrollbars, showScrollbars } from './screenshot/scrollbars.ts';
 export { afterFrame, afterTask } from './settling/clock.ts';
 export { awaitCalm, awaitChange, isStill, startWatching, stopWatching } from './settling/settle.ts';
-export { noteClosedRoots, noteListeners, takeSuspects, theDocument } from './snapshot/discovery.ts';
+export { noteListeners, takeSuspects, theDocument } from './snapshot/discovery.ts';
 export { elementOf, findAll, holdElement } from './snapshot/elements.ts';
 export { snapshot } from './snapshot/snapshot.ts';
 export { noteColourBehind } from './text-contrast.ts';
+export { noteClosedRoots } from './tree.ts';
 export { offerPaste } from './viewer/clipboard.ts';
 export { acceptsDrop, fileInputs, firstFileInput } from './viewer/files.ts';
 export {

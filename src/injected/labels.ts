@@ -17,3 +17,7 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   }
   return index.get(element) ?? [];
 }
+
+export function selectedLabelsOf(select: HTMLSelectElement): string[] {
+  return [...select.selectedOptions].map(({ label }) => label);
+}

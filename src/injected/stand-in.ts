@@ -1,6 +1,6 @@
 import { labelsOf } from './labels.ts';
-import { isInputOrTextArea, parentOf } from './tree.ts';
-import { type Visibility, visibilityOf } from './visibility.ts';
+import { isInputOrTextArea, wrappersOf } from './tree.ts';
+import { isVisible, type Visibility, visibilityOf } from './visibility.ts';
 
 /** A wrapper that is taller than this is not taken for a field's stand-in. */
 const MAX_WRAPPER_PX = 160;
@@ -10,27 +10,18 @@ export function standInFor(field: Element, visibility: Visibility = visibilityOf
   if (!(isInputOrTextArea(field) || field instanceof HTMLSelectElement)) return undefined;
   if (field.type === 'hidden') return undefined;
   const picked = ['checkbox', 'radio', 'file'].includes(field.type);
+  const { drawn, style } = visibility;
   // A hidden text field is a honeypot for bots, unless it is still rendered to take keys, as in code editors.
-  if (
-    !picked &&
-    (!visibility.drawn || visibility.style.visibility !== 'visible' || field.getAttribute('aria-hidden') === 'true')
-  )
-    return undefined;
-  const label = picked && labelsOf(field).find((label) => visibilityOf(label).visible);
-  if (label) return label;
-  if (!visibility.drawn) return undefined;
-  for (
-    let outer = parentOf(field), steps = 0;
-    outer && outer !== document.body && steps < 3;
-    outer = parentOf(outer), steps++
-  ) {
-    const { visible, box } = visibilityOf(outer);
+  const takesKeys = drawn && style.visibility === 'visible' && field.getAttribute('aria-hidden') !== 'true';
+  const label = picked ? labelsOf(field).find(isVisible) : undefined;
+  if (label || !(picked ? drawn : takesKeys)) return label;
+  for (const wrapper of wrappersOf(field, 3)) {
+    const { visible, box } = visibilityOf(wrapper);
+    if (!visible) continue;
     const { left, top, right, bottom } = visibility.box;
     const over = left <= box.right && right >= box.left - 2 && top <= box.bottom && bottom >= box.top - 2;
-    if (visible)
-      return (over && (field.tabIndex >= 0 || picked)) || (picked && box.bottom - box.top <= MAX_WRAPPER_PX)
-        ? outer
-        : undefined;
+    const standsIn = picked ? over || box.bottom - box.top <= MAX_WRAPPER_PX : over && field.tabIndex >= 0;
+    return standsIn ? wrapper : undefined;
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { contains, parentOf, queryAll } from './tree.ts';
+import { contains, pathOf, queryAll } from './tree.ts';
 
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
@@ -30,11 +30,10 @@ export class TextContrast {
 
   hides(layer: Layer, style: CSSStyleDeclaration): boolean {
     const { element } = layer;
-    if (element instanceof SVGElement)
-      return (
-        style.stroke === 'none' &&
-        (style.fill === 'none' || (this.#colour(style.fill)?.[3] ?? 1) * Number(style.fillOpacity) < 0.05)
-      );
+    if (element instanceof SVGElement) {
+      if (style.stroke !== 'none') return false;
+      return style.fill === 'none' || (this.#colour(style.fill)?.[3] ?? 1) * Number(style.fillOpacity) < 0.05;
+    }
     const foreground = this.#colour(style.webkitTextFillColor);
     const background = this.#backdrop(layer);
     const clear = foreground && foreground[3] < 0.05;
@@ -43,12 +42,9 @@ export class TextContrast {
     if (!(clear || same) || style.textShadow !== 'none' || Number.parseFloat(style.webkitTextStrokeWidth) > 0)
       return false;
     if (!clear && this.#hasBackgroundImage(layer)) return false;
-    for (let outer: Element | null = element; outer; outer = parentOf(outer)) {
-      if (getComputedStyle(outer).backgroundClip === 'text') return false;
-      if (!clear && ['::before', '::after'].some((part) => paints(outer && getComputedStyle(outer, part), true)))
-        return false;
-    }
-    return clear || !this.#overPicture(element);
+    const path = pathOf(element);
+    if (path.some((outer) => getComputedStyle(outer).backgroundClip === 'text')) return false;
+    return clear || !(path.some(hasPaintedPseudo) || this.#overPicture(element));
   }
 
   /** The colour that shows through a frame with a transparent background, or `undefined` if that is unknown. */
@@ -74,7 +70,7 @@ export class TextContrast {
   /** White text on a white page is often laid over a photograph that is not one of its ancestors. */
   #overPicture(element: Element): boolean {
     this.#painters ??= queryAll('*')
-      .filter((other) => other.matches('img, video, canvas, svg, iframe') || paints(getComputedStyle(other), false))
+      .filter((other) => other.matches('img, video, canvas, svg, iframe') || paints(getComputedStyle(other)))
       .map((other) => ({ element: other, box: other.getBoundingClientRect() }));
     const { left, top, right, bottom } = element.getBoundingClientRect();
     const overlaps = (box: DOMRect) => box.left < right && box.right > left && box.top < bottom && box.bottom > top;
@@ -121,7 +117,11 @@ function distance(a: Colour, b: Colour): number {
   return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 }
 
-function paints(style: CSSStyleDeclaration | null, pseudo: boolean): boolean {
-  if (!style || (pseudo && style.content === 'none')) return false;
+function hasPaintedPseudo(element: Element): boolean {
+  const styles = [getComputedStyle(element, '::before'), getComputedStyle(element, '::after')];
+  return styles.some((style) => style.content !== 'none' && paints(style));
+}
+
+function paints(style: CSSStyleDeclaration): boolean {
   return style.backgroundImage !== 'none' || style.backgroundColor !== CLEAR;
 }

@@ -3,8 +3,8 @@
 /** A script cannot reach closed shadow roots, so the worker finds them through CDP and passes them in. */
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
-export function addClosedRoot(root: ShadowRoot): void {
-  closedRoots.set(root.host, root);
+export function noteClosedRoots(...roots: ShadowRoot[]): void {
+  for (const root of roots) closedRoots.set(root.host, root);
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
@@ -33,6 +33,19 @@ export function parentOf(node: Element | Text): Element | null {
   const closed = parentElement && closedRoots.get(parentElement);
   const slot = closed && [...closed.querySelectorAll('slot')].find((each) => each.assignedNodes().includes(node));
   return assignedSlot ?? slot ?? parentElement;
+}
+
+/** The element itself, followed by its ancestors from the nearest to the root. */
+export function pathOf(element: Element): Element[] {
+  const path: Element[] = [];
+  for (let outer: Element | null = element; outer; outer = parentOf(outer)) path.push(outer);
+  return path;
+}
+
+/** Up to `count` of an element's nearest ancestors, stopping before the body. */
+export function wrappersOf(element: Element, count: number): Element[] {
+  const outer = count > 0 && parentOf(element);
+  return outer && outer !== document.body ? [outer, ...wrappersOf(outer, count - 1)] : [];
 }
 
 /** The element itself or its nearest ancestor that passes the test. */

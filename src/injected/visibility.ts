@@ -1,48 +1,12 @@
+import { type Area, encloses, overlap, shows, viewportOf } from './area.ts';
 import { isFacingAway, isFading, opacityOf } from './opacity.ts';
 import { type Layer, TextContrast } from './text-contrast.ts';
 import { adoptPrototype, parentOf, unshadowed } from './tree.ts';
-
-interface Area {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
 
 /** Where content can be seen: `reach` is the area that scrolling can reveal, and `view` what is on screen now. */
 interface Clip {
   reach: Area;
   view: Area;
-}
-
-/** How much of an element a person can see. It is computed from its parent's, on the way down the tree. */
-export interface Visibility extends Layer {
-  tag: string;
-  parent?: Visibility;
-  display: string;
-  box: Area;
-  /** The element has a layout box. If it has none, neither do its descendants. */
-  drawn: boolean;
-  /** The element's `content-visibility`, where that property applies. */
-  content: string;
-  /** The element's own box can be seen, after scrolling if need be. */
-  visible: boolean;
-  inView: boolean;
-  /** The element's CSS `visibility` is `visible`. */
-  painted: boolean;
-  /** Caches whether text in the element's own style can be read. */
-  legible?: boolean;
-  /** Caches whether the element or an ancestor has `aria-disabled`. */
-  ariaDisabled?: boolean;
-  /** How many runs of text the snapshot has found directly in the element. */
-  runs: number;
-  /** The element has overflowing content that a person can scroll to. */
-  scrolls: boolean;
-  opacity: number;
-  /** `flow` clips the element's in-flow descendants, and `absolute` those that are positioned absolutely. */
-  flow: Clip;
-  absolute: Clip;
-  pass: Pass;
 }
 
 /** What is measured once and shared by all the elements of one pass over a document. */
@@ -61,10 +25,69 @@ const OFF_PAGE_PX = 5000;
 /** The children of these elements are fallback content, which Chrome does not render. */
 const REPLACED = new Set(['canvas', 'video', 'audio']);
 
-/** Computes the visibility of an element and all its ancestors. In a walk, `visibilityWithin` is cheaper. */
+/** How much of an element a person can see. It is computed from its parent's, on the way down the tree. */
+export class Visibility implements Layer {
+  readonly element: Element;
+  readonly tag: string;
+  readonly parent?: Visibility;
+  readonly pass: Pass;
+  readonly style: CSSStyleDeclaration;
+  readonly display: string;
+  box = NOWHERE;
+  /** The element has a layout box. If it has none, neither do its descendants. */
+  drawn = false;
+  /** The element's `content-visibility`, where that property applies. */
+  content = 'visible';
+  /** The element's own box can be seen, after scrolling if need be. */
+  visible = false;
+  inView = false;
+  /** The element's CSS `visibility` is `visible`. */
+  painted = false;
+  /** Caches whether text in the element's own style can be read. */
+  legible?: boolean;
+  backdrop: Layer['backdrop'];
+  /** Caches whether the element or an ancestor has `aria-disabled`. */
+  ariaDisabled?: boolean;
+  /** How many runs of text the snapshot has found directly in the element. */
+  runs = 0;
+  /** The element has overflowing content that a person can scroll to. */
+  scrolls = false;
+  opacity: number;
+  /** `flow` clips the element's in-flow descendants, and `absolute` those that are positioned absolutely. */
+  flow: Clip;
+  absolute: Clip;
+
+  constructor(element: Element, parent: Visibility | undefined, pass = parent?.pass ?? startPass()) {
+    // The page may have moved the element here from another frame.
+    if (!(element instanceof Node)) adoptPrototype(element);
+    const dom = unshadowed(element);
+    this.element = element;
+    this.tag = dom.localName;
+    this.parent = parent;
+    this.pass = pass;
+    this.style = getComputedStyle(element);
+    this.display = this.style.display;
+    this.opacity = parent?.opacity ?? 1;
+    this.flow = parent?.flow ?? pass.page;
+    this.absolute = parent?.absolute ?? pass.page;
+    if (this.display === 'contents' && parent) {
+      const { box, drawn, visible, inView } = parent;
+      Object.assign(this, { box, drawn, visible, inView, painted: drawn && this.style.visibility === 'visible' });
+    } else if (this.display !== 'none' && parent?.drawn !== false) {
+      const box = boxOf(dom, parent);
+      if (box) place(this, dom, box);
+    }
+  }
+}
+
+/** Computes the visibility of an element and all its ancestors. In a walk, `new Visibility` is cheaper. */
 export function visibilityOf(element: Element, pass = startPass()): Visibility {
   const parent = parentOf(element);
-  return visibilityWithin(parent ? visibilityOf(parent, pass) : undefined, element, pass);
+  return new Visibility(element, parent ? visibilityOf(parent, pass) : undefined, pass);
+}
+
+export function isVisible(element: Element): boolean {
+  return visibilityOf(element).visible;
 }
 
 /** Begins a pass over this frame's document, or over that of a same-origin frame. It is valid until the page runs. */
@@ -72,61 +95,13 @@ export function startPass(frame: Window = window, ignoreFades = false): Pass {
   return { page: wholePage(frame), contrast: new TextContrast(), ignoreFades };
 }
 
-export function visibilityWithin(
-  parent: Visibility | undefined,
-  element: Element,
-  pass = parent?.pass ?? startPass(),
-): Visibility {
-  // The page may have moved the element here from another frame.
-  if (!(element instanceof Node)) adoptPrototype(element);
-  const style = getComputedStyle(element);
-  const dom = unshadowed(element);
-  // Every field is set here, in one order, so that V8 uses one hidden class. That makes a walk much faster.
-  const visibility: Visibility = {
-    element,
-    tag: dom.localName,
-    parent,
-    style,
-    display: style.display,
-    box: NOWHERE,
-    drawn: false,
-    content: 'visible',
-    visible: false,
-    inView: false,
-    painted: false,
-    legible: undefined,
-    backdrop: undefined,
-    ariaDisabled: undefined,
-    runs: 0,
-    scrolls: false,
-    opacity: parent?.opacity ?? 1,
-    flow: parent?.flow ?? pass.page,
-    absolute: parent?.absolute ?? pass.page,
-    pass,
-  };
-  if (visibility.display === 'contents' && parent) {
-    const { box, drawn, visible, inView } = parent;
-    return Object.assign(visibility, {
-      box,
-      drawn,
-      visible,
-      inView,
-      painted: drawn && style.visibility === 'visible',
-    });
-  }
-  const box = visibility.display !== 'none' && parent?.drawn !== false && boxOf(dom, parent);
-  if (box) place(visibility, dom, box);
-  return visibility;
-}
-
 /** The element's box, if it is rendered. A box with an area proves that, unless the parent skips its content. */
 function boxOf(element: Element, parent: Visibility | undefined): Area | undefined {
   const uncertain = !parent || maySkipContent(parent);
   if (uncertain && !element.checkVisibility()) return undefined;
   const { left, top, right, bottom } = element.getBoundingClientRect();
-  return uncertain || (right > left && bottom > top) || element.checkVisibility()
-    ? { left, top, right, bottom }
-    : undefined;
+  const rendered = uncertain || (right > left && bottom > top) || element.checkVisibility();
+  return rendered ? { left, top, right, bottom } : undefined;
 }
 
 function maySkipContent({ content, tag, element, display, parent }: Visibility): boolean {
@@ -145,16 +120,12 @@ function place(visibility: Visibility, element: Element, box: Area): void {
   let frame = outOfFlow ? absolute : outerFlow;
   if (fixedToWindow) frame = { reach: pass.page.view, view: pass.page.view };
   else if (topLayer) frame = pass.page;
-  const offPage =
-    position === 'absolute' &&
-    frame === pass.page &&
-    box.left > Math.max(pass.page.view.right, parent?.box.right ?? 0) + OFF_PAGE_PX;
+  const placedOnPage = position === 'absolute' && frame === pass.page;
+  const offPage = placedOnPage && box.left > Math.max(pass.page.view.right, parent?.box.right ?? 0) + OFF_PAGE_PX;
   const tinyFrame = tag === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
   const ownOpacity = opacityOf(style, position, pass.ignoreFades && isFading(element, style));
-  const opacity =
-    offPage || tinyFrame || isFacingAway(visibility.element, style)
-      ? 0
-      : (topLayer ? 1 : visibility.opacity) * ownOpacity;
+  const concealed = offPage || tinyFrame || isFacingAway(visibility.element, style);
+  const opacity = concealed ? 0 : (topLayer ? 1 : visibility.opacity) * ownOpacity;
 
   // An empty box can show content only by overflowing, which paint containment prevents.
   const contained =
@@ -228,28 +199,13 @@ export function boxOfText(text: Text | Element): Area {
   return { left, top, right, bottom };
 }
 
-/** Whether over `overPx` of a box lies in an area, both ways. Text for screen readers is often left one pixel. */
-export function shows(box: Area, area: Area, overPx = 1): boolean {
-  return (
-    Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) > overPx &&
-    Math.min(box.right, area.right) - Math.max(box.left, area.left) > overPx
-  );
-}
-
-function wholePage({ document, innerWidth, innerHeight, scrollX, scrollY }: Window): Clip {
+function wholePage(frame: Window): Clip {
+  const { document, innerWidth, innerHeight, scrollX, scrollY } = frame;
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
-  const view = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   const rightToLeft = getComputedStyle(document.body ?? document.documentElement).direction === 'rtl';
   const left = rightToLeft ? innerWidth - scrollWidth - scrollX - 20 : -scrollX;
-  return {
-    view,
-    reach: {
-      left,
-      top: -scrollY,
-      right: Math.max(innerWidth, left + scrollWidth),
-      bottom: Math.max(innerHeight, scrollHeight - scrollY),
-    },
-  };
+  const [right, bottom] = [Math.max(innerWidth, left + scrollWidth), Math.max(innerHeight, scrollHeight - scrollY)];
+  return { view: viewportOf(frame), reach: { left, top: -scrollY, right, bottom } };
 }
 
 /** Whether an element's `overflow` applies to the window: the root's does, and the body's if the root sets none. */
@@ -269,33 +225,13 @@ function clippedBy(element: Element, { overflowX, overflowY }: CSSStyleDeclarati
   if (!shows(reach, reach)) return { reach: NOWHERE, view: NOWHERE };
   const { scrollLeft, scrollTop, scrollWidth, scrollHeight } = element;
   // Scrolling may start from either end, so the reach extends both ways by the size of the hidden content.
-  if (/auto|scroll/.test(overflowX))
-    [reach.left, reach.right] = [
-      box.left - (scrollWidth - element.clientWidth),
-      box.left - Math.min(0, scrollLeft) + scrollWidth,
-    ];
-  if (/auto|scroll/.test(overflowY))
-    [reach.top, reach.bottom] = [
-      box.top - (scrollHeight - element.clientHeight),
-      box.top - Math.min(0, scrollTop) + scrollHeight,
-    ];
+  if (/auto|scroll/.test(overflowX)) {
+    reach.left = box.left - (scrollWidth - element.clientWidth);
+    reach.right = box.left - Math.min(0, scrollLeft) + scrollWidth;
+  }
+  if (/auto|scroll/.test(overflowY)) {
+    reach.top = box.top - (scrollHeight - element.clientHeight);
+    reach.bottom = box.top - Math.min(0, scrollTop) + scrollHeight;
+  }
   return { reach, view: overlap(window, frame.view) };
-}
-
-function overlap(a: Area, b: Area): Area {
-  return {
-    left: Math.max(a.left, b.left),
-    top: Math.max(a.top, b.top),
-    right: Math.min(a.right, b.right),
-    bottom: Math.min(a.bottom, b.bottom),
-  };
-}
-
-function encloses(outer: Area, inner: Area): boolean {
-  return (
-    inner.left >= outer.left - 1 &&
-    inner.top >= outer.top - 1 &&
-    inner.right <= outer.right + 1 &&
-    inner.bottom <= outer.bottom + 1
-  );
 }

@@ -8,10 +8,10 @@ import { elementOf, pin } from '../snapshot/elements.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
 import { isDisabled } from '../snapshot/states.ts';
 import { closest, contains } from '../tree.ts';
-import { visibilityOf } from '../visibility.ts';
+import { isVisible, visibilityOf } from '../visibility.ts';
 import { controlWithin, hitAt, isInNestedClickable, type Point, reaches, surfacesOf } from './hit.ts';
 import { labelOf, labelOfCover, layerOf } from './label.ts';
-import { boxesOf, isInViewport, middleOf, pointsOn } from './points-on.ts';
+import { boxesOf, isInViewport, pointsOn } from './points-on.ts';
 
 /** Why input cannot be sent to an element now. `passing` means that it may clear by itself, so a retry could work. */
 export interface Obstacle {
@@ -39,6 +39,7 @@ export function aimAt(id: number, { at, align, evenDisabled }: AimOptions): Aim 
   const surfaces = surfacesOf(element).filter((surface) => boxesOf(surface).length > 0);
   if (surfaces.length === 0) return notVisible(element, 'is not drawn');
   if (align) revealSurface(surfaces, align);
+  const aimed = (found: Point[]) => ({ points: found.map(forInput), arriving: isAnimatingIn(element) });
   const points: Point[] = [];
   const inner = new Map<Element, Point>();
   const lastResorts: Point[] = [];
@@ -51,15 +52,13 @@ export function aimAt(id: number, { at, align, evenDisabled }: AimOptions): Aim 
       else if (!contains(element, hit)) cover ??= hit;
       else if (!inner.has(controlWithin(element, hit) ?? hit)) inner.set(controlWithin(element, hit) ?? hit, point);
       // In a child frame every point is collected, because an ancestor frame may cover some of them.
-      if (points.length > 0 && window === top)
-        return { points: points.map(forInput), arriving: isAnimatingIn(element) };
+      if (points.length > 0 && window === top) return aimed(points);
     }
   }
   points.push(...lastResorts);
-  if (points.length > 0) return { points: points.map(forInput), arriving: isAnimatingIn(element) };
+  if (points.length > 0) return aimed(points);
   // If a single control fills the element, input on that control counts as input on the element.
-  if (inner.size === 1 || (inner.size > 1 && evenDisabled))
-    return { points: [...inner.values()].map(forInput), arriving: isAnimatingIn(element), inner: true };
+  if (inner.size === 1 || (inner.size > 1 && evenDisabled)) return { ...aimed([...inner.values()]), inner: true };
   if (inner.size === 0) return obstacleOver(element, cover);
   const what = `${labelOf(element)} is filled by controls of its own, such as ${[...inner.keys()].slice(0, 2).map(labelOf).join(' and ')}`;
   return { fault: { code: 'COVERED', what, next: 'act on one of those' } };
@@ -67,31 +66,29 @@ export function aimAt(id: number, { at, align, evenDisabled }: AimOptions): Aim 
 
 /** Maps a child frame's points into this document, and keeps those at which nothing covers the frame. */
 export function aimThroughFrame(frameId: string, inside: Point[]): Aim {
-  const owner = ownerOf(frameId) as HTMLElement;
+  const owner = ownerOf(frameId);
   const matrix = frameMatrix(owner);
-  const mapped = inside.map((point) => toPoint(matrix.transformPoint(point)));
+  const mapped = inside.map((point) => matrix.transformPoint(point));
   const hits = mapped.map((point) => hitAt(point));
   const points = mapped.filter((_, index) => hits[index] === owner).map(forInput);
   return points.length > 0 ? { points, arriving: isAnimatingIn(owner) } : obstacleOver(owner, hits.find(Boolean));
 }
 
 export function pointOutOfFrame(frameId: string, point: Point): Point {
-  return forInput(toPoint(frameMatrix(ownerOf(frameId) as HTMLElement).transformPoint(point)));
+  return forInput(frameMatrix(ownerOf(frameId)).transformPoint(point));
 }
 
 /** The centre of an element, even if another element covers it. */
 export function centreOf(id: number): Point {
   const element = elementOf(id);
   const [box = element.getBoundingClientRect()] = surfacesOf(element).flatMap(boxesOf);
-  const middle = middleOf(box);
+  const middle = { x: box.left + box.width / 2, y: box.top + box.height / 2 };
   return forInput(isInViewport(middle) ? middle : (pointsOn(element).next().value ?? middle));
 }
 
 export function revealElement(id: number): void {
   const element = elementOf(id);
-  const surfaces = surfacesOf(element).filter(
-    (surface) => boxesOf(surface).length > 0 || surface.getClientRects().length > 0,
-  );
+  const surfaces = surfacesOf(element).filter((each) => boxesOf(each).length > 0 || each.getClientRects().length > 0);
   if (surfaces.length === 0) refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it first');
   revealSurface(surfaces, element.getBoundingClientRect().height > innerHeight ? 'start' : 'center');
 }
@@ -121,13 +118,10 @@ export function pointAt(given: Point): { id: number; at: Point; frame?: { id: st
   const hit = hitAt(at) ?? document.documentElement;
   const frameId = frameIdOf(hit);
   if (!frameId) return { id: pin(hit), at };
-  const inside = toPoint(
-    frameMatrix(hit as HTMLElement)
-      .inverse()
-      .transformPoint(at),
-  );
-  const onBorder = inside.x < 0 || inside.y < 0 || inside.x >= hit.clientWidth || inside.y >= hit.clientHeight;
-  return { id: pin(hit), at, frame: onBorder ? undefined : { id: frameId, at: inside } };
+  const inward = frameMatrix(hit as HTMLElement).inverse();
+  const { x, y } = inward.transformPoint(at);
+  const onBorder = x < 0 || y < 0 || x >= hit.clientWidth || y >= hit.clientHeight;
+  return { id: pin(hit), at, frame: onBorder ? undefined : { id: frameId, at: { x, y } } };
 }
 
 export function obstacleOver(element: Element, hit: Element | null | undefined): Obstacle {
@@ -139,20 +133,15 @@ export function obstacleOver(element: Element, hit: Element | null | undefined):
     return notVisible(element, 'cannot be scrolled into view');
   const layer = layerOf(hit, element);
   const what = `${labelOf(element)} is covered by ${labelOfCover(hit, layer)}`;
-  return {
-    fault: { code: 'COVERED', what, next: 'close or answer what covers it, then try again' },
-    passing: isTransient(layer) || isAnimatingIn(element),
-  };
+  const next = 'close or answer what covers it, then try again';
+  return { fault: { code: 'COVERED', what, next }, passing: isTransient(layer) || isAnimatingIn(element) };
 }
 
 function revealSurface(surfaces: Element[], block: ScrollLogicalPosition): void {
-  const surface = surfaces.find((each) => visibilityOf(each).visible) ?? surfaces[0];
+  const surface = surfaces.find(isVisible) ?? surfaces[0];
   const boxed = surface?.getClientRects().length === 0 ? (surface.firstElementChild ?? surface.parentElement) : surface;
-  (surface instanceof HTMLAreaElement ? imageOf(surface) : boxed)?.scrollIntoView({
-    block,
-    inline: block,
-    behavior: 'instant',
-  });
+  const target = surface instanceof HTMLAreaElement ? imageOf(surface) : boxed;
+  target?.scrollIntoView({ block, inline: block, behavior: 'instant' });
 }
 
 function disabled(element: Element, how: string): Obstacle {
@@ -166,20 +155,10 @@ function notVisible(element: Element, how: string): Obstacle {
 }
 
 /** CDP input coordinates are relative to the visual viewport, which is offset when the page is pinch-zoomed. */
-function viewOffset(): Point {
-  return { x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 };
-}
-
 function forInput({ x, y }: Point): Point {
-  const offset = viewOffset();
-  return { x: x - offset.x, y: y - offset.y };
+  return { x: x - (visualViewport?.offsetLeft ?? 0), y: y - (visualViewport?.offsetTop ?? 0) };
 }
 
 function fromInput({ x, y }: Point): Point {
-  const offset = viewOffset();
-  return { x: x + offset.x, y: y + offset.y };
-}
-
-function toPoint({ x, y }: DOMPoint): Point {
-  return { x, y };
+  return { x: x + (visualViewport?.offsetLeft ?? 0), y: y + (visualViewport?.offsetTop ?? 0) };
 }

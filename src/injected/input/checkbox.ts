@@ -3,43 +3,29 @@ import { elementOf, pin } from '../snapshot/elements.ts';
 import { roleOf } from '../snapshot/roles.ts';
 import { checkedState } from '../snapshot/states.ts';
 import { controlFor } from './control-for.ts';
-import { hitAt } from './hit.ts';
 import { labelOf } from './label.ts';
-import { pointsOn } from './points-on.ts';
+import { hitOn } from './points-on.ts';
 
 const ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
-interface Checkbox {
-  /** The element to click: the step's target, unless that only contains or labels the checkbox. */
-  id: number;
-  checked: boolean | 'mixed';
-  radio: boolean;
-  label: string;
-  /** The native input lies under an element that is not its label, so a click may never reach it. */
-  overlaid: boolean;
-}
-
 /** The state of the checkbox, radio button or switch that a step's target refers to. */
-export function checkboxState(id: number): Checkbox {
+export function checkboxState(id: number) {
   const element = elementOf(id);
   const box = controlFor(element, (each) => stateOf(each) !== undefined || ROLES.test(roleOf(each)));
   if (!box)
     refuse('NOT_EDITABLE', `${labelOf(element)} is not a checkbox, radio button or switch`, 'use the step click');
   const inner = box.querySelector('input[type=checkbox], input[type=radio]');
   const drawn = box.checkVisibility() || (box instanceof HTMLInputElement && !!box.labels?.length);
+  const hit = box instanceof HTMLInputElement && hitOn(box);
   return {
+    /** The element to click: the step's target, unless that only contains or labels the checkbox. */
     id: box === element || !drawn ? id : pin(box),
     checked: stateOf(box) ?? (inner && checkedState(inner)) ?? false,
     radio: roleOf(box).endsWith('radio'),
     label: labelOf(box),
-    overlaid: isOverlaid(box),
+    /** The native input lies under an element that is not its label, so a click may never reach it. */
+    overlaid: !!hit && hit !== box && !hit.closest('label'),
   };
-}
-
-function isOverlaid(box: Element): boolean {
-  const [point] = box instanceof HTMLInputElement ? pointsOn(box) : [];
-  const hit = point && hitAt(point);
-  return !!hit && hit !== box && !hit.closest('label');
 }
 
 function stateOf(element: Element): boolean | 'mixed' | undefined {

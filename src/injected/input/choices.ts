@@ -1,31 +1,21 @@
 import { refuse } from '../refusal.ts';
 import { elementOf, findElement, pin } from '../snapshot/elements.ts';
 import { markUsed } from '../snapshot/identity.ts';
-import { nameOf, tidy } from '../snapshot/names.ts';
+import { nameOf } from '../snapshot/names.ts';
 import { roleOf } from '../snapshot/roles.ts';
 import { checkedState, isDisabled } from '../snapshot/states.ts';
-import {
-  childrenOf,
-  closest,
-  contains,
-  findWithin,
-  isElement,
-  isHtmlOrBody,
-  isText,
-  parentOf,
-  queryAll,
-} from '../tree.ts';
-import { visibilityOf } from '../visibility.ts';
+import { tidy } from '../text.ts';
+import { childrenOf, closest, contains, findWithin, isHtmlOrBody, isText, parentOf, queryAll } from '../tree.ts';
+import { isVisible } from '../visibility.ts';
 import { controlFor } from './control-for.ts';
-import { isField, refuseDisabled } from './field.ts';
+import { isField, requireEnabled } from './field.ts';
 import { labelOf } from './label.ts';
-import { type ListOption, matchChoice, refuseChoice } from './match-choice.ts';
+import { type ListOption, matchChoice, OPTIONS, refuseChoice, shownBy } from './match-choice.ts';
 
 // Supports the `select` step on lists of options that a page draws itself. Only one list is handled at a time.
 
 type Option = ListOption & { element: Element };
 
-const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]';
 const LISTS = ['listbox', 'radiogroup', 'menu', 'tree'];
 
 let current: {
@@ -49,13 +39,10 @@ export function openChoice(id: number): { id: number; kind: 'native' | 'suggests
   if (control instanceof HTMLSelectElement) return { ...about, kind: 'native' };
   if (control instanceof HTMLInputElement && control.list) return { ...about, kind: 'suggests' };
   // A plain button or link is not clicked to see whether it has options, because the click could do anything.
+  const next = 'name a combobox or listbox, or click it and then the option';
   if (!opens && /^(button|link|checkbox|radio|switch|slider|heading|tab|menuitem)$/.test(roleOf(control)))
-    refuse(
-      'NOT_EDITABLE',
-      `${about.label} has no options`,
-      'name a combobox or listbox, or click it and then the option',
-    );
-  if (isDisabled(control)) refuseDisabled(control);
+    refuse('NOT_EDITABLE', `${about.label} has no options`, next);
+  requireEnabled(control);
   markUsed(element);
   const unrelated = new Set(isExpanded(control) ? [] : queryAll(OPTIONS).filter(isShown));
   current = { id, control, unrelated, drawnBefore: new Set(wordsDrawn()), seenOptions: new Map(), shownBefore: '' };
@@ -87,8 +74,7 @@ export function findOption(value: string, last = false): OptionSearch {
     open: isExpanded(control) || options.length > 0,
     count: options.length,
     filter: filter && pin(filter),
-    // In a single-choice list, `aria-selected` often marks only the highlighted option.
-    option: found && { id: pin(found.element), chosen: isChosen(found.element) && takesSeveral(found.element) },
+    option: found && { id: pin(found.element), chosen: isOneOfChosen(found) },
   };
 }
 
@@ -96,10 +82,8 @@ export function findOption(value: string, last = false): OptionSearch {
 export function pageOptions(toTop: boolean): boolean {
   const scrolls = (outer: Element) =>
     outer.scrollHeight > outer.clientHeight + 4 && /auto|scroll|hidden/.test(getComputedStyle(outer).overflowY);
-  const scroller = closest(
-    optionsOf(controlNow())[0]?.element ?? null,
-    (outer) => outer.clientHeight > 50 && scrolls(outer),
-  );
+  const [first] = optionsOf(controlNow());
+  const scroller = first && closest(first.element, (outer) => outer.clientHeight > 50 && scrolls(outer));
   if (!scroller || isHtmlOrBody(scroller)) return false;
   const before = scroller.scrollTop;
   scroller.scrollTo({ top: toTop ? 0 : before + scroller.clientHeight, behavior: 'instant' });
@@ -126,10 +110,7 @@ export function optionTaken(value: string): boolean {
 export function surplusOption(values: string[]): number | undefined {
   const options = optionsOf(controlNow());
   const wanted = values.map((value) => matchChoice(options, value));
-  const surplus = options.find(
-    (option) =>
-      !option.disabled && !wanted.includes(option) && isChosen(option.element) && takesSeveral(option.element),
-  );
+  const surplus = options.find((option) => !option.disabled && !wanted.includes(option) && isOneOfChosen(option));
   return surplus && pin(surplus.element);
 }
 
@@ -159,10 +140,8 @@ function optionsOf(control: Element): Option[] {
     const popups = lists.flatMap((list) => (isShown(list) ? list : (parentOf(list) ?? [])));
     found = popups.flatMap((popup) => (contains(popup, control) ? [] : findWithin(popup, hasWords))).filter(isShown);
   }
-  if (found.length === 0 && lists.length === 0)
-    found = wordsDrawn().filter(
-      (each) => !current.drawnBefore.has(each) && !isOnControl(each, control) && isShown(each),
-    );
+  const isNew = (each: Element) => !current.drawnBefore.has(each) && !isOnControl(each, control);
+  if (found.length === 0 && lists.length === 0) found = wordsDrawn().filter(isNew).filter(isShown);
   return [...new Set(found)].map((element) => {
     const lines = element instanceof HTMLElement ? element.innerText.trim().split('\n') : [];
     return {
@@ -179,10 +158,8 @@ function hasWords(element: Element): boolean {
 }
 
 function wordsDrawn(): Element[] {
-  const how = { opacityProperty: true, visibilityProperty: true };
-  return queryAll('*').filter(
-    (each) => hasWords(each) && each.checkVisibility(how) && each.getBoundingClientRect().height > 1,
-  );
+  const isDrawn = (each: Element) => each.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return queryAll('*').filter((each) => hasWords(each) && isDrawn(each) && each.getBoundingClientRect().height > 1);
 }
 
 /** Whether an element's text is drawn on the control itself, as its selected value is, and not in its popup. */
@@ -214,34 +191,21 @@ function isExpanded(control: Element): boolean {
 }
 
 function isShown(element: Element): boolean {
+  if (element.matches('[type=radio]')) return !!parentOf(element)?.checkVisibility();
   const { width, height } = element.getBoundingClientRect();
-  return element.matches('[type=radio]')
-    ? !!parentOf(element)?.checkVisibility()
-    : width > 1 && height > 1 && visibilityOf(element).visible;
+  return width > 1 && height > 1 && isVisible(element);
 }
 
 function isChosen(option: Element): boolean {
   return checkedState(option) === true || option.ariaSelected === 'true';
 }
 
-function takesSeveral(option: Element): boolean {
-  return (
-    option.matches('[role=menuitemcheckbox]') || !!closest(option, (outer) => outer.ariaMultiSelectable === 'true')
-  );
+/** Whether an option of a multiple-choice list is chosen. In other lists, `aria-selected` may be only a highlight. */
+function isOneOfChosen({ element }: Option): boolean {
+  return isChosen(element) && takesSeveral(element);
 }
 
-/** The text with which a control shows its selection. That may be beside it, so small wrappers are read too. */
-function shownBy(control: Element): string {
-  let surface = control;
-  for (let outer = parentOf(surface), steps = 0; outer && steps < 4; outer = parentOf(outer), steps++) {
-    if (outer === document.body || outer.getBoundingClientRect().height > control.clientHeight + 60) break;
-    surface = outer;
-  }
-  const words = (node: Node): string => {
-    if (isText(node)) return node.data;
-    if (!isElement(node) || node.matches(`${OPTIONS}, [aria-live], style, script, [type=password]`)) return '';
-    if (node instanceof HTMLInputElement) return node.value;
-    return getComputedStyle(node).display === 'none' ? '' : childrenOf(node).map(words).join(' ');
-  };
-  return tidy(words(surface));
+function takesSeveral(option: Element): boolean {
+  const inMultiple = closest(option, (outer) => outer.ariaMultiSelectable === 'true') !== null;
+  return inMultiple || option.matches('[role=menuitemcheckbox]');
 }

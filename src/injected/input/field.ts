@@ -1,4 +1,5 @@
 import { frameIdOf } from '../frames.ts';
+import { groupsOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
 import { refuse } from '../refusal.ts';
 import { elementOf, findElement, pin } from '../snapshot/elements.ts';
@@ -6,13 +7,12 @@ import { markUsed } from '../snapshot/identity.ts';
 import { isEditor, roleOf } from '../snapshot/roles.ts';
 import { isDisabled } from '../snapshot/states.ts';
 import { closest, contains, focusedElement, isHtmlOrBody, isInputOrTextArea, parentOf, shadowOf } from '../tree.ts';
-import { visibilityOf } from '../visibility.ts';
+import { isVisible, visibilityOf } from '../visibility.ts';
 import { obstacleOver } from './aim.ts';
 import { controlFor } from './control-for.ts';
 import { block, startGuard } from './guard.ts';
-import { hitAt } from './hit.ts';
 import { labelOf, layerOf } from './label.ts';
-import { pointsOn } from './points-on.ts';
+import { hitOn } from './points-on.ts';
 
 export interface FieldState {
   label: string;
@@ -29,9 +29,7 @@ export type FieldKind = 'line' | 'text' | 'part' | 'picker' | 'stepper';
 
 const PICKERS = ['date', 'time', 'month', 'week', 'datetime-local', 'color', 'range'];
 const NOT_FIELDS = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image', 'hidden'];
-const OTHER_STEPS = new Map(
-  Object.entries({ combobox: 'select', listbox: 'select', checkbox: 'check', radio: 'check', switch: 'check' }),
-);
+const OTHER_STEPS = groupsOf({ select: 'combobox listbox', check: 'checkbox radio switch' });
 /** An editor with more lines than this may be virtualised, and render only some of them. */
 const MANY_LINES = 20;
 
@@ -40,9 +38,8 @@ export function enterField(id: number, token?: number): FieldState & { id: numbe
   const field = focusField(id);
   const target = findElement(id);
   // If the target is one paragraph of an editor, only that paragraph is replaced.
-  const part =
-    target instanceof HTMLElement && target !== field && target.isContentEditable && id > 0 && !hasOneBlock(field);
-  const filled = part && contains(field, target) ? target : field;
+  const editable = target instanceof HTMLElement && target.isContentEditable;
+  const filled = editable && id > 0 && field.childNodes.length > 1 && contains(field, target) ? target : field;
   selectText(filled);
   if (token) holdFocus(token, field);
   return { ...stateOf(field), id: pin(field), kind: filled === field ? kindOf(field) : 'part' };
@@ -78,7 +75,7 @@ export function focusForKeys(id: number, typing: boolean): FieldKind | undefined
   if (field && typing) {
     const had = hasFocus(field);
     const focused = focusField(id);
-    if (!had && kindOf(focused) !== 'picker') caretToEnd(focused);
+    if (!had) caretToEnd(focused);
     return kindOf(focused);
   }
   if (isHtmlOrBody(element)) {
@@ -88,18 +85,15 @@ export function focusForKeys(id: number, typing: boolean): FieldKind | undefined
     return undefined;
   }
   const receiver = field || controlFor(element, canFocus);
+  const next = 'name a field, or click it and leave the target out';
   if (!receiver || (typing && /^(button|link|checkbox|radio|switch)$/.test(roleOf(receiver))))
-    refuse(
-      'NOT_EDITABLE',
-      `${labelOf(element)} takes no ${typing ? 'text' : 'keys'}`,
-      'name a field, or click it and leave the target out',
-    );
-  if (isDisabled(receiver)) refuseDisabled(receiver);
+    refuse('NOT_EDITABLE', `${labelOf(element)} takes no ${typing ? 'text' : 'keys'}`, next);
+  requireEnabled(receiver);
   const had = hasFocus(receiver);
   markUsed(element);
   focus(receiver);
   if (!hasFocus(receiver)) refuseUnfocused(receiver);
-  if (!had && isField(receiver) && kindOf(receiver) !== 'picker') caretToEnd(receiver);
+  if (!had && isField(receiver)) caretToEnd(receiver);
   return undefined;
 }
 
@@ -161,8 +155,9 @@ export function focus(element: Element): void {
   element.focus({ preventScroll: true });
 }
 
-export function refuseDisabled(element: Element): never {
-  refuse('DISABLED', `${labelOf(element)} is disabled`, 'do what the page needs first to enable it');
+export function requireEnabled(element: Element): void {
+  if (isDisabled(element))
+    refuse('DISABLED', `${labelOf(element)} is disabled`, 'do what the page needs first to enable it');
 }
 
 function focusField(id: number, again = true): Element {
@@ -173,7 +168,7 @@ function focusField(id: number, again = true): Element {
     const next = step ? `use the step ${step}` : 'name a field; if a click makes it one, click it first';
     refuse('NOT_EDITABLE', `${labelOf(element)} is not a field that takes text`, next);
   }
-  if (isDisabled(field)) refuseDisabled(field);
+  requireEnabled(field);
   focus(field);
   if (!field.isConnected && again) return focusField(id, false);
   // Some fields are read-only until they have the focus, to keep autofill away.
@@ -187,8 +182,7 @@ function focusField(id: number, again = true): Element {
 
 /** A script can focus an element behind a modal or a full-page overlay. A person could not, so that is refused. */
 function refuseIfBehindModal(element: Element): void {
-  const [point] = pointsOn(element);
-  const hit = point && hitAt(point);
+  const hit = hitOn(element);
   if (!hit || contains(element, hit)) return;
   const layer = layerOf(hit, element);
   const { width, height } = layer.getBoundingClientRect();
@@ -202,8 +196,7 @@ function refuseIfBehindModal(element: Element): void {
 function refuseUnfocused(element: Element): never {
   if (!element.checkVisibility({ visibilityProperty: true }))
     refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it, then observe');
-  const [point] = pointsOn(element);
-  const hit = point && hitAt(point);
+  const hit = hitOn(element);
   const { code, what, next } = hit && !contains(element, hit) ? obstacleOver(element, hit).fault : focusLost(element);
   refuse(code, what, next);
 }
@@ -220,20 +213,13 @@ function canFocus(element: Element): boolean {
 }
 
 function isReadOnly(field: Element): boolean {
-  return (
-    (isInputOrTextArea(field) && field.readOnly) ||
-    field.ariaReadOnly === 'true' ||
-    field.matches('[contenteditable=false]')
-  );
+  if (isInputOrTextArea(field) && field.readOnly) return true;
+  return field.ariaReadOnly === 'true' || field.matches('[contenteditable=false]');
 }
 
 function kindOf(field: Element): FieldKind {
   if (field instanceof HTMLInputElement) return PICKERS.includes(field.type) ? 'picker' : 'line';
   return !isEditor(field) && /slider|spinbutton/.test(roleOf(field)) ? 'stepper' : 'text';
-}
-
-function hasOneBlock(editor: Element): boolean {
-  return editor.childNodes.length <= 1;
 }
 
 function selectText(field: Element): void {
@@ -242,7 +228,7 @@ function selectText(field: Element): void {
 }
 
 function caretToEnd(field: Element): void {
-  if (isInputOrTextArea(field) && !visibilityOf(field).visible) return;
+  if (kindOf(field) === 'picker' || (isInputOrTextArea(field) && !isVisible(field))) return;
   if (isInputOrTextArea(field) && field.selectionStart !== null)
     field.setSelectionRange(field.value.length, field.value.length);
   else getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -271,7 +257,7 @@ function withoutPlaceholder(editor: Element, text: string): string {
 /** Code editors and terminals take keys in a tiny or hidden field, and render the text elsewhere. */
 function isHiddenEditorInput(field: Element): boolean {
   if ('editContext' in field && field.editContext && !field.textContent) return true;
-  return field instanceof HTMLTextAreaElement && (field.offsetWidth < 20 || !visibilityOf(field).visible);
+  return field instanceof HTMLTextAreaElement && (field.offsetWidth < 20 || !isVisible(field));
 }
 
 function textAround(field: Element): string {

@@ -1,15 +1,14 @@
 import { elementOf } from '../snapshot/elements.ts';
 import { markUsed } from '../snapshot/identity.ts';
-import { isDisabled } from '../snapshot/states.ts';
 import { controlFor } from './control-for.ts';
-import { refuseDisabled } from './field.ts';
+import { requireEnabled } from './field.ts';
 import { labelOf } from './label.ts';
 
 /** The file input that a step's target is, labels or contains. */
 export function fileInputOf(id: number): Element | undefined {
   const element = elementOf(id);
   const input = controlFor(element, (each) => each instanceof HTMLInputElement && each.type === 'file');
-  if (input && isDisabled(input)) refuseDisabled(input);
+  if (input) requireEnabled(input);
   if (input) markUsed(element);
   return input;
 }

@@ -1,3 +1,4 @@
+import { includesPoint } from '../area.ts';
 import { ownerOf } from '../frames.ts';
 import { elementOf, findElement } from '../snapshot/elements.ts';
 import { markUsed } from '../snapshot/identity.ts';
@@ -113,11 +114,12 @@ export function armPointer(token: number, expected: Expected): void {
     if (pressed === 'yes' && field && !contains(element, target) && fits(hitAt(point))) pressed = 'leftField';
   });
   on(AFTER_PRESS, (event) => {
+    const hit = targetOf(event);
     if (event.type === 'pointerup' && pressed === 'leftField') {
-      verdict.slipped = findElement(id) !== element || (!fits(targetOf(event)) && hasLeft(element, point));
+      const hasLeft = () => !fits(hit) && !includesPoint(element.getBoundingClientRect(), point);
+      verdict.slipped = findElement(id) !== element || hasLeft();
     }
     const clicks = event.type === 'click' && pressed !== 'no';
-    const hit = targetOf(event);
     // A tap's click goes to whatever is at that point after the touch, which may be another element.
     if (clicks && hit && element.isConnected && !fits(hit) && !contains(hit, element))
       verdict.blocked ??= obstacleOver(element, hit);
@@ -141,9 +143,4 @@ function targetOf(event: Event): Element | null {
   const [first] = event.composedPath();
   if (!(first instanceof Element)) return null;
   return event instanceof MouseEvent ? hitAt({ x: event.clientX, y: event.clientY }, first) : first;
-}
-
-function hasLeft(element: Element, { x, y }: { x: number; y: number }): boolean {
-  const { left, top, right, bottom } = element.getBoundingClientRect();
-  return x < left || x > right || y < top || y > bottom;
 }

@@ -1,7 +1,8 @@
+import { includesPoint } from '../area.ts';
 import { lastReported } from '../snapshot/identity.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
 import { standInFor } from '../stand-in.ts';
-import { closest, contains, isHtmlOrBody, parentOf, rangeAround, shadowOf } from '../tree.ts';
+import { closest, contains, isHtmlOrBody, parentOf, rangeAround, shadowOf, wrappersOf } from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
 
 export interface Point {
@@ -19,7 +20,8 @@ export function hitAt({ x, y }: Point, from = document.elementFromPoint(x, y)): 
   if (!from || !inner) return from;
   if (inner !== from) return contains(from, inner) ? hitAt({ x, y }, inner) : from;
   // For slotted text, `elementFromPoint` gives the shadow host, although the text's events go through the slot.
-  const slotted = [...from.childNodes].find((node) => node instanceof Text && textLiesAt(node, x, y));
+  const liesThere = (text: Text) => [...rangeAround(text).getClientRects()].some((box) => includesPoint(box, { x, y }));
+  const slotted = [...from.childNodes].find((node) => node instanceof Text && liesThere(node));
   return (slotted instanceof Text && parentOf(slotted)) || from;
 }
 
@@ -64,9 +66,8 @@ export function isInNestedClickable(outer: Element, hit: Element): boolean {
 
 /** Whether `hit` is something that the page draws over its field, such as a placeholder, a tick or a value. */
 function decorates(hit: Element, field: Element): boolean {
-  let wrapper = parentOf(field);
-  for (let steps = 0; wrapper && steps < 2 && !contains(wrapper, hit); steps++) wrapper = parentOf(wrapper);
-  if (!wrapper || isHtmlOrBody(wrapper) || !contains(wrapper, hit)) return false;
+  const wrapper = wrappersOf(field, 3).find((outer) => contains(outer, hit));
+  if (!wrapper || isHtmlOrBody(wrapper)) return false;
   const { height } = wrapper.getBoundingClientRect();
   return (
     field.checkVisibility() &&
@@ -75,9 +76,4 @@ function decorates(hit: Element, field: Element): boolean {
     wrapper.querySelectorAll(FIELDS).length <= 1 &&
     !controlWithin(wrapper, hit, field)
   );
-}
-
-function textLiesAt(text: Text, x: number, y: number): boolean {
-  const boxes = [...rangeAround(text).getClientRects()];
-  return boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
 }

@@ -1,7 +1,8 @@
 import { quote } from '../../core/text.ts';
-import { nameOf, tidy } from '../snapshot/names.ts';
+import { nameOf } from '../snapshot/names.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
-import { closest, parentOf, topModal } from '../tree.ts';
+import { tidy } from '../text.ts';
+import { closest, contains, pathOf, topModal } from '../tree.ts';
 
 const MAX_LABEL = 80;
 
@@ -11,17 +12,14 @@ export function labelOf(element: Element): string {
   const text = element instanceof HTMLElement && role !== 'textbox' ? element.innerText : '';
   const name = nameOf(element, role) || tidy(text);
   if (name) return `${role || 'element'} ${quote(name, MAX_LABEL)}`;
-  return role
-    ? `an unnamed ${role}`
-    : `element ${quote(element.localName + (element.id ? `#${element.id}` : ''), MAX_LABEL)}`;
+  if (role) return `an unnamed ${role}`;
+  return `element ${quote(element.localName + (element.id ? `#${element.id}` : ''), MAX_LABEL)}`;
 }
 
 /** Finds the whole overlay, such as a dialog or a banner, that `hit` is part of and that lies over `covered`. */
 export function layerOf(hit: Element, covered: Element): Element {
-  const shared = new Set<Element>();
-  for (let outer: Element | null = covered; outer; outer = parentOf(outer)) shared.add(outer);
   let layer = hit;
-  for (let outer: Element | null = hit; outer && !shared.has(outer); outer = parentOf(outer)) {
+  for (const outer of pathOf(hit).filter((each) => !contains(each, covered))) {
     if (roleOf(outer).endsWith('dialog')) return outer;
     if (/fixed|absolute|sticky/.test(getComputedStyle(outer).position)) layer = outer;
   }

@@ -1,6 +1,7 @@
 import { quote } from '../../core/text.ts';
 import { refuse } from '../refusal.ts';
-import { tidy } from '../snapshot/names.ts';
+import { tidy } from '../text.ts';
+import { childrenOf, isElement, isText, wrappersOf } from '../tree.ts';
 import { labelOf } from './label.ts';
 
 export interface ListOption {
@@ -10,6 +11,7 @@ export interface ListOption {
   disabled: boolean;
 }
 
+export const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]';
 const MAX_LISTED = 30;
 
 /** Matches by label, then by value, then by label ignoring case. A partial match would be a guess, so none is made. */
@@ -24,20 +26,29 @@ export function matchChoice<Found extends ListOption>(choices: Found[], given: s
   return near.length === 1 ? near[0] : undefined;
 }
 
-export function refuseChoice(
-  list: Element,
-  given: string,
-  choices: ListOption[],
-  found: ListOption | undefined,
-): never {
+export function refuseChoice(list: Element, given: string, choices: ListOption[], found?: ListOption): never {
   const labels = [...new Set(choices.flatMap(({ labels: [label], disabled }) => (disabled ? [] : (label ?? []))))];
   const isLike = (label: string) => label.toLowerCase().includes(given.toLowerCase());
   const listed = [...labels.filter(isLike), ...labels.filter((label) => !isLike(label))].slice(0, MAX_LISTED);
   const more = labels.length > listed.length ? ` and ${labels.length - listed.length} more` : '';
-  const next =
-    labels.length > 0
-      ? `choose from [${listed.map((label) => quote(label, 80))}]${more}`
-      : 'click it, and observe what it offers';
+  const offered = `choose from [${listed.map((label) => quote(label, 80))}]${more}`;
+  const next = labels.length > 0 ? offered : 'click it, and observe what it offers';
   if (found) refuse('DISABLED', `the option ${quote(given, 80)} of ${labelOf(list)} is disabled`, next);
   refuse('NOT_FOUND', `${labelOf(list)} has no option ${quote(given, 80)}`, next);
+}
+
+/** The text with which a control shows its selection. That may be beside it, so small wrappers are read too. */
+export function shownBy(control: Element): string {
+  let surface = control;
+  for (const outer of wrappersOf(control, 4)) {
+    if (outer.getBoundingClientRect().height > control.clientHeight + 60) break;
+    surface = outer;
+  }
+  const words = (node: Node): string => {
+    if (isText(node)) return node.data;
+    if (!isElement(node) || node.matches(`${OPTIONS}, [aria-live], style, script, [type=password]`)) return '';
+    if (node instanceof HTMLInputElement) return node.value;
+    return getComputedStyle(node).display === 'none' ? '' : childrenOf(node).map(words).join(' ');
+  };
+  return tidy(words(surface));
 }

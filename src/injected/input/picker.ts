@@ -1,11 +1,11 @@
 import { quote } from '../../core/text.ts';
+import { selectedLabelsOf } from '../labels.ts';
 import { refuse } from '../refusal.ts';
 import { elementOf, findElement } from '../snapshot/elements.ts';
 import { markUsed } from '../snapshot/identity.ts';
-import { tidy } from '../snapshot/names.ts';
-import { isDisabled } from '../snapshot/states.ts';
+import { tidy } from '../text.ts';
 import { dispatchChange } from '../tree.ts';
-import { focus, hasFocus, refuseDisabled } from './field.ts';
+import { focus, hasFocus, requireEnabled } from './field.ts';
 import { startGuard } from './guard.ts';
 import { labelOf } from './label.ts';
 import { matchChoice, refuseChoice } from './match-choice.ts';
@@ -20,16 +20,14 @@ export interface Nudge {
   delivered?: string;
 }
 
-const FORMATS = new Map(
-  Object.entries({
-    date: '2031-03-09',
-    time: '16:45',
-    month: '2031-03',
-    week: '2031-W10',
-    'datetime-local': '2031-03-09T16:45',
-    color: '#ff8800',
-  }),
-);
+const FORMATS: Record<string, string> = {
+  date: '2031-03-09',
+  time: '16:45',
+  month: '2031-03',
+  week: '2031-W10',
+  'datetime-local': '2031-03-09T16:45',
+  color: '#ff8800',
+};
 
 let prepared: { field: Element; set(): void; isSet(): boolean; muted: boolean; delivered: boolean } | undefined;
 
@@ -50,14 +48,9 @@ export function stageValue(token: number, id: number, text: string): Nudge & { v
     : { value, muted: 'ArrowUp', delivered: 'ArrowDown' };
 }
 
-export function stageOptions(
-  token: number,
-  id: number,
-  values: string[],
-  arrows: boolean,
-): Nudge & { labels: string[] } {
+export function stageOptions(token: number, id: number, values: string[], keys: boolean): Nudge & { labels: string[] } {
   const select = elementOf(id) as HTMLSelectElement;
-  if (isDisabled(select)) refuseDisabled(select);
+  requireEnabled(select);
   if (!select.multiple && values.length !== 1)
     refuse('BAD_ARGUMENT', `values: ${labelOf(select)} takes one option, not ${values.length}`, 'give one');
   const options = [...select.options];
@@ -81,13 +74,11 @@ export function stageOptions(
   focus(select);
   const same = isSet();
   prepare(token, select, set, isSet, same);
-  const usable = options.filter(
-    (option) => !option.matches(':disabled') && getComputedStyle(option).display !== 'none',
-  );
+  const usable = options.filter((each) => !each.matches(':disabled') && getComputedStyle(each).display !== 'none');
   const place = wanted[0] ? usable.indexOf(wanted[0]) : -1;
   const neighbour = place < 0 ? undefined : (usable[place - 1] ?? usable[place + 1]);
   const ownPicker = getComputedStyle(select).appearance === 'base-select';
-  if (same || !arrows || ownPicker || select.multiple || !neighbour || !hasFocus(select) || select.matches(':open'))
+  if (same || !keys || ownPicker || select.multiple || !neighbour || !hasFocus(select) || select.matches(':open'))
     return { labels };
   select.selectedIndex = neighbour.index;
   return { labels, delivered: place > 0 ? 'ArrowDown' : 'ArrowUp' };
@@ -108,7 +99,7 @@ export function commitValue(): void {
 
 export function selectedLabels(id: number): string[] | undefined {
   const select = findElement(id);
-  return select instanceof HTMLSelectElement ? [...select.selectedOptions].map(({ label }) => label) : undefined;
+  return select instanceof HTMLSelectElement ? selectedLabelsOf(select) : undefined;
 }
 
 function prepare(token: number, field: Element, set: () => void, isSet: () => boolean, delivered: boolean): void {
@@ -144,9 +135,5 @@ function normaliseValue(field: HTMLInputElement, text: string): string {
   }
   if (type === 'color' ? value !== '#000000' || /^(#0{3}|#0{6}|black)$/i.test(text) : value !== '' || text === '')
     return value;
-  refuse(
-    'BAD_ARGUMENT',
-    `text: ${labelOf(field)} cannot hold ${quote(text, 40)}`,
-    `write it like ${FORMATS.get(type)}`,
-  );
+  refuse('BAD_ARGUMENT', `text: ${labelOf(field)} cannot hold ${quote(text, 40)}`, `write it like ${FORMATS[type]}`);
 }

@@ -1,9 +1,10 @@
+import { overlap, viewportOf } from '../area.ts';
 import { boxOfArea } from '../image-map.ts';
 import { lastReported } from '../snapshot/identity.ts';
-import { tidy } from '../snapshot/names.ts';
 import { roleOf } from '../snapshot/roles.ts';
+import { tidy } from '../text.ts';
 import { childrenOf, isElement, isText, rangeAround } from '../tree.ts';
-import type { Point } from './hit.ts';
+import { hitAt, type Point } from './hit.ts';
 
 const MAX_BOXES = 12;
 /** The fractions of a box's width and height at which to try a hit, nearest to the centre first. */
@@ -34,6 +35,12 @@ export function* pointsOn(element: Element): Generator<Point> {
   for (const box of boxes) for (const down of SHARES) for (const across of SHARES) yield within(box, across, down);
 }
 
+/** What a click at the element's best point would hit. */
+export function hitOn(element: Element): Element | null {
+  const [point] = pointsOn(element);
+  return point ? hitAt(point) : null;
+}
+
 /** The text node by which a report named an element with no role. Its other content may do something else. */
 function nameText(element: Element): Text[] {
   const name = !roleOf(element) && lastReported(element)?.name;
@@ -49,10 +56,6 @@ export function isInViewport({ x, y }: Point): boolean {
   return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
 }
 
-export function middleOf({ left, top, width, height }: DOMRect): Point {
-  return { x: left + width / 2, y: top + height / 2 };
-}
-
 function within({ left, top, width, height }: DOMRect, across: number, down: number): Point {
   const along = (start: number, length: number, share: number) =>
     length <= 2 * EDGE_PX ? start + length / 2 : Math.round(start + EDGE_PX + (length - 2 * EDGE_PX) * share);
@@ -60,8 +63,8 @@ function within({ left, top, width, height }: DOMRect, across: number, down: num
 }
 
 function inViewport(box: DOMRect): DOMRect[] {
-  const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
-  const part = new DOMRect(left, top, Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top);
+  const { left, top, right, bottom } = overlap(box, viewportOf(window));
+  const part = new DOMRect(left, top, right - left, bottom - top);
   return hasArea(part) ? [part] : [];
 }
 

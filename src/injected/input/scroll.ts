@@ -30,18 +30,14 @@ export function scrollFrameOwner(frameId: string, by: Point): Scrolled {
 
 /** Scrolls what a person would call the page: an open modal, the window, or else the largest pane in view. */
 export function scrollPage(by: Point): Scrolled {
+  const scrollsBy = (element: Element) => scrolls(element, by);
   const modal = topModal();
-  const inModal =
-    modal && (closest(modal, (each) => scrolls(each, by)) ?? findWithin(modal, (each) => scrolls(each, by))[0]);
+  const inModal = modal && (closest(modal, scrollsBy) ?? findWithin(modal, scrollsBy)[0]);
   if (inModal) return move(inModal, by);
   if (scrollWindow(by) === 'done') return 'done';
   const shares = [0.5, 0.2, 0.8];
-  const panes = shares.flatMap((x) =>
-    shares.flatMap((y) => {
-      const hit = hitAt({ x: innerWidth * x, y: innerHeight * y });
-      return closest(hit, (each) => scrolls(each, by) || !!frameIdOf(each)) ?? [];
-    }),
-  );
+  const hits = shares.flatMap((x) => shares.map((y) => hitAt({ x: innerWidth * x, y: innerHeight * y })));
+  const panes = hits.flatMap((hit) => closest(hit, (each) => scrollsBy(each) || !!frameIdOf(each)) ?? []);
   const [pane] = panes.sort((a, b) => areaOf(b) - areaOf(a));
   if (!pane) return 'outside';
   const frameId = frameIdOf(pane);
@@ -71,10 +67,8 @@ function scrollsItself(element: Element, by: Point): boolean {
 }
 
 function overflows(element: Element, { x, y }: Point, across: boolean, down: boolean): boolean {
-  return (
-    (across && x !== 0 && element.scrollWidth > element.clientWidth + 1) ||
-    (down && y !== 0 && element.scrollHeight > element.clientHeight + 1)
-  );
+  if (across && x !== 0 && element.scrollWidth > element.clientWidth + 1) return true;
+  return down && y !== 0 && element.scrollHeight > element.clientHeight + 1;
 }
 
 function move(scroller: Element, { x, y }: Point): 'done' {

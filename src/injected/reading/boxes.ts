@@ -1,3 +1,4 @@
+import { type Area, overlap, viewportOf } from '../area.ts';
 import { elementOf } from '../snapshot/elements.ts';
 import { presentElement } from '../snapshot/identity.ts';
 import { standInFor } from '../stand-in.ts';
@@ -12,13 +13,7 @@ export interface Box {
 }
 
 /** Measures, for a screenshot, the part of the document in `view`, the `whole` of it, and the pixel `density`. */
-export function measurePage(): {
-  view: Box;
-  whole: Box;
-  origin: { x: number; y: number };
-  density: number;
-  zoom: number;
-} {
+export function measurePage() {
   const { pageLeft = scrollX, pageTop = scrollY, scale = 1, width = 0, height = 0 } = visualViewport ?? {};
   const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? document.documentElement ?? {};
   // The window's size is used because it includes the scrollbars, as a screenshot does.
@@ -75,20 +70,17 @@ function surfaceOf(element: Element): Element {
 
 /** The part of an element that its ancestors' overflow does not clip, in its frame's viewport coordinates. */
 function shownBox(element: Element): Box {
-  let { left, top, right, bottom } = outline(element);
-  const cut = (box: Pick<DOMRect, 'left' | 'top' | 'right' | 'bottom'>) => {
-    [left, right] = [Math.max(left, box.left), Math.min(right, box.right)];
-    [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
-  };
+  let area: Area = outline(element);
   let { position } = getComputedStyle(element);
   for (let outer = parentOf(element); outer && outer !== document.body; outer = parentOf(outer)) {
     if (position === 'fixed' || outer === document.documentElement) break;
     const style = getComputedStyle(outer);
     if (position === 'absolute' && style.position === 'static') continue;
-    if (style.overflow !== 'visible' && !/^(inline|contents)$/.test(style.display)) cut(outer.getBoundingClientRect());
+    const clips = style.overflow !== 'visible' && !/^(inline|contents)$/.test(style.display);
+    if (clips) area = overlap(area, outer.getBoundingClientRect());
     ({ position } = style);
   }
-  if (window !== window.top) cut({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+  const { left, top, right, bottom } = window === window.top ? area : overlap(area, viewportOf(window));
   return { x: left, y: top, width: right - left, height: bottom - top };
 }
 

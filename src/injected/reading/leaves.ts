@@ -1,10 +1,12 @@
 import type { Content, Part } from '../../core/page/content.ts';
 import { frameIdOf } from '../frames.ts';
+import { selectedLabelsOf } from '../labels.ts';
+import { setOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
 import { standInFor } from '../stand-in.ts';
 import type { Visibility } from '../visibility.ts';
 
-const LEAVES = new Set('input select textarea img iframe frame video audio progress meter object embed'.split(' '));
+const LEAVES = setOf('input select textarea img iframe frame video audio progress meter object embed');
 
 /** Whether an element shows something other than its children, as a field or an image does. */
 export function isLeaf(element: Element): boolean {
@@ -13,25 +15,21 @@ export function isLeaf(element: Element): boolean {
 
 export function leafContent(visibility: Visibility): Content | undefined {
   const { element, visible } = visibility;
-  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio'))
-    return visible || standInFor(element, visibility)
-      ? tick(element.indeterminate ? 'mixed' : element.checked)
-      : undefined;
+  const ticks = element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
+  if (ticks && (visible || standInFor(element, visibility)))
+    return tick(element.indeterminate ? 'mixed' : element.checked);
   if (!visible) return undefined;
   if (element instanceof HTMLImageElement) return image(element);
   if (element instanceof HTMLInputElement) return input(element);
-  if (element instanceof HTMLSelectElement)
-    return field([...element.selectedOptions].map(({ label }) => label).join(', '));
+  if (element instanceof HTMLSelectElement) return field(selectedLabelsOf(element).join(', '));
   if (element instanceof HTMLTextAreaElement && isPassword(element)) return field('password');
   if (element instanceof HTMLTextAreaElement)
     return element.value.includes('\n') ? { kind: 'pre', kids: [element.value] } : typed(element);
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
     return field(element.matches(':indeterminate') ? 'in progress' : `${element.value} of ${element.max}`);
   if (element instanceof HTMLMediaElement) {
-    const value = element.currentSrc;
-    return /^(https?|file):/.test(value)
-      ? { kind: 'link', kids: [element.localName], value }
-      : field(element.localName);
+    const { currentSrc: value, localName } = element;
+    return /^(https?|file):/.test(value) ? { kind: 'link', kids: [localName], value } : field(localName);
   }
   const value = frameIdOf(element);
   return value ? { kind: 'frame', kids: [], value } : oneLine(element.getAttribute('alttext') ?? '');

@@ -1,10 +1,11 @@
 import type { Content } from '../../core/page/content.ts';
 import { frameIdOf } from '../frames.ts';
+import { setOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
 import { isElement, isText, shadowOf } from '../tree.ts';
 import type { VisibilityCache } from './visibility-cache.ts';
 
-const VOID = new Set('area base br col embed hr img input link meta source track wbr'.split(' '));
+const VOID = setOf('area base br col embed hr img input link meta source track wbr');
 const RAW = new Set(['script', 'style', 'noscript']);
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 

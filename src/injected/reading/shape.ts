@@ -1,4 +1,5 @@
 import type { Emphasis, Part } from '../../core/page/content.ts';
+import { groupsOf } from '../lookup.ts';
 import type { Visibility } from '../visibility.ts';
 
 export type Shape = Omit<Part, 'kids'>;
@@ -10,23 +11,14 @@ export interface List {
   begun: boolean;
 }
 
-const EMPHASES = new Map<string, Emphasis>(
-  Object.entries({
-    b: 'strong',
-    strong: 'strong',
-    i: 'em',
-    em: 'em',
-    s: 'del',
-    del: 'del',
-    strike: 'del',
-    code: 'code',
-    kbd: 'code',
-    samp: 'code',
-    tt: 'code',
-    sup: 'sup',
-    sub: 'sub',
-  } as const),
-);
+const EMPHASES = groupsOf<Emphasis>({
+  strong: 'b strong',
+  em: 'i em',
+  del: 's del strike',
+  code: 'code kbd samp tt',
+  sup: 'sup',
+  sub: 'sub',
+});
 
 /** The Markdown structure that an element's tag or role stands for, regardless of its CSS layout. */
 export function shapeOf(visibility: Visibility, list: List | undefined): Shape | undefined {
@@ -73,20 +65,12 @@ function item(element: Element, list: List | undefined): Shape {
 
 function cell(element: Element, role: string): Shape {
   const aria = (name: string) => Math.max(0, Number(element.getAttribute(`aria-${name}`))) || undefined;
-  const span: Part['span'] =
-    element instanceof HTMLTableCellElement
-      ? [element.colSpan, element.rowSpan]
-      : [aria('colspan') ?? 1, aria('rowspan') ?? 1];
-  const header =
-    element.localName === 'th' ||
-    role === 'columnheader' ||
-    element.parentElement?.parentElement?.localName === 'thead';
-  return {
-    kind: 'cell',
-    header: header || undefined,
-    span: span[0] === 1 && span[1] === 1 ? undefined : span,
-    index: aria('colindex'),
-  };
+  const native = element instanceof HTMLTableCellElement;
+  const [columns = 1, rows = 1] = native ? [element.colSpan, element.rowSpan] : [aria('colspan'), aria('rowspan')];
+  const span: Part['span'] = columns === 1 && rows === 1 ? undefined : [columns, rows];
+  const inHead = element.parentElement?.parentElement?.localName === 'thead';
+  const header = element.localName === 'th' || role === 'columnheader' || inHead;
+  return { kind: 'cell', header: header || undefined, span, index: aria('colindex') };
 }
 
 /** Code editors and syntax highlighters often use no `pre`, only a monospace font and preserved white space. */

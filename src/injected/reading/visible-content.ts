@@ -1,17 +1,15 @@
-import type { Content, Part } from '../../core/page/content.ts';
+import type { Content } from '../../core/page/content.ts';
+import { groupsOf, setOf } from '../lookup.ts';
 import { noteHostCandidate } from '../snapshot/discovery.ts';
+import { withoutTags } from '../text.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
-import { readable, type Visibility, visibilityWithin } from '../visibility.ts';
-import { withoutTags } from '../without-tags.ts';
+import { readable, Visibility } from '../visibility.ts';
 import { isLeaf, leafContent, oneLine, tick } from './leaves.ts';
 import { type List, listOf, type Shape, shapeOf } from './shape.ts';
 import type { VisibilityCache } from './visibility-cache.ts';
 
-const SKIPPED = new Set('script style template noscript head title desc defs datalist rp'.split(' '));
-const LIST_ROLES = new Map<string, Part['role']>([
-  ['dt', 'term'],
-  ['dd', 'definition'],
-]);
+const SKIPPED = setOf('script style template noscript head title desc defs datalist rp');
+const LIST_ROLES = groupsOf({ term: 'dt', definition: 'dd' });
 const INLINE_KINDS = /^(link|strong|em|del|code|sup|sub)$/;
 
 interface Context {
@@ -29,7 +27,7 @@ export function visibleContent(root: Element, cache: VisibilityCache): Content[]
 function enter(element: Element, parent: Visibility | undefined, out: Content[], context: Context) {
   const tag = element.localName;
   if (SKIPPED.has(tag)) return;
-  const visibility = visibilityWithin(parent, element);
+  const visibility = new Visibility(element, parent);
   if (isLeaf(element)) return add(out, leafContent(visibility));
   if (tag === 'br') return add(out, visibility.display === 'none' ? undefined : { kind: 'break', kids: [] });
   if (!visibility.drawn) return;
@@ -84,24 +82,21 @@ function laidOut(visibility: Visibility, shape: Shape | undefined, content: Cont
   const boxed = display.startsWith('inline-');
   const sideBySide = boxed || display === 'table-row' || (display === 'flex' && style.flexDirection.startsWith('row'));
   let kids = content;
-  if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string')) {
-    // A line of code may be a row of two boxes, its number and its text, which have to stay on one line.
-    kids = inCode
-      ? kids.flatMap((kid, index) =>
-          typeof kid === 'string'
-            ? kid
-            : index > 0 && !boxed
-              ? [' ', ...kid.kids]
-              : kid.kind === 'block'
-                ? kid.kids
-                : kid,
-        )
-      : [{ kind: 'strip', kids }];
-  }
+  if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string'))
+    kids = inCode ? onOneLine(kids, boxed) : [{ kind: 'strip', kids }];
   if (shape) kids = [{ ...shape, kids }];
   if (shape && !INLINE_KINDS.test(shape.kind)) return kids;
   if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
   return !inCode && standsApart(visibility, content, boxed) ? [' ', ...kids, ' '] : kids;
+}
+
+/** A line of code may be a row of two boxes, its number and its text, which have to stay on one line. */
+function onOneLine(kids: Content[], boxed: boolean): Content[] {
+  return kids.flatMap((kid, index) => {
+    if (typeof kid === 'string') return kid;
+    if (index > 0 && !boxed) return [' ', ...kid.kids];
+    return kid.kind === 'block' ? kid.kids : kid;
+  });
 }
 
 /**
@@ -120,16 +115,13 @@ function isIcon(link: Element): boolean {
 
 function iconName(link: Element): string {
   const named = link.matches('[aria-label], [title]') ? link : link.querySelector('[aria-label], [title]');
-  return (
-    oneLine(named?.ariaLabel ?? named?.getAttribute('title') ?? link.querySelector('title')?.textContent ?? '') ||
-    'link'
-  );
+  const name = named?.ariaLabel ?? named?.getAttribute('title') ?? link.querySelector('title')?.textContent;
+  return oneLine(name ?? '') || 'link';
 }
 
 function isBlank(content: Content): boolean {
-  return typeof content === 'string'
-    ? !content.trim()
-    : /^(block|strip)$/.test(content.kind) && content.kids.every(isBlank);
+  if (typeof content === 'string') return !content.trim();
+  return /^(block|strip)$/.test(content.kind) && content.kids.every(isBlank);
 }
 
 function add(out: Content[], content: Content | undefined): void {

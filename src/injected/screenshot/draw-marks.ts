@@ -12,13 +12,7 @@ const LABEL_PX = 14;
  * Draws refs on a screenshot, given and returned in base64, and blacks out the `hidden` boxes. The canvas is offscreen,
  * so the page sees nothing.
  */
-export async function drawMarks(
-  picture: string,
-  marks: Mark[],
-  hidden: Box[],
-  type: string,
-  quality: number,
-): Promise<string> {
+export async function drawMarks(picture: string, marks: Mark[], hidden: Box[], type: string, quality: number) {
   const bitmap = await createImageBitmap(new Blob([bytesOf(picture)]));
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
   const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;

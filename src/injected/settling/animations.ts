@@ -20,7 +20,7 @@ export function affectsReport({ effect, currentTime, playbackRate }: Animation):
   const [now, end] = [Number(currentTime), Number(effect.getComputedTiming().endTime)];
   const left = (playbackRate < 0 ? now : end - now) / Math.abs(playbackRate);
   if (!(left <= LONGEST_MS) || !hasContent(effect.target)) return false;
-  return effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((name) => !COSMETIC.test(name)));
+  return propertiesOf(effect).some((name) => !COSMETIC.test(name));
 }
 
 export function isEndless({ effect }: Animation): boolean {
@@ -35,28 +35,25 @@ function hasContent(element: Element): boolean {
 
 /** Whether a finite animation is sliding or fading the element, or one of its ancestors, into place. */
 export function isAnimatingIn(element: Element): boolean {
-  return runningEffects(element).some(
-    (effect) =>
-      effect.target &&
-      !effect.pseudoElement &&
-      contains(effect.target, element) &&
-      Number.isFinite(effect.getComputedTiming().endTime) &&
-      effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVES.test(property))),
-  );
+  return runningEffects(element).some((effect) => {
+    if (!effect.target || effect.pseudoElement || !contains(effect.target, element)) return false;
+    return Number.isFinite(effect.getComputedTiming().endTime) && propertiesOf(effect).some((name) => MOVES.test(name));
+  });
 }
 
 /** Whether an overlay is likely to go away by itself: it is animating, or is a toast or a loading indicator. */
 export function isTransient(cover: Element): boolean {
   const busy = '[aria-busy=true], [role=progressbar], progress, [role=status], [role=alert]';
-  return (
-    cover.matches(busy) ||
-    cover.querySelector(busy) !== null ||
-    runningEffects(cover).some(({ target }) => contains(cover, target))
-  );
+  if (cover.matches(busy) || cover.querySelector(busy)) return true;
+  return runningEffects(cover).some(({ target }) => contains(cover, target));
 }
 
 function runningEffects(near: Element): KeyframeEffect[] {
   const roots = new Set<Document | ShadowRoot>([document]);
   for (let root = near.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) roots.add(root);
   return runningAnimations(roots).flatMap(({ effect }) => (effect instanceof KeyframeEffect ? effect : []));
+}
+
+function propertiesOf(effect: KeyframeEffect): string[] {
+  return effect.getKeyframes().flatMap(Object.keys);
 }

@@ -8,11 +8,8 @@ const FEW_ELEMENTS = 40;
 export function isBusyIndicator(node: Node): boolean {
   const element = isElement(node) ? node : node.parentElement;
   if (!element?.checkVisibility()) return false;
-  if (
-    element.matches(MARKED) ||
-    (element.childElementCount < FEW_ELEMENTS && element.querySelector(MARKED)?.checkVisibility())
-  )
-    return true;
+  if (element.matches(MARKED)) return true;
+  if (element.childElementCount < FEW_ELEMENTS && element.querySelector(MARKED)?.checkVisibility()) return true;
   return element.childElementCount < 4 && WORDS.test(node.textContent?.trim() ?? '');
 }
 

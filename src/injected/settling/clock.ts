@@ -45,10 +45,7 @@ export function nextTask(): Promise<void> {
 /** Resolves after the next animation frame, and after the observer callbacks that it triggers. */
 export async function nextFrame(): Promise<void> {
   // In a sandboxed frame that forbids scripts, the frame callback never runs, but the timeout still does.
-  await new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    after(UNDRAWN_MS).then(resolve);
-  });
+  await Promise.race([afterFrame(), after(UNDRAWN_MS)]);
   await nextTask();
 }
 
@@ -62,10 +59,7 @@ export function afterFrame(): Promise<void> {
 }
 
 /** Resolves after the zero-delay timers that the page has already set, such as in its event listeners. */
-export function afterTask(): Promise<void> {
-  return new Promise((resolve) => {
-    setTimeout(resolve);
-    // In a sandboxed frame that forbids scripts, `setTimeout` never fires, but this does.
-    after(NO_TIMERS_MS).then(() => resolve());
-  });
+export async function afterTask(): Promise<void> {
+  // In a sandboxed frame that forbids scripts, `setTimeout` never fires, but `after` does.
+  await Promise.race([new Promise((resolve) => setTimeout(resolve)), after(NO_TIMERS_MS)]);
 }

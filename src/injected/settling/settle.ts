@@ -47,11 +47,8 @@ export async function awaitCalm(pace: Pace, ms: number): Promise<Calm> {
   };
 
   // A change of text alone has no effects that need a rendered frame, so that wait is skipped where the pace allows.
-  let draw =
-    asksForFrames() ||
-    pace === 'drawn' ||
-    !before ||
-    (pace === 'usual' ? observed.reshaped || !observed.content : observed.reshaped && observed.content);
+  const needsFrame = pace === 'usual' ? observed.reshaped || !observed.content : observed.reshaped && observed.content;
+  let draw = asksForFrames() || pace === 'drawn' || !before || needsFrame;
   let calm = false;
   for (let idle = 0; !calm && performance.now() < deadline; draw = true) {
     const { count } = observed;

@@ -1,7 +1,8 @@
-import { boxOfText, legible, shows, type Visibility } from '../visibility.ts';
-import { withoutTags } from '../without-tags.ts';
-import { generated, tidy } from './names.ts';
-import { createNode, type SnapshotNode } from './snapshot-node.ts';
+import { shows } from '../area.ts';
+import { tidy, withoutTags } from '../text.ts';
+import { boxOfText, legible, type Visibility } from '../visibility.ts';
+import { generated } from './names.ts';
+import { SnapshotNode } from './snapshot-node.ts';
 
 /** Longer text is split over several lines, so that any one line fits in a report. */
 const MAX_TEXT = 1500;
@@ -68,7 +69,7 @@ export class Collector {
   }
 
   #add(owner: Visibility, name: string): void {
-    const node = createNode(owner.element, 'text', name, this.#hidden ? 'hidden' : '', this.#inView);
+    const node = new SnapshotNode(owner.element, 'text', name, this.#hidden ? 'hidden' : '', this.#inView);
     node.slot = ++owner.runs;
     this.nodes.push(node);
   }

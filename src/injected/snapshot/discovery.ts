@@ -1,24 +1,23 @@
-import { addClosedRoot, adoptPrototype, shadowOf } from '../tree.ts';
+import { setOf } from '../lookup.ts';
+import { adoptPrototype, shadowOf } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
 
 // A script cannot find closed shadow roots or event listeners. The worker gets them from Chrome, and records them here.
 
 export const clickTargets = new WeakSet<Element>();
 
-const BUILT_IN_HOSTS = new Set(
-  'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
-);
+const HOST_TAGS = setOf('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span');
 /** Chrome is asked about this many new elements that could host a closed shadow root, and then only likely ones. */
 const MAX_UNLIKELY_CANDIDATES = 300;
 
 /** Each element's area when it was last considered. One that gains a shadow root usually changes size. */
 const checkedAtSize = new WeakMap<Element, number>();
-let candidates: Element[] = [];
+const candidates: Element[] = [];
 
 /** Queues an element for the worker to check for a closed shadow root. `text` is its only content, if known. */
 export function noteHostCandidate({ element, tag, box }: Visibility, text?: string): void {
   const custom = tag.includes('-');
-  if (!(custom || BUILT_IN_HOSTS.has(tag)) || shadowOf(element)) return;
+  if (!(custom || HOST_TAGS.has(tag)) || shadowOf(element)) return;
   const size = (box.right - box.left) * (box.bottom - box.top) + (custom && element.matches(':defined') ? 0.5 : 0);
   const before = checkedAtSize.get(element);
   if (before === size) return;
@@ -33,13 +32,7 @@ export function countHostCandidates(): number {
 }
 
 export function takeSuspects(): Element[] {
-  const taken = candidates;
-  candidates = [];
-  return taken;
-}
-
-export function noteClosedRoots(...roots: ShadowRoot[]): void {
-  roots.forEach(addClosedRoot);
+  return candidates.splice(0);
 }
 
 /** Records the nodes that have click listeners. Some may belong to this document's child frames. */

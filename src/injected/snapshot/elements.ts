@@ -29,18 +29,13 @@ let lastPin = 0;
 
 export function scanDocument(includeHidden: boolean): SnapshotNode[] {
   const count = document.getElementsByTagName('*').length;
-  if (count > MAX_ELEMENTS) {
-    refuse(
-      'PAGE_TOO_LARGE',
-      `the page has ${count} elements, and a report covers ${MAX_ELEMENTS}`,
-      'use evaluate, or read with a selector',
-    );
-  }
+  const size = `the page has ${count} elements, and a report covers ${MAX_ELEMENTS}`;
+  if (count > MAX_ELEMENTS) refuse('PAGE_TOO_LARGE', size, 'use evaluate, or read with a selector');
   watcher.disconnect();
   watcher.observe(document, WATCHED);
   changed = false;
   lookedForHidden = includeHidden;
-  const nodes = walk({ includeHidden, onShadowRoot: (root) => watcher.observe(root, WATCHED) });
+  const nodes = walk(includeHidden, (root) => watcher.observe(root, WATCHED));
   identify(nodes);
   return nodes;
 }
@@ -53,11 +48,8 @@ export function elementOf(id: number): Element {
   const chosen = pinned.get(id);
   if (chosen?.isConnected) return chosen;
   if (!chosen && (changed || watcher.takeRecords().length > 0 || !presentElement(id))) scanDocument(lookedForHidden);
-  const next = 'observe the page, and use the ref that it shows now';
-  return (
-    presentElement(id) ??
-    refuse('STALE_REF', 'the element has gone, is out of sight, or now stands for something else', next)
-  );
+  const what = 'the element has gone, is out of sight, or now stands for something else';
+  return presentElement(id) ?? refuse('STALE_REF', what, 'observe the page, and use the ref that it shows now');
 }
 
 /** Gives an element a negative id. Unlike a ref, that id stays with the DOM node even if its meaning changes. */
@@ -73,10 +65,8 @@ export function pin(element: Element): number {
 
 /** Pins the first ten elements that match a selector, rendered ones first. */
 export function findAll(selector: string): { id: number; drawn: boolean }[] {
-  const found = queryAll(requireCss(selector)).map((element) => ({
-    element,
-    drawn: element.checkVisibility({ visibilityProperty: true }),
-  }));
+  const isDrawn = (element: Element) => element.checkVisibility({ visibilityProperty: true });
+  const found = queryAll(requireCss(selector)).map((element) => ({ element, drawn: isDrawn(element) }));
   const drawnFirst = found.sort((a, b) => Number(b.drawn) - Number(a.drawn));
   return drawnFirst.slice(0, 10).map(({ element, drawn }) => ({ id: pin(element), drawn }));
 }

@@ -1,16 +1,11 @@
 import { contains } from '../tree.ts';
-import {
-  type Meaning,
-  meaningsOf,
-  rowKeysOf,
-  type Signature,
-  sameContext,
-  sameThing,
-  signatureKey,
-} from './meaning.ts';
+import { type Meaning, meaningsOf, rowKeysOf } from './meaning.ts';
 import type { SnapshotNode } from './snapshot-node.ts';
 
 // Matches the nodes of a new snapshot with those of earlier ones, so that refs stay valid. In doubt, a node is new.
+
+/** The part of a meaning that is kept for comparison with later snapshots. */
+type Signature = Omit<Meaning, 'node'>;
 
 interface KnownNode extends Signature {
   id: number;
@@ -109,10 +104,8 @@ function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<numbe
     }
   };
   // A new element inherits an id if exactly one node had its meaning before, and exactly one has it now.
-  assign(
-    ({ meaning: { name, context } }, key) =>
-      sameRoute && (context.length > 0 || name !== '') && has.get(key) && had.get(key),
-  );
+  const isDistinct = ({ name, context }: Meaning) => context.length > 0 || name !== '';
+  if (sameRoute) assign(({ meaning }, key) => isDistinct(meaning) && has.get(key) && had.get(key));
   // A slightly changed element keeps its id, unless its old or new meaning is another node's. That would mean that the
   // page has reused the element for another row, as virtualised lists do.
   let shared: Set<string | undefined> | undefined;
@@ -126,11 +119,21 @@ function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<numbe
   );
 }
 
+function sameThing(a: Signature, b: Signature): boolean {
+  return a.role === b.role && a.name === b.name && a.address === b.address;
+}
+
+function sameContext({ context: a }: Signature, { context: b }: Signature): boolean {
+  return a.length === b.length && a.every((words, index) => words === b[index]);
+}
+
+/** A string that is equal for equal signatures. */
+function signatureKey({ role, name, address, context }: Signature): string {
+  return `${role}\n${name}\n${address}\n${context.join('\n')}`;
+}
+
 /** Indexes nodes by their meaning. The value is `null` if several nodes share that meaning. */
-function bySignature<Each extends Signature>(
-  all: Iterable<Each>,
-  names: Set<string | undefined>,
-): Map<string, Each | null> {
+function bySignature<Each extends Signature>(all: Iterable<Each>, names: Set<string | undefined>) {
   const found = new Map<string, Each | null>();
   for (const each of all) {
     if (!names.has(each.name)) continue;

@@ -1,3 +1,4 @@
+import { setOf } from '../lookup.ts';
 import { contains, parentOf } from '../tree.ts';
 import { type SnapshotNode, visit } from './snapshot-node.ts';
 
@@ -17,29 +18,13 @@ export interface Meaning {
 const MAX_WORDS = 12;
 /** The attributes in which pages keep a row's own id. */
 export const ROW_KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id'];
-const TITLED = new Set('dialog alertdialog form region group tabpanel radiogroup menu listbox'.split(' '));
+const TITLED = setOf('dialog alertdialog form region group tabpanel radiogroup menu listbox');
 
 interface Surroundings {
   /** The nearest row or list item, and the nearest plain container that only looks like one, with their text. */
   item?: { element: Element; words: string[] };
   guessed?: { element: Element; words: string[] };
   title: string[];
-}
-
-/** The part of a meaning that is kept for comparison with later snapshots. */
-export type Signature = Omit<Meaning, 'node'>;
-
-export function sameThing(a: Signature, b: Signature): boolean {
-  return a.role === b.role && a.name === b.name && a.address === b.address;
-}
-
-export function sameContext({ context: a }: Signature, { context: b }: Signature): boolean {
-  return a.length === b.length && a.every((words, index) => words === b[index]);
-}
-
-/** A string that is equal for equal signatures. */
-export function signatureKey({ role, name, address, context }: Signature): string {
-  return `${role}\n${name}\n${address}\n${context.join('\n')}`;
 }
 
 /** The meaning of every node, in document order. */
@@ -70,10 +55,9 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
     if (name && !twin) last = node;
     // A button that directly follows a question answers it, so the question becomes the button's context.
     if (role !== 'button') question = role === 'text' && (name.endsWith('?') || name.endsWith('？')) ? name : '';
-    const titled = TITLED.has(role) && !node.guessed ? { title: titleOf(node) } : undefined;
-    const forChildren =
-      titled && (role.endsWith('dialog') ? titled : { ...inner, title: [...inner.title, ...titled.title] });
-    addAll(node.children, forChildren ?? inner);
+    const title = TITLED.has(role) && !node.guessed && titleOf(node);
+    const titled = title && (role.endsWith('dialog') ? { title } : { ...inner, title: [...inner.title, ...title] });
+    addAll(node.children, titled || inner);
   }
 
   function addAll(siblings: SnapshotNode[], around: Surroundings): void {
@@ -134,9 +118,8 @@ function titleOf({ name, role, children }: SnapshotNode): string[] {
   // In a dialog with no fields, the first text says what its "OK" would agree to.
   const question = role.endsWith('dialog') ? children.find((child) => child.role === 'text')?.name : undefined;
   const hasFields = children.some(({ control, role }) => control && role !== 'button' && role !== 'link');
-  return [name, children.find((child) => child.role === 'heading')?.name, hasFields ? undefined : question].flatMap(
-    (words) => words || [],
-  );
+  const heading = children.find((child) => child.role === 'heading')?.name;
+  return [name, heading, hasFields ? undefined : question].flatMap((words) => words || []);
 }
 
 /** Whether a heading is that of a panel that contains the element, and not that of the whole page. */

@@ -1,7 +1,8 @@
-import { labelsOf } from '../labels.ts';
+import { labelsOf, selectedLabelsOf } from '../labels.ts';
+import { setOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
+import { tidy } from '../text.ts';
 import { childrenOf, holdsOnlyText, isElement, isInputOrTextArea, isText } from '../tree.ts';
-import { withoutTags } from '../without-tags.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 
 // Computes accessible names as Chrome does: https://www.w3.org/TR/accname-1.2/
@@ -15,41 +16,20 @@ interface Traversal {
   hiddenCounts: boolean;
 }
 
-const BUTTON_DEFAULTS = new Map([
-  ['submit', 'Submit'],
-  ['reset', 'Reset'],
-  ['image', 'Submit'],
-]);
-const CAPTIONS = new Map([
-  ['fieldset', 'legend'],
-  ['table', 'caption'],
-  ['svg', 'title'],
-  ['figure', 'figcaption'],
-]);
+const BUTTON_DEFAULTS = new Map(Object.entries({ submit: 'Submit', reset: 'Reset', image: 'Submit' }));
+const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', svg: 'title', figure: 'figcaption' }));
 const NOT_IN_NAMES = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
 /** A name from content does not include the text of descendants with these roles. */
-const SELF_CONTAINED = new Set(
-  'menu menubar tree treegrid grid dialog alertdialog tablist toolbar navigation iframe'.split(' '),
-);
+const SELF_CONTAINED = setOf('menu menubar tree treegrid grid dialog alertdialog tablist toolbar navigation iframe');
+const CSS_ESCAPE = /\\([\da-f]{1,6}) ?|\\(.)/gi;
 
 export function nameOf(element: Element, role: string): string {
   const traversal = { root: element, visited: new Set([element]), viaReference: false, hiddenCounts: false };
   const name =
     tidy(givenName(element, traversal)) || (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(element, traversal)) : '');
-  return (
-    name ||
-    tidy(
-      element.getAttribute('title') ||
-        element.getAttribute('placeholder') ||
-        element.getAttribute('aria-placeholder') ||
-        '',
-    )
-  );
-}
-
-export function tidy(text: string): string {
-  const words = withoutTags(text).trim();
-  return /[^\S ]| {2}/.test(words) ? words.replace(/\s+/g, ' ') : words;
+  if (name) return name;
+  const hints = ['title', 'placeholder', 'aria-placeholder'].map((key) => element.getAttribute(key));
+  return tidy(hints.find(Boolean) ?? '');
 }
 
 /** The name that comes from attributes and labels, as opposed to the element's content. */
@@ -58,13 +38,8 @@ function givenName(element: Element, traversal: Traversal): string {
     !traversal.viaReference && element.hasAttribute('aria-labelledby') && element.ariaLabelledByElements;
   if (references) {
     const part = (label: Element) => {
-      const onward = {
-        ...traversal,
-        visited: new Set<Element>(),
-        viaReference: true,
-        hiddenCounts: !label.checkVisibility({ visibilityProperty: true }),
-      };
-      return textOf(label, onward, true);
+      const hiddenCounts = !label.checkVisibility({ visibilityProperty: true });
+      return textOf(label, { root: traversal.root, visited: new Set(), viaReference: true, hiddenCounts }, true);
     };
     const name = references.map(part).join(' ');
     if (name.trim()) return name;
@@ -96,11 +71,8 @@ function textOf(element: Element, traversal: Traversal, referenced = false): str
   if (traversal.visited.has(element) || NOT_IN_NAMES.has(element.localName)) return '';
   traversal.visited.add(element);
   const { display, visibility } = getComputedStyle(element);
-  if (
-    !traversal.hiddenCounts &&
-    (display === 'none' || (!referenced && element.getAttribute('aria-hidden') === 'true'))
-  )
-    return '';
+  const hidden = display === 'none' || (!referenced && element.getAttribute('aria-hidden') === 'true');
+  if (hidden && !traversal.hiddenCounts) return '';
   if (element.localName === 'br') return ' ';
   const role = roleOf(element);
   if (!referenced && (SELF_CONTAINED.has(role) || (role === 'group' && element.hasAttribute('role')))) return ' ';
@@ -136,7 +108,7 @@ function asDrawn(text: string, transform: string): string {
 
 /** The value that a field contributes to a name when it is inside another element's label. */
 function embeddedValue(element: Element, role: string): string | undefined {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(' ');
+  if (element instanceof HTMLSelectElement) return selectedLabelsOf(element).join(' ');
   if (!['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'].includes(role)) return undefined;
   if (isInputOrTextArea(element)) return isPassword(element) ? '' : element.value;
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
@@ -149,12 +121,7 @@ export function generated(element: Element, part: '::before' | '::after'): strin
   if (content === 'none' || content === 'normal' || style.display === 'none') return '';
   const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const strings = tokens.slice(tokens.indexOf('/') + 1).filter((token) => token.startsWith('"'));
-  const text = strings
-    .map((token) => token.slice(1, -1))
-    .join('')
-    .replace(
-      /\\([\da-f]{1,6}) ?|\\(.)/gi,
-      (_, code, plain) => plain ?? String.fromCodePoint(Number.parseInt(code, 16)),
-    );
+  const escaped = strings.map((token) => token.slice(1, -1)).join('');
+  const text = escaped.replace(CSS_ESCAPE, (_, code, plain) => plain ?? String.fromCodePoint(Number(`0x${code}`)));
   return style.display === 'inline' ? text : ` ${text} `;
 }

@@ -1,50 +1,37 @@
 /** An element or a run of text that a scan found. It becomes a line of the report, unless it is pruned. */
-export interface SnapshotNode {
-  element: Element;
-  role: string;
-  name: string;
+export class SnapshotNode {
+  readonly element: Element;
+  readonly role: string;
+  readonly name: string;
   states: string;
-  children: SnapshotNode[];
-  inView: boolean;
+  readonly inView: boolean;
+  children: SnapshotNode[] = [];
   /** Numbers the runs of text that lie directly in one element, from 1. The element's own node has 0. */
-  slot: number;
-  control: boolean;
+  slot = 0;
+  control = false;
   /** The node is a row or a list item or, with the role `group`, one of several similar containers. */
-  item: boolean;
+  item = false;
   /** The node's structure is only a guess, so it is pruned unless it helps to tell twins apart. */
-  guessed: boolean;
-  modal: boolean;
+  guessed = false;
+  modal = false;
   /** Another node in the document has the same role and name. */
-  twin: boolean;
+  twin = false;
   /** `identify` sets `id` and `place`. */
-  id: number;
-  place: number;
-}
+  id = 0;
+  place = 0;
 
-/** Every node is created with all of its fields, so that V8 gives them one hidden class and keeps the walk fast. */
-export function createNode(
-  element: Element,
-  role: string,
-  name: string,
-  states: string,
-  inView: boolean,
-): SnapshotNode {
-  return {
-    element,
-    role,
-    name,
-    states,
-    children: [],
-    inView,
-    slot: 0,
-    control: false,
-    item: false,
-    guessed: false,
-    modal: false,
-    twin: false,
-    id: 0,
-    place: 0,
-  };
+  constructor(element: Element, role: string, name: string, states: string, inView: boolean) {
+    this.element = element;
+    this.role = role;
+    this.name = name;
+    this.states = states;
+    this.inView = inView;
+  }
+
+  /** Changes the node in place. A copy would get another hidden class in V8, which would slow the walk. */
+  set(changes: Partial<SnapshotNode>): this {
+    return Object.assign(this, changes);
+  }
 }
 
 export function visit(nodes: SnapshotNode[], each: (node: SnapshotNode) => void): void {

@@ -1,8 +1,9 @@
 import { quote } from '../../core/text.ts';
+import { selectedLabelsOf } from '../labels.ts';
 import { isPassword } from '../passwords.ts';
+import { tidy } from '../text.ts';
 import { closest, isInputOrTextArea } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
-import { tidy } from './names.ts';
 
 const MAX_VALUE = 1000;
 const MAX_CLASS = 60;
@@ -62,11 +63,8 @@ export function statesOf(visibility: Visibility, role: string, name: string, con
   if ((native && element.required) || aria('required') === 'true') states.push('required');
   if (('readOnly' in element && element.readOnly) || aria('readonly') === 'true') states.push('readonly');
   if ((aria('invalid') ?? 'false') !== 'false' || (native && element.matches(':user-invalid'))) {
-    states.push(
-      native && element.validationMessage && !isPassword(element)
-        ? `invalid=${quote(element.validationMessage)}`
-        : 'invalid',
-    );
+    const message = native && element.validationMessage;
+    states.push(message && !isPassword(element) ? `invalid=${quote(message)}` : 'invalid');
   }
   if ((aria('current') ?? 'false') !== 'false') states.push('current');
   const sort = aria('sort');
@@ -98,15 +96,12 @@ function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectE
   return states;
 }
 
-function selectStates({ selectedOptions, options, multiple }: HTMLSelectElement): string[] {
-  const chosen = [...selectedOptions].map(({ label }) => label);
-  const offered = [...options].filter(({ hidden }) => !hidden).map(({ label }) => label);
-  const value = multiple ? [`value=${list(chosen)}`, 'multiple'] : chosen.map((label) => `value=${quote(label)}`);
-  return [
-    ...value,
-    `options=${list(offered)}`,
-    ...(offered.length > MAX_OPTIONS ? [`moreOptions=${offered.length - MAX_OPTIONS}`] : []),
-  ];
+function selectStates(select: HTMLSelectElement): string[] {
+  const chosen = selectedLabelsOf(select);
+  const offered = [...select.options].filter(({ hidden }) => !hidden).map(({ label }) => label);
+  const value = select.multiple ? [`value=${list(chosen)}`, 'multiple'] : chosen.map((each) => `value=${quote(each)}`);
+  const more = offered.length > MAX_OPTIONS ? [`moreOptions=${offered.length - MAX_OPTIONS}`] : [];
+  return [...value, `options=${list(offered)}`, ...more];
 }
 
 function rangeStates(element: Element, text: string | undefined): string[] {

@@ -1,35 +1,31 @@
 import { areasOf } from '../image-map.ts';
+import { setOf } from '../lookup.ts';
 import { standInFor } from '../stand-in.ts';
 import { childrenOf, holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
-import { isAllTextReadable, readable, type Visibility, visibilityWithin } from '../visibility.ts';
+import { isAllTextReadable, readable, Visibility } from '../visibility.ts';
 import { Collector } from './collector.ts';
 import { describe } from './describe.ts';
 import { noteHostCandidate } from './discovery.ts';
 import { nameOf } from './names.ts';
 import { CONTROLS, roleOf } from './roles.ts';
 import { holdsSimilarItems } from './similar-items.ts';
-import { createNode, type SnapshotNode } from './snapshot-node.ts';
+import { SnapshotNode } from './snapshot-node.ts';
 
-const SKIPPED = new Set('script style template noscript head meta link title desc defs datalist'.split(' '));
+const SKIPPED = setOf('script style template noscript head meta link title desc defs datalist');
 /** The children of these elements are their value or fallback content, and are not walked. */
-const LEAVES = new Set('input select textarea img iframe frame video audio progress meter object'.split(' '));
+const LEAVES = setOf('input select textarea img iframe frame video audio progress meter object');
 
 const NOT_BLANK = /\S/;
 
-interface Options {
-  includeHidden: boolean;
-  onShadowRoot(root: ShadowRoot): void;
-}
-
 /** Builds the nodes for everything in the document that a person can see, in the order in which it is rendered. */
-export function walk({ includeHidden, onShadowRoot }: Options): SnapshotNode[] {
+export function walk(includeHidden: boolean, onShadowRoot: (root: ShadowRoot) => void): SnapshotNode[] {
   const out = new Collector();
 
   function enter(element: Element, parent: Visibility | undefined, outerCursor: string) {
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return out.space();
-    const visibility = visibilityWithin(parent, element);
+    const visibility = new Visibility(element, parent);
     const field = tag === 'input' || tag === 'select' || tag === 'textarea';
     const standIn = field && !visibility.visible ? standInFor(element, visibility) : undefined;
     if (!visibility.drawn && !standIn && !includeHidden) return;
@@ -80,5 +76,5 @@ export function walk({ includeHidden, onShadowRoot }: Options): SnapshotNode[] {
 function addMapLinks({ element: image, inView }: Visibility, out: Collector): void {
   out.flush();
   for (const area of areasOf(image))
-    out.nodes.push({ ...createNode(area, 'link', nameOf(area, 'link'), '', inView), control: true });
+    out.nodes.push(new SnapshotNode(area, 'link', nameOf(area, 'link'), '', inView).set({ control: true }));
 }

@@ -1,12 +1,15 @@
 import type { Field } from '../../core/walls/measurement.ts';
+import { shows } from '../area.ts';
 import { closest, parentOf, queryAll, unshadowed } from '../tree.ts';
-import { isShown } from './is-shown.ts';
+import { startPass, visibilityOf } from '../visibility.ts';
 
 const MAX_FIELDS = 40;
 const MAX_FORM_TEXT = 400;
 /** The types of input that a sign-in uses. If there are too many fields, the earlier types are kept. */
 const TYPES = ['password', 'email', 'text', 'tel', 'number'];
 const BUTTONS = 'button, input[type=submit], input[type=button], [role=button]';
+/** Tracking pixels and "visually hidden" boxes are no larger than this. */
+const TINY_PX = 4;
 
 /** Describes the document's visible text fields, so that a sign-in can be recognised. It never reads their values. */
 export function visibleFields(): Field[] {
@@ -29,6 +32,14 @@ export function visibleFields(): Field[] {
       passwords: shown.filter(({ type }, other) => type === 'password' && forms[other] === form).length,
     };
   });
+}
+
+/** Whether a person could see a wall's element, after scrolling if need be. `frame` is the window that it is in. */
+export function isShown(element: Element, frame: Window = window): boolean {
+  if (!unshadowed(element).checkVisibility()) return false;
+  // A form that fades in is still transparent when its page has loaded, and is a wall all the same.
+  const { visible, box, flow } = visibilityOf(element, startPass(frame, true));
+  return visible && shows(box, flow.reach, TINY_PX);
 }
 
 /** Many sign-ins have no `form` element. The nearest ancestor that also holds a button then takes its place. */

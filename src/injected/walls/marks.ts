@@ -2,8 +2,7 @@ import type { PageMarks, WantedMarks } from '../../core/walls/measurement.ts';
 import type { LoginOdds } from '../../core/walls/sign-in.ts';
 import { ownerOf } from '../frames.ts';
 import { shadowOf, unshadowed } from '../tree.ts';
-import { visibleFields } from './fields.ts';
-import { isShown } from './is-shown.ts';
+import { isShown, visibleFields } from './fields.ts';
 
 /** A sign-in page's welcome and small print are shorter than this. Text in an `article` counts three times. */
 const ENOUGH_CHARACTERS = 600;
@@ -11,14 +10,13 @@ const NOT_CONTENT =
   'nav, footer, dialog, select, button, label, script, style, noscript, svg, ' +
   '[role=navigation], [role=contentinfo], [role=dialog], [role=alertdialog]';
 
+type ReadyState = 'loading' | 'interactive' | 'complete';
+
 /** The collection is kept because Chrome then caches its first item until the document changes. */
 let headings: HTMLCollectionOf<HTMLHeadingElement> | undefined;
 
 /** Collects the signs of a wall. On an ordinary page that takes a few look-ups by id, with no layout and no walk. */
-export function wallMarks(
-  odds: LoginOdds,
-  { ids, titles }: WantedMarks,
-): PageMarks & { readyState: 'loading' | 'interactive' | 'complete' } {
+export function wallMarks(odds: LoginOdds, { ids, titles }: WantedMarks): PageMarks & { readyState: ReadyState } {
   headings ??= document.getElementsByTagName('h1');
   const title = document.title.slice(0, 200);
   const heading = headings[0]?.textContent.trim().slice(0, 200) ?? '';

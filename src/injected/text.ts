@@ -1,3 +1,9 @@
+/** Trims text, and makes each run of white space one space. */
+export function tidy(text: string): string {
+  const words = withoutTags(text).trim();
+  return /[^\S ]| {2}/.test(words) ? words.replace(/\s+/g, ' ') : words;
+}
+
 /** Removes Unicode tag characters, which can spell out invisible text. Those in a flag emoji are kept. */
 export function withoutTags(text: string): string {
   if (!text.includes('\udb40')) return text;
