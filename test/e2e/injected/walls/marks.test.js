@@ -14,7 +14,8 @@ describe("a captcha's frame", () => {
     `<div style="${style}"><iframe style="width:300px;height:80px;${more}"></iframe></div>`;
   async function isVisible(html) {
     const { evaluate } = await open(html);
-    return (await evaluate("injected.wallFrame(document.querySelector('iframe'))")).visible;
+    await evaluate("injected.noteFrame(document.querySelector('iframe'), 'captcha')");
+    return (await evaluate("injected.wallFrame('captcha')")).visible;
   }
 
   test.each([
