@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { channelPages, tryChannels } from './channels.js';
 import { executable, leanFlags } from './chromium.js';
 import { lineOf } from './pillion.js';
@@ -26,7 +26,7 @@ export async function startBrowser(profile, flags, env) {
   };
   const fixed = flags.join().match(/debugging-port=([1-9]\d*)/)?.[1];
   const portOf = () => fixed ?? fs.readFileSync(portFile, 'utf8').match(/^\d+(?=\n)/)[0];
-  await expect.poll(() => fetch(`http://127.0.0.1:${portOf()}/json/version`)).toBeTruthy();
+  await vi.waitFor(() => fetch(`http://127.0.0.1:${portOf()}/json/version`), 30_000);
   return { pid: program.pid, port: portOf(), end };
 }
 

@@ -71,7 +71,7 @@ async function startPersonsChrome() {
     const press = () =>
       desktop.xdotool('mousemove', x + width / 2 + { Cancel: 70, Allow: 160 }[button], y + 306, 'click', 1);
     // The button is pressed until the call ends, slowly, because Chrome ignores a quick second click.
-    await expect.poll(() => ended || press(), { interval: 700 }).toBe(true);
+    await vi.waitUntil(() => ended || press().then(() => false), { interval: 700, timeout: 30_000 });
     return call;
   }
 
