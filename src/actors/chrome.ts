@@ -1,7 +1,7 @@
 import getPort from 'get-port';
 import { chromeFlags } from '../core/browser/chrome-flags.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
-import { fault, PillionError } from '../core/fault.ts';
+import { fault, logError, PillionError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { IS_ROOT } from '../platform/index.ts';
 import type { Cdp } from './cdp.ts';
@@ -114,6 +114,8 @@ async function startBridge(chrome: Program, paths: Paths): Promise<string | unde
   const options = { log: paths.log('bridge'), env: process.env, pipes: chrome.pipes };
   const bridge = startProgram(process.execPath, [built('pipe-bridge.js'), paths.bridgeSocket], options);
   for (const pipe of chrome.pipes) pipe.destroy();
+  // A frozen bridge would not notice that Chrome has ended.
+  void chrome.ended.then(async () => (await endsWithin(EXIT_MS, bridge)) || endProcess(bridge, 0)).catch(logError);
   return (await bridge.waitForOutput(/^listening$/m, START_MS)) && `ws+unix://${paths.bridgeSocket}:/`;
 }
 

@@ -39,7 +39,7 @@ export class KeepAliveTab {
   }
 
   async replaceTaken(): Promise<void> {
-    if (this.taken) this.#replacing ??= this.open().catch(ignoreClosed);
+    if (this.taken) this.#replacing ??= this.open().catch(ignoreRefused).catch(ignoreClosed);
     await this.#replacing;
   }
 
