@@ -26,6 +26,3 @@ export function describeOnDisplays([first, ...others], declare) {
   describe(`under ${first}`, () => declare(first));
   for (const display of others) describeSecondDisplay(`under ${display}`, () => declare(display));
 }
-
-/** @deprecated It drops variants without reporting them. Use `describeOnDisplays`, or `thorough.for`. */
-export const variants = (...all) => (THOROUGH ? all : all.slice(0, 1));

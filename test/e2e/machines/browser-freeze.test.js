@@ -42,7 +42,7 @@ thorough.concurrent('a frozen bridge is replaced, and Chrome with it', LONG, asy
   process.kill(bridge.pid, 'SIGSTOP');
   expect((await ended).code).toBe('BROWSER_LOST');
   expect(await go('/who')).toMatch(/with it t1.*"user=ann"/s);
-  expect(isAlive(bridge.pid)).toBe(false);
+  await expect.poll(() => isAlive(bridge.pid)).toBe(false);
 });
 
 thorough.concurrent('a frozen worker is replaced, and the pages are kept', LONG, async (context) => {

@@ -11,7 +11,7 @@ import { lineOf, makePillion } from '../../../support/pillion.js';
 import { isAlive } from '../../../support/processes.js';
 import { cookiePages, ownPillion } from '../../../support/shared.js';
 import { startSite } from '../../../support/site.js';
-import { THOROUGH } from '../../../support/thorough.js';
+import { THOROUGH, thorough } from '../../../support/thorough.js';
 
 // PILLION_BROWSER=attach uses the person's everyday Chrome, here on an X display that stands for their desktop.
 
@@ -36,20 +36,23 @@ test('with remote debugging off, the error and the doctor say how to turn it on'
   expect((await pillion.cli('doctor')).stdout).toMatch(/FAIL +browser .*\n.*chrome:..inspect.#remote-debugging/);
 });
 
-test("PILLION_ATTACH_PROFILE may be relative to the client's folder, and only a 403 counts as the person's no", async () => {
-  const pillion = ownPillion({ PILLION_BROWSER: 'attach', PILLION_ATTACH_PROFILE: 'my data' });
-  let status = 403;
-  const chrome = createServer((_, response) => response.writeHead(status).end()).listen(0, '127.0.0.1');
-  onTestFinished(() => void chrome.close());
-  await once(chrome, 'listening');
-  const data = path.join(pillion.folder, 'my data');
-  fs.mkdirSync(data);
-  fs.writeFileSync(path.join(data, 'DevToolsActivePort'), `${chrome.address().port}\n/devtools/browser/403`);
-  const lane = await (await pillion.connect()).lane();
-  expect(await lineOf(lane.text('observe'))).toMatch(/REFUSED.*did not allow/);
-  status = 404;
-  expect(await lineOf(lane.text('observe'))).toMatch(/BROWSER_FAILED.*404/);
-});
+thorough(
+  "PILLION_ATTACH_PROFILE may be relative to the client's folder, and only a 403 counts as the person's no",
+  async () => {
+    const pillion = ownPillion({ PILLION_BROWSER: 'attach', PILLION_ATTACH_PROFILE: 'my data' });
+    let status = 403;
+    const chrome = createServer((_, response) => response.writeHead(status).end()).listen(0, '127.0.0.1');
+    onTestFinished(() => void chrome.close());
+    await once(chrome, 'listening');
+    const data = path.join(pillion.folder, 'my data');
+    fs.mkdirSync(data);
+    fs.writeFileSync(path.join(data, 'DevToolsActivePort'), `${chrome.address().port}\n/devtools/browser/403`);
+    const lane = await (await pillion.connect()).lane();
+    expect(await lineOf(lane.text('observe'))).toMatch(/REFUSED.*did not allow/);
+    status = 404;
+    expect(await lineOf(lane.text('observe'))).toMatch(/BROWSER_FAILED.*404/);
+  },
+);
 
 const describeOnDesktop = describe.runIf(THOROUGH && !lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'));
 

@@ -35,7 +35,7 @@ async function spoil(pillion, name, change) {
   return text;
 }
 
-test('a file from a newer Pillion is refused, and left as it is', async () => {
+thorough('a file from a newer Pillion is refused, and left as it is', async () => {
   const pillion = ownPillion();
   const agent = await pillion.connect();
   await agent.lane();

@@ -97,7 +97,7 @@ thorough('a script that times out leaves nothing running, and the call behind it
   expectNothingLeft({ timeoutSeconds: 3, title: 'queued' }),
 );
 
-test('a script is stopped on time, though a child that left its process group holds its output open', async () => {
+thorough('a script is stopped on time, though a child that left its process group holds its output open', async () => {
   const lane = await shared.lane();
   const source = `console.log(require('child_process').spawn('sleep', ['80'], { detached: true, stdio: 'inherit' }).pid); while (true);`;
   const { code, logs } = await failure(lane.script(source, { timeoutSeconds: 2 }));

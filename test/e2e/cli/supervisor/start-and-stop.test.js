@@ -78,12 +78,15 @@ test('a bad setting is named', async () => {
   expect(await lineOf(agent.lane())).toMatch(/^\[BAD_SETTING\] .*PILLION_SCREEN/);
 });
 
-test("a setting that differs from the running supervisor's is named, unless only its spelling differs", async () => {
-  const pillion = ownPillion();
-  await (await pillion.connect()).lane();
-  const other = await pillion.connect({ env: { PILLION_MAX_TABS: '7' } });
-  expect(await lineOf(other.lane())).toMatch(/^\[CONFIG_MISMATCH\] .*PILLION_MAX_TABS/);
-  expect((await other.json('browserStatus')).lanes).toBe(1);
-  const same = await pillion.connect({ env: { PILLION_SCREEN: ' 1280 X 800', PILLION_DISPLAY: '' } });
-  expect((await same.lane()).id).toHaveLength(16);
-});
+thorough(
+  "a setting that differs from the running supervisor's is named, unless only its spelling differs",
+  async () => {
+    const pillion = ownPillion();
+    await (await pillion.connect()).lane();
+    const other = await pillion.connect({ env: { PILLION_MAX_TABS: '7' } });
+    expect(await lineOf(other.lane())).toMatch(/^\[CONFIG_MISMATCH\] .*PILLION_MAX_TABS/);
+    expect((await other.json('browserStatus')).lanes).toBe(1);
+    const same = await pillion.connect({ env: { PILLION_SCREEN: ' 1280 X 800', PILLION_DISPLAY: '' } });
+    expect((await same.lane()).id).toHaveLength(16);
+  },
+);

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { startSignedIn } from '../../../../support/signed-in.js';
 import { thorough } from '../../../../support/thorough.js';
 
@@ -14,8 +14,9 @@ async function chromeOutlivesItsFirstTab(close) {
   expect((await pids()).chrome).toBe(chrome);
 }
 
-test('Chrome and its cookies stay when closeAllTabs closes the first tab at once', () =>
-  chromeOutlivesItsFirstTab((lane) => lane.call('closeAllTabs')));
+thorough('Chrome and its cookies stay when closeAllTabs closes the first tab at once', () =>
+  chromeOutlivesItsFirstTab((lane) => lane.call('closeAllTabs')),
+);
 
 thorough('Chrome and its cookies stay when a script closes the first tab at once', () =>
   chromeOutlivesItsFirstTab((lane) => lane.run('await page.close()')),
