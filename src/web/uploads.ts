@@ -7,7 +7,7 @@ import filenamify from 'filenamify';
 import type { Machines } from '../actors/machines.ts';
 import type { Dispose } from '../core/emitter.ts';
 import { logError, messageOf } from '../core/fault.ts';
-import { MAX_FILE_MB } from '../core/viewer/updates.ts';
+import { MAX_FILE_MB } from '../core/viewer/limits.ts';
 import type { Grant } from './grant.ts';
 
 const MB = 1_000_000;

@@ -9,10 +9,10 @@ import { parseJson } from '../core/json-line.ts';
 import type { Overview } from '../core/overview.ts';
 import { NO_REPLY } from '../core/reply.ts';
 import type { TabId } from '../core/tabs.ts';
+import { ACTIVITY_MS } from '../core/viewer/limits.ts';
 import { type ViewerMessage, viewerMessage } from '../core/viewer/message.ts';
 import type { ViewerUpdate } from '../core/viewer/page-state.ts';
 import type { ScreenCommand, ScreenKind, ScreenUpdate } from '../core/viewer/screen.ts';
-import { ACTIVITY_MS } from '../core/viewer/updates.ts';
 import type { StateListener } from './connections.ts';
 import { type Grant, isValid, screenKindOf } from './grant.ts';
 import { PageStates } from './page-states.ts';
@@ -109,7 +109,7 @@ export class ViewerConnection implements StateListener {
       if (update.type === 'tabs' && update.shown && link) lastShown.set(link, update.shown.tab);
       if (update.type === 'tabs') this.#sendIfNew(update);
       else if (update.type === 'resize') this.#displaySize.fit(this, update.size);
-      else if (update.type === 'stray') void this.#offerPaste(update.text);
+      else if (update.type === 'notInPage') void this.#offerPaste(update.text);
       else this.#socket.send(update.type === 'frame' ? update.jpeg : JSON.stringify(update));
     });
   }
@@ -125,7 +125,7 @@ export class ViewerConnection implements StateListener {
   async #offerPaste(text: string): Promise<void> {
     const { display } = this.#machines.overview();
     if (display?.wayland) await this.#clipboard.offer(display, text).catch(logError);
-    this.#send({ type: 'inserted', fate: display?.wayland ? 'onClipboard' : 'stray' });
+    this.#send({ type: 'inserted', where: display?.wayland ? 'onClipboard' : 'notInPage' });
   }
 
   readonly #onMessage = (data: Buffer): void => {

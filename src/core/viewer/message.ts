@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MAX_FILES, MAX_NOTE, MAX_SIDE, MAX_TEXT } from './updates.ts';
+import { MAX_FILES, MAX_NOTE, MAX_SIDE, MAX_TEXT } from './limits.ts';
 
 /** Room for the longest text, with every character escaped. */
 export const MAX_MESSAGE_BYTES = MAX_TEXT * 6 + 1000;
@@ -58,7 +58,7 @@ export const viewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('pick'), tab: z.string().max(32) }),
   z.object({ type: z.literal('open') }),
   z.object({ type: z.literal('go'), address: text }),
-  z.object({ type: z.literal('travel'), by: z.int().min(-1).max(1) }),
+  z.object({ type: z.literal('history'), by: z.int().min(-1).max(1) }),
   z
     .object({ type: z.literal('fit'), width: side, height: side, scale: z.number().min(1).max(3) })
     .refine(({ width, height, scale }) => Math.max(width, height) * scale <= MAX_SIDE),

@@ -1,6 +1,6 @@
 import type { LaneId, TabId } from '../tabs.ts';
 import type { ViewerMessage } from './message.ts';
-import type { PosedQuestion } from './question.ts';
+import type { OpenQuestion } from './question.ts';
 
 /** With `window` the viewer has no picture: the person uses the real window on their desktop. */
 export type ScreenKind = 'vnc' | 'screencast' | 'window';
@@ -42,7 +42,7 @@ export type Hint = { type: 'cursor'; cursor: string } | { type: 'editing'; input
 /** An update from the tab that is shown. */
 export type TabUpdate =
   | Hint
-  | { type: 'question'; question?: PosedQuestion }
+  | { type: 'question'; question?: OpenQuestion }
   | { type: 'copied'; text: string }
   | { type: 'notice'; text: string };
 
@@ -50,17 +50,17 @@ export type TabUpdate =
 export type PageUpdate =
   | ShownTabs
   | TabUpdate
-  /** Unless a page has the text, the viewer is to press the keys that paste, and to offer it if it is `stray`. */
-  | { type: 'inserted'; fate: 'inPage' | 'onClipboard' | 'stray' }
-  | { type: 'given'; refusal?: string }
-  /** Another lane's window may be in front. */
-  | { type: 'covered'; covered: boolean };
+  /** Where inserted text went. If no page took it, the viewer pastes it into Chrome's own field by VNC. */
+  | { type: 'inserted'; where: 'inPage' | 'onClipboard' | 'notInPage' }
+  | { type: 'filesGiven'; refusal?: string }
+  /** While another lane's window may be in front, the viewer keeps its last picture and holds back input. */
+  | { type: 'frozen'; frozen: boolean };
 
 export type ScreenUpdate =
   | PageUpdate
   | { type: 'frame'; jpeg: Uint8Array }
   | { type: 'resize'; size: ScreenSize }
-  | { type: 'stray'; text: string };
+  | { type: 'notInPage'; text: string };
 export type ScreenCommand =
   | Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' | 'ping' | 'blind' }>
   | { type: 'files'; paths: string[]; at?: Point };

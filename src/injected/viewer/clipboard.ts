@@ -1,4 +1,4 @@
-import { MAX_TEXT } from '../../core/viewer/updates.ts';
+import { MAX_TEXT } from '../../core/viewer/limits.ts';
 import { focusedElement } from '../tree.ts';
 import { afterPage, type ViewerSubscription } from './subscription.ts';
 

@@ -1,4 +1,4 @@
-import { MARKER_KEY } from '../../core/viewer/updates.ts';
+import { MARKER_KEY } from '../../core/viewer/limits.ts';
 import { watchCopies } from './clipboard.ts';
 import { watchDrags } from './files.ts';
 import { reportHints } from './hints.ts';

@@ -1,5 +1,5 @@
+import { MAX_SIDE } from '../../core/viewer/limits.ts';
 import type { ScreenSize, Size } from '../../core/viewer/screen.ts';
-import { MAX_SIDE } from '../../core/viewer/updates.ts';
 
 /** Chrome's window can be no narrower. */
 export const MIN_WINDOW = 500;

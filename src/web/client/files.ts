@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/fault.ts';
+import { MAX_FILE_MB, MAX_FILES } from '../../core/viewer/limits.ts';
 import type { Point } from '../../core/viewer/screen.ts';
-import { MAX_FILE_MB, MAX_FILES } from '../../core/viewer/updates.ts';
 import { element } from './dom.ts';
 import { notify } from './notice.ts';
 import type { ReconnectingSocket } from './reconnecting-socket.ts';
@@ -31,7 +31,7 @@ export class Files {
   }
 
   /** Shows whether the page took the last files, and returns their names if it did. */
-  given(refusal: string | undefined): string | undefined {
+  showOutcome(refusal: string | undefined): string | undefined {
     notify(refusal ?? `The page has ${this.#sent}.`);
     return refusal ? undefined : this.#sent;
   }

@@ -1,4 +1,4 @@
-import { MAX_TEXT } from '../../core/viewer/updates.ts';
+import { MAX_TEXT } from '../../core/viewer/limits.ts';
 import { element, write } from './dom.ts';
 
 const SHOWN_MS = 8000;

@@ -1,6 +1,6 @@
-import type { Answer, ListedOption, PosedQuestion } from '../../core/viewer/question.ts';
+import { MAX_TEXT } from '../../core/viewer/limits.ts';
+import type { Answer, ListedOption, OpenQuestion } from '../../core/viewer/question.ts';
 import type { Point } from '../../core/viewer/screen.ts';
-import { MAX_TEXT } from '../../core/viewer/updates.ts';
 import { TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import type { Files } from './files.ts';
@@ -19,7 +19,7 @@ export class QuestionCard {
   readonly #socket: ReconnectingSocket;
   readonly #files: Files;
   readonly #focusPage: () => void;
-  #question?: PosedQuestion;
+  #question?: OpenQuestion;
   #fields: Field[] = [];
   /** The press that opened a list ends on the backdrop, and must not close it. */
   #pressedBackdrop = false;
@@ -60,7 +60,7 @@ export class QuestionCard {
     );
   }
 
-  show(question: PosedQuestion | undefined): void {
+  show(question: OpenQuestion | undefined): void {
     if (question?.id === this.#question?.id) return;
     const hadFocus = this.#backdrop.contains(document.activeElement) || document.activeElement === document.body;
     this.#question = question;
@@ -72,7 +72,7 @@ export class QuestionCard {
     if (hadFocus) this.#focusPage();
   }
 
-  #draw(question: PosedQuestion): void {
+  #draw(question: OpenQuestion): void {
     const { title, text = '', fields = [], yes = '', no = '' } = cardFor(question);
     write('question-title', title);
     write('question-text', text);
@@ -126,7 +126,7 @@ interface Card {
 }
 
 /** The text, fields and buttons for each kind of question. */
-function cardFor(question: PosedQuestion): Card {
+function cardFor(question: OpenQuestion): Card {
   const { site } = question;
   const both = { yes: 'OK', no: 'Dismiss' };
   switch (question.kind) {
@@ -135,7 +135,7 @@ function cardFor(question: PosedQuestion): Card {
     case 'confirm':
       return { title: `${site} asks`, text: question.message, ...both };
     case 'prompt': {
-      const fields = [input('Answer', { value: question.offer })];
+      const fields = [input('Answer', { value: question.defaultValue })];
       return { title: `${site} asks`, text: question.message, fields, ...both };
     }
     case 'beforeunload':

@@ -4,7 +4,7 @@ import { APPLE } from './device.ts';
 import { element, onChoice, showChoices } from './dom.ts';
 import type { ReconnectingSocket } from './reconnecting-socket.ts';
 
-const TRAVELS = { back: -1, reload: 0, forward: 1 };
+const HISTORY_STEPS = { back: -1, reload: 0, forward: 1 };
 const SHORTCUTS = new Map([
   // On a Mac, Alt and an arrow move by a word.
   [APPLE ? 'Control+[' : 'Alt+ArrowLeft', 'back'],
@@ -30,9 +30,9 @@ export class TabBar {
       address.value = '';
       address.focus();
     });
-    for (const [id, by] of Object.entries(TRAVELS)) {
+    for (const [id, by] of Object.entries(HISTORY_STEPS)) {
       element(id, HTMLElement).addEventListener('click', () => {
-        socket.send({ type: 'travel', by });
+        socket.send({ type: 'history', by });
         focusPage();
       });
     }

@@ -1,6 +1,6 @@
+import { ACTIVITY_MS, MAX_NOTE } from '../../core/viewer/limits.ts';
 import type { PageState, ViewerUpdate } from '../../core/viewer/page-state.ts';
 import type { ShownTabs } from '../../core/viewer/screen.ts';
-import { ACTIVITY_MS, MAX_NOTE } from '../../core/viewer/updates.ts';
 import { ActiveLane, highlight } from './charts.ts';
 import { QUESTIONS, showConfirmation } from './confirmation.ts';
 import { showTimeLeft } from './countdown.ts';
@@ -80,8 +80,8 @@ function onUpdate(update: ViewerUpdate): unknown {
       return copyToClipboard(update.text);
     case 'notice':
       return notify(update.text);
-    case 'given': {
-      const names = files.given(update.refusal);
+    case 'filesGiven': {
+      const names = files.showOutcome(update.refusal);
       return names && panel.record(`You gave the page ${names}`);
     }
     default:

@@ -1,5 +1,5 @@
+import { MAX_TEXT } from '../../../core/viewer/limits.ts';
 import type { KeyInput } from '../../../core/viewer/message.ts';
-import { MAX_TEXT } from '../../../core/viewer/updates.ts';
 import { APPLE, TOUCH } from '../device.ts';
 import { notify } from '../notice.ts';
 import { modifiersOf, type Screen } from './screen.ts';

@@ -1,8 +1,8 @@
 import type Rfb from '@novnc/novnc';
+import { MARKER_KEY } from '../../../core/viewer/limits.ts';
 import type { KeyInput } from '../../../core/viewer/message.ts';
 import type { ViewerUpdate } from '../../../core/viewer/page-state.ts';
 import type { ScreenSize, Size } from '../../../core/viewer/screen.ts';
-import { MARKER_KEY } from '../../../core/viewer/updates.ts';
 import { withTimeout } from '../../../core/with-timeout.ts';
 import { MIN_WINDOW, screenFor } from '../device.ts';
 import { type ReconnectingSocket, socketAt } from '../reconnecting-socket.ts';
@@ -19,7 +19,7 @@ const TAB_STRIP = 40;
 const RFB_KEY = 4;
 const RFB_POINTER = 5;
 
-type Fate = Extract<ViewerUpdate, { type: 'inserted' }>['fate'];
+type Destination = Extract<ViewerUpdate, { type: 'inserted' }>['where'];
 
 const isAscii = (text: string) => /^[\n\t -~]*$/.test(text);
 
@@ -39,8 +39,8 @@ export class VncScreen implements Screen {
   #outbox = Promise.resolve();
   #atOnce = false;
   #copiedAt = -Infinity;
-  #uncover?: () => void;
-  #onInserted?: (fate: Fate) => void;
+  #unfreeze?: () => void;
+  #onInserted?: (where: Destination) => void;
 
   constructor(holder: HTMLElement, socket: ReconnectingSocket, onPicture: () => void) {
     this.#holder.className = 'display';
@@ -83,9 +83,9 @@ export class VncScreen implements Screen {
   }
 
   onUpdate(update: ViewerUpdate): void {
-    if (update.type === 'inserted') this.#onInserted?.(update.fate);
-    else if (update.type === 'covered' && update.covered) this.#cover();
-    else if (update.type === 'covered') this.#uncover?.();
+    if (update.type === 'inserted') this.#onInserted?.(update.where);
+    else if (update.type === 'frozen' && update.frozen) this.#freeze();
+    else if (update.type === 'frozen') this.#unfreeze?.();
   }
 
   flush(): Promise<void> {
@@ -95,7 +95,7 @@ export class VncScreen implements Screen {
   close(): void {
     this.#closed = true;
     clearTimeout(this.#pictureTimeout);
-    this.#uncover?.();
+    this.#unfreeze?.();
     this.#rfb?.disconnect();
     this.#holder.remove();
   }
@@ -144,13 +144,13 @@ export class VncScreen implements Screen {
     this.#setModifiers(0);
     this.#tap(MARKER_KEY);
     this.#queue(async () => {
-      const inserted = new Promise<Fate>((resolve) => {
+      const inserted = new Promise<Destination>((resolve) => {
         this.#onInserted = resolve;
       });
       this.#socket.send(message);
-      const fate = await withTimeout(INSERT_MS, inserted);
-      if (fate === 'stray') this.#rfb?.clipboardPasteFrom(message.text);
-      if (fate === 'stray' || fate === 'onClipboard') await this.#pasteIntoChrome();
+      const where = await withTimeout(INSERT_MS, inserted);
+      if (where === 'notInPage') this.#rfb?.clipboardPasteFrom(message.text);
+      if (where === 'notInPage' || where === 'onClipboard') await this.#pasteIntoChrome();
     });
   }
 
@@ -166,19 +166,19 @@ export class VncScreen implements Screen {
   }
 
   /** Keeps the last picture, and holds back input, while another lane's window may be in front. */
-  #cover(): void {
+  #freeze(): void {
     const live = this.#holder.querySelector('canvas');
-    if (this.#uncover || !live?.width) return;
+    if (this.#unfreeze || !live?.width) return;
     const still = Object.assign(document.createElement('canvas'), { width: live.width, height: live.height });
     still.className = 'still';
     still.style.cssText = live.style.cssText;
     still.getContext('2d')?.drawImage(live, 0, 0);
     live.after(still);
-    const uncovered = new Promise<void>((resolve) => {
-      this.#uncover = resolve;
+    const unfrozen = new Promise<void>((resolve) => {
+      this.#unfreeze = resolve;
     });
-    const over = withTimeout(INSERT_MS, uncovered).then(() => {
-      this.#uncover = undefined;
+    const over = withTimeout(INSERT_MS, unfrozen).then(() => {
+      this.#unfreeze = undefined;
       setTimeout(() => still.remove(), REDRAW_MS);
     });
     this.#queue(() => over);

@@ -1,23 +1,24 @@
 import type { DisposableStack } from '../../../../core/emitter.ts';
 import { ORPHAN } from '../../../../core/tabs.ts';
+import { MAX_TEXT } from '../../../../core/viewer/limits.ts';
 import type { Point, ScreenCommand, ScreenSize } from '../../../../core/viewer/screen.ts';
-import { MAX_TEXT } from '../../../../core/viewer/updates.ts';
 import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { minimiseOtherWindows, restoreWindow } from '../windows/minimise-other-windows.ts';
-import { findFront } from './find-front.ts';
-import { KeepInFront } from './keep-in-front.ts';
-import { suppressNativePopups } from './suppress-native-popups.ts';
+import { findFront, KeepInFront, minimiseOtherWindows, restoreWindow } from './keep-in-front.ts';
+import { suppressNativePopups } from './viewer-scripts.ts';
 import type { ViewerSession } from './viewer-session.ts';
 
 /** Longer than the gap between two reports of activity, so that the last click of a burst is not missed. */
 const UPDATE_MS = 400;
-/** A marker that takes longer has most likely gone to Chrome itself. A page that has the focus is given more. */
+/** How long to wait for the marker key before asking who has the focus, and how long if the page has it. */
 const MARKER_MS = 150;
 const SLOW_MARKER_MS = 2000;
 
-/** Does for a viewer of the display what VNC cannot. Gives the function that takes the viewer's commands. */
+/**
+ * Serves a viewer that shows the whole display, with what VNC lacks: text outside ASCII, files, and keeping the
+ * person's tab in front. Returns the handler for the viewer's commands.
+ */
 export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) => unknown {
   const { shownTab, subscriptions } = viewer;
   const { browserTarget, tabs, windows, lanes, pinner, settings } = viewer.dependencies;
@@ -45,7 +46,7 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
     shownTab.show(tab);
     windows.bringToFront(tab.targetId).then(minimiseOthers).catch(ignoreClosed);
   };
-  // The person changes tabs in Chrome itself, which tells nobody. So it is asked after input and loads.
+  // Chrome sends no event when the person changes tabs, so the pages are asked after input and loads.
   const updateFront = async () => {
     // A tab that is in use claims to be in front wherever it is, and a lane's popup is in use from when it opens.
     if (lane !== undefined) for (const tab of shownTab.tabs()) tab.setInUse(false);
@@ -53,14 +54,14 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
     const asked = tabs.all().filter((tab) => !isForeign(tab));
     const front = await findFront(asked, before);
     if (shownTab.current !== before || subscriptions.disposed) return front;
-    // The display has nothing else to look at, so the person's tab is never left behind another.
+    // In a handoff over VNC, another lane's tab must never stay in front.
     if (!front && lane !== undefined && kind === 'vnc') raise();
     else shownTab.show(front?.tab);
     return front;
   };
   const updateFrontSoon = trailing(UPDATE_MS, updateFront, subscriptions);
 
-  // The viewer sends a marker key down the display's road, so that text cannot overtake the input before it.
+  // Text comes by CDP and keys by VNC, so the viewer sends a marker key first, and the text waits for it.
   const nextMarker = () => new Promise<true>((resolve) => viewer.once('marker', () => resolve(true)));
   let marked = nextMarker();
   const insert = async (text: string, pasted: boolean) => {
@@ -88,8 +89,8 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
       .catch(ignoreClosed);
     shownTab.on('changed', trailing(UPDATE_MS, minimiseOthers, subscriptions));
   } else {
-    const cover = (covered: boolean) => viewer.send({ type: 'covered', covered });
-    const keepInFront = new KeepInFront({ tabs, isForeign, raise, minimiseOthers, cover }, subscriptions);
+    const setFrozen = (frozen: boolean) => viewer.send({ type: 'frozen', frozen });
+    const keepInFront = new KeepInFront({ tabs, isForeign, raise, minimiseOthers, setFrozen }, subscriptions);
     viewer.on('focus', (has) => keepInFront.focus(has));
     suppressNativePopups(tabs, isForeign, subscriptions);
     // When a popup closes, Chrome shows whichever window lies under it.
@@ -114,13 +115,15 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
         await pinner.hold(follows, shownTab.current);
         return viewer.send({ type: 'resize', size });
       case 'files':
-        return viewer.give(command.paths, command.at && (await pointAt(command.at)));
+        return viewer.giveFiles(command.paths, command.at && (await pointAt(command.at)));
       case 'text':
       case 'paste': {
         const delivered = await insert(command.text, command.type === 'paste').catch(ignoreInterrupted);
-        return viewer.send(delivered ? { type: 'inserted', fate: 'inPage' } : { type: 'stray', text: command.text });
+        return viewer.send(
+          delivered ? { type: 'inserted', where: 'inPage' } : { type: 'notInPage', text: command.text },
+        );
       }
-      // Not as VNC tells it, since wayvnc garbles all but ASCII.
+      // The clipboard is read by CDP, because wayvnc garbles all but ASCII.
       case 'copy': {
         const text = await browserTarget.readClipboard().catch(ignoreClosed);
         return text && viewer.send({ type: 'copied', text: text.slice(0, MAX_TEXT + 1) });

@@ -16,17 +16,17 @@ interface FileReceiver {
   session: Promise<Session>;
   scripts: ViewerScripts;
   questions: Questions;
-  pose(question: Question, frameId: string, settle: Settle): void;
+  ask(question: Question, frameId: string, settle: Settle): void;
   emit(event: 'update', update: TabUpdate): void;
 }
 
-/** Has the viewer ask for files. Chrome's own chooser would list the wrong machine's, and a screencast would not show it. */
+/** Has the viewer ask for files, because Chrome's own chooser would list the files of the wrong machine. */
 export function askForFiles(tabSession: FileReceiver): Dispose[] {
   const { events, fileChooser } = tabSession.tab;
   const ask = async ({ session, frameId }: FrameEvent, several: boolean, backendNodeId: number) => {
     const { attributes = [] } = (await session.send('DOM.describeNode', { backendNodeId })).node;
     const accept = attributes.find((_, index) => index % 2 === 1 && attributes[index - 1] === 'accept') ?? '';
-    tabSession.pose({ kind: 'files', several, accept: accept.slice(0, 2000) }, frameId, (files) =>
+    tabSession.ask({ kind: 'files', several, accept: accept.slice(0, 2000) }, frameId, (files) =>
       files?.length ? session.send('DOM.setFileInputFiles', { backendNodeId, files }) : undefined,
     );
   };
@@ -73,7 +73,7 @@ async function drop(tabSession: FileReceiver, files: string[], at: Point): Promi
   const session = await tabSession.session;
   const send = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel') =>
     session.send('Input.dispatchDragEvent', { type, ...at, data: { items: [], files, dragOperationsMask: COPY } });
-  // A page that wakes up at the first of these accepts only a later one.
+  // Some pages start listening at the first `dragover`, and accept only the second.
   for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const) await send(type);
   const accepted = (await tabSession.scripts.askAll((each) => each.call('acceptsDrop'))).includes(true);
   await send(accepted ? 'drop' : 'dragCancel');

@@ -6,13 +6,13 @@ import type { Questions } from './questions.ts';
 const PATTERNS = [{ resourceType: 'Document' }, { resourceType: 'XHR' }, { resourceType: 'Fetch' }] as const;
 
 /** Puts HTTP authentication to the person. Chrome then keeps the answer for the site, as if it had asked itself. */
-export async function askSignIns(session: Session, questions: Questions): Promise<void> {
+export async function askHttpAuthentication(session: Session, questions: Questions): Promise<void> {
   const answered = new Set<string>();
-  // Chrome tells of a challenge only for a request that it has paused.
+  // Chrome reports a challenge only for a request that it has paused.
   session.on('Fetch.requestPaused', ({ requestId }) => session.post('Fetch.continueRequest', { requestId }));
   session.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
     const question = { kind: 'signIn', realm: clip(realm, 200), again: answered.has(requestId) } as const;
-    questions.pose(question, origin, (answer) => {
+    questions.ask(question, origin, (answer) => {
       const [username = '', password = ''] = answer ?? [];
       answered.add(requestId);
       return session.send('Fetch.continueWithAuth', {
@@ -24,16 +24,16 @@ export async function askSignIns(session: Session, questions: Questions): Promis
     });
   });
   await session.send('Fetch.enable', { handleAuthRequests: true, patterns: [...PATTERNS] });
-  askAgain(session).catch(ignoreClosed);
+  reloadIfChallenged(session).catch(ignoreClosed);
 }
 
-/** A challenge that came while nobody was there has left Chrome's error page, and only a reload brings it back. */
-async function askAgain(session: Session): Promise<void> {
+/** A challenge that came before the viewer has left Chrome's error page, and only a reload repeats it. */
+async function reloadIfChallenged(session: Session): Promise<void> {
   const expression = `location.protocol === 'chrome-error:' &&
     [401, 407].includes(performance.getEntriesByType('navigation')[0].responseStatus)`;
   const { result } = await session.send('Runtime.evaluate', { expression, silent: true });
   if (result.value !== true) return;
   const { entries, currentIndex } = await session.send('Page.getNavigationHistory');
-  // A form is never sent twice unasked.
+  // Reloading must not submit a form a second time.
   if (entries[currentIndex]?.transitionType !== 'form_submit') await session.send('Page.reload');
 }

@@ -1,15 +1,27 @@
-import type { PageInput } from '../../../../core/viewer/message.ts';
+import type { Protocol } from 'devtools-protocol';
+import { pastes } from '../../../../core/guards/tenancy.ts';
+import type { KeyInput, PageInput } from '../../../../core/viewer/message.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
 import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
-import { dispatch } from './dispatch.ts';
 import type { ViewerTabSession } from './viewer-tab-session.ts';
 
 const MAX_WAITING = 2000;
-/** A page in a dialog or a loop never confirms an event. */
+/** How long to wait for Chrome to confirm an event. It never does while the page is in a dialog or a loop. */
 const CONFIRM_MS = 2000;
+const ALT = 1;
+const CONTROL_OR_META = 6;
+const SHIFT = 8;
+/** On macOS these shortcuts belong to the menu bar, which CDP's keys do not reach, so they are sent as commands. */
+const EDITS = new Map([
+  ['a', 'selectAll'],
+  ['c', 'copy'],
+  ['x', 'cut'],
+  ['y', 'redo'],
+  ['z', 'undo'],
+]);
 
-/** Gives pages the person's input in order: Chrome would let a key overtake the click before it. */
+/** Sends the person's input to pages in order. Without a queue, Chrome lets a key overtake the click before it. */
 export class InputQueue {
   readonly #queue: { tabSession: ViewerTabSession; input: PageInput; size: Size }[] = [];
   #confirmed?: Promise<unknown>;
@@ -40,11 +52,56 @@ export class InputQueue {
   }
 }
 
-/** Moves and turns of the wheel come faster than a page takes them, and two can be told as one. */
+/** Merges two moves or two turns of the wheel, which can arrive faster than a page handles them. */
 function merge(earlier: PageInput, later: PageInput): PageInput | undefined {
   if (earlier.type === 'wheel' && later.type === 'wheel') {
     return { ...later, dx: earlier.dx + later.dx, dy: earlier.dy + later.dy };
   }
   const isMove = (input: PageInput) => 'action' in input && input.action === 'move';
   return earlier.type === later.type && isMove(earlier) && isMove(later) ? later : undefined;
+}
+
+/** Sends one piece of a person's input to a page, as trusted input. */
+async function dispatch(tabSession: ViewerTabSession, input: PageInput, size: Size): Promise<unknown> {
+  const { session } = tabSession.tab;
+  // Awaited for every kind of input, so that none overtakes another.
+  const pointer = await tabSession.pointer;
+  if (!tabSession.mayReadClipboard && readsClipboard(input)) return;
+  switch (input.type) {
+    case 'key':
+      return session.send('Input.dispatchKeyEvent', keyEvent(input));
+    case 'text':
+      return session.send('Input.insertText', { text: input.text });
+    case 'paste':
+      return tabSession.paste(input.text);
+    case 'compose': {
+      const { text } = input;
+      return session.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
+    }
+    case 'pointer':
+      return pointer.point(input, size);
+    case 'wheel':
+      return pointer.wheel(input, size);
+    case 'touch':
+      return pointer.touch(input, size);
+  }
+}
+
+/** On Linux the middle button pastes whatever was last selected, in any tab. The person's own paste comes as text. */
+function readsClipboard(input: PageInput): boolean {
+  return input.type === 'key' ? pastes(input, input.modifiers) : input.type === 'pointer' && input.button === 'middle';
+}
+
+function keyEvent({ down, key, code, keyCode, modifiers }: KeyInput): Protocol.Input.DispatchKeyEventRequest {
+  const event = { key, code, modifiers, windowsVirtualKeyCode: keyCode };
+  if (!down) return { type: 'keyUp', ...event };
+  if (modifiers & CONTROL_OR_META) {
+    const edit = EDITS.get(key.toLowerCase());
+    const command = modifiers & SHIFT ? edit === 'undo' && 'redo' : edit;
+    return { type: 'rawKeyDown', ...event, commands: command ? [command] : [] };
+  }
+  const text = key === 'Enter' ? '\r' : key;
+  return [...text].length === 1 && !(modifiers & ALT)
+    ? { type: 'keyDown', ...event, text }
+    : { type: 'rawKeyDown', ...event };
 }

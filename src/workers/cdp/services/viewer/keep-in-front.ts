@@ -1,87 +1,138 @@
 import type { DisposableStack } from '../../../../core/emitter.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
+import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
+import type { Windows } from '../../targets/windows.ts';
 
 /** How long a new window is given to take the focus, and the person's tab to get it back. */
 const TAKE_MS = 500;
 const RETURN_MS = 2000;
 /** On a busy machine a window can come this long after its tab. */
-const WARY_MS = 5000;
+const EXPECT_MS = 5000;
+const ANSWER_MS = 2000;
 
-interface Needs {
+interface Dependencies {
   tabs: Tabs;
   isForeign(tab: Tab): boolean;
   raise(): void;
-  /** Puts other lanes' windows away, and says whether one was up. */
+  /** Minimises other lanes' windows, and says whether there was one to minimise. */
   minimiseOthers(): Promise<boolean>;
-  /** While covered, the viewer keeps its last picture and holds back its input. */
-  cover(covered: boolean): void;
+  /** A frozen viewer keeps its last picture and holds back its input. */
+  setFrozen(frozen: boolean): void;
 }
 
 /** Chrome puts any new popup in front. This puts the person's tab back, before they can see or type into another lane's. */
 export class KeepInFront {
-  readonly #needs: Needs;
-  #waryUntil = 0;
-  #uncovering?: NodeJS.Timeout;
+  readonly #deps: Dependencies;
+  #expectUntil = 0;
+  #timer?: NodeJS.Timeout;
 
-  constructor(needs: Needs, subscriptions: DisposableStack) {
-    this.#needs = needs;
+  constructor(deps: Dependencies, subscriptions: DisposableStack) {
+    this.#deps = deps;
     // A tab announces a popup before its window appears.
-    const watch = (tab: Tab) => needs.isForeign(tab) && subscriptions.defer(tab.events.on('windowOpen', this.#brace));
-    needs.tabs.all().forEach(watch);
-    subscriptions.defer(needs.tabs.on('opened', watch), needs.tabs.on('opened', this.#opened), () =>
-      clearTimeout(this.#uncovering),
+    const watch = (tab: Tab) => deps.isForeign(tab) && subscriptions.defer(tab.events.on('windowOpen', this.#onPopup));
+    deps.tabs.all().forEach(watch);
+    subscriptions.defer(deps.tabs.on('opened', watch), deps.tabs.on('opened', this.#opened), () =>
+      clearTimeout(this.#timer),
     );
   }
 
   /** The person's page has gained or lost the focus. */
   focus(has: boolean): void {
-    const wary = performance.now() < this.#waryUntil;
-    if (wary && has) this.#uncover();
-    else if (wary) this.#reclaim();
+    const expected = performance.now() < this.#expectUntil;
+    if (expected && has) this.#unfreeze();
+    else if (expected) this.#raiseAgain();
     else if (!has)
-      void this.#needs.minimiseOthers().then((wasUp) => {
+      void this.#deps.minimiseOthers().then((wasUp) => {
         if (!wasUp) return;
-        this.#beWary();
-        this.#reclaim();
+        this.#expectWindow();
+        this.#raiseAgain();
       });
   }
 
   readonly #opened = (tab: Tab): void => {
-    if (!this.#needs.isForeign(tab)) return;
-    const ownWindow = !this.#needs.tabs.all().some((other) => other !== tab && other.context === tab.context);
+    if (!this.#deps.isForeign(tab)) return;
+    const ownWindow = !this.#deps.tabs.all().some((other) => other !== tab && other.context === tab.context);
     if (!tab.opener && !ownWindow) return;
-    this.#brace();
+    this.#onPopup();
     // If the person is in Chrome's own bar, their page has no focus to lose, and reports nothing.
-    this.#coverFor(TAKE_MS, () => {
-      this.#needs.raise();
-      this.#uncover();
+    this.#freezeFor(TAKE_MS, () => {
+      this.#deps.raise();
+      this.#unfreeze();
     });
-    void tab.closed.then(() => this.#beWary());
+    void tab.closed.then(() => this.#expectWindow());
   };
 
-  readonly #brace = (): void => {
-    this.#beWary();
-    this.#coverFor(TAKE_MS);
+  readonly #onPopup = (): void => {
+    this.#expectWindow();
+    this.#freezeFor(TAKE_MS);
   };
 
-  #beWary(): void {
-    this.#waryUntil = performance.now() + WARY_MS;
+  #expectWindow(): void {
+    this.#expectUntil = performance.now() + EXPECT_MS;
   }
 
-  #reclaim(): void {
-    this.#coverFor(RETURN_MS);
-    this.#needs.raise();
+  #raiseAgain(): void {
+    this.#freezeFor(RETURN_MS);
+    this.#deps.raise();
   }
 
-  #coverFor(ms: number, then = () => this.#uncover()): void {
-    clearTimeout(this.#uncovering);
-    this.#uncovering = setTimeout(then, ms);
-    this.#needs.cover(true);
+  #freezeFor(ms: number, then = () => this.#unfreeze()): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, ms);
+    this.#deps.setFrozen(true);
   }
 
-  #uncover(): void {
-    clearTimeout(this.#uncovering);
-    this.#needs.cover(false);
+  #unfreeze(): void {
+    clearTimeout(this.#timer);
+    this.#deps.setFrozen(false);
   }
+}
+
+interface Front {
+  tab: Tab;
+  /** False while the keys go to Chrome itself, such as to its address bar. */
+  focused: boolean;
+}
+
+/** The tab that the person sees on the display. A tab whose focus is emulated always claims to be it, so is not asked. */
+export async function findFront(tabs: Tab[], likely: Tab | undefined): Promise<Front | undefined> {
+  const asked = tabs.filter(({ focusEmulated }) => !focusEmulated);
+  const first = likely && asked.includes(likely) ? await ask(likely) : 'hidden';
+  // A page that is busy, or in a dialog, has most likely stayed where it was.
+  if (likely && (first === 'focused' || first === undefined)) return { tab: likely, focused: first === 'focused' };
+  const answers = await Promise.all(asked.map(ask));
+  const focused = asked[answers.indexOf('focused')];
+  const stays = likely && (first === 'visible' || answers.includes(undefined));
+  const tab = focused ?? (stays ? likely : asked[answers.lastIndexOf('visible')]);
+  return tab && { tab, focused: tab === focused };
+}
+
+function ask(tab: Tab) {
+  const presence = tab.injectedInMain().then((injected) => injected.call('pagePresence'));
+  return withTimeout(ANSWER_MS, presence.catch(ignoreInterrupted));
+}
+
+/**
+ * Minimises the windows whose tabs are all `unwanted`, and says whether there was one. Under X, an agent's click would
+ * otherwise bring its window in front of the person's. The tabs go on working.
+ */
+export async function minimiseOtherWindows(
+  windows: Windows,
+  tabs: Tab[],
+  unwanted: (tab: Tab) => boolean,
+): Promise<boolean> {
+  const found = await Promise.all(tabs.map(({ targetId }) => windows.of(targetId)));
+  const states = new Map(found.flatMap((each) => (each ? [[each.windowId, each.bounds.windowState] as const] : [])));
+  for (const [index, tab] of tabs.entries()) if (!unwanted(tab)) states.delete(found[index]?.windowId ?? -1);
+  const up = [...states].filter(([, state]) => state !== 'minimized');
+  await Promise.all(up.map(([windowId, state]) => windows.minimise(windowId, state).catch(ignoreClosed)));
+  return up.length > 0;
+}
+
+/** Brings a page's window back if it is minimised, as the main one is after a handoff in an isolated lane. */
+export async function restoreWindow(windows: Windows, targetId: string | undefined): Promise<void> {
+  if (targetId && (await windows.of(targetId))?.bounds.windowState === 'minimized')
+    await windows.bringToFront(targetId);
 }

@@ -1,25 +1,29 @@
 import { ORPHAN } from '../../../../core/tabs.ts';
 import type { ScreenCommand } from '../../../../core/viewer/screen.ts';
 import { webAddress } from '../../../../core/viewer/site.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screencast } from './screencast.ts';
+import { scaled } from './viewer-pointer.ts';
 import type { ViewerSession } from './viewer-session.ts';
 
-/** Shows a viewer one tab at a time, as frames. Gives the function that takes the viewer's commands. */
+/** Serves a viewer that shows a screencast, and returns the handler for its commands. */
 export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand) => unknown {
   const { shownTab, request } = viewer;
   const screencast = new Screencast({
     frame: (jpeg) => viewer.send({ type: 'frame', jpeg }),
-    resized: () => viewer.tabSession?.refit(),
+    resized: () => viewer.tabSession?.refit().catch(ignoreClosed),
+    isResizing: () => Boolean(viewer.tabSession?.resizes),
   });
   const input = new InputQueue();
   let size: Extract<ScreenCommand, { type: 'fit' }> | undefined;
-  const fit = () => {
-    // Under `pillion show`, an agent may be at work in the tab.
+  const fit = async () => {
+    // Under `pillion show`, an agent's tab keeps its size, because the agent may be working in it.
     if (!size || shownTab.current?.lane !== (request.lane ?? ORPHAN)) return;
-    viewer.tabSession?.fit(viewer, size, request.phone);
-    screencast.retakeSoon();
+    await viewer.tabSession?.fit(viewer, size, request.phone).catch(ignoreClosed);
+    screencast.restart?.();
+    screencast.restartSoon();
   };
   const open = async () => {
     const tab = await viewer.dependencies.tabs.open(ORPHAN);
@@ -32,7 +36,7 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
   const go = async (url: string) => (shownTab.current ?? (await open())).session.send('Page.navigate', { url });
 
   viewer.on('tabSession', () => {
-    fit();
+    void fit();
     screencast.show(shownTab.current);
   });
   screencast.show(shownTab.current);
@@ -57,10 +61,10 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
         const url = webAddress(command.address);
         return url && (shownTab.current || request.lane === undefined) && go(url);
       }
-      case 'travel':
-        return shownTab.current && travel(shownTab.current.session, command.by);
+      case 'history':
+        return shownTab.current && goThroughHistory(shownTab.current.session, command.by);
       case 'files':
-        return viewer.give(command.paths, command.at && screencast.pointAt(command.at));
+        return viewer.giveFiles(command.paths, command.at && scaled(command.at, screencast.size));
       default:
         return viewer.tabSession && input.push(viewer.tabSession, command, screencast.size);
     }
@@ -68,10 +72,10 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
 }
 
 /** Goes back or forward, or with 0 reloads. */
-async function travel(session: Session, by: number): Promise<unknown> {
+async function goThroughHistory(session: Session, by: number): Promise<unknown> {
   if (by === 0) return session.send('Page.reload');
   const { entries, currentIndex } = await session.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + by];
-  // The blank page that a tab is born with is no place that the person has been.
+  // The blank page with which every tab starts is skipped.
   return entry && entry.url !== 'about:blank' && session.send('Page.navigateToHistoryEntry', { entryId: entry.id });
 }

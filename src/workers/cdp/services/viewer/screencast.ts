@@ -1,30 +1,31 @@
 import { DisposableStack } from '../../../../core/emitter.ts';
 import { imageSize } from '../../../../core/page/picture-size.ts';
-import type { Point, Size } from '../../../../core/viewer/screen.ts';
-import { ignoreClosed } from '../../connection/errors.ts';
+import type { Size } from '../../../../core/viewer/screen.ts';
+import { ignoreClosed, ignoreRefused } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { scaled } from './viewer-pointer.ts';
 
-/** Without `sendLastFrame`, a frame that comes while others await their answer is lost, even if it is the last. */
+/** Without `sendLastFrame`, Chrome drops a frame while earlier ones are unacknowledged, even if it is the last. */
 const PICTURE = { format: 'jpeg', quality: 85, sendLastFrame: true } as const;
-const RETAKE_MS = 250;
+const RESTART_MS = 250;
 
 interface Listeners {
   frame(jpeg: Uint8Array): void;
   resized(): void;
+  isResizing(): boolean;
 }
 
-/** Films one tab at a time for one viewer, who gets the newest frame once they have painted the last. */
+/** Streams one tab at a time to one viewer, which is sent the newest frame when it has painted the one before. */
 export class Screencast {
-  /** The newest frame, in the units that Chrome takes input in. */
+  /** The size of the frame that the person is looking at, in the units in which Chrome takes input. */
   size: Size = { width: 0, height: 0 };
   readonly #listeners: Listeners;
   #lastView = '';
   #subscriptions?: DisposableStack;
-  #restart?: () => unknown;
-  #retake?: ReturnType<typeof setTimeout>;
-  #newest?: string;
-  #viewerBusy = false;
+  restart?: () => unknown;
+  #restartTimer?: ReturnType<typeof setTimeout>;
+  #newest?: { data: string; size: Size };
+  /** The size of the frame that the viewer has been sent and has not yet painted. */
+  #unpainted?: Size;
 
   constructor(listeners: Listeners) {
     this.#listeners = listeners;
@@ -32,25 +33,22 @@ export class Screencast {
 
   show(tab: Tab | undefined): void {
     this.#subscriptions?.dispose();
-    this.#restart = undefined;
+    this.restart = undefined;
     this.#newest = undefined;
     this.#subscriptions = new DisposableStack();
     if (tab) this.#start(tab, this.#subscriptions).catch(ignoreClosed);
   }
 
-  /** Chrome may film a resized view before the page has redrawn, or not at all, and leave it at that. A new screencast mends it. */
-  retakeSoon(): void {
-    clearTimeout(this.#retake);
-    this.#retake = setTimeout(() => this.#restart?.(), RETAKE_MS);
-  }
-
-  pointAt(place: Point): Point {
-    return scaled(place, this.size);
+  /** After a resize, Chrome may send a wrong frame or none at all. Restarting the screencast gets a fresh one. */
+  restartSoon(): void {
+    clearTimeout(this.#restartTimer);
+    this.#restartTimer = setTimeout(() => this.restart?.(), RESTART_MS);
   }
 
   painted(): void {
-    this.#viewerBusy = false;
-    this.#offer();
+    this.size = this.#unpainted ?? this.size;
+    this.#unpainted = undefined;
+    this.#sendNewest();
   }
 
   async #start(tab: Tab, subscriptions: DisposableStack): Promise<void> {
@@ -64,31 +62,36 @@ export class Screencast {
       // Left unanswered, Chrome would drop the newest frames, and the viewer would end on a stale one.
       session.post('Page.screencastFrameAck', { sessionId });
       if (subscriptions.disposed) return;
+      // Until the page has redrawn, Chrome sends the old picture with the new size, and a click on it would miss.
+      if (this.#listeners.isResizing()) return this.restartSoon();
       const { deviceWidth, deviceHeight, pageScaleFactor } = metadata;
-      this.size = { width: deviceWidth / pageScaleFactor, height: deviceHeight / pageScaleFactor };
+      const size = { width: deviceWidth / pageScaleFactor, height: deviceHeight / pageScaleFactor };
       const view = `${deviceWidth}x${deviceHeight}`;
       if (view !== this.#lastView) this.#listeners.resized();
       this.#lastView = view;
-      if (!hasShape(imageSize(data), this.size)) this.retakeSoon();
-      this.#newest = data;
-      this.#offer();
+      if (!hasShape(imageSize(data), size)) this.restartSoon();
+      this.#newest = { data, size };
+      this.#sendNewest();
     });
     // Chrome refuses while the tab is between two documents, as a new popup is.
-    const start = () => session.send('Page.startScreencast', PICTURE).catch(() => tab.session.once('any', retry));
-    const retry = () => void (subscriptions.disposed || start());
-    this.#restart = () => session.send('Page.stopScreencast').then(retry, ignoreClosed);
+    const start = async () => {
+      const started = await session.send('Page.startScreencast', PICTURE).catch(ignoreRefused);
+      if (!started) subscriptions.defer(tab.session.once('any', retry));
+    };
+    const retry = () => void (subscriptions.disposed || start().catch(ignoreClosed));
+    this.restart = () => session.send('Page.stopScreencast').then(retry, ignoreClosed);
     await start();
   }
 
-  #offer(): void {
-    if (this.#viewerBusy || this.#newest === undefined) return;
-    this.#viewerBusy = true;
-    this.#listeners.frame(Buffer.from(this.#newest, 'base64'));
+  #sendNewest(): void {
+    if (this.#unpainted || !this.#newest) return;
+    this.#unpainted = this.#newest.size;
+    this.#listeners.frame(Buffer.from(this.#newest.data, 'base64'));
     this.#newest = undefined;
   }
 }
 
-/** To within the rounding of their sides. */
+/** Whether two sizes have the same aspect ratio, allowing for rounding. */
 function hasShape(picture: Size, view: Size): boolean {
   return Math.abs(picture.width * view.height - picture.height * view.width) <= 2 * Math.max(view.width, view.height);
 }

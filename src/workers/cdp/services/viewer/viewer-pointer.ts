@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { PageInput } from '../../../../core/viewer/message.ts';
 import type { Point, Size } from '../../../../core/viewer/screen.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 
 type Input<Type> = Extract<PageInput, { type: Type }>;
@@ -11,18 +12,21 @@ const TOUCH_EVENTS = { start: 'touchStart', move: 'touchMove', end: 'touchEnd', 
 /** The person's mouse and fingers in one tab. */
 export class ViewerPointer {
   readonly #session: Session;
-  /** What is being dragged. Chrome would carry it with the display's pointer, which is not ours. */
-  #carried?: Protocol.Input.DragData;
+  /** The drag in progress. It is intercepted because Chrome would follow the display's pointer, not CDP's. */
+  #dragData?: Protocol.Input.DragData;
   #entered = false;
+  #releasedAt?: Point;
   #interceptsDrags = false;
-  /** From the viewer's clock to ours. */
+  /** How far our clock is ahead of the viewer's. */
   #clockGap = 0;
 
   constructor(session: Session) {
     this.#session = session;
     session.on('Input.dragIntercepted', ({ data }) => {
-      this.#carried = data;
+      this.#dragData = data;
       this.#entered = false;
+      // Chrome can report a quick drag only after the button has been released.
+      if (this.#releasedAt) this.#drag(data, this.#releasedAt, true).catch(ignoreClosed);
     });
   }
 
@@ -32,7 +36,8 @@ export class ViewerPointer {
     // A viewer of the display sends no pointer events, and its drags must stay Chrome's own.
     if (!this.#interceptsDrags) this.#session.post('Input.setInterceptDrags', { enabled: true });
     this.#interceptsDrags = true;
-    if (this.#carried) return this.#carry(this.#carried, at, action !== 'move' || buttons === 0);
+    if (action !== 'move') this.#releasedAt = action === 'up' ? at : undefined;
+    if (this.#dragData) return this.#drag(this.#dragData, at, action !== 'move' || buttons === 0);
     const type = MOUSE_EVENTS[action];
     return this.#session.send('Input.dispatchMouseEvent', { type, ...at, button, buttons, clickCount });
   }
@@ -43,7 +48,7 @@ export class ViewerPointer {
     return this.#session.send('Input.dispatchMouseEvent', event);
   }
 
-  /** Chrome makes the taps, scrolls, flings and pinches of these. It tells them apart by their times. */
+  /** Passes on the viewer's own times, because Chrome tells taps, scrolls and flings apart by them. */
   touch({ action, touches, time }: Input<'touch'>, size: Size): Promise<unknown> {
     const touchPoints = touches.map((touch) => ({ ...scaled(touch, size), id: touch.id }));
     if (action === 'start' && touches.length === 1) this.#clockGap = Date.now() - time;
@@ -51,14 +56,14 @@ export class ViewerPointer {
     return this.#session.send('Input.dispatchTouchEvent', { type: TOUCH_EVENTS[action], touchPoints, timestamp });
   }
 
-  async #carry(data: Protocol.Input.DragData, at: Point, letGo: boolean): Promise<void> {
+  async #drag(data: Protocol.Input.DragData, at: Point, released: boolean): Promise<void> {
     const send = (type: 'dragEnter' | 'dragOver' | 'drop') =>
       this.#session.send('Input.dispatchDragEvent', { type, ...at, data });
-    if (letGo) this.#carried = undefined;
+    if (released) this.#dragData = undefined;
     if (!this.#entered) await send('dragEnter');
     this.#entered = true;
     await send('dragOver');
-    if (letGo) await send('drop');
+    if (released) await send('drop');
   }
 }
 

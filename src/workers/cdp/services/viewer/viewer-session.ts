@@ -56,13 +56,13 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
   }
 
   /** Gives the page files that the person has uploaded. `at` is where they were dropped, in the page. */
-  async give(paths: string[], at: Point | undefined): Promise<void> {
+  async giveFiles(paths: string[], at: Point | undefined): Promise<void> {
     const { tabSession } = this;
     const failed = (error: unknown) => `The page did not take the file (${messageOf(error)}). Try again.`;
     const refusal = tabSession
       ? await giveFiles(tabSession, paths, at).catch(failed)
       : 'No tab is open to take a file.';
-    this.send({ type: 'given', refusal });
+    this.send({ type: 'filesGiven', refusal });
   }
 
   #followShownTab(): void {
@@ -70,7 +70,7 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
     // In a handoff, a tab behind its popup keeps its size and its questions. Otherwise it goes back to its agent.
     for (const [tab, { leave }] of this.#joined)
       if (tab !== current && (tab.session.ended || tab.lane !== this.request.lane)) leave();
-    // In the real window, the person has their own files, clipboard and size, so the tab needs no help.
+    // In the real window, the person has their own files, clipboard and size, so the tab deps no help.
     if (current && !this.#joined.has(current) && this.request.kind !== 'window') this.#join(current);
     this.send({ type: 'question', question: this.tabSession?.questions.newest });
     this.emit('tabSession');

@@ -1,21 +1,22 @@
 import { DisposableStack, Emitter } from '../../../../core/emitter.ts';
 import type { Question } from '../../../../core/viewer/question.ts';
 import type { ScreenKind, ScreenSize, TabUpdate } from '../../../../core/viewer/screen.ts';
+import { withTimeout } from '../../../../core/with-timeout.ts';
 import type { ViewerReport } from '../../../../injected/viewer/subscription.ts';
-import { ignoreClosed } from '../../connection/errors.ts';
+import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Lanes } from '../lanes/lanes.ts';
-import { askDialogs } from './dialogs.ts';
 import { askForFiles } from './files.ts';
-import { askSignIns } from './http-authentication.ts';
-import { Questions, type Settle } from './questions.ts';
+import { askHttpAuthentication } from './http-authentication.ts';
+import { askDialogs, Questions, type Settle } from './questions.ts';
 import { ViewerPointer } from './viewer-pointer.ts';
 import { ViewerScripts } from './viewer-scripts.ts';
-import { emulateScreen, restoreScreen } from './viewport.ts';
 import type { ViewportPinner } from './viewport-pinner.ts';
+
+const REDRAW_MS = 2000;
 
 export interface TabSessionDependencies {
   browserTarget: BrowserTarget;
@@ -26,7 +27,7 @@ export interface TabSessionDependencies {
 }
 
 /**
- * All that a tab needs while a person is in it, shared by its viewers. What it changes in the tab goes through a CDP
+ * All that a tab deps while a person is in it, shared by its viewers. What it changes in the tab goes through a CDP
  * session of its own, so that Chrome undoes it when the last viewer leaves.
  */
 export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has: boolean]; marker: [] }> {
@@ -39,6 +40,8 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
   readonly questions: Questions = new Questions(() =>
     this.emit('update', { type: 'question', question: this.questions.newest }),
   );
+  /** How many resizes the page has yet to redraw for. */
+  resizes = 0;
   readonly #dependencies: TabSessionDependencies;
   readonly #subscriptions = new DisposableStack();
   #viewers = 0;
@@ -65,7 +68,9 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
     this.#dependencies = dependencies;
     this.session = tab.openSession();
     this.pointer = this.session.then((session) => new ViewerPointer(session));
-    this.ready = this.pointer.then(async () => askSignIns(await this.session, this.questions)).catch(ignoreClosed);
+    this.ready = this.pointer
+      .then(async () => askHttpAuthentication(await this.session, this.questions))
+      .catch(ignoreClosed);
     this.scripts = new ViewerScripts(tab, this.#subscriptions, (injected, id) => this.#join(injected, id));
     dependencies.tabSessions.set(tab, this);
     this.#subscriptions.defer(
@@ -85,21 +90,31 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
   }
 
   /** Asks on behalf of a control in a frame. The person can use only one at a time. */
-  pose(question: Question, frameId: string, settle: Settle): void {
+  ask(question: Question, frameId: string, settle: Settle): void {
     this.questions.withdraw(({ kind }) => kind === 'options' || kind === 'value' || kind === 'files');
-    this.questions.pose(question, this.tab.frames.get(frameId)?.url ?? '', settle);
+    this.questions.ask(question, this.tab.frames.get(frameId)?.url ?? '', settle);
   }
 
   /** Gives the tab a viewer's screen size. If several viewers ask, the last one wins. */
-  fit(viewer: object, size: ScreenSize, phone: boolean): void {
+  fit(viewer: object, size: ScreenSize, phone: boolean): Promise<void> {
     this.#fitted = { viewer, size, phone };
-    this.refit();
+    return this.refit();
   }
 
   /** Sets that size again, because Chrome resizes a tab's view with its window, whatever it emulates. */
-  refit(): void {
+  async refit(): Promise<void> {
     const fitted = this.#fitted;
-    if (fitted) this.session.then((session) => emulateScreen(session, fitted.size, fitted.phone)).catch(ignoreClosed);
+    if (!fitted) return;
+    const session = await this.session;
+    // A page that is busy or in a dialog cannot redraw, so it keeps its size until it is free.
+    await pageAnswers(session);
+    if (fitted !== this.#fitted) return;
+    this.resizes++;
+    const redrawn = emulateScreen(session, fitted.size, fitted.phone)
+      .then(() => this.tab.injectedInMain())
+      .then((main) => main.call('afterFrame'));
+    await withTimeout(REDRAW_MS, redrawn.catch(ignoreInterrupted));
+    this.resizes--;
   }
 
   unfit(viewer: object): void {
@@ -139,7 +154,7 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
     else if (report.type === 'copied') this.#passCopy(report.text).catch(ignoreClosed);
     else if (report.type !== 'question') this.emit('update', report);
     else
-      this.pose(
+      this.ask(
         report.question,
         injected.frame.id,
         (answer) => answer && injected.call('answerPicker', answer[0] ?? ''),
@@ -155,5 +170,29 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
 /** A session that is detached drops what it has not yet passed to the page, so the page is first made to answer. */
 function release(session: Session): void {
   session.post('Fetch.disable');
-  session.relay('Runtime.evaluate', { expression: '0' }, () => session.detach());
+  void pageAnswers(session).then(() => session.detach());
+}
+
+/** Unlike `Tab.ping`, this has no deadline, because a person may leave a dialog open for minutes. */
+function pageAnswers(session: Session): Promise<unknown> {
+  return new Promise((resolve) => session.relay('Runtime.evaluate', { expression: '0' }, resolve));
+}
+
+/** Emulates a screen. A screencast ignores the emulated density, so the page is drawn larger, in a larger view. */
+function emulateScreen(session: Session, { width, height, scale }: ScreenSize, mobile: boolean) {
+  const screen = { width, height, mobile, deviceScaleFactor: scale };
+  return Promise.all([
+    // The first override makes Chrome remember the view's size, to which it returns later.
+    !session.emulatedScreen && session.send('Emulation.setDeviceMetricsOverride', screen),
+    session.send('Emulation.setDeviceMetricsOverride', { ...screen, scale, dontSetVisibleSize: true }),
+    session.send('Emulation.setVisibleSize', { width: Math.round(width * scale), height: Math.round(height * scale) }),
+  ]);
+}
+
+/** Undoes `emulateScreen`, and brings back a screen that the lane had asked for. */
+function restoreScreen(tab: Tab, session: Session): void {
+  if (!session.emulatedScreen) return;
+  session.post('Emulation.clearDeviceMetricsOverride');
+  for (const other of tab.pageSessions())
+    if (other.emulatedScreen) other.post('Emulation.setDeviceMetricsOverride', other.emulatedScreen);
 }

@@ -34,5 +34,5 @@ export class Viewers {
 
 function isPress(command: ScreenCommand): boolean {
   if (command.type === 'pointer') return command.action === 'down';
-  return ['key', 'touch', 'text', 'paste', 'go', 'travel', 'answer', 'files'].includes(command.type);
+  return ['key', 'touch', 'text', 'paste', 'go', 'history', 'answer', 'files'].includes(command.type);
 }

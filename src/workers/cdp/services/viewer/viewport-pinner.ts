@@ -9,13 +9,13 @@ import type { Windows } from '../../targets/windows.ts';
 const ANSWER_MS = 500;
 const RETURN_MS = 5000;
 const POLL_MS = 50;
-/** To Chrome, a size of 0 is the one that the tab has. */
+/** To Chrome, a size of 0 means that the tab keeps its size. */
 const AS_IT_IS = { width: 0, height: 0 };
 
-/** Whose tabs follow the display. */
+/** Says which tabs belong to a viewer, and so are resized with the display. */
 type Exempt = (tab: Tab) => boolean;
 
-/** While the display has a viewer's size and density, holds the other tabs at theirs. */
+/** Keeps other lanes' tabs at their size and density while the display has a viewer's. */
 export class ViewportPinner {
   readonly #tabs: Tabs;
   readonly #windows: Windows;
@@ -23,8 +23,8 @@ export class ViewportPinner {
   readonly #viewers = new Set<Exempt>();
   readonly #pins = new Map<Tab, object>();
   /** The size of a page in a window that fills the display, when no viewer is there. */
-  #rest?: Size;
-  /** What each tab had when the display was last resized. */
+  #usualSize?: Size;
+  /** The size of each tab before the display was resized. */
   #before = new WeakMap<Tab, Size | undefined>();
   #held?: Promise<unknown>;
 
@@ -34,11 +34,11 @@ export class ViewportPinner {
     this.#screen = screen;
     tabs.on('opened', (tab, waitUntil) => {
       if (this.#held)
-        waitUntil(this.#fillsDisplay(tab).then((fills) => this.#pin(tab, fills ? this.#rest : undefined)));
+        waitUntil(this.#fillsDisplay(tab).then((fills) => this.#pin(tab, fills ? this.#usualSize : undefined)));
     });
   }
 
-  /** Settles when the display may be resized. */
+  /** Pins every tab that is not exempt. The display may be resized when this settles. */
   hold(exempt: Exempt, front: Tab | undefined): Promise<unknown> {
     this.#viewers.add(exempt);
     this.#held ??= this.#pinAll(front);
@@ -66,7 +66,7 @@ export class ViewportPinner {
 
   /** Chrome resizes only the front tab with its window. The others keep the size that they were last seen at. */
   async restoreSize(tab: Tab): Promise<void> {
-    const rest = this.#before.get(tab) ?? this.#rest;
+    const rest = this.#before.get(tab) ?? this.#usualSize;
     if (!rest || !(await this.#fillsDisplay(tab)) || this.#held || this.#emulates(tab)) return;
     await tab.session.send('Emulation.setVisibleSize', rest).catch(ignoreClosed);
   }
@@ -76,7 +76,7 @@ export class ViewportPinner {
     const { width } = this.#screen;
     this.#before = new WeakMap([...sizes].filter(([tab, size]) => size?.width === width && !this.#emulates(tab)));
     const usual = [front, ...sizes.keys()].map((tab) => tab && !this.#emulates(tab) && sizes.get(tab));
-    this.#rest = usual.find((size) => size && size.width === width) || this.#rest;
+    this.#usualSize = usual.find((size) => size && size.width === width) || this.#usualSize;
     await Promise.all([...sizes].map(([tab, size]) => this.#pin(tab, size)));
   }
 
@@ -104,7 +104,7 @@ export class ViewportPinner {
     return (await this.#windows.of(targetId))?.bounds;
   }
 
-  /** A popup's window floats somewhere in the middle. */
+  /** A popup's window does not fill the display unless it is maximised. */
   async #fillsDisplay(tab: Tab): Promise<boolean> {
     const bounds = await this.#window(tab);
     return !tab.opener || bounds?.windowState === 'maximized';

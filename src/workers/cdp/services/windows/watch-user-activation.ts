@@ -4,7 +4,7 @@ import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 
-/** A page counts as just used for 5 s, so asking this often misses nothing. */
+/** Chrome keeps a page's user activation for 5 s, so polling this often misses none. */
 const POLL_MS = 1000;
 
 /** Reports when the person clicks or types in the real window, where no viewer sees it. */

@@ -35,7 +35,7 @@ describeViewer(pages, ({ on, shared, handOver, value, lastReport }) => {
     await expect.poll(() => fs.readdirSync(path.join(shared.pillion.env.PILLION_STATE, 'uploads'))).toEqual([]);
   });
 
-  on({ headless: thorough, xvnc: thorough })('dropped files go to a drop zone, else to the only input', async () => {
+  async function handOverForDrops() {
     const { viewer } = await handOver('/');
     const files = writeFiles();
     const session = await viewer.page.context().newCDPSession(viewer.page);
@@ -45,14 +45,21 @@ describeViewer(pages, ({ on, shared, handOver, value, lastReport }) => {
       for (const type of ['dragEnter', 'dragOver', 'drop'])
         await session.send('Input.dispatchDragEvent', { type, x, y, data });
     };
+    return { viewer, files, dropOn };
+  }
 
+  on({ headless: thorough, xvnc: thorough })('dropped files go to a drop zone, else to the only input', async () => {
+    const { viewer, files, dropOn } = await handOverForDrops();
     await dropOn(BLUE, files);
     await lastReport().toBe('zone Paß 1.txt=file0 two.txt=file1');
     await dropOn(RED, files);
     await viewer.sees('only one file');
     await dropOn(RED, [files[1]]);
     await lastReport().toBe('input two.txt=file1');
+  });
 
+  on({ headless: thorough })('a file that is too large is refused in the viewer', async () => {
+    const { viewer, files, dropOn } = await handOverForDrops();
     fs.truncateSync(files[0], 100_000_001);
     await dropOn(RED, [files[0]]);
     await viewer.sees('larger than 100 MB');

@@ -25,20 +25,23 @@ describeViewer(pages, ({ on, laneAt, handOver, reports, lastReport }) => {
     await keyboard.press('Control+a');
     await viewer.paste('pä$$ 日本語 🙂');
     await lastReport().toBe('pä$$ 日本語 🙂');
-
-    await keyboard.press('F8');
-    await keyboard.type('for the agent');
-    expect(await viewer.note.inputValue()).toBe('for the agent');
     expect(viewer.problems).toEqual([]);
+  });
+
+  on({ headless: thorough, xvnc: thorough })('F8 takes the keys from the page to the note', async () => {
+    const { viewer } = await handOver('/');
+    await viewer.click(YELLOW);
+    await viewer.page.keyboard.press('F8');
+    await viewer.page.keyboard.type('for the agent');
+    expect(await viewer.note.inputValue()).toBe('for the agent');
   });
 
   const everywhere = on({ headless: thorough, xvnc: thorough, sway: thorough });
 
-  everywhere("text from an input method or a dead key arrives, and a copy reaches the person's clipboard", async () => {
+  everywhere('text from an input method or a dead key arrives', async () => {
     const { viewer } = await handOver('/');
     const { page } = viewer;
     const inputMethod = await page.context().newCDPSession(page);
-    await viewer.clipboard();
     await viewer.click(YELLOW);
     for (const [draft, word] of [
       ['にほ', '日本'],
@@ -49,7 +52,15 @@ describeViewer(pages, ({ on, laneAt, handOver, reports, lastReport }) => {
     }
     await page.keyboard.type('!');
     await lastReport().toBe('日本é!');
+  });
 
+  everywhere("text that is copied in the page reaches the person's clipboard", async () => {
+    const { viewer } = await handOver('/');
+    const { page } = viewer;
+    await viewer.clipboard();
+    await viewer.click(YELLOW);
+    await page.keyboard.type('日本é!');
+    await lastReport().toBe('日本é!');
     await page.keyboard.press('Control+a');
     await page.keyboard.press('Control+c');
     await expect.poll(viewer.clipboard).toBe('日本é!');

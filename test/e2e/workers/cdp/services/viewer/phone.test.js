@@ -36,12 +36,16 @@ describeViewer(pages, ({ on, handOver, lastReport }) => {
     expect(viewer.problems).toEqual([]);
   });
 
-  on({ xvnc: thorough })('a phone chooses from a list, and scrolls the page with a swipe', async () => {
-    const { viewer, page, tap, phone } = await handOverToPhone();
+  on({ xvnc: thorough })('a phone chooses from a list', async () => {
+    const { viewer, tap } = await handOverToPhone();
     await tap(BLUE);
     await viewer.question.getByRole('listbox').selectOption('two');
     await lastReport().toBe('two');
+  });
 
+  on({ xvnc: thorough })("a swipe scrolls the page, and the viewer keeps the phone's width", async () => {
+    const { viewer, page, phone } = await handOverToPhone();
+    await viewer.find(YELLOW);
     expect(await viewer.shows(GREEN)).toBe(false);
     const touch = (type, y) => phone.send('Input.dispatchTouchEvent', { type, touchPoints: y ? [{ x: 350, y }] : [] });
     await touch('touchStart', 640);

@@ -14,11 +14,12 @@ const pages = {
 };
 
 describeViewer(pages, ({ on, onVnc, onScreencast, shared, handOver, reports, lastReport }) => {
-  on({ headless: test, xvnc: thorough })('the pointer hovers, clicks, drags and scrolls', async () => {
+  const onBoth = on({ headless: thorough, xvnc: thorough });
+
+  on({ headless: test, xvnc: thorough })('the page sees a hover, each button and the held modifier', async () => {
     const { viewer } = await handOver('/', { isolated: true });
     const { mouse, keyboard } = viewer.page;
-    const [yellow, red, blue] = await Promise.all([YELLOW, RED, BLUE].map(viewer.find));
-
+    const yellow = await viewer.find(YELLOW);
     await mouse.move(...yellow);
     await lastReport().toBe('hover');
     await mouse.click(...yellow, { button: 'right' });
@@ -27,18 +28,27 @@ describeViewer(pages, ({ on, onVnc, onScreencast, shared, handOver, reports, las
     await mouse.click(...yellow);
     await keyboard.up('Shift');
     await lastReport().toBe('click true true');
+  });
 
+  onBoth('a button stays held while the pointer moves', async () => {
+    const { viewer } = await handOver('/');
+    const { mouse } = viewer.page;
+    const [red, blue] = await Promise.all([RED, BLUE].map(viewer.find));
     await mouse.move(...red);
     await mouse.down();
     await mouse.move(...blue, { steps: 5 });
     await mouse.up();
     await lastReport().toBe('released true 1');
+  });
 
-    for (let turn = 0; turn < 8; turn++) await mouse.wheel(0, 120);
+  onBoth('the wheel scrolls the page', async () => {
+    const { viewer } = await handOver('/');
+    await viewer.page.mouse.move(...(await viewer.find(BLUE)));
+    for (let turn = 0; turn < 8; turn++) await viewer.page.mouse.wheel(0, 120);
     await viewer.find(GREEN);
   });
 
-  on({ headless: thorough, xvnc: thorough })('a double click counts, even if both clicks arrive at once', async () => {
+  onBoth('a double click counts, even if both clicks arrive at once', async () => {
     const { viewer } = await handOver('/');
     const yellow = await viewer.find(YELLOW);
     const { supervisor } = (await shared.pillion.status()).pids;
@@ -50,10 +60,13 @@ describeViewer(pages, ({ on, onVnc, onScreencast, shared, handOver, reports, las
 
   onScreencast({ headless: thorough })('an element is dragged and dropped, however quickly', async () => {
     const { viewer } = await handOver('/cards');
-    const { mouse } = viewer.page;
     const [from, to] = [await viewer.find(RED), await viewer.find(BLUE)];
-    await mouse.move(...from);
-    await Promise.all([mouse.down(), mouse.move(...to), mouse.up()]);
+    // Playwright's mouse pauses before a move with a button held, to watch for a drag of its own.
+    const session = await viewer.page.context().newCDPSession(viewer.page);
+    const send = (type, [x, y]) =>
+      session.send('Input.dispatchMouseEvent', { type, x, y, button: 'left', clickCount: 1 });
+    await viewer.page.mouse.move(...from);
+    await Promise.all([send('mousePressed', from), send('mouseMoved', to), send('mouseReleased', to)]);
     await lastReport().toBe('card');
   });
 

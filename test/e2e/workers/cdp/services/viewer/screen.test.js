@@ -68,8 +68,10 @@ describeViewer(pages, ({ on, onVnc, onScreencast, display, shared, callPerson, h
     const held = shared.site.hold('/held');
     await value(lane, 'void setTimeout(block, 200)');
     const response = await held;
-    // This viewer has the shape of the page, so the page's old picture, scaled down, would fill it exactly.
-    const viewer = await callPerson(lane, { viewport: { width: 880, height: 766 } });
+    const viewer = await callPerson(lane);
+    await viewer.findAtAnySize(RED);
+    // This wait gives Chrome time to send a frame at the viewer's size, which no event rules out.
+    await lane.call('showBrowser', { waitSeconds: 1 });
     await viewer.page.mouse.click(...(await viewer.findAtAnySize(RED)));
     response.end();
     await lastReport().toBeDefined();

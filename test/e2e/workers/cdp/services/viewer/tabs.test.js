@@ -47,7 +47,7 @@ describeViewer(pages, ({ on, vnc, shared, handOver, show, value, reports }) => {
     expect(await value(lane, 'document.title')).toBe('Zoë');
   });
 
-  on({ headless: test })('the person goes back, reloads, goes forward, and goes to an address', async () => {
+  on({ headless: test })('the person goes back, reloads and goes forward', async () => {
     const { viewer } = await handOver('/first');
     const { keyboard } = viewer.page;
     await viewer.click(YELLOW);
@@ -59,7 +59,12 @@ describeViewer(pages, ({ on, vnc, shared, handOver, show, value, reports }) => {
     await expect.poll(() => reports().length).toBeGreaterThan(loads);
     await keyboard.press('Alt+ArrowRight');
     await viewer.find(BLUE);
+  });
 
+  on({ headless: thorough })('the person goes to another address, and the viewer names its site', async () => {
+    const { viewer } = await handOver('/second');
+    const { keyboard } = viewer.page;
+    await viewer.click(BLUE);
     const before = reports().length;
     await keyboard.press('Control+l');
     // Chrome offers this shortcut to the page first. Keys that are typed before the page has answered go there too.
