@@ -6,34 +6,26 @@ import type { Overview } from '../core/overview.ts';
 
 const HEARTBEAT_MS = 15_000;
 
-export interface StateListener {
-  refresh(overview: Overview): void;
-}
+/** Brings one socket up to date with the machines. */
+export type Refresh = (overview: Overview) => void;
 
-/** Passes each change of the machines to the open sockets. It subscribes only while there is one. */
-export class Connections {
-  readonly #machines: Machines;
-  readonly #listeners = new Set<StateListener>();
-  #unsubscribe?: Dispose;
-
-  constructor(machines: Machines) {
-    this.#machines = machines;
-  }
-
-  add(socket: WebSocket, listener: StateListener): void {
-    if (this.#listeners.size === 0) this.#unsubscribe = this.#machines.on('change', this.#refresh);
-    this.#listeners.add(listener);
+/** Returns a function that keeps a socket up to date until it closes. All sockets share one subscription. */
+export function trackConnections(machines: Machines) {
+  const open = new Set<Refresh>();
+  let unsubscribe: Dispose | undefined;
+  const refreshAll = () => {
+    const overview = machines.overview();
+    for (const refresh of open) refresh(overview);
+  };
+  return (socket: WebSocket, refresh: Refresh): void => {
+    if (open.size === 0) unsubscribe = machines.on('change', refreshAll);
+    open.add(refresh);
     socket.on('error', logSocketError).once('close', () => {
-      this.#listeners.delete(listener);
-      if (this.#listeners.size === 0) this.#unsubscribe?.();
+      open.delete(refresh);
+      if (open.size === 0) unsubscribe?.();
     });
     dropWhenSilent(socket);
-    listener.refresh(this.#machines.overview());
-  }
-
-  readonly #refresh = (): void => {
-    const overview = this.#machines.overview();
-    for (const listener of this.#listeners) listener.refresh(overview);
+    refresh(machines.overview());
   };
 }
 
@@ -45,8 +37,6 @@ function dropWhenSilent(socket: WebSocket): void {
     answered = false;
     socket.ping();
   }, HEARTBEAT_MS);
-  socket.on('pong', () => {
-    answered = true;
-  });
+  socket.on('pong', () => (answered = true));
   socket.once('close', () => clearInterval(heartbeat));
 }

@@ -1,9 +1,9 @@
 import { timingSafeEqual } from 'node:crypto';
 import fs from 'node:fs';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
-import type { Overview } from '../core/overview.ts';
+import type { LaneOverview, Overview } from '../core/overview.ts';
 import type { LaneId } from '../core/tabs.ts';
-import type { ScreenKind } from '../core/viewer/screen.ts';
+import type { PageState, ScreenKind } from '../core/viewer/screen.ts';
 
 /** What a link's token gives access to: a handoff, `pillion show` (a claim) or `pillion watch`. */
 export type Grant = {
@@ -30,7 +30,7 @@ export function isValid({ kind, token }: Grant, { lanes, personLink, supervisor 
 }
 
 /** Chooses how the browser is shown. A display has one front tab, so two handoffs at once get screencasts. */
-export function screenKindOf(grant: Grant, overview: Overview, device?: string | null): ScreenKind | undefined {
+export function screenKindOf(grant: Grant, overview: Overview, device?: string): ScreenKind | undefined {
   const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN_BROWSER;
   const { running, display } = overview.browsers.find(({ name }) => name === home) ?? {};
   const lanes = overview.lanes.filter((lane) => lane.browser === home);
@@ -43,4 +43,32 @@ export function screenKindOf(grant: Grant, overview: Overview, device?: string |
   if (device) return 'screencast';
   // wayvnc can be started again, but an Xvnc whose socket was deleted cannot be reached any more.
   return display.vncSocket && (display.wayland || fs.existsSync(display.vncSocket)) ? 'vnc' : 'screencast';
+}
+
+/** Returns a function that builds what one page may see: state names and labels, but no lane id and no token. */
+export function pageStatesFor(grant: Grant): (overview: Overview) => PageState {
+  let keys = new Map<LaneId, number>();
+  let lastKey = 0;
+  const chart = (lanes: LaneOverview[]) => {
+    keys = new Map(lanes.map(({ lane }) => [lane, keys.get(lane) ?? ++lastKey]));
+    return lanes.map(({ lane, label, states }) => ({ key: keys.get(lane) ?? 0, label, states }));
+  };
+  return (overview) => {
+    const { kind, lane } = grant;
+    const { states, supervisor } = overview;
+    const valid = isValid(grant, overview);
+    if (kind !== 'handoff') {
+      const over = supervisor === 'running' ? 'hidden' : 'stopped';
+      return { kind, states, lanes: chart(overview.lanes), over: valid ? undefined : over };
+    }
+    const own = overview.lanes.find((other) => other.lane === lane);
+    const pageState = { kind, states, reason: own?.handoff.reason };
+    const confirmation = own?.handoff.confirmation && { ...own.handoff.confirmation, digest: undefined };
+    if (own && valid) return { ...pageState, confirmation, lanes: chart([own]) };
+    // The lane may have changed or ended since, but this page still shows the handoff that ended.
+    const laneStates = own?.states.filter((state) => state.startsWith('lane.')) ?? ['lane.closed'];
+    const ended = { key: 1, label: own?.label, states: [...laneStates, 'handoff.rehidden'] };
+    const outcome = own?.handoff.ending?.outcome ?? 'withdrawn';
+    return { ...pageState, lanes: [ended], over: supervisor === 'running' ? outcome : 'stopped' };
+  };
 }

@@ -10,13 +10,13 @@ import { fault, logError, logSocketError, messageOf, PillionError } from '../cor
 import type { Settings } from '../core/settings.ts';
 import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
 import { type AuthorizeDependencies, authorize } from './authorize.ts';
-import { Connections } from './connections.ts';
+import { trackConnections } from './connections.ts';
+import { serveControlRoom } from './control-room.ts';
 import { screenKindOf } from './grant.ts';
 import { loadPages, sendText, servePage } from './pages.ts';
 import { Uploads } from './uploads.ts';
-import { ViewerConnection } from './viewer-connection.ts';
+import { serveViewer } from './viewer-connection.ts';
 import { bridgeVnc } from './vnc-bridge.ts';
-import { ControlRoom } from './watch/control-room.ts';
 
 export interface WebDependencies extends AuthorizeDependencies {
   settings: Settings;
@@ -31,14 +31,10 @@ export type ViewerHandlers = Awaited<ReturnType<typeof viewerHandlers>>;
 export async function viewerHandlers(dependencies: WebDependencies) {
   const { machines, paths, settings, screen, recentTransitions } = dependencies;
   const pages = await loadPages();
-  const connections = new Connections(machines);
+  const track = trackConnections(machines);
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
   const uploads = new Uploads(machines, paths.file('uploads'));
-  const shared = {
-    machines,
-    uploads,
-    displaySize: new DisplaySize({ paths, settings, overview: () => machines.overview() }),
-  };
+  const displaySize = new DisplaySize({ paths, settings, overview: () => machines.overview() });
   const request = async (request: IncomingMessage, response: ServerResponse) => {
     const access = await authorize(dependencies, request);
     const isUpload = 'grant' in access && access.path === '/file' && request.method === 'PUT';
@@ -60,14 +56,11 @@ export async function viewerHandlers(dependencies: WebDependencies) {
       finished(stream, () => screen.close().catch(logError));
       await opened.catch(logError);
     }
-    const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device');
+    const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device') ?? undefined;
     sockets.handleUpgrade(request, stream, head, (socket) => {
-      if (grant.kind === 'watch')
-        return connections.add(socket, new ControlRoom(machines, recentTransitions.entries, socket, grant));
-      connections.add(
-        socket,
-        vncSocket ? bridgeVnc(socket, grant, vncSocket) : new ViewerConnection(shared, socket, grant, device),
-      );
+      if (grant.kind === 'watch') track(socket, serveControlRoom(machines, recentTransitions.entries, socket, grant));
+      else if (vncSocket) track(socket, bridgeVnc(socket, grant, vncSocket));
+      else track(socket, serveViewer({ machines, uploads, displaySize }, socket, grant, device));
     });
   };
   return { request, upgrade };
@@ -90,7 +83,6 @@ export async function listen(dependencies: WebDependencies): Promise<number> {
 }
 
 export function refuseSocket(stream: Duplex, status: number): void {
-  stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () =>
-    stream.destroy(),
-  );
+  const response = `HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`;
+  stream.end(response, () => stream.destroy());
 }

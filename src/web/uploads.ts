@@ -14,17 +14,11 @@ const MB = 1_000_000;
 const MAX_KEPT_MB = 1000;
 const MAX_KEPT_FILES = 1000;
 
-interface Upload {
-  grant: Grant;
-  file: string;
-  bytes: number;
-}
-
 /** Stores the person's files until their lane ends, because Chrome reads a file only when its form is sent. */
 export class Uploads {
   readonly #machines: Machines;
   readonly #folder: string;
-  readonly #uploads = new Map<string, Upload>();
+  readonly #uploads = new Map<string, { grant: Grant; file: string; bytes: number }>();
   #unsubscribe?: Dispose;
 
   constructor(machines: Machines, folder: string) {

@@ -2,7 +2,7 @@ import { connect } from 'node:net';
 import { Transform } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { logSocketError } from '../core/fault.ts';
-import type { StateListener } from './connections.ts';
+import type { Refresh } from './connections.ts';
 import { type Grant, screenKindOf } from './grant.ts';
 
 const RFB_POINTER_EVENT = 5;
@@ -10,7 +10,7 @@ const LEFT_BUTTON = 1;
 const MIN_GAP_MS = 100;
 
 /** Connects a viewer's WebSocket to the display's VNC socket, for as long as its grant allows VNC. */
-export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): StateListener {
+export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): Refresh {
   const display = connect(vncSocket);
   // Each side waits for the other, so a slow viewer makes the display skip frames and nothing piles up here.
   display.on('data', (bytes) => {
@@ -22,7 +22,7 @@ export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): S
   socket.on('message', (bytes: Buffer) => display.writable && !input.write(bytes) && socket.pause());
   display.on('error', logSocketError).once('close', () => socket.close(1000));
   socket.once('close', () => display.destroy());
-  return { refresh: (overview) => screenKindOf(grant, overview) === 'vnc' || display.destroy() };
+  return (overview) => screenKindOf(grant, overview) === 'vnc' || display.destroy();
 }
 
 /**

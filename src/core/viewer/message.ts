@@ -51,7 +51,7 @@ export const viewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('active') }),
   z.object({ type: z.literal('ping') }),
   /** The display has given no picture. */
-  z.object({ type: z.literal('blind') }),
+  z.object({ type: z.literal('noPicture') }),
   z.object({ type: z.literal('painted') }),
   /** The person has copied something in one of Chrome's own fields. */
   z.object({ type: z.literal('copy') }),

@@ -35,7 +35,7 @@ export function replacePickers(viewer: ViewerSubscription, instead: (control: Co
 }
 
 /** Applies the person's choice to the control whose picker was replaced, and fires the events that Chrome would. */
-export function answerPicker(answer: string): void {
+export function answerPicker([answer = '']: string[]): void {
   if (!asked) return;
   const { control, options } = asked;
   const option = options[Number(answer)];

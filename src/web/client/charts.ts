@@ -1,4 +1,4 @@
-import type { ChartedLane } from '../../core/viewer/page-state.ts';
+import type { ChartedLane } from '../../core/viewer/screen.ts';
 
 /** Highlights the active states, and the arrows that leave them. */
 export function highlight(states: string[]): void {

@@ -1,38 +1,31 @@
 import { element } from './dom.ts';
 
-const KEPT = 4;
-/** Below this the panel would cover the browser, so it starts folded. */
-const ROOMY = matchMedia('(min-width: 901px)');
+const MAX_ENTRIES = 4;
+/** In a narrower window the panel would cover the browser, so it starts folded. */
+const WIDE = matchMedia('(min-width: 901px)');
 
-/** The statecharts' panel, and its timeline of what just happened. */
-export class Panel {
-  readonly #timeline = element('timeline', HTMLElement);
-  readonly #button = element('fold', HTMLButtonElement);
-  #last = '';
+/** Makes the statecharts' panel fold and unfold, and remembers the person's choice. */
+export function setUpPanel(): void {
+  const [button, panel] = [element('fold', HTMLElement), element('panel', HTMLElement)];
+  const setOpen = (open: boolean) => {
+    button.ariaExpanded = String(open);
+    panel.hidden = !open;
+  };
+  setOpen(WIDE.matches && localStorage.getItem('charts') !== 'folded');
+  WIDE.addEventListener('change', () => WIDE.matches || setOpen(false));
+  button.addEventListener('click', () => {
+    setOpen(Boolean(panel.hidden));
+    localStorage.setItem('charts', panel.hidden ? 'folded' : 'open');
+  });
+}
 
-  constructor() {
-    this.#open(ROOMY.matches && localStorage.getItem('charts') !== 'folded');
-    ROOMY.addEventListener('change', () => ROOMY.matches || this.#open(false));
-    this.#button.addEventListener('click', () => {
-      const open = this.#button.ariaExpanded !== 'true';
-      this.#open(open);
-      localStorage.setItem('charts', open ? 'open' : 'folded');
-    });
-  }
-
-  record(text: string, who: 'person' | 'agent' | 'nobody' = 'person'): void {
-    if (text === this.#last) return;
-    this.#last = text;
-    const entry = document.createElement('li');
-    const time = Object.assign(document.createElement('time'), { textContent: new Date().toTimeString().slice(0, 8) });
-    entry.dataset.who = who;
-    entry.append(Object.assign(document.createElement('bdi'), { textContent: text }), time);
-    this.#timeline.append(entry);
-    if (this.#timeline.children.length > KEPT) this.#timeline.firstElementChild?.remove();
-  }
-
-  #open(open: boolean): void {
-    this.#button.ariaExpanded = String(open);
-    element('panel', HTMLElement).hidden = !open;
-  }
+/** Adds a line to the panel's list of what has just happened, unless it repeats the last. */
+export function addToTimeline(text: string, who: 'person' | 'agent' | 'nobody' = 'person'): void {
+  const timeline = element('timeline', HTMLElement);
+  if (text === timeline.lastElementChild?.firstChild?.textContent) return;
+  const entry = timeline.appendChild(document.createElement('li'));
+  entry.dataset.who = who;
+  entry.appendChild(document.createElement('bdi')).textContent = text;
+  entry.appendChild(document.createElement('time')).textContent = new Date().toTimeString().slice(0, 8);
+  if (timeline.children.length > MAX_ENTRIES) timeline.firstElementChild?.remove();
 }

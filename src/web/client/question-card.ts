@@ -30,6 +30,7 @@ export class QuestionCard {
     this.#files = files;
     this.#focusPage = focusPage;
     const [backdrop, form] = [this.#backdrop, this.#form];
+    const dismiss = () => this.#answer(undefined);
     const isPicker = () => backdrop.classList.contains('picker');
     form.addEventListener('submit', (event) => {
       event.preventDefault();
@@ -46,18 +47,15 @@ export class QuestionCard {
     });
     // A phone shows the list in a native sheet, and fires only `change`.
     form.addEventListener('change', ({ target }) => TOUCH && target instanceof HTMLSelectElement && this.#accept());
-    element('question-no', HTMLElement).addEventListener('click', () => this.#answer(undefined));
-    element('file', HTMLElement).addEventListener('cancel', () => this.#answer(undefined));
+    element('question-no', HTMLElement).addEventListener('click', dismiss);
+    element('file', HTMLElement).addEventListener('cancel', dismiss);
     backdrop.addEventListener(
       'click',
-      ({ target }) => target === backdrop && isPicker() && this.#pressedBackdrop && this.#answer(undefined),
+      ({ target }) => target === backdrop && isPicker() && this.#pressedBackdrop && dismiss(),
     );
     backdrop.addEventListener('pointerdown', () => (this.#pressedBackdrop = true));
-    element('browser', HTMLElement).addEventListener(
-      'pointerdown',
-      ({ clientX: x, clientY: y }) => (this.#press = { x, y, time: performance.now() }),
-      true,
-    );
+    const notePress = ({ x, y }: PointerEvent) => (this.#press = { x, y, time: performance.now() });
+    element('browser', HTMLElement).addEventListener('pointerdown', notePress, true);
   }
 
   show(question: OpenQuestion | undefined): void {
@@ -156,12 +154,8 @@ function cardFor(question: OpenQuestion): Card {
     }
     case 'files': {
       const what = question.several ? 'files' : 'a file';
-      return {
-        title: `${site} asks for ${what}`,
-        text: 'You can also drop it here.',
-        yes: `Choose ${what}`,
-        no: 'Dismiss',
-      };
+      const text = 'You can also drop it here.';
+      return { title: `${site} asks for ${what}`, text, yes: `Choose ${what}`, no: 'Dismiss' };
     }
   }
 }

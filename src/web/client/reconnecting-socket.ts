@@ -1,5 +1,5 @@
 import type { ViewerMessage } from '../../core/viewer/message.ts';
-import type { ViewerUpdate } from '../../core/viewer/page-state.ts';
+import type { ViewerUpdate } from '../../core/viewer/screen.ts';
 
 const RETRY_MS = [200, 500, 1000, 2000, 3000];
 const ANSWER_MS = 10_000;

@@ -1,5 +1,4 @@
-import type { ViewerUpdate } from '../../core/viewer/page-state.ts';
-import type { ScreenKind } from '../../core/viewer/screen.ts';
+import type { ScreenKind, ViewerUpdate } from '../../core/viewer/screen.ts';
 import { onResize, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import type { ReconnectingSocket } from './reconnecting-socket.ts';

@@ -1,8 +1,12 @@
+import type { ViewerMessage } from '../../core/viewer/message.ts';
 import type { ShownTabs } from '../../core/viewer/screen.ts';
 import { isExposed, webAddress } from '../../core/viewer/site.ts';
 import { APPLE } from './device.ts';
-import { element, onChoice, showChoices } from './dom.ts';
+import { element } from './dom.ts';
 import type { ReconnectingSocket } from './reconnecting-socket.ts';
+
+const tabRow = element('tabs', HTMLElement);
+const address = element('address', HTMLInputElement);
 
 const HISTORY_STEPS = { back: -1, reload: 0, forward: 1 };
 const SHORTCUTS = new Map([
@@ -15,52 +19,51 @@ const SHORTCUTS = new Map([
 ]);
 
 /** Shows the current site. For a screencast it also replaces Chrome's tab strip, buttons and address bar. */
-export class TabBar {
-  readonly #tabs = element('tabs', HTMLElement);
-  readonly #address = element('address', HTMLInputElement);
+export function setUpTabBar(socket: ReconnectingSocket, focusPage: () => void): void {
+  const sendAndFocus = (message: ViewerMessage) => {
+    socket.send(message);
+    focusPage();
+  };
+  tabRow.addEventListener('click', ({ target }) => {
+    if (target instanceof HTMLButtonElement) sendAndFocus({ type: 'pick', tab: target.value });
+  });
+  element('new-tab', HTMLElement).addEventListener('click', () => {
+    socket.send({ type: 'open' });
+    address.value = '';
+    address.focus();
+  });
+  for (const [id, by] of Object.entries(HISTORY_STEPS))
+    element(id, HTMLElement).addEventListener('click', () => sendAndFocus({ type: 'history', by }));
+  element('browser', HTMLElement).addEventListener('keydown', takeShortcut, true);
+  address.addEventListener('focus', () => address.select());
+  address.addEventListener('input', () => address.setCustomValidity(''));
+  address.addEventListener('keydown', ({ key, isComposing }) => {
+    if (key !== 'Enter' || isComposing) return;
+    address.setCustomValidity(webAddress(address.value) ? '' : 'Type a web address, such as example.com');
+    if (!address.reportValidity()) return;
+    socket.send({ type: 'go', address: address.value });
+    address.blur();
+    focusPage();
+  });
+}
 
-  constructor(socket: ReconnectingSocket, focusPage: () => void) {
-    const address = this.#address;
-    onChoice(this.#tabs, (tab) => {
-      socket.send({ type: 'pick', tab });
-      focusPage();
-    });
-    element('new-tab', HTMLElement).addEventListener('click', () => {
-      socket.send({ type: 'open' });
-      address.value = '';
-      address.focus();
-    });
-    for (const [id, by] of Object.entries(HISTORY_STEPS)) {
-      element(id, HTMLElement).addEventListener('click', () => {
-        socket.send({ type: 'history', by });
-        focusPage();
-      });
-    }
-    element('browser', HTMLElement).addEventListener('keydown', takeShortcut, true);
-    address.addEventListener('focus', () => address.select());
-    address.addEventListener('input', () => address.setCustomValidity(''));
-    address.addEventListener('keydown', ({ key, isComposing }) => {
-      if (key !== 'Enter' || isComposing) return;
-      address.setCustomValidity(webAddress(address.value) ? '' : 'Type a web address, such as example.com');
-      if (!address.reportValidity()) return;
-      socket.send({ type: 'go', address: address.value });
-      address.blur();
-      focusPage();
-    });
+export function showTabBar({ shown, tabs }: ShownTabs): void {
+  element('site', HTMLElement).hidden = !shown;
+  writeOrigin(shown?.site ?? '');
+  element('exposed', HTMLElement).hidden = !isExposed(shown?.site ?? '');
+  tabRow.classList.toggle('alone', tabs.length < 2);
+  // Buttons are reused, so that an update cannot swallow a click.
+  const old = new Map([...tabRow.querySelectorAll('button')].map((button) => [button.value, button]));
+  for (const { tab, title } of tabs) {
+    const button = old.get(tab) ?? tabRow.appendChild(document.createElement('button'));
+    const text = title || 'Untitled';
+    old.delete(tab);
+    Object.assign(button, { type: 'button', value: tab, title: text, ariaPressed: String(tab === shown?.tab) });
+    if (button.textContent !== text) button.textContent = text;
   }
-
-  show({ shown, tabs }: Omit<ShownTabs, 'type'>): void {
-    element('site', HTMLElement).hidden = !shown;
-    writeOrigin(shown?.site ?? '');
-    element('exposed', HTMLElement).hidden = !isExposed(shown?.site ?? '');
-    this.#tabs.classList.toggle('alone', tabs.length < 2);
-    showChoices(
-      this.#tabs,
-      tabs.map(({ tab, title }) => ({ key: tab, text: title || 'Untitled', chosen: tab === shown?.tab })),
-    );
-    const url = shown?.url === 'about:blank' ? '' : shown?.url;
-    if (document.activeElement !== this.#address) this.#address.value = url ?? '';
-  }
+  for (const button of old.values()) button.remove();
+  const url = shown?.url === 'about:blank' ? '' : shown?.url;
+  if (document.activeElement !== address) address.value = url ?? '';
 }
 
 /** Lets the origin wrap only before a dot or a colon, so that a wrapped line cannot pass for a whole origin. */

@@ -1,4 +1,4 @@
-import type { PageState } from '../../core/viewer/page-state.ts';
+import type { PageState } from '../../core/viewer/screen.ts';
 import { element, write } from './dom.ts';
 
 /** Whose turn it is, in words for someone who does not read statecharts. */
@@ -9,6 +9,7 @@ export interface Turn {
 }
 
 const agent = (title: string, detail: string): Turn => ({ who: 'agent', title, detail });
+const person = (title: string, detail: string): Turn => ({ who: 'person', title, detail });
 const nobody = (title: string, detail: string): Turn => ({ who: 'nobody', title, detail });
 
 export const OFFLINE = nobody('Reconnecting…', 'Pillion cannot be reached. This page keeps trying.');
@@ -29,14 +30,10 @@ export const ENDINGS: Record<NonNullable<PageState['over']>, Turn> = {
 export function turnIn(states: string[] | undefined): Turn {
   const is = (state: string) => states?.includes(state);
   if (!states) return nobody('No agent is here', 'The charts light up when one opens a lane.');
-  if (is('handoff.awaitingClose'))
-    return { who: 'person', title: 'Your turn', detail: 'The agent waits for you in the viewer.' };
-  if (is('handoff.shown'))
-    return { who: 'person', title: 'You are called', detail: 'Open the viewer that the agent sent you.' };
-  return agent(
-    'The agent’s turn',
-    is('lane.open.calls.working') ? 'It is using the browser.' : 'It is between two calls.',
-  );
+  if (is('handoff.awaitingClose')) return person('Your turn', 'The agent waits for you in the viewer.');
+  if (is('handoff.shown')) return person('You are called', 'Open the viewer that the agent sent you.');
+  const detail = is('lane.open.calls.working') ? 'It is using the browser.' : 'It is between two calls.';
+  return agent('The agent’s turn', detail);
 }
 
 export function showTurn({ who, title, detail }: Turn): void {

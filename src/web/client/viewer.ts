@@ -1,6 +1,5 @@
 import { ACTIVITY_MS, MAX_NOTE } from '../../core/viewer/limits.ts';
-import type { PageState, ViewerUpdate } from '../../core/viewer/page-state.ts';
-import type { ShownTabs } from '../../core/viewer/screen.ts';
+import type { PageState, ShownTabs, ViewerUpdate } from '../../core/viewer/screen.ts';
 import { ActiveLane, highlight } from './charts.ts';
 import { QUESTIONS, showConfirmation } from './confirmation.ts';
 import { showTimeLeft } from './countdown.ts';
@@ -8,11 +7,11 @@ import { deviceQuery, shrinkForKeyboard, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import { Files } from './files.ts';
 import { copyToClipboard, notify } from './notice.ts';
-import { Panel } from './panel.ts';
+import { addToTimeline, setUpPanel } from './panel.ts';
 import { QuestionCard } from './question-card.ts';
 import { ReconnectingSocket } from './reconnecting-socket.ts';
 import { ScreenArea } from './screen-area.ts';
-import { TabBar } from './tab-bar.ts';
+import { setUpTabBar, showTabBar } from './tab-bar.ts';
 import { ENDINGS, EXPIRED, OFFLINE, showTurn, type Turn } from './turn.ts';
 
 // The page of a handoff, and of `pillion show`.
@@ -42,10 +41,8 @@ const socket: ReconnectingSocket = new ReconnectingSocket(
   },
   deviceQuery(),
 );
-const panel = new Panel();
 const area = new ScreenArea(socket);
 const files = new Files(socket);
-const tabBar = new TabBar(socket, () => area.focus());
 const questionCard = new QuestionCard(socket, files, () => area.focus());
 let lastSite: string | undefined;
 
@@ -64,6 +61,8 @@ document.addEventListener('visibilitychange', () => {
 setInterval(() => document.hidden || socket.check(), CHECK_MS);
 document.body.classList.toggle('touch', TOUCH);
 if (TOUCH) shrinkForKeyboard();
+setUpPanel();
+setUpTabBar(socket, () => area.focus());
 reportActivity();
 
 function onUpdate(update: ViewerUpdate): unknown {
@@ -82,7 +81,7 @@ function onUpdate(update: ViewerUpdate): unknown {
       return notify(update.text);
     case 'filesGiven': {
       const names = files.showOutcome(update.refusal);
-      return names && panel.record(`You gave the page ${names}`);
+      return names && addToTimeline(`You gave the page ${names}`);
     }
     default:
       return area.onUpdate(update);
@@ -100,12 +99,12 @@ function showState({ kind, states, lanes, reason, confirmation, screen, over }: 
     write('label', lane?.label || 'An agent');
     showConfirmation(confirmation);
     write('reason', confirmation ? QUESTIONS[confirmation.kind] : reason || 'Please take over in the page below.');
-    if (!before) panel.record('The agent asked for you', 'agent');
+    if (!before) addToTimeline('The agent asked for you', 'agent');
   } else {
     write('label', 'Pillion’s browser');
     write('reason', 'Sign in to the sites that your agents will need.');
   }
-  if (before !== 'live') panel.record(before ? 'You are back' : 'You took the browser');
+  if (before !== 'live') addToTimeline(before ? 'You are back' : 'You took the browser');
   showTurn(TURNS[kind === 'handoff' ? kind : 'claim']);
   controls.disabled = false;
   area.use(screen);
@@ -116,9 +115,9 @@ function showState({ kind, states, lanes, reason, confirmation, screen, over }: 
 
 function showTabs(update: ShownTabs): void {
   const site = update.shown?.site;
-  tabBar.show(update);
+  showTabBar(update);
   if (site && site !== 'about:blank') {
-    if (lastSite && site !== lastSite) panel.record(`You went to ${site}`);
+    if (lastSite && site !== lastSite) addToTimeline(`You went to ${site}`);
     lastSite = site;
   }
   if (update.shown || area.screen?.kind !== 'screencast') area.showTab();
@@ -130,7 +129,7 @@ function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {
   Object.assign(page, { phase, outcome });
   controls.disabled = true;
   showTurn(turn);
-  panel.record(phase === 'over' ? turn.title : 'The connection dropped', turn.who);
+  addToTimeline(phase === 'over' ? turn.title : 'The connection dropped', turn.who);
   showTimeLeft(undefined);
   showConfirmation(undefined);
   questionCard.show(undefined);

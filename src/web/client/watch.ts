@@ -1,5 +1,5 @@
-import type { PageState, ViewerUpdate } from '../../core/viewer/page-state.ts';
 import type { Room } from '../../core/viewer/room.ts';
+import type { PageState, ViewerUpdate } from '../../core/viewer/screen.ts';
 import { ActiveLane, highlight } from './charts.ts';
 import { element, write } from './dom.ts';
 import { ReconnectingSocket } from './reconnecting-socket.ts';
@@ -32,10 +32,9 @@ new ReconnectingSocket({
 });
 setInterval(showRoom, TICK_MS);
 follow.addEventListener('click', () => pick(undefined));
-laneList.addEventListener(
-  'click',
-  ({ target }) => target instanceof Element && pick(target.closest('tr')?.dataset.key),
-);
+laneList.addEventListener('click', ({ target }) => {
+  if (target instanceof Element) pick(target.closest('tr')?.dataset.key);
+});
 
 function pick(key: string | undefined): void {
   picked = key;

@@ -24,25 +24,16 @@ export function showBoards({ browsers, lanes, personLooks, events }: Omit<Room, 
   const several = browsers.length > 1;
   showRows('browsers', browsers.map(browserRow));
   showRows('handoffs', [...lanes.flatMap((lane) => handoffRow(lane, now) ?? []), ...(personLooks ? [OWN_CLAIM] : [])]);
-  showRows(
-    'lanes',
-    lanes.map((lane) => laneRow(lane, now, several)),
-  );
+  const laneRows = lanes.map((lane) => laneRow(lane, now, several));
+  showRows('lanes', laneRows);
   showRows('events', events.map(eventRow));
 }
 
 function browserRow({ name, state, display, lanes, tabs }: RoomBrowser): Row {
   const troubled = ['down', 'backingOff', 'disconnected'].includes(state);
-  return {
-    key: name,
-    tone: troubled ? 'trouble' : state === 'running' ? 'agent' : undefined,
-    parts: {
-      name,
-      state,
-      load: `${count(lanes, 'lane')}, ${count(tabs, 'tab')}`,
-      display: display && `${display.kind}: ${display.why}`,
-    },
-  };
+  const tone = troubled ? 'trouble' : state === 'running' ? 'agent' : undefined;
+  const load = `${count(lanes, 'lane')}, ${count(tabs, 'tab')}`;
+  return { key: name, tone, parts: { name, state, load, display: display && `${display.kind}: ${display.why}` } };
 }
 
 function handoffRow({ key, name, handoff }: RoomLane, now: number): Row | undefined {

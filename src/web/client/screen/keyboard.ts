@@ -15,11 +15,11 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
   const release = (code: string, modifiers: number) => {
     const input = held.get(code);
     held.delete(code);
-    if (input) screen()?.key({ ...input, down: false, modifiers });
+    if (input) screen()?.send({ ...input, down: false, modifiers });
   };
   const tap = (key: string) => {
     const keyCode = KEY_CODES[key] ?? (/^[a-z\d ]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0);
-    for (const down of [true, false]) screen()?.key({ type: 'key', down, key, code: '', keyCode, modifiers: 0 });
+    for (const down of [true, false]) screen()?.send({ type: 'key', down, key, code: '', keyCode, modifiers: 0 });
   };
   const written = () => field.value.slice(PADDING.length);
   const reset = () => {
@@ -31,7 +31,7 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     if (field.value.length < PADDING.length) tap('Backspace');
     // A single character is sent as a key, because a row of one-time-code boxes advances on key events.
     else if (/^[\n -~]$/.test(text)) tap(text === '\n' ? 'Enter' : text);
-    else if (fits(text)) screen()?.type(text);
+    else if (fits(text)) screen()?.send({ type: 'text', text });
     reset();
   };
 
@@ -42,7 +42,7 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     const { key, code, keyCode } = event;
     const input = { type: 'key', down: true, key, code, keyCode, modifiers: modifiersOf(event) } as const;
     held.set(code, input);
-    screen()?.key(input);
+    screen()?.send(input);
     // macOS fires no `keyup` while Command is held.
     if (event.metaKey && key !== 'Meta') release(code, input.modifiers);
   });
@@ -51,19 +51,20 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     for (const code of held.keys()) release(code, 0);
   });
   field.addEventListener('input', (event) => {
-    if (!(event instanceof InputEvent && event.isComposing)) takeText();
-    else field.classList.toggle('composing', !screen()?.compose(written()));
+    if (!(event instanceof InputEvent && event.isComposing)) return takeText();
+    screen()?.send({ type: 'compose', text: written() });
+    // Only a screencast shows unfinished text in the remote page, so otherwise the field itself is made visible.
+    field.classList.toggle('composing', screen()?.kind !== 'screencast');
   });
   field.addEventListener('compositionend', () => {
     const text = written();
-    if (fits(text)) screen()?.type(text);
-    else screen()?.compose('');
+    screen()?.send(fits(text) ? { type: 'text', text } : { type: 'compose', text: '' });
     reset();
   });
   field.addEventListener('paste', (event) => {
     event.preventDefault();
     const text = event.clipboardData?.getData('text/plain') ?? '';
-    if (fits(text)) screen()?.paste(text);
+    if (fits(text)) screen()?.send({ type: 'paste', text });
   });
 }
 

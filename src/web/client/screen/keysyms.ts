@@ -1,3 +1,5 @@
+/** These keys have consecutive numbers, beginning with Home. */
+const MOVES = ['Home', 'ArrowLeft', 'ArrowUp', 'ArrowRight', 'ArrowDown', 'PageUp', 'PageDown', 'End'];
 const NAMED = new Map<string, number>([
   ['Backspace', 0xff08],
   ['Tab', 0xff09],
@@ -6,17 +8,10 @@ const NAMED = new Map<string, number>([
   ['\n', 0xff0d],
   ['Pause', 0xff13],
   ['Escape', 0xff1b],
-  ['Home', 0xff50],
-  ['ArrowLeft', 0xff51],
-  ['ArrowUp', 0xff52],
-  ['ArrowRight', 0xff53],
-  ['ArrowDown', 0xff54],
-  ['PageUp', 0xff55],
-  ['PageDown', 0xff56],
-  ['End', 0xff57],
   ['Insert', 0xff63],
   ['ContextMenu', 0xff67],
   ['Delete', 0xffff],
+  ...MOVES.map((key, index) => [key, 0xff50 + index] as const),
   ...Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 0xffbe + index] as const),
 ]);
 

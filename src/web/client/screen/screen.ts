@@ -1,16 +1,10 @@
-import type { KeyInput } from '../../../core/viewer/message.ts';
-import type { ViewerUpdate } from '../../../core/viewer/page-state.ts';
-import type { Point, ScreenKind, ScreenSize, Size } from '../../../core/viewer/screen.ts';
+import type { PageInput } from '../../../core/viewer/message.ts';
+import type { Point, ScreenKind, ScreenSize, Size, ViewerUpdate } from '../../../core/viewer/screen.ts';
 
 /** One way to show the browser and to pass input to it. Each takes the pointer from its own canvas. */
 export interface Screen {
   readonly kind: ScreenKind;
-  key(input: KeyInput): void;
-  /** Sends the text that an input method is still composing. Returns whether the remote page shows it. */
-  compose(text: string): boolean;
-  /** Sends text that no single key produced, such as an input method's or a dead key's. */
-  type(text: string): void;
-  paste(text: string): void;
+  send(input: PageInput): void;
   /** The screen to ask for, when there is this much room. */
   sizeFor(room: Size): ScreenSize;
   onUpdate(update: ViewerUpdate): void;

@@ -1,5 +1,5 @@
-import type { KeyInput } from '../../../core/viewer/message.ts';
-import type { ViewerUpdate } from '../../../core/viewer/page-state.ts';
+import type { PageInput } from '../../../core/viewer/message.ts';
+import type { ViewerUpdate } from '../../../core/viewer/screen.ts';
 import { screenFor } from '../device.ts';
 import type { ReconnectingSocket } from '../reconnecting-socket.ts';
 import { modifiersOf, placeOn, type Screen } from './screen.ts';
@@ -41,21 +41,8 @@ export class ScreencastScreen implements Screen {
     }
   }
 
-  key(input: KeyInput): void {
+  send(input: PageInput): void {
     this.#socket.send(input);
-  }
-
-  compose(text: string): boolean {
-    this.#socket.send({ type: 'compose', text });
-    return true;
-  }
-
-  type(text: string): void {
-    this.#socket.send({ type: 'text', text });
-  }
-
-  paste(text: string): void {
-    this.#socket.send({ type: 'paste', text });
   }
 
   onUpdate(update: ViewerUpdate): void {

@@ -1,8 +1,7 @@
 import type Rfb from '@novnc/novnc';
 import { MARKER_KEY } from '../../../core/viewer/limits.ts';
-import type { KeyInput } from '../../../core/viewer/message.ts';
-import type { ViewerUpdate } from '../../../core/viewer/page-state.ts';
-import type { ScreenSize, Size } from '../../../core/viewer/screen.ts';
+import type { KeyInput, PageInput } from '../../../core/viewer/message.ts';
+import type { ScreenSize, Size, ViewerUpdate } from '../../../core/viewer/screen.ts';
 import { withTimeout } from '../../../core/with-timeout.ts';
 import { MIN_WINDOW, screenFor } from '../device.ts';
 import { type ReconnectingSocket, socketAt } from '../reconnecting-socket.ts';
@@ -50,28 +49,21 @@ export class VncScreen implements Screen {
     void this.#connect();
   }
 
-  key({ down, key, code, modifiers }: KeyInput): void {
+  send(input: PageInput): void {
+    if (input.type === 'key') this.#key(input);
+    else if (input.type === 'text' && isAscii(input.text)) this.#typeKeys(input.text);
+    else if (input.type === 'text' || input.type === 'paste') this.#insert(input);
+  }
+
+  #key({ down, key, code, modifiers }: KeyInput): void {
     const foreign = !isAscii(key);
-    if (down && foreign && !(modifiers & CONTROL)) return void this.type(key);
+    if (down && foreign && !(modifiers & CONTROL)) return void this.#insert({ type: 'text', text: key });
     this.#setModifiers(modifiers);
     if (!down || key === MARKER_KEY) return;
     // In a shortcut, a letter of another alphabet stands for the Latin one on its key.
     const latin = foreign ? code.replace(/^Key/, '').toLowerCase() : key;
     if (modifiers & CONTROL && /^[cx]$/.test(latin)) this.#queue(() => (this.#copiedAt = performance.now()));
     this.#tap(latin);
-  }
-
-  compose(): boolean {
-    return false;
-  }
-
-  type(text: string): void {
-    if (isAscii(text)) this.#typeKeys(text);
-    else this.#insert({ type: 'text', text });
-  }
-
-  paste(text: string): void {
-    this.#insert({ type: 'paste', text });
   }
 
   sizeFor({ width, height }: Size): ScreenSize {
@@ -101,7 +93,7 @@ export class VncScreen implements Screen {
   }
 
   async #connect(): Promise<void> {
-    this.#pictureTimeout ??= setTimeout(() => this.#socket.send({ type: 'blind' }), PICTURE_MS);
+    this.#pictureTimeout ??= setTimeout(() => this.#socket.send({ type: 'noPicture' }), PICTURE_MS);
     const { default: Rfb } = await import('@novnc/novnc');
     if (this.#closed) return;
     const rfb = new Rfb(this.#holder, this.#orderedSocket());
@@ -112,10 +104,8 @@ export class VncScreen implements Screen {
       this.#onPicture();
     });
     // Pages report their own copies, so this is for Chrome's fields. The time limit leaves out other lanes' copies.
-    rfb.addEventListener(
-      'clipboard',
-      () => performance.now() - this.#copiedAt < COPY_MS && this.#socket.send({ type: 'copy' }),
-    );
+    const justCopied = () => performance.now() - this.#copiedAt < COPY_MS;
+    rfb.addEventListener('clipboard', () => justCopied() && this.#socket.send({ type: 'copy' }));
     rfb.addEventListener('disconnect', () => {
       this.#rfb = undefined;
       this.#modifiers = 0;
@@ -144,9 +134,7 @@ export class VncScreen implements Screen {
     this.#setModifiers(0);
     this.#tap(MARKER_KEY);
     this.#queue(async () => {
-      const inserted = new Promise<Destination>((resolve) => {
-        this.#onInserted = resolve;
-      });
+      const inserted = new Promise<Destination>((resolve) => (this.#onInserted = resolve));
       this.#socket.send(message);
       const where = await withTimeout(INSERT_MS, inserted);
       if (where === 'notInPage') this.#rfb?.clipboardPasteFrom(message.text);
@@ -174,9 +162,7 @@ export class VncScreen implements Screen {
     still.style.cssText = live.style.cssText;
     still.getContext('2d')?.drawImage(live, 0, 0);
     live.after(still);
-    const unfrozen = new Promise<void>((resolve) => {
-      this.#unfreeze = resolve;
-    });
+    const unfrozen = new Promise<void>((resolve) => (this.#unfreeze = resolve));
     const over = withTimeout(INSERT_MS, unfrozen).then(() => {
       this.#unfreeze = undefined;
       setTimeout(() => still.remove(), REDRAW_MS);

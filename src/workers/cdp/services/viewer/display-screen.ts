@@ -5,7 +5,7 @@ import type { Point, ScreenCommand, ScreenSize } from '../../../../core/viewer/s
 import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
-import { findFront, KeepInFront, minimiseOtherWindows, restoreWindow } from './keep-in-front.ts';
+import { findFront, keepInFront, minimiseOtherWindows, restoreWindow } from './keep-in-front.ts';
 import { suppressNativePopups } from './viewer-scripts.ts';
 import type { ViewerSession } from './viewer-session.ts';
 
@@ -35,11 +35,8 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
     if (kind !== 'vnc' || subscriptions.disposed) return false;
     // A minimised window has a thicker frame, which would shrink its page.
     await pinner.hold(follows, shownTab.current);
-    return (
-      !subscriptions.disposed &&
-      minimises &&
-      minimiseOtherWindows(windows, tabs.all(), lane === undefined ? isIsolated : isForeign)
-    );
+    const unwanted = lane === undefined ? isIsolated : isForeign;
+    return !subscriptions.disposed && minimises && minimiseOtherWindows(windows, tabs.all(), unwanted);
   };
   const raise = (tab = shownTab.current) => {
     if (!tab) return;
@@ -74,24 +71,20 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
     return true;
   };
   const pointAt = async ({ x, y }: Point) => {
-    const corner = await viewer.tabSession?.tab
-      .injectedInMain()
-      .then((main) => main.call('viewportCorner'))
-      .catch(ignoreInterrupted);
+    const main = viewer.tabSession?.tab.injectedInMain();
+    const corner = await main?.then((injected) => injected.call('viewportCorner')).catch(ignoreInterrupted);
     const { width, height } = size ?? settings.screen;
     return corner && { x: x * width - corner.x, y: y * height - corner.y };
   };
 
   if (lane === undefined) {
     shownTab.show(undefined);
-    restoreWindow(windows, minimises ? tabs.keepAliveTarget : undefined)
-      .then(minimiseOthers)
-      .catch(ignoreClosed);
+    const mainTarget = minimises ? tabs.keepAliveTarget : undefined;
+    restoreWindow(windows, mainTarget).then(minimiseOthers).catch(ignoreClosed);
     shownTab.on('changed', trailing(UPDATE_MS, minimiseOthers, subscriptions));
   } else {
     const setFrozen = (frozen: boolean) => viewer.send({ type: 'frozen', frozen });
-    const keepInFront = new KeepInFront({ tabs, isForeign, raise, minimiseOthers, setFrozen }, subscriptions);
-    viewer.on('focus', (has) => keepInFront.focus(has));
+    viewer.on('focus', keepInFront({ tabs, isForeign, raise, minimiseOthers, setFrozen }, subscriptions));
     suppressNativePopups(tabs, isForeign, subscriptions);
     // When a popup closes, Chrome shows whichever window lies under it.
     shownTab.on('returned', raise);

@@ -9,6 +9,7 @@ import type { Questions, Settle } from './questions.ts';
 import type { ViewerScripts } from './viewer-scripts.ts';
 
 const COPY = 1;
+const NO_INPUT = 'This page asks for a file in a way that cannot be passed on.';
 
 /** The part of a `ViewerTabSession` that files need. */
 interface FileReceiver {
@@ -32,11 +33,7 @@ export function askForFiles(tabSession: FileReceiver): Dispose[] {
   };
   const unsubscribe = events.on('fileChooserOpened', (event) => {
     if (event.backendNodeId) ask(event, event.mode === 'selectMultiple', event.backendNodeId).catch(ignoreClosed);
-    else
-      tabSession.emit('update', {
-        type: 'notice',
-        text: 'This page asks for a file in a way that cannot be passed on.',
-      });
+    else tabSession.emit('update', { type: 'notice', text: NO_INPUT });
   });
   return [unsubscribe, fileChooser.intercept('hold')];
 }
@@ -45,11 +42,7 @@ export function askForFiles(tabSession: FileReceiver): Dispose[] {
  * Gives files to the chooser that is open, else to the place where they were dropped, else to the page's only file
  * input. Says why, if they have nowhere to go.
  */
-export async function giveFiles(
-  tabSession: FileReceiver,
-  files: string[],
-  at: Point | undefined,
-): Promise<string | undefined> {
+export async function giveFiles(tabSession: FileReceiver, files: string[], at?: Point): Promise<string | undefined> {
   const tooMany = 'The page takes only one file here. Send one at a time.';
   const question = tabSession.questions.newest;
   if (question?.kind === 'files') {

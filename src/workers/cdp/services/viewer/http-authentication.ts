@@ -15,12 +15,9 @@ export async function askHttpAuthentication(session: Session, questions: Questio
     questions.ask(question, origin, (answer) => {
       const [username = '', password = ''] = answer ?? [];
       answered.add(requestId);
-      return session.send('Fetch.continueWithAuth', {
-        requestId,
-        authChallengeResponse: answer
-          ? { response: 'ProvideCredentials', username, password }
-          : { response: 'CancelAuth' },
-      });
+      const given = { response: 'ProvideCredentials', username, password } as const;
+      const authChallengeResponse = answer ? given : ({ response: 'CancelAuth' } as const);
+      return session.send('Fetch.continueWithAuth', { requestId, authChallengeResponse });
     });
   });
   await session.send('Fetch.enable', { handleAuthRequests: true, patterns: [...PATTERNS] });

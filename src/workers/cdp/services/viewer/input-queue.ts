@@ -42,10 +42,8 @@ export class InputQueue {
       const { type } = next.input;
       const inStream = type === 'key' || type === 'touch';
       if (!inStream || type !== this.#lastType) await this.#confirmed;
-      this.#confirmed = withTimeout(
-        CONFIRM_MS,
-        dispatch(next.tabSession, next.input, next.size).catch(ignoreInterrupted),
-      );
+      const sent = dispatch(next.tabSession, next.input, next.size).catch(ignoreInterrupted);
+      this.#confirmed = withTimeout(CONFIRM_MS, sent);
       this.#lastType = type;
       this.#queue.shift();
     }

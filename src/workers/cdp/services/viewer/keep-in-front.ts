@@ -23,71 +23,49 @@ interface Dependencies {
 }
 
 /** Chrome puts any new popup in front. This puts the person's tab back, before they can see or type into another lane's. */
-export class KeepInFront {
-  readonly #deps: Dependencies;
-  #expectUntil = 0;
-  #timer?: NodeJS.Timeout;
-
-  constructor(deps: Dependencies, subscriptions: DisposableStack) {
-    this.#deps = deps;
-    // A tab announces a popup before its window appears.
-    const watch = (tab: Tab) => deps.isForeign(tab) && subscriptions.defer(tab.events.on('windowOpen', this.#onPopup));
-    deps.tabs.all().forEach(watch);
-    subscriptions.defer(deps.tabs.on('opened', watch), deps.tabs.on('opened', this.#opened), () =>
-      clearTimeout(this.#timer),
-    );
-  }
-
-  /** The person's page has gained or lost the focus. */
-  focus(has: boolean): void {
-    const expected = performance.now() < this.#expectUntil;
-    if (expected && has) this.#unfreeze();
-    else if (expected) this.#raiseAgain();
-    else if (!has)
-      void this.#deps.minimiseOthers().then((wasUp) => {
-        if (!wasUp) return;
-        this.#expectWindow();
-        this.#raiseAgain();
-      });
-  }
-
-  readonly #opened = (tab: Tab): void => {
-    if (!this.#deps.isForeign(tab)) return;
-    const ownWindow = !this.#deps.tabs.all().some((other) => other !== tab && other.context === tab.context);
-    if (!tab.opener && !ownWindow) return;
-    this.#onPopup();
+export function keepInFront(dependencies: Dependencies, subscriptions: DisposableStack) {
+  const { tabs, isForeign, raise, minimiseOthers, setFrozen } = dependencies;
+  let expectUntil = 0;
+  let timer: NodeJS.Timeout | undefined;
+  const expectWindow = () => (expectUntil = performance.now() + EXPECT_MS);
+  const unfreeze = () => {
+    clearTimeout(timer);
+    setFrozen(false);
+  };
+  const freezeFor = (ms: number, then = unfreeze) => {
+    clearTimeout(timer);
+    timer = setTimeout(then, ms);
+    setFrozen(true);
+  };
+  const onPopup = () => {
+    expectWindow();
+    freezeFor(TAKE_MS);
+  };
+  // A tab announces a popup before its window appears.
+  const watch = (tab: Tab) => isForeign(tab) && subscriptions.defer(tab.events.on('windowOpen', onPopup));
+  const onOpened = (tab: Tab) => {
+    watch(tab);
+    const ownWindow = !tabs.all().some((other) => other !== tab && other.context === tab.context);
+    if (!isForeign(tab) || (!tab.opener && !ownWindow)) return;
+    expectWindow();
     // If the person is in Chrome's own bar, their page has no focus to lose, and reports nothing.
-    this.#freezeFor(TAKE_MS, () => {
-      this.#deps.raise();
-      this.#unfreeze();
+    freezeFor(TAKE_MS, () => {
+      raise();
+      unfreeze();
     });
-    void tab.closed.then(() => this.#expectWindow());
+    void tab.closed.then(expectWindow);
   };
+  tabs.all().forEach(watch);
+  subscriptions.defer(tabs.on('opened', onOpened), () => clearTimeout(timer));
 
-  readonly #onPopup = (): void => {
-    this.#expectWindow();
-    this.#freezeFor(TAKE_MS);
+  return async function onFocusChange(hasFocus: boolean) {
+    const expected = performance.now() < expectUntil;
+    if (hasFocus) return expected && unfreeze();
+    if (!expected && !(await minimiseOthers())) return;
+    if (!expected) expectWindow();
+    freezeFor(RETURN_MS);
+    raise();
   };
-
-  #expectWindow(): void {
-    this.#expectUntil = performance.now() + EXPECT_MS;
-  }
-
-  #raiseAgain(): void {
-    this.#freezeFor(RETURN_MS);
-    this.#deps.raise();
-  }
-
-  #freezeFor(ms: number, then = () => this.#unfreeze()): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(then, ms);
-    this.#deps.setFrozen(true);
-  }
-
-  #unfreeze(): void {
-    clearTimeout(this.#timer);
-    this.#deps.setFrozen(false);
-  }
 }
 
 interface Front {

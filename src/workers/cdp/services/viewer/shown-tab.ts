@@ -24,12 +24,7 @@ export class ShownTab extends Emitter<Events> {
   readonly #lane?: LaneId;
   readonly #send: (update: ShownTabs) => void;
 
-  constructor(
-    tabs: Tabs,
-    { lane, wanted }: ScreenRequest,
-    send: (update: ShownTabs) => void,
-    subscriptions: DisposableStack,
-  ) {
+  constructor(tabs: Tabs, { lane, wanted }: ScreenRequest, send: (update: ShownTabs) => void, stack: DisposableStack) {
     super();
     this.#tabs = tabs;
     this.#lane = lane;
@@ -37,14 +32,14 @@ export class ShownTab extends Emitter<Events> {
     this.current = wanted.map((id) => this.find(id)).find(Boolean) ?? this.#fallback();
     const follow = ({ events, session }: Tab) => {
       const onNavigated = (event: FrameEvent) => event.session === session && this.#report();
-      subscriptions.defer(
+      stack.defer(
         events.on('frameNavigated', onNavigated),
         events.on('navigatedWithinDocument', onNavigated),
         events.on('domContentLoaded', () => this.#report()),
       );
     };
     tabs.all().forEach(follow);
-    subscriptions.defer(
+    stack.defer(
       tabs.on('opened', follow),
       tabs.on('opened', (tab) => (tab.opener && tab.opener === this.current ? this.show(tab) : this.#report())),
       tabs.on('closed', (tab) => this.#onClosed(tab)),

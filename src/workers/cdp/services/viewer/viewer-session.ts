@@ -35,12 +35,11 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
     this.shownTab = new ShownTab(dependencies.tabs, request, channel.send, this.subscriptions);
     this.shownTab.on('shown', () => this.#followShownTab());
     // A popup's very first request may ask for a password, so it stays paused until that can be put to the person.
-    this.subscriptions.defer(
-      dependencies.tabs.on(
-        'opened',
-        (tab, waitUntil) => this.tabSession?.tab === tab && waitUntil(this.tabSession.ready),
-      ),
+    const stop = dependencies.tabs.on(
+      'opened',
+      (tab, wait) => this.tabSession?.tab === tab && wait(this.tabSession.ready),
     );
+    this.subscriptions.defer(stop);
     channel.onClose(this.subscriptions.dispose);
     this.#followShownTab();
   }

@@ -49,12 +49,7 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
   #fitted?: { size: ScreenSize; phone: boolean; viewer: object };
 
   /** Gives the tab's session, which one viewer then uses until `subscriptions` is disposed. */
-  static join(
-    dependencies: TabSessionDependencies,
-    tab: Tab,
-    kind: ScreenKind,
-    subscriptions: DisposableStack,
-  ): ViewerTabSession {
+  static join(dependencies: TabSessionDependencies, tab: Tab, kind: ScreenKind, subscriptions: DisposableStack) {
     const tabSession = dependencies.tabSessions.get(tab) ?? new ViewerTabSession(dependencies, tab);
     tabSession.#viewers++;
     if (kind === 'screencast') tabSession.#prepareForScreencast();
@@ -72,15 +67,13 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
       .then(async () => askHttpAuthentication(await this.session, this.questions))
       .catch(ignoreClosed);
     this.scripts = new ViewerScripts(tab, this.#subscriptions, (injected, id) => this.#join(injected, id));
+    const isObsolete = ({ kind }: Question) => kind !== tab.dialog?.type;
     dependencies.tabSessions.set(tab, this);
     this.#subscriptions.defer(
       () => dependencies.tabSessions.delete(tab),
       () => this.session.then(release, ignoreClosed),
       ...askForFiles(this),
-      tab.events.on(
-        'frameNavigated',
-        ({ isMain }) => isMain && this.questions.withdraw(({ kind }) => kind !== tab.dialog?.type),
-      ),
+      tab.events.on('frameNavigated', ({ isMain }) => isMain && this.questions.withdraw(isObsolete)),
     );
   }
 
@@ -153,12 +146,7 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
     else if (report.type === 'focus') this.emit('focus', report.has);
     else if (report.type === 'copied') this.#passCopy(report.text).catch(ignoreClosed);
     else if (report.type !== 'question') this.emit('update', report);
-    else
-      this.ask(
-        report.question,
-        injected.frame.id,
-        (answer) => answer && injected.call('answerPicker', answer[0] ?? ''),
-      );
+    else this.ask(report.question, injected.frame.id, (answer) => answer && injected.call('answerPicker', answer));
   }
 
   async #passCopy(known: string | undefined): Promise<void> {
