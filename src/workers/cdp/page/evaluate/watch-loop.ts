@@ -1,6 +1,6 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { withTimeout } from '../../../../core/with-timeout.ts';
-import { ignoreClosed } from '../../connection/errors.ts';
+import { ignoreClosed, ignoreRefused } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { CallScope } from '../call-scope.ts';
 
@@ -40,11 +40,11 @@ export async function watchLoop<Value>(
   try {
     while (!(await page.tab.interruptible(withTimeout(CHECK_MS, ended)))) {
       if (!(await page.tab.interruptible(endLoop(LOOP_MS)))) continue;
-      // If the loop was the page's own, the work was only waiting its turn.
+      // Chrome fails the work if it was the loop. If the loop was the page's own, the work can now finish.
       const late = await page.tab.interruptible(
         withTimeout(
           ANSWER_MS,
-          work.then((value) => ({ value }), ignoreClosed),
+          work.then((value) => ({ value }), ignoreRefused),
         ),
       );
       if (late) return late.value;
