@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchPerson } from '../../../../support/chromium.js';
 import { failure } from '../../../../support/pillion.js';
 import { cookiePages, sharePillion, whoIs } from '../../../../support/shared.js';
+import { askChrome } from '../../../../support/sockets.js';
 import { thorough } from '../../../../support/thorough.js';
 
 const shared = sharePillion({ ...cookiePages, '/': 'hello' });
@@ -69,6 +70,7 @@ thorough("loads Playwright's storage state, and saves one that Playwright reads 
 
 describe("the profile's cookies", () => {
   async function openWithCookies() {
+    onTestFinished(() => askChrome(shared.pillion.env.PILLION_STATE, 'Storage.clearCookies'));
     const lane = await shared.lane({}, agent);
     const call = (args) => lane.call('storage', args);
     const cookies = [
