@@ -11,12 +11,8 @@ import type { CallScope } from './call-scope.ts';
  * Downloads any URL by opening it in a temporary tab and marking the response as an attachment. That way the request
  * has the site's cookies, and no page's content security policy can block it.
  */
-export async function fetchAsDownload(
-  { services, lane, signal }: CallScope,
-  url: string,
-  referrer: string,
-  deadline: number,
-): Promise<Download | undefined> {
+export async function fetchAsDownload(scope: CallScope, url: string, referrer: string, deadline: number) {
+  const { services, lane, signal } = scope;
   const tab = await lane.openTab();
   const { session } = tab;
   const subscriptions = new DisposableStack();
@@ -25,21 +21,18 @@ export async function fetchAsDownload(
       services.downloads.on('began', (download) => download.frameId === tab.targetId && resolve(download)),
     );
     signal.addEventListener('abort', () => resolve(undefined));
-    session.on(
-      'Fetch.requestPaused',
-      ({ requestId, responseStatusCode: status = 0, responseHeaders = [], responseErrorReason }) => {
-        const redirects = status >= 300 && status < 400 && responseHeaders.some(({ name }) => /^location$/i.test(name));
-        const hasFile = status >= 200 && status < 300 && status !== 204 && status !== 205;
-        if (redirects) session.post('Fetch.continueRequest', { requestId });
-        else if (!hasFile) resolve(responseErrorReason ? `the error ${responseErrorReason}` : `status ${status}`);
-        else
-          session.post('Fetch.continueResponse', {
-            requestId,
-            responseCode: status,
-            responseHeaders: asAttachment(responseHeaders),
-          });
-      },
-    );
+    session.on('Fetch.requestPaused', (event) => {
+      const { requestId, responseStatusCode: status = 0, responseHeaders: headers = [], responseErrorReason } = event;
+      const redirects = status >= 300 && status < 400 && headers.some(({ name }) => /^location$/i.test(name));
+      const hasFile = status >= 200 && status < 300 && status !== 204 && status !== 205;
+      if (redirects) return session.post('Fetch.continueRequest', { requestId });
+      if (!hasFile) return resolve(responseErrorReason ? `the error ${responseErrorReason}` : `status ${status}`);
+      session.post('Fetch.continueResponse', {
+        requestId,
+        responseCode: status,
+        responseHeaders: asAttachment(headers),
+      });
+    });
     tab.events.on('requestFailed', (_, { canceled, errorText }) => canceled || resolve(quote(errorText)));
   });
   try {

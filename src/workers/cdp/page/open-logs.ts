@@ -15,11 +15,8 @@ export async function openLogs(scope: CallScope) {
   const { services, lane, page, secrets } = scope;
   if (lane.id === ORPHAN)
     throw new PillionError(fault('REFUSED', 'tabs that a person opened are not recorded', 'use a lane of your own'));
-  await services.recorder.notePasswords(
-    page.tab,
-    page.injectedScripts().map(({ frame }) => frame),
-    LOG_ANSWER_MS,
-  );
+  const frames = page.injectedScripts().map(({ frame }) => frame);
+  await services.recorder.notePasswords(page.tab, frames, LOG_ANSWER_MS);
   const logs = services.recorder.of(lane.id);
   const mask = logs.maskWith(secrets);
   // The head has the tab's address, in which a form may have put a password.
@@ -29,10 +26,11 @@ export async function openLogs(scope: CallScope) {
 
 /** Picks the entries of the call's tab, its popups and closed tabs, which a call could not otherwise reach. */
 export function inScope<Entry extends { id: number; tab: TabId }>(
-  { lane, page }: CallScope,
+  scope: CallScope,
   log: BoundedLog<Entry>,
   noun: string,
 ) {
+  const { lane, page } = scope;
   const others = lane.tabs().filter((tab) => !descendsFrom(tab, page.tab));
   const entries = log.all();
   const elsewhere = others.flatMap(({ id }) => {

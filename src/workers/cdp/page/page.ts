@@ -74,6 +74,10 @@ export class Page {
     return listeners;
   }
 
+  listensFor(injected: InjectedScript, types: string[]): Promise<boolean> {
+    return this.tab.interruptible(this.listenersOf(injected).includeAny(types));
+  }
+
   /** Does work that only reads, and does it again if the document was replaced under it. */
   async onCurrentDocument<Value>(work: (main: Frame) => Promise<Value>): Promise<Value> {
     const { tab } = this;

@@ -2,7 +2,7 @@ import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import type { Point } from '../../../core/viewer/screen.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
-import { inFrame } from './in-frame.ts';
+import { inFrame } from './child-frames.ts';
 import type { Page } from './page.ts';
 import { takeSnapshot } from './snapshot/snapshot.ts';
 

@@ -1,15 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
 import { fault, PillionError } from '../../../core/fault.ts';
-import type { Step } from '../../../core/steps/definitions.ts';
 import type { Point } from '../../../injected/input/hit.ts';
 import { ancestorsOf, pointOn, withAim } from '../page/input/aim.ts';
 import { checkDropAllowed, checkPressAllowed } from '../page/input/check-input-allowed.ts';
-import { listensFor, watchEffects } from '../page/input/effects.ts';
 import { locate } from '../page/input/locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from '../page/input/mouse.ts';
 import { arm, moveOnto } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
-import { type Spot, type Target, targetOfRef } from '../page/target.ts';
+import { type Target, targetOfRef } from '../page/target.ts';
 import { inputStep } from './step-handler.ts';
 
 /** The first moves are short, to pass the threshold at which a library starts a drag. */
@@ -21,23 +19,22 @@ const HOLD_MS = 600;
 const DROP_MS = 300;
 const POINTER_EVENTS = ['pointerdown', 'mousedown', 'pointermove', 'mousemove'];
 
-export const dragStep = inputStep(async (input, step) => drag(input, await locate(input, step), step));
-
 /** Drags with the mouse, and switches to drag events if Chrome starts an HTML drag and drop. */
-async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step): Promise<void> {
+export const dragStep = inputStep(async (input, step) => {
+  const { to, dx = 0, dy = 0 } = step;
+  const source = await locate(input, step);
   const goal = to === undefined ? undefined : await holdGoal(input, to);
   const { injected } = source;
-  const injectedScripts = [...new Set([injected, goal?.injected ?? injected])];
-  const pointer = await DragPointer.create(input);
+  const scripts = [...new Set([injected, goal?.injected ?? injected])];
+  const pointer = new DragPointer(input);
+  await input.send('Input.setInterceptDrags', { enabled: true });
   await withAim(input, source, 'press', async (aimed) => {
     const disarm = await arm(input, source, aimed);
     await moveOnto(input, source, aimed.point);
     // A drag that ends where it began is a click, and one that ends on a field can put text in it.
     await checkPressAllowed(input, source);
     await checkDropAllowed(input, goal ?? { x: aimed.point.x + dx, y: aimed.point.y + dy });
-    await Promise.all(
-      injectedScripts.map((each) => watchEffects(input, each, each === injected ? source.id : undefined)),
-    );
+    await Promise.all(scripts.map((each) => input.watchEffects(each, each === injected ? source.id : undefined)));
     await pointer.press(aimed.point);
     const { blocked } = await disarm();
     if (blocked) await pointer.release();
@@ -45,11 +42,8 @@ async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step
   });
 
   // Some lists lift an item only once it has been held still.
-  await input.until(
-    HOLD_MS,
-    () => injected.call('effectsSeen'),
-    ({ timed, changed }) => !timed || changed,
-  );
+  const effectsSeen = () => injected.call('effectsSeen');
+  await input.until(HOLD_MS, effectsSeen, ({ timed, changed }) => !timed || changed);
 
   const start = pointer.point;
   let end = goal ? await centreOf(input, goal) : { x: start.x + dx, y: start.y + dy };
@@ -63,21 +57,16 @@ async function drag(input: StepInput, source: Spot, { to, dx = 0, dy = 0 }: Step
   await pointer.release();
 
   const tookEffect = async () => {
-    const seen = await Promise.all(injectedScripts.map((each) => each.call('effectsSeen')));
+    const seen = await Promise.all(scripts.map((each) => each.call('effectsSeen')));
     return seen.some(({ dropped, moved, changed }) => dropped || moved || (changed && !native));
   };
-  if ((await tookEffect()) || (!native && (await listensFor(input, injected, POINTER_EVENTS)))) return;
+  if ((await tookEffect()) || (!native && (await input.page.listensFor(injected, POINTER_EVENTS)))) return;
   if (await input.until(DROP_MS, tookEffect)) return;
-  throw new PillionError(
-    native
-      ? fault('NO_EFFECT', 'the element was dragged, but nothing there takes a drop', 'drag it to another place')
-      : fault(
-          'NO_EFFECT',
-          'the element cannot be dragged: nothing followed the pointer',
-          'drag it by its handle, if it has one',
-        ),
-  );
-}
+  const [what, next] = native
+    ? ['the element was dragged, but nothing there takes a drop', 'drag it to another place']
+    : ['the element cannot be dragged: nothing followed the pointer', 'drag it by its handle, if it has one'];
+  throw new PillionError(fault('NO_EFFECT', what, next));
+});
 
 /** The mouse button during a drag, and the data of an HTML drag and drop. */
 class DragPointer {
@@ -87,20 +76,14 @@ class DragPointer {
   #data?: Protocol.Input.DragData;
   #entered = false;
 
-  static async create(input: StepInput): Promise<DragPointer> {
-    const pointer = new DragPointer(input);
+  constructor(input: StepInput) {
+    this.#input = input;
     const { session } = input.page.tab;
     input.subscriptions.defer(
       () => session.post('Input.setInterceptDrags', { enabled: false }),
-      () => pointer.#abandon(),
-      session.on('Input.dragIntercepted', ({ data }) => (pointer.#data = data)),
+      () => this.#abandon(),
+      session.on('Input.dragIntercepted', ({ data }) => (this.#data = data)),
     );
-    await input.send('Input.setInterceptDrags', { enabled: true });
-    return pointer;
-  }
-
-  private constructor(input: StepInput) {
-    this.#input = input;
   }
 
   get native(): boolean {

@@ -17,15 +17,12 @@ export async function emulateStep({ scope: { page } }: StepEffects, step: Step):
   if (enabled !== !!known?.mobile)
     await tab.interruptible(session.send('Emulation.setTouchEmulationEnabled', { enabled }));
   page.emulation = emulation;
-  if (!known)
-    tab.events.on(
-      'sessionAttached',
-      (each) => each.isWorker || setEnvironment(each, page.emulation ?? {}).catch(ignoreClosed),
-    );
+  const applyToFrame = (each: Session) => setEnvironment(each, page.emulation ?? {}).catch(ignoreClosed);
+  if (!known) tab.events.on('sessionAttached', (each) => each.isWorker || applyToFrame(each));
 
   const work = tab
     .frameSessions()
-    .map((each) => setEnvironment(each, emulation).catch(each === session ? undefined : ignoreClosed));
+    .map((each) => (each === session ? setEnvironment(each, emulation) : applyToFrame(each)));
   if ((step.width ?? step.height ?? step.mobile) !== undefined) work.push(setScreen(session, emulation));
   await tab.interruptible(Promise.all(work));
 }

@@ -23,11 +23,8 @@ export const fillStep = inputStep((input, step) =>
 );
 
 /** Replaces a field's content, and checks that the page kept it. */
-export async function fill(
-  input: StepInput,
-  { injected, id: targetId }: Target,
-  text: string,
-): Promise<Recheck | undefined> {
+export async function fill(input: StepInput, target: Target, text: string): Promise<Recheck | undefined> {
+  const { injected, id: targetId } = target;
   const token = input.token(injected);
   const before = await injected.call('enterField', targetId, token);
   await awaitFocus(input, injected);
@@ -61,15 +58,9 @@ export async function fill(
   }
   let now = await outcome();
   const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
+  const canRetype = kind === 'line' && !tooLong && text.length <= MAX_RETYPED && !/[\n\r\t]/.test(text);
   // Some input masks accept only single keys.
-  if (
-    !took(now) &&
-    now?.focused &&
-    kind === 'line' &&
-    !tooLong &&
-    text.length <= MAX_RETYPED &&
-    !/[\n\r\t]/.test(text)
-  ) {
+  if (!took(now) && now?.focused && canRetype) {
     await injected.call('selectFieldText', id);
     await pressKey(input, 'Backspace');
     for (const chord of chordsOf(text)) {
@@ -92,12 +83,8 @@ export async function fill(
   }
   const { blocked } = await injected.call('disarmInput', token);
   // One box of a code has taken its character, and passed the focus to the next.
-  if (
-    now.maxLength === 1 &&
-    now.value === text[0] &&
-    !now.focused &&
-    (await injected.call('typingState')).field?.maxLength === 1
-  )
+  const passedOn = now.maxLength === 1 && now.value === text[0] && !now.focused;
+  if (passedOn && (await injected.call('typingState')).field?.maxLength === 1)
     return void (await typeKeys(input, text.slice(1)));
   const next = tooLong
     ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`

@@ -11,12 +11,7 @@ export const pressStep = inputStep(async (input, step) =>
   press(input, await locateIfNamed(input, step), step.text ?? '', modifiersOf(step)),
 );
 
-export async function press(
-  input: StepInput,
-  target: Target | undefined,
-  text: string,
-  held: Modifier[],
-): Promise<void> {
+export async function press(input: StepInput, target: Target | undefined, text: string, held: Modifier[]) {
   const chord = chordOf([...held, text].join('+'));
   if (target) await focusTarget(input, target, false);
   const { injected } = await focusOf(input);

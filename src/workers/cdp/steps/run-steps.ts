@@ -48,20 +48,11 @@ export async function runSteps(effects: StepEffects, steps: Step[], replaced: ()
   return run;
 }
 
-async function runAndSettle(
-  effects: StepEffects,
-  step: Step,
-  next: Step | undefined,
-  { ran, settled }: Run,
-): Promise<Run> {
+async function runAndSettle(effects: StepEffects, step: Step, next: Step | undefined, { ran, settled }: Run) {
   const { lane, page, signal } = effects.scope;
   const { tab } = page;
-  const failed = (fault: Fault, how = 'failed') => ({
-    ran,
-    settled,
-    why: `step ${ran + 1} (${step.do}) ${how}`,
-    fault,
-  });
+  const name = `step ${ran + 1} (${step.do})`;
+  const failed = (fault: Fault, how = 'failed'): Run => ({ ran, settled, why: `${name} ${how}`, fault });
   // A wait keeps the previous step's mark, so that settling still covers what that step started.
   if (!definitionOf(step).onlyWaits || ran === 0) await effects.mark(page.refs.addressOf(step.ref ?? '')?.documentId);
   signal.throwIfAborted();
@@ -74,9 +65,8 @@ async function runAndSettle(
   if (lane.approvals.pending) return failed(lane.approvals.pending, 'was held');
   const undone = settling?.patient && !tab.dialog && !tab.navigating && (await recheck?.().catch(ignoreStale));
   if (undone) return failed(undone);
-  return cutShort
-    ? { ran, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' }
-    : { ran: ran + 1, settled };
+  if (cutShort) return { ran, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' };
+  return { ran: ran + 1, settled };
 }
 
 /** Runs one step. A dialog that it opens, or its tab's closing, is no failure, though the step may be left undone. */

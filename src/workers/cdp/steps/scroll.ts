@@ -1,9 +1,7 @@
 import { fault, PillionError } from '../../../core/fault.ts';
-import type { Step } from '../../../core/steps/definitions.ts';
 import type { Point } from '../../../injected/input/hit.ts';
 import type { Scrolled } from '../../../injected/input/scroll.ts';
 import { ancestorsOf, pointOn } from '../page/input/aim.ts';
-import { watchEffects } from '../page/input/effects.ts';
 import { locateIfNamed, noteFrames } from '../page/input/locate.ts';
 import { moveMouse } from '../page/input/mouse.ts';
 import type { StepInput } from '../page/input/step-input.ts';
@@ -12,11 +10,10 @@ import { inputStep } from './step-handler.ts';
 
 const WHEEL_MS = 500;
 
-export const scrollStep = inputStep(async (input, step) => scroll(input, await locateIfNamed(input, step), step));
-
 /** Scrolls by an exact distance, or sends a wheel event if the page does its own scrolling. */
-async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step): Promise<void> {
-  const by = { x: dx ?? 0, y: dy ?? 0 };
+export const scrollStep = inputStep(async (input, step) => {
+  const spot = await locateIfNamed(input, step);
+  const by = { x: step.dx ?? 0, y: step.dy ?? 0 };
   let injected = spot?.injected ?? (await input.page.injected());
   if (by.x === 0 && by.y === 0) {
     if (!spot) throw new PillionError(fault('BAD_ARGUMENT', 'scroll has no distance', 'give dx or dy, or a target'));
@@ -35,13 +32,13 @@ async function scroll(input: StepInput, spot: Spot | undefined, { dx, dy }: Step
   if (scrolled !== 'done') await turnWheel(input, spot, by);
   // The page gets the scroll event with its next frame, and only then draws the rows that came into view.
   await input.nextFrame(injected);
-}
+});
 
 async function turnWheel(input: StepInput, spot: Spot | undefined, by: Point): Promise<void> {
   const injected = spot?.injected ?? (await input.page.injected());
   const point = spot ? await pointOn(input, spot) : await injected.call('viewportMiddle');
   await moveMouse(input, point);
-  await watchEffects(input, injected);
+  await input.watchEffects(injected);
   input.commit();
   await input.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...point, deltaX: by.x, deltaY: by.y });
   const noticed = async () => {

@@ -1,6 +1,5 @@
 import { fault, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
-import type { OptionSearch } from '../../../injected/input/choices.ts';
 import { platform } from '../../../platform/index.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
 import { applyStaged, pressKey } from '../page/input/keyboard.ts';
@@ -41,12 +40,7 @@ async function select(input: StepInput, { injected, id: targetId }: Target, valu
   }
 }
 
-async function selectNative(
-  input: StepInput,
-  { injected, id }: Target,
-  label: string,
-  values: string[],
-): Promise<void> {
+async function selectNative(input: StepInput, { injected, id }: Target, label: string, values: string[]) {
   const token = input.token(injected);
   const staged = await injected.call('stageOptions', token, id, values, !platform.arrowKeyOpensSelect);
   await applyStaged(input, injected, token, staged);
@@ -56,12 +50,7 @@ async function selectNative(
 }
 
 /** Opens the list, types and scrolls, as far as is needed to have the option drawn. */
-async function reachOption(
-  input: StepInput,
-  injected: InjectedScript,
-  value: string,
-  popup: boolean,
-): Promise<OptionSearch['option']> {
+async function reachOption(input: StepInput, injected: InjectedScript, value: string, popup: boolean) {
   const look = () => injected.call('findOption', value);
   let seen = await look();
   if (popup && !seen.open) {

@@ -3,7 +3,6 @@ import { fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import { pointOn } from '../page/input/aim.ts';
 import { interceptChooser } from '../page/input/chooser.ts';
-import { watchEffects } from '../page/input/effects.ts';
 import { locate } from '../page/input/locate.ts';
 import { click } from '../page/input/pointer.ts';
 import type { StepInput } from '../page/input/step-input.ts';
@@ -16,10 +15,10 @@ const PROMPT_MS = 500;
 const ACTIVATION_MS = 5000;
 const COPY = 1;
 
-export const uploadStep = inputStep(async (input, step) => upload(input, await locate(input, step), step.values ?? []));
-
 /** Gives files to an input, to a control that opens a chooser, or to a drop zone. */
-async function upload(input: StepInput, spot: Spot, paths: string[]): Promise<void> {
+export const uploadStep = inputStep(async (input, step) => {
+  const spot = await locate(input, step);
+  const paths = step.values ?? [];
   if (!input.scope.services.capabilities.local) {
     const next = 'use a lane in a browser on this machine, or setInputFiles in a script, with a buffer';
     throw new PillionError(fault('REFUSED', "a remote browser cannot read this machine's files", next));
@@ -44,7 +43,7 @@ async function upload(input: StepInput, spot: Spot, paths: string[]): Promise<vo
   }
   const owner = await input.page.injected(input.page.tab.frames.get(chooser.frameId));
   await give(input, owner, await owner.resolve(chooser.backendNodeId), files, paths);
-}
+});
 
 async function readableFile({ scope }: StepInput, given: string): Promise<string> {
   const file = await scope.files.allowed(given);
@@ -60,13 +59,7 @@ async function readableFile({ scope }: StepInput, given: string): Promise<string
   return file;
 }
 
-async function give(
-  input: StepInput,
-  injected: InjectedScript,
-  fileInput: Handle,
-  files: string[],
-  paths: string[],
-): Promise<void> {
+async function give(input: StepInput, injected: InjectedScript, fileInput: Handle, files: string[], paths: string[]) {
   const { label, several, folder } = await injected.call('fileInputTakes', fileInput);
   if (folder)
     throw new PillionError(
@@ -77,9 +70,8 @@ async function give(
     throw new PillionError(fault('BAD_ARGUMENT', what, 'upload one at a time'));
   }
   input.commit();
-  await input.page.tab.interruptible(
-    injected.session.send('DOM.setFileInputFiles', { objectId: fileInput.objectId, files }),
-  );
+  const { objectId } = fileInput;
+  await input.page.tab.interruptible(injected.session.send('DOM.setFileInputFiles', { objectId, files }));
 }
 
 /** Drops the files only if the target accepts them, because Chrome would otherwise open them. */
@@ -90,7 +82,7 @@ async function drop(input: StepInput, spot: Spot, files: string[]): Promise<bool
   if (!point) return false;
   const send = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel') =>
     input.send('Input.dispatchDragEvent', { type, ...point, data: { items: [], files, dragOperationsMask: COPY } });
-  await watchEffects(input, injected);
+  await input.watchEffects(injected);
   for (const type of ['dragEnter', 'dragOver', 'dragOver'] as const) await send(type);
   const welcome = (await injected.call('effectsSeen')).claimed.includes('dragover');
   await send(welcome ? 'drop' : 'dragCancel');

@@ -5,7 +5,7 @@ import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
 import { ignoreRefused, TargetClosedError } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import { testExpression } from '../page/evaluate/test-expression.ts';
+import { type Finding, testExpression } from '../page/evaluate/test-expression.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { matchSelector } from '../page/target.ts';
@@ -14,12 +14,6 @@ import { matchSelector } from '../page/target.ts';
 const RECHECK_MS = { page: 200, expression: 50 };
 /** Even with a timeout of 0, one check may take this long. */
 const CHECK_MS = 2000;
-
-interface Finding {
-  holds?: boolean;
-  /** What the expression threw, which may only mean that it is too early. */
-  thrown?: string;
-}
 
 /** Waits until something shows or holds, or until it no longer does, in whichever document the tab has by then. */
 export async function waitStep(effects: StepEffects, step: Step): Promise<void> {

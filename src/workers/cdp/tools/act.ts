@@ -17,10 +17,8 @@ export async function act(scope: CallScope, { steps, query }: PageArguments['act
   const effects = new StepEffects(scope);
   const first = await page.tab.mainFrame().catch(ignoreInterrupted);
   // The person or the browser may have filled in what these steps will send.
-  void services.recorder.notePasswords(
-    page.tab,
-    page.injectedScripts().map(({ frame }) => frame),
-  );
+  const frames = page.injectedScripts().map(({ frame }) => frame);
+  void services.recorder.notePasswords(page.tab, frames);
   const replaced = () => page.tab.frames.main !== first;
   const { ran, settled, why, fault } = await runSteps(effects, steps, replaced).finally(() => {
     page.interceptChooser();

@@ -5,10 +5,8 @@ import type { CallScope } from '../page/call-scope.ts';
 import { descendsFrom, inScope, LOG_ANSWER_MS, openLogs } from '../page/open-logs.ts';
 import { consoleLines } from '../services/console/console-text.ts';
 
-export async function consoleLog(
-  scope: CallScope,
-  { level = 'debug', clear }: PageArguments['console'],
-): Promise<PageOutcome> {
+export async function consoleLog(scope: CallScope, wanted: PageArguments['console']): Promise<PageOutcome> {
+  const { level = 'debug', clear } = wanted;
   const { services, lane, page } = scope;
   const { logs, mask, head } = await openLogs(scope);
   const tabs = lane.tabs().filter((tab) => descendsFrom(tab, page.tab) && !tab.dialog);

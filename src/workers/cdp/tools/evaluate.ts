@@ -8,7 +8,8 @@ import type { CallScope } from '../page/call-scope.ts';
 import { type Evaluation, program } from '../page/evaluate/program.ts';
 import { watchLoop } from '../page/evaluate/watch-loop.ts';
 import { requireDocument } from '../page/require-document.ts';
-import { type Target, targetOfRef } from '../page/target.ts';
+import { inMainWorld } from '../page/snapshot/discover.ts';
+import { targetOfRef } from '../page/target.ts';
 import { CALL_GROUP } from '../targets/injected-script.ts';
 
 const OPTIONS = { awaitPromise: true, returnByValue: true, silent: true };
@@ -24,18 +25,17 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
   const body = functionBody(expression);
   await requireDocument(scope);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
-  const objectId = target && (await page.tab.interruptible(inMainWorld(target)));
   const { session } = target?.injected ?? page.tab;
+  const element = await target?.injected.handle('elementOf', target.id);
+  const objectId = element && (await page.tab.interruptible(inMainWorld(session, element, CALL_GROUP)));
   // Waits until the page is free, or it would queue the expression and run it even after a cancellation.
   await watchLoop(scope, session, session.send('Runtime.evaluate', { expression: '0' }).catch(ignoreClosed));
   signal.throwIfAborted();
+  const code = program(body, !!sideEffects, objectId && 'this');
+  const functionDeclaration = `function () { return ${code}; }`;
   const work = objectId
-    ? session.send('Runtime.callFunctionOn', {
-        objectId,
-        functionDeclaration: `function () { return ${program(body, !!sideEffects, 'this')}; }`,
-        ...how,
-      })
-    : session.send('Runtime.evaluate', { expression: program(body, !!sideEffects), ...how });
+    ? session.send('Runtime.callFunctionOn', { objectId, functionDeclaration, ...how })
+    : session.send('Runtime.evaluate', { expression: code, ...how });
   try {
     const answer = await watchLoop(scope, session, work);
     // The program catches the expression's own errors, so this is Chrome refusing a side effect.
@@ -45,13 +45,6 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
     if (faultOf(error).code !== 'DIALOG_OPEN') throw explain(scope, error);
     return { head: [], json: 'null', dialog: page.tab.dialog, notices: lane.takeNotices() };
   }
-}
-
-async function inMainWorld({ injected, id }: Target): Promise<string | undefined> {
-  const { objectId } = await injected.handle('elementOf', id);
-  const { node } = await injected.session.send('DOM.describeNode', { objectId });
-  const request = { backendNodeId: node.backendNodeId, objectGroup: CALL_GROUP };
-  return (await injected.session.send('DOM.resolveNode', request)).object.objectId;
 }
 
 function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): string {
@@ -70,11 +63,8 @@ function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse)
 }
 
 function explain({ page: { tab } }: CallScope, error: unknown): unknown {
-  if (faultOf(error).code === 'TAB_UNRESPONSIVE')
-    return failed(
-      'its promise did not settle in 30 s',
-      'it may still be waiting; keep long work on `window`, and ask again',
-    );
+  const advice = 'it may still be waiting; keep long work on `window`, and ask again';
+  if (faultOf(error).code === 'TAB_UNRESPONSIVE') return failed('its promise did not settle in 30 s', advice);
   if (!(error instanceof CdpError) || tab.crashed) return error;
   return /navigated|context/i.test(error.message)
     ? failed('the page was replaced before the expression ended', 'it is not run again; observe the new page')

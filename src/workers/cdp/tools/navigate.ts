@@ -27,7 +27,8 @@ interface Plan {
 }
 
 export async function navigate(scope: CallScope, { url, query }: PageArguments['navigate']): Promise<PageOutcome> {
-  const { tab } = scope.page;
+  const { page } = scope;
+  const { tab } = page;
   const move = moveOf(url);
   const plan = move ? await planMove(tab, move) : planVisit(tab, addressOf(url).href);
   if (plan.url.startsWith('file:')) await scope.files.allowed(plan.url);
@@ -38,15 +39,14 @@ export async function navigate(scope: CallScope, { url, query }: PageArguments['
   try {
     await go(effects, plan);
     // Discovers listeners for the report early, while the page waits for its first frame.
-    if (effects.arrivals.length > 0 && !effects.stopped)
-      scope.page
-        .injected()
-        .then((main) => scope.page.listenersOf(main).discover())
-        .catch(ignoreInterrupted);
+    const discover = async () => page.listenersOf(await page.injected()).discover();
+    if (effects.arrivals.length > 0 && !effects.stopped) discover().catch(ignoreInterrupted);
+    // Chrome reloads its error page by itself after a second, which would lose the error during a slow settling.
+    const firstError = effects.activity.latest.error;
     const settled = await settle(effects, { pace: 'drawn', patient: true });
     const { error, url: reached } = arrivalOf(effects);
     const arrived = effects.arrivals.length > 0;
-    if (arrived && error && !tab.dialog) throw failed(reached, error);
+    if (arrived && error && !tab.dialog) throw failed(reached, firstError ?? error);
     notes.push(...(arrived ? arrivalNotes(effects) : stayNotes(effects)), ...(settled ? [] : [UNSETTLED]));
   } catch (error) {
     if (!(error instanceof PillionError) || scope.signal.aborted) throw error;

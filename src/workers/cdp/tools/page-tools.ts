@@ -16,10 +16,8 @@ const ANSWER_MS = 30_000;
 const OFF = 'pages can offer tools only if Pillion runs with PILLION_WEBMCP=1';
 
 /** Lists the page's WebMCP tools, or calls one. All text from the page is quoted. */
-export async function pageTools(
-  scope: CallScope,
-  { name, input = {}, enabled }: PageArguments['pageTools'],
-): Promise<PageOutcome> {
+export async function pageTools(scope: CallScope, wanted: PageArguments['pageTools']): Promise<PageOutcome> {
+  const { name, input = {}, enabled } = wanted;
   await requireDocument(scope);
   const sessions = scope.page.tab.frameSessions();
   try {
@@ -68,9 +66,8 @@ function listOf({ page: { tab } }: CallScope, tools: Map<string, Offered>, enabl
     room -= line.length;
     if (room < 0 && lines.length > 1) {
       const rest = [...tools.keys()].slice(lines.length - 1);
-      return [...lines, `more ${count(rest.length, 'tool')} -- named ${quoteVisibly(rest.join(', '), 2000)}`].join(
-        '\n',
-      );
+      lines.push(`more ${count(rest.length, 'tool')} -- named ${quoteVisibly(rest.join(', '), 2000)}`);
+      break;
     }
     lines.push(line);
   }
@@ -97,12 +94,8 @@ async function invoke(scope: CallScope, tool: Offered, input: object): Promise<{
     });
     // Such a form responds only once it is submitted, but bad input is refused within one task.
     const waitsForSubmit = backendNodeId && !annotations?.autosubmit;
-    const enough = waitsForSubmit
-      ? page
-          .injected()
-          .then((injected) => injected.call('afterTask'))
-          .catch(ignoreInterrupted)
-      : page.tab.closed;
+    const afterTask = async () => (await page.injected()).call('afterTask');
+    const enough = waitsForSubmit ? afterTask().catch(ignoreInterrupted) : page.tab.closed;
     const cancel = () => session.send('WebMCP.cancelInvocation', { invocationId }).catch(ignoreRefused);
     signal.addEventListener('abort', cancel);
     const answer = await page.tab.interruptible(withTimeout(ANSWER_MS, Promise.race([answered, enough])));

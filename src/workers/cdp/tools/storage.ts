@@ -95,13 +95,8 @@ async function setCookies(scope: CallScope, cookies: NewCookie[]) {
   await services.browserTarget.setCookies(cookies, browserContextId);
   await services.cookies.flush();
   const live = cookies.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
-  const refused = missingFrom(await allCookies(scope), live);
-  return {
-    cookies: live.length - refused.length,
-    expired: cookies.length - live.length || undefined,
-    refused:
-      refused.length > 0
-        ? refused.slice(0, 20).map(({ name, domain }) => `${name} of ${domain}`.slice(0, 200))
-        : undefined,
-  };
+  const missing = missingFrom(await allCookies(scope), live);
+  const names = missing.slice(0, 20).map(({ name, domain }) => `${name} of ${domain}`.slice(0, 200));
+  const refused = names.length > 0 ? names : undefined;
+  return { cookies: live.length - missing.length, expired: cookies.length - live.length || undefined, refused };
 }

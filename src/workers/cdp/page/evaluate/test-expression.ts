@@ -7,23 +7,19 @@ import type { Page } from '../page.ts';
 /** Chrome ends an expression that runs for longer, so that it cannot block the page. */
 const RUN_MS = 1000;
 
+export interface Finding {
+  holds?: boolean;
+  /** What the expression threw, which may only mean that it is too early. */
+  thrown?: string;
+}
+
 /** Whether an expression is true in the page's own world. A function is called, and a promise awaited. */
-export async function testExpression(
-  page: Page,
-  source: string,
-  sideEffects?: Fault,
-): Promise<{ holds?: boolean; thrown?: string }> {
+export async function testExpression(page: Page, source: string, sideEffects?: Fault): Promise<Finding> {
+  const { tab } = page;
+  const limits = { awaitPromise: !sideEffects, throwOnSideEffect: !!sideEffects, timeout: RUN_MS };
+  const options = { ...limits, silent: true, objectGroup: CALL_GROUP };
   const run = (expression: string) =>
-    page.tab.interruptible(
-      page.tab.session.send('Runtime.evaluate', {
-        expression,
-        awaitPromise: !sideEffects,
-        throwOnSideEffect: !!sideEffects,
-        silent: true,
-        timeout: RUN_MS,
-        objectGroup: CALL_GROUP,
-      }),
-    );
+    tab.interruptible(tab.session.send('Runtime.evaluate', { expression, ...options }));
   const kind = sideEffects ? '' : 'async ';
   const called = `(${kind}(value) => typeof value === 'function' ? value() : value)`;
   let { result, exceptionDetails } = await run(`${called}((${source.trim().replace(/;+$/, '')}\n))`);

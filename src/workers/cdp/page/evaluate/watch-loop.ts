@@ -12,24 +12,11 @@ const ANSWER_MS = 1000;
  * Waits for work in the page, and ends any code that keeps the page from answering for too long. The protocol's own
  * timeout would miss a loop that starts after an `await`.
  */
-export async function watchLoop<Value>(
-  { page, signal }: CallScope,
-  session: Session,
-  work: Promise<Value>,
-): Promise<Value> {
-  const { tab } = page;
-  const ended = work.then(
-    () => true,
-    () => true,
-  );
+export async function watchLoop<Value>(scope: CallScope, session: Session, work: Promise<Value>): Promise<Value> {
+  const { tab } = scope.page;
+  const ended = Promise.allSettled([work]);
   const answers = (ms: number) =>
-    withTimeout(
-      ms,
-      session.send('Runtime.evaluate', { expression: '0' }).then(
-        () => true,
-        () => true,
-      ),
-    );
+    withTimeout(ms, Promise.allSettled([session.send('Runtime.evaluate', { expression: '0' })]));
   // A page with a dialog or a pending navigation does not answer either.
   const endLoop = async (patienceMs: number) => {
     if ((await answers(patienceMs)) || tab.dialog || tab.navigating) return false;
@@ -38,15 +25,11 @@ export async function watchLoop<Value>(
   };
 
   try {
-    while (!(await page.tab.interruptible(withTimeout(CHECK_MS, ended)))) {
-      if (!(await page.tab.interruptible(endLoop(LOOP_MS)))) continue;
+    while (!(await tab.interruptible(withTimeout(CHECK_MS, ended)))) {
+      if (!(await tab.interruptible(endLoop(LOOP_MS)))) continue;
       // Chrome fails the work if it was the loop. If the loop was the page's own, the work can now finish.
-      const late = await page.tab.interruptible(
-        withTimeout(
-          ANSWER_MS,
-          work.then((value) => ({ value }), ignoreRefused),
-        ),
-      );
+      const finished = work.then((value) => ({ value }), ignoreRefused);
+      const late = await tab.interruptible(withTimeout(ANSWER_MS, finished));
       if (late) return late.value;
       const what = `the page did not answer for ${LOOP_MS / 1000} s, so the code that was running was ended`;
       throw new PillionError(fault('EVALUATE_FAILED', what, 'the page is free again; look for an endless loop'));
@@ -54,6 +37,6 @@ export async function watchLoop<Value>(
     return await work;
   } finally {
     // Cancelling a call ends a loop in the tab's own process, but not in a cross-site frame's.
-    if (signal.aborted && session !== tab.session) void endLoop(ANSWER_MS);
+    if (scope.signal.aborted && session !== tab.session) void endLoop(ANSWER_MS);
   }
 }

@@ -3,7 +3,7 @@ import { PillionError } from '../../../../core/fault.ts';
 import type { Aim, Obstacle } from '../../../../injected/input/aim.ts';
 import type { Point } from '../../../../injected/input/hit.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
-import { parentScript } from '../geometry.ts';
+import { parentScript } from '../child-frames.ts';
 import type { Spot } from '../target.ts';
 import { moveMouse } from './mouse.ts';
 import type { StepInput } from './step-input.ts';
@@ -73,12 +73,8 @@ export async function withAim(
       if (round % 10 === 0) scrolls = ALIGNMENTS.length - 1;
     } else if (aim.points[0] && (!aim.arriving || waited > TEMPORARY_MS / 2)) {
       const inner = 'inner' in own && !!own.inner;
-      obstacle = await attempt({
-        point: aim.points[0],
-        outers,
-        anyPart: !!at || inner,
-        armed: inner ? undefined : token,
-      });
+      const armed = inner ? undefined : token;
+      obstacle = await attempt({ point: aim.points[0], outers, anyPart: !!at || inner, armed });
       if (!obstacle) return;
     }
     // Rounds count as well as time, because on a busy machine the page may not have run yet.

@@ -57,12 +57,10 @@ export function sendKeyUp(input: StepInput): Promise<unknown> {
 
 /** Sends input with modifiers held. All events go at once, so that no modifier can be left down. */
 export function holding(input: StepInput, held: Modifier[], send: () => Promise<unknown>[]): Promise<unknown> {
-  const change = (type: 'rawKeyDown' | 'keyUp', modifier: Modifier, down: number) =>
-    input.send('Input.dispatchKeyEvent', {
-      type,
-      ...eventOf(keyOfModifier(modifier), held.slice(0, down)),
-      location: 1,
-    });
+  const change = (type: 'rawKeyDown' | 'keyUp', modifier: Modifier, down: number) => {
+    const event = eventOf(keyOfModifier(modifier), held.slice(0, down));
+    return input.send('Input.dispatchKeyEvent', { type, ...event, location: 1 });
+  };
   return Promise.all([
     ...held.map((modifier, index) => change('rawKeyDown', modifier, index + 1)),
     ...send(),
@@ -71,12 +69,8 @@ export function holding(input: StepInput, held: Modifier[], send: () => Promise<
 }
 
 /** Presses the arrow keys that set a native picker's staged value with trusted events. */
-export async function applyStaged(
-  input: StepInput,
-  injected: InjectedScript,
-  token: number,
-  { muted, delivered }: Nudge,
-): Promise<void> {
+export async function applyStaged(input: StepInput, injected: InjectedScript, token: number, nudge: Nudge) {
+  const { muted, delivered } = nudge;
   if (muted ?? delivered) await awaitFocus(input, injected);
   input.commit();
   if (muted) {
@@ -89,12 +83,7 @@ export async function applyStaged(
 }
 
 function eventOf({ key, code, keyCode }: Key, held: Modifier[]) {
-  const known = code !== '' || [...key].length === 1;
-  return {
-    key: known ? key : 'Unidentified',
-    code,
-    windowsVirtualKeyCode: keyCode,
-    modifiers: bitsOf(held),
-    isKeypad: code.startsWith('Numpad'),
-  };
+  const name = code !== '' || [...key].length === 1 ? key : 'Unidentified';
+  const isKeypad = code.startsWith('Numpad');
+  return { key: name, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(held), isKeypad };
 }

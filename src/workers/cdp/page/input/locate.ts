@@ -54,11 +54,7 @@ export async function askAtFocus<Answer extends { frameId?: string }>(
 }
 
 /** Runs work that focuses a step's target. If the target is covered, it waits as a click would and tries again. */
-export async function withFocusTarget<Result>(
-  input: StepInput,
-  step: Step,
-  work: (target: Spot) => Promise<Result>,
-): Promise<Result> {
+export async function withFocusTarget<Result>(input: StepInput, step: Step, work: (target: Spot) => Promise<Result>) {
   const target = await locate(input, step);
   return work(target).catch(async (error) => {
     if (faultOf(error).code !== 'COVERED') throw error;

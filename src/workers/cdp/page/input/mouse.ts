@@ -10,31 +10,13 @@ export function moveMouse(input: StepInput, point: Point, modifiers = 0, held?: 
   return input.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point, modifiers, ...pressed });
 }
 
-export function pressMouse(
-  input: StepInput,
-  point: Point,
-  button: Button,
-  modifiers = 0,
-  clickCount = 1,
-): Promise<unknown> {
+export function pressMouse(input: StepInput, point: Point, button: Button, modifiers = 0, clickCount = 1) {
   input.commit();
   const pressed = { button, buttons: BITS[button], force: 0.5, clickCount };
   return input.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...point, modifiers, ...pressed });
 }
 
-export function releaseMouse(
-  input: StepInput,
-  point: Point,
-  button: Button,
-  modifiers = 0,
-  clickCount = 1,
-): Promise<unknown> {
-  return input.send('Input.dispatchMouseEvent', {
-    type: 'mouseReleased',
-    ...point,
-    modifiers,
-    button,
-    buttons: 0,
-    clickCount,
-  });
+export function releaseMouse(input: StepInput, point: Point, button: Button, modifiers = 0, clickCount = 1) {
+  const released = { button, buttons: 0, clickCount };
+  return input.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...point, modifiers, ...released });
 }

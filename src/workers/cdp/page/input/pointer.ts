@@ -42,17 +42,13 @@ export function click(input: StepInput, spot: Spot, gesture: Gesture = 'click', 
 }
 
 /** Arms an input guard in the target's document and its ancestors. The returned function disarms them. */
-export async function arm(
-  input: StepInput,
-  { injected, id }: Spot,
-  { outers, anyPart, armed }: Aimed,
-): Promise<() => Promise<Verdict>> {
+export async function arm(input: StepInput, { injected, id }: Spot, { outers, anyPart, armed }: Aimed) {
   const token = armed ?? input.token(injected, ...outers.map((outer) => outer.injected));
   await Promise.all([
     armed ?? injected.call('armPointer', token, { id, anyPart }),
     ...outers.map((outer) => outer.injected.call('armPointer', token, { frameId: outer.frameId })),
   ]);
-  return async () => {
+  return async (): Promise<Verdict> => {
     const [own, ...others] = await Promise.all([
       injected.call('disarmInput', token),
       ...outers.map((outer) => outer.injected.call('disarmInput', token)),

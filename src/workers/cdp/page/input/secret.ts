@@ -4,17 +4,13 @@ import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../../../../injected/input/field.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Target } from '../target.ts';
-import { NEXT_BOX_MS, tookText, UPDATE_MS } from './accepted-text.ts';
+import { tookText, UPDATE_MS } from './accepted-text.ts';
 import { checkFieldAllowed, checkKeyAllowed, checksKeys } from './check-input-allowed.ts';
 import { awaitFocus, chordOf, sendKeyUp } from './keyboard.ts';
 import type { StepInput } from './step-input.ts';
-import { focusOf, focusTarget } from './typing.ts';
+import { awaitNextBox, focusOf, focusTarget } from './typing.ts';
 
-export async function fillSecret(
-  input: StepInput,
-  { injected, id: targetId }: Target,
-  name: string,
-): Promise<undefined> {
+export async function fillSecret(input: StepInput, { injected, id: targetId }: Target, name: string) {
   const secret = secretNamed(input, name);
   await requireOrigin(injected, secret);
   const { id, maxLength, value: before } = await injected.call('enterField', targetId);
@@ -45,17 +41,11 @@ export async function typeSecret(input: StepInput, target: Target | undefined, n
       await checkKeyAllowed(input, chordOf('a'));
     last = before;
     const field = await insert(input, before.injected, character);
-    const look = () => focusOf(input);
-    now = await input.until(
-      UPDATE_MS,
-      look,
-      ({ mark, injected }) => mark !== before.mark || injected !== before.injected,
-    );
+    const changed = ({ mark, injected }: typeof now) => mark !== before.mark || injected !== before.injected;
+    now = await input.until(UPDATE_MS, () => focusOf(input), changed);
     // A field with an input mask may drop separators.
     if (now.mark === before.mark && /[\p{L}\p{N}]/u.test(character)) throw notKept(field);
-    const filled = now.mark;
-    if (now.full && index < characters.length - 1)
-      now = await input.until(NEXT_BOX_MS, look, ({ mark }) => mark !== filled);
+    if (now.full && index < characters.length - 1) now = await awaitNextBox(input, now);
   }
 }
 

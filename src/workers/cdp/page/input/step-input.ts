@@ -88,6 +88,12 @@ export class StepInput {
     this.scope.services.recorder.of(this.scope.lane.id).notePassword(value);
   }
 
+  /** Has a document record the effects of the step's input, for `effectsSeen`. */
+  watchEffects(injected: InjectedScript, id?: number): Promise<void> {
+    this.subscriptions.defer(() => injected.queue('stopWatchingEffects'));
+    return injected.call('watchEffects', id);
+  }
+
   /** Sends a command to the tab at once, so that several can be under way in order. */
   readonly send: Session['send'] = (method, ...params) => {
     this.check();
@@ -111,11 +117,7 @@ export class StepInput {
   }
 
   /** Like `until`, but first lets the page run a task, so that it can react to the input. */
-  async untilAfter<Value>(
-    ms: number,
-    ask: (how: CallKind) => Promise<Value>,
-    good: (value: Value) => unknown,
-  ): Promise<Value> {
+  async untilAfter<Value>(ms: number, ask: (how: CallKind) => Promise<Value>, good: (value: Value) => unknown) {
     const first = await ask('callAfterTask');
     return good(first) ? first : this.until(ms, () => ask('call'), good);
   }

@@ -1,19 +1,14 @@
 import { fault, PillionError } from '../../../../core/fault.ts';
 import { chordsOf } from '../../../../core/page/keys.ts';
-import type { FieldKind } from '../../../../injected/input/field.ts';
-import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Target } from '../target.ts';
 import { describeValue, NEXT_BOX_MS, normalise, TEXT_ADVICE, UPDATE_MS } from './accepted-text.ts';
-import { listensFor, watchEffects } from './effects.ts';
 import { awaitFocus, pressKey } from './keyboard.ts';
 import { askAtFocus } from './locate.ts';
 import type { StepInput } from './step-input.ts';
 
-export async function focusTarget(
-  input: StepInput,
-  { injected, id }: Target,
-  typing: boolean,
-): Promise<FieldKind | undefined> {
+type Focus = Awaited<ReturnType<typeof focusOf>>;
+
+export async function focusTarget(input: StepInput, { injected, id }: Target, typing: boolean) {
   const kind = await injected.call('focusForKeys', id, typing);
   await awaitFocus(input, injected);
   return kind;
@@ -27,7 +22,7 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
     throw new PillionError(
       fault('NOT_EDITABLE', `${now.field?.label} has the focus, and is read-only`, 'name a field'),
     );
-  if (!first.field) await watchEffects(input, first.injected);
+  if (!first.field) await input.watchEffects(first.injected);
 
   const chords = chordsOf(text);
   /** What was typed into the current field, and whether it ignored a letter. */
@@ -35,7 +30,7 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
   let arrived = true;
   const check = async () => {
     if (!lost) return;
-    const shows = ({ field }: typeof now) => !field || normalise(field.shown ?? field.value).includes(typed);
+    const shows = ({ field }: Focus) => !field || normalise(field.shown ?? field.value).includes(typed);
     const last = await input.until(UPDATE_MS, () => focusOf(input), shows);
     const { field } = last;
     if (!field || shows(last)) return;
@@ -56,14 +51,8 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
     await pressKey(input, chord);
     await before.injected.call('afterTask');
     now = await focusOf(input);
-    if (now.full && now.mark !== before.mark && index < chords.length - 1 && sameField(before, now)) {
-      const filled = now.mark;
-      now = await input.until(
-        NEXT_BOX_MS,
-        () => focusOf(input),
-        ({ mark }) => mark !== filled,
-      );
-    }
+    if (now.full && now.mark !== before.mark && index < chords.length - 1 && sameField(before, now))
+      now = await awaitNextBox(input, now);
     arrived = !sameField(before, now);
     if (key === 'Enter' || key === 'Tab' || arrived) [typed, lost] = ['', false];
     else {
@@ -74,17 +63,20 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
   await check();
   if (first.field || now.field || text === '') return;
   const { changed, claimed } = await first.injected.call('effectsSeen');
-  if (changed || claimed.length > 0 || (await listensFor(input, first.injected, ['keydown', 'keypress', 'keyup'])))
+  if (changed || claimed.length > 0 || (await input.page.listensFor(first.injected, ['keydown', 'keypress', 'keyup'])))
     return;
   throw new PillionError(
     fault('NO_EFFECT', 'no field has the focus, and the page ignored the keys', 'give the field as the target'),
   );
 }
 
-function sameField(
-  a: { injected: InjectedScript; serial?: number },
-  b: { injected: InjectedScript; serial?: number },
-): boolean {
+/** Gives a full box of a code time to pass the focus on. */
+export function awaitNextBox(input: StepInput, full: Focus): Promise<Focus> {
+  const moved = ({ mark }: Focus) => mark !== full.mark;
+  return input.until(NEXT_BOX_MS, () => focusOf(input), moved);
+}
+
+function sameField(a: Focus, b: Focus): boolean {
   return a.injected === b.injected && a.serial === b.serial;
 }
 

@@ -1,7 +1,7 @@
 import type { Content, Part } from '../../../../core/page/content.ts';
 import type { Wanted } from '../../../../injected/reading/read-content.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
-import { lookInFrame } from '../in-frame.ts';
+import { lookInFrame } from '../child-frames.ts';
 import type { Page } from '../page.ts';
 import { withClosedRoots } from '../snapshot/discover.ts';
 

@@ -1,5 +1,5 @@
 import { type Content, type Emphasis, type Part, rawText } from '../../../../core/page/content.ts';
-import { type Block, joinBlocks, textOf } from './block.ts';
+import { type Block, joinBlocks } from './block.ts';
 import { escapeAddress, escapeLineStarts, escapeWords, ticksAround } from './escape.ts';
 import { isLayout, rowsOf, tableBlocks } from './table.ts';
 
@@ -128,10 +128,8 @@ class Writer {
   }
 
   #heading(part: Part): void {
-    const text = this.#inside(part)
-      .end()
-      .map((block) => block.text.replaceAll('\n', ' '))
-      .join(' ');
+    const blocks = this.#inside(part).end();
+    const text = blocks.map((block) => block.text.replaceAll('\n', ' ')).join(' ');
     this.#add(text ? [{ text, level: part.level }] : []);
   }
 
@@ -139,10 +137,8 @@ class Writer {
     const blocks = this.#inside(part).end();
     if (blocks.length === 0) return;
     const marker = `${part.value} `;
-    const body = joinBlocks(
-      blocks.map((block) => (block.item ? { ...block, tight: true } : block)),
-      this.#plain,
-    );
+    const tightened = blocks.map((block) => (block.item ? { ...block, tight: true } : block));
+    const body = joinBlocks(tightened, this.#plain);
     const tight = !part.first && this.end().at(-1)?.item;
     this.#add([{ text: marker + body.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`), item: true, tight }]);
   }
@@ -150,13 +146,8 @@ class Writer {
   #quote(part: Part) {
     const blocks = this.#inside(part).end();
     if (this.#plain || blocks.length === 0) return this.#add(blocks);
-    this.#add([
-      {
-        text: joinBlocks(blocks, false)
-          .replace(/^(?=.)/gm, '> ')
-          .replace(/^$/gm, '>'),
-      },
-    ]);
+    const quoted = joinBlocks(blocks, false).replace(/^(?=.)/gm, '> ');
+    this.#add([{ text: quoted.replace(/^$/gm, '>') }]);
   }
 
   #pre(raw: string, language: string) {
@@ -174,10 +165,8 @@ class Writer {
     if (isLayout(rows)) return void this.#part({ kind: 'block', kids: table.kids });
     this.#part({ kind: 'block', kids: rest });
     const cellText = (cell: Part) => {
-      const lines = this.#inside(cell)
-        .end()
-        .map((block) => textOf(block, true));
-      const text = lines.join('\n');
+      const blocks = this.#inside(cell).end();
+      const text = blocks.map((block) => block.text).join('\n');
       return this.#plain ? text.replace(/\s+/g, ' ') : text.replaceAll('|', '\\|').replace(/\n+/g, '<br>');
     };
     this.#add(tableBlocks(rows, cellText, this.#plain));

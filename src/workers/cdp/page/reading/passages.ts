@@ -18,13 +18,9 @@ export function matchingPassages(blocks: Block[], query: string, plain: boolean)
   const passages = passagesOf(blocks);
   // A query should not match a link's address.
   const words = passages.map(({ text }) => (plain ? text : text.replace(/\]\([^\s()]*\)|\\/g, '')));
-  const ranked = rank(
-    query,
-    words,
-    passages.map(({ topic }) => topic),
-  );
+  const topics = passages.map(({ topic }) => topic);
   const taken = new Set<number>();
-  return ranked.flatMap((index) => {
+  return rank(query, words, topics).flatMap((index) => {
     const match = passages[index];
     // A term is printed above its description, so it need not match by itself too.
     if (!match || taken.has(index) || (match.term && taken.has(index + 1))) return [];

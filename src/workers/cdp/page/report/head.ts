@@ -38,10 +38,7 @@ export function prepareHead({ services, page }: CallScope, { popups = [], titled
 }
 
 /** Writes a report's head: the tab, then the events that the lane has not yet been told of. */
-export async function headOf(
-  scope: CallScope,
-  { title, early, clean = withoutPasswords }: Given = {},
-): Promise<string[]> {
+export async function headOf(scope: CallScope, { title, early, clean = withoutPasswords }: Given = {}) {
   const { services, lane, page, taken } = scope;
   const { tab } = page;
   const popups = lane.takeNewPopups().filter((other) => other !== tab && !other.session.ended);
@@ -51,17 +48,12 @@ export async function headOf(
   const closed = tab.session.ended || !own;
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
   const errors = page.takeErrorCount();
-  taken.opened.push(
-    ...infos
-      .filter((info) => info !== own)
-      .slice(0, MAX_NOTICES)
-      .map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`),
-  );
+  const opened = infos.filter((info) => info !== own).slice(0, MAX_NOTICES);
+  const notices = [...lane.takeNotices(), ...downloads.notices].slice(0, MAX_NOTICES);
+  taken.opened.push(...opened.map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`));
   taken.events.push(
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
-    ...[...lane.takeNotices(), ...downloads.notices]
-      .slice(0, MAX_NOTICES)
-      .map((notice) => `notice ${quote(notice, 300)}`),
+    ...notices.map((notice) => `notice ${quote(notice, 300)}`),
     ...(errors ? [`errors ${errors}`] : []),
   );
   return [

@@ -30,11 +30,8 @@ export function rememberForPerson(page: Page): () => Promise<string | undefined>
       return renderChanges(before.lines, after.lines, page.refs.refOf, window);
     // A GET form puts what the person typed in the query.
     const [address = ''] = page.tab.url.split(/[?#]/);
-    const body = renderBody(
-      after.lines.map((line) => ({ line })),
-      page.refs.refOf,
-      window,
-    );
+    const shown = after.lines.map((line) => ({ line }));
+    const body = renderBody(shown, page.refs.refOf, window);
     return `tab ${page.tab.id} ${quote(after.title)} ${quote(address, 1000)}\npage\n${body}`.trimEnd();
   };
 }

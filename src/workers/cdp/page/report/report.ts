@@ -13,6 +13,8 @@ import { headOf, prepareHead } from './head.ts';
 
 type Wanted = PageArguments['observe'];
 
+const LOADING = 'loading -- the site has not answered yet; observe again, or navigate elsewhere';
+
 /**
  * Reports the tab, with `notes` added to the head. Mode `changes` gives the whole page if the document is new. A tab
  * that has a dialog open, has closed or is navigating gets no body.
@@ -28,10 +30,7 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
         throw error;
       });
   if (!snapshot) {
-    const waiting =
-      tab.navigating && !tab.dialog && !tab.session.ended
-        ? ['loading -- the site has not answered yet; observe again, or navigate elsewhere']
-        : [];
+    const waiting = tab.navigating && !tab.dialog && !tab.session.ended ? [LOADING] : [];
     return { head: [...(await headOf(scope)), ...notes, ...waiting] };
   }
 
@@ -39,7 +38,11 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
   const before = page.reported;
   const asChanges =
     wanted.mode === 'changes' && before?.documentId === snapshot.documentId && !wanted.query && !wanted.ref;
-  const body = asChanges ? changes(scope, before, snapshot, wanted) : whole(scope, snapshot, wanted);
+  const limit = wanted.saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
+  const rest = () => 'observe the page, or with a query';
+  const body = asChanges
+    ? renderChanges(before.lines, snapshot.lines, page.refs.refOf, { limit, rest })
+    : whole(scope, snapshot, wanted, limit);
   const head = [...(await headOf(scope, { title: snapshot.title, early })), ...notes];
   const file = wanted.saveTo !== undefined && (await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`));
   // Hidden text would otherwise count as gone in the next report.
@@ -49,16 +52,7 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
   return file ? { head: [...head, `saved ${quote(file, 4000)}`] } : { head, body };
 }
 
-function changes({ page }: CallScope, before: Snapshot, after: Snapshot, { saveTo }: Wanted): string {
-  const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
-  return renderChanges(before.lines, after.lines, page.refs.refOf, {
-    limit,
-    rest: () => 'observe the page, or with a query',
-  });
-}
-
-function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, offset = 0, saveTo }: Wanted): string {
-  const limit = saveTo === undefined ? undefined : Number.POSITIVE_INFINITY;
+function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, offset = 0 }: Wanted, limit?: number) {
   const render = (shown: Shown[], window: Window) =>
     `page\n${renderBody(shown, page.refs.refOf, { ...window, limit })}`.trimEnd();
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
@@ -66,13 +60,8 @@ function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, off
     ? lines.findIndex(({ documentId, id }) => documentId === target.injected.documentId && id === target.id)
     : -1;
   if (target && index < 0) {
-    throw new PillionError(
-      fault(
-        'STALE_REF',
-        `${quote(ref ?? '', 40)} has gone, or now stands for something else`,
-        'observe the page without it',
-      ),
-    );
+    const what = `${quote(ref ?? '', 40)} has gone, or now stands for something else`;
+    throw new PillionError(fault('STALE_REF', what, 'observe the page without it'));
   }
   if (query?.trim()) {
     const depth = lines[index]?.depth ?? 0;
@@ -80,18 +69,13 @@ function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, off
       ? lines.slice(index, endOf(lines, index)).map((line) => ({ ...line, depth: line.depth - depth }))
       : lines;
     const { shown, total } = matching(searched, query, offset);
-    const left = total - offset - MATCHES_AT_ONCE;
     if (shown.length === 0) return 'page\nmore 0 matches -- try other words, or observe without a query';
-    return (
-      render(shown, { rest: () => 'use a narrower query, or saveTo' }) +
-      (left > 0 ? `\nmore ${left} matches -- observe with this query and offset=${offset + MATCHES_AT_ONCE}` : '')
-    );
+    const body = render(shown, { rest: () => 'use a narrower query, or saveTo' });
+    const next = offset + MATCHES_AT_ONCE;
+    return total > next ? `${body}\nmore ${total - next} matches -- observe with this query and offset=${next}` : body;
   }
-  const shown = target
-    ? around(lines, index)
-    : mode === 'viewport'
-      ? inViewport(lines)
-      : lines.map((line) => ({ line }));
+  const all = () => (mode === 'viewport' ? inViewport(lines) : lines.map((line) => ({ line })));
+  const shown = target ? around(lines, index) : all();
   if (offset > 0 && offset >= shown.length) {
     throw new PillionError(
       fault('BAD_ARGUMENT', `offset: the report has only ${shown.length} lines`, 'use a smaller one'),

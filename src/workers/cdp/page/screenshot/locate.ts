@@ -6,7 +6,7 @@ import type { Box } from '../../../../injected/reading/boxes.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { CallScope } from '../call-scope.ts';
-import { type Placement, placementOf } from '../geometry.ts';
+import { type Placement, placementOf } from '../child-frames.ts';
 import type { Page } from '../page.ts';
 import { takeSnapshot } from '../snapshot/snapshot.ts';
 import type { Target } from '../target.ts';

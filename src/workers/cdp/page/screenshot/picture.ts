@@ -17,6 +17,7 @@ const QUALITY = 80;
 const LEGIBLE_SCALE = 0.5;
 
 type Wanted = PageArguments['screenshot'] & { format: 'jpeg' | 'png' };
+type Layout = Awaited<ReturnType<typeof measure>>;
 
 interface Picture {
   /** In base64. */
@@ -54,12 +55,7 @@ async function measure({ page }: CallScope, { ref, fullPage }: Wanted) {
   });
 }
 
-async function capture(
-  scope: CallScope,
-  wanted: Wanted,
-  layout: Awaited<ReturnType<typeof measure>>,
-  begun?: Promise<string>,
-): Promise<Picture> {
+async function capture(scope: CallScope, wanted: Wanted, layout: Layout, begun?: Promise<string>): Promise<Picture> {
   const { page } = scope;
   const { marks, format, saveTo } = wanted;
   const { injected, view, area, beyond, inDocument, density, zoom } = layout;
@@ -106,13 +102,9 @@ async function capture(
   return { data, line: facts.filter(Boolean).join(' ') };
 }
 
-async function requestImage(
-  { page, signal }: CallScope,
-  { format, saveTo }: Wanted,
-  how?: Protocol.Page.CaptureScreenshotRequest,
-): Promise<string> {
+async function requestImage({ page, signal }: CallScope, wanted: Wanted, how?: Protocol.Page.CaptureScreenshotRequest) {
   signal.throwIfAborted();
-  const request = { format, quality: QUALITY, optimizeForSpeed: saveTo === undefined, ...how };
+  const request = { format: wanted.format, quality: QUALITY, optimizeForSpeed: wanted.saveTo === undefined, ...how };
   return (await page.tab.interruptible(page.tab.session.send('Page.captureScreenshot', request))).data;
 }
 

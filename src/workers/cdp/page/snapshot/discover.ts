@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { ignoreRefused } from '../../connection/errors.ts';
+import type { Session } from '../../connection/session.ts';
 import { CALL_GROUP, type Handle, type InjectedScript } from '../../targets/injected-script.ts';
 
 // Tells the injected script what only CDP can find out: which elements have listeners or closed shadow roots.
@@ -36,7 +37,7 @@ export class PageListeners {
     await Promise.all([noting, this.#noted]);
   }
 
-  /** Whether anything in the document, or its window, listens for one of these events. */
+  /** Whether the page listens for one of these events, in which case input with no visible effect may have worked. */
   async includeAny(types: string[]): Promise<boolean> {
     const objectId = await this.#document();
     const request = { objectId, objectGroup: CALL_GROUP, functionDeclaration: 'function () { return window; }' };
@@ -46,8 +47,8 @@ export class PageListeners {
   }
 
   async #under(objectId = ''): Promise<Protocol.DOMDebugger.EventListener[]> {
-    return (await this.#injected.session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }))
-      .listeners;
+    const request = { objectId, depth: -1, pierce: true };
+    return (await this.#injected.session.send('DOMDebugger.getEventListeners', request)).listeners;
   }
 
   #document(): Promise<string | undefined> {
@@ -65,10 +66,13 @@ async function documentInMainWorld(injected: InjectedScript): Promise<string | u
   // No page can give the name `document` another meaning.
   if (frame.id === session.targetId)
     return (await session.send('Runtime.evaluate', { expression: 'document' })).result.objectId;
-  const { node } = await session.send('DOM.describeNode', {
-    objectId: (await injected.handle('theDocument')).objectId,
-  });
-  return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId;
+  return inMainWorld(session, await injected.handle('theDocument'));
+}
+
+/** Gives the main world's object id for a node that the injected script holds. */
+export async function inMainWorld(session: Session, { objectId }: Handle, objectGroup?: string) {
+  const { backendNodeId } = (await session.send('DOM.describeNode', { objectId })).node;
+  return (await session.send('DOM.resolveNode', { backendNodeId, objectGroup })).object.objectId;
 }
 
 /** Repeats `look` for as long as it finds closed shadow roots, since one may hold others. */
@@ -84,15 +88,10 @@ export async function withClosedRoots<Seen extends { suspects: number }>(
 
 /** Asks Chrome which of the suspected elements have a closed shadow root, and says whether any has. */
 async function discoverClosedRoots(injected: InjectedScript): Promise<boolean> {
-  const serializationOptions = {
-    serialization: 'deep',
-    maxDepth: 1,
-    additionalParameters: { maxNodeDepth: 0, includeShadowTree: 'all' },
-  } as const;
-  const { deepSerializedValue } = await injected.invoke('takeSuspects', [], {
-    serializationOptions,
-    objectGroup: CALL_GROUP,
-  });
+  const additionalParameters = { maxNodeDepth: 0, includeShadowTree: 'all' };
+  const serializationOptions = { serialization: 'deep', maxDepth: 1, additionalParameters } as const;
+  const options = { serializationOptions, objectGroup: CALL_GROUP };
+  const { deepSerializedValue } = await injected.invoke('takeSuspects', [], options);
   const nodes: { value?: { shadowRoot?: { value?: { backendNodeId: number } } } }[] = deepSerializedValue?.value ?? [];
   const roots = nodes.flatMap((node) => node.value?.shadowRoot?.value?.backendNodeId ?? []);
   if (roots.length > 0) await injected.call('noteClosedRoots', ...(await resolveAll(injected, roots)));

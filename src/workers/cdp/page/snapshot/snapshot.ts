@@ -1,6 +1,6 @@
 import { IN_VIEW, type Line, type PackedLine, type Snapshot } from '../../../../core/page/line.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
-import { lookInFrame } from '../in-frame.ts';
+import { lookInFrame } from '../child-frames.ts';
 import type { Page } from '../page.ts';
 import { withClosedRoots } from './discover.ts';
 import { modalFirst } from './filter-lines.ts';
@@ -14,12 +14,8 @@ export async function takeSnapshot(page: Page, includeHidden = false): Promise<S
 }
 
 async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
-  await page.tab.interruptible(
-    Promise.all([
-      page.listenersOf(injected).discover(),
-      injected.noteFrames(page.tab.frames.childrenOf(injected.frame.id)),
-    ]),
-  );
+  const children = page.tab.frames.childrenOf(injected.frame.id);
+  await page.tab.interruptible(Promise.all([page.listenersOf(injected).discover(), injected.noteFrames(children)]));
   const seen = await withClosedRoots(injected, () => injected.call('snapshot', includeHidden));
 
   const packed: PackedLine[] = JSON.parse(seen.lines);
@@ -37,12 +33,8 @@ async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: b
     for (const line of content ?? []) {
       const hidden = own.endsWith('hidden') && !line.states.endsWith('hidden');
       const states = hidden ? `${line.states} hidden`.trim() : line.states;
-      lines.push({
-        ...line,
-        states,
-        depth: depth + 1 + line.depth,
-        flags: flags & IN_VIEW ? line.flags : line.flags & ~IN_VIEW,
-      });
+      const innerFlags = flags & IN_VIEW ? line.flags : line.flags & ~IN_VIEW;
+      lines.push({ ...line, states, depth: depth + 1 + line.depth, flags: innerFlags });
     }
   }
   return { lines, title: seen.title, documentId: injected.documentId };

@@ -142,12 +142,8 @@ export class ConsoleCollector {
   async #withPreview(object: Protocol.Runtime.RemoteObject): Promise<Protocol.Runtime.RemoteObject> {
     const { objectId, type, subtype, preview } = object;
     if (type !== 'object' || subtype === 'error' || preview || !objectId) return object;
-    const request = {
-      objectId,
-      functionDeclaration: 'function () { return this; }',
-      generatePreview: true,
-      silent: true,
-    };
+    const functionDeclaration = 'function () { return this; }';
+    const request = { objectId, functionDeclaration, generatePreview: true, silent: true };
     return (await this.#session.send('Runtime.callFunctionOn', request).catch(ignoreClosed))?.result ?? object;
   }
 

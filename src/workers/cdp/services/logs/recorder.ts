@@ -6,7 +6,7 @@ import type { Frame } from '../../targets/frames.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 import { ConsoleCollector } from '../console/console-collector.ts';
-import { enableNetwork } from '../network/enable-network.ts';
+import { enableNetwork } from '../network/bodies.ts';
 import { LaneLogs } from './lane-logs.ts';
 
 const MAX_ENDED_PAUSES = 100;

@@ -4,10 +4,14 @@ import { logError } from '../../../../core/fault.ts';
 import { withTimeout } from '../../../../core/with-timeout.ts';
 import { CdpError } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
+import type { Tab } from '../../targets/tab.ts';
+import type { Request } from '../../targets/tab-events.ts';
 import type { Bodies, Body, Exchange } from './exchange.ts';
 
+const RENEW_AFTER_REQUESTS = 5000;
+const QUIET_MS = 250;
 /** How much of the bodies Chrome keeps. A body is sent to Pillion only when a call asks for it. */
-export const BODY_BUFFERS = { maxTotalBufferSize: 10_000_000, maxResourceBufferSize: 2_000_000 };
+const BODY_BUFFERS = { maxTotalBufferSize: 10_000_000, maxResourceBufferSize: 2_000_000 };
 /** A request's body of up to this size is included in `Network.requestWillBeSent`. */
 export const MAX_INLINE_BODY = 200_000;
 const ANSWER_MS = 5000;
@@ -68,4 +72,37 @@ function textIn(body: string, base64: boolean): Body {
   if (!base64) return { text: body };
   const bytes = Buffer.from(body, 'base64');
   return isUtf8(bytes) ? { text: bytes.toString() } : BINARY;
+}
+
+/**
+ * Enables `Network` with room for bodies. While it is on, a renderer keeps some kilobytes for each request that its
+ * document has ever made. So it is turned off and on again now and then, at a quiet moment, since events are lost meanwhile.
+ */
+export function enableNetwork(tab: Tab, session: Session): void {
+  const enable = () => {
+    session.post('Network.enable', { ...BODY_BUFFERS, maxPostDataSize: MAX_INLINE_BODY });
+    // Without this, a navigation would discard the bodies.
+    if (session === tab.session) session.post('Network.configureDurableMessages', BODY_BUFFERS);
+  };
+  let requests = 0;
+  let quiet: NodeJS.Timeout | undefined;
+  const renew = () => {
+    // Disabling the domain would end the emulation of being offline.
+    if (session.ended || session.offline || tab.navigating) return;
+    requests = 0;
+    session.post('Network.disable');
+    enable();
+  };
+  const onActivity = (request: Request, started = 0) => {
+    if (request.session !== session) return;
+    requests += started;
+    clearTimeout(quiet);
+    if (requests >= RENEW_AFTER_REQUESTS) quiet = setTimeout(renew, QUIET_MS);
+  };
+  session.subscriptions.defer(
+    tab.events.on('request', (request) => onActivity(request, 1)),
+    tab.events.on('response', (request) => onActivity(request)),
+    tab.events.on('requestFinished', (request) => onActivity(request)),
+  );
+  enable();
 }

@@ -28,6 +28,8 @@ interface Chain {
   cleared?: Exchange;
 }
 
+type RequestFacts = Pick<Exchange, 'type' | 'method' | 'url' | 'headers' | 'body' | 'from'>;
+
 /** One lane's requests. */
 export class NetworkLog extends BoundedLog<Exchange> {
   readonly #chains = new Map<string, Chain>();
@@ -162,13 +164,7 @@ export class NetworkLog extends BoundedLog<Exchange> {
     this.#pair(requestId, 'received');
   }
 
-  #begin(
-    tab: Tab,
-    session: Session,
-    requestId: string,
-    began: number,
-    facts: Pick<Exchange, 'type' | 'method' | 'url' | 'headers' | 'body' | 'from'>,
-  ): Exchange {
+  #begin(tab: Tab, session: Session, requestId: string, began: number, facts: RequestFacts): Exchange {
     const url = clipCopy(facts.url, facts.url.startsWith('data:') ? 200 : MAX_URL);
     const exchange = this.add((id) => ({ id, tab: tab.id, at: Date.now(), wire: {}, bytes: 0, ...facts, url }));
     this.holders.set(exchange, { requestId, sessions: [session, tab.session] });
@@ -205,22 +201,12 @@ export class NetworkLog extends BoundedLog<Exchange> {
 function responseOf(response: Protocol.Network.Response, waitMs: number): Exchange['response'] {
   const { status, statusText, headers, mimeType, protocol, fromDiskCache, fromServiceWorker } = response;
   const source = fromServiceWorker ? 'service-worker' : fromDiskCache ? 'cache' : undefined;
-  return {
-    status,
-    statusText: clipCopy(statusText, 200),
-    headers: clipHeaders(headers),
-    mimeType,
-    protocol,
-    source,
-    waitMs,
-  };
+  const clipped = { statusText: clipCopy(statusText, 200), headers: clipHeaders(headers) };
+  return { status, ...clipped, mimeType, protocol, source, waitMs };
 }
 
 /** Clips the values, and lowercases the names, because Chrome reports the same header in both spellings. */
 function clipHeaders(headers: Protocol.Network.Headers): Headers {
-  const entries = Object.entries(headers).map(([name, value]) => [
-    name.toLowerCase(),
-    clipCopy(String(value), MAX_HEADER),
-  ]);
-  return Object.fromEntries(entries);
+  const clip = (value: unknown) => clipCopy(String(value), MAX_HEADER);
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), clip(value)]));
 }

@@ -1,6 +1,6 @@
 import type { Mask } from '../../../../core/secrets/mask.ts';
 import { clip } from '../../../../core/text.ts';
-import type { Body, Exchange, Headers } from '../network/exchange.ts';
+import type { Body, Exchange, Headers, SocketMessage } from '../network/exchange.ts';
 import { redact, redactHeader } from './redact.ts';
 
 const MAX_BODY = 200_000;
@@ -11,6 +11,8 @@ export function redactExchange(exchange: Exchange, mask: Mask): Exchange {
   const clean = (text: string) => redact(mask(text));
   const cleanHeaders = (given: Headers) =>
     Object.fromEntries(Object.entries(given).map(([name, value]) => [name, redactHeader(name, mask(value))]));
+  const cleanMessage = (message: SocketMessage) =>
+    typeof message.data === 'string' ? { ...message, data: clean(message.data) } : message;
   return {
     ...exchange,
     url: clean(url),
@@ -24,13 +26,7 @@ export function redactExchange(exchange: Exchange, mask: Mask): Exchange {
     },
     redirect: redirect && { ...redirect, url: clean(redirect.url) },
     failure: failure && clean(failure),
-    messages: messages && {
-      ...messages,
-      latest: messages.latest.map(({ data, ...rest }) => ({
-        ...rest,
-        data: typeof data === 'string' ? clean(data) : data,
-      })),
-    },
+    messages: messages && { ...messages, latest: messages.latest.map(cleanMessage) },
   };
 }
 

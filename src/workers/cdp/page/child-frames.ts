@@ -1,6 +1,28 @@
 import { fault, PillionError } from '../../../core/fault.ts';
+import { withTimeout } from '../../../core/with-timeout.ts';
+import { ignoreInterrupted } from '../connection/errors.ts';
+import type { Frame } from '../targets/frames.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
 import type { Page } from './page.ts';
+
+const FRAME_MS = 5000;
+
+type Ask<Value> = (injected: InjectedScript) => Promise<Value>;
+
+/** Asks a child frame. One that is stuck or gone gives nothing, so that it cannot hold up the rest of the tab. */
+export function inFrame<Value>(page: Page, frame: Frame, ask: Ask<Value>): Promise<Value | undefined> {
+  return withTimeout(FRAME_MS, page.injected(frame).then(ask).catch(ignoreInterrupted));
+}
+
+/** Like `inFrame`, for questions of visibility, which depend on the colour behind the frame. */
+export function lookInFrame<Value>(page: Page, outer: InjectedScript, frameId: string | undefined, look: Ask<Value>) {
+  const frame = page.tab.frames.get(frameId ?? '');
+  if (!frame) return undefined;
+  return inFrame(page, frame, async (injected) => {
+    injected.queue('noteColourBehind', await outer.call('colourBehindFrame', frame.id));
+    return look(injected);
+  });
+}
 
 /** Where a frame's viewport lies in its parent's: a point (x, y) in it is at (left + x * scaleX, top + y * scaleY). */
 export interface Placement {
