@@ -45,7 +45,7 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
   });
   heartbeat.on('beat', () => {
     machines.checkClock();
-    registry.saveAll();
+    registry.save(true);
     log.trimOutputs();
   });
 
@@ -86,7 +86,7 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
 
   async function cleanUp(why: string): Promise<string> {
     const retired = machines.snapshot.matches('retired');
-    registry.saveAll();
+    registry.save(true);
     // The machine has closed these already, unless it failed or found what a killed supervisor left.
     await Promise.all([presenter.dismissAll(), retired || chrome.close().finally(() => display.stop())]);
     if (!retired) store.keep('last-stop.json', { version: 1, why, at: new Date().toISOString() });

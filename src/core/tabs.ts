@@ -23,11 +23,8 @@ export interface OpenDialog {
 export function tabLimit(tabs: TabId[], total: number, maxTabs: number): Fault | undefined {
   const held = `this lane holds ${tabs.join(', ') || 'none'}`;
   if (tabs.length >= TABS_PER_LANE) {
-    return fault(
-      'TAB_LIMIT',
-      `a lane may hold ${TABS_PER_LANE} tabs; ${held}`,
-      'reuse one, or close some with closeTabs',
-    );
+    const what = `a lane may hold ${TABS_PER_LANE} tabs; ${held}`;
+    return fault('TAB_LIMIT', what, 'reuse one, or close some with closeTabs');
   }
   if (total >= maxTabs) {
     const next = 'close some with closeTabs, wait for other lanes to finish, or raise PILLION_MAX_TABS';

@@ -3,9 +3,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
-import { readJson } from './body.ts';
+import getRawBody, { type RawBodyError } from 'raw-body';
+import { withTimeout } from '../core/with-timeout.ts';
 import type { Gate } from './gate.ts';
-import { CONNECTIONS_PER_KEY } from './limits.ts';
+import { ARRIVAL_MS, CONNECTIONS_PER_KEY, MAX_BODY_BYTES } from './limits.ts';
 import { Refusal } from './refusal.ts';
 import type { RunningCalls } from './running-calls.ts';
 
@@ -108,4 +109,19 @@ function endWaits(transport: Transport, messages: Message[]): void {
   for (const message of messages)
     if (message?.params?.name === 'showBrowser')
       transport.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: message.id } });
+}
+
+/** Reads a request's body as JSON. A body that is too large or too slow is refused as soon as that is known. */
+async function readJson(request: IncomingMessage): Promise<unknown> {
+  const reading = getRawBody(request, { length: request.headers['content-length'], limit: MAX_BODY_BYTES });
+  const bytes = await withTimeout(ARRIVAL_MS, reading).catch(({ status }: RawBodyError) => {
+    throw new Refusal(status === 413 ? 'size' : 'json');
+  });
+  if (!bytes) throw new Refusal('slow');
+  try {
+    // The decoder drops the byte order mark with which some shells begin a file.
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw new Refusal('json');
+  }
 }

@@ -1,9 +1,8 @@
 import { assertEvent, assign, sendParent, setup } from 'xstate';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
-import { type Fault, fault, faultOf } from '../core/fault.ts';
+import { type Fault, fault } from '../core/fault.ts';
 import { NO_REPLY, type Reply } from '../core/reply.ts';
-import { action, task, watcher } from './effect.ts';
-import { sequence } from './sequence.ts';
+import { action, causeOf, errorOf, sequence, task, watcher } from './effect.ts';
 
 export type BrowserEvent =
   | { type: 'browser.need'; reply: Reply<DisplayFacts> }
@@ -35,20 +34,10 @@ interface Context {
 
 const START_DEADLINE_MS = 45_000;
 const sendToSupervisor = (notice: Notice) => ({ type: 'sendToSupervisor', params: notice }) as const;
-const down = (cause: Fault): Notice => ({ type: 'browser.down', cause });
 const input = ({ context }: { context: Context }) => context;
 const tooSlow = fault('DEADLINE', `Chrome did not start within ${START_DEADLINE_MS / 1000} s`, 'run `pillion doctor`');
-const failed = {
-  target: '#browser.down',
-  actions: {
-    type: 'sendToSupervisor',
-    params: ({ event }: { event: { error: unknown } }) => down(faultOf(event.error)),
-  },
-} as const;
-const lost = {
-  target: '#browser.down',
-  actions: { type: 'sendToSupervisor', params: ({ event }: { event: { cause: Fault } }) => down(event.cause) },
-} as const;
+const failed = { target: '#browser.down', actions: { type: 'reportDown', params: errorOf } } as const;
+const lost = { target: '#browser.down', actions: { type: 'reportDown', params: causeOf } } as const;
 
 /** The display, Chrome and the connection: started in that order, stopped in reverse. */
 export const browserMachine = setup({
@@ -77,6 +66,7 @@ export const browserMachine = setup({
       for (const reply of context.waiting) enqueue(() => reply.refuse(event.cause));
       enqueue.assign({ waiting: [] });
     }),
+    reportDown: sendParent(({ context }, cause: Fault) => ({ type: 'browser.down', cause, browser: context.name })),
     sendToSupervisor: sendParent(
       ({ context }, notice: Notice): BrowserNotice => ({ ...notice, browser: context.name }),
     ),
@@ -105,7 +95,7 @@ export const browserMachine = setup({
     starting: {
       description: 'The display, then Chrome, then the connection',
       initial: 'display',
-      after: { startDeadline: { target: 'down', actions: sendToSupervisor(down(tooSlow)) } },
+      after: { startDeadline: { target: 'down', actions: { type: 'reportDown', params: tooSlow } } },
       states: {
         display: {
           invoke: {
@@ -123,9 +113,7 @@ export const browserMachine = setup({
             onError: failed,
           },
         },
-        connection: {
-          invoke: { src: 'connect', input, onDone: '#browser.running', onError: failed },
-        },
+        connection: { invoke: { src: 'connect', input, onDone: '#browser.running', onError: failed } },
       },
     },
     running: {

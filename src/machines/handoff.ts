@@ -1,14 +1,12 @@
 import { and, assign, spawnChild, stopChild } from 'xstate';
-import { type Fault, faultOf } from '../core/fault.ts';
 import type { Ending, HandoffReport } from '../core/handoff.ts';
-import type { HandoffAnswer, HandoffContext, HandoffNotice } from './handoff-context.ts';
-import { handoffSetup } from './handoff-setup.ts';
+import { causeOf, errorOf } from './effect.ts';
+import { type HandoffAnswer, type HandoffContext, type HandoffNotice, handoffSetup } from './handoff-setup.ts';
 
 const sendToLane = (notice: HandoffNotice) => ({ type: 'sendToLane', params: notice }) as const;
 const end = (outcome: Ending['outcome']) =>
   ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
 
-const causeOf = ({ event }: { event: { cause: Fault } }) => event.cause;
 const withContext = ({ context }: { context: HandoffContext }) => context;
 const screen = { id: 'screen', input: withContext } as const;
 const notify = { type: 'notify', params: withContext } as const;
@@ -92,7 +90,7 @@ export const handoffMachine = handoffSetup.createMachine({
             },
             onError: {
               target: '#handoff.hidden',
-              actions: [giveUp, { type: 'refuseWaits', params: ({ event }) => faultOf(event.error) }],
+              actions: [giveUp, { type: 'refuseWaits', params: errorOf }],
             },
           },
         },

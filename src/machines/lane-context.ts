@@ -12,7 +12,7 @@ import type { Reply } from '../core/reply.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
-import type { HandoffNotice, HandoffOptions, Wait } from './handoff-context.ts';
+import type { HandoffNotice, HandoffOptions, Wait } from './handoff-setup.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
 
@@ -139,11 +139,8 @@ export function tabRefusal(context: LaneContext, asked: string | undefined): Fau
   const tab = chooseTab(context, asked);
   if (tab !== undefined) return context.tabs.includes(tab) ? undefined : tabNotFound(tab);
   if (context.lane !== ORPHAN) return undefined;
-  return fault(
-    'TAB_NOT_FOUND',
-    '"orphan" only holds tabs that a person opened',
-    'name one from listTabs, or call openLane',
-  );
+  const what = '"orphan" only holds tabs that a person opened';
+  return fault('TAB_NOT_FOUND', what, 'name one from listTabs, or call openLane');
 }
 
 /** Why a call cannot run in this lane, even though it is the agent's turn. */
@@ -161,33 +158,11 @@ export function running({ queue }: LaneContext): QueuedCall {
   return queue[0];
 }
 
-export const personHasControl = fault(
-  'PERSON_HAS_CONTROL',
-  'the person is using this lane',
-  'call showBrowser with waitSeconds to wait for them, or hideBrowser to take it back',
-);
-
-export const personTookControl = {
-  ...personHasControl,
-  what: 'the person took control, so this call was stopped; what it did so far stands',
-};
-
 export const queuedTooLong = fault(
   'DEADLINE',
   "the lane's earlier calls were still running at this call's deadline, so it did nothing",
   'call again when they have ended, or use another lane',
 );
-
-export const notForOrphan = fault(
-  'BAD_ARGUMENT',
-  'lane: "orphan" has no TTL and no handoff',
-  'use it only to list, read and close tabs, and call openLane for the rest',
-);
-
-export function handoffCancelled(note: string | undefined): Fault {
-  const what = `the person cancelled the handoff${note ? ` with the note ${quote(note, 4000)}` : ''}, so this call did nothing`;
-  return fault('HANDOFF_CANCELLED', what, 'heed that before you go on; the next call will run');
-}
 
 export function laneNotFound(
   lane: string,

@@ -5,22 +5,12 @@ import { lockRefusal } from '../core/guards/call-policy.ts';
 import type { LaneResources } from '../core/lane-policy.ts';
 import { NO_REPLY, type Reply } from '../core/reply.ts';
 import { ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
-import { action, task } from './effect.ts';
+import { count } from '../core/text.ts';
+import { action, sequence, task } from './effect.ts';
 import { handoffMachine } from './handoff.ts';
-import type { HandoffAnswer, HandoffEvent } from './handoff-context.ts';
-import {
-  callRefusal,
-  chooseTab,
-  type LaneContext,
-  type LaneEvent,
-  type LaneInput,
-  type LaneNotice,
-  laneNotFound,
-  queuedTooLong,
-  running,
-  tabRefusal,
-} from './lane-context.ts';
-import { sequence } from './sequence.ts';
+import type { HandoffAnswer, HandoffEvent } from './handoff-setup.ts';
+import type { LaneContext, LaneEvent, LaneInput, LaneNotice } from './lane-context.ts';
+import { callRefusal, chooseTab, laneNotFound, queuedTooLong, running, tabRefusal } from './lane-context.ts';
 
 /** Names a lane, and the browser in which an effect is to act for it. */
 export type LaneAddress = Pick<LaneInput, 'lane' | 'browser'>;
@@ -71,7 +61,7 @@ export const laneSetup = setup({
   actions: {
     /** Subscribes to the lane, to pass on its emitted events and to send the worker each change of its policy. */
     observeLane: action<LaneAddress>(),
-    listTabs: action<LaneAddress & { current?: TabId; reply: Reply<(TabInfo & { current: boolean })[]> }>(),
+    listTabs: action<LaneAddress & { byUse: TabId[]; reply: Reply<(TabInfo & { current: boolean })[]> }>(),
     closeTabs: action<LaneAddress & { tabs: TabId[]; reply: Reply<void> }>(),
     runAside: action<{ work: CallWork; signal: AbortSignal; started: StartedCall; reply: Reply<CallResult> }>(),
     answerShow: action<HandoffAnswer>(),
@@ -180,7 +170,7 @@ export const laneSetup = setup({
     })),
 
     renew: assign({ expiresAt: ({ context }) => context.now() + context.ttlMinutes * 60_000 }),
-    explainEnd: assign((_, why: string) => ({ why })),
+    explainExpiry: assign({ why: ({ context }) => `it expired after ${count(context.ttlMinutes, 'minute')} of quiet` }),
 
     show: sequence(({ context, event, enqueue, self }) => {
       assertEvent(event, 'ask.show');

@@ -2,20 +2,10 @@ import { and, assign, emit, enqueueActions, not, or } from 'xstate';
 import { connectionLost, RECONNECTED } from '../core/browser/connection-lost.ts';
 import { type Fault, fault, faultOf } from '../core/fault.ts';
 import { NO_REPLY } from '../core/reply.ts';
-import { count } from '../core/text.ts';
-import {
-  callRefusal,
-  chooseTab,
-  firstContext,
-  handoffCancelled,
-  type LaneContext,
-  laneNotFound,
-  notForOrphan,
-  personHasControl,
-  personTookControl,
-  type QueuedCall,
-  running,
-} from './lane-context.ts';
+import { quote } from '../core/text.ts';
+import { causeOf, errorOf } from './effect.ts';
+import type { LaneContext, QueuedCall } from './lane-context.ts';
+import { callRefusal, chooseTab, firstContext, laneNotFound, running } from './lane-context.ts';
 import { type CallWork, type LaneAddress, laneSetup } from './lane-setup.ts';
 
 const address = ({ context: { lane, browser } }: { context: LaneContext }): LaneAddress => ({ lane, browser });
@@ -29,31 +19,38 @@ function work({ context }: { context: LaneContext }): CallWork {
   return { ...workOf(context, running(context)), outcome, ...(tab && { tab }) };
 }
 
+const workOfYield = (args: { context: LaneContext }): CallWork => ({ ...work(args), personHasTabs: true });
+
+const personHasControl = fault(
+  'PERSON_HAS_CONTROL',
+  'the person is using this lane',
+  'call showBrowser with waitSeconds to wait for them, or hideBrowser to take it back',
+);
+
+const personTookControl = {
+  ...personHasControl,
+  what: 'the person took control, so this call was stopped; what it did so far stands',
+};
+
+const notForOrphan = fault(
+  'BAD_ARGUMENT',
+  'lane: "orphan" has no TTL and no handoff',
+  'use it only to list, read and close tabs, and call openLane for the rest',
+);
+
+function handoffCancelled(note: string | undefined): Fault {
+  const what = `the person cancelled the handoff${note ? ` with the note ${quote(note, 4000)}` : ''}, so this call did nothing`;
+  return fault('HANDOFF_CANCELLED', what, 'heed that before you go on; the next call will run');
+}
+
 const next = { target: '#lane.open.calls.ready', actions: 'dequeue' } as const;
 const refuse = (params: Fault) => ({ ...next, actions: [{ type: 'refuseCall', params }, 'dequeue'] }) as const;
-const failed = {
-  target: next.target,
-  actions: [
-    { type: 'refuseCall', params: ({ event }: { event: { error: unknown } }) => faultOf(event.error) },
-    'dequeue',
-  ],
-} as const;
-const refuseCancelled = {
-  type: 'refuseCall',
-  params: ({ event }: { event: { cause: Fault } }) => event.cause,
-} as const;
+const failed = { ...next, actions: [{ type: 'refuseCall', params: errorOf }, 'dequeue'] } as const;
+const refuseCancelled = { type: 'refuseCall', params: causeOf } as const;
 const cancelAtOnce = { guard: 'aboutRunningCall', target: next.target, actions: [refuseCancelled, 'dequeue'] } as const;
 const cancelAndInterrupt = { guard: 'aboutRunningCall', target: 'cancelling', actions: refuseCancelled } as const;
 const cutOff = { target: 'cancelling', actions: { type: 'refuseCall', params: connectionLost } } as const;
-const expired = {
-  guard: 'overdue',
-  target: '#lane.closing',
-  actions: {
-    type: 'explainEnd',
-    params: ({ context }: { context: LaneContext }) =>
-      `it expired after ${count(context.ttlMinutes, 'minute')} of quiet`,
-  },
-} as const;
+const expired = { guard: 'overdue', target: '#lane.closing', actions: 'explainExpiry' } as const;
 const countOn = { target: 'counting', reenter: true } as const;
 const neverReady = fault('DEADLINE', 'the tab was not ready before the deadline', 'call browserStatus');
 
@@ -112,12 +109,7 @@ const working = laneSetup.createStateConfig({
     cancelling: { invoke: { src: 'interruptCall', input: work, onDone: next, onError: next } },
     yielding: {
       entry: { type: 'refuseCall', params: personTookControl },
-      invoke: {
-        src: 'interruptCall',
-        input: (args) => ({ ...work(args), personHasTabs: true }),
-        onDone: next,
-        onError: next,
-      },
+      invoke: { src: 'interruptCall', input: workOfYield, onDone: next, onError: next },
     },
     // The call has run, and its outcome is worth waiting for even if its deadline passes now.
     reporting: {
@@ -148,11 +140,8 @@ const calls = laneSetup.createStateConfig({
           const started = { id: context.callsStarted + 1, call: event.call, since: context.now() };
           enqueue.assign({ callsStarted: started.id });
           enqueue.emit({ type: 'call.started', lane: context.lane, ...started });
-          const { reply, deadline } = event;
-          enqueue({
-            type: 'runAside',
-            params: { work: workOf(context, event), signal: deadline.signal, started, reply },
-          });
+          const [{ reply }, { signal }] = [event, event.deadline];
+          enqueue({ type: 'runAside', params: { work: workOf(context, event), signal, started, reply } });
         }),
       },
       { actions: 'enqueue' },
@@ -174,10 +163,7 @@ const calls = laneSetup.createStateConfig({
     ready: {
       after: { warmth: { target: 'resting', actions: { type: 'rest', params: address } } },
       always: [
-        {
-          guard: and(['callWaiting', 'personHasControl']),
-          actions: [{ type: 'refuseCall', params: personHasControl }, 'dequeue'],
-        },
+        { guard: and(['callWaiting', 'personHasControl']), actions: refuse(personHasControl).actions },
         {
           guard: and(['callWaiting', 'handoffCancelled']),
           actions: [
@@ -264,24 +250,14 @@ const tabs = laneSetup.createStateConfig({
       ],
     },
     'ask.listTabs': {
-      actions: {
-        type: 'listTabs',
-        params: ({ context, event }) => ({
-          ...address({ context }),
-          current: context.byUse.at(-1),
-          reply: event.reply,
-        }),
-      },
+      actions: { type: 'listTabs', params: ({ context, event: { reply } }) => ({ ...context, reply }) },
     },
     'ask.closeTabs': {
       actions: enqueueActions(({ context, event: { tabs: asked = context.tabs, reply }, enqueue }) => {
         const tabs = context.tabs.filter((tab) => asked.includes(tab));
         const answer = () => reply.answer({ closed: tabs.length, skipped: asked.length - tabs.length });
         enqueue({ type: 'forgetTabs', params: tabs });
-        enqueue({
-          type: 'closeTabs',
-          params: { ...address({ context }), tabs, reply: { answer, refuse: reply.refuse } },
-        });
+        enqueue({ type: 'closeTabs', params: { ...address({ context }), tabs, reply: { ...reply, answer } } });
       }),
     },
     'ask.destroy': [

@@ -13,15 +13,14 @@ export interface Spent {
   reconnects: number;
 }
 
+type Recovery = { command: BrowserEvent; spent: Spent };
+
 export const NOTHING_SPENT: Spent = { restarts: 0, reconnects: 0 };
 
 const unsteady = fault('BROWSER_LOST', 'the connection to Chrome keeps closing', 'run `pillion doctor`');
 
 /** Decides whether a browser that has lost its connection or gone down reconnects, restarts or stops. */
-export function decideRecovery(
-  failure: BrowserNotice,
-  { restarts, reconnects }: Spent,
-): { command: BrowserEvent; spent: Spent } {
+export function decideRecovery(failure: BrowserNotice, { restarts, reconnects }: Spent): Recovery {
   if (failure.type !== 'browser.down') {
     const command: BrowserEvent =
       reconnects < RECONNECT_BUDGET ? { type: 'reconnect' } : { type: 'lost', cause: unsteady };

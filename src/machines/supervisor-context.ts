@@ -59,19 +59,13 @@ export interface SupervisorContext extends SupervisorInput {
 }
 
 type OpenLane = { type: 'lane.open'; reply: Reply<LaneId> } & Omit<NewLane, 'past'>;
-export type StatusRequest = { type: 'status'; tenant?: string; reply: Reply<SupervisorStatus & { wedged: number }> };
-export type OpenScreen = {
-  type: 'screen.open';
-  request: ScreenRequest;
-  reply: Reply<Channel<ScreenUpdate, ScreenCommand>>;
-};
 
 export type SupervisorEvent =
   | BrowserNotice
   | LaneNotice
   | OpenLane
-  | StatusRequest
-  | OpenScreen
+  | { type: 'status'; tenant?: string; reply: Reply<SupervisorStatus & { wedged: number }> }
+  | { type: 'screen.open'; request: ScreenRequest; reply: Reply<Channel<ScreenUpdate, ScreenCommand>> }
   | { type: 'browser.need'; browser: string; reply: Reply<DisplayFacts> }
   | { type: 'browser.probe'; browser: string; reply: Reply<boolean> }
   | { type: 'browser.stable' | 'chrome.closed'; browser: string }

@@ -8,26 +8,15 @@ import type { Variables } from '../core/settings.ts';
 import { type LaneId, ORPHAN } from '../core/tabs.ts';
 import { count, quote } from '../core/text.ts';
 import { type BrowserEvent, browserMachine } from './browser.ts';
-import { action, task, watcher } from './effect.ts';
+import { action, sequence, task, watcher } from './effect.ts';
 import { laneMachine } from './lane.ts';
 import { type LaneEvent, laneNotFound, resourcesIn } from './lane-context.ts';
 import type { EndingLane } from './lane-setup.ts';
 import { decideRecovery, NOTHING_SPENT, STABLE_MS } from './restarts.ts';
-import { sequence } from './sequence.ts';
-import {
-  actorOf,
-  agentLanes,
-  claimsOf,
-  laneContext,
-  type NewLane,
-  type OpenScreen,
-  openRefusal,
-  ownerOf,
-  type StatusRequest,
-  type SupervisorContext,
-  type SupervisorEvent,
-  type SupervisorInput,
-} from './supervisor-context.ts';
+import type { NewLane, SupervisorContext, SupervisorEvent, SupervisorInput } from './supervisor-context.ts';
+import { actorOf, agentLanes, claimsOf, laneContext, openRefusal, ownerOf } from './supervisor-context.ts';
+
+type EventOf<Type> = Extract<SupervisorEvent, { type: Type }>;
 
 export const PERSON = 'person';
 const REMEMBERED_LANES = 1000;
@@ -84,8 +73,8 @@ export const supervisorSetup = setup({
     recordLane: action<{ lane: LaneId; reply: Reply<LaneId> }>(),
     /** Closes what a lane whose machine has failed left in the browser. */
     sweepLane: action<EndingLane | undefined>(),
-    reportStatus: action<StatusRequest>(),
-    openScreen: action<OpenScreen & { browser: string }>(),
+    reportStatus: action<EventOf<'status'>>(),
+    openScreen: action<EventOf<'screen.open'> & { browser: string }>(),
     openControlRoom: action<{ reply: Reply<ViewerLink> }>(),
     useDesktop: action<{ desktop: Variables }>(),
     dismissPerson: action<{ link?: ViewerLink }>(),

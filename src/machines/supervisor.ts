@@ -2,6 +2,7 @@ import { assign, enqueueActions, not, or } from 'xstate';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
 import { fault, faultOf } from '../core/fault.ts';
 import { ORPHAN } from '../core/tabs.ts';
+import { errorOf } from './effect.ts';
 import { actorOf, laneContext } from './supervisor-context.ts';
 import { browserOf, PERSON, retiring, stopping, supervisorSetup } from './supervisor-setup.ts';
 
@@ -82,7 +83,7 @@ const person = supervisorSetup.createStateConfig({
             { type: 'settleShowing', params: ({ event }) => event.output },
           ],
         },
-        onError: { target: 'away', actions: { type: 'settleShowing', params: ({ event }) => faultOf(event.error) } },
+        onError: { target: 'away', actions: { type: 'settleShowing', params: errorOf } },
       },
     },
     looking: {},

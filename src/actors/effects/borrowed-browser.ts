@@ -2,13 +2,8 @@ import { capabilitiesOf } from '../../core/browser/capabilities.ts';
 import { fault, faultOf, PillionError } from '../../core/fault.ts';
 import { displayOf, locate, unreachable } from '../borrowed/locate.ts';
 import type { BrowserHandle } from '../browsers.ts';
-import {
-  type BrowserEffects,
-  type ConnectionDependencies,
-  connect,
-  type Started,
-  watchConnection,
-} from './connection.ts';
+import type { BrowserEffects, ConnectionDependencies, Started } from './connection.ts';
+import { connect, watchConnection } from './connection.ts';
 
 /** The person has this long to answer Chrome's consent dialog, which fits within a call's deadline. */
 const CONSENT_MS = 40_000;

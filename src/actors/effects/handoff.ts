@@ -3,7 +3,7 @@ import { faultOf } from '../../core/fault.ts';
 import { describeRequest } from '../../core/guards/confirmation.ts';
 import { siteOf } from '../../core/viewer/site.ts';
 import { handoffMachine } from '../../machines/handoff.ts';
-import type { HandoffAnswer, HandoffEvent } from '../../machines/handoff-context.ts';
+import type { HandoffAnswer, HandoffEvent } from '../../machines/handoff-setup.ts';
 import { dismiss, present, requirePresenter, type ScreenDependencies } from './screen.ts';
 
 /** The handoff's machine with its effects. */

@@ -74,23 +74,17 @@ export function provideLane(dependencies: LaneEffectDependencies) {
           error() {},
         });
       },
-      listTabs(_, { browser, lane, current, reply }) {
+      listTabs(_, { browser, lane, byUse, reply }) {
+        const current = byUse.at(-1);
         if (!current) return reply.answer([]);
         const list = async () => (await browsers.named(browser).connected()).call('listTabs', lane);
-        settle(
-          reply,
-          list().then((tabs) => tabs.map((info) => ({ ...info, current: info.tab === current }))),
-        );
+        const marked = list().then((tabs) => tabs.map((info) => ({ ...info, current: info.tab === current })));
+        settle(reply, marked);
       },
       closeTabs(_, { browser, tabs, reply }) {
         if (tabs.length === 0) return reply.answer();
-        settle(
-          reply,
-          browsers
-            .named(browser)
-            .connected()
-            .then((cdp) => cdp.call('closeTabs', tabs)),
-        );
+        const close = async () => (await browsers.named(browser).connected()).call('closeTabs', tabs);
+        settle(reply, close());
       },
       async runAside({ self }, { work, signal, started, reply }) {
         try {

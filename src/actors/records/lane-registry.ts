@@ -39,17 +39,12 @@ export class LaneRegistry {
     });
   }
 
-  /** Returns the reason if the file could not be written. */
+  /** Returns the reason if it cannot write. `all` includes unchanged lanes, as a busy one's expiry follows the clock. */
   save(all = false): Fault | undefined {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#refresh(all);
     return this.#unsaved && this.#write();
-  }
-
-  /** Also looks at lanes that have not changed, because a busy lane's expiry moves on with the clock. */
-  saveAll(): void {
-    this.save(true);
   }
 
   #refresh(all = false): void {

@@ -92,11 +92,8 @@ const expressionDenied = fault(
 );
 
 function whileReadOnly(change: string): Fault {
-  return fault(
-    'REFUSED',
-    `this lane is read-only, which rules out ${change}`,
-    'navigate and look, or use another lane',
-  );
+  const what = `this lane is read-only, which rules out ${change}`;
+  return fault('REFUSED', what, 'navigate and look, or use another lane');
 }
 
 function underLock(change: string): Fault {
@@ -105,9 +102,6 @@ function underLock(change: string): Fault {
 }
 
 function underGuard(change: string): Fault {
-  return fault(
-    'REFUSED',
-    `a guard rules out ${change}`,
-    'only read, with querySelector and no await; act changes the page',
-  );
+  const what = `a guard rules out ${change}`;
+  return fault('REFUSED', what, 'only read, with querySelector and no await; act changes the page');
 }

@@ -38,9 +38,6 @@ export function describeRequest({ kind, url }: ConfirmationRequest): string {
 
 export function confirmationPending(confirmation: ConfirmationRequest): Fault {
   const again = 'call showBrowser with waitSeconds 50 for their answer; after "done", repeat';
-  return fault(
-    'CONFIRMATION_PENDING',
-    `the person has been asked whether you may ${describeRequest(confirmation)}`,
-    `${again} what was stopped, unchanged`,
-  );
+  const what = `the person has been asked whether you may ${describeRequest(confirmation)}`;
+  return fault('CONFIRMATION_PENDING', what, `${again} what was stopped, unchanged`);
 }

@@ -20,12 +20,10 @@ export function tenantRefusal(
   }
   if (traits.secrets?.length)
     return fault('REFUSED', 'a hosted server types no stored secret', 'call showBrowser, and let the person sign in');
-  if (traits.chords?.some(isPasteChord))
-    return fault(
-      'REFUSED',
-      "a hosted server's clipboard is every key's, so nothing is pasted from it",
-      'use fill or type',
-    );
+  if (traits.chords?.some(isPasteChord)) {
+    const what = "a hosted server's clipboard is every key's, so nothing is pasted from it";
+    return fault('REFUSED', what, 'use fill or type');
+  }
   return undefined;
 }
 
