@@ -12,7 +12,7 @@ import type {
 } from '../core/cdp-api.ts';
 import { type Channel, channelOver } from '../core/channel.ts';
 import { Emitter } from '../core/emitter.ts';
-import { fault, ignoreCodes, logError, messageOf, PillionError, traceOf } from '../core/fault.ts';
+import { codedError, ignoreCodes, logError, messageOf, PillionError, traceOf } from '../core/fault.ts';
 import type { LanePolicy } from '../core/lane-policy.ts';
 import { Pending } from '../core/pending.ts';
 import type { LaneId } from '../core/tabs.ts';
@@ -60,7 +60,7 @@ export class Cdp extends Emitter<{ event: [CdpEvent] }> {
       await this.call('connect', { ...settings, lanes: [...this.#policies.values()], lastTab: this.#lastTab });
     } catch (cause) {
       const what = `Chrome refused the connection: ${messageOf(cause)}`;
-      throw new PillionError(fault('BROWSER_FAILED', what, 'run `pillion doctor`'), { cause });
+      throw codedError('BROWSER_FAILED', what, 'run `pillion doctor`', { cause });
     }
     this.#connected = true;
     this.emit('event', { type: 'connected' });
@@ -90,7 +90,7 @@ export class Cdp extends Emitter<{ event: [CdpEvent] }> {
     const send = (id: number) => worker.postMessage({ id, call, params });
     if (typeof limit === 'number') {
       const what = `Chrome did not answer within ${limit / 1000} s`;
-      const error = () => new PillionError(fault('DEADLINE', what, 'call browserStatus'));
+      const error = () => codedError('DEADLINE', what, 'call browserStatus');
       return this.#pending.open(send, { ms: limit, error }) as Promise<CdpResult<Name>>;
     }
     limit.throwIfAborted();

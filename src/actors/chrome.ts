@@ -1,7 +1,7 @@
 import getPort from 'get-port';
 import { chromeFlags } from '../core/browser/chrome-flags.ts';
 import type { ChromeFacts, DisplayFacts } from '../core/browser/facts.ts';
-import { fault, logError, PillionError } from '../core/fault.ts';
+import { codedError, logError } from '../core/fault.ts';
 import type { Settings, Variables } from '../core/settings.ts';
 import { IS_ROOT } from '../platform/index.ts';
 import type { Cdp } from './cdp.ts';
@@ -70,7 +70,7 @@ export class Chrome {
     signal.throwIfAborted();
     if (!endpoint) {
       const how = (await this.howItEnded()) ?? `cannot be reached for debugging; it said ${program.lastOutput()}`;
-      throw new PillionError(fault('BROWSER_FAILED', `Chrome ${how}`, 'run `pillion doctor`, then call again'));
+      throw codedError('BROWSER_FAILED', `Chrome ${how}`, 'run `pillion doctor`, then call again');
     }
     processRegistry.record({ chrome: { pid, born, endpoint } });
     return { pid, endpoint };

@@ -1,5 +1,5 @@
-import { keepTime } from '../core/awake.ts';
 import { type Dispose, Emitter } from '../core/emitter.ts';
+import { keepTime } from '../core/time.ts';
 
 const BEAT_MS = 1000;
 

@@ -1,5 +1,4 @@
 import { type Actor, createActor, type InspectionEvent, toPromise } from 'xstate';
-import { afterAwake, awakeNow } from '../core/awake.ts';
 import type { CallEvent } from '../core/call.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { Emitter } from '../core/emitter.ts';
@@ -7,6 +6,7 @@ import { faultOf, PillionError } from '../core/fault.ts';
 import type { Overview } from '../core/overview.ts';
 import type { Reply } from '../core/reply.ts';
 import type { LaneId } from '../core/tabs.ts';
+import { afterAwake, awakeNow } from '../core/time.ts';
 import type { LaneEvent, LaneRequest } from '../machines/lane-context.ts';
 import { overviewOf, type SupervisorSnapshot } from '../machines/overview.ts';
 import type { supervisorMachine } from '../machines/supervisor.ts';

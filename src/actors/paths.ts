@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { codedError, messageOf } from '../core/fault.ts';
 import { quote } from '../core/text.ts';
 import { platform } from '../platform/index.ts';
 
@@ -54,7 +54,7 @@ export function prepareFolders({ state, run, log }: Paths): void {
   } catch (cause) {
     const what = `the state folder ${quote(state, 500)} cannot be written: ${messageOf(cause)}`;
     const next = 'fix that, or set PILLION_STATE to a folder of your own';
-    throw new PillionError(fault('STATE_UNUSABLE', what, next), { cause });
+    throw codedError('STATE_UNUSABLE', what, next, { cause });
   }
 }
 

@@ -6,7 +6,7 @@ import { PANEL } from '../core/browser/display-flags.ts';
 import { type Fault, fault, logError, PillionError } from '../core/fault.ts';
 import type { PresenterKind, ViewerLink } from '../core/handoff.ts';
 import type { Settings, Variables } from '../core/settings.ts';
-import { withTimeout } from '../core/with-timeout.ts';
+import { withTimeout } from '../core/time.ts';
 import { IS_ROOT, platform } from '../platform/index.ts';
 import { findChrome } from './launch/find-chrome.ts';
 import { Notifier } from './notify/notifier.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { type Paths, pathsOf } from '../actors/paths.ts';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { codedError, messageOf } from '../core/fault.ts';
 
 /** Creates a temporary state folder. */
 export function makeScratchState(purpose: string): Paths {
@@ -10,7 +10,7 @@ export function makeScratchState(purpose: string): Paths {
     return pathsOf(fs.mkdtempSync(path.join(os.tmpdir(), `pillion-${purpose}-`)));
   } catch (cause) {
     const what = `no temporary folder can be made: ${messageOf(cause)}`;
-    throw new PillionError(fault('STATE_UNUSABLE', what, 'set TMPDIR to a folder that you can write'), { cause });
+    throw codedError('STATE_UNUSABLE', what, 'set TMPDIR to a folder that you can write', { cause });
   }
 }
 

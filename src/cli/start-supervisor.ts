@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { built, type Paths, prepareFolders } from '../actors/paths.ts';
-import { fault, PillionError } from '../core/fault.ts';
+import { codedError, PillionError } from '../core/fault.ts';
 import type { Welcome } from '../core/relay/greeting.ts';
-import { withTimeout } from '../core/with-timeout.ts';
+import { withTimeout } from '../core/time.ts';
 import { ownBuild } from './own-build.ts';
 import { ownSettings } from './own-settings.ts';
 import { yieldToSuccessor } from './succession.ts';
@@ -35,6 +35,6 @@ export async function startSupervisor(paths: Paths): Promise<void> {
   const report = await withTimeout(START_MS, reported);
   if (subprocess.connected) subprocess.disconnect();
   subprocess.unref();
-  if (!report) throw new PillionError(fault('SUPERVISOR_FAILED', 'the supervisor did not start', `look in ${file}`));
+  if (!report) throw codedError('SUPERVISOR_FAILED', 'the supervisor did not start', `look in ${file}`);
   if ('fault' in report) throw new PillionError(report.fault);
 }

@@ -1,6 +1,6 @@
-import { afterAwake } from './awake.ts';
 import type { Dispose } from './emitter.ts';
-import { fault, PillionError } from './fault.ts';
+import { codedError, fault, PillionError } from './fault.ts';
+import { afterAwake } from './time.ts';
 
 const cancelled = fault('CANCELLED', 'the call was cancelled', 'call again if it is still wanted');
 
@@ -28,7 +28,7 @@ export class Deadline {
     this.#clearTimer = afterAwake(seconds * 1000, () => {
       this.expired = !this.signal.aborted;
       const what = `there was no answer within ${seconds} s`;
-      this.#controller.abort(new PillionError(fault('DEADLINE', what, 'call browserStatus, then try again')));
+      this.#controller.abort(codedError('DEADLINE', what, 'call browserStatus, then try again'));
     });
   }
 }

@@ -1,5 +1,4 @@
 import type { ConfirmationRequest } from './guards/confirmation.ts';
-import type { Notified } from './notified.ts';
 
 export type Until = 'closed' | 'unblocked';
 export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
@@ -38,3 +37,19 @@ export type ViewerEvent =
   /** `closed` is false when the viewer only dropped off the network. */
   | { type: 'viewer.left'; closed: boolean }
   | { type: 'viewer.finished'; outcome: 'done' | 'cancelled'; note?: string };
+
+/** The result of each kind of notification: `sent`, or a sentence that starts with `failed`. */
+export interface Notified {
+  desktop?: string;
+  webhook?: string;
+}
+
+export interface HandoffNotification {
+  /** The tenant that owns the lane, on a hosted server. */
+  tenant?: string;
+  label?: string;
+  reason?: string;
+  /** The origin of the tab. */
+  site?: string;
+  url: string;
+}

@@ -1,4 +1,4 @@
-import { afterAwake } from './awake.ts';
+import { afterAwake } from './time.ts';
 
 interface Waiter<Value> {
   resolve(value: Value): void;

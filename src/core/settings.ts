@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DISPLAY_KINDS } from './browser/facts.ts';
 import { MAIN_BROWSER, type Source } from './browser/source.ts';
-import { type Fault, fault, PillionError } from './fault.ts';
+import { codedError, type Fault, fault } from './fault.ts';
 import { parseJson } from './json-line.ts';
 import { quote } from './text.ts';
 
@@ -101,7 +101,7 @@ export function parseVariables<Value extends object>(schema: z.ZodType<Value>, v
   const [name = '', rule = ''] = [String(error.issues[0]?.path[0]), error.issues[0]?.message];
   const value = given[name] ?? '';
   const what = isConfidential(name, value) ? `${name} cannot be used` : `${name} cannot be ${quote(value)}`;
-  throw new PillionError(fault('BAD_SETTING', what, rule));
+  throw codedError('BAD_SETTING', what, rule);
 }
 
 /** The error for the first variable that a client sets to another value than the supervisor runs with. */

@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
-import { fault, PillionError } from '../core/fault.ts';
+import { codedError } from '../core/fault.ts';
 
 const MIN_LENGTH = 32;
 const PLACEHOLDER = /replace|change.?me|your.?(api.?)?key/i;
@@ -47,5 +47,5 @@ function problemWith(key: string): string | undefined {
 }
 
 function refuse(what: string): never {
-  throw new PillionError(fault('BAD_SETTING', what, MAKE_ONE));
+  throw codedError('BAD_SETTING', what, MAKE_ONE);
 }

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
-import { withTimeout } from '../core/with-timeout.ts';
+import { codedError, messageOf } from '../core/fault.ts';
+import { withTimeout } from '../core/time.ts';
 import { ARRIVAL_MS } from './limits.ts';
 import { Refusal } from './refusal.ts';
 import type { Router } from './router.ts';
@@ -30,7 +30,7 @@ export class Listener {
     } catch (cause) {
       const what = `--http cannot listen on port ${port} of ${host}: ${messageOf(cause)}`;
       const code = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'IN_USE' : 'BAD_SETTING';
-      throw new PillionError(fault(code, what, 'give a free port, on an address of this machine'), { cause });
+      throw codedError(code, what, 'give a free port, on an address of this machine', { cause });
     }
   }
 

@@ -4,7 +4,7 @@ import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
 import getRawBody, { type RawBodyError } from 'raw-body';
-import { withTimeout } from '../core/with-timeout.ts';
+import { withTimeout } from '../core/time.ts';
 import type { Gate } from './gate.ts';
 import { ARRIVAL_MS, CONNECTIONS_PER_KEY, MAX_BODY_BYTES } from './limits.ts';
 import { Refusal } from './refusal.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Machines } from '../actors/machines.ts';
 import { Deadline } from '../core/deadline.ts';
-import { fault, PillionError } from '../core/fault.ts';
+import { codedError, PillionError } from '../core/fault.ts';
 import { type CallPolicy, judgeCall } from '../core/guards/call-policy.ts';
 import type { Rules } from '../core/guards/rules.ts';
 import type { Mask } from '../core/secrets/mask.ts';
@@ -88,5 +88,5 @@ function badArguments(tool: string, known: string[], issues: z.core.$ZodIssue[])
     return `unknown argument ${keys.join(', ')}`;
   });
   const next = `correct it; ${tool} takes ${known.join(', ') || 'no arguments'}`;
-  return new PillionError(fault('BAD_ARGUMENT', problems.join('; '), next));
+  return codedError('BAD_ARGUMENT', problems.join('; '), next);
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { CallResult, ScriptOutcome } from '../core/call.ts';
-import { fault, faultText, ignoreCodes, logError, messageOf, PillionError } from '../core/fault.ts';
+import { codedError, faultText, ignoreCodes, logError, messageOf } from '../core/fault.ts';
 import type { PageOutcome } from '../core/page/request.ts';
 import { maskJson } from '../core/secrets/mask.ts';
 import type { OpenDialog } from '../core/tabs.ts';
@@ -93,7 +93,7 @@ async function saveResult(json: string, { results, mask }: Output): Promise<stri
       .catch(logError);
     const what = `the call ran, but its result is too long for a reply and cannot be saved: ${messageOf(cause)}; it starts ${clip(json, 2000)}`;
     const next = "free some space on the state folder's disk, or return less";
-    throw new PillionError(fault('STATE_UNUSABLE', what, next), { cause });
+    throw codedError('STATE_UNUSABLE', what, next, { cause });
   }
 }
 

@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import type { Heartbeat } from '../actors/heartbeat.ts';
 import type { Paths } from '../actors/paths.ts';
 import type { Secrets } from '../actors/secrets/secrets.ts';
-import { fault, faultOf, faultText, logError, messageOf, PillionError, traceOf } from '../core/fault.ts';
+import { codedError, faultOf, faultText, logError, messageOf, PillionError, traceOf } from '../core/fault.ts';
 import type { ServeGreeting } from '../core/relay/greeting.ts';
 import { mismatch } from '../core/settings.ts';
 import { clip, quote } from '../core/text.ts';
@@ -89,9 +89,8 @@ export function mcpServer(
   function admit(name: string): Tool {
     const tool = tools.find((tool) => tool.name === name);
     const next = `use one of ${client.listed.join(', ')}`;
-    if (!tool) throw new PillionError(fault('BAD_ARGUMENT', `there is no tool ${quote(name, 60)}`, next));
-    if (!client.listed.includes(name))
-      throw new PillionError(fault('REFUSED', `this server's flags do not allow ${name}`, next));
+    if (!tool) throw codedError('BAD_ARGUMENT', `there is no tool ${quote(name, 60)}`, next);
+    if (!client.listed.includes(name)) throw codedError('REFUSED', `this server's flags do not allow ${name}`, next);
     if (settingsFault && name !== 'browserStatus') throw new PillionError(settingsFault);
     return tool;
   }

@@ -2,8 +2,7 @@ import type { Socket } from 'node:net';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
-import { jsonLine, parseJson } from '../core/json-line.ts';
-import { readLines } from '../core/lines.ts';
+import { jsonLine, parseJson, readLines } from '../core/json-line.ts';
 import { TAKEN } from '../core/relay/catalogue.ts';
 
 const anyRequest = z.object({ id: z.unknown(), method: z.string() });

@@ -6,7 +6,7 @@ import { DisplaySize } from '../actors/display/display-size.ts';
 import type { VncOutlet } from '../actors/display/vnc-outlet.ts';
 import type { Paths } from '../actors/paths.ts';
 import type { RecentTransitions } from '../actors/recent-transitions.ts';
-import { fault, logError, logSocketError, messageOf, PillionError } from '../core/fault.ts';
+import { codedError, logError, logSocketError, messageOf } from '../core/fault.ts';
 import type { Settings } from '../core/settings.ts';
 import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
 import { type AuthorizeDependencies, authorize } from './authorize.ts';
@@ -76,7 +76,7 @@ export async function listen(dependencies: WebDependencies): Promise<number> {
   } catch (cause) {
     const what = `the viewer cannot listen on port ${port}: ${messageOf(cause)}`;
     const next = 'free that port and call again, or run `pillion stop` and change or unset PILLION_VIEWER_PORT';
-    throw new PillionError(fault('VIEWER_FAILED', what, next), { cause });
+    throw codedError('VIEWER_FAILED', what, next, { cause });
   }
   const address = server.address();
   return typeof address === 'object' && address ? address.port : port;

@@ -3,7 +3,7 @@ import fs from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
 import { built } from '../actors/paths.ts';
-import { fault, messageOf, PillionError } from '../core/fault.ts';
+import { codedError, messageOf } from '../core/fault.ts';
 import type { Access } from './authorize.ts';
 
 /** The built files by name, and the hash by which the CSP allows the inline style of `over.html`. */
@@ -26,7 +26,7 @@ export async function loadPages(): Promise<Pages> {
     return { files, overStyleHash: createHash('sha256').update(style).digest('base64') };
   } catch (cause) {
     const what = `the viewer's files cannot be read: ${messageOf(cause)}`;
-    throw new PillionError(fault('VIEWER_FAILED', what, 'install or build Pillion again'), { cause });
+    throw codedError('VIEWER_FAILED', what, 'install or build Pillion again', { cause });
   }
 }
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { connect } from 'node:net';
 import path from 'node:path';
-import { fault, ignoreCodes, PillionError } from '../../core/fault.ts';
+import { codedError, ignoreCodes } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
 import { platform } from '../../platform/index.ts';
 import { expandHome } from '../paths.ts';
@@ -22,7 +22,7 @@ export async function findRunningChrome(named: string | undefined): Promise<stri
   const what = `no running Chrome allows remote debugging${named ? ` in ${quote(named, 500)}` : ''}`;
   const turnOn = 'start Chrome, open chrome://inspect/#remote-debugging in it, and turn on "Allow remote debugging"';
   const next = `${turnOn}; if it runs with a --user-data-dir, set PILLION_ATTACH_PROFILE to that`;
-  throw new PillionError(fault('CHROME_NOT_FOUND', what, next));
+  throw codedError('CHROME_NOT_FOUND', what, next);
 }
 
 async function listens(port: number): Promise<boolean> {

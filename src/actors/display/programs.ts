@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import { howToInstall } from '../../platform/index.ts';
 import { findProgram } from '../processes/find-program.ts';
 
@@ -25,5 +25,5 @@ export function lackOf(kind: HiddenDisplay): string | undefined {
 export function requirePrograms(kind: HiddenDisplay): void {
   const lack = lackOf(kind);
   if (!lack) return;
-  throw new PillionError(fault('DISPLAY_NOT_FOUND', lack, `${howToInstall(kind)}, or set PILLION_DISPLAY=headless`));
+  throw codedError('DISPLAY_NOT_FOUND', lack, `${howToInstall(kind)}, or set PILLION_DISPLAY=headless`);
 }

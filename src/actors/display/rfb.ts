@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { withTimeout } from '../../core/time.ts';
 import type { Size } from '../../core/viewer/screen.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
 
 // The two requests that Pillion makes as a client of RFB, the protocol of VNC.
 

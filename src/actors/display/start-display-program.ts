@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError, type PillionError } from '../../core/fault.ts';
 import type { Settings, Variables } from '../../core/settings.ts';
 import type { Paths } from '../paths.ts';
 import { isRunning } from '../processes/processes.ts';
@@ -38,5 +38,5 @@ export async function startDisplayProgram(
 export async function failureOf(name: string, program: Program): Promise<PillionError> {
   const how = isRunning(program) ? `did not get ready; it said ${program.lastOutput()}` : await program.ended;
   const next = 'run `pillion doctor`, or set PILLION_DISPLAY=headless';
-  return new PillionError(fault('DISPLAY_FAILED', `${name} ${how}`, next));
+  return codedError('DISPLAY_FAILED', `${name} ${how}`, next);
 }

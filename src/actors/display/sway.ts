@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import { IS_ROOT, platform } from '../../platform/index.ts';
 import { requirePrograms } from './programs.ts';
@@ -13,7 +13,7 @@ export async function startSway(launch: DisplayLaunch): Promise<Omit<DisplayFact
   const { paths, settings } = launch;
   if (IS_ROOT) {
     const next = 'run Pillion as an ordinary user, or set PILLION_DISPLAY=xvnc';
-    throw new PillionError(fault('DISPLAY_FAILED', 'sway refuses to run as root', next));
+    throw codedError('DISPLAY_FAILED', 'sway refuses to run as root', next);
   }
   requirePrograms('sway');
   const config = path.join(paths.run, 'sway.conf');

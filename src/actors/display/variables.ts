@@ -1,5 +1,5 @@
 import type { DisplayFacts } from '../../core/browser/facts.ts';
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import type { Variables } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 
@@ -16,5 +16,5 @@ export function displayVariables(display: Partial<DisplayFacts> = {}, desktop: V
   }
   if (!platform.hasDisplayServers || desktop.DISPLAY) return desktop;
   const what = 'PILLION_DISPLAY is desktop, but there is no X display to open a window on';
-  throw new PillionError(fault('DISPLAY_NOT_FOUND', what, 'run Pillion from your desktop, or unset PILLION_DISPLAY'));
+  throw codedError('DISPLAY_NOT_FOUND', what, 'run Pillion from your desktop, or unset PILLION_DISPLAY');
 }

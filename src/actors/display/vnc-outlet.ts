@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
-import { fault, ignoreCodes, PillionError } from '../../core/fault.ts';
+import { codedError, ignoreCodes } from '../../core/fault.ts';
 import { swaymsg } from '../../platform/sway.ts';
 import type { Paths } from '../paths.ts';
 import { endProcess, isRunning } from '../processes/processes.ts';
@@ -41,7 +41,7 @@ export class VncOutlet {
     if (hung) {
       const what = `the ${kind} display (pid ${pid}) has not answered for ${HUNG_MS / 1000} s, so the person would see nothing`;
       const next = 'call again; if it stays so, ask the person to run `pillion stop --force`, which keeps their logins';
-      throw new PillionError(fault('DISPLAY_FAILED', what, next));
+      throw codedError('DISPLAY_FAILED', what, next);
     }
     await this.verify(display);
   }

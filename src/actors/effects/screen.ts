@@ -1,5 +1,5 @@
 import type { DisplayFacts } from '../../core/browser/facts.ts';
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import type { ViewerLink } from '../../core/handoff.ts';
 import type { LaneId, TabId } from '../../core/tabs.ts';
 import type { Browsers } from '../browsers.ts';
@@ -28,7 +28,7 @@ interface Showing {
 export function requirePresenter({ kind }: Presenter): void {
   if (kind !== 'none') return;
   const next = 'tell the person what is needed; they can set PILLION_PRESENTER to web or local';
-  throw new PillionError(fault('NO_PRESENTER', 'PILLION_PRESENTER is none, so the browser cannot be shown', next));
+  throw codedError('NO_PRESENTER', 'PILLION_PRESENTER is none, so the browser cannot be shown', next);
 }
 
 /** Makes sure that the link leads to a working screen, and that the person has it. It is safe to repeat. */
@@ -42,7 +42,7 @@ export async function present(
   // An adopted display is not a child of this process, so its end may not have been noticed yet.
   if (facts.vncSocket && !display.runs()) {
     const what = `the ${facts.kind} display (pid ${facts.pid}) has ended, so the person would see nothing`;
-    throw new PillionError(fault('DISPLAY_FAILED', what, 'call again: Pillion starts another, and keeps the logins'));
+    throw codedError('DISPLAY_FAILED', what, 'call again: Pillion starts another, and keeps the logins');
   }
   await display.screen.check(facts);
   signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
 import { howToInstall, platform } from '../../platform/index.ts';
 import { expandHome } from '../paths.ts';
@@ -14,5 +14,5 @@ export function findChrome(setting: string | undefined, variable = 'PILLION_CHRO
     ? `${variable} is ${quote(setting, 500)}, which is not a program`
     : 'there is no Chrome or Chromium on this machine';
   const next = `${howToInstall('browser')}, or set ${variable} to its executable`;
-  throw new PillionError(fault('CHROME_NOT_FOUND', what, next));
+  throw codedError('CHROME_NOT_FOUND', what, next);
 }

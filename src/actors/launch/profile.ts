@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import type { Variables } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 import type { Paths } from '../paths.ts';
@@ -24,7 +24,7 @@ export function prepareProfile(
   const bus = desktop.DBUS_SESSION_BUS_ADDRESS ?? process.env.DBUS_SESSION_BUS_ADDRESS;
   if (passwordStore !== 'basic' && !bus) {
     const what = `the profile's logins are locked with the ${passwordStore} keyring, and there is no D-Bus session to reach it`;
-    throw new PillionError(fault('BAD_SETTING', what, 'start Pillion from your desktop session'));
+    throw codedError('BAD_SETTING', what, 'start Pillion from your desktop session');
   }
   // Without a bus address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
   const env = { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' };
@@ -41,7 +41,7 @@ export function clearStaleLock({ profile }: Paths): void {
   const pid = Number(fs.readlinkSync(lock).split('-').at(-1));
   if (platform.commandLineOf(pid).includes(`--user-data-dir=${profile}`)) {
     const what = `a browser that Pillion did not start (pid ${pid}) has its profile open`;
-    throw new PillionError(fault('IN_USE', what, 'close that browser, and use `pillion show` to sign in'));
+    throw codedError('IN_USE', what, 'close that browser, and use `pillion show` to sign in');
   }
   for (const name of ['SingletonLock', 'SingletonSocket', 'SingletonCookie'])
     fs.rmSync(path.join(profile, name), { force: true });
@@ -66,7 +66,7 @@ function pinPasswordStore(paths: Paths, extraFlags: string[]): string {
   const recorded = load(paths, 'profile.json')?.passwordStore;
   if (recorded && asked && asked !== recorded) {
     const what = `PILLION_CHROME_ARGS asks for the password store ${asked}, which would lose this profile's logins: it uses ${recorded}`;
-    throw new PillionError(fault('BAD_SETTING', what, 'drop that flag, or use a new PILLION_STATE'));
+    throw codedError('BAD_SETTING', what, 'drop that flag, or use a new PILLION_STATE');
   }
   const passwordStore = recorded ?? asked ?? 'basic';
   if (!recorded) save(paths, 'profile.json', { version: 1, passwordStore });

@@ -1,4 +1,4 @@
-import type { HandoffNotification } from '../../core/notified.ts';
+import type { HandoffNotification } from '../../core/handoff.ts';
 import type { Variables } from '../../core/settings.ts';
 import { clip, quote } from '../../core/text.ts';
 import { howToInstall, platform } from '../../platform/index.ts';

@@ -1,8 +1,7 @@
 import { messageOf } from '../../core/fault.ts';
-import type { ViewerLink } from '../../core/handoff.ts';
-import type { HandoffNotification, Notified } from '../../core/notified.ts';
+import type { HandoffNotification, Notified, ViewerLink } from '../../core/handoff.ts';
 import type { Settings, Variables } from '../../core/settings.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import { platform } from '../../platform/index.ts';
 import { sendDesktopNotification } from './desktop-notification.ts';
 

@@ -1,6 +1,6 @@
 import http from 'node:http';
 import https from 'node:https';
-import type { HandoffNotification } from '../../core/notified.ts';
+import type { HandoffNotification } from '../../core/handoff.ts';
 
 /** Posts a notification as JSON. Its errors never quote the URL, which often contains a password. */
 export function callWebhook(address: string, notification: HandoffNotification, ms: number): Promise<void> {

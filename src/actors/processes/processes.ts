@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { awakeNow } from '../../core/awake.ts';
 import { ignoreCodes } from '../../core/fault.ts';
+import { awakeNow } from '../../core/time.ts';
 import { platform } from '../../platform/index.ts';
 
 const KILL_MS = 3000;

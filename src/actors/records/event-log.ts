@@ -4,7 +4,7 @@ import { createStream, type RotatingFileStream } from 'rotating-file-stream';
 import type { InspectionEvent } from 'xstate';
 import type { Fault } from '../../core/fault.ts';
 import { jsonLine } from '../../core/json-line.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import { targetsOf } from '../../machines/targets-of.ts';
 import type { Paths } from '../paths.ts';
 

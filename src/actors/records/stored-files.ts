@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { fault, messageOf, PillionError } from '../../core/fault.ts';
+import { codedError, messageOf } from '../../core/fault.ts';
 import { jsonLine } from '../../core/json-line.ts';
 import { parseStored, type Stored } from '../../core/stored/formats.ts';
 import { quote } from '../../core/text.ts';
@@ -17,7 +17,7 @@ export function load<Name extends keyof Stored>(paths: Paths, name: Name): Store
   const value = read(paths, name);
   if (value !== 'damaged') return value;
   const next = `${IF_DAMAGED[name] ?? 'the next start sets it aside, or you can delete it'}; the profile is not affected`;
-  throw new PillionError(fault('STATE_UNUSABLE', `${quote(paths.file(name), 500)} is damaged`, next));
+  throw codedError('STATE_UNUSABLE', `${quote(paths.file(name), 500)} is damaged`, next);
 }
 
 export function save<Name extends keyof Stored>(paths: Paths, name: Name, value: Stored[Name]): void {
@@ -27,7 +27,7 @@ export function save<Name extends keyof Stored>(paths: Paths, name: Name, value:
   } catch (cause) {
     const what = `${quote(file, 500)} cannot be written: ${messageOf(cause)}`;
     const next = 'free some space on its disk, or mend the folder, then call again; the profile is not affected';
-    throw new PillionError(fault('STATE_UNUSABLE', what, next), { cause });
+    throw codedError('STATE_UNUSABLE', what, next, { cause });
   }
 }
 
@@ -37,7 +37,5 @@ export function read<Name extends keyof Stored>(paths: Paths, name: Name): Store
   const value = parseStored(name, fs.readFileSync(file, 'utf8'));
   if (value !== 'newer') return value;
   const what = `${quote(file, 500)} was written by a newer Pillion`;
-  throw new PillionError(
-    fault('STATE_UNUSABLE', what, 'upgrade Pillion, or delete that file; the profile is not affected'),
-  );
+  throw codedError('STATE_UNUSABLE', what, 'upgrade Pillion, or delete that file; the profile is not affected');
 }

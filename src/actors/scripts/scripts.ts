@@ -1,10 +1,10 @@
 import type { PostCallReport, ScriptCall, ScriptOutcome } from '../../core/call.ts';
 import type { Inspection, ScriptAccess, TabRequest } from '../../core/cdp-api.ts';
-import { fault, faultOf, ignoreCodes, logError, PillionError } from '../../core/fault.ts';
+import { codedError, faultOf, ignoreCodes, logError } from '../../core/fault.ts';
 import { scriptFailed } from '../../core/script/outcome.ts';
 import type { LaneId, TabId } from '../../core/tabs.ts';
 import { quote } from '../../core/text.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import type { Cdp } from '../cdp.ts';
 import type { BrowserPaths } from '../paths.ts';
 import { ScriptHost } from './script-host.ts';
@@ -55,7 +55,7 @@ export class Scripts {
       const { failure } = await this.host(lane).ask(task);
       if (failure) {
         const what = `Playwright could not attach to ${access.tab}: ${quote(failure.what, 1000)}`;
-        throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'nothing ran; call again, or close the tab'));
+        throw codedError('TAB_UNRESPONSIVE', what, 'nothing ran; call again, or close the tab');
       }
     }
     return access.tab;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import { parseJson } from '../../core/json-line.ts';
 import type { KeyringAnswer, KeyringRequest } from '../../core/secrets/keyring-request.ts';
 import { keyOf, type Secret } from '../../core/secrets/secret.ts';
@@ -84,8 +84,6 @@ export class Keyring {
     const answer: KeyringAnswer = failed ? { error } : JSON.parse(stdout);
     if ('texts' in answer) return answer.texts;
     const next = 'unlock it; where there is none, set PILLION_SECRET_<NAME> and PILLION_SECRET_<NAME>_ORIGIN instead';
-    throw new PillionError(
-      fault('KEYRING_FAILED', `the system's keyring cannot be used: ${quote(answer.error, 500)}`, next),
-    );
+    throw codedError('KEYRING_FAILED', `the system's keyring cannot be used: ${quote(answer.error, 500)}`, next);
   }
 }

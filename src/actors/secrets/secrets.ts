@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { type Fault, fault, faultOf, PillionError } from '../../core/fault.ts';
+import { codedError, type Fault, fault, faultOf, PillionError } from '../../core/fault.ts';
 import { hiddenOf, type Mask, maskOf } from '../../core/secrets/mask.ts';
 import { keyOf, SECRET_PREFIX, type Secret, secretsIn } from '../../core/secrets/secret.ts';
 import type { Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import type { Paths } from '../paths.ts';
 import { Keyring } from './keyring.ts';
 
@@ -48,7 +48,7 @@ export class Secrets {
     if (this.#failure) throw new PillionError(this.#failure);
     const offered = this.#current().map(({ name, origin }) => `${name} (${origin})`);
     const next = `${offered.length > 0 ? `use one of ${offered.join(', ')}, or ` : ''}call showBrowser; no step has run`;
-    throw new PillionError(fault('NOT_FOUND', `there is no secret ${quote(name, 80)}`, next));
+    throw codedError('NOT_FOUND', `there is no secret ${quote(name, 80)}`, next);
   }
 
   /** The error for the first secret in a client's environment that the supervisor was not started with. */

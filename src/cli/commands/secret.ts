@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { Keyring } from '../../actors/secrets/keyring.ts';
-import { fault, ignoreCodes, PillionError } from '../../core/fault.ts';
+import { codedError, ignoreCodes } from '../../core/fault.ts';
 import { keyOf, nameProblem, ORIGIN_RULE, originOf, secretsIn, valueProblem } from '../../core/secrets/secret.ts';
 import { quote } from '../../core/text.ts';
 import { platform } from '../../platform/index.ts';
@@ -28,7 +28,7 @@ async function set(keyring: Keyring, name: string, given: Flags[string]): Promis
     throw new UsageError(`--origin ${given ? `cannot be ${quote(String(given))}` : 'is needed'}: ${ORIGIN_RULE}`);
   const value = process.stdin.isTTY ? await prompt(`${name} for ${origin}: `) : await readStdin();
   const rule = valueProblem(value);
-  if (rule) throw new PillionError(fault('BAD_ARGUMENT', rule, 'give another value; nothing was stored'));
+  if (rule) throw codedError('BAD_ARGUMENT', rule, 'give another value; nothing was stored');
   prepareFolders(pathsOf());
   await keyring.set({ name, origin, value });
   console.log(`Stored ${name}. Agents can have it typed into ${origin}, and nowhere else.`);
@@ -38,7 +38,7 @@ async function remove(keyring: Keyring, name: string): Promise<void> {
   if (await keyring.remove(name)) return console.log(`Removed ${name}.`);
   const inEnvironment = secretsIn(process.env).some((secret) => keyOf(secret.name) === keyOf(name));
   const next = inEnvironment ? 'unset its variable, and run `pillion stop`' : 'see `pillion secret list`';
-  throw new PillionError(fault('NOT_FOUND', `the keyring holds no secret ${quote(name)}`, next));
+  throw codedError('NOT_FOUND', `the keyring holds no secret ${quote(name)}`, next);
 }
 
 function list(keyring: Keyring): void {
@@ -62,7 +62,7 @@ async function prompt(question: string): Promise<string> {
   const value = await Promise.race([lines.question('').catch(ignoreCodes('ABORT_ERR')), givenUp]);
   lines.close();
   process.stderr.write('\n');
-  if (value === undefined) throw new PillionError(fault('CANCELLED', 'nothing was stored', 'run it again to store it'));
+  if (value === undefined) throw codedError('CANCELLED', 'nothing was stored', 'run it again to store it');
   return value;
 }
 

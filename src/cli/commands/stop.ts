@@ -1,6 +1,6 @@
 import { pathsOf } from '../../actors/paths.ts';
 import { endsWithin, identify } from '../../actors/processes/processes.ts';
-import { fault, PillionError } from '../../core/fault.ts';
+import { codedError } from '../../core/fault.ts';
 import type { Flags } from '../command.ts';
 import { leftoverLanes, leftovers } from '../leftovers.ts';
 import { askSupervisor, greetOrStart } from '../reach.ts';
@@ -20,7 +20,7 @@ export async function run({ force }: Flags): Promise<undefined> {
   if (!answer) return void console.log('Pillion is not running.');
   if (!(await endsWithin(STOP_MS, identify(answer.pid)))) {
     const what = `the supervisor (pid ${answer.pid}) is still stopping after ${STOP_MS / 1000} s`;
-    throw new PillionError(fault('DEADLINE', what, `look in ${paths.log('supervisor')}`));
+    throw codedError('DEADLINE', what, `look in ${paths.log('supervisor')}`);
   }
   console.log('Pillion has stopped. Logins are kept.');
 }

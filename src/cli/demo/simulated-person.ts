@@ -3,7 +3,7 @@ import { NO_ADDRESS_BAR_PAGES } from '../../core/browser/chrome-flags.ts';
 import { offlineFlags } from '../../core/browser/offline-flags.ts';
 import { messageOf } from '../../core/fault.ts';
 import { quote } from '../../core/text.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import { DemoError } from './demo-error.ts';
 import { locateForm } from './locate-form.ts';
 import { CREDENTIALS } from './pages.ts';

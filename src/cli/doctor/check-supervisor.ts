@@ -4,7 +4,7 @@ import { load } from '../../actors/records/stored-files.ts';
 import { faultOf } from '../../core/fault.ts';
 import type { Status } from '../../core/relay/greeting.ts';
 import { count, quote } from '../../core/text.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import { leftovers } from '../leftovers.ts';
 import { askSupervisor } from '../reach.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';

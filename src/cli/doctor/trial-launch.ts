@@ -7,7 +7,7 @@ import { ProcessRegistry } from '../../actors/records/process-registry.ts';
 import { Store } from '../../actors/records/store.ts';
 import type { DisplayFacts } from '../../core/browser/facts.ts';
 import { withOfflineFlags } from '../../core/browser/offline-flags.ts';
-import { fault, faultOf, PillionError } from '../../core/fault.ts';
+import { codedError, faultOf } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 import { makeScratchState, removeScratchState } from '../scratch-state.ts';
@@ -46,7 +46,7 @@ export class TrialLaunch {
     const version = await this.#cdp.call('browserVersion', endpoint, ANSWER_MS).catch((cause) => {
       const what = `Chrome started, but does not answer Pillion: ${faultOf(cause).what}`;
       const next = 'reinstall the browser, or set PILLION_CHROME to another Chrome or Chromium';
-      throw new PillionError(fault('BROWSER_FAILED', what, next), { cause });
+      throw codedError('BROWSER_FAILED', what, next, { cause });
     });
     return version.replace('/', ' ');
   }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { fault } from '../../core/fault.ts';
 import type { Rules } from '../../core/guards/rules.ts';
-import { readLines } from '../../core/lines.ts';
+import { readLines } from '../../core/json-line.ts';
 import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { failedCall, protocolError, readMessage, result } from './json-rpc.ts';
 import { SupervisorConnection } from './supervisor-connection.ts';

@@ -2,12 +2,12 @@ import { EventEmitter, once } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { type Paths, pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { type System, startSystem } from '../../actors/system.ts';
-import { fault, faultText, PillionError, traceOf } from '../../core/fault.ts';
+import { codedError, faultText, PillionError, traceOf } from '../../core/fault.ts';
 import { whyUnenforceable } from '../../core/guards/enforceable.ts';
 import { NO_REPLY } from '../../core/reply.ts';
 import { parseSettings, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { withTimeout } from '../../core/time.ts';
 import { Keys } from '../../hosted/keys.ts';
 import { DRAIN_MS, parseLimits } from '../../hosted/limits.ts';
 import { type Endpoint, Listener } from '../../hosted/listener.ts';
@@ -89,7 +89,7 @@ async function supervise(paths: Paths, variables: Variables, local: string) {
   });
   if (!socket) {
     const what = `another Pillion is using the state folder ${quote(paths.state, 500)}`;
-    throw new PillionError(fault('IN_USE', what, 'run `pillion stop`, or give this server a PILLION_STATE of its own'));
+    throw codedError('IN_USE', what, 'run `pillion stop`, or give this server a PILLION_STATE of its own');
   }
   // A Chrome that outlived a crash brings the settings that it was started with.
   if (!isDeepStrictEqual(system.settings, parseSettings(variables))) {

@@ -13,8 +13,8 @@ export function hostRulesIn(flags: string[]): string {
 /** Applies Chrome's `MAP` and `EXCLUDE` rules to a host. Chrome does not apply them itself when it uses a proxy. */
 export function mapHost(rules: string, { host, port }: HostAndPort): HostAndPort {
   const parsed = rules.split(',').map((rule) => rule.trim().toLowerCase().split(/\s+/));
-  if (parsed.some(([verb, glob]) => verb === 'exclude' && fits(glob, host))) return { host, port };
-  const rule = parsed.find(([verb, glob]) => verb === 'map' && (fits(glob, host) || fits(glob, `${host}:${port}`)));
+  if (parsed.some(([action, glob]) => action === 'exclude' && fits(glob, host))) return { host, port };
+  const rule = parsed.find(([action, glob]) => action === 'map' && (fits(glob, host) || fits(glob, `${host}:${port}`)));
   const [, toHost = host, toPort = port] = /^(.+?)(?::(\d+))?$/.exec(rule?.[2] ?? '') ?? [];
   return { host: toHost, port: Number(toPort) };
 }

@@ -31,9 +31,9 @@ export function addressRefusal({ addresses }: NetworkPolicy, host: string, resol
 }
 
 /** Why an address that a caller gave may not be opened. Only http and https go through the proxy, so other schemes are refused. */
-export function urlRefusal(fence: NetworkPolicy, url: URL): Fault | undefined {
+export function urlRefusal(policy: NetworkPolicy, url: URL): Fault | undefined {
   const place = placeOf(url.href);
-  if (place) return placeRefusal(fence, place, 'read');
+  if (place) return placeRefusal(policy, place, 'read');
   if (url.protocol === 'about:') return undefined;
   return fault('REFUSED', `this lane does not open ${quote(url.protocol, 40)} addresses`, 'give an http or https one');
 }

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { CONFIRMABLE } from './confirmation.ts';
 
 /** A network policy: where a browser context's traffic may go. */
-export const fence = z.strictObject({
+/** Stored files and the relays of other builds hold this under the key `fence`, so that key cannot be renamed. */
+export const networkPolicy = z.strictObject({
   /** Patterns, as `originPattern` writes them. What may be written may be read. */
   origins: z.strictObject({ read: z.array(z.string()), write: z.array(z.string()) }).optional(),
   /** If present, only public addresses may be reached, and these ranges. */
@@ -23,7 +24,7 @@ export const rules = z.strictObject({
   /** The names of the tools that may not be used. */
   denied: z.array(z.string()).optional(),
   readOnly: z.boolean().optional(),
-  fence: fence.optional(),
+  fence: networkPolicy.optional(),
   confirm: z.array(z.enum(CONFIRMABLE)).optional(),
   denyCredentials: z.boolean().optional(),
   tenant: tenant.optional(),
@@ -34,7 +35,7 @@ export const contextOptions = z.strictObject({
   name: z.string(),
   /** It starts with the profile's cookies for the origins that it may reach. */
   seeded: z.boolean(),
-  fence: fence.optional(),
+  fence: networkPolicy.optional(),
   tenant: tenant.optional(),
   /** It starts with its tenant's saved cookies, and saves them. */
   kept: z.boolean().optional(),

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import { MAIN_BROWSER } from '../browser/source.ts';
-import type { contextOptions, fence, rules, tenant } from './rules-schema.ts';
+import type { contextOptions, networkPolicy, rules, tenant } from './rules-schema.ts';
 
 // The schemas are in a file of their own, so that the relay need not load zod.
 
-export type NetworkPolicy = z.infer<typeof fence>;
+export type NetworkPolicy = z.infer<typeof networkPolicy>;
 export type Tenant = z.infer<typeof tenant>;
 export type Rules = z.infer<typeof rules>;
 export type ContextOptions = z.infer<typeof contextOptions>;

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../fault.ts';
+import { codedError } from '../fault.ts';
 import { quote } from '../text.ts';
 
 export const MOVES = ['back', 'forward', 'reload', 'hardReload'] as const;
@@ -24,7 +24,7 @@ export function addressOf(given: string): URL {
   // A file URL with a host or an encoded slash cannot be checked against the allowed folders.
   if (!url || (url.protocol === 'file:' && (url.host || /%(2f|5c|00|(?![\da-f]{2}))/i.test(url.pathname)))) {
     const next = 'give one such as https://example.com/page, or file:///path for a file';
-    throw new PillionError(fault('BAD_ARGUMENT', `url: ${quote(given)} is not an address`, next));
+    throw codedError('BAD_ARGUMENT', `url: ${quote(given)} is not an address`, next);
   }
   if (ALLOWED_SCHEMES.includes(url.protocol) || /^(about:blank([?#]|$)|blob:https?:)/.test(url.href)) return url;
   const next =
@@ -33,7 +33,7 @@ export function addressOf(given: string): URL {
       : url.protocol === 'view-source:'
         ? 'open the page itself, and read it as html'
         : 'give an http, https or file address';
-  throw new PillionError(fault('REFUSED', `${quote(url.protocol, 40)} addresses are not opened`, next));
+  throw codedError('REFUSED', `${quote(url.protocol, 40)} addresses are not opened`, next);
 }
 
 /** Like `addressOf`, for a link that may be relative to the page at `base`. */

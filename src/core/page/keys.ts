@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../fault.ts';
+import { codedError } from '../fault.ts';
 import { quote } from '../text.ts';
 
 /** A key of a US keyboard, as its events describe it. */
@@ -88,7 +88,7 @@ export function parseChord(text: string, primary: Modifier = 'Control'): Chord {
   const key = named ?? (single ? keyOf(rest) : undefined);
   if (!key || !held.every((modifier) => modifier !== undefined)) {
     const next = 'give one, such as Enter, ArrowDown or Control+a; the step type takes text';
-    throw new PillionError(fault('BAD_ARGUMENT', `text: ${quote(text, 60)} is not a key or a chord`, next));
+    throw codedError('BAD_ARGUMENT', `text: ${quote(text, 60)} is not a key or a chord`, next);
   }
   if (held.includes('Shift')) return { held: [...new Set(held)], key: retyped(key, shifted.get(key.key)) };
   // "Ctrl+A" is written with a capital and means no Shift.
@@ -101,7 +101,7 @@ export function parseModifiers(names: string[], primary: Modifier): Modifier[] {
     const modifier = modifierOf(name, primary);
     if (modifier) return modifier;
     const what = `modifiers: ${quote(name, 40)} is not a modifier`;
-    throw new PillionError(fault('BAD_ARGUMENT', what, 'use Shift, Control, Alt or Meta'));
+    throw codedError('BAD_ARGUMENT', what, 'use Shift, Control, Alt or Meta');
   };
   return [...new Set(names.map(parse))];
 }

@@ -1,4 +1,4 @@
-import { fault, ignoreCodes, PillionError } from '../fault.ts';
+import { codedError, ignoreCodes } from '../fault.ts';
 import { addressOf } from '../page/address.ts';
 import type { Variables } from '../settings.ts';
 import { quote } from '../text.ts';
@@ -44,7 +44,7 @@ export function originOf(given: string): string | undefined {
 
 /** Reads the secrets from environment variables. Its errors never quote a value. */
 export function secretsIn(variables: Variables): Secret[] {
-  const refuse = (what: string, next: string) => new PillionError(fault('BAD_SETTING', what, next));
+  const refuse = (what: string, next: string) => codedError('BAD_SETTING', what, next);
   return Object.entries(variables).flatMap(([variable, value]) => {
     if (!variable.startsWith(SECRET_PREFIX) || variable.endsWith('_ORIGIN') || !value) return [];
     const name = variable.slice(SECRET_PREFIX.length);

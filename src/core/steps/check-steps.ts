@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../fault.ts';
+import { codedError } from '../fault.ts';
 import { type StepField, TARGET_FIELDS } from './define-step.ts';
 import { definitionOf, type Step } from './definitions.ts';
 
@@ -12,7 +12,7 @@ export function checkSteps(steps: Step[]): void {
     const problem = problemOf(step, known);
     if (!problem) continue;
     const next = `correct it, as no step has run; ${step.do} takes ${known.join(', ')}`;
-    throw new PillionError(fault('BAD_ARGUMENT', `step ${index + 1} (${step.do}): ${problem}`, next));
+    throw codedError('BAD_ARGUMENT', `step ${index + 1} (${step.do}): ${problem}`, next);
   }
 }
 

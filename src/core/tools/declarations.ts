@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fault, PillionError } from '../fault.ts';
+import { codedError } from '../fault.ts';
 import { parseJson } from '../json-line.ts';
 import { moveOf } from '../page/address.ts';
 import { LEVELS, TRAFFIC_TYPES } from '../page/log-filters.ts';
@@ -152,8 +152,7 @@ export const pageToolDeclarations = {
     prepare({ input: text, ...args }, { PILLION_WEBMCP: enabled }) {
       const input = parseInput(text);
       const problem = !input ? 'is not a JSON object' : text && !args.name ? 'needs a name' : undefined;
-      if (problem)
-        throw new PillionError(fault('BAD_ARGUMENT', `input: ${problem}`, 'give a name, and input such as {"id": 3}'));
+      if (problem) throw codedError('BAD_ARGUMENT', `input: ${problem}`, 'give a name, and input such as {"id": 3}');
       return { ...args, input, enabled };
     },
   }),
@@ -178,7 +177,7 @@ export const pageToolDeclarations = {
       );
       if (!wrong) return args;
       const what = `${wrong}: ${args[wrong] === undefined ? 'is required' : 'does not belong here'}`;
-      throw new PillionError(fault('BAD_ARGUMENT', what, `correct it; ${args.do} takes ${takes.join(', ')}`));
+      throw codedError('BAD_ARGUMENT', what, `correct it; ${args.do} takes ${takes.join(', ')}`);
     },
   }),
 };

@@ -1,5 +1,6 @@
 import type { Fault } from '../../core/fault.ts';
 import { INLINE_SIDE } from '../../core/page/picture-size.ts';
+import type { Point } from '../../core/viewer/screen.ts';
 import { frameIdOf, frameMatrix, ownerOf } from '../frames.ts';
 import { imageOf } from '../image-map.ts';
 import { refuse } from '../refusal.ts';
@@ -9,7 +10,7 @@ import { CONTROLS, roleOf } from '../snapshot/roles.ts';
 import { isDisabled } from '../snapshot/states.ts';
 import { closest, contains } from '../tree.ts';
 import { isVisible, visibilityOf } from '../visibility.ts';
-import { controlWithin, hitAt, isInNestedClickable, type Point, reaches, surfacesOf } from './hit.ts';
+import { controlWithin, hitAt, isInNestedClickable, reaches, surfacesOf } from './hit.ts';
 import { labelOf, labelOfCover, layerOf } from './label.ts';
 import { boxesOf, isInViewport, pointsOn } from './points-on.ts';
 

@@ -1,14 +1,10 @@
+import type { Point } from '../../core/viewer/screen.ts';
 import { includesPoint } from '../area.ts';
 import { lastReported } from '../snapshot/identity.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
 import { standInFor } from '../stand-in.ts';
 import { closest, contains, isHtmlOrBody, parentOf, rangeAround, shadowOf, wrappersOf } from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 const FIELDS = 'input:not([type=hidden]), select, textarea';
 /** A wrapper that is taller than this is too large to be the decoration of one field. */

@@ -1,10 +1,11 @@
+import type { Point } from '../../core/viewer/screen.ts';
 import { overlap, viewportOf } from '../area.ts';
 import { boxOfArea } from '../image-map.ts';
 import { lastReported } from '../snapshot/identity.ts';
 import { roleOf } from '../snapshot/roles.ts';
 import { tidy } from '../text.ts';
 import { childrenOf, isElement, isText, rangeAround } from '../tree.ts';
-import { hitAt, type Point } from './hit.ts';
+import { hitAt } from './hit.ts';
 
 const MAX_BOXES = 12;
 /** The fractions of a box's width and height at which to try a hit, nearest to the centre first. */

@@ -1,9 +1,10 @@
+import type { Point } from '../../core/viewer/screen.ts';
 import { frameIdOf, ownerOf } from '../frames.ts';
 import { refuse } from '../refusal.ts';
 import { elementOf } from '../snapshot/elements.ts';
 import { closest, findWithin, isHtmlOrBody, parentOf, topModal } from '../tree.ts';
 import { overflowsToPage } from '../visibility.ts';
-import { hitAt, type Point } from './hit.ts';
+import { hitAt } from './hit.ts';
 import { labelOf } from './label.ts';
 
 /** `wheel` means that only the page's wheel listener can scroll this, and `outside` that this document cannot. */

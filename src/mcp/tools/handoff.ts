@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { describeRequest } from '../../core/guards/confirmation.ts';
-import type { HandoffOutcome, HandoffReport } from '../../core/handoff.ts';
-import type { Notified } from '../../core/notified.ts';
+import type { HandoffOutcome, HandoffReport, Notified } from '../../core/handoff.ts';
 import { lane, ranged, tab, ttlMinutes } from '../../core/tools/arguments.ts';
 import { onlyLooks } from '../../core/tools/call-traits.ts';
 import { defineTool } from '../define-tool.ts';

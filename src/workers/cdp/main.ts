@@ -1,11 +1,10 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { keepTime } from '../../core/awake.ts';
 import type { CdpNotification, CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
 import { channelOver } from '../../core/channel.ts';
-import { fault, faultOf, logError, PillionError } from '../../core/fault.ts';
+import { codedError, faultOf, logError } from '../../core/fault.ts';
 import type { LanePolicy } from '../../core/lane-policy.ts';
 import type { LaneId } from '../../core/tabs.ts';
-import { withTimeout } from '../../core/with-timeout.ts';
+import { keepTime, withTimeout } from '../../core/time.ts';
 import { type Browser, connectBrowser } from './browser.ts';
 import { type BrowserCommand, commands, streams } from './commands.ts';
 import { Connection } from './connection/connection.ts';
@@ -33,7 +32,7 @@ const policies = new Map<LaneId, LanePolicy>();
 const running = new Map<number, AbortController>();
 let browser: Browser | undefined;
 const post = (message: FromCdpWorker) => parentPort?.postMessage(message);
-const givenUp = () => new PillionError(fault('CANCELLED', 'the call was given up', 'call again if it is still wanted'));
+const givenUp = () => codedError('CANCELLED', 'the call was given up', 'call again if it is still wanted');
 
 parentPort?.on('message', (message: Request | Lifecycle | Opening | CdpNotification) => {
   if ('stream' in message) return open(message);
@@ -77,7 +76,7 @@ async function closeBrowser(endpoint: string): Promise<true> {
 }
 
 function perform<Name extends BrowserCommand>({ call, params }: Request<Name>, signal: AbortSignal): unknown {
-  if (!browser) throw new PillionError(fault('BROWSER_LOST', 'Chrome is restarting', 'call again'));
+  if (!browser) throw codedError('BROWSER_LOST', 'Chrome is restarting', 'call again');
   return commands[call](browser, params, signal);
 }
 

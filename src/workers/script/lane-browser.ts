@@ -3,8 +3,7 @@ import { createRequire } from 'node:module';
 import { connect } from 'node:net';
 import type { BrowserContext, ConnectOverCDPTransport, Dialog, Page } from 'playwright-core';
 import { ignoreCodes, logError } from '../../core/fault.ts';
-import { jsonLine } from '../../core/json-line.ts';
-import { readLines } from '../../core/lines.ts';
+import { jsonLine, readLines } from '../../core/json-line.ts';
 import { SCRIPT_ENDED, type ScriptEnding } from '../../core/script/ending.ts';
 import type { ConnectTask } from '../../core/script/protocol.ts';
 

@@ -1,8 +1,8 @@
 import type Rfb from '@novnc/novnc';
+import { withTimeout } from '../../../core/time.ts';
 import { MARKER_KEY } from '../../../core/viewer/limits.ts';
 import type { KeyInput, PageInput } from '../../../core/viewer/message.ts';
 import type { ScreenSize, Size, ViewerUpdate } from '../../../core/viewer/screen.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
 import { MIN_WINDOW, screenFor } from '../device.ts';
 import { type ReconnectingSocket, socketAt } from '../reconnecting-socket.ts';
 import { CONTROL, CONTROL_KEY, keysymOf, MODIFIER_KEYS } from './keysyms.ts';

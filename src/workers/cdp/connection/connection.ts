@@ -1,6 +1,6 @@
 import connect, { type Client } from 'chrome-remote-interface';
 import type { Protocol } from 'devtools-protocol';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/time.ts';
 import { TargetClosedError } from './errors.ts';
 import { Session } from './session.ts';
 

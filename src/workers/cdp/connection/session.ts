@@ -2,7 +2,7 @@ import type { Client } from 'chrome-remote-interface';
 import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { DisposableStack, Emitter } from '../../../core/emitter.ts';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import { Pending } from '../../../core/pending.ts';
 import { errorOfRefusal, ignoreClosed, TargetClosedError } from './errors.ts';
 
@@ -76,7 +76,7 @@ export class Session extends Emitter<SessionEvents> {
     if (SETS_UP.test(method)) this.#setUp.set(method, params);
     if ('objectGroup' in params) this.#objectGroups.add(params.objectGroup);
     const what = `Chrome did not answer ${method} in ${DEADLINE_MS / 1000} s`;
-    const error = () => new PillionError(fault('TAB_UNRESPONSIVE', what, 'close the tab and open another'));
+    const error = () => codedError('TAB_UNRESPONSIVE', what, 'close the tab and open another');
     const post = (id: number) =>
       this.relay(method, params, (refusal, result) => {
         if (refusal) this.#pending.reject(id, errorOfRefusal(method, refusal));

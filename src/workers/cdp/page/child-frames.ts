@@ -1,5 +1,5 @@
-import { fault, PillionError } from '../../../core/fault.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { codedError } from '../../../core/fault.ts';
+import { withTimeout } from '../../../core/time.ts';
 import { ignoreInterrupted } from '../connection/errors.ts';
 import type { Frame } from '../targets/frames.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
@@ -36,7 +36,7 @@ export interface Placement {
 export async function parentScript(page: Page, { frame }: InjectedScript): Promise<InjectedScript | undefined> {
   if (frame.id === page.tab.targetId) return undefined;
   const parent = page.tab.frames.get(frame.parentId ?? '');
-  if (!parent) throw new PillionError(fault('STALE_REF', 'the frame has gone', 'observe the page again'));
+  if (!parent) throw codedError('STALE_REF', 'the frame has gone', 'observe the page again');
   const injected = await page.injected(parent);
   await injected.noteFrames([frame]);
   return injected;

@@ -1,9 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
-import { awakeNow } from '../../../core/awake.ts';
 import { DisposableStack } from '../../../core/emitter.ts';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { awakeNow, withTimeout } from '../../../core/time.ts';
 import type { Download } from '../services/downloads/downloads.ts';
 import type { CallScope } from './call-scope.ts';
 
@@ -44,7 +43,7 @@ export async function fetchAsDownload(scope: CallScope, url: string, referrer: s
     const result = await withTimeout(deadline - awakeNow(), outcome);
     if (typeof result !== 'string') return result;
     const next = 'check the address, and that this lane is signed in to the site';
-    throw new PillionError(fault('DOWNLOAD_FAILED', `${quote(url)} gave ${result}`, next));
+    throw codedError('DOWNLOAD_FAILED', `${quote(url)} gave ${result}`, next);
   } finally {
     subscriptions.dispose();
     await services.tabs.close([tab]);

@@ -1,4 +1,4 @@
-import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { codedError, messageOf } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import type { Session } from '../connection/session.ts';
 import type { Items } from '../services/contexts/storage-state.ts';
@@ -51,9 +51,7 @@ async function visit(
         await work(session, origin);
       } catch (cause) {
         const what = `the local storage of ${quote(origin)} cannot be used: ${quote(messageOf(cause))}`;
-        throw new PillionError(fault('NO_EFFECT', what, 'leave that origin out; what came before it stands'), {
-          cause,
-        });
+        throw codedError('NO_EFFECT', what, 'leave that origin out; what came before it stands', { cause });
       }
     }
   } finally {

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import { ORPHAN, type TabId } from '../../../core/tabs.ts';
 import { count } from '../../../core/text.ts';
 import type { BoundedLog } from '../services/logs/bounded-log.ts';
@@ -14,7 +14,7 @@ export const LOG_ANSWER_MS = 2000;
 export async function openLogs(scope: CallScope) {
   const { services, lane, page, secrets } = scope;
   if (lane.id === ORPHAN)
-    throw new PillionError(fault('REFUSED', 'tabs that a person opened are not recorded', 'use a lane of your own'));
+    throw codedError('REFUSED', 'tabs that a person opened are not recorded', 'use a lane of your own');
   const frames = page.injectedScripts().map(({ frame }) => frame);
   await services.recorder.notePasswords(page.tab, frames, LOG_ANSWER_MS);
   const logs = services.recorder.of(lane.id);

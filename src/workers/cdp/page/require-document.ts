@@ -1,5 +1,5 @@
-import { fault, PillionError } from '../../../core/fault.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { codedError } from '../../../core/fault.ts';
+import { withTimeout } from '../../../core/time.ts';
 import type { CallScope } from './call-scope.ts';
 
 const ARRIVAL_MS = 10_000;
@@ -13,7 +13,7 @@ export async function requireDocument(scope: CallScope): Promise<void> {
   await page.tab.interruptible(withTimeout(ARRIVAL_MS, page.tab.navigationEnded()));
   if (page.tab.navigating) {
     const what = `${page.tab.id} is still waiting for a site to answer`;
-    throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'try again, or navigate elsewhere'));
+    throw codedError('TAB_UNRESPONSIVE', what, 'try again, or navigate elsewhere');
   }
   await refuseOutsideFiles(scope);
   signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import type { Point } from '../../../core/viewer/screen.ts';
 import type { InjectedScript } from '../targets/injected-script.ts';
@@ -22,9 +22,7 @@ export function targetOfRef(page: Page, ref: string): Target {
   const injected = page.injectedScripts().find(({ documentId }) => documentId === address?.documentId);
   if (address && injected) return { injected, id: address.id };
   const what = `${quote(ref, 40)} is not a ref of the page that is in ${page.tab.id} now`;
-  throw new PillionError(
-    fault('STALE_REF', what, 'if it came from another tab, pass that tab; else observe for a new ref'),
-  );
+  throw codedError('STALE_REF', what, 'if it came from another tab, pass that tab; else observe for a new ref');
 }
 
 /** What a selector matches in any frame or shadow root, at most ten a frame, and those that are drawn first. */
@@ -47,13 +45,9 @@ async function matchInKnownRoots(page: Page, selector: string): Promise<Match[]>
 export async function targetOfSelector(page: Page, selector: string): Promise<Target> {
   const [first, second] = await matchSelector(page, selector);
   if (!first)
-    throw new PillionError(
-      fault('NOT_FOUND', `nothing matches ${quote(selector)}`, 'observe the page, or wait for it first'),
-    );
+    throw codedError('NOT_FOUND', `nothing matches ${quote(selector)}`, 'observe the page, or wait for it first');
   if (second && second.drawn === first.drawn) {
-    throw new PillionError(
-      fault('AMBIGUOUS', `several elements match ${quote(selector)}`, 'use a ref, or a narrower selector'),
-    );
+    throw codedError('AMBIGUOUS', `several elements match ${quote(selector)}`, 'use a ref, or a narrower selector');
   }
   return first;
 }

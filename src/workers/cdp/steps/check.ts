@@ -1,4 +1,4 @@
-import { fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
+import { codedError, fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
 import { locate } from '../page/input/locate.ts';
 import { click } from '../page/input/pointer.ts';
 import type { CallKind, Recheck, StepInput } from '../page/input/step-input.ts';
@@ -19,7 +19,7 @@ async function setChecked(input: StepInput, { injected, id }: Target, wanted: bo
   if (box.checked === wanted) return undefined;
   if (box.radio && !wanted) {
     const what = `${box.label} cannot be unchecked by itself`;
-    throw new PillionError(fault('NO_EFFECT', what, 'check another button of its group'));
+    throw codedError('NO_EFFECT', what, 'check another button of its group');
   }
   // A checkbox that is removed with its row, as in a to-do list, counts as a success.
   const read = (how: CallKind = 'call') => injected[how]('checkboxState', id).catch(ignoreCodes('STALE_REF'));

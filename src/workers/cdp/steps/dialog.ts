@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import type { Step } from '../../../core/steps/definitions.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 
@@ -6,7 +6,7 @@ export async function dialogStep({ scope }: StepEffects, { accept = false, text 
   const { tab } = scope.page;
   if (!tab.dialog) {
     const next = "if the page shows one of its own making, click that one's buttons";
-    throw new PillionError(fault('NOT_FOUND', `no alert, confirm or prompt is open in ${tab.id}`, next));
+    throw codedError('NOT_FOUND', `no alert, confirm or prompt is open in ${tab.id}`, next);
   }
   await tab.answerDialog(accept, text);
 }

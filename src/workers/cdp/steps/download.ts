@@ -1,9 +1,8 @@
-import { awakeNow } from '../../../core/awake.ts';
-import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { codedError, messageOf, PillionError } from '../../../core/fault.ts';
 import { linkOf } from '../../../core/page/address.ts';
 import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { awakeNow, withTimeout } from '../../../core/time.ts';
 import { TargetClosedError } from '../connection/errors.ts';
 import { fetchAsDownload } from '../page/fetch-as-download.ts';
 import { arrivalOf } from '../page/settling/arrival.ts';
@@ -24,7 +23,7 @@ export async function downloadStep(effects: StepEffects, step: Step): Promise<vo
   const started = await (url === undefined ? byClick(effects, step, deadline) : byAddress(effects, url, deadline));
   if (!started) {
     const next = "see what the page shows instead, give the file's url, or raise timeoutSeconds";
-    throw new PillionError(fault('DOWNLOAD_FAILED', `no download began within ${seconds} s`, next));
+    throw codedError('DOWNLOAD_FAILED', `no download began within ${seconds} s`, next);
   }
   // The download continues even if the page closes.
   const givenUp = new Promise((resolve) => signal.addEventListener('abort', resolve));
@@ -33,16 +32,16 @@ export async function downloadStep(effects: StepEffects, step: Step): Promise<vo
   const { name, result } = started;
   if (!result) {
     const next = 'it goes on, into the downloads folder, and a later reply will name its file';
-    throw new PillionError(fault('WAIT_TIMEOUT', `${quote(name)} is still downloading after ${seconds} s`, next));
+    throw codedError('WAIT_TIMEOUT', `${quote(name)} is still downloading after ${seconds} s`, next);
   }
   if ('problem' in result) {
     started.reported = 'ended';
-    throw new PillionError(fault('DOWNLOAD_FAILED', `${quote(name)} did not arrive: ${result.problem}`, 'try again'));
+    throw codedError('DOWNLOAD_FAILED', `${quote(name)} did not arrive: ${result.problem}`, 'try again');
   }
   if (place === undefined) return;
   result.file = await moveTo(result.file, place).catch((cause) => {
     const what = `saveTo: ${quote(messageOf(cause), 500)}`;
-    throw new PillionError(fault('BAD_ARGUMENT', what, 'take the file from where the download line says'), { cause });
+    throw codedError('BAD_ARGUMENT', what, 'take the file from where the download line says', { cause });
   });
 }
 
@@ -62,8 +61,7 @@ async function byClick(effects: StepEffects, step: Step, deadline: number): Prom
   if (effects.downloads[0]) return effects.downloads[0];
   tab.throwIfStopped();
   if (tab.session.ended) throw new TargetClosedError('the tab has closed');
-  if (failure())
-    throw new PillionError(fault('DOWNLOAD_FAILED', `the click led to ${failure()}`, 'go back, and check the link'));
+  if (failure()) throw codedError('DOWNLOAD_FAILED', `the click led to ${failure()}`, 'go back, and check the link');
   const url = shown();
   return url ? byAddress(effects, url, deadline) : undefined;
 }
@@ -83,9 +81,7 @@ async function byAddress(effects: StepEffects, given: string, deadline: number):
   lane.approvals.require({ kind: 'download', url: href, details: [] });
   if (/^https?:$/.test(protocol)) return fetchAsDownload(effects.scope, href, base, deadline);
   if (protocol !== 'blob:' && protocol !== 'data:')
-    throw new PillionError(
-      fault('REFUSED', `${quote(protocol)} addresses are not downloaded`, 'give an http or https one'),
-    );
+    throw codedError('REFUSED', `${quote(protocol)} addresses are not downloaded`, 'give an http or https one');
   await (await page.injected()).call('downloadHere', href);
   await effects.until(deadline, () => effects.downloads.length > 0);
   return effects.downloads[0];

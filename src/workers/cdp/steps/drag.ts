@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { fault, PillionError } from '../../../core/fault.ts';
-import type { Point } from '../../../injected/input/hit.ts';
+import { codedError } from '../../../core/fault.ts';
+import type { Point } from '../../../core/viewer/screen.ts';
 import { ancestorsOf, pointOn, withAim } from '../page/input/aim.ts';
 import { checkDropAllowed, checkPressAllowed } from '../page/input/check-input-allowed.ts';
 import { locate } from '../page/input/locate.ts';
@@ -65,7 +65,7 @@ export const dragStep = inputStep(async (input, step) => {
   const [what, next] = native
     ? ['the element was dragged, but nothing there takes a drop', 'drag it to another place']
     : ['the element cannot be dragged: nothing followed the pointer', 'drag it by its handle, if it has one'];
-  throw new PillionError(fault('NO_EFFECT', what, next));
+  throw codedError('NO_EFFECT', what, next);
 });
 
 /** The mouse button during a drag, and the data of an HTML drag and drop. */

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError, fault, PillionError } from '../../../core/fault.ts';
 import { chordsOf } from '../../../core/page/keys.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { FieldState } from '../../../injected/input/field.ts';
@@ -98,14 +98,14 @@ export async function fill(input: StepInput, target: Target, text: string): Prom
 async function requireLanded(injected: InjectedScript, token: number, { label }: FieldState): Promise<undefined> {
   if ((await injected.call('disarmInput', token)).landed > 0) return undefined;
   const next = 'observe the page, and fill what has taken its place';
-  throw new PillionError(fault('STALE_REF', `${label} went as it got the focus, and nothing was typed`, next));
+  throw codedError('STALE_REF', `${label} went as it got the focus, and nothing was typed`, next);
 }
 
 /** Moves an ARIA slider with the arrow keys until it reaches the number, passes it or stops moving. */
 async function stepTo(input: StepInput, text: string, read: () => Promise<FieldState | undefined>): Promise<void> {
   const goal = Number(text);
   if (text.trim() === '' || Number.isNaN(goal))
-    throw new PillionError(fault('BAD_ARGUMENT', `text: ${quote(text, 40)} is not a number`, 'give a slider a number'));
+    throw codedError('BAD_ARGUMENT', `text: ${quote(text, 40)} is not a number`, 'give a slider a number');
   const distance = async () => goal - Number((await read())?.value);
   let left = await distance();
   const direction = Math.sign(left);

@@ -1,6 +1,6 @@
-import { awakeNow } from '../../../core/awake.ts';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import { definitionOf, type Step, type StepName } from '../../../core/steps/definitions.ts';
+import { awakeNow } from '../../../core/time.ts';
 import type { Recheck } from '../page/input/step-input.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { checkStep } from './check.ts';
@@ -52,7 +52,7 @@ export async function runStep(effects: StepEffects, step: Step): Promise<Recheck
   if (!followsUp && tab.navigating) await effects.until(awakeNow() + ARRIVAL_MS, () => !tab.navigating);
   if (!followsUp && tab.navigating) {
     const what = `${tab.id} is still waiting for its next page`;
-    throw new PillionError(fault('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere'));
+    throw codedError('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere');
   }
   return (await handlers[step.do](effects, step)) ?? undefined;
 }

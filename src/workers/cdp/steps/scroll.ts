@@ -1,5 +1,5 @@
-import { fault, PillionError } from '../../../core/fault.ts';
-import type { Point } from '../../../injected/input/hit.ts';
+import { codedError } from '../../../core/fault.ts';
+import type { Point } from '../../../core/viewer/screen.ts';
 import type { Scrolled } from '../../../injected/input/scroll.ts';
 import { ancestorsOf, pointOn } from '../page/input/aim.ts';
 import { locateIfNamed, noteFrames } from '../page/input/locate.ts';
@@ -16,7 +16,7 @@ export const scrollStep = inputStep(async (input, step) => {
   const by = { x: step.dx ?? 0, y: step.dy ?? 0 };
   let injected = spot?.injected ?? (await input.page.injected());
   if (by.x === 0 && by.y === 0) {
-    if (!spot) throw new PillionError(fault('BAD_ARGUMENT', 'scroll has no distance', 'give dx or dy, or a target'));
+    if (!spot) throw codedError('BAD_ARGUMENT', 'scroll has no distance', 'give dx or dy, or a target');
     await injected.call('revealElement', spot.id);
     return input.nextFrame();
   }
@@ -47,5 +47,5 @@ async function turnWheel(input: StepInput, spot: Spot | undefined, by: Point): P
   };
   if (await input.until(WHEEL_MS, noticed)) return;
   const what = `nothing scrolls that way: ${spot ? 'the target' : 'the page'} is already at its end, or shows all it has`;
-  throw new PillionError(fault('NO_EFFECT', what, 'name a pane that the report marks scrollable'));
+  throw codedError('NO_EFFECT', what, 'name a pane that the report marks scrollable');
 }

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError, type PillionError } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import { platform } from '../../../platform/index.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
@@ -96,5 +96,5 @@ async function close(input: StepInput, injected: InjectedScript): Promise<void> 
 }
 
 function notTaken(what: string): PillionError {
-  return new PillionError(fault('NO_EFFECT', what, 'see what the page says about it'));
+  return codedError('NO_EFFECT', what, 'see what the page says about it');
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import { fault, ignoreCodes, PillionError } from '../../../core/fault.ts';
+import { codedError, ignoreCodes } from '../../../core/fault.ts';
 import { quote } from '../../../core/text.ts';
 import { pointOn } from '../page/input/aim.ts';
 import { interceptChooser } from '../page/input/chooser.ts';
@@ -21,7 +21,7 @@ export const uploadStep = inputStep(async (input, step) => {
   const paths = step.values ?? [];
   if (!input.scope.services.capabilities.local) {
     const next = 'use a lane in a browser on this machine, or setInputFiles in a script, with a buffer';
-    throw new PillionError(fault('REFUSED', "a remote browser cannot read this machine's files", next));
+    throw codedError('REFUSED', "a remote browser cannot read this machine's files", next);
   }
   const files = await Promise.all(paths.map((path) => readableFile(input, path)));
   const { injected, id } = spot;
@@ -39,7 +39,7 @@ export const uploadStep = inputStep(async (input, step) => {
       ? 'the page asks for files through the File System Access API, which only a person can answer'
       : 'the target was clicked, but opened no file chooser and takes no dropped files';
     const next = chooser ? 'call showBrowser' : 'name the file input, or the control that opens its chooser';
-    throw new PillionError(fault('NO_EFFECT', what, next));
+    throw codedError('NO_EFFECT', what, next);
   }
   const owner = await input.page.injected(input.page.tab.frames.get(chooser.frameId));
   await give(input, owner, await owner.resolve(chooser.backendNodeId), files, paths);
@@ -48,7 +48,7 @@ export const uploadStep = inputStep(async (input, step) => {
 async function readableFile({ scope }: StepInput, given: string): Promise<string> {
   const file = await scope.files.allowed(given);
   const refusal = (what: string, next: string) =>
-    new PillionError(fault('BAD_ARGUMENT', `values: ${quote(given, 500)} ${what}`, next));
+    codedError('BAD_ARGUMENT', `values: ${quote(given, 500)} ${what}`, next);
   const stats = await fs.stat(file).catch(() => {
     throw refusal('does not exist', `check the path, which was taken as ${quote(file, 500)}`);
   });
@@ -62,12 +62,10 @@ async function readableFile({ scope }: StepInput, given: string): Promise<string
 async function give(input: StepInput, injected: InjectedScript, fileInput: Handle, files: string[], paths: string[]) {
   const { label, several, folder } = await injected.call('fileInputTakes', fileInput);
   if (folder)
-    throw new PillionError(
-      fault('BAD_ARGUMENT', `${label} takes a folder, and upload gives only files`, 'call showBrowser'),
-    );
+    throw codedError('BAD_ARGUMENT', `${label} takes a folder, and upload gives only files`, 'call showBrowser');
   if (files.length > 1 && !several) {
     const what = `values: ${label} takes one file, so ${quote(paths[1] ?? '', 500)} is too many`;
-    throw new PillionError(fault('BAD_ARGUMENT', what, 'upload one at a time'));
+    throw codedError('BAD_ARGUMENT', what, 'upload one at a time');
   }
   input.commit();
   const { objectId } = fileInput;

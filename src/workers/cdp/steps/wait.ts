@@ -1,11 +1,11 @@
-import { awakeNow } from '../../../core/awake.ts';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError, type PillionError } from '../../../core/fault.ts';
 import type { Line } from '../../../core/page/line.ts';
 import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
+import { awakeNow } from '../../../core/time.ts';
 import { ignoreRefused, TargetClosedError } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
-import { type Finding, testExpression } from '../page/evaluate/test-expression.ts';
+import { type Condition, testExpression } from '../page/evaluate/test-expression.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { matchSelector } from '../page/target.ts';
@@ -20,7 +20,7 @@ export async function waitStep(effects: StepEffects, step: Step): Promise<void> 
   const { page } = effects.scope;
   const { tab } = page;
   const deadline = awakeNow() + secondsOf(step) * 1000;
-  let found: Finding | undefined;
+  let found: Condition | undefined;
   do {
     await effects.until(deadline, () => !tab.navigating);
     const began = awakeNow();
@@ -39,7 +39,7 @@ export async function waitStep(effects: StepEffects, step: Step): Promise<void> 
   throw timedOut(step, tab.navigating, found?.thrown);
 }
 
-async function check({ page, policy }: CallScope, { text, selector, expression = '' }: Step): Promise<Finding> {
+async function check({ page, policy }: CallScope, { text, selector, expression = '' }: Step): Promise<Condition> {
   if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
   if (selector === undefined) return testExpression(page, expression, policy.sideEffects);
   return { holds: (await matchSelector(page, selector)).some(({ drawn }) => drawn) };
@@ -69,5 +69,5 @@ function timedOut(step: Step, navigating: boolean, thrown?: string): PillionErro
   const state = expression ? (gone ? 'is still true' : 'is not true') : gone ? 'still shows' : 'does not show';
   const why = navigating ? '; the next page has not come' : thrown ? `; it throws ${quote(thrown)}` : '';
   const what = `${quote(text ?? selector ?? expression ?? '')} ${state} after ${secondsOf(step)} s${why}`;
-  return new PillionError(fault('WAIT_TIMEOUT', what, 'see what the page shows instead, or raise timeoutSeconds'));
+  return codedError('WAIT_TIMEOUT', what, 'see what the page shows instead, or raise timeoutSeconds');
 }

@@ -1,4 +1,4 @@
-import { awakeNow } from '../../../core/awake.ts';
+import { awakeNow } from '../../../core/time.ts';
 import { ignoreClosed } from '../connection/errors.ts';
 import type { Tab } from './tab.ts';
 import type { AttachedPage } from './target-watcher.ts';

@@ -1,5 +1,5 @@
 import { quote } from '../../../core/text.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/time.ts';
 import { ignoreClosed } from '../connection/errors.ts';
 import { ANSWER_MS, type Tab } from './tab.ts';
 

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { type Dispose, Emitter } from '../../../core/emitter.ts';
-import { type Fault, fault, PillionError } from '../../../core/fault.ts';
+import { codedError, type Fault, PillionError } from '../../../core/fault.ts';
 import type { LaneId, OpenDialog, TabId } from '../../../core/tabs.ts';
 import { quote } from '../../../core/text.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/time.ts';
 import type { Connection } from '../connection/connection.ts';
 import { ignoreClosed, TargetClosedError } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
@@ -218,12 +218,10 @@ export class Tab {
 
   #whyStopped(): PillionError | undefined {
     const { dialog, crashed, id, stoppedBy } = this;
-    if (crashed) return new PillionError(fault('TAB_CRASHED', `${id} has crashed`, 'navigate, which revives it'));
+    if (crashed) return codedError('TAB_CRASHED', `${id} has crashed`, 'navigate, which revives it');
     if (!dialog) return stoppedBy && new PillionError(stoppedBy);
     const what = `the ${dialog.type} dialog ${quote(dialog.message)} is stopping the page`;
-    return new PillionError(
-      fault('DIALOG_OPEN', what, 'answer it with the step {"do":"dialog","accept":true} or false'),
-    );
+    return codedError('DIALOG_OPEN', what, 'answer it with the step {"do":"dialog","accept":true} or false');
   }
 
   /** Chrome starts each cross-site frame and worker paused, so that its first request and message are not missed. */

@@ -3,7 +3,7 @@ import type { CdpSettings } from '../../../core/cdp-api.ts';
 import { Emitter } from '../../../core/emitter.ts';
 import { PillionError } from '../../../core/fault.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabLimit, tabNotFound } from '../../../core/tabs.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/time.ts';
 import type { Connection } from '../connection/connection.ts';
 import { ignoreClosed } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';

@@ -1,6 +1,6 @@
 import { LEVELS } from '../../../core/page/log-filters.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/time.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { descendsFrom, inScope, LOG_ANSWER_MS, openLogs } from '../page/open-logs.ts';
 import { consoleLines } from '../services/console/console-text.ts';

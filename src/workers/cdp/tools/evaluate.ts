@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { fault, faultOf, messageOf, PillionError } from '../../../core/fault.ts';
+import { codedError, faultOf, messageOf, PillionError } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../core/script/result-limit.ts';
 import { quote } from '../../../core/text.ts';
@@ -59,7 +59,7 @@ function jsonOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse)
   const json = 'tooLarge' in evaluation ? undefined : JSON.stringify(evaluation.value ?? null);
   if (json !== undefined && json.length <= MAX_RESULT_CHARACTERS) return json;
   const next = 'the expression ran to its end; keep the value on `window`, and return it in parts';
-  throw new PillionError(fault('RESULT_TOO_LARGE', RESULT_TOO_LARGE, next));
+  throw codedError('RESULT_TOO_LARGE', RESULT_TOO_LARGE, next);
 }
 
 function explain({ page: { tab } }: CallScope, error: unknown): unknown {
@@ -72,5 +72,5 @@ function explain({ page: { tab } }: CallScope, error: unknown): unknown {
 }
 
 function failed(what: string, next: string): PillionError {
-  return new PillionError(fault('EVALUATE_FAILED', what, next));
+  return codedError('EVALUATE_FAILED', what, next);
 }

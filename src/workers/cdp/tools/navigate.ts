@@ -1,9 +1,8 @@
-import { awakeNow } from '../../../core/awake.ts';
-import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { codedError, messageOf, PillionError } from '../../../core/fault.ts';
 import { addressOf, type Move, moveOf } from '../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { quote } from '../../../core/text.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { awakeNow, withTimeout } from '../../../core/time.ts';
 import { ignoreInterrupted } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { headOf } from '../page/report/head.ts';
@@ -73,7 +72,7 @@ async function planMove(tab: Tab, move: Move): Promise<Plan> {
   // Every tab starts blank, which is no page to go back to.
   if (!entry || (index === 0 && entry.url === 'about:blank')) {
     const what = `${tab.id} has no page to go ${move} to`;
-    throw new PillionError(fault('NAVIGATION_FAILED', what, 'navigate to an address'));
+    throw codedError('NAVIGATION_FAILED', what, 'navigate to an address');
   }
   return { url: entry.url, send: () => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }) };
 }
@@ -90,7 +89,7 @@ async function prepareToLeave(tab: Tab): Promise<string[]> {
   for (let round = 0; tab.dialog; round++) {
     if (round === MAX_DIALOGS) {
       const next = 'close it with closeTabs, and navigate in a new one';
-      throw new PillionError(fault('TAB_UNRESPONSIVE', `${tab.id} opens one dialog after another`, next));
+      throw codedError('TAB_UNRESPONSIVE', `${tab.id} opens one dialog after another`, next);
     }
     await dismissDialog(tab);
     if (!tab.navigating) await withTimeout(ANSWER_MS, tab.interruptible(tab.ping()).catch(ignoreInterrupted));
@@ -114,7 +113,7 @@ async function go(effects: StepEffects, { url, send }: Plan): Promise<void> {
   if (effects.stopped || !tab.navigating || effects.arrivals.length > 0) return;
   await withTimeout(ANSWER_MS, tab.session.send('Page.stopLoading').catch(ignoreInterrupted));
   const what = `${quote(url)} did not answer within ${ANSWER_SECONDS} s, so the tab stays where it was`;
-  throw new PillionError(fault('NAVIGATION_FAILED', what, 'check that the site is up, and try again'));
+  throw codedError('NAVIGATION_FAILED', what, 'check that the site is up, and try again');
 }
 
 /** Says why the page is still the old one, unless the head does so already. */
@@ -132,5 +131,5 @@ function failed(url: string, error: string): PillionError {
     : /DISCONNECTED/.test(error)
       ? 'check the network, and that this tab does not emulate offline'
       : 'check the address, and that the site is up';
-  return new PillionError(fault('NAVIGATION_FAILED', `${quote(url)} could not be opened: ${quote(error)}`, next));
+  return codedError('NAVIGATION_FAILED', `${quote(url)} could not be opened: ${quote(error)}`, next);
 }

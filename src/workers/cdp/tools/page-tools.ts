@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
-import { type Fault, fault, PillionError } from '../../../core/fault.ts';
+import { codedError, type Fault, fault } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote, quoteVisibly } from '../../../core/text.ts';
-import { withTimeout } from '../../../core/with-timeout.ts';
+import { withTimeout } from '../../../core/time.ts';
 import { ignoreInterrupted, ignoreRefused } from '../connection/errors.ts';
 import type { Session } from '../connection/session.ts';
 import type { CallScope } from '../page/call-scope.ts';
@@ -26,7 +26,7 @@ export async function pageTools(scope: CallScope, wanted: PageArguments['pageToo
     const tool = tools.get(name);
     if (!tool) {
       const next = tools.size > 0 || enabled ? 'call pageTools without name for those that it has' : OFF;
-      throw new PillionError(fault('NOT_FOUND', `the page has no tool ${quote(name)}`, next));
+      throw codedError('NOT_FOUND', `the page has no tool ${quote(name)}`, next);
     }
     const outcome = await invoke(scope, tool, input);
     return { ...outcome, head: await headOf(scope) };
@@ -103,7 +103,7 @@ async function invoke(scope: CallScope, tool: Offered, input: object): Promise<{
     if (waitsForSubmit) return { body: 'filled -- this form does not submit itself; check it, and submit it with act' };
     await cancel();
     const what = `the page's tool did not answer in ${ANSWER_MS / 1000} s, and was told to stop`;
-    throw new PillionError(fault('PAGE_TOOL_FAILED', what, 'observe the page to see how far it came'));
+    throw codedError('PAGE_TOOL_FAILED', what, 'observe the page to see how far it came');
   } finally {
     unsubscribe();
   }

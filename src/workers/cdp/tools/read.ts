@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { fault, faultOf, PillionError } from '../../../core/fault.ts';
+import { codedError, faultOf } from '../../../core/fault.ts';
 import { rawText } from '../../../core/page/content.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
@@ -59,10 +59,8 @@ async function gatherWanted(scope: CallScope, { format, ref, selector }: Wanted)
 
 function requireMatch(selector: string, matches: number, shown: boolean): void {
   if (matches === 0)
-    throw new PillionError(
-      fault('NOT_FOUND', `nothing matches ${quote(selector)}`, 'read without it, or wait for it first'),
-    );
+    throw codedError('NOT_FOUND', `nothing matches ${quote(selector)}`, 'read without it, or wait for it first');
   if (shown) return;
   const what = `${quote(selector)} matches ${count(matches, 'element')} with nothing that a person can see`;
-  throw new PillionError(fault('NOT_VISIBLE', what, 'use format "html" for the markup'));
+  throw codedError('NOT_VISIBLE', what, 'use format "html" for the markup');
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
@@ -18,9 +18,7 @@ export async function screenshot(scope: CallScope, wanted: Wanted): Promise<Page
   if (saveTo !== undefined) await files.allowed(saveTo);
   await requireDocument(scope);
   if (format === 'pdf' && (await locateSecrets(scope)).length > 0)
-    throw new PillionError(
-      fault('REFUSED', 'the page shows a stored secret, which a PDF cannot mask', 'use png or jpeg'),
-    );
+    throw codedError('REFUSED', 'the page shows a stored secret, which a PDF cannot mask', 'use png or jpeg');
   const taking: Promise<{ data: string; line?: string }> =
     format === 'pdf'
       ? page.tab.interruptible(page.tab.session.send('Page.printToPDF', { printBackground: true }))
@@ -40,7 +38,7 @@ export async function screenshot(scope: CallScope, wanted: Wanted): Promise<Page
 }
 
 function refuseClashes({ ref, fullPage, marks, format }: Wanted): void {
-  const clash = (what: string) => new PillionError(fault('BAD_ARGUMENT', what, 'leave one of them out'));
+  const clash = (what: string) => codedError('BAD_ARGUMENT', what, 'leave one of them out');
   if (ref !== undefined && fullPage) throw clash('ref and fullPage name different parts of the page');
   if (format === 'pdf' && (ref !== undefined || marks))
     throw clash(`format "pdf" prints the whole page, without ${marks ? 'marks' : 'a ref'}`);

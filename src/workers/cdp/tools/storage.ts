@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import { fault, messageOf, PillionError } from '../../../core/fault.ts';
+import { codedError, messageOf } from '../../../core/fault.ts';
 import { addressOf } from '../../../core/page/address.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
@@ -27,7 +27,7 @@ const commands: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL
     if (!refused) return counts;
     const what = `Chrome refused ${refused.map((name) => quote(name)).join(', ')}, and took ${count(counts.cookies, 'cookie')}`;
     const next = 'check the domain and the characters; SameSite None, __Secure- and __Host- need secure';
-    throw new PillionError(fault('NO_EFFECT', what, next));
+    throw codedError('NO_EFFECT', what, next);
   },
   save,
   load,
@@ -37,9 +37,7 @@ const commands: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL
 export async function storage(scope: CallScope, wanted: Wanted): Promise<PageOutcome> {
   const url = wanted.url === undefined ? undefined : addressOf(wanted.url);
   if (url && !/^https?:$/.test(url.protocol))
-    throw new PillionError(
-      fault('BAD_ARGUMENT', `url: ${quote(url.href)} has no cookies`, 'give an http or https one'),
-    );
+    throw codedError('BAD_ARGUMENT', `url: ${quote(url.href)} has no cookies`, 'give an http or https one');
   const answer = await commands[wanted.do](scope, wanted, url);
   return { head: [], json: JSON.stringify(answer), notices: scope.lane.takeNotices() };
 }
@@ -57,7 +55,7 @@ async function load(scope: CallScope, { path = '' }: Wanted) {
   const { cookies, origins } = parseState(await readText(await scope.files.allowed(path)), path);
   if (cookies.length > MAX_COOKIES || origins.length > MAX_ORIGINS) {
     const what = `path: a file may hold ${MAX_COOKIES} cookies and ${MAX_ORIGINS} origins`;
-    throw new PillionError(fault('BAD_ARGUMENT', what, 'load it in parts'));
+    throw codedError('BAD_ARGUMENT', what, 'load it in parts');
   }
   const counts = await setCookies(scope, cookies);
   await writeLocalStorage(scope, origins);
@@ -75,7 +73,7 @@ async function readText(file: string): Promise<string> {
     return new TextDecoder('utf-8', { fatal: true }).decode(await fs.readFile(file));
   } catch (cause) {
     const what = `path: ${quote(file, 500)} cannot be read: ${quote(messageOf(cause), 500)}`;
-    throw new PillionError(fault('BAD_ARGUMENT', what, 'name a file of storage state, in UTF-8'), { cause });
+    throw codedError('BAD_ARGUMENT', what, 'name a file of storage state, in UTF-8', { cause });
   }
 }
 

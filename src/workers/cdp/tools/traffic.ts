@@ -1,5 +1,5 @@
 import { version } from '../../../../package.json';
-import { fault, PillionError } from '../../../core/fault.ts';
+import { codedError } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
@@ -24,7 +24,7 @@ export async function traffic(scope: CallScope, wanted: PageArguments['traffic']
   const one = request === undefined ? undefined : log.get(Number(request.replace(/^r/i, '')));
   if (request !== undefined && !one) {
     const what = `this lane's log holds no request ${quote(request, 40)}`;
-    throw new PillionError(fault('NOT_FOUND', what, 'call traffic without request for those that it holds'));
+    throw codedError('NOT_FOUND', what, 'call traffic without request for those that it holds');
   }
   const { own, notes } = inScope(scope, log, 'request');
   // Filtering comes after redaction, so that `match` cannot probe for a secret.

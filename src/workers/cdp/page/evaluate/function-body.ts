@@ -1,5 +1,5 @@
 import { type AnyNode, type Options, parse } from 'acorn';
-import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
+import { codedError, messageOf } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 
 const SYNTAX: Options = { ecmaVersion: 'latest', allowAwaitOutsideFunction: true, allowReturnOutsideFunction: true };
@@ -32,7 +32,7 @@ function statementsOf(source: string): AnyNode[] {
     return parse(source, SYNTAX).body.filter(({ type }) => type !== 'EmptyStatement');
   } catch (cause) {
     const what = `the expression does not parse: ${quote(`SyntaxError: ${messageOf(cause)}`)}`;
-    throw new PillionError(fault('EVALUATE_FAILED', what, 'nothing ran; send JavaScript'), { cause });
+    throw codedError('EVALUATE_FAILED', what, 'nothing ran; send JavaScript', { cause });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { type Fault, fault, PillionError } from '../../../../core/fault.ts';
+import { codedError, type Fault, PillionError } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 import { CALL_GROUP } from '../../targets/injected-script.ts';
 import type { Page } from '../page.ts';
@@ -7,14 +7,14 @@ import type { Page } from '../page.ts';
 /** Chrome ends an expression that runs for longer, so that it cannot block the page. */
 const RUN_MS = 1000;
 
-export interface Finding {
+export interface Condition {
   holds?: boolean;
   /** What the expression threw, which may only mean that it is too early. */
   thrown?: string;
 }
 
 /** Whether an expression is true in the page's own world. A function is called, and a promise awaited. */
-export async function testExpression(page: Page, source: string, sideEffects?: Fault): Promise<Finding> {
+export async function testExpression(page: Page, source: string, sideEffects?: Fault): Promise<Condition> {
   const { tab } = page;
   const limits = { awaitPromise: !sideEffects, throwOnSideEffect: !!sideEffects, timeout: RUN_MS };
   const options = { ...limits, silent: true, objectGroup: CALL_GROUP };
@@ -33,7 +33,7 @@ export async function testExpression(page: Page, source: string, sideEffects?: F
   if (!exceptionDetails) return { holds: isTruthy(result) };
   const [thrown = ''] = (exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n');
   if (!isMalformed(exceptionDetails)) return { thrown };
-  throw new PillionError(fault('BAD_ARGUMENT', `expression: ${quote(thrown)}`, 'correct it'));
+  throw codedError('BAD_ARGUMENT', `expression: ${quote(thrown)}`, 'correct it');
 }
 
 async function bodyOf(source: string): Promise<string> {

@@ -1,5 +1,5 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { codedError } from '../../../../core/fault.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed, ignoreRefused } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { CallScope } from '../call-scope.ts';
@@ -32,7 +32,7 @@ export async function watchLoop<Value>(scope: CallScope, session: Session, work:
       const late = await tab.interruptible(withTimeout(ANSWER_MS, finished));
       if (late) return late.value;
       const what = `the page did not answer for ${LOOP_MS / 1000} s, so the code that was running was ended`;
-      throw new PillionError(fault('EVALUATE_FAILED', what, 'the page is free again; look for an endless loop'));
+      throw codedError('EVALUATE_FAILED', what, 'the page is free again; look for an endless loop');
     }
     return await work;
   } finally {

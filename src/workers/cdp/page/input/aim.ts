@@ -1,7 +1,7 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import { PillionError } from '../../../../core/fault.ts';
+import { awakeNow } from '../../../../core/time.ts';
+import type { Point } from '../../../../core/viewer/screen.ts';
 import type { Aim, Obstacle } from '../../../../injected/input/aim.ts';
-import type { Point } from '../../../../injected/input/hit.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { parentScript } from '../child-frames.ts';
 import type { Spot } from '../target.ts';

@@ -1,8 +1,8 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError, PillionError } from '../../../../core/fault.ts';
 import { credentialRefusal, type FieldFacts } from '../../../../core/guards/credentials.ts';
 import type { Chord } from '../../../../core/page/keys.ts';
 import { clip } from '../../../../core/text.ts';
-import type { Point } from '../../../../injected/input/hit.ts';
+import type { Point } from '../../../../core/viewer/screen.ts';
 import { submitRequest } from '../../services/policy/confirmation-requests.ts';
 import type { Target } from '../target.ts';
 import { askAtFocus, spotAt } from './locate.ts';
@@ -23,7 +23,7 @@ export async function checkPressAllowed(input: StepInput, { injected, id }: Targ
   const { approvals } = input.scope.lane;
   const { label, link = injected.frame.url, saves, submits } = await injected.call('pressIntent', id);
   if (submits && twice && approvals.needs('submit'))
-    throw new PillionError(fault('REFUSED', `a double click on ${label} would submit twice`, 'use the step click'));
+    throw codedError('REFUSED', `a double click on ${label} would submit twice`, 'use the step click');
   if (submits) approvals.require(submitRequest(submits));
   if (!saves && !approvals.expectsDownload) return;
   const url = /^https?:/.test(link) ? link : injected.frame.url;

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import type { ChooserMode } from '../../targets/file-chooser.ts';
 import type { StepInput } from './step-input.ts';
 
@@ -19,7 +19,9 @@ export async function refusingChooser(input: StepInput, work: () => Promise<void
   const opened = interceptChooser(input, 'cancel');
   await work();
   if (!opened()) return;
-  throw new PillionError(
-    fault('NO_EFFECT', 'that opens a file chooser, which was closed', 'use the step upload on the same target'),
+  throw codedError(
+    'NO_EFFECT',
+    'that opens a file chooser, which was closed',
+    'use the step upload on the same target',
   );
 }

@@ -1,6 +1,6 @@
-import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
+import { codedError, faultOf } from '../../../../core/fault.ts';
 import type { Step } from '../../../../core/steps/definitions.ts';
-import type { Point } from '../../../../injected/input/hit.ts';
+import type { Point } from '../../../../core/viewer/screen.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { type Spot, targetOfRef, targetOfSelector } from '../target.ts';
 import { pointOn } from './aim.ts';
@@ -9,7 +9,7 @@ import type { StepInput } from './step-input.ts';
 export async function locate(input: StepInput, step: Step): Promise<Spot> {
   const spot = await locateIfNamed(input, step);
   if (spot) return spot;
-  throw new PillionError(fault('BAD_ARGUMENT', `${step.do} has no target`, 'give ref, selector, or x and y'));
+  throw codedError('BAD_ARGUMENT', `${step.do} has no target`, 'give ref, selector, or x and y');
 }
 
 export async function locateIfNamed(input: StepInput, { ref, selector, x, y }: Step): Promise<Spot | undefined> {

@@ -1,4 +1,4 @@
-import type { Point } from '../../../../injected/input/hit.ts';
+import type { Point } from '../../../../core/viewer/screen.ts';
 import type { StepInput } from './step-input.ts';
 
 type Button = 'left' | 'right';

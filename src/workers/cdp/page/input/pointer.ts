@@ -1,8 +1,8 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError, fault } from '../../../../core/fault.ts';
 import { bitsOf, type Modifier } from '../../../../core/page/keys.ts';
+import type { Point } from '../../../../core/viewer/screen.ts';
 import type { Obstacle } from '../../../../injected/input/aim.ts';
 import type { Verdict } from '../../../../injected/input/guard.ts';
-import type { Point } from '../../../../injected/input/hit.ts';
 import type { Spot } from '../target.ts';
 import { type Aimed, withAim } from './aim.ts';
 import { checkPressAllowed, checksPresses } from './check-input-allowed.ts';
@@ -37,7 +37,7 @@ export function click(input: StepInput, spot: Spot, gesture: Gesture = 'click', 
     const { landed, blocked, slipped } = await disarm();
     if (!blocked || landed === 0) return blocked ?? (slipped ? KEPT_MOVING : undefined);
     const { code, what, next } = blocked.fault;
-    throw new PillionError(fault(code, `only the first part of the ${gesture} landed, and then ${what}`, next));
+    throw codedError(code, `only the first part of the ${gesture} landed, and then ${what}`, next);
   });
 }
 

@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError, type PillionError } from '../../../../core/fault.ts';
 import { keyOf, type Secret } from '../../../../core/secrets/secret.ts';
 import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../../../../injected/input/field.ts';
@@ -51,7 +51,7 @@ export async function typeSecret(input: StepInput, target: Target | undefined, n
 
 function secretNamed({ scope }: StepInput, name: string): Secret {
   const secret = scope.secrets.find((each) => keyOf(each.name) === keyOf(name));
-  if (!secret) throw new PillionError(fault('NOT_FOUND', `there is no secret ${quote(name, 80)}`, 'call showBrowser'));
+  if (!secret) throw codedError('NOT_FOUND', `there is no secret ${quote(name, 80)}`, 'call showBrowser');
   return secret;
 }
 
@@ -60,7 +60,7 @@ async function requireOrigin(injected: InjectedScript, { name, origin }: Secret)
   const found = await injected.call('ownOrigin');
   if (found === origin) return;
   const what = `the secret ${name} is only for ${origin}, and this field is in a frame of ${quote(found)}`;
-  throw new PillionError(fault('REFUSED', what, 'make sure that this is the right site; if it is, call showBrowser'));
+  throw codedError('REFUSED', what, 'make sure that this is the right site; if it is, call showBrowser');
 }
 
 /** The page's key events name no key, as with a phone's keyboard. */
@@ -76,5 +76,5 @@ async function insert(input: StepInput, injected: InjectedScript, text: string, 
 
 function notKept({ label }: FieldState): PillionError {
   const next = 'try the other of fill and type; if that fails too, call showBrowser';
-  return new PillionError(fault('NO_EFFECT', `${label} did not keep the secret`, next));
+  return codedError('NO_EFFECT', `${label} did not keep the secret`, next);
 }

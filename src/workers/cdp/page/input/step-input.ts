@@ -1,7 +1,6 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
 import { type Fault, faultOf, PillionError } from '../../../../core/fault.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { CdpError, ignoreClosed, TargetClosedError } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { Frame } from '../../targets/frames.ts';

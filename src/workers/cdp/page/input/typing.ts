@@ -1,4 +1,4 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import { chordsOf } from '../../../../core/page/keys.ts';
 import type { Target } from '../target.ts';
 import { describeValue, NEXT_BOX_MS, normalise, TEXT_ADVICE, UPDATE_MS } from './accepted-text.ts';
@@ -19,9 +19,7 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
   let now = await focusOf(input);
   const first = now;
   if (now.locked)
-    throw new PillionError(
-      fault('NOT_EDITABLE', `${now.field?.label} has the focus, and is read-only`, 'name a field'),
-    );
+    throw codedError('NOT_EDITABLE', `${now.field?.label} has the focus, and is read-only`, 'name a field');
   if (!first.field) await input.watchEffects(first.injected);
 
   const chords = chordsOf(text);
@@ -34,9 +32,7 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
     const last = await input.until(UPDATE_MS, () => focusOf(input), shows);
     const { field } = last;
     if (!field || shows(last)) return;
-    throw new PillionError(
-      fault('NO_EFFECT', `${field.label} did not take every key: ${describeValue(field)}`, TEXT_ADVICE),
-    );
+    throw codedError('NO_EFFECT', `${field.label} did not take every key: ${describeValue(field)}`, TEXT_ADVICE);
   };
   for (const [index, chord] of chords.entries()) {
     const { key } = chord.key;
@@ -65,8 +61,10 @@ export async function typeKeys(input: StepInput, text: string): Promise<void> {
   const { changed, claimed } = await first.injected.call('effectsSeen');
   if (changed || claimed.length > 0 || (await input.page.listensFor(first.injected, ['keydown', 'keypress', 'keyup'])))
     return;
-  throw new PillionError(
-    fault('NO_EFFECT', 'no field has the focus, and the page ignored the keys', 'give the field as the target'),
+  throw codedError(
+    'NO_EFFECT',
+    'no field has the focus, and the page ignored the keys',
+    'give the field as the target',
   );
 }
 

@@ -1,13 +1,13 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import { type Block, joinBlocks } from './block.ts';
 import { cutAfter, matchingPassages, writeMatch } from './passages.ts';
 
 const PASSAGES_AT_ONCE = 8;
 
 /** Gives the part of some content that fits a limit, and a line that says how to get the rest. */
-export type Window = (limit: number) => { text: string; more?: string };
+export type TextWindow = (limit: number) => { text: string; more?: string };
 
-export function wholeFrom(blocks: Block[], plain: boolean, offset: number): Window {
+export function wholeFrom(blocks: Block[], plain: boolean, offset: number): TextWindow {
   const all = sanitise(joinBlocks(blocks, plain));
   requireOffset(offset, all.length, 'characters');
   return (limit) => {
@@ -18,7 +18,7 @@ export function wholeFrom(blocks: Block[], plain: boolean, offset: number): Wind
   };
 }
 
-export function matchesFrom(blocks: Block[], plain: boolean, offset: number, query: string): Window {
+export function matchesFrom(blocks: Block[], plain: boolean, offset: number, query: string): TextWindow {
   const matches = matchingPassages(blocks, query, plain);
   if (matches.length === 0)
     return () => ({ text: '', more: 'more 0 matches -- try other words, or read without a query' });
@@ -55,5 +55,5 @@ function sanitise(text: string): string {
 
 function requireOffset(offset: number, total: number, unit: string): void {
   if (offset === 0 || offset < total) return;
-  throw new PillionError(fault('BAD_ARGUMENT', `offset: there are only ${total} ${unit}`, 'use a smaller one'));
+  throw codedError('BAD_ARGUMENT', `offset: there are only ${total} ${unit}`, 'use a smaller one');
 }

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../../core/page/line.ts';
 import { quote } from '../../../../core/text.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Page } from '../page.ts';
 import { renderBody } from '../snapshot/body.ts';

@@ -1,10 +1,10 @@
-import { fault, faultOf, PillionError } from '../../../../core/fault.ts';
+import { codedError, faultOf } from '../../../../core/fault.ts';
 import { endOf, type Snapshot } from '../../../../core/page/line.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { quote } from '../../../../core/text.ts';
 import type { CallScope } from '../call-scope.ts';
 import { refuseOutsideFiles } from '../require-document.ts';
-import { renderBody, type Shown, type Window } from '../snapshot/body.ts';
+import { type LineWindow, renderBody, type Shown } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
 import { around, inViewport, MATCHES_AT_ONCE, matching } from '../snapshot/filter-lines.ts';
 import { takeSnapshot } from '../snapshot/snapshot.ts';
@@ -53,7 +53,7 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
 }
 
 function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, offset = 0 }: Wanted, limit?: number) {
-  const render = (shown: Shown[], window: Window) =>
+  const render = (shown: Shown[], window: LineWindow) =>
     `page\n${renderBody(shown, page.refs.refOf, { ...window, limit })}`.trimEnd();
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const index = target
@@ -61,7 +61,7 @@ function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, off
     : -1;
   if (target && index < 0) {
     const what = `${quote(ref ?? '', 40)} has gone, or now stands for something else`;
-    throw new PillionError(fault('STALE_REF', what, 'observe the page without it'));
+    throw codedError('STALE_REF', what, 'observe the page without it');
   }
   if (query?.trim()) {
     const depth = lines[index]?.depth ?? 0;
@@ -77,9 +77,7 @@ function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, off
   const all = () => (mode === 'viewport' ? inViewport(lines) : lines.map((line) => ({ line })));
   const shown = target ? around(lines, index) : all();
   if (offset > 0 && offset >= shown.length) {
-    throw new PillionError(
-      fault('BAD_ARGUMENT', `offset: the report has only ${shown.length} lines`, 'use a smaller one'),
-    );
+    throw codedError('BAD_ARGUMENT', `offset: the report has only ${shown.length} lines`, 'use a smaller one');
   }
   return render(shown, { offset });
 }

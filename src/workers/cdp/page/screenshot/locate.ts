@@ -1,7 +1,7 @@
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import { CONTROLS, HAS_REF, IN_VIEW, type Line } from '../../../../core/page/line.ts';
 import { hiddenOf, maskOf } from '../../../../core/secrets/mask.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import type { Box } from '../../../../injected/reading/boxes.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
@@ -21,7 +21,7 @@ export async function locateElement(page: Page, { injected, id }: Target): Promi
   await withTimeout(DRAWN_MS, injected.call('revealForPicture', id));
   const [box, placement] = await Promise.all([injected.call('boxForPicture', id), placementOf(page, injected)]);
   if (box.width >= 1 && box.height >= 1) return placed(box, placement);
-  throw new PillionError(fault('NOT_VISIBLE', 'the element takes up no room', 'take the screenshot without a ref'));
+  throw codedError('NOT_VISIBLE', 'the element takes up no room', 'take the screenshot without a ref');
 }
 
 export async function locateControls(page: Page, onlyInView: boolean): Promise<{ line: Line; box: Box }[]> {

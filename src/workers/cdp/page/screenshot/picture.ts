@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import { INLINE_SIDE, imageSize } from '../../../../core/page/picture-size.ts';
 import type { PageArguments } from '../../../../core/page/request.ts';
 import type { Box } from '../../../../injected/reading/boxes.ts';
@@ -118,7 +118,7 @@ function checkSize({ width, height }: Box, scale: number): void {
   const [across, down] = [width * scale, height * scale];
   if (Math.max(across, down) <= MAX_SIDE && across * down <= MAX_PIXELS && Math.min(across, down) >= 1) return;
   const what = `${Math.round(width)}x${Math.round(height)} px is too much for one picture`;
-  throw new PillionError(fault('PAGE_TOO_LARGE', what, 'take a part, by ref or by scrolling, or use format "pdf"'));
+  throw codedError('PAGE_TOO_LARGE', what, 'take a part, by ref or by scrolling, or use format "pdf"');
 }
 
 function encloses(outer: Box, { x, y, width, height }: Box): boolean {

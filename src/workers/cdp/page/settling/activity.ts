@@ -1,6 +1,6 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import { dropOldest } from '../../../../core/drop-oldest.ts';
 import { Emitter } from '../../../../core/emitter.ts';
+import { awakeNow } from '../../../../core/time.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { FrameEvent, Request, TabEvents } from '../../targets/tab-events.ts';
 import { bodyPatience, isAwaited, pollKey } from './policy.ts';

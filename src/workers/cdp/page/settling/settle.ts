@@ -1,6 +1,5 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import type { Calm, Pace } from '../../../../core/page/settling.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import { settleDeadline, TimerPatience } from './policy.ts';
 import type { StepEffects } from './step-effects.ts';

@@ -1,6 +1,5 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Download } from '../../services/downloads/downloads.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';

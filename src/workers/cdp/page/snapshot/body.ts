@@ -12,7 +12,7 @@ export interface Shown {
   withRef?: boolean;
 }
 
-export interface Window {
+export interface LineWindow {
   offset?: number;
   limit?: number;
   /** Says how to get the rest, which starts at `next`. */
@@ -20,7 +20,7 @@ export interface Window {
 }
 
 /** Writes a report's body. Only the lines that fit get refs, so refs stay short on a long page. */
-export function renderBody(shown: Shown[], refOf: (line: Line) => string, window: Window = {}): string {
+export function renderBody(shown: Shown[], refOf: (line: Line) => string, window: LineWindow = {}): string {
   const { offset = 0, limit = BODY_LIMIT, rest = (next) => howToContinue(shown, next) } = window;
   const texts: string[] = [];
   let length = 0;

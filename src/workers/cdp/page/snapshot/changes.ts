@@ -1,5 +1,5 @@
 import { HAS_REF, type Line, parentsOf } from '../../../../core/page/line.ts';
-import { renderBody, type Shown, type Window } from './body.ts';
+import { type LineWindow, renderBody, type Shown } from './body.ts';
 
 const keyOf = ({ documentId, flags, id, place }: Line) =>
   documentId * 2 ** 32 + (flags & HAS_REF ? id * 2 : place * 2 + 1);
@@ -57,6 +57,11 @@ function reindent(lines: Line[], shown: Shown[]): Shown[] {
   return shown.map(({ line, mark }) => ({ line: { ...line, depth: depths.get(line) ?? 0 }, mark }));
 }
 
-export function renderChanges(before: Line[], after: Line[], refOf: (line: Line) => string, window: Window): string {
+export function renderChanges(
+  before: Line[],
+  after: Line[],
+  refOf: (line: Line) => string,
+  window: LineWindow,
+): string {
   return `changes\n${renderBody(changesBetween(before, after), refOf, window)}`.trimEnd();
 }

@@ -6,7 +6,7 @@ import type { Session } from '../../connection/session.ts';
 import { type BoundedLog, clipCopy } from '../logs/bounded-log.ts';
 import { type LogSource, originOfEntry } from '../logs/source.ts';
 import type { NetworkLog } from '../network/network-log.ts';
-import { levelOf, type Message, type Place, stringify, textOf } from './console-text.ts';
+import { levelOf, type Message, type SourcePosition, stringify, textOf } from './console-text.ts';
 
 export const CONSOLE_BOUNDS = { entries: 1000, characters: 1_000_000 };
 
@@ -31,7 +31,7 @@ export class ConsoleCollector {
   readonly #session: Session;
   readonly #log: BoundedLog<Message>;
   /** The messages from `Console`, in order. One that was not recorded, or has its details already, has no id. */
-  readonly #bare: (Pick<Place, 'line' | 'column'> & { id?: number })[] = [];
+  readonly #bare: (Pick<SourcePosition, 'line' | 'column'> & { id?: number })[] = [];
   #needsReplay = false;
   #probing = false;
   #lastThrown = 0;

@@ -8,14 +8,14 @@ import { REDACTED, redact } from '../redaction/redact.ts';
 import { isSecretKey } from '../redaction/secret-keys.ts';
 
 /** Lines and columns count from 1. */
-export interface Place {
+export interface SourcePosition {
   url?: string;
   line?: number;
   column?: number;
 }
 
 /** A message or an uncaught error, not yet redacted. */
-export interface Message extends Place {
+export interface Message extends SourcePosition {
   id: number;
   tab: TabId;
   level: Level;

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import writeFileAtomic from 'write-file-atomic';
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError, type PillionError } from '../../../../core/fault.ts';
 import { jsonLine } from '../../../../core/json-line.ts';
 import { parseStored } from '../../../../core/stored/formats.ts';
 
@@ -29,7 +29,9 @@ export async function writeCookies(file: string, cookies: Cookie[]): Promise<voi
 }
 
 function unusable(why: string, cure: string): PillionError {
-  return new PillionError(
-    fault('STATE_UNUSABLE', `this key's saved cookies ${why}`, `use an isolated lane, or ask the operator to ${cure}`),
+  return codedError(
+    'STATE_UNUSABLE',
+    `this key's saved cookies ${why}`,
+    `use an isolated lane, or ask the operator to ${cure}`,
   );
 }

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import * as z from 'zod';
-import { fault, messageOf, PillionError } from '../../../../core/fault.ts';
+import { codedError, messageOf } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 
 // Playwright's storage state. Cookies as DevTools and cookie-export extensions spell them are read too.
@@ -99,7 +99,7 @@ export function parseState(text: string, file: string): StorageState {
     const position = /position (\d+)/.exec(messageOf(cause))?.[1];
     const where = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
     const why = text.includes('\0') ? 'is not in UTF-8' : text.trim() ? `is not JSON${where}` : 'is empty';
-    throw new PillionError(fault('BAD_ARGUMENT', `path: ${quote(file, 500)} ${why}`, next), { cause });
+    throw codedError('BAD_ARGUMENT', `path: ${quote(file, 500)} ${why}`, next, { cause });
   }
   return checked(Array.isArray(json) ? { cookies: json } : json, `path: in ${quote(file, 500)}, `, next);
 }
@@ -108,7 +108,7 @@ function checked(given: unknown, where: string, next: string): StorageState {
   const { data, error } = state.safeParse(given);
   if (data) return data;
   const problems = error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.') || 'the state'}: ${message}`);
-  throw new PillionError(fault('BAD_ARGUMENT', where + problems.join('; '), next));
+  throw codedError('BAD_ARGUMENT', where + problems.join('; '), next);
 }
 
 type Cookie = Protocol.Network.Cookie;
@@ -126,11 +126,11 @@ export function isFor({ domain, path }: Cookie, { hostname, pathname }: URL): bo
 }
 
 /** Chrome drops some cookies without a word, so what it holds is compared with what it was given. */
-export function missingFrom(jar: Cookie[], wanted: NewCookie[]): NewCookie[] {
+export function missingFrom(stored: Cookie[], wanted: NewCookie[]): NewCookie[] {
   const keyOf = ({ name, domain, path }: Cookie | NewCookie) => {
     const host = domain.replace(/^\./, '');
     return JSON.stringify([name, URL.parse(`http://${host}`)?.hostname ?? host, path]);
   };
-  const held = new Set(jar.map((cookie) => keyOf(cookie) + cookie.value));
+  const held = new Set(stored.map((cookie) => keyOf(cookie) + cookie.value));
   return wanted.filter((cookie) => !held.has(keyOf(cookie) + cookie.value));
 }

@@ -8,7 +8,7 @@ import { Emitter } from '../../../../core/emitter.ts';
 import { logError, messageOf } from '../../../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
 import { quote } from '../../../../core/text.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { Tabs } from '../../targets/tabs.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { fault, ignoreCodes, messageOf, PillionError } from '../../../../core/fault.ts';
+import { codedError, ignoreCodes, messageOf } from '../../../../core/fault.ts';
 import { type Mask, maskJson } from '../../../../core/secrets/mask.ts';
 import { quote } from '../../../../core/text.ts';
 import { writeOwnFile } from './saved-files.ts';
@@ -28,11 +28,13 @@ export class AllowedFiles {
     const [first = ''] = this.#folders;
     if (this.#sealed && !(path.resolve(first, named) + path.sep).startsWith(first + path.sep)) {
       const what = `${quote(given, 500)} leads outside this key's downloads`;
-      throw new PillionError(fault('PATH_NOT_ALLOWED', what, 'give a plain name, such as "page.txt"'));
+      throw codedError('PATH_NOT_ALLOWED', what, 'give a plain name, such as "page.txt"');
     }
     const file = await realPath(path.resolve(first, named)).catch((cause) => {
-      throw new PillionError(
-        fault('BAD_ARGUMENT', `${quote(given, 500)} is no usable path: ${quote(messageOf(cause))}`, 'correct it'),
+      throw codedError(
+        'BAD_ARGUMENT',
+        `${quote(given, 500)} is no usable path: ${quote(messageOf(cause))}`,
+        'correct it',
         { cause },
       );
     });
@@ -42,10 +44,10 @@ export class AllowedFiles {
     if (holders.some((folder) => !own || !holds(folder, this.#state))) return file;
     if (holders.length > 0) {
       const what = `${quote(given, 500)} is one of Pillion's own files`;
-      throw new PillionError(fault('PATH_NOT_ALLOWED', what, 'use a path outside its state folder'));
+      throw codedError('PATH_NOT_ALLOWED', what, 'use a path outside its state folder');
     }
     const next = `use a path in ${this.#folders.map((folder) => quote(folder, 500)).join(' or ')}, or start the server with --files`;
-    throw new PillionError(fault('PATH_NOT_ALLOWED', `${quote(given, 500)} leads outside the allowed folders`, next));
+    throw codedError('PATH_NOT_ALLOWED', `${quote(given, 500)} leads outside the allowed folders`, next);
   }
 
   /** Writes a file that `saveTo` named, with the stored secrets masked in its text, and gives its path. */
@@ -72,12 +74,11 @@ export class AllowedFiles {
       const { code, syscall } = cause as NodeJS.ErrnoException;
       if (code === 'EEXIST' && syscall === 'open') {
         const what = `${quote(file, 500)} exists, and is not as Pillion wrote it, so it was not replaced`;
-        throw new PillionError(fault('FILE_EXISTS', what, 'give another name'), { cause });
+        throw codedError('FILE_EXISTS', what, 'give another name', { cause });
       }
-      throw new PillionError(
-        fault('BAD_ARGUMENT', `saveTo: ${quote(messageOf(cause), 500)}`, 'name a file that can be written'),
-        { cause },
-      );
+      throw codedError('BAD_ARGUMENT', `saveTo: ${quote(messageOf(cause), 500)}`, 'name a file that can be written', {
+        cause,
+      });
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { CdpEvent, CdpSettings } from '../../../../core/cdp-api.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import type { Tenant } from '../../../../core/guards/rules.ts';
 import type { ContextState, LanePolicy, LaneResources } from '../../../../core/lane-policy.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
@@ -130,7 +130,7 @@ export class Lane {
     const contextId = await this.contextId();
     if (this.roomForTabs() <= 0) {
       const next = 'close some with closeTabs, in any of its lanes, or have PILLION_KEY_TABS raised';
-      throw new PillionError(fault('TAB_LIMIT', `this key has all of its ${this.tenant?.maxTabs} tabs open`, next));
+      throw codedError('TAB_LIMIT', `this key has all of its ${this.tenant?.maxTabs} tabs open`, next);
     }
     const tab = await tabs.open(this.id, contextId);
     // The lane may have ended while its tab was opening.

@@ -1,5 +1,5 @@
 import type { TabRequest } from '../../../../core/cdp-api.ts';
-import { fault, PillionError } from '../../../../core/fault.ts';
+import { codedError } from '../../../../core/fault.ts';
 import type { LanePolicy } from '../../../../core/lane-policy.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import type { Tab } from '../../targets/tab.ts';
@@ -32,7 +32,7 @@ export class Lanes {
   /** A lane is created from its policy on first use. */
   get(id: LaneId): Lane {
     const policy = this.#dependencies.policies.get(id);
-    if (!policy) throw new PillionError(fault('LANE_NOT_FOUND', 'the lane has ended', 'call openLane for a new one'));
+    if (!policy) throw codedError('LANE_NOT_FOUND', 'the lane has ended', 'call openLane for a new one');
     return this.find(id) ?? this.#create(policy);
   }
 

@@ -1,5 +1,5 @@
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { Frame } from '../../targets/frames.ts';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Protocol } from 'devtools-protocol';
 import { logError } from '../../../../core/fault.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { CdpError } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import type { Tab } from '../../targets/tab.ts';

@@ -1,4 +1,3 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import { type Fault, PillionError } from '../../../../core/fault.ts';
 import {
   type Confirmable,
@@ -8,6 +7,7 @@ import {
   isSameRequest,
 } from '../../../../core/guards/confirmation.ts';
 import type { StepDefinition } from '../../../../core/steps/define-step.ts';
+import { awakeNow } from '../../../../core/time.ts';
 import type { CallTraits } from '../../../../core/tools/call-traits.ts';
 
 const MAX_UNUSED = 10;

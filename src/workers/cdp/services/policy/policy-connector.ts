@@ -20,25 +20,25 @@ const likeChrome: Resolver = async (name) =>
 
 /** Allows or refuses each connection under a network policy. The socket gets the very DNS answer that was checked. */
 export class PolicyConnector {
-  readonly #fence: NetworkPolicy;
+  readonly #policy: NetworkPolicy;
   readonly #hostRules: string;
   readonly #resolve: Resolver;
   readonly #refused = new Map<string, Fault>();
 
-  constructor(fence: NetworkPolicy, hostRules = '', resolve = likeChrome) {
-    this.#fence = fence;
+  constructor(policy: NetworkPolicy, hostRules = '', resolve = likeChrome) {
+    this.#policy = policy;
     this.#hostRules = hostRules;
     this.#resolve = resolve;
   }
 
   /** Why a request was refused, if it was. */
   refusalOf(place: Place, use: Use): Fault | undefined {
-    return placeRefusal(this.#fence, place, use) ?? this.#refused.get(place.host);
+    return placeRefusal(this.#policy, place, use) ?? this.#refused.get(place.host);
   }
 
   /** The options for `net.connect`, unless the policy refuses the host before it is even resolved. */
   routeTo(place: Place, use: Use) {
-    if (placeRefusal(this.#fence, place, use)) return undefined;
+    if (placeRefusal(this.#policy, place, use)) return undefined;
     const { host, port } = mapHost(this.#hostRules, place);
     const literal = literalOf(host);
     if (literal && this.#judge(place, [literal])) return undefined;
@@ -58,7 +58,7 @@ export class PolicyConnector {
   }
 
   #judge({ host }: Place, addresses: string[]): Fault | undefined {
-    const refusal = addressRefusal(this.#fence, host, addresses);
+    const refusal = addressRefusal(this.#policy, host, addresses);
     this.#refused.delete(host);
     if (refusal) this.#refused.set(host, refusal);
     dropOldest(this.#refused, REMEMBERED_HOSTS);

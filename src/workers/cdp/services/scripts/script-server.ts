@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { parseJsonObject } from '../../../../core/json-line.ts';
-import { readLines } from '../../../../core/lines.ts';
+import { parseJsonObject, readLines } from '../../../../core/json-line.ts';
 import { SCRIPT_ENDED } from '../../../../core/script/ending.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import { platform } from '../../../../platform/index.ts';

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { DisposableStack } from '../../../../core/emitter.ts';
 import { messageOf } from '../../../../core/fault.ts';
 import { jsonLine } from '../../../../core/json-line.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import { ANSWER_MS, type Tab } from '../../targets/tab.ts';

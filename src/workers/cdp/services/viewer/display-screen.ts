@@ -1,8 +1,8 @@
 import type { DisposableStack } from '../../../../core/emitter.ts';
 import { ORPHAN } from '../../../../core/tabs.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { MAX_TEXT } from '../../../../core/viewer/limits.ts';
 import type { Point, ScreenCommand, ScreenSize } from '../../../../core/viewer/screen.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import { findFront, keepInFront, minimiseOtherWindows, restoreWindow } from './keep-in-front.ts';

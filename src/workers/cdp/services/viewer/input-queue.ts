@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { pastes } from '../../../../core/guards/tenancy.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import type { KeyInput, PageInput } from '../../../../core/viewer/message.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { ViewerTabSession } from './viewer-tab-session.ts';
 

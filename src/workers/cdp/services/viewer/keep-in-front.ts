@@ -1,5 +1,5 @@
 import type { DisposableStack } from '../../../../core/emitter.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';

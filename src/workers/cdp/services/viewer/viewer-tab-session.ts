@@ -1,7 +1,7 @@
 import { DisposableStack, Emitter } from '../../../../core/emitter.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import type { Question } from '../../../../core/viewer/question.ts';
 import type { ScreenKind, ScreenSize, TabUpdate } from '../../../../core/viewer/screen.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
 import type { ViewerReport } from '../../../../injected/viewer/subscription.ts';
 import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';

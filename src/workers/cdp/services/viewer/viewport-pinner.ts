@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withTimeout } from '../../../../core/time.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';

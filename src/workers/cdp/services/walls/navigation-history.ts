@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
-import { awakeNow } from '../../../../core/awake.ts';
 import { dropOldest } from '../../../../core/drop-oldest.ts';
+import { awakeNow } from '../../../../core/time.ts';
 import { parseUrl, samePage } from '../../../../core/walls/address.ts';
 import type { Measurement } from '../../../../core/walls/measurement.ts';
 import { onSignInPath } from '../../../../core/walls/sign-in.ts';

@@ -1,8 +1,7 @@
-import { awakeNow } from '../../../../core/awake.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
+import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import type { WallCheck } from '../../../../core/walls/blocked.ts';
 import { loginOdds } from '../../../../core/walls/sign-in.ts';
-import { withTimeout } from '../../../../core/with-timeout.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { FrameEvent } from '../../targets/tab-events.ts';

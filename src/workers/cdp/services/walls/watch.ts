@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { awakeNow } from '../../../../core/awake.ts';
 import type { Channel } from '../../../../core/channel.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
+import { awakeNow } from '../../../../core/time.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Request } from '../../targets/tab-events.ts';
 import { UnblockDetector } from './unblock-detector.ts';
