@@ -8,13 +8,14 @@ import { askChrome } from './sockets.js';
 /**
  * One Pillion, client and site for a whole file or `describe`. The lanes that a test opens with `lane()` end with it.
  *
- * Starting Chrome costs more than most tests. So with no settings, or only a display, the supervisor and Chrome are
- * left running for the worker's next file, which finds no lane, cookie or file of this one. Tab ids go on counting.
+ * Starting Chrome costs more than most tests. So a headless one with no other settings is left running for the worker's
+ * next file, which finds no lane, cookie or file of this one. Tab ids go on counting. A Chrome with windows is never
+ * passed on, because a handoff leaves them in other sizes and states.
  * Pass `{ fresh: true }` for a Pillion that no other file has used or will use.
  */
 export function sharePillion(pages, settings = {}, { fresh = false } = {}) {
   const { PILLION_DISPLAY = 'headless', ...others } = settings;
-  const reused = !fresh && Object.keys(others).length === 0 && ['headless', 'xvnc'].includes(PILLION_DISPLAY);
+  const reused = !fresh && Object.keys(others).length === 0 && PILLION_DISPLAY === 'headless';
   const lanes = [];
   const shared = {
     /** A lane of `agent`, or else of the shared client. */
@@ -32,7 +33,7 @@ export function sharePillion(pages, settings = {}, { fresh = false } = {}) {
   };
   beforeAll(async () => {
     shared.site = await startSite(pages);
-    shared.pillion = reused ? pillionOfWorker(PILLION_DISPLAY) : makePillion(settings);
+    shared.pillion = reused ? pillionOfWorker() : makePillion(settings);
     shared.agent = await shared.pillion.connect();
   });
   afterEach(async () => {
@@ -47,10 +48,10 @@ export function sharePillion(pages, settings = {}, { fresh = false } = {}) {
   return shared;
 }
 
-function pillionOfWorker(display) {
-  const scratch = path.join(inject('sharedFolder'), `${process.env.VITEST_POOL_ID}-${display}`);
+function pillionOfWorker() {
+  const scratch = path.join(inject('sharedFolder'), process.env.VITEST_POOL_ID);
   // If the run is killed, nothing stops this Pillion but its own idle time.
-  return makePillion({ PILLION_DISPLAY: display, PILLION_IDLE_STOP: '180' }, { scratch });
+  return makePillion({ PILLION_DISPLAY: 'headless', PILLION_IDLE_STOP: '180' }, { scratch });
 }
 
 /** Removes what a file's tests left. A Pillion that they stopped, locked, showed or damaged is ended instead. */

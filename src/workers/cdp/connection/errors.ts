@@ -1,8 +1,8 @@
 import { faultOf, logError } from '../../../core/fault.ts';
 
-/** How Chrome says that a command's tab, frame, window or document no longer exists. */
+/** How Chrome says that a command's tab, frame, window, document or paused request no longer exists. */
 const TARGET_CLOSED =
-  /target closed|navigated or closed|target crashed|no (target|session|frame) (with|for) given id|(session|frame) with (the )?given id (was )?not found|window not found|no web contents|not attached to an active page|cannot find (context|default execution context)|context (was destroyed|with given id not found)|could not find object with given id|promise was collected/i;
+  /target closed|navigated or closed|target crashed|no (target|session|frame) (with|for) given id|(session|frame) with (the )?given id (was )?not found|window not found|no web contents|not attached to an active page|cannot find (context|default execution context)|context (was destroyed|with given id not found)|could not find object with given id|promise was collected|invalid interceptionid|fetch domain is not enabled/i;
 
 /** Chrome's refusal of a command. */
 export class CdpError extends Error {}

@@ -15,7 +15,7 @@ function betweenCalls(...confirm) {
 }
 
 function duringAct(approvals) {
-  approvals.beginCall('act');
+  approvals.beginCall({ repeatable: true, hasSteps: true });
   approvals.beginStep({});
   return approvals;
 }
