@@ -5,6 +5,7 @@ import { logSocketError } from '../core/fault.ts';
 import type { Refresh } from './connections.ts';
 import { type Grant, screenKindOf } from './grant.ts';
 
+const RFB_KEY_EVENT = 4;
 const RFB_POINTER_EVENT = 5;
 const LEFT_BUTTON = 1;
 const MIN_GAP_MS = 100;
@@ -26,8 +27,8 @@ export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): R
 }
 
 /**
- * Delays a press of the left button that follows another too closely. The display stamps each press as it arrives, and
- * Chrome counts two with the same stamp as one, so a double click that was held up on its way would be lost.
+ * Delays a key or a press of the left button that follows such a press too closely, as when the network held them up.
+ * Chrome would let the key overtake the click, and counts two presses with the same time stamp as no double click.
  */
 export function spaceClicks(): Transform {
   let pressed = false;
@@ -36,14 +37,15 @@ export function spaceClicks(): Transform {
     transform(message: Buffer, _, done) {
       const wasPressed = pressed;
       if (message[0] === RFB_POINTER_EVENT) pressed = ((message[1] ?? 0) & LEFT_BUTTON) !== 0;
-      if (wasPressed || !pressed) return done(null, message);
-      const press = () => {
-        lastPress = performance.now();
+      const isPress = pressed && !wasPressed;
+      if (!isPress && message[0] !== RFB_KEY_EVENT) return done(null, message);
+      const pass = () => {
+        if (isPress) lastPress = performance.now();
         done(null, message);
       };
       const waitMs = lastPress + MIN_GAP_MS - performance.now();
-      if (waitMs > 0) setTimeout(press, waitMs);
-      else press();
+      if (waitMs > 0) setTimeout(pass, waitMs);
+      else pass();
     },
   });
 }

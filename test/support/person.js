@@ -80,7 +80,9 @@ function isFitted() {
   const canvas = holder.querySelector('canvas');
   const { kind, screen } = document.body.dataset;
   if (kind === 'claim' && screen === 'screencast') return true;
-  return Math.abs(canvas?.width / devicePixelRatio - holder.clientWidth) < 2;
+  const fits = (pixels, side) => Math.abs(pixels / devicePixelRatio - side) < 2;
+  // The viewer's header grows once it has connected, so a screencast is resized twice. VNC has a cropped tab strip.
+  return fits(canvas?.width, holder.clientWidth) && (screen === 'vnc' || fits(canvas.height, holder.clientHeight));
 }
 
 /** Runs in the viewer. It allows for JPEG's shifts of colour, and ignores a few stray pixels. */

@@ -20,13 +20,14 @@ function snapshotOf(page: Page): Promise<Snapshot | undefined> {
 
 /** Takes a snapshot at a handoff. The returned function reports what has changed since. */
 export function rememberForPerson(page: Page): () => Promise<string | undefined> {
-  const handedOver = snapshotOf(page);
+  // The snapshot is not waited for, so it may turn out to be of the next document.
+  const [{ main }, handedOver] = [page.tab.frames, snapshotOf(page)];
   return async () => {
     const [before, after] = [await handedOver, await snapshotOf(page)];
     if (!after) return undefined;
     page.reported = after;
     const window = { limit: LIMIT, rest: () => 'observe the page' };
-    if (before?.documentId === after.documentId)
+    if (before?.documentId === after.documentId && (!main || main === page.tab.frames.main))
       return renderChanges(before.lines, after.lines, page.refs.refOf, window);
     // A GET form puts what the person typed in the query.
     const [address = ''] = page.tab.url.split(/[?#]/);
