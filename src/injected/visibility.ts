@@ -26,64 +26,80 @@ const OFF_PAGE_PX = 5000;
 const REPLACED = new Set(['canvas', 'video', 'audio']);
 
 /** How much of an element a person can see. It is computed from its parent's, on the way down the tree. */
-export class Visibility implements Layer {
-  readonly element: Element;
-  readonly tag: string;
-  readonly parent?: Visibility;
-  readonly pass: Pass;
-  readonly style: CSSStyleDeclaration;
-  readonly display: string;
-  box = NOWHERE;
+export interface Visibility extends Layer {
+  tag: string;
+  parent?: Visibility;
+  pass: Pass;
+  display: string;
+  box: Area;
   /** The element has a layout box. If it has none, neither do its descendants. */
-  drawn = false;
+  drawn: boolean;
   /** The element's `content-visibility`, where that property applies. */
-  content = 'visible';
+  content: string;
   /** The element's own box can be seen, after scrolling if need be. */
-  visible = false;
-  inView = false;
+  visible: boolean;
+  inView: boolean;
   /** The element's CSS `visibility` is `visible`. */
-  painted = false;
+  painted: boolean;
   /** Caches whether text in the element's own style can be read. */
   legible?: boolean;
-  backdrop: Layer['backdrop'];
   /** Caches whether the element or an ancestor has `aria-disabled`. */
   ariaDisabled?: boolean;
   /** How many runs of text the snapshot has found directly in the element. */
-  runs = 0;
+  runs: number;
   /** The element has overflowing content that a person can scroll to. */
-  scrolls = false;
+  scrolls: boolean;
   opacity: number;
   /** `flow` clips the element's in-flow descendants, and `absolute` those that are positioned absolutely. */
   flow: Clip;
   absolute: Clip;
+}
 
-  constructor(element: Element, parent: Visibility | undefined, pass = parent?.pass ?? startPass()) {
-    // The page may have moved the element here from another frame.
-    if (!(element instanceof Node)) adoptPrototype(element);
-    const dom = unshadowed(element);
-    this.element = element;
-    this.tag = dom.localName;
-    this.parent = parent;
-    this.pass = pass;
-    this.style = getComputedStyle(element);
-    this.display = this.style.display;
-    this.opacity = parent?.opacity ?? 1;
-    this.flow = parent?.flow ?? pass.page;
-    this.absolute = parent?.absolute ?? pass.page;
-    if (this.display === 'contents' && parent) {
-      const { box, drawn, visible, inView } = parent;
-      Object.assign(this, { box, drawn, visible, inView, painted: drawn && this.style.visibility === 'visible' });
-    } else if (this.display !== 'none' && parent?.drawn !== false) {
-      const box = boxOf(dom, parent);
-      if (box) place(this, dom, box);
-    }
+/** This runs for every element of a page, and an object literal measured quicker here than a class. */
+export function visibilityWithin(
+  element: Element,
+  parent?: Visibility,
+  pass = parent?.pass ?? startPass(),
+): Visibility {
+  if (!(element instanceof Node)) adoptPrototype(element);
+  const style = getComputedStyle(element);
+  const dom = unshadowed(element);
+  const visibility: Visibility = {
+    element,
+    tag: dom.localName,
+    parent,
+    style,
+    display: style.display,
+    box: NOWHERE,
+    drawn: false,
+    content: 'visible',
+    visible: false,
+    inView: false,
+    painted: false,
+    legible: undefined,
+    backdrop: undefined,
+    ariaDisabled: undefined,
+    runs: 0,
+    scrolls: false,
+    opacity: parent?.opacity ?? 1,
+    flow: parent?.flow ?? pass.page,
+    absolute: parent?.absolute ?? pass.page,
+    pass,
+  };
+  if (visibility.display === 'contents' && parent) {
+    const { box, drawn, visible, inView } = parent;
+    const painted = drawn && style.visibility === 'visible';
+    return Object.assign(visibility, { box, drawn, visible, inView, painted });
   }
+  const box = visibility.display !== 'none' && parent?.drawn !== false && boxOf(dom, parent);
+  if (box) place(visibility, dom, box);
+  return visibility;
 }
 
 /** Computes the visibility of an element and all its ancestors. In a walk, `new Visibility` is cheaper. */
 export function visibilityOf(element: Element, pass = startPass()): Visibility {
   const parent = parentOf(element);
-  return new Visibility(element, parent ? visibilityOf(parent, pass) : undefined, pass);
+  return visibilityWithin(element, parent ? visibilityOf(parent, pass) : undefined, pass);
 }
 
 export function isVisible(element: Element): boolean {

@@ -1,6 +1,6 @@
 import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { parentOf } from '../tree.ts';
-import { Visibility } from '../visibility.ts';
+import { type Visibility, visibilityWithin } from '../visibility.ts';
 
 /** On a page with more elements than this, only custom elements are checked for closed shadow roots. */
 const SMALL_PAGE = 20_000;
@@ -11,7 +11,7 @@ export class VisibilityCache {
   readonly #small = document.getElementsByTagName('*').length <= SMALL_PAGE;
 
   of(element: Element): Visibility {
-    const visibility = this.#known.get(element) ?? new Visibility(element, this.ofParent(element));
+    const visibility = this.#known.get(element) ?? visibilityWithin(element, this.ofParent(element));
     this.#known.set(element, visibility);
     return visibility;
   }

@@ -3,7 +3,7 @@ import { groupsOf, setOf } from '../lookup.ts';
 import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { withoutTags } from '../text.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
-import { readable, Visibility } from '../visibility.ts';
+import { readable, type Visibility, visibilityWithin } from '../visibility.ts';
 import { isLeaf, leafContent, oneLine, tick } from './leaves.ts';
 import { type List, listOf, type Shape, shapeOf } from './shape.ts';
 import type { VisibilityCache } from './visibility-cache.ts';
@@ -27,7 +27,7 @@ export function visibleContent(root: Element, cache: VisibilityCache): Content[]
 function enter(element: Element, parent: Visibility | undefined, out: Content[], context: Context) {
   const tag = element.localName;
   if (SKIPPED.has(tag)) return;
-  const visibility = new Visibility(element, parent);
+  const visibility = visibilityWithin(element, parent);
   if (isLeaf(element)) return add(out, leafContent(visibility));
   if (tag === 'br') return add(out, visibility.display === 'none' ? undefined : { kind: 'break', kids: [] });
   if (!visibility.drawn) return;

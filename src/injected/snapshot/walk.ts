@@ -2,7 +2,7 @@ import { areasOf } from '../image-map.ts';
 import { setOf } from '../lookup.ts';
 import { standInFor } from '../stand-in.ts';
 import { childrenOf, holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
-import { isAllTextReadable, readable, Visibility } from '../visibility.ts';
+import { isAllTextReadable, readable, type Visibility, visibilityWithin } from '../visibility.ts';
 import { Collector } from './collector.ts';
 import { describe } from './describe.ts';
 import { noteHostCandidate } from './discovery.ts';
@@ -25,7 +25,7 @@ export function walk(includeHidden: boolean, onShadowRoot: (root: ShadowRoot) =>
     const tag = element.localName;
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return out.space();
-    const visibility = new Visibility(element, parent);
+    const visibility = visibilityWithin(element, parent);
     const field = tag === 'input' || tag === 'select' || tag === 'textarea';
     const standIn = field && !visibility.visible ? standInFor(element, visibility) : undefined;
     if (!visibility.drawn && !standIn && !includeHidden) return;
