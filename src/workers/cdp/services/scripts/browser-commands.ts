@@ -6,12 +6,14 @@ import type { Tabs } from '../../targets/tabs.ts';
 import type { Downloads } from '../downloads/downloads.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Recorder } from '../logs/recorder.ts';
+import type { Walls } from '../walls/walls.ts';
 
 export interface ViewDependencies {
   browserTarget: BrowserTarget;
   tabs: Tabs;
   downloads: Downloads;
   recorder: Recorder;
+  walls: Walls;
 }
 
 /** What answering a command may do to the script's view of the browser. */

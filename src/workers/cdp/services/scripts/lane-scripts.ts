@@ -8,14 +8,12 @@ import { ignoreClosed } from '../../connection/errors.ts';
 import { recover } from '../../targets/recover.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Lane } from '../lanes/lane.ts';
-import type { Walls } from '../walls/walls.ts';
 import type { ViewDependencies } from './browser-commands.ts';
 import { ScriptView } from './script-view.ts';
 
 const NAVIGATION_MS = 10_000;
 
 export interface ScriptDependencies extends ViewDependencies {
-  walls: Walls;
   emit(event: CdpEvent): void;
 }
 

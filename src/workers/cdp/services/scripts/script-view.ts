@@ -27,6 +27,7 @@ interface Attachment {
 
 const SETS_UP_FOR_LATER =
   /^(Fetch\.enable|Runtime\.addBinding|Network\.(setExtraHTTPHeaders|emulateNetwork)|Emulation\.set(DeviceMetrics|Geolocation|UserAgent|Timezone))/;
+const PRESSES = /^(mousePressed|keyDown|rawKeyDown|touchStart)$/;
 const ENTERS_TEXT = /^Input\.(insertText|dispatchKeyEvent)$/;
 
 /**
@@ -67,6 +68,9 @@ export class ScriptView {
       this.#send(refusal ? { id, sessionId, error: { code: -32000, message: refusal } } : { id, sessionId, result });
     const attachment = sessionId === undefined ? undefined : this.#attachments.get(sessionId);
     if (attachment && staysInTab(method, this.#lane)) {
+      // A script can click before a new document's own listener is in place, and what follows is then no redirect.
+      if (method.startsWith('Input.') && PRESSES.test(String(params.type)))
+        this.#dependencies.walls.of(attachment.tab).history.noteInput();
       // The logs must know a typed password before the script can go on to submit it.
       const entersText = ENTERS_TEXT.test(method) && typeof params.text === 'string' && /\S/.test(params.text);
       const answerAfterPasswords: typeof answer = (...result) =>
