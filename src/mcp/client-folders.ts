@@ -4,14 +4,9 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { ErrorCode, McpError, RootsListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { platform } from '../platform/index.ts';
 
 const ROOTS_MS = 2000;
-/** These hold the system's own files at every depth. */
-const SYSTEM_TREES =
-  /^(\/private)?\/(etc|s?bin|lib\w*|boot|dev|proc|sys|System|Library|Applications|usr\/(local\/)?(s?bin|lib\w*|share|include|etc)|var\/(lib|log|run|spool))(\/|$)|^[a-z]:\\(Windows|Program Files( \(x86\))?|ProgramData)(\\|$)/i;
-/** These are shared by many users or programs, though a folder inside one may well be a project's. */
-const SHARED_FOLDERS =
-  /^(\/private)?\/(usr(\/local)?|var(\/tmp)?|opt|srv|tmp|run|mnt|media|root|Volumes|(home|Users)(\/[^/]+)?)$|^[a-z]:\\Users(\\[^\\]+)?$/i;
 
 /** The folders that a client's calls may use: its first root, the folder in which `serve` was started, and `--files`. */
 export function clientFolders(
@@ -53,7 +48,7 @@ function allowedFolders(working: string[], named: string[], downloads: string): 
 
 function isTooWide(folder: string): boolean {
   const holdsHome = (realPath(os.homedir()) + path.sep).startsWith(folder + path.sep);
-  return holdsHome || folder === path.dirname(folder) || SYSTEM_TREES.test(folder) || SHARED_FOLDERS.test(folder);
+  return holdsHome || folder === path.dirname(folder) || platform.isSystemFolder(folder);
 }
 
 function realPath(folder: string): string {
