@@ -61,6 +61,7 @@ export function visibilityWithin(
   parent?: Visibility,
   pass = parent?.pass ?? startPass(),
 ): Visibility {
+  // The page may have moved the element here from another frame.
   if (!(element instanceof Node)) adoptPrototype(element);
   const style = getComputedStyle(element);
   const dom = unshadowed(element);
