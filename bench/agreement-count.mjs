@@ -34,7 +34,9 @@ export async function compareWithChrome(call, folder) {
   return { total: controls.length, unseen: all - controls.length, missing, report };
 }
 
-const keyOf = ({ role, name }) => `${role} ${JSON.stringify(name.replace(/\s+/g, ' ').trim())}`;
+/** Reports leave an icon font's glyphs out of names, and add marks. */
+const plain = (name) => name.replace(/\p{Co}|~~|<\/?su[bp]>/gu, '').replace(/\s+/g, ' ');
+const keyOf = ({ role, name }) => `${role} ${JSON.stringify(plain(name).trim())}`;
 
 /** Lists the controls in Chrome's accessibility tree. It runs as a script, and shares no code with the reports. */
 async function chromeControls(page, context) {

@@ -1,22 +1,18 @@
-/** Each tree's labels, indexed by their control. A microtask clears this before the page can change the DOM. */
-const indexes = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
+import { briefCache } from './brief-cache.ts';
 
 /** An element's labels. The `labels` property searches the whole tree each time, which makes a walk quadratic. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (!('labels' in element)) return [];
-  const root = element.getRootNode() as ParentNode;
-  let index = indexes.get(root);
-  if (!index) {
-    if (indexes.size === 0) queueMicrotask(() => indexes.clear());
-    index = new Map();
-    for (const label of root.querySelectorAll('label')) {
-      const { control } = label;
-      index.set(control, control ? [...(index.get(control) ?? []), label] : []);
-    }
-    indexes.set(root, index);
-  }
-  return index.get(element) ?? [];
+  return 'labels' in element ? (labelsByControl(element.getRootNode() as ParentNode).get(element) ?? []) : [];
 }
+
+const labelsByControl = briefCache((root: ParentNode) => {
+  const index = new Map<Element, HTMLLabelElement[]>();
+  for (const label of root.querySelectorAll('label')) {
+    const { control } = label;
+    if (control) index.set(control, [...(index.get(control) ?? []), label]);
+  }
+  return index;
+});
 
 export function selectedLabelsOf(select: HTMLSelectElement): string[] {
   return [...select.selectedOptions].map(({ label }) => label);

@@ -7,6 +7,7 @@ const MAX_WRAPPER_PX = 160;
 
 /** Pages often hide a native field and draw a styled one. This finds that stand-in: a label, or a wrapper. */
 export function standInFor(field: Element, visibility: Visibility = visibilityOf(field)): Element | undefined {
+  if (editContextOf(field)) return surfaceOfEditor(field, visibility);
   if (!(isInputOrTextArea(field) || field instanceof HTMLSelectElement)) return undefined;
   if (field.type === 'hidden') return undefined;
   const picked = ['checkbox', 'radio', 'file'].includes(field.type);
@@ -24,4 +25,13 @@ export function standInFor(field: Element, visibility: Visibility = visibilityOf
     return standsIn ? wrapper : undefined;
   }
   return undefined;
+}
+
+/** The `EditContext` that takes an element's typing. Such an editor draws its text itself, often in other elements. */
+export function editContextOf(element: Element): { text: string } | undefined {
+  return (element as { editContext?: { text: string } | null }).editContext ?? undefined;
+}
+
+function surfaceOfEditor(host: Element, { drawn, painted }: Visibility): Element | undefined {
+  return drawn && painted ? wrappersOf(host, 3).find(isVisible) : undefined;
 }

@@ -92,7 +92,7 @@ function canvasColour(): Colour | undefined {
   return tagged || /dark/.test(getComputedStyle(document.documentElement).colorScheme) ? undefined : behindDocument;
 }
 
-function parseColour(css: string): Colour | undefined {
+export function parseColour(css: string): Colour | undefined {
   if (css.startsWith('rgb')) {
     const [red = 0, green = 0, blue = 0, alpha = 1] = css.match(/[\d.]+/g)?.map(Number) ?? [];
     return [red, green, blue, alpha];

@@ -6,6 +6,8 @@ export interface Line {
   name: string;
   /** The states as the report prints them, with any text from the page already quoted. */
   states: string;
+  /** More states, one on each line, which a query searches and shows: tooltips, and the rest of a long list's options. */
+  extra?: string;
   flags: number;
   /** Identifies what the line means, within its document. It changes if the element comes to mean something else. */
   id: number;
@@ -24,6 +26,7 @@ export type PackedLine = [
   flags: number,
   id: number,
   place: number,
+  extra?: string | null,
   frame?: string,
 ];
 

@@ -1,11 +1,13 @@
+import { generatedName } from '../generated-text.ts';
 import { labelsOf, selectedLabelsOf } from '../labels.ts';
 import { setOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
-import { tidy } from '../text.ts';
+import { tidy, withoutGlyphs } from '../text.ts';
 import { childrenOf, holdsOnlyText, isElement, isInputOrTextArea, isText } from '../tree.ts';
 import { NAMED_BY_CONTENT, roleOf } from './roles.ts';
 
-// Computes accessible names as Chrome does: https://www.w3.org/TR/accname-1.2/
+// Computes accessible names as Chrome does (https://www.w3.org/TR/accname-1.2/), but without an icon font's glyphs, and
+// without the label of an icon that only repeats the text beside it.
 
 interface Traversal {
   /** The element that is being named. */
@@ -14,6 +16,10 @@ interface Traversal {
   viaReference: boolean;
   /** A hidden `aria-labelledby` target still supplies a name, and then its hidden descendants count too. */
   hiddenCounts: boolean;
+  /** Collects the names that descendants were given, such as an image's `alt`. */
+  labels: string[];
+  /** Those of them to leave out. */
+  repeated: string[];
 }
 
 const BUTTON_DEFAULTS = new Map(Object.entries({ submit: 'Submit', reset: 'Reset', image: 'Submit' }));
@@ -21,15 +27,30 @@ const CAPTIONS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', 
 const NOT_IN_NAMES = new Set(['script', 'style', 'template', 'noscript', 'title', 'desc']);
 /** A name from content does not include the text of descendants with these roles. */
 const SELF_CONTAINED = setOf('menu menubar tree treegrid grid dialog alertdialog tablist toolbar navigation iframe');
-const CSS_ESCAPE = /\\([\da-f]{1,6}) ?|\\(.)/gi;
 
 export function nameOf(element: Element, role: string): string {
-  const traversal = { root: element, visited: new Set([element]), viaReference: false, hiddenCounts: false };
-  const name =
-    tidy(givenName(element, traversal)) || (NAMED_BY_CONTENT.has(role) ? tidy(contentOf(element, traversal)) : '');
+  const labels: string[] = [];
+  const whole = computeName(element, role, labels, []);
+  const repeated = labels.filter((label) => countIn(whole, label) > countIn(labels.join(' '), label));
+  const name = repeated.length > 0 ? computeName(element, role, [], repeated) : whole;
   if (name) return name;
-  const hints = ['title', 'placeholder', 'aria-placeholder'].map((key) => element.getAttribute(key));
-  return tidy(hints.find(Boolean) ?? '');
+  const hints = ['title', 'placeholder', 'aria-placeholder'].map((key) => clean(element.getAttribute(key) ?? ''));
+  return hints.find(Boolean) ?? '';
+}
+
+function computeName(root: Element, role: string, labels: string[], repeated: string[]): string {
+  const traversal = { root, visited: new Set([root]), viaReference: false, hiddenCounts: false, labels, repeated };
+  return clean(givenName(root, traversal)) || (NAMED_BY_CONTENT.has(role) ? clean(contentOf(root, traversal)) : '');
+}
+
+/** How often some words occur in a text, as whole words. */
+function countIn(text: string, words: string): number {
+  const spaced = (each: string) => ` ${clean(each).toLowerCase().replaceAll(' ', '  ')} `;
+  return spaced(text).split(spaced(words)).length - 1;
+}
+
+function clean(text: string): string {
+  return text && tidy(withoutGlyphs(text));
 }
 
 /** The name that comes from attributes and labels, as opposed to the element's content. */
@@ -39,7 +60,7 @@ function givenName(element: Element, traversal: Traversal): string {
   if (references) {
     const part = (label: Element) => {
       const hiddenCounts = !label.checkVisibility({ visibilityProperty: true });
-      return textOf(label, { root: traversal.root, visited: new Set(), viaReference: true, hiddenCounts }, true);
+      return textOf(label, { ...traversal, visited: new Set(), viaReference: true, hiddenCounts }, true);
     };
     const name = references.map(part).join(' ');
     if (name.trim()) return name;
@@ -79,7 +100,11 @@ function textOf(element: Element, traversal: Traversal, referenced = false): str
   const visible = traversal.hiddenCounts || visibility === 'visible';
   const own = visible && (element === traversal.root ? undefined : embeddedValue(element, role));
   const given = own || (visible ? givenName(element, traversal) : '');
-  if (given.trim()) return ` ${given} `;
+  if (given.trim()) {
+    if (own || referenced) return ` ${given} `;
+    traversal.labels.push(given);
+    return traversal.repeated.includes(given) ? ' ' : ` ${given} `;
+  }
   const content = typeof own === 'string' ? '' : contentOf(element, traversal, visible);
   const text =
     content.trim() || !visible || !(role || referenced) ? content : (element.getAttribute('title') ?? content);
@@ -88,14 +113,14 @@ function textOf(element: Element, traversal: Traversal, referenced = false): str
 
 function contentOf(element: Element, traversal: Traversal, visible = true): string {
   const { textTransform } = getComputedStyle(element);
-  let text = generated(element, '::before');
+  let text = generatedName(element, '::before');
   if (visible && holdsOnlyText(element))
-    return text + asDrawn(element.textContent, textTransform) + generated(element, '::after');
+    return text + asDrawn(element.textContent, textTransform) + generatedName(element, '::after');
   for (const child of childrenOf(element)) {
     if (isElement(child)) text += textOf(child, traversal);
     else if (visible && isText(child)) text += asDrawn(child.data, textTransform);
   }
-  return text + generated(element, '::after');
+  return text + generatedName(element, '::after');
 }
 
 /** Applies `text-transform`, because Chrome names a control in the case in which its text is rendered. */
@@ -112,16 +137,4 @@ function embeddedValue(element: Element, role: string): string | undefined {
   if (!['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'].includes(role)) return undefined;
   if (isInputOrTextArea(element)) return isPassword(element) ? '' : element.value;
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
-}
-
-/** The text of an element's `::before` or `::after`. Alternative text, after a slash in `content`, is preferred. */
-export function generated(element: Element, part: '::before' | '::after'): string {
-  const style = getComputedStyle(element, part);
-  const { content } = style;
-  if (content === 'none' || content === 'normal' || style.display === 'none') return '';
-  const tokens: string[] = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const strings = tokens.slice(tokens.indexOf('/') + 1).filter((token) => token.startsWith('"'));
-  const escaped = strings.map((token) => token.slice(1, -1)).join('');
-  const text = escaped.replace(CSS_ESCAPE, (_, code, plain) => plain ?? String.fromCodePoint(Number(`0x${code}`)));
-  return style.display === 'inline' ? text : ` ${text} `;
 }

@@ -6,8 +6,8 @@ import { closest, isInputOrTextArea } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
 
 const MAX_VALUE = 1000;
-const MAX_CLASS = 60;
 const MAX_OPTIONS = 30;
+const MORE = { options: 'moreOptions', value: 'moreValues', files: 'moreFiles' };
 const PLAIN_TYPES = 'text search email url tel number range checkbox radio button submit reset image'.split(' ');
 /** Most elements have no state, so the checks are skipped unless one has such an attribute or tag. */
 const STATE_ATTRIBUTE = /^aria-(?!label|hidden|describedby)/;
@@ -69,14 +69,21 @@ export function statesOf(visibility: Visibility, role: string, name: string, con
   if ((aria('current') ?? 'false') !== 'false') states.push('current');
   const sort = aria('sort');
   if (sort === 'ascending' || sort === 'descending') states.push(`sorted=${sort}`);
-  // An unnamed icon can be told from its neighbours only by its CSS classes.
-  if (!name && ['clickable', 'button'].includes(role) && isBareIcon(element))
-    states.push(`class=${quote(element.classList.value.trim(), MAX_CLASS)}`);
   return states.join(' ');
 }
 
-function isBareIcon(element: Element): boolean {
-  return element.classList.length > 0 && !element.textContent.trim() && !element.querySelector('input, button, a');
+/** The options of a native list that its line has no room for. */
+export function laterOptions(element: Element): string[] | undefined {
+  const options = optionsOf(element);
+  return options.length > MAX_OPTIONS
+    ? options.slice(MAX_OPTIONS).map((each) => `option=${quote(each, 80)}`)
+    : undefined;
+}
+
+function optionsOf(field: Element): string[] {
+  if (field instanceof HTMLInputElement) return [...(field.list?.options ?? [])].map(({ value }) => value);
+  if (!(field instanceof HTMLSelectElement)) return [];
+  return [...field.options].filter(({ hidden }) => !hidden).map(({ label }) => label);
 }
 
 function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement, name: string): string[] {
@@ -85,9 +92,15 @@ function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectE
   const states: string[] = [];
   if (field instanceof HTMLInputElement) {
     if (!PLAIN_TYPES.includes(field.type)) states.push(`type=${field.type}`);
-    if (field.files?.length) states.push(`files=${list([...field.files].map((file) => file.name))}`);
+    if (field.files?.length)
+      states.push(
+        ...list(
+          'files',
+          [...field.files].map((file) => file.name),
+        ),
+      );
     if (field.type === 'range') states.push(`min=${Number(field.min)}`, `max=${Number(field.max || 100)}`);
-    if (field.list?.options.length) states.push(`options=${list([...field.list.options].map(({ value }) => value))}`);
+    if (field.list?.options.length) states.push(...list('options', optionsOf(field)));
     if (VALUELESS_TYPES.includes(field.type)) return states;
   }
   if (field.value) states.unshift(`value=${quote(field.value, MAX_VALUE)}`);
@@ -98,10 +111,8 @@ function fieldStates(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectE
 
 function selectStates(select: HTMLSelectElement): string[] {
   const chosen = selectedLabelsOf(select);
-  const offered = [...select.options].filter(({ hidden }) => !hidden).map(({ label }) => label);
-  const value = select.multiple ? [`value=${list(chosen)}`, 'multiple'] : chosen.map((each) => `value=${quote(each)}`);
-  const more = offered.length > MAX_OPTIONS ? [`moreOptions=${offered.length - MAX_OPTIONS}`] : [];
-  return [...value, `options=${list(offered)}`, ...more];
+  const value = select.multiple ? [...list('value', chosen), 'multiple'] : chosen.map((each) => `value=${quote(each)}`);
+  return [...value, ...list('options', optionsOf(select))];
 }
 
 function rangeStates(element: Element, text: string | undefined): string[] {
@@ -116,6 +127,8 @@ function rangeStates(element: Element, text: string | undefined): string[] {
   return [`value=${quote(value, MAX_VALUE)}`, ...bounds];
 }
 
-function list(texts: string[]): string {
-  return `[${texts.slice(0, MAX_OPTIONS).map((text) => quote(text, 80))}]`;
+/** A state that lists some texts. A long list is cut, and a second state such as `moreOptions` counts the rest. */
+function list(key: keyof typeof MORE, texts: string[]): string[] {
+  const more = texts.length > MAX_OPTIONS ? [`${MORE[key]}=${texts.length - MAX_OPTIONS}`] : [];
+  return [`${key}=[${texts.slice(0, MAX_OPTIONS).map((text) => quote(text, 80))}]`, ...more];
 }

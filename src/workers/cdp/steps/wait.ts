@@ -1,5 +1,6 @@
 import { codedError, type PillionError } from '../../../core/fault.ts';
 import type { Line } from '../../../core/page/line.ts';
+import { withoutMarks } from '../../../core/page/marks.ts';
 import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
 import { awakeNow } from '../../../core/time.ts';
@@ -51,7 +52,7 @@ function showsText(lines: Line[], text: string): boolean {
     const value = /(?:^| )value=("(?:[^"\\]|\\.)*")/.exec(states)?.[1];
     return value ? `${name} ${JSON.parse(value)}` : name;
   });
-  return plain(words.join(' ')).includes(plain(text));
+  return plain(withoutMarks(words.join(' '))).includes(plain(withoutMarks(text)));
 }
 
 /** Drops the spaces around punctuation, which a snapshot loses where it splits a sentence at a link. */

@@ -91,6 +91,36 @@ test('a progress bar gives its bounds, and no value if it has none', async () =>
   expect(await page.text('read')).toMatch(/30 of 200.*in progress/s);
 });
 
+test('code keeps its lines and its indentation, however it is marked up', async () => {
+  const lines = await see(`<pre><b>if</b> a:\n    <b>go</b>\n\n    <b>stop</b></pre>
+    <div style="font-family:monospace"><div>&nbsp;&nbsp;<b>x</b>&nbsp;=&nbsp;1</div></div><p>&nbsp; Plain   prose</p>`);
+  expect(lines).toEqual([JSON.stringify('if a:\n    go\n\n    stop'), '"  x = 1"', '"Plain prose"']);
+});
+
+test("a long list's later options are counted, and a query or its ref gives them", async () => {
+  const options = Array.from({ length: 50 }, (_, index) => `<option>Town ${index + 1}`).join('');
+  const page = await load(`<select aria-label=Town>${options}<option>Zagreb</select>`);
+  expect(page.report).toMatch(/"Town 30"\] moreOptions=21$/m);
+  expect(await page.observe({ query: 'zagreb' })).toMatch(/moreOptions=21 option="Zagreb"$/m);
+  const [, ref] = /(e\d+) combobox/.exec(page.report);
+  expect((await page.observe({ ref })).match(/ option=/g)).toHaveLength(21);
+});
+
+describe('an editor whose EditContext is on a box with no width', () => {
+  const editor = (
+    held,
+  ) => `<div style="position:relative"><div id=host aria-label=Code style="position:absolute;width:0;height:16px"></div>
+    <pre>one\n  two</pre></div><script>host.editContext = new EditContext({ text: ${JSON.stringify(held)} })</script>`;
+
+  test('is a textbox with its text', async () => {
+    expect(await see(editor('one\n  two'))).toContain('textbox "Code" value="one\\n  two"');
+  });
+
+  test('does not pass off one line as all of its text', async () => {
+    expect(await see(editor('one'))).toEqual(['textbox "Code"', '"one\\n  two"']);
+  });
+});
+
 describe('passwords', () => {
   test("a password is in no report, even if its field is revealed or is part of another control's label", async () => {
     const page = await openPage(

@@ -1,5 +1,6 @@
 import { ancestorsOf, endOf, IN_VIEW, ITEM, type Line, MODAL, parentsOf } from '../../../../core/page/line.ts';
 import type { Shown } from './body.ts';
+import { searchedText, withAllExtra, withExtra } from './extra.ts';
 import { rank } from './rank.ts';
 
 export const MATCHES_AT_ONCE = 12;
@@ -22,7 +23,8 @@ export function inViewport(lines: Line[]): Shown[] {
 
 /** The line at `index` with its descendants, ancestors and neighbours. */
 export function around(lines: Line[], index: number): Shown[] {
-  return pick(lines, [...surroundings(lines, parentsOf(lines), index), ...range(index, endOf(lines, index))], index);
+  const indexes = [...surroundings(lines, parentsOf(lines), index), ...range(index, endOf(lines, index))];
+  return pick(lines, indexes, index).map((each) => (each.withRef ? { ...each, line: withAllExtra(each.line) } : each));
 }
 
 /** The best matches from `offset` on, each with its surroundings, and how many there are in all. */
@@ -32,7 +34,7 @@ export function matching(lines: Line[], query: string, offset: number): { shown:
   lines.forEach(({ flags }, index) => {
     items.push(flags & ITEM ? index : (items[parents[index] ?? -1] ?? -1));
   });
-  const texts = lines.map(({ name, role, states }) => `${name}\n${role === 'text' ? '' : role}\n${states}`);
+  const texts = lines.map(searchedText);
   const ranked = rank(query, texts, items);
   const shown: Shown[] = [];
   const done = new Set<number>();
@@ -45,7 +47,7 @@ export function matching(lines: Line[], query: string, offset: number): { shown:
     const isNew = (index: number) => (ancestors.includes(index) ? !open.includes(index) : !done.has(index));
     const indexes = [...surroundings(lines, parents, match), ...own].filter(isNew);
     for (const index of indexes) done.add(index);
-    shown.push(...pick(lines, indexes).map(({ line }) => ({ line, withRef: true })));
+    shown.push(...pick(lines, indexes).map(({ line }) => ({ line: withExtra(line, query), withRef: true })));
     open = ancestors;
   }
   return { shown, total: ranked.length };

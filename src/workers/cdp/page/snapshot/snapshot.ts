@@ -23,13 +23,23 @@ async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: b
   const addFrame = async (id: string | undefined) => {
     inner.set(id, (await lookInFrame(page, injected, id, (child) => snapshotOf(page, child, includeHidden)))?.lines);
   };
-  await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => addFrame(line[7])));
+  await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => addFrame(line[8])));
 
   const lines: Line[] = [];
-  for (const [depth, role, name, own, flags, id, place, frameId] of packed) {
+  for (const [depth, role, name, own, flags, id, place, extra, frameId] of packed) {
     const content = role === 'iframe' ? inner.get(frameId) : [];
     const states = content ? own : `${own} unreadable`.trim();
-    lines.push({ depth, role, name, states, flags, id, place, documentId: injected.documentId });
+    lines.push({
+      depth,
+      role,
+      name,
+      states,
+      extra: extra || undefined,
+      flags,
+      id,
+      place,
+      documentId: injected.documentId,
+    });
     for (const line of content ?? []) {
       const hidden = own.endsWith('hidden') && !line.states.endsWith('hidden');
       const states = hidden ? `${line.states} hidden`.trim() : line.states;
