@@ -46,7 +46,8 @@ export function withIcon(visibility: Visibility, content: SnapshotNode[], explai
   if (!kind) return content;
   const name = explained ? iconWords(element) : '';
   const hints = explained ? '' : hintsOf(visibility, kind);
-  if (!explained && !hints && isSmall(visibility)) return content;
+  // With no hint at all, only a large image is worth a line. A large `svg` may well be empty.
+  if (!explained && !hints && (isSmall(visibility) || visibility.tag === 'svg')) return content;
   const decorative =
     !explained && element.matches(isSmall(visibility) ? '[alt=""], [aria-hidden=true]' : '[aria-hidden=true]');
   const icon = new SnapshotNode(element, 'img', name, hints, inView);
