@@ -27,7 +27,8 @@ const pinned = new Map<number, Element>();
 const pins = new WeakMap<Element, number>();
 let lastPin = 0;
 
-export function scanDocument(includeHidden: boolean): SnapshotNode[] {
+/** `reported` is false for a scan that only checks a ref, and that the caller never sees. */
+export function scanDocument(includeHidden: boolean, reported = true): SnapshotNode[] {
   const count = document.getElementsByTagName('*').length;
   const size = `the page has ${count} elements, and a report covers ${MAX_ELEMENTS}`;
   if (count > MAX_ELEMENTS) refuse('PAGE_TOO_LARGE', size, 'use evaluate, or read with a selector');
@@ -36,7 +37,7 @@ export function scanDocument(includeHidden: boolean): SnapshotNode[] {
   changed = false;
   lookedForHidden = includeHidden;
   const nodes = walk(includeHidden, (root) => watcher.observe(root, WATCHED));
-  identify(nodes);
+  identify(nodes, reported);
   return nodes;
 }
 
@@ -47,7 +48,8 @@ export function scanDocument(includeHidden: boolean): SnapshotNode[] {
 export function elementOf(id: number): Element {
   const chosen = pinned.get(id);
   if (chosen?.isConnected) return chosen;
-  if (!chosen && (changed || watcher.takeRecords().length > 0 || !presentElement(id))) scanDocument(lookedForHidden);
+  if (!chosen && (changed || watcher.takeRecords().length > 0 || !presentElement(id)))
+    scanDocument(lookedForHidden, false);
   const what = 'the element has gone, is out of sight, or now stands for something else';
   return presentElement(id) ?? refuse('STALE_REF', what, 'observe the page, and use the ref that it shows now');
 }

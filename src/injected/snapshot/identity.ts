@@ -1,8 +1,10 @@
 import { contains } from '../tree.ts';
-import { type Meaning, meaningsOf, rowKeysOf } from './meaning.ts';
+import { type Meaning, meaningsOf } from './meaning.ts';
+import { type KnownRow, labelOfRow, RowChanges, remember } from './rows.ts';
 import type { SnapshotNode } from './snapshot-node.ts';
 
-// Matches the nodes of a new snapshot with those of earlier ones, so that refs stay valid. In doubt, a node is new.
+// Matches the nodes of a new snapshot with those of earlier ones, so that refs stay valid. The same control keeps its id
+// when the words around it change. An element that the page has reused for another record gets a new one.
 
 /** The part of a meaning that is kept for comparison with later snapshots. */
 type Signature = Omit<Meaning, 'node'>;
@@ -11,7 +13,11 @@ interface KnownNode extends Signature {
   id: number;
   element: Element;
   control: boolean;
+  twin: boolean;
+  row?: KnownRow;
 }
+
+const FIELD = /^(textbox|searchbox|combobox|spinbutton|slider)$/;
 
 let lastId = 0;
 let route = '';
@@ -41,8 +47,8 @@ export function clearUsed(): void {
   usedElements = [];
 }
 
-/** Gives each node its `id` and `place`, which `Line` explains. */
-export function identify(nodes: SnapshotNode[]): void {
+/** Gives each node its `id` and `place`, which `Line` explains. `reported` means that the caller will see this scan. */
+export function identify(nodes: SnapshotNode[], reported: boolean): void {
   const meanings = meaningsOf(nodes);
   const sameRoute = route === location.pathname + location.hash;
   route = location.pathname + location.hash;
@@ -55,21 +61,44 @@ export function identify(nodes: SnapshotNode[]): void {
     const { place, slots } = recordOf(node.element);
     const old = slots[node.slot];
     node.place = place;
-    if (old && sameThing(old, meaning) && sameContext(old, meaning) && !now.has(old.id)) {
+    if (old && sameMeaning(old, meaning) && !now.has(old.id)) {
       node.id = old.id;
       old.control = node.control;
-      old.item = meaning.item;
+      old.twin = node.twin;
+      old.card = meaning.card;
+      old.textBefore = meaning.textBefore;
+      old.lineBefore = meaning.lineBefore;
       now.set(old.id, old);
     } else unmatched.push({ meaning, old, slots });
   }
-  if (unmatched.length > 0 && lastId > 0) recognise(unmatched, meanings, new Set(now.keys()), sameRoute);
+  if (unmatched.length > 0 && lastId > 0) {
+    const expected = reported || usedElements.length > 0;
+    recognise(unmatched, meanings, new Set(now.keys()), { sameRoute, expected });
+  }
 
   for (const { meaning, slots } of unmatched) {
-    const { node, role, name, address, context, item } = meaning;
+    const { node, role, name, address, context, row, title, question, card, textBefore, lineBefore } = meaning;
     node.id ||= ++lastId;
-    const known = { id: node.id, element: node.element, control: node.control, role, name, address, context, item };
+    const { id, element, control, twin } = node;
+    // A literal is several times quicker than a spread.
+    const known = {
+      id,
+      element,
+      control,
+      twin,
+      role,
+      name,
+      address,
+      context,
+      row: row && remember(row),
+      title,
+      question,
+      card,
+      textBefore,
+      lineBefore,
+    };
     slots[node.slot] = known;
-    now.set(known.id, known);
+    now.set(id, known);
   }
   present = now;
 }
@@ -90,94 +119,136 @@ function recordOf(element: Element) {
   return record;
 }
 
-/** Gives earlier ids that are not yet `taken` to the nodes that were re-rendered or slightly changed. */
-function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<number>, sameRoute: boolean): void {
+interface Occasion {
+  sameRoute: boolean;
+  /** What has changed will not surprise the caller, because a report shows it or the caller's own step caused it. */
+  expected: boolean;
+}
+
+/** Gives earlier ids that are not yet `taken` to the nodes that were re-rendered or have changed. */
+function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<number>, occasion: Occasion): void {
+  const { sameRoute, expected } = occasion;
   // Only nodes with one of these names can have the same meaning as an unmatched node.
   const names = new Set(unmatched.flatMap(({ meaning, old }) => [meaning.name, old?.name]));
-  const [has, had] = [bySignature(meanings, names), bySignature(present.values(), names)];
-  const assign = (find: (each: Unmatched, key: string) => KnownNode | false | null | undefined) => {
-    for (const each of unmatched) {
-      const found = each.meaning.node.id === 0 && find(each, signatureKey(each.meaning));
+  const isNamed = ({ name }: Signature) => names.has(name);
+  const [before, after] = [[...present.values()], meanings.filter(isNamed)];
+  const namedBefore = before.filter(isNamed);
+  const assign = (find: (meaning: Meaning, old?: KnownNode) => KnownNode | false | null | undefined) => {
+    for (const { meaning, old } of unmatched) {
+      const found = meaning.node.id === 0 && find(meaning, old);
       if (!found || taken.has(found.id)) continue;
       taken.add(found.id);
-      each.meaning.node.id = found.id;
+      meaning.node.id = found.id;
     }
   };
+  const isDistinct = ({ name, context, title, question }: Meaning) =>
+    !!(name || question || context.length || title.length);
+
   // A new element inherits an id if exactly one node had its meaning before, and exactly one has it now.
-  const isDistinct = ({ name, context }: Meaning) => context.length > 0 || name !== '';
-  if (sameRoute) assign(({ meaning }, key) => isDistinct(meaning) && has.get(key) && had.get(key));
-  // A slightly changed element keeps its id, unless its old or new meaning is another node's. That would mean that the
-  // page has reused the element for another row, as virtualised lists do.
-  let shared: Set<string | undefined> | undefined;
-  const startsOtherRows = (words: string) => {
-    shared ??= sharedRowStarts(meanings);
-    return shared.has(words);
-  };
-  assign(
-    ({ meaning, old }, key) =>
-      old && !has.has(signatureKey(old)) && !had.has(key) && isSameAfterChange(old, meaning, startsOtherRows) && old,
-  );
+  const [had, has] = [indexBy(exactKey, namedBefore), indexBy(exactKey, after)];
+  if (sameRoute) assign((meaning) => isDistinct(meaning) && has.get(exactKey(meaning)) && had.get(exactKey(meaning)));
+
+  // A changed element keeps its id, unless its old or new meaning is another node's. That would mean that the page has
+  // reused the element for another row, as virtualised lists do.
+  const changes = new Changes(before, meanings, expected);
+  const isUnclaimed = (old: KnownNode, meaning: Meaning) => !has.has(exactKey(old)) && !had.has(exactKey(meaning));
+  assign((meaning, old) => old && isUnclaimed(old, meaning) && changes.keep(old, meaning) && old);
+
+  // An element may be drawn anew just as the words around it change.
+  if (!sameRoute || !expected) return;
+  const [hadLoosely, hasLoosely] = [indexBy(looseKey, namedBefore), indexBy(looseKey, after)];
+  assign((meaning, reused) => {
+    const old = !reused && meaning.name && hasLoosely.get(looseKey(meaning)) && hadLoosely.get(looseKey(meaning));
+    return !!old && !old.element.isConnected && isUnclaimed(old, meaning) && changes.keep(old, meaning) && old;
+  });
 }
 
-function sameThing(a: Signature, b: Signature): boolean {
-  return a.role === b.role && a.name === b.name && a.address === b.address;
+/** Judges whether a node that differs from an earlier one is still the same thing to a person. */
+class Changes {
+  readonly #expected: boolean;
+  readonly #rows: RowChanges;
+  readonly #all: Signature[][];
+  #patterns?: Map<string, unknown>[];
+
+  constructor(before: Signature[], after: Signature[], expected: boolean) {
+    this.#expected = expected;
+    this.#all = [before, after];
+    const isUsed = (row: Element) => usedElements.some((element) => contains(row, element));
+    this.#rows = new RowChanges(before, after, expected, isUsed);
+  }
+
+  keep(old: KnownNode, now: Meaning): boolean {
+    if (old.role !== now.role || !this.#samePlace(old, now)) return false;
+    if (old.name !== now.name) return this.#mayBeRenamed(old, now);
+    // A link such as "Next" leads somewhere else each time. Among twins, the address may be all that differs.
+    return old.address === now.address || (this.#expected && !old.twin && !now.node.twin && !now.row);
+  }
+
+  #samePlace(old: KnownNode, now: Meaning): boolean {
+    const gainedOrLostTwins = old.twin !== now.node.twin;
+    if (old.row && now.row && (!gainedOrLostTwins || !now.card))
+      return sameWords(old.context, now.context) || this.#rows.sameRecord(old.row, now.row);
+    if (!old.row && !now.row) {
+      if (old.question !== now.question || !(this.#expected || sameWords(old.title, now.title))) return false;
+      if (sameWords(old.context, now.context)) return true;
+      if (!gainedOrLostTwins) return this.#onlyValueChanged(old, now);
+    }
+    if (old.card && now.card) return this.#rows.sameRecord(old.card, now.card);
+    return old.textBefore === now.textBefore && old.lineBefore === now.lineBefore;
+  }
+
+  /** The text beside a slider or a stepper's button is often its value. */
+  #onlyValueChanged(old: KnownNode, { node, role, context }: Meaning): boolean {
+    const withoutValues = (all: string[]) => all.map((words) => words.replace(/^\P{L}?\d{1,3}([.,]\d+)? ?%?$/u, ''));
+    if (!usedElements.some((used) => used.parentElement === node.element.parentElement)) return false;
+    return (
+      FIELD.test(role) ||
+      (!/\p{L}{4}/u.test(node.name) && sameWords(withoutValues(old.context), withoutValues(context)))
+    );
+  }
+
+  #mayBeRenamed(old: KnownNode, now: Meaning): boolean {
+    const { node, role, address } = now;
+    if (role === 'text' || !this.#expected) return false;
+    // A button that was just pressed may change its name, as from "Play" to "Pause".
+    if (role !== 'link' && usedElements.includes(node.element)) return true;
+    if (old.address !== address) return false;
+    // These have more than their name to say what they are: a row its words, a tab its panel, a link its address.
+    if (node.item) return !sameWords(old.context, now.context);
+    if (!node.control || role === 'tab' || (role === 'link' && !/^(#?$|javascript:)/.test(address ?? ''))) return true;
+    // "Cart (2)" is still the cart, but "Item 2" among "Item 3" and "Item 4" is another item.
+    this.#patterns ??= this.#all.map((all) => indexBy(patternKey, all));
+    return patternKey(old) === patternKey(now) && this.#patterns.every((patterns) => patterns.get(patternKey(now)));
+  }
 }
 
-function sameContext({ context: a }: Signature, { context: b }: Signature): boolean {
+function sameMeaning(a: Signature, b: Signature): boolean {
+  const sameThing = a.role === b.role && a.name === b.name && a.address === b.address;
+  return sameThing && a.question === b.question && sameWords(a.context, b.context) && sameWords(a.title, b.title);
+}
+
+function sameWords(a: string[], b: string[]): boolean {
   return a.length === b.length && a.every((words, index) => words === b[index]);
 }
 
-/** A string that is equal for equal signatures. */
-function signatureKey({ role, name, address, context }: Signature): string {
-  return `${role}\n${name}\n${address}\n${context.join('\n')}`;
+function exactKey({ role, name, address, context, title, question }: Signature): string {
+  return `${role}\n${name}\n${address}\n${question}\n${title.join('\n')}\n${context.join('\n')}`;
 }
 
-/** Indexes nodes by their meaning. The value is `null` if several nodes share that meaning. */
-function bySignature<Each extends Signature>(all: Iterable<Each>, names: Set<string | undefined>) {
+function looseKey({ role, name, address, context, row }: Signature): string {
+  return `${role}\n${name}\n${address}\n${row ? labelOfRow(row) : context.join('\n')}`;
+}
+
+function patternKey({ role, name }: Signature): string {
+  return `${role}\n${name.replace(/\d+([.,]\d+)*/g, '0')}`;
+}
+
+/** The value is `null` if several nodes share a key. */
+function indexBy<Each extends Signature>(keyOf: (each: Signature) => string, all: Each[]): Map<string, Each | null> {
   const found = new Map<string, Each | null>();
   for (const each of all) {
-    if (!names.has(each.name)) continue;
-    const key = signatureKey(each);
+    const key = keyOf(each);
     found.set(key, found.has(key) ? null : each);
   }
   return found;
-}
-
-/** The texts with which more than one row begins. */
-function sharedRowStarts(meanings: Meaning[]): Set<string | undefined> {
-  const rows = new Map<string | undefined, Element>();
-  const shared = new Set<string | undefined>();
-  for (const { item, context } of meanings) {
-    if (!item) continue;
-    if ((rows.get(context[0]) ?? item) !== item) shared.add(context[0]);
-    rows.set(context[0], item);
-  }
-  return shared;
-}
-
-function isSameAfterChange(old: KnownNode, meaning: Meaning, startsOtherRows: (words: string) => boolean): boolean {
-  const { node, context, item } = meaning;
-  if (old.role !== node.role) return false;
-  const used = usedElements.includes(node.element);
-  // A button that was just pressed may change its name, as from "Play" to "Pause".
-  if (!sameThing(old, meaning))
-    return used && sameContext(old, meaning) && node.role !== 'link' && node.role !== 'text';
-  if (!item || !old.item) return used && !item && !old.item && node.role !== 'button';
-  const rowUsed = usedElements.some((element) => contains(item, element));
-  const onlyFields = context.every((words, index) => words.startsWith('value=') || words === old.context[index]);
-  if (rowUsed && onlyFields) return true;
-  if (context[0] === undefined || context[0] !== old.context[0]) return false;
-  // A row that keeps its key and most of its text has only reacted to the step that acted in it.
-  const kept = old.context.filter((words) => context.includes(words)).length;
-  if (rowUsed && rowKeysOf(item).length > 0 && kept * 2 > old.context.length) return true;
-  // Among rows that begin with the same text, a small number may be the only difference, so it is not ignored.
-  const alike = startsOtherRows(context[0]);
-  const plain = (all: string[]) => (alike ? all : all.map(withoutCounts));
-  const [before, after] = [plain(old.context), plain(context)];
-  return before.every((words) => after.includes(words)) || after.every((words) => before.includes(words));
-}
-
-/** Masks small numbers, since a quantity or an age can change in a row. A long number, or one after #, is an id. */
-function withoutCounts(words: string): string {
-  return words.replace(/(?<![\d#\p{L}-])\d{1,2}(?!\d)/gu, '0');
 }

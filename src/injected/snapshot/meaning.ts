@@ -1,6 +1,12 @@
 import { setOf } from '../lookup.ts';
 import { contains, parentOf } from '../tree.ts';
-import { type SnapshotNode, visit } from './snapshot-node.ts';
+import { type SnapshotNode, some, visit } from './snapshot-node.ts';
+
+/** A row, card or list item, and the text that identifies it. */
+export interface Row {
+  element: Element;
+  words: string[];
+}
 
 /** What a report's line stands for: the element's role and name, and the text that tells it from similar ones. */
 export interface Meaning {
@@ -9,22 +15,33 @@ export interface Meaning {
   name: string;
   /** The `href` of a link. */
   address: string | null;
-  /** The text of the element's row or card, or else the title of its dialog, form or panel. */
+  /** The text of the element's row or card, or else, if it has twins, the text beside it. */
   context: string[];
   /** The row or card that gave the context. */
-  item?: Element;
+  row?: Row;
+  /** Outside any row: the titles of the element's dialog, form and panel, and the question that it would answer. */
+  title: string[];
+  question: string;
+  /** These tell whether it is the same element as it gains or loses twins: its card, and the lines before it. */
+  card?: Row;
+  textBefore: string;
+  lineBefore: string;
 }
 
 const MAX_WORDS = 12;
+/** A dialog with more buttons than this is a picker, such as a calendar, and asks no question. */
+const MAX_ANSWERS = 6;
 /** The attributes in which pages keep a row's own id. */
 export const ROW_KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id'];
 const TITLED = setOf('dialog alertdialog form region group tabpanel radiogroup menu listbox');
+const NONE: string[] = [];
 
 interface Surroundings {
-  /** The nearest row or list item, and the nearest plain container that only looks like one, with their text. */
-  item?: { element: Element; words: string[] };
-  guessed?: { element: Element; words: string[] };
+  /** The nearest row or list item, and the nearest plain container that only looks like one. */
+  item?: Row;
+  guessed?: Row;
   title: string[];
+  question: string;
 }
 
 /** The meaning of every node, in document order. */
@@ -32,32 +49,36 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
   markTwins(nodes);
   const meanings: Meaning[] = [];
   let last: SnapshotNode | undefined;
-  let question = '';
+  let [asked, textBefore, lineBefore] = ['', '', ''];
   let heading: SnapshotNode | undefined;
 
   function add(node: SnapshotNode, around: Surroundings, next?: SnapshotNode): void {
     const { element, role, name, control, twin } = node;
     const box = node.item ? { element, words: wordsOf(node) } : undefined;
     const inner = box
-      ? { title: around.title, item: node.guessed ? around.item : box, guessed: node.guessed ? box : undefined }
+      ? { ...around, item: node.guessed ? around.item : box, guessed: node.guessed ? box : undefined }
       : around;
-    const item = (twin && inner.guessed?.words.length ? inner.guessed : undefined) ?? inner.item;
-    let context = item?.words ?? [];
-    if (context.length === 0 || !item) {
-      const panel = control && heading && headsPanelOf(heading, element) ? [heading.name] : [];
-      const beside = twin && control ? cluesTo(node, last, next) : role === 'button' && question ? [question] : [];
-      context = [...around.title, ...panel, ...beside];
+    const card = inner.guessed?.words.length ? inner.guessed : undefined;
+    const row = (twin ? card : undefined) ?? (inner.item?.words.length ? inner.item : undefined);
+    let [context, title, question] = [row?.words ?? NONE, NONE, ''];
+    if (!row) {
+      const panel = control && heading && panelTitle(heading, element);
+      title = panel ? [...around.title, panel] : around.title;
+      question = around.question + (role === 'button' ? asked : '');
+      if (twin && control) context = cluesTo(node, last, next);
     } else if (control && context.includes(name)) context = context.filter((word) => word !== name);
     const address = role === 'link' ? element.getAttribute('href') : '';
-    meanings.push({ node, role, name, address, context, item: item?.element });
+    meanings.push({ node, role, name, address, context, row, title, question, card, textBefore, lineBefore });
 
     if (role === 'heading') heading = node;
-    if (name && !twin) last = node;
-    // A button that directly follows a question answers it, so the question becomes the button's context.
-    if (role !== 'button') question = role === 'text' && (name.endsWith('?') || name.endsWith('？')) ? name : '';
-    const title = TITLED.has(role) && !node.guessed && titleOf(node);
-    const titled = title && (role.endsWith('dialog') ? { title } : { ...inner, title: [...inner.title, ...title] });
-    addAll(node.children, titled || inner);
+    if (name && !node.icon) {
+      lineBefore = name;
+      if (!twin) last = node;
+      if (!control) textBefore = name;
+    }
+    // A button that directly follows a question answers it.
+    if (role !== 'button') asked = role === 'text' && (name.endsWith('?') || name.endsWith('？')) ? name : '';
+    addAll(node.children, TITLED.has(role) && !node.guessed ? insideTitled(node, inner) : inner);
   }
 
   function addAll(siblings: SnapshotNode[], around: Surroundings): void {
@@ -65,7 +86,7 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
     for (const node of siblings) add(node, around, siblings[next++]);
   }
 
-  addAll(nodes, { title: [] });
+  addAll(nodes, { title: NONE, question: '' });
   return meanings;
 }
 
@@ -98,14 +119,14 @@ export function rowKeysOf(row: Element): string[] {
   return row.hasAttributes() ? ROW_KEYS.flatMap((key) => row.getAttribute(key) ?? []) : [];
 }
 
-/** The text that identifies a row. Repeated buttons are left out, and field values are only a last resort. */
+/** The text that identifies a row. Repeated buttons are left out, and field values and icons are only a last resort. */
 function wordsOf(item: SnapshotNode): string[] {
   const words = rowKeysOf(item.element);
   const values: string[] = [];
-  const gather = ({ name, role, states, control, twin, children, item: nested, guessed }: SnapshotNode) => {
+  const gather = ({ name, role, states, control, twin, children, item: nested, guessed, icon }: SnapshotNode) => {
     if (words.length >= MAX_WORDS || (nested && !guessed && words.length > 0)) return;
     if (name && !(control && twin && role === 'button'))
-      (control && twin && role !== 'link' && role !== 'gridcell' ? values : words).push(name);
+      (icon || (control && twin && role !== 'link' && role !== 'gridcell') ? values : words).push(name);
     if (states.startsWith('value=')) values.push(states);
     children.forEach(gather);
   };
@@ -114,17 +135,24 @@ function wordsOf(item: SnapshotNode): string[] {
   return words.length > 0 ? words : values.slice(0, MAX_WORDS);
 }
 
-function titleOf({ name, role, children }: SnapshotNode): string[] {
-  // In a dialog with no fields, the first text says what its "OK" would agree to.
-  const question = role.endsWith('dialog') ? children.find((child) => child.role === 'text')?.name : undefined;
-  const hasFields = children.some(({ control, role }) => control && role !== 'button' && role !== 'link');
-  const heading = children.find((child) => child.role === 'heading')?.name;
-  return [name, heading, hasFields ? undefined : question].flatMap((words) => words || []);
+function insideTitled({ name, role, children }: SnapshotNode, around: Surroundings): Surroundings {
+  const firstOf = (wanted: string) => children.find((child) => child.role === wanted)?.name;
+  const title = [name, firstOf('heading')].flatMap((words) => words || []);
+  if (!role.endsWith('dialog')) return { ...around, title: [...around.title, ...title] };
+  let answers = 0;
+  const isPicker = some(
+    children,
+    (each) => each.control && (!/^(button|link|clickable)$/.test(each.role) || ++answers > MAX_ANSWERS),
+  );
+  // In a dialog with no fields, the title and the first text say what its "OK" would agree to.
+  const asked = isPicker ? title.filter((words) => /[?？]$/.test(words)) : [...title, firstOf('text')];
+  return { title, question: asked.join('\n') };
 }
 
-/** Whether a heading is that of a panel that contains the element, and not that of the whole page. */
-function headsPanelOf({ element: heading }: SnapshotNode, element: Element): boolean {
+/** What a heading says about an element in its panel. The whole page's heading says no more than the page's path. */
+function panelTitle({ element: heading, name, states }: SnapshotNode, element: Element): string | undefined {
   const parent = parentOf(heading);
   const panel = parent?.localName === 'header' ? parentOf(parent) : parent;
-  return !!panel && panel !== document.body && contains(panel, element);
+  if (!panel || panel === document.body || !contains(panel, element)) return undefined;
+  return states.startsWith('level=1') || panel.localName === 'main' ? location.pathname : name;
 }

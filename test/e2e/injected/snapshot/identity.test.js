@@ -93,10 +93,75 @@ test.each([
     'history.pushState(0, "", "/b"); p.innerHTML += ""',
     'STALE_REF',
   ],
+  ["has its page's heading change", '<main><h1 id=p>1</h1><button data-of=it>Save</button>', 'p.textContent = 2', 'it'],
+  [
+    'gains a twin',
+    '<p>Tea</p><button data-of=it>Save</button><p id=p>Milk</p>',
+    'p.innerHTML += "<button>Save</button>"',
+    'it',
+  ],
+  [
+    'is the last of its twins, and reused for another',
+    '<p id=p>Ann</p><button>Save</button><span id=q><p>Bob</p><button>Save</button></span>',
+    'p.textContent = "Bob"; q.remove()',
+    'STALE_REF',
+  ],
   ['leads elsewhere', '<a id=p href=/1>Save</a>', 'p.href = "/2"', 'STALE_REF'],
   ['is removed', '<button id=p>Save</button>', 'p.remove()', 'STALE_REF'],
 ])('the ref of a control that %s', async (_, html, change, meaning) => {
   const page = await load(html);
   await page.evaluate(`{ ${change}; null }`);
   expect(await meaningOf(page, refOf(page.report, null, 'Save'))).toBe(meaning);
+});
+
+const table = (...rows) => `<table>${rows.map((row) => `<tr><td>${row.join('<td>')}`).join('')}</table>`;
+const CALENDAR = '<h2 id=h>March</h2><button>Back</button><button id=go>On</button>';
+
+test.each([
+  ["a calendar's month", `<div>${CALENDAR}</div>`, 'h.textContent = "April"'],
+  [
+    'the month of a calendar that is drawn anew',
+    `<div id=d>${CALENDAR}</div>`,
+    'd.innerHTML = d.innerHTML.replace("March", "April")',
+  ],
+  [
+    "a notebook's name",
+    '<p role=tab id=t>Untitled</p><div role=tabpanel aria-labelledby=t><button id=go>Rename</button></div>',
+    't.textContent = "Sales"',
+  ],
+  ['a count in a name', '<button id=c>Cart (1)</button><button id=go>Add</button>', 'c.textContent = "Cart (2)"'],
+  [
+    "a slider's number",
+    table(['Volume', '<input type=range id=go>', '<span id=n>50</span>'], ['Bass', '<input type=range>', '10']),
+    'n.textContent = 100',
+  ],
+  [
+    "a row's status",
+    table(['Backup', '<span id=s>Idle</span>', '<button id=go>Run</button>'], ['Sync', 'Idle', '<button>Run</button>']),
+    's.textContent = "Running"',
+  ],
+  [
+    'what a hovered row shows',
+    `<style>i, tr:hover b { display: none } tr:hover i { display: inline }</style>${table(
+      ['Ann <b>2026-11-07</b><i>221 B</i>', '<button id=go>Flag</button>'],
+      ['Ann <b>2026-11-08</b><i>300 B</i>', '<button>Flag</button>'],
+    )}`,
+    '',
+  ],
+])('no ref changes with %s', async (_, html, change) => {
+  const page = await load(`${html}<script>go.onclick = () => { ${change} }</script>`);
+  await page.act({ do: 'click', selector: '#go' });
+  expect(refsOf(await page.observe()).filter((ref) => !refsOf(page.report).includes(ref))).toEqual([]);
+});
+
+test.each([
+  ['numbered by position', ['1', 'Ann'], ['2', 'Bob'], ['1', 'Bob'], ['2', 'Ann']],
+  ['labelled by position', ['Slot A', 'Ann'], ['Slot B', 'Bob'], ['Slot A', 'Cy'], ['Slot B', 'Di']],
+  ['that keeps its sender', ['Ann', 'Order 1041'], ['Bob', 'Order 1042'], ['Ann', 'Order 1077'], ['Bob', 'Order 1042']],
+])('a reused row %s loses its ref even in a report', async (_, first, second, ...next) => {
+  const page = await load(table(...[first, second].map((row) => [...row, '<button data-of=it>Delete</button>'])));
+  await page.evaluate(`${JSON.stringify(next)}.forEach((row, y) =>
+    row.forEach((text, x) => { document.querySelector('table').rows[y].cells[x].firstChild.data = text }))`);
+  await page.observe();
+  expect(await meaningOf(page, refOf(page.report, 'button'))).toBe('STALE_REF');
 });
