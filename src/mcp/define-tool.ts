@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import type { Machines } from '../actors/machines.ts';
 import { Deadline } from '../core/deadline.ts';
-import { codedError, PillionError } from '../core/fault.ts';
+import { PillionError } from '../core/fault.ts';
 import { type CallPolicy, judgeCall } from '../core/guards/call-policy.ts';
 import type { Rules } from '../core/guards/rules.ts';
 import type { Mask } from '../core/secrets/mask.ts';
 import type { Settings } from '../core/settings.ts';
-import { quote } from '../core/text.ts';
 import type { CallTraits } from '../core/tools/call-traits.ts';
 import { CALL_SECONDS, type Parsed, type ToolDeclaration } from '../core/tools/define-page-tool.ts';
+import { argumentParser } from '../core/tools/parse-arguments.ts';
 
 /** The most characters in any reply. */
 export const REPLY_LIMIT = 24_000;
@@ -54,6 +54,7 @@ export interface Tool extends Pick<Definition<never>, 'name' | 'description' | '
 export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<Shape>): Tool {
   const { name, description, annotations, input, traits: traitsOf, seconds = () => CALL_SECONDS, run } = definition;
   const schema = z.strictObject(input);
+  const parse = argumentParser(name, schema, definition);
   return {
     name,
     description,
@@ -61,11 +62,7 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
     schema,
     traits: traitsOf,
     async call(given, cancellation, caller) {
-      // Some clients send null for each optional argument that the model left out.
-      const present = Object.entries(given).filter(([key, value]) => value !== null || !(key in input));
-      const { success, data: args, error } = schema.safeParse(Object.fromEntries(present), { reportInput: true });
-      if (!success) throw badArguments(name, Object.keys(input), error.issues);
-
+      const args = parse(given);
       const { machines, rules } = caller;
       const traits = traitsOf(args);
       machines.checkClock();
@@ -78,15 +75,4 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
       return typeof reply === 'string' ? { text: reply } : reply;
     },
   };
-}
-
-function badArguments(tool: string, known: string[], issues: z.core.$ZodIssue[]): PillionError {
-  const problems = issues.slice(0, 5).map((issue) => {
-    if (issue.code !== 'unrecognized_keys')
-      return `${issue.path.join('.')}: ${issue.input === undefined ? 'is required' : issue.message}`;
-    const keys = issue.keys.slice(0, 5).map((key) => quote(key, 60));
-    return `unknown argument ${keys.join(', ')}`;
-  });
-  const next = `correct it; ${tool} takes ${known.join(', ') || 'no arguments'}`;
-  return codedError('BAD_ARGUMENT', problems.join('; '), next);
 }

@@ -9,8 +9,10 @@ export interface StepDefinition {
   /** Whether it may change the page or the site, so that a read-only lane and the lock refuse it. */
   mutates: boolean;
 
-  /** Whether it takes a ref, a selector or a point. */
+  /** Whether it takes a ref, a description, a selector or a point. */
   target?: 'required' | 'optional';
+  /** The roles that it works on, which a description means before any other control of that name. */
+  roles?: string[];
   required?: StepField[];
   /** It needs exactly one of these groups of fields. */
   oneOf?: StepField[][];
@@ -42,7 +44,7 @@ export interface StepDefinition {
   needsFrame?: boolean;
 }
 
-export const TARGET_FIELDS: StepField[][] = [['ref'], ['selector'], ['x', 'y']];
+export const TARGET_FIELDS: StepField[][] = [['ref'], ['target'], ['selector'], ['x', 'y']];
 
 export function defineStep(definition: StepDefinition): StepDefinition {
   return definition;

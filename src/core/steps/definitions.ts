@@ -1,46 +1,60 @@
-import { defineStep, type StepDefinition, TARGET_FIELDS } from './define-step.ts';
+import { defineStep, type StepDefinition, type StepField, TARGET_FIELDS } from './define-step.ts';
 import type { StepFields } from './fields.ts';
 
 const SIDE = { least: 100, most: 8000 };
 
+const FIELDS = ['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider'];
+const TOGGLES = ['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio'];
+
 const pointer = defineStep({ usage: 'modifiers?', mutates: true, target: 'required', optional: ['modifiers'] });
-const toggle = defineStep({ mutates: true, target: 'required', entersValue: true });
-const textEntry = defineStep({ mutates: true, oneOf: [['text'], ['secret']], entersValue: true, entersText: true });
+const toggle = defineStep({ mutates: true, target: 'required', roles: TOGGLES, entersValue: true });
+const textEntry = defineStep({
+  mutates: true,
+  roles: FIELDS,
+  oneOf: [['text'], ['secret']],
+  entersValue: true,
+  entersText: true,
+});
 
 /** Every step of `act`. Each also has a handler, listed in src/workers/cdp/steps/run-step.ts. */
 export const stepDefinitions = {
-  click: pointer,
+  click: defineStep({ ...pointer, optional: ['modifiers', 'times'] }),
   dblclick: pointer,
   rightclick: pointer,
   hover: defineStep({ ...pointer, mutates: false, onlyMovesPointer: true, needsFrame: true }),
   tap: pointer,
   fill: defineStep({ ...textEntry, usage: 'text (replaces) or secret (the name of a stored one)', target: 'required' }),
-  type: defineStep({ ...textEntry, usage: 'text (key by key) or secret; target?', target: 'optional' }),
+  type: defineStep({ ...textEntry, usage: 'text (key by key) or secret; element?', target: 'optional' }),
   press: defineStep({
-    usage: 'text (Enter, Control+a); target?',
+    usage: 'text (Enter, Control+a); element?',
     mutates: true,
     target: 'optional',
     required: ['text'],
-    optional: ['modifiers'],
+    optional: ['modifiers', 'times'],
     pressesChord: true,
     check: ({ text }) => (text === '' ? 'text is empty' : undefined),
   }),
-  select: defineStep({ ...toggle, usage: 'values (labels; custom lists too)', required: ['values'] }),
+  select: defineStep({
+    ...toggle,
+    usage: 'values (labels; custom lists too)',
+    roles: ['combobox', 'listbox'],
+    required: ['values'],
+  }),
   check: toggle,
   uncheck: toggle,
   upload: defineStep({ usage: 'values (paths)', mutates: true, target: 'required', required: ['values'] }),
   drag: defineStep({
-    usage: 'to (ref) or dx,dy',
+    usage: 'to (ref or target) or dx,dy',
     mutates: true,
     target: 'required',
     oneOf: [['to'], ['dx', 'dy']],
     needsFrame: true,
   }),
   scroll: defineStep({
-    usage: 'dx,dy, or a target alone',
+    usage: 'dx,dy, or an element alone',
     mutates: false,
     target: 'optional',
-    anyOf: ['dx', 'dy', 'ref', 'selector'],
+    anyOf: ['dx', 'dy', 'ref', 'target', 'selector'],
     needsFrame: true,
   }),
   dialog: defineStep({
@@ -52,7 +66,7 @@ export const stepDefinitions = {
     answersDialog: true,
   }),
   download: defineStep({
-    usage: 'target or url, saveTo?',
+    usage: 'element or url, saveTo?',
     mutates: true,
     target: 'optional',
     oneOf: [...TARGET_FIELDS, ['url']],
@@ -72,9 +86,9 @@ export const stepDefinitions = {
     needsFrame: true,
   }),
   wait: defineStep({
-    usage: 'text, selector or expression; gone?',
+    usage: 'text, target, selector or expression; gone?',
     mutates: false,
-    oneOf: [['text'], ['selector'], ['expression']],
+    oneOf: [['text'], ['target'], ['selector'], ['expression']],
     optional: ['gone', 'timeoutSeconds'],
     check: ({ text }) => (text?.trim() === '' ? 'text is empty' : undefined),
     waitSeconds: 10,
@@ -90,6 +104,12 @@ export const STEP_NAMES = Object.keys(stepDefinitions) as StepName[];
 
 export function definitionOf(step: Step): StepDefinition {
   return stepDefinitions[step.do];
+}
+
+/** All the fields that a step takes. */
+export function fieldsOf(name: StepName): StepField[] {
+  const { target, required = [], oneOf = [], anyOf = [], optional = [] } = stepDefinitions[name];
+  return [...new Set([target ? TARGET_FIELDS : [], required, oneOf, anyOf, optional].flat(2))];
 }
 
 /** How long a step may wait of its own accord. */

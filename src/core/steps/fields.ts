@@ -3,10 +3,12 @@ import * as z from 'zod';
 /** The fields of all steps. They form one flat object, because some clients cannot read a union. */
 export const stepFields = z.object({
   ref: z.string().trim().optional(),
+  target: z.string().trim().optional(),
   selector: z.string().optional(),
   x: z.number().optional(),
   y: z.number().optional(),
   modifiers: z.array(z.string()).optional(),
+  times: z.number().optional(),
   text: z.string().optional(),
   secret: z.string().trim().optional(),
   values: z.array(z.string()).optional(),

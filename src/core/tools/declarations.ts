@@ -101,6 +101,7 @@ export const pageToolDeclarations = {
       tab,
       ref: ref.describe('The element to pass to the function, in its own frame'),
     },
+    aliases: { code: 'expression', script: 'expression', function: 'expression', source: 'expression' },
     traits: () => ({ mutates: false, evaluates: true }),
   }),
 
@@ -113,7 +114,7 @@ export const pageToolDeclarations = {
       tab,
       match: z.string().max(500).optional(),
       type: word(TRAFFIC_TYPES).optional(),
-      request: z.preprocess((given) => (typeof given === 'number' ? `r${given}` : given), z.string().trim()).optional(),
+      request: z.string().trim().optional(),
       clear: z.boolean().optional(),
       saveTo: z.string().min(1).optional(),
     },
@@ -139,11 +140,10 @@ export const pageToolDeclarations = {
       lane,
       tab,
       name: z.string().min(1).optional(),
-      input: z
-        // Some clients turn text that holds JSON into its value.
-        .preprocess((given) => (typeof given === 'object' ? JSON.stringify(given) : given), z.string().max(MAX_TEXT))
-        .optional(),
+      input: z.string().max(MAX_TEXT).optional(),
     },
+    // Some clients turn text that holds JSON into its value.
+    normalize: (given) => (given.input instanceof Object ? { ...given, input: JSON.stringify(given.input) } : given),
     traits: ({ name, input }) => ({
       mutates: name !== undefined && "calling a page's tool",
       invokes: name === undefined ? undefined : { name, input: JSON.stringify(parseInput(input)) },
@@ -168,6 +168,7 @@ export const pageToolDeclarations = {
       cookies: z.array(z.looseObject({})).min(1).max(1000).optional(),
       path: z.string().min(1).optional(),
     },
+    aliases: { action: 'do' },
     traits: (args) => ({ mutates: args.do !== 'cookies' && args.do !== 'save' && 'writing to storage' }),
     bareJson: { cut: 'there are too many cookies for a reply, and all are in the file; url narrows them' },
     prepare(args) {

@@ -1,5 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import type * as z from 'zod';
+import type { PillionError } from '../fault.ts';
 import type { Settings } from '../settings.ts';
 import type { CallTraits } from './call-traits.ts';
 
@@ -13,6 +14,12 @@ export interface ToolDeclaration<Shape extends z.ZodRawShape> {
   description: string;
   annotations: ToolAnnotations;
   input: Shape;
+  /** Other names that models give its arguments. They are accepted, but not published. */
+  aliases?: Record<string, string>;
+  /** Rewrites the unchecked arguments where what they mean depends on one another. */
+  normalize?(given: Record<string, unknown>): Record<string, unknown>;
+  /** The error for a value deep inside an argument, if the tool can say more than where it is. */
+  errorAt?(path: PropertyKey[], problem: string, given: Record<string, unknown>): PillionError | undefined;
   traits(args: Parsed<Shape>): CallTraits;
   /** The call's deadline, if `CALL_SECONDS` does not suit it. */
   seconds?(args: Parsed<Shape>): number;

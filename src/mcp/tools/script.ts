@@ -20,6 +20,7 @@ export const script = defineTool({
     operationTimeoutSeconds: ranged(0.001, 3600, 'Each Playwright call: ', 30).default(30),
     checkWall: z.boolean().default(true).describe('Report a login or captcha as "blocked"; default true'),
   },
+  aliases: { code: 'source', script: 'source' },
   traits: () => ({ mutates: 'script' }),
   // This is the time that it has to start. The lane then gives it its whole `timeoutSeconds`.
   seconds: ({ timeoutSeconds }) => CALL_SECONDS + timeoutSeconds,

@@ -26,6 +26,7 @@ export const closeTabs = defineTool({
   description: "Closes these tabs. Ids that are not the lane's are skipped.",
   annotations: { idempotentHint: true, openWorldHint: false },
   input: { lane, tabs: z.array(z.string().trim()).max(1000) },
+  aliases: { tab: 'tabs' },
   traits: onlyLooks,
   run: async ({ lane, tabs }, { machines, deadline }) =>
     JSON.stringify(await machines.askLane(lane, { type: 'ask.closeTabs', tabs }, deadline)),

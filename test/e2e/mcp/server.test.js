@@ -38,13 +38,13 @@ test('listing the tools and opening a lane start no browser', async () => {
 
 test.each([
   ['script', { source: '' }, 'lane: is required'],
-  ['script', { lane: 'x', source: 5 }, 'source'],
+  ['script', { lane: 'x', source: {} }, 'source'],
   ['script', { lane: 'x', source: '', timeoutSeconds: 3601 }, 'timeoutSeconds: must be a number from 1 to 3600'],
   ['script', { lane: 'x', source: ' '.repeat(1_000_001) }, 'source'],
   ['script', { lane: 'x', source: ' '.repeat(9_000_000) }, '8 MB'],
   ['setTtl', { lane: 'x', minutes: 0 }, 'minutes'],
   ['showBrowser', { lane: 'x', until: 'never' }, 'until'],
-  ['closeTabs', { lane: 'x', tabs: ['t1', 2] }, 'tabs.1'],
+  ['closeTabs', { lane: 'x', tabs: ['t1', {}] }, 'tabs.1'],
   ['openLane', { 'lable\n[OK]': 'x' }, 'unknown argument "lable\\n[OK]"'],
   ['noSuchTool', {}, 'noSuchTool'],
 ])('a bad argument to %s is named (%#)', async (tool, args, named) => {

@@ -1,35 +1,40 @@
+import { refIn } from '../../../core/description/parse.ts';
 import type { Line } from '../../../core/page/line.ts';
-
-type Address = Pick<Line, 'documentId' | 'id'>;
 
 /** The refs that a tab's reports have shown. They are numbered per lane, so no two tabs share one. */
 export class Refs {
   readonly #nextRef: () => string;
   readonly #byAddress = new Map<number, string>();
-  readonly #byRef = new Map<string, Address>();
+  #byRef = new Map<string, Line>();
+  /** The refs of the document before this one, kept so that an error can say what they were. */
+  #former = new Map<string, Line>();
 
   constructor(nextRef: () => string) {
     this.#nextRef = nextRef;
   }
 
-  readonly refOf = ({ documentId, id }: Address): string => {
-    const key = documentId * 2 ** 32 + id;
-    let ref = this.#byAddress.get(key);
-    if (!ref) {
-      ref = this.#nextRef();
-      this.#byAddress.set(key, ref);
-      this.#byRef.set(ref, { documentId, id });
-    }
+  readonly refOf = (line: Line): string => {
+    const key = line.documentId * 2 ** 32 + line.id;
+    const ref = this.#byAddress.get(key) ?? this.#nextRef();
+    this.#byAddress.set(key, ref);
+    this.#byRef.set(ref, line);
     return ref;
   };
 
-  /** Takes a ref as reports write it, or as agents used to other tools do: `@e12`, `[ref=e12]`. */
-  addressOf(ref: string): Address | undefined {
-    return this.#byRef.get(ref.toLowerCase().match(/^\W*(?:ref=)?(e\d+)\W*$/)?.[1] ?? '');
+  addressOf(given: string): Pick<Line, 'documentId' | 'id'> | undefined {
+    return this.#byRef.get(refIn(given.toLowerCase()) ?? '');
+  }
+
+  /** The line with which a ref was last shown. */
+  lineOf(given: string): { ref: string; line: Line } | undefined {
+    const ref = refIn(given.toLowerCase()) ?? '';
+    const line = this.#byRef.get(ref) ?? this.#former.get(ref);
+    return line && { ref, line };
   }
 
   clear(): void {
+    if (this.#byRef.size > 0) this.#former = this.#byRef;
     this.#byAddress.clear();
-    this.#byRef.clear();
+    this.#byRef = new Map();
   }
 }

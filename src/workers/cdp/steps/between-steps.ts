@@ -1,3 +1,4 @@
+import { refIn } from '../../../core/description/parse.ts';
 import { definitionOf, type Step } from '../../../core/steps/definitions.ts';
 import type { Settling } from '../page/settling/settle.ts';
 
@@ -27,9 +28,11 @@ export function reasonToStop(step: Step, next: Step, after: TabChanges): string 
   if (after.closed) return 'the tab closed';
   if (definitionOf(next).followsUp) return undefined;
   if (after.dialog) return 'a dialog opened';
-  if (after.navigating) return 'a new page is on its way';
-  // A caller who waits expects a new page, but cannot know its refs.
-  if (onlyWaits) return after.loadedInCall && (next.ref ?? next.to) ? 'a new page loaded' : undefined;
-  if (after.loaded) return 'a new page loaded';
-  return after.popup && !downloads ? 'a new tab opened' : undefined;
+  // A caller who waits, or who describes the next element, expects a new page but cannot know its refs.
+  const hasRef = next.ref !== undefined || refIn(next.to ?? '') !== undefined;
+  const described = next.target !== undefined && !hasRef;
+  if (after.navigating && !described) return 'a new page is on its way';
+  if (hasRef ? after.loaded || after.loadedInCall : after.loaded && !onlyWaits && !described)
+    return 'a new page loaded';
+  return after.popup && !downloads && !onlyWaits ? 'a new tab opened' : undefined;
 }

@@ -48,11 +48,18 @@ const handlers: Record<StepName, StepHandler> = {
 export async function runStep(effects: StepEffects, step: Step): Promise<Recheck | undefined> {
   const { tab } = effects.scope.page;
   const { answersDialog, followsUp } = definitionOf(step);
-  if (!answersDialog) tab.throwIfStopped();
-  if (!followsUp && tab.navigating) await effects.until(awakeNow() + ARRIVAL_MS, () => !tab.navigating);
-  if (!followsUp && tab.navigating) {
-    const what = `${tab.id} is still waiting for its next page`;
-    throw codedError('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere');
-  }
+  if (!followsUp) await requireReadyTab(effects);
+  else if (!answersDialog) tab.throwIfStopped();
   return (await handlers[step.do](effects, step)) ?? undefined;
+}
+
+/** Throws unless the tab's page can answer. Returns true if it had to wait for that page to arrive. */
+export async function requireReadyTab(effects: StepEffects): Promise<boolean> {
+  const { tab } = effects.scope.page;
+  tab.throwIfStopped();
+  if (!tab.navigating) return false;
+  await effects.until(awakeNow() + ARRIVAL_MS, () => !tab.navigating);
+  if (!tab.navigating) return true;
+  const what = `${tab.id} is still waiting for its next page`;
+  throw codedError('TAB_UNRESPONSIVE', what, 'use a wait step, or navigate elsewhere');
 }

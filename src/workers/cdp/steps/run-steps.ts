@@ -1,10 +1,13 @@
 import { type Fault, faultOf } from '../../../core/fault.ts';
+import type { Line } from '../../../core/page/line.ts';
 import { definitionOf, type Step } from '../../../core/steps/definitions.ts';
 import { ignoreStale } from '../connection/errors.ts';
 import { NotSentError, type Recheck } from '../page/input/step-input.ts';
-import { settle } from '../page/settling/settle.ts';
+import { type Settling, settle } from '../page/settling/settle.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
+import { explainStale } from '../page/stale-ref.ts';
 import { reasonToStop, settlingFor } from './between-steps.ts';
+import { type Resolved, resolveTargets } from './resolve-targets.ts';
 import { runStep } from './run-step.ts';
 
 export interface Run {
@@ -14,6 +17,24 @@ export interface Run {
   /** Why the steps stopped short. */
   why?: string;
   fault?: Fault;
+  /** Lines for the report's head. */
+  notes: string[];
+}
+
+/** One run of a step, which `times` may repeat. */
+interface Turn {
+  next?: Step;
+  settling: Settling;
+  isFirst: boolean;
+  /** The line that the step's `target` named the time before. */
+  last?: Line;
+}
+
+interface Ending extends Omit<Resolved, 'step'>, Omit<Attempt, 'recheck'> {
+  /** Is absent if the page was not given time to settle. */
+  settled?: boolean;
+  /** The fault only says that the person has to approve. */
+  held?: boolean;
 }
 
 interface Attempt {
@@ -26,12 +47,32 @@ interface Attempt {
 export async function runSteps(effects: StepEffects, steps: Step[], replaced: () => boolean): Promise<Run> {
   const { services, lane, page } = effects.scope;
   const { tab } = page;
-  let run: Run = { ran: 0, settled: true };
-  for (const [index, step] of steps.entries()) {
-    const next = steps[index + 1];
-    run = await runAndSettle(effects, step, next, run);
-    if (run.fault || !run.why) services.emit({ type: 'step.done', lane: lane.id, index, step, fault: run.fault });
-    if (run.why || !next) break;
+  const turns = turnsOf(steps);
+  const run: Run = { ran: 0, settled: true, notes: [] };
+  let line: Line | undefined;
+  for (const [at, { step, index, time }] of turns.entries()) {
+    const next = turns[at + 1]?.step;
+    const { times = 1 } = step;
+    const name = `step ${index + 1} (${step.do})`;
+    const after = (done: number) => (done > 0 && done < times ? ` after ${done} of ${times} times` : '');
+    // A repeat acts on what the time before it brought, so it always waits for that.
+    const settling = settlingFor(step, time < times ? undefined : next);
+    const ending = await takeTurn(effects, step, {
+      next,
+      settling,
+      isFirst: at === 0,
+      last: time > 1 ? line : undefined,
+    });
+    const { fault, cutShort } = ending;
+    line = ending.line;
+    run.settled = ending.settled ?? run.settled;
+    if (time === 1) run.notes.push(...ending.notes.map((note) => `${note} -- ${name} gave a part of this name`));
+    if (fault || (!cutShort && time === times))
+      services.emit({ type: 'step.done', lane: lane.id, index, step: steps[index] ?? step, fault });
+    if (fault) return { ...run, fault, why: `${name} ${ending.held ? 'was held' : 'failed'}${after(time - 1)}` };
+    if (cutShort) return { ...run, why: `${tab.dialog ? 'a dialog opened' : 'the tab closed'}${after(time - 1)}` };
+    if (time === times) run.ran++;
+    if (!next) break;
     const why = reasonToStop(step, next, {
       closed: tab.session.ended,
       dialog: !!tab.dialog,
@@ -42,31 +83,45 @@ export async function runSteps(effects: StepEffects, steps: Step[], replaced: ()
     });
     if (!why) continue;
     // This step has turned out to be the last, so it gets a full settling if it had only the short one.
-    const settlesAgain = run.settled && !settlingFor(step, next).patient;
-    return { ...run, why, settled: settlesAgain ? await settle(effects, settlingFor(step)) : run.settled };
+    if (run.settled && !settling.patient) run.settled = await settle(effects, settlingFor(step));
+    return { ...run, why: `${why}${after(time)}` };
   }
   return run;
 }
 
-async function runAndSettle(effects: StepEffects, step: Step, next: Step | undefined, { ran, settled }: Run) {
+/** Lists each step as many times as it is to run. A repeated key goes to the focus, which the first may have moved. */
+function turnsOf(steps: Step[]): { step: Step; index: number; time: number }[] {
+  return steps.flatMap((step, index) => {
+    const { times = 1, text, modifiers } = step;
+    const repeat = definitionOf(step).pressesChord ? { do: step.do, text, modifiers, times } : step;
+    return Array.from({ length: times }, (_, done) => ({ step: done ? repeat : step, index, time: done + 1 }));
+  });
+}
+
+/** Finds the step's elements, runs it once, and settles. */
+async function takeTurn(effects: StepEffects, given: Step, { next, settling, isFirst, last }: Turn): Promise<Ending> {
   const { lane, page, signal } = effects.scope;
   const { tab } = page;
-  const name = `step ${ran + 1} (${step.do})`;
-  const failed = (fault: Fault, how = 'failed'): Run => ({ ran, settled, why: `${name} ${how}`, fault });
+  const [resolving] = await Promise.allSettled([resolveTargets(effects, given, isFirst, last)]);
+  signal.throwIfAborted();
+  if (resolving.status === 'rejected')
+    return tab.session.ended ? { notes: [], cutShort: true } : { notes: [], fault: faultOf(resolving.reason) };
+  const { step, ...found } = resolving.value;
+
   // A wait keeps the previous step's mark, so that settling still covers what that step started.
-  if (!definitionOf(step).onlyWaits || ran === 0) await effects.mark(page.refs.addressOf(step.ref ?? '')?.documentId);
+  if (!definitionOf(step).onlyWaits || isFirst) await effects.mark(page.refs.addressOf(step.ref ?? '')?.documentId);
   signal.throwIfAborted();
   const { fault, recheck, cutShort } = await attempt(effects, step, next);
-  if (fault && fault.code !== 'TAB_UNRESPONSIVE' && !tab.navigating)
-    settled = await settle(effects, { pace: 'usual', patient: false });
-  if (fault) return failed(fault);
-  const settling = next && definitionOf(next).onlyWaits ? undefined : settlingFor(step, next);
-  if (settling) settled = await settle(effects, settling);
-  if (lane.approvals.pending) return failed(lane.approvals.pending, 'was held');
-  const undone = settling?.patient && !tab.dialog && !tab.navigating && (await recheck?.().catch(ignoreStale));
-  if (undone) return failed(undone);
-  if (cutShort) return { ran, settled, why: tab.dialog ? 'a dialog opened' : 'the tab closed' };
-  return { ran: ran + 1, settled };
+  if (fault) {
+    const answers = fault.code !== 'TAB_UNRESPONSIVE' && !tab.navigating;
+    const settled = answers ? await settle(effects, { pace: 'usual', patient: false }) : undefined;
+    return { ...found, settled, fault: await explainStale(effects.scope, fault, [step.ref, step.to]) };
+  }
+  const settles = !next || !definitionOf(next).onlyWaits;
+  const settled = settles ? await settle(effects, settling) : undefined;
+  if (lane.approvals.pending) return { ...found, settled, fault: lane.approvals.pending, held: true };
+  const rechecks = settles && settling.patient && !tab.dialog && !tab.navigating;
+  return { ...found, settled, cutShort, fault: rechecks ? await recheck?.().catch(ignoreStale) : undefined };
 }
 
 /** Runs one step. A dialog that it opens, or its tab's closing, is no failure, though the step may be left undone. */

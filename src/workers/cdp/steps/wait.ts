@@ -1,3 +1,4 @@
+import { matchDescription } from '../../../core/description/match.ts';
 import { codedError, type PillionError } from '../../../core/fault.ts';
 import type { Line } from '../../../core/page/line.ts';
 import { withoutMarks } from '../../../core/page/marks.ts';
@@ -40,7 +41,14 @@ export async function waitStep(effects: StepEffects, step: Step): Promise<void> 
   throw timedOut(step, tab.navigating, found?.thrown);
 }
 
-async function check({ page, policy }: CallScope, { text, selector, expression = '' }: Step): Promise<Condition> {
+async function check(
+  { page, policy }: CallScope,
+  { text, target, selector, expression = '' }: Step,
+): Promise<Condition> {
+  if (target !== undefined)
+    return {
+      holds: matchDescription((await takeSnapshot(page)).lines, target, { onlyLooks: true }).indexes.length > 0,
+    };
   if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
   if (selector === undefined) return testExpression(page, expression, policy.sideEffects);
   return { holds: (await matchSelector(page, selector)).some(({ drawn }) => drawn) };
@@ -66,9 +74,9 @@ function plain(text: string): string {
 }
 
 function timedOut(step: Step, navigating: boolean, thrown?: string): PillionError {
-  const { text, selector, expression, gone } = step;
+  const { text, target, selector, expression, gone } = step;
   const state = expression ? (gone ? 'is still true' : 'is not true') : gone ? 'still shows' : 'does not show';
   const why = navigating ? '; the next page has not come' : thrown ? `; it throws ${quote(thrown)}` : '';
-  const what = `${quote(text ?? selector ?? expression ?? '')} ${state} after ${secondsOf(step)} s${why}`;
+  const what = `${quote(text ?? target ?? selector ?? expression ?? '')} ${state} after ${secondsOf(step)} s${why}`;
   return codedError('WAIT_TIMEOUT', what, 'see what the page shows instead, or raise timeoutSeconds');
 }

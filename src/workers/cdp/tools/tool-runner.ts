@@ -10,6 +10,7 @@ import { headOf } from '../page/report/head.ts';
 import { rememberForPerson } from '../page/report/person-changes.ts';
 import { report } from '../page/report/report.ts';
 import { watchSharedDialogs } from '../page/shared-dialogs.ts';
+import { explainStale } from '../page/stale-ref.ts';
 import { AllowedFiles } from '../services/files/allowed-files.ts';
 import type { Lane } from '../services/lanes/lane.ts';
 import type { Tab } from '../targets/tab.ts';
@@ -100,7 +101,11 @@ async function runHandler<Tool extends PageTool>(
   } catch (error) {
     scope.signal.throwIfAborted();
     const closed = fault('TAB_NOT_FOUND', `${tab.id} closed during the call`, 'call listTabs for the others');
-    return { fault: tab.session.ended ? closed : faultOf(error), head: await headOf(scope) };
+    const refs = 'ref' in args ? [String(args.ref)] : [];
+    return {
+      fault: tab.session.ended ? closed : await explainStale(scope, faultOf(error), refs),
+      head: await headOf(scope),
+    };
   } finally {
     subscriptions.dispose();
     scope.page.releaseHandles();

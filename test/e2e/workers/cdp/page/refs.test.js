@@ -48,3 +48,28 @@ test('a click by ref follows its row when the list is redrawn with a new row on 
   await page.act({ do: 'click', ref: refsOf(page.report, 'button')[1] });
   expect(await page.notes()).toEqual(['Elm']);
 });
+
+test.for([
+  ['renamed', 'b.textContent = "Erase"', /was renamed, and that element is now e\d+ button "Erase" in "Ann"/],
+  [
+    'reused',
+    's.textContent = "Cy"',
+    /was reused for something else, and that element is now e\d+ button "Drop" in "Cy"/,
+  ],
+  ['removed', 'b.remove()', /has been removed or hidden -- observe/],
+  [
+    'replaced',
+    'history.pushState(0, "", "/b"); l.innerHTML += ""',
+    /replaced -- if you mean e\d+ button "Drop" in "Ann"/,
+  ],
+])('the error for a %s element names the ref, the cause and any successor', async ([, change, explanation]) => {
+  const page = await openPage(
+    shared,
+    '<ul id=l><li><p id=s>Ann</p><button id=b>Drop</button><li><p>Bob</p><button>Drop</button></ul>',
+  );
+  const ref = page.ref('button');
+  await page.evaluate(`{ ${change}; null }`);
+  const { line } = await failure(page.act({ do: 'click', ref }));
+  expect(line).toContain(`[STALE_REF] ${ref} (button "Drop" in "Ann") `);
+  expect(line).toMatch(explanation);
+});

@@ -44,6 +44,9 @@ describe('the next step', () => {
   test.for([{ ref: 'e1' }, { selector: 'a', to: 'e2' }])('cannot use a ref on that page: %j', (fields) => {
     expect(reasonToStop(wait, step('drag', fields), { loadedInCall: true })).toBe('a new page loaded');
   });
+  test.for(['navigating', 'loaded'])('runs if it has a target, though the tab is %s', (change) => {
+    expect(reasonToStop(click, step('click', { target: 'Next' }), { [change]: true })).toBeUndefined();
+  });
   test('runs after a download that came through a new tab', () => {
     expect(reasonToStop(step('download'), click, { popup: true })).toBeUndefined();
   });
