@@ -9,22 +9,32 @@ export { colourBehindFrame, noteFrame, placeFrame } from './frames.ts';
 export {
   aimAt,
   aimThroughFrame,
-  centreOf,
   pointAt,
   pointOfScreenshot,
   pointOutOfFrame,
   revealElement,
-  revealIfOutOfView,
   viewportMiddle,
 } from './input/aim.ts';
 export { checkboxState } from './input/checkbox.ts';
 export { chosenOptions, findOption, openChoice, optionTaken, pageOptions, surplusOption } from './input/choices.ts';
-export { effectsSeen, stopWatchingEffects, watchEffects } from './input/effects.ts';
-export { documentHasFocus, enterField, fieldState, focusForKeys, selectFieldText, typingState } from './input/field.ts';
+export { dropPoint, planDrop, revealDrop } from './input/drop.ts';
+export { copyFromEditor, pasteIntoEditor } from './input/editor.ts';
+export { effectsSeen, stopWatchingEffects, textWritten, watchEffects } from './input/effects.ts';
+export {
+  completeSelection,
+  documentHasFocus,
+  enterField,
+  fieldObstacle,
+  fieldState,
+  focusForKeys,
+  selectFieldText,
+  typingState,
+} from './input/field.ts';
 export { downloadHere, fileInputOf, fileInputTakes } from './input/files.ts';
 export { armPointer, disarmInput, pointerArrived, tapEnded } from './input/guard.ts';
 export { fieldFacts, keyIntent, pressIntent } from './input/intent.ts';
 export { commitValue, selectedLabels, stageOptions, stageValue, unmuteValue } from './input/picker.ts';
+export { keysReceived } from './input/received.ts';
 export { scrollFrameOwner, scrollNear, scrollPage } from './input/scroll.ts';
 export { insertSecret, ownOrigin } from './input/secret.ts';
 export { passwordValues } from './passwords.ts';

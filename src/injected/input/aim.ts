@@ -156,7 +156,7 @@ function notVisible(element: Element, how: string): Obstacle {
 }
 
 /** CDP input coordinates are relative to the visual viewport, which is offset when the page is pinch-zoomed. */
-function forInput({ x, y }: Point): Point {
+export function forInput({ x, y }: Point): Point {
   return { x: x - (visualViewport?.offsetLeft ?? 0), y: y - (visualViewport?.offsetTop ?? 0) };
 }
 

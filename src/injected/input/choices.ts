@@ -11,10 +11,12 @@ import { controlFor } from './control-for.ts';
 import { isField, requireEnabled } from './field.ts';
 import { labelOf } from './label.ts';
 import { type ListOption, matchChoice, OPTIONS, refuseChoice, shownBy } from './match-choice.ts';
+import { successorOf } from './successor.ts';
+import { rowOf, TICK_CHARACTERS, tickOf } from './ticks.ts';
 
 // Supports the `select` step on lists of options that a page draws itself. Only one list is handled at a time.
 
-type Option = ListOption & { element: Element };
+type Option = ListOption & { element: Element; row: Element };
 
 const LISTS = ['listbox', 'radiogroup', 'menu', 'tree'];
 
@@ -28,6 +30,10 @@ let current: {
   /** Every option found so far, so that an error can list them. */
   seenOptions: Map<string, Option>;
   shownBefore: string;
+  /** Whether the option that was last found had a tick before it was clicked. */
+  tickedBefore?: boolean;
+  /** A click has been seen to move a tick. Until then, a tick may be only an option's icon. */
+  ticksToggle?: boolean;
 };
 
 export function openChoice(id: number): { id: number; kind: 'native' | 'suggests' | 'list' | 'popup'; label: string } {
@@ -67,14 +73,15 @@ export function findOption(value: string, last = false): OptionSearch {
   for (const option of options) current.seenOptions.set(option.labels[0] ?? '', option);
   const found = matchChoice(options, value);
   if (found ? found.disabled : last) refuseChoice(control, value, [...current.seenOptions.values()], found);
-  current.shownBefore = shownBy(control);
+  current.shownBefore = shownBy(control, listsOf(control));
+  current.tickedBefore = found && tickOf(found.row);
   const filter = filterOf(control);
   return {
     id: pin(control),
     open: isExpanded(control) || options.length > 0,
     count: options.length,
     filter: filter && pin(filter),
-    option: found && { id: pin(found.element), chosen: isOneOfChosen(found) },
+    option: found && { id: pin(found.element), chosen: chosenAmong(options).includes(found) },
   };
 }
 
@@ -90,14 +97,18 @@ export function pageOptions(toTop: boolean): boolean {
   return scroller.scrollTop !== before;
 }
 
-/** Whether the control has accepted the option that was clicked. */
-export function optionTaken(value: string): boolean {
+/** Whether the control has accepted the option that was clicked. `unticked` means that it was chosen before. */
+export function optionTaken(value: string): boolean | 'unticked' {
   const control = controlNow();
   if (!control.isConnected) return true;
   const options = optionsOf(control);
   const option = matchChoice(options, value);
   if (option && isChosen(option.element)) return true;
-  const shown = shownBy(control);
+  if (option && !!tickOf(option.row) !== !!current.tickedBefore) {
+    current.ticksToggle = true;
+    return current.tickedBefore ? 'unticked' : true;
+  }
+  const shown = shownBy(control, listsOf(control));
   const labels = matchChoice([...current.seenOptions.values()], value)?.labels ?? [value];
   const named = labels.some((label) => shown.toLowerCase().includes(label.toLowerCase()));
   const closed = !isExpanded(control) && options.length === 0;
@@ -109,23 +120,26 @@ export function optionTaken(value: string): boolean {
 /** In a multiple-choice list, finds a selected option that is not among the wanted values. */
 export function surplusOption(values: string[]): number | undefined {
   const options = optionsOf(controlNow());
-  const wanted = values.map((value) => matchChoice(options, value));
-  const surplus = options.find((option) => !option.disabled && !wanted.includes(option) && isOneOfChosen(option));
+  const wanted = values.map((value) => matchChoice(options, value)?.row);
+  const surplus = chosenAmong(options).find(({ disabled, row }) => !disabled && !wanted.includes(row));
   return surplus && pin(surplus.element);
 }
 
-export function chosenOptions(): { labels: string[]; expanded: boolean; several: boolean } {
+export function chosenOptions(): { id: number; labels: string[]; open: boolean; several: boolean } {
   const control = controlNow();
   const options = optionsOf(control);
+  const chosen = new Set([...options.filter(({ element }) => isChosen(element)), ...chosenAmong(options)]);
   return {
-    labels: options.flatMap(({ element, labels }) => (isChosen(element) ? (labels[0] ?? []) : [])),
-    expanded: isExpanded(control) && options.length > 0,
+    id: pin(control),
+    labels: [...new Map([...chosen].map(({ row, labels }) => [row, labels[0] ?? ''])).values()],
+    open: options.length > 0 && (isExpanded(control) || options.some(({ row }) => tickOf(row) !== undefined)),
     several: options.some(({ element }) => takesSeveral(element)),
   };
 }
 
 function controlNow(): Element {
-  if (!current.control.isConnected) current.control = findElement(current.id) ?? current.control;
+  if (!current.control.isConnected)
+    current.control = findElement(current.id) ?? successorOf(current.control) ?? current.control;
   return current.control;
 }
 
@@ -143,9 +157,14 @@ function optionsOf(control: Element): Option[] {
   const isNew = (each: Element) => !current.drawnBefore.has(each) && !isOnControl(each, control);
   if (found.length === 0 && lists.length === 0) found = wordsDrawn().filter(isNew).filter(isShown);
   return [...new Set(found)].map((element) => {
-    const lines = element instanceof HTMLElement ? element.innerText.trim().split('\n') : [];
+    const lines =
+      element instanceof HTMLElement ? element.innerText.replace(TICK_CHARACTERS, '').trim().split('\n') : [];
     return {
       element,
+      row: rowOf(
+        element,
+        [...lists, control].find((list) => contains(list, element)),
+      ),
       labels: [nameOf(element, 'option'), tidy(lines.join(' ')), tidy(lines[0] ?? '')].filter(Boolean),
       value: element.getAttribute('data-value') ?? element.getAttribute('value'),
       disabled: isDisabled(element),
@@ -200,9 +219,13 @@ function isChosen(option: Element): boolean {
   return checkedState(option) === true || option.ariaSelected === 'true';
 }
 
-/** Whether an option of a multiple-choice list is chosen. In other lists, `aria-selected` may be only a highlight. */
-function isOneOfChosen({ element }: Option): boolean {
-  return isChosen(element) && takesSeveral(element);
+/** The options that are chosen in a list of several choices. In other lists, `aria-selected` may be only a highlight. */
+function chosenAmong(options: Option[]): Option[] {
+  if (options.some(({ element }) => takesSeveral(element)))
+    return options.filter(({ element }) => isChosen(element) && takesSeveral(element));
+  // A menu may have several groups of radio items, each with its tick.
+  const ticks = options.map(({ element, row }) => (roleOf(element).endsWith('radio') ? undefined : tickOf(row)));
+  return current.ticksToggle || ticks.includes(false) ? options.filter((_, index) => ticks[index]) : [];
 }
 
 function takesSeveral(option: Element): boolean {

@@ -8,6 +8,7 @@ export function controlFor(element: Element, isKind: (candidate: Element) => boo
   const around = closest(element, isKind);
   if (around || isHtmlOrBody(element)) return around ?? undefined;
   const inside = findWithin(element, isKind);
-  const drawn = inside.length > 1 ? inside.filter((each) => each.checkVisibility()) : inside;
+  const drawn =
+    inside.length > 1 ? inside.filter((each) => each.checkVisibility() && each.ariaHidden !== 'true') : inside;
   return drawn.length === 1 ? drawn[0] : undefined;
 }

@@ -14,7 +14,9 @@ interface Effects {
   timed: boolean;
 }
 
-let watch: { stop: AbortController; read(): Effects } | undefined;
+const MAX_WRITTEN_NODES = 500;
+
+let watch: { stop: AbortController; read(): Effects; written(): Node[] } | undefined;
 
 export function watchEffects(id?: number): void {
   stopWatchingEffects();
@@ -25,14 +27,18 @@ export function watchEffects(id?: number): void {
   const [parent, sibling] = [item?.parentNode, item?.previousElementSibling];
   const timers = countTimers();
   let mutated = false;
-  const observer = new MutationObserver(() => {
+  let written: Node[] = [];
+  const observer = new MutationObserver((records) => {
     mutated = true;
-    observer.disconnect();
+    const nodes = records.flatMap(({ type, target, addedNodes }) =>
+      type === 'characterData' ? target : [...addedNodes],
+    );
+    written = [...written, ...nodes].slice(-MAX_WRITTEN_NODES);
   });
   for (const root of new Set([document, element?.getRootNode() ?? document]))
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   stop.signal.addEventListener('abort', () => observer.disconnect());
-  for (const type of ['input', 'scroll', 'wheel', 'keydown', 'dragover', 'drop'])
+  for (const type of ['input', 'scroll', 'wheel', 'keydown', 'keypress', 'dragover', 'drop'])
     addEventListener(type, (event) => last.set(type, event), { capture: true, passive: true, signal: stop.signal });
   const read = () => ({
     changed: mutated || last.has('input') || last.has('scroll'),
@@ -41,11 +47,17 @@ export function watchEffects(id?: number): void {
     moved: item?.parentNode !== parent || item?.previousElementSibling !== sibling,
     timed: countTimers() > timers,
   });
-  watch = { stop, read };
+  watch = { stop, read, written: () => written };
 }
 
 export function effectsSeen(): Effects {
   return watch?.read() ?? { changed: false, claimed: [], dropped: false, moved: false, timed: false };
+}
+
+/** The text that the page has added to the document during the watch, and that is still there. */
+export function textWritten(): string {
+  const nodes = [...new Set(watch?.written())].filter((node) => node.isConnected);
+  return nodes.map((node) => node.textContent).join('');
 }
 
 export function stopWatchingEffects(): void {

@@ -1,3 +1,4 @@
+import type { Fault } from '../../core/fault.ts';
 import { frameIdOf } from '../frames.ts';
 import { groupsOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
@@ -6,13 +7,17 @@ import { elementOf, findElement, pin } from '../snapshot/elements.ts';
 import { markUsed } from '../snapshot/identity.ts';
 import { isEditor, roleOf } from '../snapshot/roles.ts';
 import { isDisabled } from '../snapshot/states.ts';
-import { closest, contains, focusedElement, isHtmlOrBody, isInputOrTextArea, parentOf, shadowOf } from '../tree.ts';
+import { contains, focusedElement, isHtmlOrBody, isInputOrTextArea, shadowOf } from '../tree.ts';
 import { isVisible, visibilityOf } from '../visibility.ts';
 import { obstacleOver } from './aim.ts';
 import { controlFor } from './control-for.ts';
+import { drawnTextOf, isCodeEditor, isHiddenEditorInput } from './editor.ts';
 import { block, startGuard } from './guard.ts';
-import { labelOf, layerOf } from './label.ts';
+import { labelOf } from './label.ts';
+import { disabledFault, modalOver } from './obstructed.ts';
 import { hitOn } from './points-on.ts';
+import { keysReceived } from './received.ts';
+import { successorOf } from './successor.ts';
 
 export interface FieldState {
   label: string;
@@ -20,9 +25,13 @@ export interface FieldState {
   secret: boolean;
   focused: boolean;
   maxLength: number;
-  /** The text that an editor renders, if that may be only part of its value, or is not in its input element. */
+  format: TextFormat;
+  /** The text that an editor renders, if its input element is hidden. */
   shown?: string;
 }
+
+/** What a field holds, which decides how far it may reformat its text. `plain` is a text area's. */
+export type TextFormat = 'number' | 'line' | 'plain' | 'rich' | 'code';
 
 /** A `line`, a `text` or a `part` of an editor is typed into. A `picker` is set whole. A `stepper` takes arrows. */
 export type FieldKind = 'line' | 'text' | 'part' | 'picker' | 'stepper';
@@ -30,8 +39,9 @@ export type FieldKind = 'line' | 'text' | 'part' | 'picker' | 'stepper';
 const PICKERS = ['date', 'time', 'month', 'week', 'datetime-local', 'color', 'range'];
 const NOT_FIELDS = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image', 'hidden'];
 const OTHER_STEPS = groupsOf({ select: 'combobox listbox', check: 'checkbox radio switch' });
-/** An editor with more lines than this may be virtualised, and render only some of them. */
-const MANY_LINES = 20;
+
+/** The field that was last entered or typed into, which the page may have removed since. */
+let lastField: Element | undefined;
 
 /** Focuses a target's field and selects its text. With a `token`, an input guard keeps keys from other elements. */
 export function enterField(id: number, token?: number): FieldState & { id: number; kind: FieldKind } {
@@ -40,8 +50,12 @@ export function enterField(id: number, token?: number): FieldState & { id: numbe
   // If the target is one paragraph of an editor, only that paragraph is replaced.
   const editable = target instanceof HTMLElement && target.isContentEditable;
   const filled = editable && id > 0 && field.childNodes.length > 1 && contains(field, target) ? target : field;
-  selectText(filled);
+  // `fill` selects an editor's text with Select All. Where all is selected already, block editors select every block.
+  const bySelectAll = token && filled === field && field instanceof HTMLElement && field.isContentEditable;
+  if (bySelectAll) getSelection()?.collapse(field, field.childNodes.length);
+  else selectText(filled);
   if (token) holdFocus(token, field);
+  lastField = field;
   return { ...stateOf(field), id: pin(field), kind: filled === field ? kindOf(field) : 'part' };
 }
 
@@ -53,9 +67,26 @@ export function selectFieldText(id?: number): void {
 
 /** The state of a field, or of the one that the page has rendered in its place. `undefined` if neither exists. */
 export function fieldState(id: number, targetId: number): FieldState | undefined {
-  const target = findElement(id) ?? findElement(targetId);
+  const target = findElement(id) ?? findElement(targetId) ?? (lastField && successorOf(lastField));
   const field = target && controlFor(target, isField);
   return field && stateOf(field);
+}
+
+/** Why a field takes no text now, if the cause is not the text. */
+export function fieldObstacle(id: number): Fault | undefined {
+  const field = findElement(id);
+  if (!field) return undefined;
+  if (isDisabled(field)) return disabledFault(field);
+  return isReadOnly(field) ? readOnlyFault(field) : hasFocus(field) ? undefined : modalOver(field);
+}
+
+/** Selects a focused editor's text if Select All has not, and returns whether it had to. */
+export function completeSelection(id: number): boolean {
+  const field = findElement(id);
+  const missed =
+    field instanceof HTMLElement && field.isContentEditable && hasFocus(field) && getSelection()?.type !== 'Range';
+  if (missed) selectText(field);
+  return missed;
 }
 
 /** Blocks keys and text that would go to another element, in case the page moves the focus. */
@@ -101,8 +132,10 @@ interface TypingState {
   /** The child frame that has the focus, if any. */
   frameId?: string;
   field?: FieldState;
-  /** A number that identifies the field, to show when the focus has moved to another. */
-  serial?: number;
+  /** The field's id, which shows when the focus has moved to another. */
+  id?: number;
+  /** How many keys the document has received. */
+  keys?: number;
   /** A fingerprint of the field's value and caret, which changes after any key that had an effect. */
   mark: string;
   locked?: boolean;
@@ -112,23 +145,22 @@ interface TypingState {
 /** Describes the element that would receive keys in this document. */
 export function typingState(): TypingState {
   const active = focusedElement();
-  if (!active) return { mark: '' };
+  const keys = keysReceived();
+  if (!active) return { keys, mark: '' };
   markUsed(active);
-  if (!isField(active) || kindOf(active) === 'picker') return { frameId: frameIdOf(active), mark: '' };
+  if (!isField(active) || kindOf(active) === 'picker') return { frameId: frameIdOf(active), keys, mark: '' };
   const field = stateOf(active);
   const caret = isInputOrTextArea(active) ? `${active.selectionStart} ${active.selectionEnd}` : '';
-  if (!serials.has(active)) serials.set(active, ++lastSerial);
+  const id = pin(active);
   return {
     field,
-    serial: serials.get(active),
-    locked: isReadOnly(active),
-    mark: `${serials.get(active)} ${caret} ${field.value} ${field.shown}`,
+    id,
+    keys,
+    locked: isReadOnly(active) || active.matches(':disabled'),
+    mark: `${id} ${caret} ${field.value} ${field.shown}`,
     full: field.maxLength > 0 && field.value.length >= field.maxLength,
   };
 }
-
-const serials = new WeakMap<Element, number>();
-let lastSerial = 0;
 
 export function isField(element: Element): boolean {
   if (element instanceof HTMLInputElement) return !NOT_FIELDS.includes(element.type);
@@ -151,13 +183,14 @@ export function focus(element: Element): void {
   if (!document.hasFocus()) window.focus();
   if (!visibilityOf(element).inView)
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-  if (!hasFocus(element)) refuseIfBehindModal(element);
+  // A script can focus an element behind a modal. A person could not, so that is refused.
+  const covered = !hasFocus(element) && modalOver(element);
+  if (covered) refuseWith(covered);
   element.focus({ preventScroll: true });
 }
 
 export function requireEnabled(element: Element): void {
-  if (isDisabled(element))
-    refuse('DISABLED', `${labelOf(element)} is disabled`, 'do what the page needs first to enable it');
+  if (isDisabled(element)) refuseWith(disabledFault(element));
 }
 
 function focusField(id: number, again = true): Element {
@@ -172,24 +205,20 @@ function focusField(id: number, again = true): Element {
   focus(field);
   if (!field.isConnected && again) return focusField(id, false);
   // Some fields are read-only until they have the focus, to keep autofill away.
-  if (isReadOnly(field))
-    refuse('NOT_EDITABLE', `${labelOf(field)} is read-only`, 'if a click opens a picker for it, choose there');
+  if (isReadOnly(field)) refuseWith(readOnlyFault(field));
+  requireEnabled(field);
   if (!hasFocus(field)) refuseUnfocused(field);
   markUsed(element);
   markUsed(field);
   return field;
 }
 
-/** A script can focus an element behind a modal or a full-page overlay. A person could not, so that is refused. */
-function refuseIfBehindModal(element: Element): void {
-  const hit = hitOn(element);
-  if (!hit || contains(element, hit)) return;
-  const layer = layerOf(hit, element);
-  const { width, height } = layer.getBoundingClientRect();
-  const fillsView = getComputedStyle(layer).position === 'fixed' && width * height > 0.9 * innerWidth * innerHeight;
-  const modal = layer.matches(':modal, [aria-modal=true]');
-  if (!element.closest('[inert]') && (contains(layer, element) || !(fillsView || modal))) return;
-  const { code, what, next } = obstacleOver(element, hit).fault;
+function readOnlyFault(field: Element): Fault {
+  const next = 'if a click opens a picker for it, choose there';
+  return { code: 'NOT_EDITABLE', what: `${labelOf(field)} is read-only`, next };
+}
+
+function refuseWith({ code, what, next }: Fault): never {
   refuse(code, what, next);
 }
 
@@ -197,8 +226,7 @@ function refuseUnfocused(element: Element): never {
   if (!element.checkVisibility({ visibilityProperty: true }))
     refuse('NOT_VISIBLE', `${labelOf(element)} is not drawn`, 'open whatever holds it, then observe');
   const hit = hitOn(element);
-  const { code, what, next } = hit && !contains(element, hit) ? obstacleOver(element, hit).fault : focusLost(element);
-  refuse(code, what, next);
+  refuseWith(hit && !contains(element, hit) ? obstacleOver(element, hit).fault : focusLost(element));
 }
 
 function focusLost(element: Element) {
@@ -244,23 +272,20 @@ function stateOf(field: Element): FieldState {
     secret: isPassword(field),
     focused: hasFocus(field),
     maxLength: native ? field.maxLength : -1,
-    shown: isHiddenEditorInput(field) ? textAround(field) : text.split('\n').length > MANY_LINES ? text : undefined,
+    format: formatOf(field),
+    shown: isHiddenEditorInput(field) ? drawnTextOf(field) : undefined,
   };
+}
+
+function formatOf(field: Element): TextFormat {
+  if (field instanceof HTMLInputElement) return field.type === 'number' ? 'number' : 'line';
+  if (kindOf(field) === 'stepper') return 'line';
+  if (isCodeEditor(field)) return 'code';
+  return field instanceof HTMLTextAreaElement ? 'plain' : 'rich';
 }
 
 /** An empty editor may show its placeholder as a child that is not editable, which is not part of its value. */
 function withoutPlaceholder(editor: Element, text: string): string {
   const fixed = editor.querySelector('[contenteditable=false]');
   return fixed?.textContent.trim() === text.trim() ? '' : text;
-}
-
-/** Code editors and terminals take keys in a tiny or hidden field, and render the text elsewhere. */
-function isHiddenEditorInput(field: Element): boolean {
-  if ('editContext' in field && field.editContext && !field.textContent) return true;
-  return field instanceof HTMLTextAreaElement && (field.offsetWidth < 20 || !isVisible(field));
-}
-
-function textAround(field: Element): string {
-  const editor = closest(parentOf(field), (outer) => outer.clientHeight > 20 && outer.clientWidth > 50);
-  return editor instanceof HTMLElement ? editor.innerText : '';
 }

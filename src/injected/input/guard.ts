@@ -5,6 +5,7 @@ import { markUsed } from '../snapshot/identity.ts';
 import { contains, shadowOf } from '../tree.ts';
 import { type Obstacle, obstacleOver } from './aim.ts';
 import { hitAt, reaches } from './hit.ts';
+import { pressesReceived } from './received.ts';
 
 // The page may change between the choice of a point and the arrival of the input. An input guard therefore checks each
 // event before the page's listeners get it, and blocks it if it would reach the wrong element.
@@ -16,6 +17,9 @@ export interface Verdict {
   blocked?: Obstacle;
   /** The press blurred a field, and the page then moved or replaced the element before the release: no click. */
   slipped?: boolean;
+  /** The document has received no press, or no movement of the pointer, since the guard was armed. */
+  noPress?: boolean;
+  noMove?: boolean;
 }
 
 interface Guard {
@@ -23,6 +27,8 @@ interface Guard {
   verdict: Verdict;
   listeners: AbortController;
   arrived?: boolean;
+  /** How many presses the document had received when the guard was armed. */
+  presses?: number;
   /** The latest `touchend` or `click`, which shows whether a tap has finished. */
   ending?: Event;
 }
@@ -65,7 +71,8 @@ export function block(event: Event): void {
 export function disarmInput(token: number): Verdict {
   if (guard?.token !== token) return { landed: 0 };
   guard.listeners.abort();
-  return guard.verdict;
+  const { verdict, presses } = guard;
+  return { ...verdict, noPress: verdict.landed === 0 && presses !== undefined && presses === pressesReceived() };
 }
 
 export function armPointer(token: number, expected: Expected): void {
@@ -73,6 +80,10 @@ export function armPointer(token: number, expected: Expected): void {
   const { verdict } = own;
   on(['touchend', 'click'], (event) => {
     own.ending = event;
+  });
+  verdict.noMove = true;
+  on(['pointermove', 'mousemove'], () => {
+    verdict.noMove = false;
   });
   if ('frameId' in expected) {
     on(['pointerdown', ...AFTER_PRESS], (event) => {
@@ -84,7 +95,9 @@ export function armPointer(token: number, expected: Expected): void {
 
   const { id, anyPart } = expected;
   let element = elementOf(id);
+  own.presses = pressesReceived(element);
   let pressed: 'no' | 'yes' | 'leftField' = 'no';
+  let focused = false;
   const fits = (hit: Element | null) => !!hit && (anyPart ? contains(element, hit) : reaches(element, hit));
   let point = { x: 0, y: 0 };
   on(['pointermove', 'mousemove'], (event) => {
@@ -113,11 +126,17 @@ export function armPointer(token: number, expected: Expected): void {
     const field = target instanceof HTMLElement && (target.matches(':read-write, select') || shadowOf(target));
     if (pressed === 'yes' && field && !contains(element, target) && fits(hitAt(point))) pressed = 'leftField';
   });
+  on(['focus'], (event) => {
+    focused ||= event.composedPath().includes(element);
+  });
   on(AFTER_PRESS, (event) => {
     const hit = targetOf(event);
     if (event.type === 'pointerup' && pressed === 'leftField') {
       const hasLeft = () => !fits(hit) && !includesPoint(element.getBoundingClientRect(), point);
-      verdict.slipped = findElement(id) !== element || hasLeft();
+      const now = findElement(id);
+      // An element that takes the focus and then gives way to something else, as a placeholder does, has done its job.
+      const gaveWay = focused && !now && !fits(hit);
+      verdict.slipped = !gaveWay && (now !== element || hasLeft());
     }
     const clicks = event.type === 'click' && pressed !== 'no';
     // A tap's click goes to whatever is at that point after the touch, which may be another element.

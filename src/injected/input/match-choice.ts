@@ -14,7 +14,7 @@ export interface ListOption {
 export const OPTIONS = '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]';
 const MAX_LISTED = 30;
 
-/** Matches by label, then by value, then by label ignoring case. A partial match would be a guess, so none is made. */
+/** Matches by label, then by value, then by label ignoring case and typography. A partial match would be a guess, so none is made. */
 export function matchChoice<Found extends ListOption>(choices: Found[], given: string): Found | undefined {
   const wanted = tidy(given);
   const exact = [({ labels }: Found) => labels[0] === wanted, ({ value }: Found) => value === given];
@@ -22,13 +22,13 @@ export function matchChoice<Found extends ListOption>(choices: Found[], given: s
     const found = choices.filter(test);
     if (found.length > 0) return found.find(({ disabled }) => !disabled) ?? found[0];
   }
-  const near = choices.filter(({ labels }) => labels.some((label) => label.toLowerCase() === wanted.toLowerCase()));
+  const near = choices.filter(({ labels }) => labels.some((label) => plain(label) === plain(wanted)));
   return near.length === 1 ? near[0] : undefined;
 }
 
 export function refuseChoice(list: Element, given: string, choices: ListOption[], found?: ListOption): never {
   const labels = [...new Set(choices.flatMap(({ labels: [label], disabled }) => (disabled ? [] : (label ?? []))))];
-  const isLike = (label: string) => label.toLowerCase().includes(given.toLowerCase());
+  const isLike = (label: string) => plain(label).includes(plain(given));
   const listed = [...labels.filter(isLike), ...labels.filter((label) => !isLike(label))].slice(0, MAX_LISTED);
   const more = labels.length > listed.length ? ` and ${labels.length - listed.length} more` : '';
   const offered = `choose from [${listed.map((label) => quote(label, 80))}]${more}`;
@@ -38,7 +38,7 @@ export function refuseChoice(list: Element, given: string, choices: ListOption[]
 }
 
 /** The text with which a control shows its selection. That may be beside it, so small wrappers are read too. */
-export function shownBy(control: Element): string {
+export function shownBy(control: Element, lists: Element[]): string {
   let surface = control;
   for (const outer of wrappersOf(control, 4)) {
     if (outer.getBoundingClientRect().height > control.clientHeight + 60) break;
@@ -47,8 +47,19 @@ export function shownBy(control: Element): string {
   const words = (node: Node): string => {
     if (isText(node)) return node.data;
     if (!isElement(node) || node.matches(`${OPTIONS}, [aria-live], style, script, [type=password]`)) return '';
+    if (lists.includes(node)) return '';
     if (node instanceof HTMLInputElement) return node.value;
     return getComputedStyle(node).display === 'none' ? '' : childrenOf(node).map(words).join(' ');
   };
   return tidy(words(surface));
+}
+
+/** Lower case, with the quotes and dashes that a keyboard has. */
+function plain(label: string): string {
+  return label
+    .replace(/[‘’‚ʼ´`′]/g, "'")
+    .replace(/[“”„«»″]/g, '"')
+    .replace(/[\p{Pd}\u2212]/gu, '-')
+    .normalize('NFKC')
+    .toLowerCase();
 }

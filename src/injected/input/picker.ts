@@ -5,10 +5,12 @@ import { elementOf, findElement } from '../snapshot/elements.ts';
 import { markUsed } from '../snapshot/identity.ts';
 import { tidy } from '../text.ts';
 import { dispatchChange } from '../tree.ts';
+import { controlFor } from './control-for.ts';
 import { focus, hasFocus, requireEnabled } from './field.ts';
 import { startGuard } from './guard.ts';
 import { labelOf } from './label.ts';
 import { matchChoice, refuseChoice } from './match-choice.ts';
+import { successorOf } from './successor.ts';
 
 // Chrome draws the pickers of `select`, date and similar fields outside the page, where CDP input cannot reach. So the
 // field is silently set one arrow key away from the wanted value, and the worker presses that key, which gives the page
@@ -30,6 +32,7 @@ const FORMATS: Record<string, string> = {
 };
 
 let prepared: { field: Element; set(): void; isSet(): boolean; muted: boolean; delivered: boolean } | undefined;
+let lastSelect: HTMLSelectElement | undefined;
 
 /** Prepares an input for a value. Returns the value as the field normalises it, and the keys that will set it. */
 export function stageValue(token: number, id: number, text: string): Nudge & { value: string } {
@@ -48,38 +51,48 @@ export function stageValue(token: number, id: number, text: string): Nudge & { v
     : { value, muted: 'ArrowUp', delivered: 'ArrowDown' };
 }
 
+/** Prepares a `select` for some options. With no `keys`, or if no key can choose them, it sets them at once. */
 export function stageOptions(token: number, id: number, values: string[], keys: boolean): Nudge & { labels: string[] } {
   const select = elementOf(id) as HTMLSelectElement;
   requireEnabled(select);
   if (!select.multiple && values.length !== 1)
     refuse('BAD_ARGUMENT', `values: ${labelOf(select)} takes one option, not ${values.length}`, 'give one');
-  const options = [...select.options];
-  const choices = options.map((element) => ({
-    element,
-    labels: [tidy(element.label)],
-    value: element.value,
-    disabled: element.matches(':disabled'),
-  }));
-  const wanted = values.map((value) => {
-    const choice = matchChoice(choices, value);
-    return choice && !choice.disabled ? choice.element : refuseChoice(select, value, choices, choice);
-  });
-  const labels = options.filter((option) => wanted.includes(option)).map(({ label }) => label);
-  const isSet = () => options.every((option) => option.selected === wanted.includes(option));
-  const set = () => {
-    if (select.multiple) for (const option of options) option.selected = wanted.includes(option);
-    else select.selectedIndex = wanted[0]?.index ?? -1;
-  };
+  lastSelect = select;
   markUsed(select);
   focus(select);
+  if (!select.isConnected) refuseRedrawn(select);
+  const choices = choicesOf(select);
+  for (const value of values) {
+    const choice = matchChoice(choices, value);
+    if (!choice || choice.disabled) refuseChoice(select, value, choices, choice);
+  }
+  // The page may replace the options at any moment, so they are looked up each time.
+  const wanted = () => values.flatMap((value) => matchChoice(choicesOf(select), value)?.element ?? []);
+  const isSet = () => {
+    const chosen = wanted();
+    return (
+      chosen.length === values.length && [...select.options].every((each) => each.selected === chosen.includes(each))
+    );
+  };
+  const set = () => {
+    const chosen = wanted();
+    if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
+    else if (chosen[0]) select.selectedIndex = chosen[0].index;
+  };
+  const chosen = wanted();
+  const labels = [...select.options].filter((option) => chosen.includes(option)).map(({ label }) => label);
   const same = isSet();
   prepare(token, select, set, isSet, same);
-  const usable = options.filter((each) => !each.matches(':disabled') && getComputedStyle(each).display !== 'none');
-  const place = wanted[0] ? usable.indexOf(wanted[0]) : -1;
+  const usable = [...select.options].filter(
+    (each) => !each.matches(':disabled') && getComputedStyle(each).display !== 'none',
+  );
+  const place = chosen[0] ? usable.indexOf(chosen[0]) : -1;
   const neighbour = place < 0 ? undefined : (usable[place - 1] ?? usable[place + 1]);
   const ownPicker = getComputedStyle(select).appearance === 'base-select';
-  if (same || !keys || ownPicker || select.multiple || !neighbour || !hasFocus(select) || select.matches(':open'))
+  if (same || !keys || ownPicker || select.multiple || !neighbour || !hasFocus(select) || select.matches(':open')) {
+    commitValue();
     return { labels };
+  }
   select.selectedIndex = neighbour.index;
   return { labels, delivered: place > 0 ? 'ArrowDown' : 'ArrowUp' };
 }
@@ -93,13 +106,31 @@ export function commitValue(): void {
   const last = prepared;
   prepared = undefined;
   if (!last || last.delivered) return;
+  if (!last.field.isConnected) refuseRedrawn(last.field);
   last.set();
   dispatchChange(last.field);
 }
 
-export function selectedLabels(id: number): string[] | undefined {
-  const select = findElement(id);
+/** What is chosen in the `select` that was last set, or in the one that the page has rendered in its place. */
+export function selectedLabels(targetId: number): string[] | undefined {
+  const target = lastSelect?.isConnected
+    ? lastSelect
+    : (findElement(targetId) ?? (lastSelect && successorOf(lastSelect)));
+  const select = target && controlFor(target, (each) => each instanceof HTMLSelectElement);
   return select instanceof HTMLSelectElement ? selectedLabelsOf(select) : undefined;
+}
+
+function choicesOf(select: HTMLSelectElement) {
+  return [...select.options].map((element) => ({
+    element,
+    labels: [tidy(element.label)],
+    value: element.value,
+    disabled: element.matches(':disabled'),
+  }));
+}
+
+function refuseRedrawn(field: Element): never {
+  refuse('STALE_REF', `the page replaced ${labelOf(field)} before it was set`, 'try again');
 }
 
 function prepare(token: number, field: Element, set: () => void, isSet: () => boolean, delivered: boolean): void {

@@ -4,14 +4,14 @@ import { click } from '../page/input/pointer.ts';
 import type { CallKind, Recheck, StepInput } from '../page/input/step-input.ts';
 import type { Target } from '../page/target.ts';
 import { press } from './press.ts';
-import { inputStep, type StepHandler } from './step-handler.ts';
+import { type StepHandler, stateStep } from './step-handler.ts';
 
 /** A switch may ask its server before it moves. */
 const SWITCH_MS = 1500;
 
 /** Makes the handler of `check` or `uncheck`. */
 export function checkStep(checked: boolean): StepHandler {
-  return inputStep(async (input, step) => setChecked(input, await locate(input, step), checked));
+  return stateStep(async (input, step) => setChecked(input, await locate(input, step), checked));
 }
 
 async function setChecked(input: StepInput, { injected, id }: Target, wanted: boolean): Promise<Recheck | undefined> {

@@ -1,8 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import { codedError } from '../../../core/fault.ts';
+import { codedError, PillionError } from '../../../core/fault.ts';
 import type { Point } from '../../../core/viewer/screen.ts';
 import { ancestorsOf, pointOn, withAim } from '../page/input/aim.ts';
 import { checkDropAllowed, checkPressAllowed } from '../page/input/check-input-allowed.ts';
+import { notDelivered } from '../page/input/delivery.ts';
 import { locate } from '../page/input/locate.ts';
 import { moveMouse, pressMouse, releaseMouse } from '../page/input/mouse.ts';
 import { arm, moveOnto } from '../page/input/pointer.ts';
@@ -35,18 +36,21 @@ export const dragStep = inputStep(async (input, step) => {
     await checkPressAllowed(input, source);
     await checkDropAllowed(input, goal ?? { x: aimed.point.x + dx, y: aimed.point.y + dy });
     await Promise.all(scripts.map((each) => input.watchEffects(each, each === injected ? source.id : undefined)));
+    await goal?.injected.call('planDrop', goal.id, goal.injected === injected ? source.id : undefined);
     await pointer.press(aimed.point);
-    const { blocked } = await disarm();
+    const { blocked, noPress } = await disarm();
     if (blocked) await pointer.release();
+    else if (noPress) throw new PillionError(notDelivered('the press'));
     return blocked;
   });
+  input.delivered = 'the press';
 
   // Some lists lift an item only once it has been held still.
   const effectsSeen = () => injected.call('effectsSeen');
   await input.until(HOLD_MS, effectsSeen, ({ timed, changed }) => !timed || changed);
 
   const start = pointer.point;
-  let end = goal ? await centreOf(input, goal) : { x: start.x + dx, y: start.y + dy };
+  let end = goal ? await dropPoint(input, goal) : { x: start.x + dx, y: start.y + dy };
   const length = Math.hypot(end.x - start.x, end.y - start.y) || 1;
   for (const distance of LIFT_PX) await pointer.move(between(start, end, Math.min(1, distance / length)));
   if (goal) end = await reveal(input, goal);
@@ -55,6 +59,7 @@ export const dragStep = inputStep(async (input, step) => {
   for (let move = 0; move < REST_MOVES; move++) await pointer.move(end);
   const native = pointer.native;
   await pointer.release();
+  input.delivered = 'the whole drag';
 
   const tookEffect = async () => {
     const seen = await Promise.all(scripts.map((each) => each.call('effectsSeen')));
@@ -137,13 +142,13 @@ async function holdGoal(input: StepInput, ref: string): Promise<Target> {
 
 /** Does no hit test, because the dragged element may cover the destination. */
 async function reveal(input: StepInput, goal: Target): Promise<Point> {
-  await goal.injected.call('revealIfOutOfView', goal.id);
+  await goal.injected.call('revealDrop');
   await input.nextFrame();
-  return centreOf(input, goal);
+  return dropPoint(input, goal);
 }
 
-async function centreOf(input: StepInput, { injected, id }: Target): Promise<Point> {
-  let point = await injected.call('centreOf', id);
+async function dropPoint(input: StepInput, { injected }: Target): Promise<Point> {
+  let point = await injected.call('dropPoint');
   for (const outer of await ancestorsOf(input, injected))
     point = await outer.injected.call('pointOutOfFrame', outer.frameId, point);
   return point;

@@ -2,9 +2,17 @@ import { codedError, fault, PillionError } from '../../../core/fault.ts';
 import { chordsOf } from '../../../core/page/keys.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { FieldState } from '../../../injected/input/field.ts';
-import { describeValue, showsEndOf, TEXT_ADVICE, tookText, UPDATE_MS } from '../page/input/accepted-text.ts';
+import {
+  addsToCode,
+  describeValue,
+  holdsText,
+  showsEndOf,
+  TEXT_ADVICE,
+  UPDATE_MS,
+} from '../page/input/accepted-text.ts';
 import { checkFieldAllowed } from '../page/input/check-input-allowed.ts';
-import { applyStaged, awaitFocus, pressKey, sendKeyUp } from '../page/input/keyboard.ts';
+import { fillEditor, replaceSelection, selectAll } from '../page/input/editor.ts';
+import { applyStaged, awaitFocus, pressKey } from '../page/input/keyboard.ts';
 import { withFocusTarget } from '../page/input/locate.ts';
 import { fillSecret } from '../page/input/secret.ts';
 import type { CallKind, Recheck, StepInput } from '../page/input/step-input.ts';
@@ -15,6 +23,9 @@ import { inputStep } from './step-handler.ts';
 
 const MAX_RETYPED = 200;
 const MAX_ARROWS = 500;
+/** An editor that shows more lines than this may hold others that it has not drawn. */
+const MANY_LINES = 20;
+const NUMBER_ADVICE = 'write the number like -1234.5';
 
 export const fillStep = inputStep((input, step) =>
   withFocusTarget(input, step, (target) =>
@@ -32,12 +43,18 @@ export async function fill(input: StepInput, target: Target, text: string): Prom
   await checkFieldAllowed(input, { injected, id });
   if (before.secret) input.notePassword(text);
   const read = (how: CallKind = 'call') => injected[how]('fieldState', id, targetId);
-  let wanted = text;
-  const took = (now: FieldState | undefined) =>
-    !now ||
-    (kind === 'picker' ? now.value === wanted : tookText(wanted, now.value, before.value)) ||
-    (now.shown !== undefined && showsEndOf(wanted, now.shown)) ||
-    (kind === 'part' && now.value !== before.value && showsEndOf(wanted, now.value));
+  if (kind === 'text' && before.format === 'code') return fillEditor(input, { injected, id }, text, before, read);
+  // A number field drops a typographic minus sign.
+  let wanted = before.format === 'number' ? text.replace('\u2212', '-') : text;
+  const took = (now: FieldState | undefined) => {
+    if (!now) return true;
+    if (kind === 'picker') return now.value === wanted;
+    if (kind !== 'part') return holdsText(wanted, now, before.value);
+    return (
+      holdsText(wanted, { ...now, format: 'line' }, before.value) ||
+      (now.value !== before.value && showsEndOf(wanted, now.value))
+    );
+  };
   const outcome = () => input.untilAfter(UPDATE_MS, read, took);
 
   if (kind === 'picker') {
@@ -46,24 +63,22 @@ export async function fill(input: StepInput, target: Target, text: string): Prom
     await applyStaged(input, injected, token, staged);
   } else if (kind === 'stepper') await stepTo(input, text, read);
   else {
-    if (kind === 'text') {
-      // Select All lets an editor select its own model's text. It sees the selection only in a later task.
-      await pressKey(input, 'Mod+a');
-      await injected.call('afterTask');
-    }
-    input.commit();
-    await (text === ''
-      ? pressKey(input, 'Backspace')
-      : Promise.all([input.send('Input.insertText', { text }), sendKeyUp(input)]));
+    if (kind === 'text') await selectAll(input, { injected, id }, before);
+    await replaceSelection(input, wanted);
   }
   let now = await outcome();
+  // An editor that did not look like one for code may still behave like one.
+  if (kind === 'text' && now?.focused && !took(now)) {
+    const partlyDrawn = now.format === 'rich' && now.value.split('\n').length > MANY_LINES;
+    if (partlyDrawn || addsToCode(text, now.value)) return fillEditor(input, { injected, id }, text, now, read);
+  }
   const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
   const canRetype = kind === 'line' && !tooLong && text.length <= MAX_RETYPED && !/[\n\r\t]/.test(text);
   // Some input masks accept only single keys.
   if (!took(now) && now?.focused && canRetype) {
     await injected.call('selectFieldText', id);
     await pressKey(input, 'Backspace');
-    for (const chord of chordsOf(text)) {
+    for (const chord of chordsOf(wanted)) {
       await pressKey(input, chord);
       await injected.call('afterTask');
     }
@@ -86,9 +101,13 @@ export async function fill(input: StepInput, target: Target, text: string): Prom
   const passedOn = now.maxLength === 1 && now.value === text[0] && !now.focused;
   if (passedOn && (await injected.call('typingState')).field?.maxLength === 1)
     return void (await typeKeys(input, text.slice(1)));
+  const obstacle = await injected.call('fieldObstacle', id);
+  if (obstacle) throw new PillionError(obstacle);
   const next = tooLong
     ? `it takes ${count(now.maxLength, 'character')}; for a code in several boxes, use the step type`
-    : TEXT_ADVICE;
+    : now.format === 'number'
+      ? NUMBER_ADVICE
+      : TEXT_ADVICE;
   throw new PillionError(
     blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${describeValue(now)}`, next),
   );

@@ -3,7 +3,7 @@ import { ignoreStale } from '../connection/errors.ts';
 import { withAim } from '../page/input/aim.ts';
 import { modifiersOf } from '../page/input/keyboard.ts';
 import { locate } from '../page/input/locate.ts';
-import { arm, KEPT_MOVING, moveOnto } from '../page/input/pointer.ts';
+import { arm, KEPT_MOVING, moveOnto, whyNotArrived } from '../page/input/pointer.ts';
 import { inputStep } from './step-handler.ts';
 
 const SHIFT_PX = 4;
@@ -20,9 +20,9 @@ export const hoverStep = inputStep(async (input, step) => {
   return withAim(input, spot, 'point', async (aimed) => {
     const [disarm, before] = await Promise.all([arm(input, spot, aimed), place()]);
     const arrived = await moveOnto(input, spot, aimed.point, modifiers);
-    const [, after] = await Promise.all([disarm(), place()]);
+    const [verdict, after] = await Promise.all([disarm(), place()]);
     const shifted = before && after && Math.hypot(after.x - before.x, after.y - before.y) > SHIFT_PX;
-    if (!arrived) return KEPT_MOVING;
+    if (!arrived) return whyNotArrived(verdict);
     // A menu that closes may move the target. It is followed only once, since some targets always move on hover.
     if (!shifted || followed) return undefined;
     followed = true;

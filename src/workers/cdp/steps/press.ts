@@ -1,6 +1,7 @@
 import type { Modifier } from '../../../core/page/keys.ts';
 import { refusingChooser } from '../page/input/chooser.ts';
-import { chordOf, modifiersOf, pressKey } from '../page/input/keyboard.ts';
+import { deliverKey } from '../page/input/delivery.ts';
+import { chordOf, modifiersOf } from '../page/input/keyboard.ts';
 import { locateIfNamed } from '../page/input/locate.ts';
 import type { StepInput } from '../page/input/step-input.ts';
 import { focusOf, focusTarget } from '../page/input/typing.ts';
@@ -16,9 +17,8 @@ export async function press(input: StepInput, target: Target | undefined, text: 
   if (target) await focusTarget(input, target, false);
   const { injected } = await focusOf(input);
   await refusingChooser(input, async () => {
-    // This round trip keeps the key from overtaking the command that intercepts the file chooser.
-    await injected.call('typingState');
-    await pressKey(input, chord);
-    await injected.call('afterTask');
+    // This begins with a round trip, which keeps the key from overtaking the command that intercepts the file chooser.
+    await deliverKey(input, injected, chord);
+    input.delivered = 'the key';
   });
 }

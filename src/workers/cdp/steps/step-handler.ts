@@ -9,3 +9,12 @@ export type StepHandler = (effects: StepEffects, step: Step) => Promise<Recheck 
 export function inputStep(work: (input: StepInput, step: Step) => ReturnType<StepHandler>): StepHandler {
   return ({ scope }, step) => StepInput.use(scope, async (input) => (await work(input, step)) ?? undefined);
 }
+
+/** Like `inputStep`, for a step that brings a control to a given state. Repeating one does nothing twice. */
+export function stateStep(work: (input: StepInput, step: Step) => ReturnType<StepHandler>): StepHandler {
+  return inputStep((input, step) =>
+    work(input, step).finally(() => {
+      input.delivered = undefined;
+    }),
+  );
+}

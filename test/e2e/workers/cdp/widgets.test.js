@@ -194,6 +194,13 @@ thorough('CodeMirror: replace a word throughout, then the whole of a document th
   expect(await state()).toBe(text);
 });
 
+thorough('CodeMirror: fill in more lines than it draws', async () => {
+  const { act, step, state } = await open('codemirror');
+  const text = 'if (ready) {\n\tsend("a");\n\n      }\n'.repeat(200);
+  await act(step('fill', 'textbox', null, { text }));
+  expect(await state()).toBe(text);
+});
+
 thorough('flatpickr: pick a time in another month, and a range of days', async () => {
   const { act, step, state, observe } = await open('flatpickr');
   expect((await failure(act(step('fill', 'textbox', 'Arrival', { text: '2030-08-03' })))).code).toBe('NOT_EDITABLE');
@@ -222,6 +229,15 @@ thorough('SortableJS: reorder cards and move one across, by native drag and by p
   expect(todo).toEqual(['Build', 'Test', 'Plan']);
   expect(done.toSorted()).toEqual(['Hire', 'Ship']);
   expect(ranking).toEqual(['Bronze', 'Gold', 'Silver']);
+});
+
+thorough('SortableJS: swap neighbours, down and up', async () => {
+  const { act, step, state, ref } = await open('sortable');
+  const drag = (card, onto) => act(step('drag', null, card, { to: ref(null, onto) }));
+  await drag('Plan', 'Build');
+  await drag('Ship', 'Test');
+  await drag('Gold', 'Silver');
+  expect(await state()).toEqual([['Build', 'Plan', 'Ship', 'Test'], ['Hire'], ['Silver', 'Gold', 'Bronze']]);
 });
 
 describe("agreement with Chrome's accessibility tree", () => {

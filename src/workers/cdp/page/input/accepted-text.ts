@@ -1,5 +1,6 @@
 import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../../../../injected/input/field.ts';
+import { isNumberOf, isSameAmount } from './amounts.ts';
 
 /** How long a page may take to show the text that it was given. */
 export const UPDATE_MS = 400;
@@ -7,8 +8,19 @@ export const UPDATE_MS = 400;
 export const NEXT_BOX_MS = 250;
 export const TEXT_ADVICE = 'see what the page says about the field, and give text that it accepts';
 
-const PLAIN_NUMBER = /^-?\d+(\.\d+)?$/;
-const THOUSANDS = /^-?\d{1,3}(\.\d{3})+$/;
+const MARKS = /[\p{P}\p{S}]/gu;
+const PAIRS = ['()', '[]', '{}', '""', "''", '``'];
+
+/** Whether a field that held `before` has accepted `wanted`. Only formatting that suits its content may differ. */
+export function holdsText(wanted: string, { format, value }: FieldState, before: string): boolean {
+  if (value === wanted) return true;
+  if (format === 'number') return wanted.trim() === '' ? value === '' : isNumberOf(wanted, value);
+  if (!tookText(wanted, value, before)) return false;
+  if (format === 'line') return true;
+  // Rich text may turn marks such as a list's dashes into formatting, but a text area has nothing to turn them into.
+  const lostMarks = format === 'plain' && countOf(MARKS, value) < countOf(MARKS, wanted);
+  return !lostMarks && !addsToCode(wanted, value);
+}
 
 /** Whether a field that went from `before` to `held` accepted `wanted`. It may be reformatted, but not cut. */
 export function tookText(wanted: string, held: string, before: string): boolean {
@@ -17,17 +29,27 @@ export function tookText(wanted: string, held: string, before: string): boolean 
   // An empty input mask still shows its pattern, such as "+1 (___)" or "0.00".
   if (wanted.trim() === '') return /^0*$/.test(have) || (have.length <= 3 && have.length < had.length);
   if (want === '') return held.includes(wanted.trim());
-  // A number field drops a decimal comma, which makes another number.
-  const number = wanted.replace(/^(-?\d+),(\d\d?)$/, '$1.$2');
-  if (PLAIN_NUMBER.test(number) && PLAIN_NUMBER.test(held) && !THOUSANDS.test(held))
-    return withoutPadding(number) === withoutPadding(held);
+  const sameAmount = isSameAmount(wanted, held);
+  if (sameAmount !== undefined) return sameAmount;
   if (have === want || normalise(withoutZeros(held)) === normalise(withoutZeros(wanted))) return true;
   const keptTheOld =
     held === before || (had.length > 3 && have.includes(had) && have.length >= had.length + want.length);
   return have.includes(want) && !keptTheOld;
 }
 
-/** Whether the end of the text shows, for an editor that draws only the lines near its caret. */
+/** Whether `held` has what an editor adds as code is typed: more indentation, or the partner of a bracket or quote. */
+export function addsToCode(wanted: string, held: string): boolean {
+  const indentation = (text: string) =>
+    text
+      .match(/^[ \t\u00a0]+(?=\S)/gm)
+      ?.join('')
+      .replaceAll('\t', '    ').length ?? 0;
+  const closes = ([open, close]: string) =>
+    wanted.includes(open ?? '') && held.split(close ?? '').length > wanted.split(close ?? '').length;
+  return indentation(held) > indentation(wanted) || PAIRS.some(closes);
+}
+
+/** Whether the end of the text shows, for a paragraph that was filled in a longer text. */
 export function showsEndOf(wanted: string, shown: string): boolean {
   const last = wanted.split('\n').map(normalise).findLast(Boolean) ?? '';
   return normalise(shown).includes(last.slice(-40));
@@ -55,7 +77,6 @@ function withoutZeros(text: string): string {
   return text.replace(/(?<![\d.,])0+(?=\d)/g, '');
 }
 
-/** Works on text, because a card number has more digits than a float. */
-function withoutPadding(number: string): string {
-  return withoutZeros(number.includes('.') ? number.replace(/\.?0*$/, '') : number);
+function countOf(pattern: RegExp, text: string): number {
+  return text.match(pattern)?.length ?? 0;
 }

@@ -57,7 +57,7 @@ export async function askAtFocus<Answer extends { frameId?: string }>(
 export async function withFocusTarget<Result>(input: StepInput, step: Step, work: (target: Spot) => Promise<Result>) {
   const target = await locate(input, step);
   return work(target).catch(async (error) => {
-    if (faultOf(error).code !== 'COVERED') throw error;
+    if (faultOf(error).code !== 'COVERED' || input.delivered) throw error;
     await pointOn(input, target);
     return work(target);
   });

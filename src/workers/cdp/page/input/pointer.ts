@@ -1,4 +1,4 @@
-import { codedError, fault } from '../../../../core/fault.ts';
+import { codedError, fault, PillionError } from '../../../../core/fault.ts';
 import { bitsOf, type Modifier } from '../../../../core/page/keys.ts';
 import type { Point } from '../../../../core/viewer/screen.ts';
 import type { Obstacle } from '../../../../injected/input/aim.ts';
@@ -6,6 +6,7 @@ import type { Verdict } from '../../../../injected/input/guard.ts';
 import type { Spot } from '../target.ts';
 import { type Aimed, withAim } from './aim.ts';
 import { checkPressAllowed, checksPresses } from './check-input-allowed.ts';
+import { notDelivered } from './delivery.ts';
 import { holding } from './keyboard.ts';
 import { moveMouse, pressMouse, releaseMouse } from './mouse.ts';
 import type { StepInput } from './step-input.ts';
@@ -27,15 +28,18 @@ export function click(input: StepInput, spot: Spot, gesture: Gesture = 'click', 
     // Chrome delays a move until the next frame, unless a press follows, so sending both together is faster. With
     // frames, the move must go first, to show which frame the press would reach.
     const alone = input.page.tab.frames.all().length === 1 && !checksPresses(input);
-    if (!alone && !(await moveOnto(input, spot, point, modifiers))) return disarm().then(() => KEPT_MOVING);
+    if (!alone && !(await moveOnto(input, spot, point, modifiers))) return whyNotArrived(await disarm());
     if (gesture !== 'rightclick') await checkPressAllowed(input, spot, gesture === 'dblclick');
     await holding(input, held, () => [
       ...(alone && gesture !== 'tap' ? [moveMouse(input, point, modifiers)] : []),
       ...sendGesture(input, gesture, point, modifiers),
     ]);
     if (gesture === 'tap') await input.until(TAP_MS, () => spot.injected.call('tapEnded'));
-    const { landed, blocked, slipped } = await disarm();
-    if (!blocked || landed === 0) return blocked ?? (slipped ? KEPT_MOVING : undefined);
+    const { landed, blocked, slipped, noPress } = await disarm();
+    if (blocked && landed === 0) return blocked;
+    if (noPress) throw new PillionError(notDelivered(`the ${gesture}`));
+    input.delivered = blocked ? 'that part' : slipped ? 'a press, but no click' : `the ${gesture}`;
+    if (!blocked) return slipped ? KEPT_MOVING : undefined;
     const { code, what, next } = blocked.fault;
     throw codedError(code, `only the first part of the ${gesture} landed, and then ${what}`, next);
   });
@@ -53,8 +57,13 @@ export async function arm(input: StepInput, { injected, id }: Spot, { outers, an
       injected.call('disarmInput', token),
       ...outers.map((outer) => outer.injected.call('disarmInput', token)),
     ]);
-    return { ...own, blocked: own.blocked ?? others.find(({ blocked }) => blocked)?.blocked };
+    const blocked = own.blocked ?? others.find((other) => other.blocked)?.blocked;
+    return { ...own, blocked, noMove: [own, ...others].every(({ noMove }) => noMove) };
   };
+}
+
+export function whyNotArrived({ noMove }: Verdict): Obstacle {
+  return noMove ? { fault: notDelivered('the pointer'), passing: true } : KEPT_MOVING;
 }
 
 /** The move is repeated because Chrome picks a frame by what it last drew, which is outdated just after a scroll. */

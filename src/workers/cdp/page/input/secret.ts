@@ -37,7 +37,7 @@ export async function typeSecret(input: StepInput, target: Target | undefined, n
     const before = now.full ? await focusOf(input) : now;
     await requireOrigin(before.injected, secret);
     // Once a field holds part of a secret it counts as a password field, so it is checked first, with any letter.
-    if (checksKeys(input) && (before.injected !== last?.injected || before.serial !== last.serial))
+    if (checksKeys(input) && (before.injected !== last?.injected || before.id !== last.id))
       await checkKeyAllowed(input, chordOf('a'));
     last = before;
     const field = await insert(input, before.injected, character);

@@ -19,6 +19,9 @@ export type Recheck = () => Promise<Fault | undefined>;
 /** A dialog opened before the step had sent its input, for example when a field lost the focus. */
 export class NotSentError extends PillionError {}
 
+/** A step failed after some of its input had reached the page, so repeating it would send that input twice. */
+export class PartlyDoneError extends PillionError {}
+
 let lastToken = 0;
 
 /** Sends one step's input. If that starts a navigation, the step has succeeded and sends no more. */
@@ -27,6 +30,8 @@ export class StepInput {
   readonly page: Page;
   /** Disposed when the step ends, however it does. */
   readonly subscriptions = new DisposableStack();
+  /** The input that has reached the page so far, in words. Whatever fails from then on says so. */
+  delivered?: string;
   readonly #frames = new Set<Frame>();
   #sent = false;
   #leave = () => {};
@@ -43,8 +48,10 @@ export class StepInput {
       return await Promise.race([work(input), left]);
     } catch (error) {
       if (!input.#sent && faultOf(error).code === 'DIALOG_OPEN') throw new NotSentError(faultOf(error));
-      if (!(error instanceof CdpError && input.#sent && (await input.#documentReplaced()))) throw error;
-      return undefined;
+      if (error instanceof CdpError && input.#sent && (await input.#documentReplaced())) return undefined;
+      if (!input.delivered || !(error instanceof PillionError)) throw error;
+      const what = `${error.fault.what} (the page got ${input.delivered})`;
+      throw new PartlyDoneError({ ...error.fault, what }, { cause: error });
     } finally {
       input.subscriptions.dispose();
     }

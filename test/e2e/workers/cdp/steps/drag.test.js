@@ -60,3 +60,40 @@ describe('dragging with the pointer', () => {
     expect(await page.refusal({ do: 'drag', selector: 'button', dy: 50 })).toMatch(/^\[NO_EFFECT\].*cannot be dragged/);
   });
 });
+
+describe('a drag onto the next item of a sortable list', () => {
+  /** Puts the held item before or after the one under the pointer, by which half the pointer is in. */
+  const list = (display, listeners) => `<ul id="list" style="display:${display};user-select:none">
+    ${[...'ABCD'].map((name) => `<li style="display:block;width:60px;height:20px"><button>${name}</button></li>`).join('')}</ul><script>
+    var held;
+    const place = ({ x, y }) => {
+      const over = document.elementFromPoint(x, y).closest('li');
+      if (!held || !over || over === held) return false;
+      const { left, top } = over.getBoundingClientRect();
+      over[(${display === 'flex'} ? x > left + 30 : y > top + 10) ? 'after' : 'before'](held);
+      return false;
+    };
+    list.onpointerdown = ({ target }) => { held = target.closest('li') };
+    ${listeners}</script>`;
+  const ON_DROP =
+    'for (const item of list.children) item.draggable = true; list.ondragover = () => false; list.ondrop = place';
+  const AS_IT_MOVES = 'onpointermove = place; onpointerup = () => { held = null }';
+
+  async function expectSwaps([, display, listeners]) {
+    const page = await open(list(display, listeners));
+    const drag = (name, onto) => ({ do: 'drag', ref: page.ref('button', name), to: page.ref('button', onto) });
+    await page.act(drag('A', 'B'), drag('D', 'C'));
+    expect(await page.evaluate('list.textContent.trim()')).toBe('BADC');
+  }
+
+  test.for([['a column that reorders as the pointer moves', 'block', AS_IT_MOVES]])(
+    'takes its place in %s',
+    expectSwaps,
+  );
+
+  thorough.for([
+    ['a column with HTML drag and drop', 'block', ON_DROP],
+    ['a row that reorders as the pointer moves', 'flex', AS_IT_MOVES],
+    ['a row with HTML drag and drop', 'flex', ON_DROP],
+  ])('takes its place in %s', expectSwaps);
+});

@@ -56,6 +56,12 @@ test('lets an EditContext editor see the selection before it gets the text', asy
   expect(await page.evaluate('model.text')).toBe('new');
 });
 
+test('gives a number field a typographic minus sign as a plain one', async () => {
+  const page = await open('<input id="n" type="number">');
+  await page.act(fill('#n', '−5'));
+  expect(await page.evaluate('n.value')).toBe('-5');
+});
+
 test('ends with a key event, for a page that listens only to keyup', async () => {
   const page = await open('<input onkeyup="note(value)">');
   await page.act(fill('input', 'Li'));
@@ -162,6 +168,13 @@ describe('fails if the field', () => {
       /^\[NO_EFFECT\].*holds "Ann"/,
     ],
     ['drops a decimal comma, which makes another number', '<input type="number">', '1,5', /^\[NO_EFFECT\].*holds "15"/],
+    ['takes a thousands point for a decimal one', '<input type="number">', '1.000,50', /^\[NO_EFFECT\].*like -1234.5/],
+    [
+      'is disabled by a popup, and names the popup',
+      `<input onbeforeinput="disabled = true; offer.show(); return false"><dialog id="offer" aria-label="Offer"></dialog>`,
+      'Ann',
+      /^\[DISABLED\].* is disabled while dialog "Offer" is open/,
+    ],
   ])('%s', expectNoEffect);
 });
 

@@ -23,6 +23,31 @@ describe('a <select>', () => {
     expect(await page.notes()).toEqual(['2 true', '4 true', '1 true', 'b,c false']);
   });
 
+  test('takes a plain apostrophe for a typographic one', async () => {
+    const page = await open('<select onchange="note(value)"><option>Chad<option>C&ocirc;te d&rsquo;Ivoire</select>');
+    await page.act(select('select', "Côte d'Ivoire"));
+    expect(await page.notes()).toEqual(['Côte d’Ivoire']);
+  });
+
+  /** A form that is drawn anew from `size`, at the latest just after its list has got the focus. */
+  const redrawn = (onchange) => `<form id="form" onchange="${onchange}"></form><script>
+    var size = 'S';
+    const draw = () => form.innerHTML = '<select name="size">' + ['S', 'M', 'L'].map((each) => '<option' + (each === size ? ' selected>' : '>') + each).join('');
+    form.addEventListener('focusin', () => queueMicrotask(draw));
+    form.addEventListener('change', () => queueMicrotask(draw));
+    draw()</script>`;
+
+  test('is set although the page replaces it during the step', async () => {
+    const page = await open(redrawn('window.size = event.target.value'));
+    await page.act(select('select', 'L'));
+    expect(await page.evaluate('window.size')).toBe('L');
+  });
+
+  thorough('fails if what replaces it has the old choice', async () => {
+    const page = await open(redrawn(''));
+    expect(await page.refusal(select('select', 'L'))).toMatch(/^\[NO_EFFECT\].*\["S"\] after the choice/);
+  });
+
   thorough.for([
     ['an option that it lacks, and lists those that it has', ['9'], /^\[NOT_FOUND\].*\["1","2","4"\]/],
     ['a disabled option, and lists the others', ['3'], /^\[DISABLED\].*\["1","2","4"\]/],
@@ -80,6 +105,25 @@ describe('a custom list', () => {
       <p role="option" aria-selected="true">a<p role="option" aria-selected="true">b<p role="option">c</div>`);
     await page.act(select('#many', 'b', 'c'));
     expect(await page.evaluate('[...many.children].map((x) => x.ariaSelected)')).toEqual(['false', 'true', 'true']);
+  });
+
+  thorough.for([
+    [
+      'hides the ticks of the others',
+      'a:not(.on) svg { visibility: hidden }',
+      '<svg class="icon-check" width="9" height="9"></svg>',
+    ],
+    ['draws a tick only for a chosen option', String.raw`.on::before { content: '\2713' }`, ''],
+  ])('has its choices replaced, and is closed so that they apply, if it %s', async ([, style, tick]) => {
+    const row = (name, on) =>
+      `<a style="display:block" class="${on ? 'on' : ''}" onclick="classList.toggle('on')">${tick}<span>${name}</span></a>`;
+    const page =
+      await open(`<style>${style}</style><div id="box" role="combobox" aria-controls="menu" aria-expanded="false"><b onclick="
+      menu.hidden = !menu.hidden; box.ariaExpanded = !menu.hidden;
+      if (menu.hidden) note([...menu.querySelectorAll('.on')].map((each) => each.textContent))" style="display:block">Labels</b>
+      <div id="menu" hidden style="position:absolute">${row('bug', true)}${row('docs', true)}${row('help')}</div></div>`);
+    await page.act(select('#box', 'docs', 'help'));
+    expect(await page.notes()).toEqual(['docs,help']);
   });
 
   test('needs no ARIA roles', async () => {

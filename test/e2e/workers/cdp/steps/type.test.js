@@ -46,6 +46,25 @@ describe('type', () => {
     expect(await page.evaluate('day.value')).toBe('2031-03-09');
   });
 
+  test.for([
+    ['shows', '', 'o.textContent += event.key'],
+    ['is hidden, and draws nothing in the document', 'opacity:0', ''],
+  ])('sends a line and its Enter to a terminal whose field %s', async ([, style, echo]) => {
+    const page = await open(`<script>var line = ''</script><pre id="o"></pre><textarea style="${style}" onkeydown="
+      if (event.key === 'Enter') note(line); else if (event.key.length === 1) { line += event.key; ${echo} }
+      return /^[A-Z ]$/.test(event.key)"></textarea>`);
+    await page.act({ do: 'type', selector: 'textarea', text: 'echo Hi\n' });
+    expect(await page.notes()).toEqual(['echo Hi']);
+  });
+
+  thorough.for([
+    ['cancels some of the keys', `<input onkeydown="return event.key !== 'x'">`, '1x2', /^\[NO_EFFECT\].*holds "12"/],
+    ['makes another number of them', '<input type="number">', '−5', /^\[NO_EFFECT\].*holds "5"/],
+    ['is disabled after the first', '<input oninput="disabled = true">', 'abc', /^\[DISABLED\].*got 1 of 3 keys/],
+  ])('fails if the field %s', async ([, html, text, pattern]) => {
+    expect(await (await open(html)).refusal({ do: 'type', selector: 'input', text })).toMatch(pattern);
+  });
+
   thorough('fails if no field has the focus', async () => {
     const page = await open('<input type="number">');
     expect(await page.refusal({ do: 'type', text: 'hi' })).toMatch(/^\[NO_EFFECT\] no field has the focus/);
