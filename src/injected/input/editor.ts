@@ -1,4 +1,5 @@
 import { findElement } from '../snapshot/elements.ts';
+import { editContextOf } from '../stand-in.ts';
 import { closest, contains, focusedElement, parentOf } from '../tree.ts';
 import { isVisible } from '../visibility.ts';
 
@@ -10,12 +11,12 @@ const MIN_FIELD_PX = 20;
 
 /** Code editors and terminals take keys in a tiny or hidden field, and render the text elsewhere. */
 export function isHiddenEditorInput(field: Element): boolean {
-  if (hasEditContext(field)) return !field.textContent || field.clientWidth < MIN_FIELD_PX;
+  if (editContextOf(field)) return !field.textContent || field.clientWidth < MIN_FIELD_PX;
   return field instanceof HTMLTextAreaElement && (field.offsetWidth < MIN_FIELD_PX || !isVisible(field));
 }
 
 export function isCodeEditor(field: Element): boolean {
-  if (isHiddenEditorInput(field) || hasEditContext(field)) return true;
+  if (isHiddenEditorInput(field) || editContextOf(field)) return true;
   if (field instanceof HTMLTextAreaElement) return false;
   const { whiteSpace, fontFamily } = getComputedStyle(field);
   return whiteSpace === 'pre' || (whiteSpace !== 'normal' && fontFamily.includes('monospace'));
@@ -57,8 +58,4 @@ function dispatchClipboardEvent(type: 'copy' | 'paste', clipboardData: DataTrans
   const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
   focusedElement()?.dispatchEvent(event);
   return event.defaultPrevented;
-}
-
-function hasEditContext(field: Element): boolean {
-  return 'editContext' in field && !!field.editContext;
 }

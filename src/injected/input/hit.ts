@@ -2,7 +2,7 @@ import type { Point } from '../../core/viewer/screen.ts';
 import { includesPoint } from '../area.ts';
 import { lastReported } from '../snapshot/identity.ts';
 import { CONTROLS, roleOf } from '../snapshot/roles.ts';
-import { standInFor } from '../stand-in.ts';
+import { editContextOf, standInFor } from '../stand-in.ts';
 import { closest, contains, isHtmlOrBody, parentOf, rangeAround, shadowOf, wrappersOf } from '../tree.ts';
 import { visibilityOf } from '../visibility.ts';
 
@@ -23,7 +23,7 @@ export function hitAt({ x, y }: Point, from = document.elementFromPoint(x, y)): 
 
 /** The elements that a person could click to use this one, best first: itself, its stand-in and its labels. */
 export function surfacesOf(element: Element): Element[] {
-  if (!element.matches(FIELDS)) return [element];
+  if (!element.matches(FIELDS) && !editContextOf(element)) return [element];
   const visibility = visibilityOf(element);
   const standIn = visibility.visible ? undefined : standInFor(element, visibility);
   const labels = element instanceof HTMLInputElement ? [...(element.labels ?? [])] : [];
@@ -36,7 +36,16 @@ export function reaches(element: Element, hit: Element, surfaces = surfacesOf(el
   if (surface) return !controlWithin(surface, hit, element);
   if (element.matches(FIELDS)) return decorates(hit, element);
   const letsThrough = !CONTROLS.has(roleOf(element)) && getComputedStyle(element).pointerEvents === 'none';
-  return letsThrough && hit !== document.documentElement && contains(hit, element);
+  return letsThrough && hit !== document.documentElement && (contains(hit, element) || liesUnder(hit, element));
+}
+
+/** Whether `hit` is drawn under an element of the same small group, as a diagram's shape is under its label. */
+function liesUnder(hit: Element, element: Element): boolean {
+  const group = wrappersOf(element, 3).find((outer) => contains(outer, hit));
+  const isRaised = (outer: Element) =>
+    /^[1-9]/.test(getComputedStyle(outer).zIndex) || /fixed|sticky/.test(getComputedStyle(outer).position);
+  const precedes = !!(element.compareDocumentPosition(hit) & Node.DOCUMENT_POSITION_PRECEDING);
+  return !!group && precedes && closest(hit, (outer) => outer === group || isRaised(outer)) === group;
 }
 
 /** The control nested in `outer` that contains `hit`, if there is one. */

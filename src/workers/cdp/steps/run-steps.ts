@@ -2,7 +2,7 @@ import { type Fault, faultOf } from '../../../core/fault.ts';
 import type { Line } from '../../../core/page/line.ts';
 import { definitionOf, type Step } from '../../../core/steps/definitions.ts';
 import { ignoreStale } from '../connection/errors.ts';
-import { NotSentError, type Recheck } from '../page/input/step-input.ts';
+import { NotSentError, PartlyDoneError, type Recheck } from '../page/input/step-input.ts';
 import { type Settling, settle } from '../page/settling/settle.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 import { explainStale } from '../page/stale-ref.ts';
@@ -39,6 +39,8 @@ interface Ending extends Omit<Resolved, 'step'>, Omit<Attempt, 'recheck'> {
 
 interface Attempt {
   fault?: Fault;
+  /** The input that reached the page before the fault, in words. */
+  delivered?: string;
   recheck?: Recheck;
   cutShort?: boolean;
 }
@@ -69,7 +71,8 @@ export async function runSteps(effects: StepEffects, steps: Step[], replaced: ()
     if (time === 1) run.notes.push(...ending.notes.map((note) => `${note} -- ${name} gave a part of this name`));
     if (fault || (!cutShort && time === times))
       services.emit({ type: 'step.done', lane: lane.id, index, step: steps[index] ?? step, fault });
-    if (fault) return { ...run, fault, why: `${name} ${ending.held ? 'was held' : 'failed'}${after(time - 1)}` };
+    const how = ending.held ? 'was held' : ending.delivered ? 'reached the page, and then failed' : 'failed';
+    if (fault) return { ...run, fault, why: `${name} ${how}${after(time - 1)}` };
     if (cutShort) return { ...run, why: `${tab.dialog ? 'a dialog opened' : 'the tab closed'}${after(time - 1)}` };
     if (time === times) run.ran++;
     if (!next) break;
@@ -111,11 +114,13 @@ async function takeTurn(effects: StepEffects, given: Step, { next, settling, isF
   // A wait keeps the previous step's mark, so that settling still covers what that step started.
   if (!definitionOf(step).onlyWaits || isFirst) await effects.mark(page.refs.addressOf(step.ref ?? '')?.documentId);
   signal.throwIfAborted();
-  const { fault, recheck, cutShort } = await attempt(effects, step, next);
+  const { fault, delivered, recheck, cutShort } = await attempt(effects, step, next);
   if (fault) {
     const answers = fault.code !== 'TAB_UNRESPONSIVE' && !tab.navigating;
     const settled = answers ? await settle(effects, { pace: 'usual', patient: false }) : undefined;
-    return { ...found, settled, fault: await explainStale(effects.scope, fault, [step.ref, step.to]) };
+    const explained = await explainStale(effects.scope, fault, [step.ref, step.to]);
+    const what = delivered ? `${explained.what} (the page got ${delivered})` : explained.what;
+    return { ...found, settled, delivered, fault: { ...explained, what } };
   }
   const settles = !next || !definitionOf(next).onlyWaits;
   const settled = settles ? await settle(effects, settling) : undefined;
@@ -139,7 +144,8 @@ async function attempt(effects: StepEffects, step: Step, next?: Step): Promise<A
   if (result.status === 'fulfilled') return { recheck: result.value };
   const fault = faultOf(result.reason);
   const opened = fault.code === 'DIALOG_OPEN' && !dialogBefore && !tab.stoppedBy;
-  if (!opened && !tab.session.ended) return { fault };
+  const delivered = result.reason instanceof PartlyDoneError ? result.reason.delivered : undefined;
+  if (!opened && !tab.session.ended) return { fault, delivered };
   if (definition.waitSeconds) return { cutShort: !next || !definitionOf(next).answersDialog };
   return { cutShort: result.reason instanceof NotSentError && !definition.onlyMovesPointer };
 }

@@ -20,7 +20,14 @@ export type Recheck = () => Promise<Fault | undefined>;
 export class NotSentError extends PillionError {}
 
 /** A step failed after some of its input had reached the page, so repeating it would send that input twice. */
-export class PartlyDoneError extends PillionError {}
+export class PartlyDoneError extends PillionError {
+  readonly delivered: string;
+
+  constructor(cause: PillionError, delivered: string) {
+    super(cause.fault, { cause });
+    this.delivered = delivered;
+  }
+}
 
 let lastToken = 0;
 
@@ -49,9 +56,7 @@ export class StepInput {
     } catch (error) {
       if (!input.#sent && faultOf(error).code === 'DIALOG_OPEN') throw new NotSentError(faultOf(error));
       if (error instanceof CdpError && input.#sent && (await input.#documentReplaced())) return undefined;
-      if (!input.delivered || !(error instanceof PillionError)) throw error;
-      const what = `${error.fault.what} (the page got ${input.delivered})`;
-      throw new PartlyDoneError({ ...error.fault, what }, { cause: error });
+      throw input.delivered && error instanceof PillionError ? new PartlyDoneError(error, input.delivered) : error;
     } finally {
       input.subscriptions.dispose();
     }

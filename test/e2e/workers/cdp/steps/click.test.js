@@ -80,6 +80,13 @@ describe('finding the point to click', () => {
     expect(await page.notes()).toEqual(['West', 'East']);
   });
 
+  test("reaches a diagram's shape through its label, which takes no pointer input", async () => {
+    const page = await open(`<svg><g><rect width="99" height="30" fill="pink" onclick="note('shape')"/>
+      <g style="pointer-events:none"><text x="9" y="20">Add up</text></g></g></svg>`);
+    await page.act(click('text'));
+    expect(await page.notes()).toEqual(['shape']);
+  });
+
   test('refuses a point outside the viewport', async () => {
     const page = await open('');
     expect(await page.refusal({ do: 'click', x: 5000, y: 1 })).toMatch(/^\[BAD_ARGUMENT\].*outside the viewport/);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { click, fill, openNoting, press, reuseNotingTab } from '../../../../../support/input.js';
+import { failure } from '../../../../../support/pillion.js';
 import { sharePillion } from '../../../../../support/shared.js';
 import { thorough } from '../../../../../support/thorough.js';
 
@@ -29,7 +30,8 @@ describe('input that reached the page', () => {
 
   test('is counted in the error of a step that fails after it', async () => {
     const page = await open('<input maxlength="2">');
-    const line = await page.refusal({ do: 'type', selector: 'input', text: 'abc\n' });
+    const { line, message } = await failure(page.act({ do: 'type', selector: 'input', text: 'abc\n' }));
+    expect(message).toContain('step 1 (type) reached the page, and then failed');
     expect(line).toMatch(/^\[NO_EFFECT\].*holds "ab" \(the page got 3 of 4 keys\)/);
   });
 });

@@ -34,6 +34,12 @@ test.for([
   expect(await page.evaluate('[model, all]')).toEqual([CODE.repeat(20), false]);
 });
 
+thorough('an EditContext editor that has no width is clicked on what it draws', async () => {
+  const page = await open(`<body onclick="note('clicked')">${editor(EDIT_CONTEXT)}`);
+  await page.act({ do: 'click', ref: page.ref('textbox') });
+  expect(await page.notes()).toEqual(['clicked']);
+});
+
 thorough('an editor is emptied', async () => {
   const page = await open(editor(HIDDEN_FIELD));
   await page.act(fill('#keys', ''));
