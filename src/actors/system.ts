@@ -85,7 +85,7 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
   }
 
   async function cleanUp(why: string): Promise<string> {
-    const retired = machines.snapshot.matches('retired');
+    const retired = machines.snapshot.hasTag('retired');
     registry.save(true);
     // The machine has closed these already, unless it failed or found what a killed supervisor left.
     await Promise.all([presenter.dismissAll(), retired || chrome.close().finally(() => display.stop())]);

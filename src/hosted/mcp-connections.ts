@@ -5,6 +5,7 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { RequestId } from '@modelcontextprotocol/sdk/types.js';
 import getRawBody, { type RawBodyError } from 'raw-body';
 import { withTimeout } from '../core/time.ts';
+import { tools } from '../mcp/tools.ts';
 import type { Gate } from './gate.ts';
 import { ARRIVAL_MS, CONNECTIONS_PER_KEY, MAX_BODY_BYTES } from './limits.ts';
 import { Refusal } from './refusal.ts';
@@ -104,10 +105,10 @@ export class McpConnections {
   }
 }
 
-/** Cancels the showBrowser calls of a dropped response. Left waiting, one would use up the person's answer unseen. */
+/** Cancels a dropped response's calls that wait for the person. Left waiting, one would use up the person's answer unseen. */
 function endWaits(transport: Transport, messages: Message[]): void {
   for (const message of messages)
-    if (message?.params?.name === 'showBrowser')
+    if (message && tools.some(({ name, waitsForPerson }) => waitsForPerson && name === message.params?.name))
       transport.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: message.id } });
 }
 

@@ -64,7 +64,7 @@ export function visibilityWithin(
   // The page may have moved the element here from another frame.
   if (!(element instanceof Node)) adoptPrototype(element);
   const style = getComputedStyle(element);
-  const dom = unshadowed(element);
+  const dom = element instanceof HTMLFormElement ? unshadowed(element) : element;
   const visibility: Visibility = {
     element,
     tag: dom.localName,
@@ -97,7 +97,7 @@ export function visibilityWithin(
   return visibility;
 }
 
-/** Computes the visibility of an element and all its ancestors. In a walk, `new Visibility` is cheaper. */
+/** Computes the visibility of an element and all its ancestors. In a walk, `visibilityWithin` is cheaper. */
 export function visibilityOf(element: Element, pass = startPass()): Visibility {
   const parent = parentOf(element);
   return visibilityWithin(element, parent ? visibilityOf(parent, pass) : undefined, pass);

@@ -118,6 +118,7 @@ export const browserMachine = setup({
     },
     running: {
       description: 'Chrome is up, out of sight',
+      tags: 'connected',
       entry: ['answerWaiting', sendToSupervisor({ type: 'browser.running' })],
       invoke: { src: 'watchForLoss', input, onError: failed },
       on: {

@@ -61,6 +61,7 @@ export const handoffMachine = handoffSetup.createMachine({
   states: {
     hidden: {
       description: 'The agent works, out of sight',
+      tags: 'idle',
       entry: assign({ confirmation: undefined }),
       on: { show: { target: 'shown', actions: ['begin', 'join'] } },
     },

@@ -25,7 +25,7 @@ export function recordOf(snapshot: LaneSnapshot): LaneRecord {
 
 /** It is rounded to a second, so that a busy lane's record seldom changes. A closing lane is recorded as expired. */
 function expiryOf(snapshot: LaneSnapshot): number {
-  if (!snapshot.matches('open') || snapshot.context.lane === ORPHAN) return 0;
+  if (!snapshot.hasTag('open') || snapshot.context.lane === ORPHAN) return 0;
   const { expiresAt, now, ttlMinutes } = snapshot.context;
   return Math.ceil((snapshot.hasTag('expiring') ? expiresAt : now() + ttlMinutes * 60_000) / 1000) * 1000;
 }

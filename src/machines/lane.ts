@@ -328,6 +328,7 @@ export const laneMachine = laneSetup.createMachine({
   initial: 'open',
   states: {
     open: {
+      tags: 'open',
       type: 'parallel',
       on: { end: { target: 'closing', actions: assign({ why: ({ event }) => event.why }) } },
       states: { calls, turn, tabs, ttl },

@@ -23,7 +23,7 @@ export function overviewOf(snapshot: SupervisorSnapshot, tenant?: string): Overv
     browsers: [...context.sources.keys()].map((name) => {
       const browser = snapshot.children[actorOf(name)]?.getSnapshot();
       const { value = 'stopped', context } = browser ?? {};
-      const [states, running] = [activeStates('browser', value), !!browser?.matches('running')];
+      const [states, running] = [activeStates('browser', value), !!browser?.hasTag('connected')];
       return { name, state: topState(value), running, states, display: context?.display };
     }),
     onScreen: snapshot.hasTag('onScreen') && claims > 0,
@@ -58,7 +58,7 @@ function laneOverviewOf(snapshot: LaneSnapshot): LaneOverview {
     states: [...activeStates('lane', value), ...activeStates('handoff', handoff?.value ?? 'hidden')],
     handoff: {
       state: topState(handoff?.value ?? 'hidden'),
-      stage: handoff && !handoff.matches('hidden') ? innermostState(handoff.value) : undefined,
+      stage: handoff && !handoff.hasTag('idle') ? innermostState(handoff.value) : undefined,
       open,
       tab,
       reason,

@@ -156,6 +156,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
   initial: 'running',
   states: {
     running: {
+      tags: 'serving',
       type: 'parallel',
       entry: { type: 'spawnLanes', params: [{ lane: ORPHAN, browser: MAIN_BROWSER, rules: {} }] },
       on: {
@@ -221,7 +222,7 @@ export const supervisorMachine = supervisorSetup.createMachine({
         },
       },
     },
-    retired: { type: 'final' },
+    retired: { tags: 'retired', type: 'final' },
     stopping: {
       description: 'Lanes first, then the browser',
       entry: [

@@ -41,10 +41,15 @@ export interface ToolReply {
 
 interface Definition<Shape extends z.ZodRawShape> extends ToolDeclaration<Shape> {
   name: string;
+  /** It runs even if the client's settings are invalid, so that it can say what is wrong. */
+  diagnoses?: boolean;
+  /** It waits for the person's answer, which only one call gets. */
+  waitsForPerson?: boolean;
   run(args: Parsed<Shape>, context: ToolContext): Promise<string | ToolReply>;
 }
 
-export interface Tool extends Pick<Definition<never>, 'name' | 'description' | 'annotations'> {
+export interface Tool
+  extends Pick<Definition<never>, 'name' | 'description' | 'annotations' | 'diagnoses' | 'waitsForPerson'> {
   traits(args: never): CallTraits;
   schema: z.ZodObject;
   call(args: Record<string, unknown>, cancellation: AbortSignal, caller: Caller): Promise<ToolReply>;
@@ -59,6 +64,8 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
     name,
     description,
     annotations,
+    diagnoses: definition.diagnoses,
+    waitsForPerson: definition.waitsForPerson,
     schema,
     traits: traitsOf,
     async call(given, cancellation, caller) {

@@ -91,7 +91,7 @@ export function mcpServer(
     const next = `use one of ${client.listed.join(', ')}`;
     if (!tool) throw codedError('BAD_ARGUMENT', `there is no tool ${quote(name, 60)}`, next);
     if (!client.listed.includes(name)) throw codedError('REFUSED', `this server's flags do not allow ${name}`, next);
-    if (settingsFault && name !== 'browserStatus') throw new PillionError(settingsFault);
+    if (settingsFault && !tool.diagnoses) throw new PillionError(settingsFault);
     return tool;
   }
 

@@ -25,7 +25,7 @@ export function answer(system: System, socket: Socket, greeting: Greeting): Prom
   return Deadline.run(COMMAND_SECONDS, async ({ signal }) => {
     switch (greeting.verb) {
       case 'serve':
-        await mcpServer(system, greeting).connect(socketTransport(socket, () => machines.snapshot.matches('running')));
+        await mcpServer(system, greeting).connect(socketTransport(socket, () => machines.snapshot.hasTag('serving')));
         return null;
       case 'show': {
         const waiting = withheldLinks(machines.overview());

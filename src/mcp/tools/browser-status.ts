@@ -8,6 +8,7 @@ export const browserStatus = defineTool({
   annotations: { readOnlyHint: true, openWorldHint: false },
   input: {},
   traits: onlyLooks,
+  diagnoses: true,
   async run(_, { machines, deadline, settings, rules: { tenant } }) {
     const status = await machines.ask({ type: 'status', tenant: tenant?.id }, deadline.signal);
     const { browsers, display, warnings } = status;

@@ -34,6 +34,7 @@ export const showBrowser = defineTool({
     ttlMinutes: ttlMinutes().optional(),
   },
   traits: onlyLooks,
+  waitsForPerson: true,
   seconds: ({ waitSeconds }) => waitSeconds + 150,
   async run({ lane, waitSeconds, ...rest }, { machines, deadline, settings, policy, rules }) {
     // Nobody is watching a hosted server's screen, so its webhook is called unless the agent says otherwise.
