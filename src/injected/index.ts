@@ -49,6 +49,7 @@ export { elementOf, findAll, holdElement } from './snapshot/elements.ts';
 export { snapshot } from './snapshot/snapshot.ts';
 export { noteColourBehind } from './text-contrast.ts';
 export { noteClosedRoots } from './tree.ts';
+export { collectMore, stopCollecting } from './undrawn/collection.ts';
 export { offerPaste } from './viewer/clipboard.ts';
 export { acceptsDrop, fileInputs, firstFileInput } from './viewer/files.ts';
 export {

@@ -1,7 +1,8 @@
 import { type Area, encloses, overlap, shows, viewportOf } from './area.ts';
+import { CanvasLayers } from './canvas-layer.ts';
 import { isFacingAway, isFading, opacityOf } from './opacity.ts';
 import { type Layer, TextContrast } from './text-contrast.ts';
-import { adoptPrototype, parentOf, unshadowed } from './tree.ts';
+import { adoptPrototype, childrenOf, isText, parentOf, unshadowed } from './tree.ts';
 
 /** Where content can be seen: `reach` is the area that scrolling can reveal, and `view` what is on screen now. */
 interface Clip {
@@ -13,6 +14,7 @@ interface Clip {
 interface Pass {
   page: Clip;
   contrast: TextContrast;
+  canvases: CanvasLayers;
   /** An element whose opacity is being animated counts as opaque. */
   ignoreFades: boolean;
 }
@@ -24,6 +26,9 @@ const MIN_FONT_PX = 4;
 const OFF_PAGE_PX = 5000;
 /** The children of these elements are fallback content, which Chrome does not render. */
 const REPLACED = new Set(['canvas', 'video', 'audio']);
+
+/** Sections that showed when they were scrolled to. Some pages hide them again as they leave the screen. */
+export const revealedByScrolling = new WeakSet<Element>();
 
 /** How much of an element a person can see. It is computed from its parent's, on the way down the tree. */
 export interface Visibility extends Layer {
@@ -50,6 +55,8 @@ export interface Visibility extends Layer {
   /** The element has overflowing content that a person can scroll to. */
   scrolls: boolean;
   opacity: number;
+  /** The element is transparent, but belongs to a layer that describes the canvas under it. */
+  overCanvas: boolean;
   /** `flow` clips the element's in-flow descendants, and `absolute` those that are positioned absolutely. */
   flow: Clip;
   absolute: Clip;
@@ -62,9 +69,10 @@ export function visibilityWithin(
   pass = parent?.pass ?? startPass(),
 ): Visibility {
   // The page may have moved the element here from another frame.
-  if (!(element instanceof Node)) adoptPrototype(element);
+  const foreign = !(element instanceof Node);
+  if (foreign) adoptPrototype(element);
   const style = getComputedStyle(element);
-  const dom = element instanceof HTMLFormElement ? unshadowed(element) : element;
+  const dom = foreign || element instanceof HTMLFormElement ? unshadowed(element) : element;
   const visibility: Visibility = {
     element,
     tag: dom.localName,
@@ -83,6 +91,7 @@ export function visibilityWithin(
     runs: 0,
     scrolls: false,
     opacity: parent?.opacity ?? 1,
+    overCanvas: parent?.overCanvas ?? false,
     flow: parent?.flow ?? pass.page,
     absolute: parent?.absolute ?? pass.page,
     pass,
@@ -107,9 +116,14 @@ export function isVisible(element: Element): boolean {
   return visibilityOf(element).visible;
 }
 
+/** Whether an element has a place in the layout, but a style keeps it from showing there. */
+export function isTransparent({ drawn, opacity, painted }: Visibility): boolean {
+  return drawn && (opacity < MIN_OPACITY || !painted);
+}
+
 /** Begins a pass over this frame's document, or over that of a same-origin frame. It is valid until the page runs. */
 export function startPass(frame: Window = window, ignoreFades = false): Pass {
-  return { page: wholePage(frame), contrast: new TextContrast(), ignoreFades };
+  return { page: wholePage(frame), contrast: new TextContrast(), canvases: new CanvasLayers(), ignoreFades };
 }
 
 /** The element's box, if it is rendered. A box with an area proves that, unless the parent skips its content. */
@@ -140,7 +154,12 @@ function place(visibility: Visibility, element: Element, box: Area): void {
   const placedOnPage = position === 'absolute' && frame === pass.page;
   const offPage = placedOnPage && box.left > Math.max(pass.page.view.right, parent?.box.right ?? 0) + OFF_PAGE_PX;
   const tinyFrame = tag === 'iframe' && Math.min(element.clientWidth, element.clientHeight) < MIN_FONT_PX;
-  const ownOpacity = opacityOf(style, position, pass.ignoreFades && isFading(element, style));
+  let ownOpacity = opacityOf(style, position, pass.ignoreFades && isFading(element, style));
+  if (ownOpacity < MIN_OPACITY) {
+    const isLayer = style.clip === 'auto' && style.clipPath === 'none' && pass.canvases.isInLayer(visibility.element);
+    visibility.overCanvas ||= isLayer;
+    if (isLayer || revealedByScrolling.has(visibility.element)) ownOpacity = 1;
+  }
   const concealed = offPage || tinyFrame || isFacingAway(visibility.element, style);
   const opacity = concealed ? 0 : (topLayer ? 1 : visibility.opacity) * ownOpacity;
 
@@ -160,6 +179,7 @@ function place(visibility: Visibility, element: Element, box: Area): void {
   visibility.drawn = true;
   visibility.painted = style.visibility === 'visible';
   visibility.visible = opacity >= MIN_OPACITY && visibility.painted && shows(box, frame.reach);
+  if (visibility.overCanvas) visibility.visible &&= pass.canvases.isPainted(visibility.element, box);
   visibility.inView = shows(box, frame.view);
   visibility.scrolls =
     clips &&
@@ -204,7 +224,9 @@ export function legible(visibility: Visibility, style: CSSStyleDeclaration): boo
   const shown = style === own ? opacity : opacity * opacityOf(style, style.position);
   if (shown < MIN_OPACITY || !(style === own ? painted : style.visibility === 'visible')) return false;
   if (Number.parseFloat(style.fontSize) < MIN_FONT_PX && !(element instanceof SVGElement)) return false;
-  return !pass.contrast.hides(visibility, style);
+  if (!(visibility.overCanvas || pass.contrast.hides(visibility, style))) return true;
+  const letters = childrenOf(element).reduce((sum, child) => sum + (isText(child) ? child.data.trim().length : 0), 0);
+  return pass.canvases.isPainted(element, visibility.box, letters);
 }
 
 let range: Range | undefined;

@@ -37,6 +37,10 @@ export const MODAL = 4;
 /** The line is a row, card or list item, whose text distinguishes its controls from identical ones elsewhere. */
 export const ITEM = 8;
 
+/** The states of a line that holds content which the page draws only once it is scrolled to. */
+export const UNDRAWN = ['partial', 'partialColumns', 'transparent', 'clipped'] as const;
+export type Undrawn = (typeof UNDRAWN)[number];
+
 /** The roles of the elements that a person operates. */
 export const CONTROLS = new Set(
   'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton scrollbar tab menuitem menuitemcheckbox menuitemradio treeitem gridcell clickable'.split(

@@ -4,6 +4,7 @@ import { refuse, requireCss } from '../refusal.ts';
 import { countHostCandidates } from '../snapshot/discovery.ts';
 import { elementOf, MAX_ELEMENTS } from '../snapshot/elements.ts';
 import { childrenOf, isElement } from '../tree.ts';
+import { leftOut, startReading } from '../undrawn/collection.ts';
 import { markupOf } from './markup.ts';
 import { VisibilityCache } from './visibility-cache.ts';
 import { visibleContent } from './visible-content.ts';
@@ -23,6 +24,7 @@ export function readContent({ html, id, selector }: Wanted) {
   const cache = new VisibilityCache();
   const contents: Content[] = [];
   let [matches, size] = [0, 0];
+  startReading();
 
   const take = (element: Element) => {
     size += element.getElementsByTagName('*').length + 1;
@@ -42,7 +44,8 @@ export function readContent({ html, id, selector }: Wanted) {
 
   const json = JSON.stringify(contents);
   if (json.length > MAX_CHARACTERS) tooLarge(`about ${json.length} characters, and read covers ${MAX_CHARACTERS}`);
-  return { json, matches, title: document.title.toWellFormed(), suspects: countHostCandidates() };
+  const title = document.title.toWellFormed();
+  return { json, matches, title, leftOut: leftOut(), suspects: countHostCandidates() };
 }
 
 function tooLarge(amount: string): never {

@@ -3,7 +3,8 @@ import { groupsOf, setOf } from '../lookup.ts';
 import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { withoutTags } from '../text.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
-import { readable, type Visibility, visibilityWithin } from '../visibility.ts';
+import { collectedRows, noteUndrawn, noteUndrawnAround } from '../undrawn/collection.ts';
+import { readable, type Visibility, visibilityOf, visibilityWithin } from '../visibility.ts';
 import { isLeaf, leafContent, oneLine, tick } from './leaves.ts';
 import { type List, listOf, type Shape, shapeOf } from './shape.ts';
 import type { VisibilityCache } from './visibility-cache.ts';
@@ -20,6 +21,7 @@ interface Context {
 /** The content of an element that a person can see, in the order in which it is rendered. */
 export function visibleContent(root: Element, cache: VisibilityCache): Content[] {
   const contents: Content[] = [];
+  noteUndrawnAround(cache.ofParent(root));
   enter(root, cache.ofParent(root), contents, { inCode: false });
   return contents;
 }
@@ -33,11 +35,13 @@ function enter(element: Element, parent: Visibility | undefined, out: Content[],
   if (!visibility.drawn) return;
   if (tag === 'hr') return add(out, { kind: 'rule', kids: [] });
   noteHostCandidate(visibility);
+  noteUndrawn(visibility);
 
   const shape = context.inCode ? undefined : shapeOf(visibility, context.list);
   const list = listOf(element);
   const inCode = context.inCode || shape?.kind === 'pre';
-  const kids = contentOf(visibility, { list: list ?? context.list, inCode });
+  const inner = { list: list ?? context.list, inCode };
+  const kids = collectedRows(visibility, () => (row) => rowContent(row, inner)) ?? contentOf(visibility, inner);
   if (shape?.kind === 'link' && visibility.visible && kids.every(isBlank) && isIcon(element))
     add(kids, iconName(element));
   // An empty cell or row is kept, so that the others stay in their columns and rows.
@@ -47,6 +51,13 @@ function enter(element: Element, parent: Visibility | undefined, out: Content[],
   const indent: Shape | undefined =
     list && element.parentElement?.matches('ul, ol') ? { kind: 'item', value: ' ' } : undefined;
   for (const content of laidOut(visibility, shape ?? indent, kids, inCode)) add(out, content);
+}
+
+/** Reads a row that a virtual list has drawn since the list itself was read. */
+function rowContent(row: Element, context: Context): Content[] {
+  const contents: Content[] = [];
+  enter(row, visibilityOf(row).parent, contents, context);
+  return contents;
 }
 
 function contentOf(visibility: Visibility, context: Context): Content[] {

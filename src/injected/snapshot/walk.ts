@@ -8,6 +8,8 @@ import { drawnFormula, mathText } from '../math.ts';
 import { standInFor } from '../stand-in.ts';
 import { tooltipsOf } from '../tooltips.ts';
 import { childrenOf, holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
+import { undrawnIn } from '../undrawn/detect.ts';
+import { markUndrawn } from '../undrawn/mark.ts';
 import { isAllTextReadable, readable, type Visibility, visibilityWithin } from '../visibility.ts';
 import { Collector } from './collector.ts';
 import { describe, isAbbreviation } from './describe.ts';
@@ -46,8 +48,9 @@ export function walk(includeHidden: boolean, onShadowRoot: (root: ShadowRoot) =>
     const tooltips = tooltipsOf(element);
     const marker = generatedText(visibility, '::marker').trim();
     const build = describe({ visibility, role, standIn, cursor: ownCursor, includeHidden, tooltips, marker, spans });
+    const undrawn = visibility.drawn ? undrawnIn(visibility) : undefined;
     // Plain inline content joins the surrounding text. Anything else starts a new line.
-    const apart = build !== undefined || !INLINE.has(visibility.display);
+    const apart = build !== undefined || undrawn || !INLINE.has(visibility.display);
     const start = apart ? out.flush() : 0;
     if (marker && !role) out.text(`${marker} `, visibility);
     if (!LEAVES.has(tag)) {
@@ -60,6 +63,7 @@ export function walk(includeHidden: boolean, onShadowRoot: (root: ShadowRoot) =>
     if (!build && tooltips.length > 0 && visibility.visible) explain(visibility, tooltips);
     if (apart) out.flush();
     if (build) for (const node of build(out.nodes.splice(start))) out.nodes.push(node);
+    if (undrawn) markUndrawn(out.nodes, start, visibility, undrawn);
     if (tag === 'img' && visibility.visible && element.hasAttribute('usemap')) addMapLinks(visibility, out);
   }
 

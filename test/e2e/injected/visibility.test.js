@@ -42,7 +42,7 @@ describe('text that no person can see', () => {
   const html = `<h1>Seen<span style="opacity:0">secret</span></h1>${direct}${nested}<details><summary>More</summary>secret</details>`;
 
   test('is left out of a report', async () => {
-    expect(await see(html)).toEqual(['heading "Seen" level=1', 'button "More" collapsed']);
+    expect(await see(html)).toEqual(['heading "Seen" level=1', 'group transparent', 'button "More" collapsed']);
   });
 
   test('is marked as hidden with includeHidden, and is not reported as gone afterwards', async () => {

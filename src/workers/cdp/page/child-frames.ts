@@ -10,18 +10,33 @@ const FRAME_MS = 5000;
 type Ask<Value> = (injected: InjectedScript) => Promise<Value>;
 
 /** Asks a child frame. One that is stuck or gone gives nothing, so that it cannot hold up the rest of the tab. */
-export function inFrame<Value>(page: Page, frame: Frame, ask: Ask<Value>): Promise<Value | undefined> {
-  return withTimeout(FRAME_MS, page.injected(frame).then(ask).catch(ignoreInterrupted));
+export async function inFrame<Value>(page: Page, frame: Frame, ask: Ask<Value>, waitLonger = () => false) {
+  const asked = page
+    .injected(frame)
+    .then(ask)
+    .catch(ignoreInterrupted)
+    .then((value) => ({ value }));
+  let answer: { value: Value | undefined } | undefined;
+  do answer = await withTimeout(FRAME_MS, asked);
+  while (!answer && waitLonger());
+  return answer?.value;
 }
 
 /** Like `inFrame`, for questions of visibility, which depend on the colour behind the frame. */
-export function lookInFrame<Value>(page: Page, outer: InjectedScript, frameId: string | undefined, look: Ask<Value>) {
+export function lookInFrame<Value>(
+  page: Page,
+  outer: InjectedScript,
+  frameId: string | undefined,
+  look: Ask<Value>,
+  waitLonger?: () => boolean,
+) {
   const frame = page.tab.frames.get(frameId ?? '');
   if (!frame) return undefined;
-  return inFrame(page, frame, async (injected) => {
+  const ask = async (injected: InjectedScript) => {
     injected.queue('noteColourBehind', await outer.call('colourBehindFrame', frame.id));
     return look(injected);
-  });
+  };
+  return inFrame(page, frame, ask, waitLonger);
 }
 
 /** Where a frame's viewport lies in its parent's: a point (x, y) in it is at (left + x * scaleX, top + y * scaleY). */

@@ -9,6 +9,7 @@ import { ignoreRefused, TargetClosedError } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { type Condition, testExpression } from '../page/evaluate/test-expression.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
+import { hasUnreadableFrame } from '../page/snapshot/missing.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { matchSelector } from '../page/target.ts';
 
@@ -17,12 +18,15 @@ const RECHECK_MS = { page: 200, expression: 50 };
 /** Even with a timeout of 0, one check may take this long. */
 const CHECK_MS = 2000;
 
+/** `unsure` means that a frame did not answer, and may hold what was not found. */
+type Checked = Condition & { unsure?: boolean };
+
 /** Waits until something shows or holds, or until it no longer does, in whichever document the tab has by then. */
 export async function waitStep(effects: StepEffects, step: Step): Promise<void> {
   const { page } = effects.scope;
   const { tab } = page;
   const deadline = awakeNow() + secondsOf(step) * 1000;
-  let found: Condition | undefined;
+  let found: Checked | undefined;
   do {
     await effects.until(deadline, () => !tab.navigating);
     const began = awakeNow();
@@ -30,7 +34,7 @@ export async function waitStep(effects: StepEffects, step: Step): Promise<void> 
       const checking = check(effects.scope, step).catch(ignoreRefused);
       found = await effects.until(Math.max(deadline, began + CHECK_MS), () => tab.navigating, checking);
     }
-    if (found?.holds === !step.gone) return;
+    if (found?.holds === !step.gone && !(step.gone && found.unsure)) return;
     tab.throwIfStopped();
     if (tab.session.ended) throw new TargetClosedError('the tab has closed');
     const cost = awakeNow() - began;
@@ -38,20 +42,21 @@ export async function waitStep(effects: StepEffects, step: Step): Promise<void> 
     // Pauses for as long as the check took, so that a large page has time for its own work.
     await effects.until(Math.min(deadline, began + 2 * cost), () => false);
   } while (awakeNow() < deadline);
-  throw timedOut(step, tab.navigating, found?.thrown);
+  throw timedOut(step, tab.navigating, found);
 }
 
-async function check(
-  { page, policy }: CallScope,
-  { text, target, selector, expression = '' }: Step,
-): Promise<Condition> {
-  if (target !== undefined)
-    return {
-      holds: matchDescription((await takeSnapshot(page)).lines, target, { onlyLooks: true }).indexes.length > 0,
-    };
-  if (text !== undefined) return { holds: showsText((await takeSnapshot(page)).lines, text) };
+async function check({ page, policy }: CallScope, { text, target, selector, expression = '' }: Step): Promise<Checked> {
+  const words = text ?? target;
+  if (words !== undefined) {
+    const { lines } = await takeSnapshot(page);
+    const holds = target
+      ? matchDescription(lines, target, { onlyLooks: true }).indexes.length > 0
+      : showsText(lines, words);
+    return { holds, unsure: hasUnreadableFrame(lines) };
+  }
   if (selector === undefined) return testExpression(page, expression, policy.sideEffects);
-  return { holds: (await matchSelector(page, selector)).some(({ drawn }) => drawn) };
+  const { matches, unanswered } = await matchSelector(page, selector);
+  return { holds: matches.some(({ drawn }) => drawn), unsure: unanswered };
 }
 
 /** Whether a report's lines hold the text, in their names or values, whatever its case and spacing. */
@@ -73,10 +78,16 @@ function plain(text: string): string {
     .trim();
 }
 
-function timedOut(step: Step, navigating: boolean, thrown?: string): PillionError {
+function timedOut(step: Step, navigating: boolean, found?: Checked): PillionError {
   const { text, target, selector, expression, gone } = step;
+  const sought = quote(text ?? target ?? selector ?? expression ?? '');
+  if (!navigating && (!found || (found.unsure && !found.holds))) {
+    const what = `it is not known whether ${sought} ${expression ? 'is true' : 'shows'}, because the page or a frame in it did not answer`;
+    return codedError('WAIT_TIMEOUT', what, 'wait again, with a larger timeoutSeconds');
+  }
+  const thrown = found?.thrown;
   const state = expression ? (gone ? 'is still true' : 'is not true') : gone ? 'still shows' : 'does not show';
   const why = navigating ? '; the next page has not come' : thrown ? `; it throws ${quote(thrown)}` : '';
-  const what = `${quote(text ?? target ?? selector ?? expression ?? '')} ${state} after ${secondsOf(step)} s${why}`;
+  const what = `${sought} ${state} after ${secondsOf(step)} s${why}`;
   return codedError('WAIT_TIMEOUT', what, 'see what the page shows instead, or raise timeoutSeconds');
 }

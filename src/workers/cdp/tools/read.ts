@@ -4,6 +4,7 @@ import { rawText } from '../../../core/page/content.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
+import { startCollecting } from '../page/reading/collect.ts';
 import { type Gathered, gather } from '../page/reading/gather.ts';
 import { toBlocks } from '../page/reading/markdown.ts';
 import { fence, matchesFrom, wholeFrom } from '../page/reading/window.ts';
@@ -37,6 +38,7 @@ export async function read(scope: CallScope, wanted: Wanted): Promise<PageOutcom
   const head = [
     ...(await headOf(scope, wanted.ref === undefined ? { title } : {})),
     ...(unreadable ? [`unreadable ${count(unreadable, 'frame')}`] : []),
+    ...new Set(gathered.notices),
   ];
   if (file) return { head: [...head, `saved ${quote(file, 4000)}`] };
   const { text, more } = window(Math.max(MIN_BODY, Math.min(BODY_LIMIT, ROOM - head.join('\n').length) - FRAMING));
@@ -44,14 +46,19 @@ export async function read(scope: CallScope, wanted: Wanted): Promise<PageOutcom
   return { head, body: more ? `${fenced}\n${more}` : fenced };
 }
 
-async function gatherWanted(scope: CallScope, { format, ref, selector }: Wanted): Promise<Gathered> {
+async function gatherWanted(
+  scope: CallScope,
+  { format, ref, selector, query, saveTo, offset = 0 }: Wanted,
+): Promise<Gathered> {
   const { page } = scope;
   await requireDocument(scope);
   const wanted = { html: format === 'html', selector };
+  const needsAll = saveTo !== undefined || query?.trim();
+  const collecting = startCollecting(needsAll ? null : offset + BODY_LIMIT, scope.signal);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
   const gathered = target
-    ? await gather(page, target.injected, { ...wanted, id: target.id })
-    : await page.onCurrentDocument(async (main) => gather(page, await page.injected(main), wanted));
+    ? await gather(page, target.injected, { ...wanted, id: target.id }, collecting)
+    : await page.onCurrentDocument(async (main) => gather(page, await page.injected(main), wanted, collecting));
   // The page may have navigated while it was being read.
   await refuseOutsideFiles(scope);
   return gathered;

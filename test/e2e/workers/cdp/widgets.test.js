@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { compareWithChrome } from '../../../../bench/agreement-count.mjs';
 import { press } from '../../../support/input.js';
-import { refOf, refsOf } from '../../../support/pages.js';
+import { fileOf, refOf, refsOf } from '../../../support/pages.js';
 import { failure } from '../../../support/pillion.js';
 import { sharePillion } from '../../../support/shared.js';
 import { thorough } from '../../../support/thorough.js';
@@ -32,6 +33,7 @@ async function open(app) {
     step: (action, role, name, more) => ({ do: action, ref: ref(role, name), ...more }),
     act: (...steps) => call('act', { steps }),
     observe: (args) => call('observe', args),
+    read: (args = {}) => call('read', args),
     state: async () => (await lane.call('evaluate', { expression: 'state()' })).returned,
   };
 }
@@ -161,6 +163,20 @@ thorough('AG Grid: a ref to a row that has scrolled away hits no other', async (
   expect((await failure(act(ship))).code).toBe('STALE_REF');
   await act({ do: 'click', ref: refAfter(await observe(), '"Order 15003"', 'button', 'Ship') });
   expect((await state()).shipped).toEqual(['Order 15003']);
+});
+
+thorough('AG Grid: read gives the rows that are not drawn, in order', async () => {
+  const { read } = await open('ag-grid');
+  const numbers = (await read()).match(/(?<=Order )\d+/g).map(Number);
+  expect(numbers.length).toBeGreaterThan(200);
+  expect(numbers).toEqual(numbers.map((_, index) => 10_000 + index));
+});
+
+thorough('CodeMirror: a report says that lines are undrawn, and read gives them all', async () => {
+  const { observe, read, state } = await open('codemirror');
+  expect(await observe()).toMatch(/^notice "only the rows near/m);
+  const saved = fs.readFileSync(fileOf(await read({ format: 'text', saveTo: 'lines.txt' })), 'utf8');
+  expect(saved.match(/let total.*;/g).join('\n')).toBe(await state());
 });
 
 thorough('Quill: replace a draft with a heading, bold words and a list', async () => {

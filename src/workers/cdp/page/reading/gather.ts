@@ -4,6 +4,7 @@ import type { InjectedScript } from '../../targets/injected-script.ts';
 import { lookInFrame } from '../child-frames.ts';
 import type { Page } from '../page.ts';
 import { withClosedRoots } from '../snapshot/discover.ts';
+import { type Collecting, noticesOf, withUndrawn } from './collect.ts';
 
 export interface Gathered {
   contents: Content[];
@@ -11,18 +12,35 @@ export interface Gathered {
   matches: number;
   /** How many frames did not answer. */
   unreadable: number;
+  /** Head lines that say what else is left out. */
+  notices: string[];
 }
 
 /** Reads a document's content, with each frame's content in its place. */
-export async function gather(page: Page, injected: InjectedScript, wanted: Wanted): Promise<Gathered> {
+export async function gather(
+  page: Page,
+  injected: InjectedScript,
+  wanted: Wanted,
+  collecting: Collecting,
+): Promise<Gathered> {
   const children = page.tab.frames.childrenOf(injected.frame.id);
   await injected.noteFrames(children);
-  const read = await withClosedRoots(injected, () => injected.call('readContent', wanted));
+  const read = await withUndrawn(page.tab, injected, collecting, () =>
+    withClosedRoots(injected, () => injected.call('readContent', wanted)),
+  );
 
-  const all: Gathered = { contents: JSON.parse(read.json), title: read.title, matches: read.matches, unreadable: 0 };
+  const all: Gathered = {
+    contents: JSON.parse(read.json),
+    title: read.title,
+    matches: read.matches,
+    unreadable: 0,
+    notices: noticesOf(read.leftOut),
+  };
   const fill = async (part: Part) => {
     const inside = { html: wanted.html, selector: part.searched ? wanted.selector : undefined };
-    const inner = await lookInFrame(page, injected, part.value, (child) => gather(page, child, inside));
+    const gatherInside = (child: InjectedScript) => gather(page, child, inside, collecting);
+    const inner = await lookInFrame(page, injected, part.value, gatherInside, () => collecting.scrolling > 0);
+    all.notices.push(...(inner?.notices ?? []));
     part.kids = inner?.contents ?? [];
     all.unreadable += inner?.unreadable ?? 1;
     if (part.searched) all.matches += inner?.matches ?? 0;

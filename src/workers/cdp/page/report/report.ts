@@ -7,6 +7,7 @@ import { refuseOutsideFiles } from '../require-document.ts';
 import { type LineWindow, renderBody, type Shown } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
 import { around, inViewport, MATCHES_AT_ONCE, matching } from '../snapshot/filter-lines.ts';
+import { noMatches, noticesOfMissing } from '../snapshot/missing.ts';
 import { takeSnapshot } from '../snapshot/snapshot.ts';
 import { targetOfRef } from '../target.ts';
 import { headOf, prepareHead } from './head.ts';
@@ -43,7 +44,8 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
   const body = asChanges
     ? renderChanges(before.lines, snapshot.lines, page.refs.refOf, { limit, rest })
     : whole(scope, snapshot, wanted, limit);
-  const head = [...(await headOf(scope, { title: snapshot.title, early })), ...notes];
+  const missing = noticesOfMissing(snapshot.lines, asChanges ? before.lines : [], page.refs.refOf);
+  const head = [...(await headOf(scope, { title: snapshot.title, early })), ...missing, ...notes];
   const file = wanted.saveTo !== undefined && (await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`));
   // Hidden text would otherwise count as gone in the next report.
   page.reported = wanted.includeHidden
@@ -69,7 +71,7 @@ function whole({ page }: CallScope, { lines }: Snapshot, { mode, query, ref, off
       ? lines.slice(index, endOf(lines, index)).map((line) => ({ ...line, depth: line.depth - depth }))
       : lines;
     const { shown, total } = matching(searched, query, offset);
-    if (shown.length === 0) return 'page\nmore 0 matches -- try other words, or observe without a query';
+    if (shown.length === 0) return `page\n${noMatches(searched)}`;
     const body = render(shown, { rest: () => 'use a narrower query, or saveTo' });
     const next = offset + MATCHES_AT_ONCE;
     return total > next ? `${body}\nmore ${total - next} matches -- observe with this query and offset=${next}` : body;
