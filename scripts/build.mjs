@@ -13,6 +13,7 @@ const PROGRAMS = {
   'cdp-worker': 'src/workers/cdp/main.ts',
   'pipe-bridge': 'src/workers/bridge/main.ts',
   keyring: 'src/workers/keyring/main.ts',
+  'pdf-reader': 'src/workers/pdf/main.ts',
   'script-host': 'src/workers/script/host.ts',
   'script-thread': 'src/workers/script/thread.ts',
 };
@@ -34,12 +35,21 @@ await Promise.all(
 );
 fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 
+await buildPdfThread();
 await buildForPages('src/injected/index.ts', 'injected.js');
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));
 await buildViewer(path.join(dist, 'viewer'));
 writeLicences(bundledFiles, dist);
+
+/** Nearly all of it is pdf.js, so it has no source map. pdf.js reads its character maps from files as it needs them. */
+async function buildPdfThread() {
+  await bundle({ ...forNode, entryPoints: { 'pdf-thread': 'src/workers/pdf/thread.ts' }, outdir: dist, minify: true });
+  const cmaps = path.join(root, 'node_modules', 'pdfjs-dist', 'cmaps');
+  fs.cpSync(cmaps, path.join(dist, 'cmaps'), { recursive: true });
+  bundledFiles.add(path.join(cmaps, 'LICENSE'));
+}
 
 /** Writes an expression whose value is the module's exports. */
 async function buildForPages(entry, name) {

@@ -33,6 +33,7 @@ export type FaultCode =
   | 'PAGE_TOO_LARGE'
   | 'PAGE_TOOL_FAILED'
   | 'PATH_NOT_ALLOWED'
+  | 'PDF_UNREADABLE'
   | 'PERSON_HAS_CONTROL'
   | 'REFUSED'
   | 'RESULT_TOO_LARGE'

@@ -7,7 +7,9 @@ import { afterAll, test } from 'vitest';
 import { childrenOf } from '../../bench/proc.mjs';
 import { executable } from '../support/chromium.js';
 import { ordinaryUser } from '../support/ordinary-user.js';
+import { lines, pdfOf, servePdf } from '../support/pdf.js';
 import { makePillion, root } from '../support/pillion.js';
+import { ownSite } from '../support/shared.js';
 
 const top = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'pillion install ')));
 fs.chmodSync(top, 0o755);
@@ -69,6 +71,10 @@ test.concurrent('from the tarball, with install scripts off', async ({ expect, o
   onTestFinished(served.end);
   const lane = await (await served.connect({ cwd: home })).lane();
   expect(await lane.run('await page.setContent("<h1>Installed</h1>"); return page.innerText("h1")')).toBe('Installed');
+  const japanese = 'BT /Japanese 12 Tf 72 720 Td <93fa967b8cea> Tj ET';
+  const site = await ownSite({ '/paper': servePdf(pdfOf([lines('Installed'), japanese])) }, { onTestFinished });
+  await lane.open(site.url('/paper'));
+  expect(await lane.text('read')).toMatch(/Installed.*日本語/s);
   if (user.sandboxed) expect(descendantsOf((await served.status()).pids.chrome).some(isConfinedRenderer)).toBe(true);
 });
 
@@ -81,7 +87,7 @@ test.concurrent('the SBOM lists what is installed and what is bundled, and no to
   const bundled = JSON.parse(fs.readFileSync(path.join(root, 'dist/bundled.json'), 'utf8'));
   expect(components.map((component) => component['bom-ref'])).toEqual(expect.arrayContaining(bundled));
   const names = components.map(({ name }) => name);
-  expect(names).toEqual(expect.arrayContaining(['playwright-core', 'xstate', '@novnc/novnc']));
+  expect(names).toEqual(expect.arrayContaining(['playwright-core', 'xstate', '@novnc/novnc', 'pdfjs-dist']));
   expect(names).not.toContain('vitest');
 });
 

@@ -17,8 +17,14 @@ export interface Part {
     | 'cell'
     | 'link'
     | 'image'
+    /** The words of something that has no text. If it is a small image, it has an address too. */
+    | 'icon'
     | 'field'
     | 'frame'
+    /** A frame's document that is a PDF, whose text the worker fills in. */
+    | 'pdf'
+    /** Text that keeps its white space, and is not escaped. */
+    | 'verbatim'
     | Emphasis;
   kids: Content[];
   /** A link's or image's address, an item's marker, the language of code, or a frame's id. */
@@ -37,6 +43,16 @@ export interface Part {
 }
 
 export type Emphasis = 'strong' | 'em' | 'del' | 'code' | 'sup' | 'sub';
+
+/** The outermost parts of one kind. */
+export function partsIn(contents: Content[], kind: Part['kind'], found: Part[] = []): Part[] {
+  for (const content of contents) {
+    if (typeof content === 'string') continue;
+    if (content.kind === kind) found.push(content);
+    else partsIn(content.kids, kind, found);
+  }
+  return found;
+}
 
 /** The content as plain text, with its original spacing and a line for each block. */
 export function rawText(contents: Content[]): string {

@@ -51,7 +51,7 @@ export const pageToolDeclarations = {
 
   read: definePageTool({
     description:
-      "Gives the page's visible text, with tables, code and link addresses but no refs. A long page is cut: search it with query. What is inside the fence is the page's own.",
+      "Gives the visible text of a page or PDF, with tables, code and link addresses but no refs. A long page is cut: search it with query. What is inside the fence is the page's own.",
     annotations: { openWorldHint: true },
     input: {
       lane,

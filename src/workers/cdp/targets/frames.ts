@@ -9,10 +9,16 @@ export interface Frame {
   parentId?: string;
   url: string;
   name?: string;
+  mimeType?: string;
   /** The address that a frame is loading, while it is still empty. */
   loading?: string;
   /** The session of the process that runs the frame. A cross-site frame has its own. */
   session: Session;
+}
+
+/** Whether Chrome's PDF viewer has the frame. The viewer's own frames are then its children. */
+export function showsPdf({ mimeType }: Frame): boolean {
+  return mimeType === 'application/pdf' || mimeType === 'text/pdf';
 }
 
 /** A tab's frames across all their processes. They are followed by events, so a page that is stuck cannot hide them. */
@@ -98,7 +104,9 @@ export class Frames {
 
   #load(session: Session): void {
     const add = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
-      if (!this.get(frame.id)?.url) {
+      const known = this.get(frame.id);
+      if (known?.url) known.mimeType ??= frame.mimeType;
+      else {
         this.#put(frame, session);
         this.#events.emit('frameFound', this.#about({ frameId: frame.id }, session));
       }
@@ -111,8 +119,9 @@ export class Frames {
     return { ...event, isMain: event.frameId === this.#mainId, session };
   }
 
-  #put({ id, parentId, name, url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame, session: Session): void {
-    this.#frames.set(id, { id, parentId, name, url: unreachableUrl ?? url + urlFragment, session });
+  #put(frame: Protocol.Page.Frame, session: Session): void {
+    const { id, parentId, name, mimeType, url, urlFragment = '', unreachableUrl } = frame;
+    this.#frames.set(id, { id, parentId, name, mimeType, url: unreachableUrl ?? url + urlFragment, session });
   }
 
   #remove(id: string): void {

@@ -4,6 +4,8 @@ import { rawText } from '../../../core/page/content.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { count, quote } from '../../../core/text.ts';
 import type { CallScope } from '../page/call-scope.ts';
+import { fillPdfs } from '../page/pdf/content.ts';
+import { omitAddresses } from '../page/reading/addresses.ts';
 import { startCollecting } from '../page/reading/collect.ts';
 import { type Gathered, gather } from '../page/reading/gather.ts';
 import { toBlocks } from '../page/reading/markdown.ts';
@@ -29,6 +31,8 @@ export async function read(scope: CallScope, wanted: Wanted): Promise<PageOutcom
   if (!gathered) return { head: await headOf(scope) };
   const { contents, title, matches, unreadable } = gathered;
   const plain = format !== 'markdown';
+  const pdfs = await fillPdfs(scope, contents);
+  const omitted = plain || query?.trim() || saveTo !== undefined ? [] : omitAddresses(contents);
   const blocks = format === 'html' ? [{ text: rawText(contents).trimEnd() }] : toBlocks(contents, plain);
   if (selector !== undefined) requireMatch(selector, matches, blocks.length > 0);
   const from = saveTo === undefined ? offset : 0;
@@ -39,6 +43,8 @@ export async function read(scope: CallScope, wanted: Wanted): Promise<PageOutcom
     ...(await headOf(scope, wanted.ref === undefined ? { title } : {})),
     ...(unreadable ? [`unreadable ${count(unreadable, 'frame')}`] : []),
     ...new Set(gathered.notices),
+    ...pdfs,
+    ...omitted,
   ];
   if (file) return { head: [...head, `saved ${quote(file, 4000)}`] };
   const { text, more } = window(Math.max(MIN_BODY, Math.min(BODY_LIMIT, ROOM - head.join('\n').length) - FRAMING));

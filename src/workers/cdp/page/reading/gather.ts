@@ -1,5 +1,6 @@
-import type { Content, Part } from '../../../../core/page/content.ts';
+import { type Content, type Part, partsIn } from '../../../../core/page/content.ts';
 import type { Wanted } from '../../../../injected/reading/read-content.ts';
+import { showsPdf } from '../../targets/frames.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { lookInFrame } from '../child-frames.ts';
 import type { Page } from '../page.ts';
@@ -8,7 +9,7 @@ import { type Collecting, noticesOf, withUndrawn } from './collect.ts';
 
 export interface Gathered {
   contents: Content[];
-  title: string;
+  title?: string;
   matches: number;
   /** How many frames did not answer. */
   unreadable: number;
@@ -23,6 +24,15 @@ export async function gather(
   wanted: Wanted,
   collecting: Collecting,
 ): Promise<Gathered> {
+  if (showsPdf(injected.frame)) {
+    const searched = wanted.selector !== undefined;
+    return {
+      contents: [{ kind: 'pdf', kids: [], value: injected.frame.id, searched }],
+      matches: 0,
+      unreadable: 0,
+      notices: [],
+    };
+  }
   const children = page.tab.frames.childrenOf(injected.frame.id);
   await injected.noteFrames(children);
   const read = await withUndrawn(page.tab, injected, collecting, () =>
@@ -45,15 +55,6 @@ export async function gather(
     all.unreadable += inner?.unreadable ?? 1;
     if (part.searched) all.matches += inner?.matches ?? 0;
   };
-  if (children.length > 0) await Promise.all(framesIn(all.contents).map(fill));
+  if (children.length > 0) await Promise.all(partsIn(all.contents, 'frame').map(fill));
   return all;
-}
-
-function framesIn(contents: Content[], found: Part[] = []): Part[] {
-  for (const content of contents) {
-    if (typeof content === 'string') continue;
-    if (content.kind === 'frame') found.push(content);
-    else framesIn(content.kids, found);
-  }
-  return found;
 }

@@ -1,6 +1,7 @@
-import { type Content, type Emphasis, type Part, rawText } from '../../../../core/page/content.ts';
+import { type Content, type Emphasis, type Part, partsIn, rawText } from '../../../../core/page/content.ts';
 import { type Block, joinBlocks } from './block.ts';
 import { escapeAddress, escapeLineStarts, escapeWords, ticksAround } from './escape.ts';
+import { keepSpaces, restoreSpaces, tidy } from './spaces.ts';
 import { isLayout, rowsOf, tableBlocks } from './table.ts';
 
 const MAX_STRIP = 200;
@@ -14,7 +15,12 @@ const MARKS: Record<Exclude<Emphasis, 'code'>, [string, string]> = {
 
 /** Converts content to blocks of Markdown or, if `plain`, of text. */
 export function toBlocks(contents: Content[], plain: boolean): Block[] {
-  return new Writer(plain, []).write(contents).end();
+  const blocks = new Writer(plain, []).write(contents).end();
+  for (const block of blocks) {
+    block.text = restoreSpaces(block.text);
+    block.tableHeader &&= restoreSpaces(block.tableHeader);
+  }
+  return blocks;
 }
 
 /** Writes one element's content. Inline content gathers in `#line` until a block ends it. */
@@ -52,6 +58,7 @@ class Writer {
     switch (kind) {
       case 'block':
       case 'frame':
+      case 'pdf':
       case 'cell':
         return this.#block(part);
       case 'strip':
@@ -73,15 +80,18 @@ class Writer {
       case 'row':
         return this.#part({ kind: 'block', kids: [{ kind: 'strip', kids }] });
       case 'link':
-        return this.#plain ? this.write(kids) : this.#link(part);
+        return this.#plain || !value ? this.write(kids) : this.#link(part);
       case 'image':
         return this.#plain || this.#append(`![${escapeWords(rawText(kids), true)}](${escapeAddress(value)})`);
+      case 'icon':
+        if (value && !this.#plain) return this.#part({ ...part, kind: 'image' });
+        return kids.length > 0 && this.#append(` [icon: ${this.#words(rawText(kids))}] `);
+      case 'verbatim':
+        return this.#append(keepSpaces(rawText(kids)));
       case 'field':
         return this.#append(` [${this.#words(rawText(kids))}] `);
       case 'code':
-        return this.#plain || kids.some((kid) => typeof kid !== 'string' && kid.kind === 'link')
-          ? this.write(kids)
-          : this.#append(around(rawText(kids).replaceAll('\n', ' '), codeSpan));
+        return this.#code(part);
       default:
         return this.#emphasis(part, kind);
     }
@@ -150,12 +160,21 @@ class Writer {
     this.#add([{ text: quoted.replace(/^$/gm, '>') }]);
   }
 
+  #code({ kids }: Part) {
+    if (this.#plain || partsIn(kids, 'link').length > 0) return this.write(kids);
+    const [first] = kids;
+    const code = rawText(kids);
+    const verbatim = typeof first === 'object' && first.kind === 'verbatim' && code.trim();
+    this.#append(verbatim ? codeLines(code.trimEnd()) : around(code.replaceAll('\n', ' '), codeSpan));
+  }
+
   #pre(raw: string, language: string) {
     const code = raw.replace(/^\n+/, '').trimEnd();
     if (!code) return;
-    if (this.#plain) return this.#add([{ text: code }]);
+    const inCell = this.#ancestors.includes('cell');
+    if (this.#plain) return this.#add([{ text: inCell ? keepSpaces(code) : code }]);
     // Markdown allows no code block in a table's cell.
-    if (this.#ancestors.includes('cell')) return this.#add([{ text: code.replace(/.+/g, codeSpan) }]);
+    if (inCell) return this.#add([{ text: codeLines(code) }]);
     const ticks = ticksAround(code, 3);
     this.#add([{ text: `${ticks}${language}\n${code}\n${ticks}` }]);
   }
@@ -204,15 +223,11 @@ function around(text: string, wrap: (words: string) => string): string {
     : text;
 }
 
+function codeLines(code: string): string {
+  return keepSpaces(code).replace(/.+/g, codeSpan);
+}
+
 function codeSpan(code: string): string {
   const ticks = ticksAround(code, 1);
   return ticks.length > 1 ? `${ticks} ${code} ${ticks}` : ticks + code + ticks;
-}
-
-function tidy(line: string): string {
-  return line
-    .replace(/ {2,}/g, ' ')
-    .replace(/ ?\n ?/g, '\n')
-    .replace(/\n{3,}/g, '\n\n')
-    .trim();
 }

@@ -3,6 +3,7 @@ import { endOf, type Snapshot } from '../../../../core/page/line.ts';
 import type { PageArguments, PageOutcome } from '../../../../core/page/request.ts';
 import { quote } from '../../../../core/text.ts';
 import type { CallScope } from '../call-scope.ts';
+import { pdfNote } from '../pdf/report-note.ts';
 import { refuseOutsideFiles } from '../require-document.ts';
 import { type LineWindow, renderBody, type Shown } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
@@ -46,6 +47,7 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
     : whole(scope, snapshot, wanted, limit);
   const missing = noticesOfMissing(snapshot.lines, asChanges ? before.lines : [], page.refs.refOf);
   const head = [...(await headOf(scope, { title: snapshot.title, early })), ...missing, ...notes];
+  if (!asChanges) head.push(...pdfNote(tab, snapshot.lines));
   const file = wanted.saveTo !== undefined && (await files.save(wanted.saveTo, `${[...head, body].join('\n')}\n`));
   // Hidden text would otherwise count as gone in the next report.
   page.reported = wanted.includeHidden

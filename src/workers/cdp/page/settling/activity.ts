@@ -37,7 +37,7 @@ interface Events {
 /** Turns a tab's events into the few that settling goes by. It also runs between calls, to learn which requests are polls. */
 export class Activity extends Emitter<Events> {
   /** How the tab's latest navigation went. */
-  latest: { status?: number; mimeType?: string; error?: string; cancelled?: boolean } = {};
+  latest: { status?: number; error?: string; cancelled?: boolean } = {};
   readonly #tab: Tab;
   readonly #awaited = new WeakMap<Request, AwaitedRequest>();
   /** For each poll key, how often it was requested while no step was running. */
@@ -131,10 +131,10 @@ export class Activity extends Emitter<Events> {
 
   #followDocuments(events: TabEvents): void {
     const loadOf = ({ id }: Request) => [...this.#loads].find(([, { loaderId }]) => loaderId === id) ?? [];
-    events.on('response', (request, { type, response: { status, mimeType } }) => {
+    events.on('response', (request, { type, response: { status } }) => {
       const [frameId, load] = type === 'Document' ? loadOf(request) : [];
       if (load) load.status = status;
-      if (frameId === this.#tab.targetId) Object.assign(this.latest, { status, mimeType });
+      if (frameId === this.#tab.targetId) this.latest.status = status;
     });
     events.on('requestFailed', (request, { errorText, canceled }) => {
       const [frameId, load] = loadOf(request);

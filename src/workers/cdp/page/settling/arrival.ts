@@ -2,7 +2,6 @@ import { quote } from '../../../../core/text.ts';
 import type { StepEffects } from './step-effects.ts';
 
 export const UNSETTLED = 'unsettled';
-const PDF_NOTE = 'pdf -- its text is not in reports; save it with the step download and its url, or take a screenshot';
 
 /** How the tab's document came: its HTTP status, or the network's error if Chrome shows its own page for want of one. */
 export function arrivalOf({ scope, activity }: StepEffects): { url: string; status?: number; error?: string } {
@@ -11,10 +10,9 @@ export function arrivalOf({ scope, activity }: StepEffects): { url: string; stat
   return { url, error: failed ? (activity.latest.error ?? 'no answer') : undefined };
 }
 
-/** The head's lines for a new document that is an error page or a PDF. */
+/** The head's lines for a new document that is an error page. */
 export function arrivalNotes(effects: StepEffects): string[] {
   const { status = 0, error } = arrivalOf(effects);
   if (error) return [`unreachable ${quote(error)}`];
-  if (status >= 400) return [`status ${status}`];
-  return effects.activity.latest.mimeType === 'application/pdf' ? [PDF_NOTE] : [];
+  return status >= 400 ? [`status ${status}`] : [];
 }

@@ -1,4 +1,5 @@
 import { IN_VIEW, type Line, type PackedLine, type Snapshot } from '../../../../core/page/line.ts';
+import { showsPdf } from '../../targets/frames.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import { lookInFrame } from '../child-frames.ts';
 import type { Page } from '../page.ts';
@@ -14,6 +15,8 @@ export async function takeSnapshot(page: Page, includeHidden = false): Promise<S
 }
 
 async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
+  // The only elements of a PDF are those of Chrome's toolbar.
+  if (showsPdf(injected.frame)) return { lines: [], title: '', documentId: injected.documentId };
   const children = page.tab.frames.childrenOf(injected.frame.id);
   await page.tab.interruptible(Promise.all([page.listenersOf(injected).discover(), injected.noteFrames(children)]));
   const seen = await withClosedRoots(injected, () => injected.call('snapshot', includeHidden));
@@ -28,7 +31,8 @@ async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: b
   const lines: Line[] = [];
   for (const [depth, role, name, own, flags, id, place, extra, frameId] of packed) {
     const content = role === 'iframe' ? inner.get(frameId) : [];
-    const states = content ? own : `${own} unreadable`.trim();
+    const pdf = role === 'iframe' && children.some((frame) => frame.id === frameId && showsPdf(frame));
+    const states = pdf ? `pdf ${own}`.trim() : content ? own : `${own} unreadable`.trim();
     lines.push({
       depth,
       role,

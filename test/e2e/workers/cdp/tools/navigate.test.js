@@ -108,9 +108,9 @@ describe('responses', () => {
     expect(await lane.open(url('/b'))).not.toMatch(/status|unreachable/);
   });
 
-  thorough('a PDF is reported with advice to download it', async () => {
+  thorough('a PDF is reported with advice to read it', async () => {
     const lane = await shared.lane();
-    expect(await lane.open(url('/paper'))).toMatch(/^pdf -- .*download/m);
+    expect(await lane.open(url('/paper'))).toMatch(/^pdf -- .*read/m);
     expect(await lane.open(url('/b'))).not.toMatch(/^pdf/m);
   });
 
