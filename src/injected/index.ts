@@ -41,6 +41,7 @@ export { passwordValues } from './passwords.ts';
 export { boxesToHide, boxesToMark, boxForPicture, measurePage, revealForPicture } from './reading/boxes.ts';
 export { readContent } from './reading/read-content.ts';
 export { drawMarks } from './screenshot/draw-marks.ts';
+export { afterResize, noteScrollPositions, restoreScrollPositions, scrollingPanes } from './screenshot/panes.ts';
 export { hideScrollbars, showScrollbars } from './screenshot/scrollbars.ts';
 export { afterFrame, afterTask } from './settling/clock.ts';
 export { awaitCalm, awaitChange, isStill, startWatching, stopWatching } from './settling/settle.ts';

@@ -7,6 +7,7 @@ import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { CallScope } from '../call-scope.ts';
 import { targetOfRef } from '../target.ts';
 import { locateControls, locateElement, locateSecrets } from './locate.ts';
+import { withPanesExpanded } from './panes.ts';
 
 /** These are JPEG's limit, and what Chrome can hold in about half a gigabyte. */
 const MAX_SIDE = 65_000;
@@ -24,9 +25,17 @@ interface Picture {
   data: string;
   /** Its line in the report's head. */
   line: string;
+  /** The lines that say what it leaves out. */
+  notes?: string[];
 }
 
 export async function takePicture(scope: CallScope, wanted: Wanted): Promise<Picture> {
+  if (!wanted.fullPage) return takeAsLaidOut(scope, wanted);
+  const { value, expanded, notes } = await withPanesExpanded(scope, () => takeAsLaidOut(scope, wanted));
+  return { data: value.data, line: expanded ? value.line.replace(/^image \S+/, '$& expanded') : value.line, notes };
+}
+
+async function takeAsLaidOut(scope: CallScope, wanted: Wanted): Promise<Picture> {
   const { page, secrets } = scope;
   const { ref, fullPage, marks } = wanted;
   // To save time, a plain capture starts before the page is measured. It is discarded if a clip is needed.

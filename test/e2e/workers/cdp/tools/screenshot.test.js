@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { fileOf, openPage, refOf, reuseTab } from '../../../../support/pages.js';
+import { BLUE, GREEN, look, RED, shoot, WHITE } from '../../../../support/pictures.js';
 import { failure } from '../../../../support/pillion.js';
 import { sharePillion } from '../../../../support/shared.js';
 import { describeThorough, thorough } from '../../../../support/thorough.js';
 
-const [RED, GREEN, BLUE, WHITE] = ['255,0,0', '0,255,0', '0,0,255', '255,255,255'];
 const patch = (name, colour, style) =>
   `<div role="button" aria-label="${name}" style="background:rgb(${colour});${style}"></div>`;
 const pages = { '/inner': `<div style="height:400px"></div>${patch('Framed', BLUE, 'width:60px;height:30px')}` };
@@ -14,22 +14,6 @@ const tall = (site) => `<body style="margin:0;height:4000px">
   ${patch('Long', GREEN, 'width:200px;height:1500px;margin:0 auto')}
   <iframe src="${site.url('/inner', 'localhost')}" style="margin:900px 50px;border:7px solid"></iframe>`;
 
-async function shoot(shared, page, args) {
-  const { content } = await shared.agent.client.callTool({
-    name: 'screenshot',
-    arguments: { lane: page.id, format: 'png', ...args },
-  });
-  const [{ text }, image] = content;
-  return { text, ...image };
-}
-
-/** Has Chrome decode a picture, and gives its size and its colours at `points`. Negative ones count from the far edge. */
-const look = (page, data, points = []) =>
-  page.evaluate(`const bitmap = await createImageBitmap(await (await fetch('data:;base64,${data}')).blob());
-    const { width, height } = bitmap, pen = new OffscreenCanvas(width, height).getContext('2d');
-    pen.drawImage(bitmap, 0, 0);
-    const at = ([x, y]) => pen.getImageData((x + width) % width, (y + height) % height, 1, 1).data.slice(0, 3).join();
-    ({ size: [width, height], colours: ${JSON.stringify(points)}.map(at) })`);
 const CORNERS = [
   [0, 0],
   [-1, -1],
