@@ -7,7 +7,7 @@ import { readable, type Visibility, visibilityWithin } from './visibility.ts';
 
 const UNSPOKEN = setOf('annotation annotation-xml mphantom script style');
 /** A number, a word or any one character, none of which needs brackets. */
-const ONE_TERM = /^(\d+([.,]\d+)?|\p{L}+|.|\([^()]*\))$/u;
+const ONE_TERM = /^(\d+([.,]\d+)?|\p{L}+|.|\p{L}*\([^()]*\))$/u;
 /** These stand for multiplication and the like, and are not drawn. */
 const INVISIBLE_OPERATORS = /[\u2061-\u2064]/g;
 const MAX_TWIN = 500;

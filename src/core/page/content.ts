@@ -1,3 +1,5 @@
+import type { Mark } from './marks.ts';
+
 /** A document's content as the injected script sends it: text, and the structure that Markdown can express. */
 export type Content = string | Part;
 
@@ -33,6 +35,8 @@ export interface Part {
   /** The part is the first item of a list, or the first row of a row group. */
   first?: boolean;
   header?: boolean;
+  /** The icon has no words, so its text only hints at how it looks. */
+  hint?: boolean;
   /** Marks a block as the `dt` or `dd` of a description list. */
   role?: 'term' | 'definition';
   span?: [columns: number, rows: number];
@@ -42,7 +46,7 @@ export interface Part {
   searched?: boolean;
 }
 
-export type Emphasis = 'strong' | 'em' | 'del' | 'code' | 'sup' | 'sub';
+export type Emphasis = 'strong' | 'em' | 'code' | Mark;
 
 /** The outermost parts of one kind. */
 export function partsIn(contents: Content[], kind: Part['kind'], found: Part[] = []): Part[] {

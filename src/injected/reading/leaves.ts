@@ -4,13 +4,15 @@ import { selectedLabelsOf } from '../labels.ts';
 import { setOf } from '../lookup.ts';
 import { isPassword } from '../passwords.ts';
 import { standInFor } from '../stand-in.ts';
+import { iconWords } from '../tooltips.ts';
 import type { Visibility } from '../visibility.ts';
 
 const LEAVES = setOf('input select textarea img iframe frame video audio progress meter object embed');
+const MAX_ICON_PX = 32;
 
 /** Whether an element shows something other than its children, as a field or an image does. */
 export function isLeaf(element: Element): boolean {
-  return LEAVES.has(element.localName) || (element.localName === 'math' && element.hasAttribute('alttext'));
+  return LEAVES.has(element.localName);
 }
 
 export function leafContent(visibility: Visibility): Content | undefined {
@@ -19,7 +21,7 @@ export function leafContent(visibility: Visibility): Content | undefined {
   if (ticks && (visible || standInFor(element, visibility)))
     return tick(element.indeterminate ? 'mixed' : element.checked);
   if (!visible) return undefined;
-  if (element instanceof HTMLImageElement) return image(element);
+  if (element instanceof HTMLImageElement) return image(element, visibility);
   if (element instanceof HTMLInputElement) return input(element);
   if (element instanceof HTMLSelectElement) return field(selectedLabelsOf(element).join(', '));
   if (element instanceof HTMLTextAreaElement && isPassword(element)) return field('password');
@@ -32,7 +34,7 @@ export function leafContent(visibility: Visibility): Content | undefined {
     return /^(https?|file):/.test(value) ? { kind: 'link', kids: [localName], value } : field(localName);
   }
   const value = frameIdOf(element);
-  return value ? { kind: 'frame', kids: [], value } : oneLine(element.getAttribute('alttext') ?? '');
+  return value ? { kind: 'frame', kids: [], value } : undefined;
 }
 
 export function tick(checked: boolean | 'mixed'): Part {
@@ -59,10 +61,12 @@ function field(text: string): Part {
   return { kind: 'field', kids: [text] };
 }
 
-function image(element: HTMLImageElement): Part | undefined {
+function image(element: HTMLImageElement, { box }: Visibility): Part | undefined {
+  const words = oneLine(element.alt) || iconWords(element);
   // An empty `alt` marks an image as decoration.
-  if (element.getAttribute('alt') === '') return undefined;
+  if (!words && element.hasAttribute('alt')) return undefined;
   const address = element.currentSrc || element.src;
   const value = address.startsWith('data:') ? `${address.slice(0, 40).split(/[;,]/)[0]},…` : address;
-  return { kind: 'image', kids: [oneLine(element.alt)], value };
+  const small = Math.max(box.right - box.left, box.bottom - box.top) <= MAX_ICON_PX;
+  return { kind: small ? 'icon' : 'image', kids: words ? [words] : [], value };
 }

@@ -1,28 +1,23 @@
-import type { Emphasis, Part } from '../../core/page/content.ts';
+import type { Content, Emphasis, Part } from '../../core/page/content.ts';
+import type { Mark } from '../../core/page/marks.ts';
+import { generatedText } from '../generated-text.ts';
 import { groupsOf } from '../lookup.ts';
 import type { Visibility } from '../visibility.ts';
+import { oneLine } from './leaves.ts';
 
 export type Shape = Omit<Part, 'kids'>;
 
-/** The state of the numbering in the list that is being read. */
+/** The list that is being read. */
 export interface List {
-  next?: number;
-  step: number;
   begun: boolean;
 }
 
-const EMPHASES = groupsOf<Emphasis>({
-  strong: 'b strong',
-  em: 'i em',
-  del: 's del strike',
-  code: 'code kbd samp tt',
-  sup: 'sup',
-  sub: 'sub',
-});
+const EMPHASES = groupsOf<Emphasis>({ strong: 'b strong', em: 'i em', code: 'code kbd samp tt' });
+const INLINE_KINDS = /^(link|strong|em|code|del|ins|mark|sup|sub|image|icon|field|break|verbatim)$/;
 
 /** The Markdown structure that an element's tag or role stands for, regardless of its CSS layout. */
 export function shapeOf(visibility: Visibility, list: List | undefined): Shape | undefined {
-  const { element, style } = visibility;
+  const { element } = visibility;
   const tag = element.localName;
   const role = element.getAttribute('role') ?? '';
   const number = (name: string) => Number(element.getAttribute(name)) || undefined;
@@ -34,33 +29,50 @@ export function shapeOf(visibility: Visibility, list: List | undefined): Shape |
   if (tag === 'tr' || role === 'row')
     return { kind: 'row', first: !element.previousElementSibling, index: number('aria-rowindex') };
   if (tag === 'td' || tag === 'th' || /^(cell|gridcell|columnheader|rowheader)$/.test(role)) return cell(element, role);
-  if (tag === 'li' || role === 'listitem') return item(element, list);
+  if (tag === 'li' || role === 'listitem') return item(visibility, list);
   if (tag === 'blockquote') return { kind: 'quote' };
   if (tag === 'pre' || looksLikeCode(visibility)) return { kind: 'pre', value: languageOf(element) };
   if (element instanceof HTMLAnchorElement && /^(?!javascript:|data:)./.test(element.href))
     return { kind: 'link', value: element.href };
-  // An old price is often struck out with CSS alone, without a `del` element.
-  const kind = EMPHASES.get(tag) ?? (style.textDecorationLine.includes('line-through') ? 'del' : undefined);
+  const kind = EMPHASES.get(tag);
   return kind && { kind };
 }
 
 export function listOf(element: Element): List | undefined {
-  if (element instanceof HTMLOListElement) {
-    const { reversed, start, childElementCount } = element;
-    const next = reversed && !element.hasAttribute('start') ? childElementCount : start;
-    return { next, step: reversed ? -1 : 1, begun: false };
-  }
-  return element.localName === 'ul' || element.getAttribute('role') === 'list' ? { step: 0, begun: false } : undefined;
+  const { localName: tag } = element;
+  return tag === 'ol' || tag === 'ul' || element.getAttribute('role') === 'list' ? { begun: false } : undefined;
 }
 
-function item(element: Element, list: List | undefined): Shape {
-  if (!list) return { kind: 'item', value: '-' };
+export function isInline(content: Content | Shape): boolean {
+  return typeof content === 'string' || INLINE_KINDS.test(content.kind);
+}
+
+/** Markdown cannot mark a list or a row, so the mark goes on the text inside it. */
+export function marked(contents: Content[], kind: Mark): Content[] {
+  if (contents.every(isInline)) return contents.length > 0 ? [{ kind, kids: contents }] : [];
+  return contents.map((content) => {
+    if (typeof content === 'string') return content.trim() ? { kind, kids: [content] } : content;
+    if (content.kind === 'frame') return content;
+    return isInline(content) ? { kind, kids: [content] } : { ...content, kids: marked(content.kids, kind) };
+  });
+}
+
+/** Whether an element is code whose white space is drawn as it is written, as in a line of a diff. */
+export function isPreformatted({ element, style }: Visibility): boolean {
+  if (style.whiteSpaceCollapse === 'collapse' || !isMonospace(style)) return false;
+  return !element.querySelector('a[href], h1, h2, h3, table, input, select, iframe');
+}
+
+export function isMonospace({ fontFamily }: CSSStyleDeclaration): boolean {
+  return /mono|courier|consolas|menlo/i.test(fontFamily);
+}
+
+function item(visibility: Visibility, list: List | undefined): Shape {
+  const value = oneLine(generatedText(visibility, '::marker')) || '-';
+  if (!list) return { kind: 'item', value };
   const first = !list.begun;
   list.begun = true;
-  if (list.next === undefined) return { kind: 'item', value: '-', first };
-  const number = element instanceof HTMLLIElement && element.hasAttribute('value') ? element.value : list.next;
-  list.next = number + list.step;
-  return { kind: 'item', value: `${number}.`, first };
+  return { kind: 'item', value, first };
 }
 
 function cell(element: Element, role: string): Shape {
@@ -74,11 +86,10 @@ function cell(element: Element, role: string): Shape {
 }
 
 /** Code editors and syntax highlighters often use no `pre`, only a monospace font and preserved white space. */
-function looksLikeCode({ element, style, display }: Visibility): boolean {
-  if (display.startsWith('inline') && !(element.localName === 'code' && element.textContent.includes('\n')))
-    return false;
-  if (style.whiteSpaceCollapse === 'collapse' || !/mono|courier|consolas|menlo/i.test(style.fontFamily)) return false;
-  return !element.querySelector('a[href], h1, h2, h3, table, input, select, iframe');
+function looksLikeCode(visibility: Visibility): boolean {
+  const { element, tag, display } = visibility;
+  const block = !display.startsWith('inline') || (tag === 'code' && element.textContent.trim().includes('\n'));
+  return block && isPreformatted(visibility);
 }
 
 function languageOf(element: Element): string {

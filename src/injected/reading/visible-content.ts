@@ -1,21 +1,30 @@
-import type { Content } from '../../core/page/content.ts';
+import { type Content, rawText } from '../../core/page/content.ts';
+import { MARKS } from '../../core/page/marks.ts';
+import { generatedText } from '../generated-text.ts';
 import { groupsOf, setOf } from '../lookup.ts';
+import { markOf } from '../marks.ts';
+import { drawnFormula, mathText } from '../math.ts';
 import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { withoutTags } from '../text.ts';
 import { childrenOf, isElement, isText } from '../tree.ts';
 import { collectedRows, noteUndrawn, noteUndrawnAround } from '../undrawn/collection.ts';
 import { readable, type Visibility, visibilityOf, visibilityWithin } from '../visibility.ts';
+import { linkContent, withExplanation, withoutRepeats } from './icons.ts';
 import { isLeaf, leafContent, oneLine, tick } from './leaves.ts';
-import { type List, listOf, type Shape, shapeOf } from './shape.ts';
+import { isInline, isMonospace, isPreformatted, type List, listOf, marked, type Shape, shapeOf } from './shape.ts';
 import type { VisibilityCache } from './visibility-cache.ts';
 
 const SKIPPED = setOf('script style template noscript head title desc defs datalist rp');
 const LIST_ROLES = groupsOf({ term: 'dt', definition: 'dd' });
-const INLINE_KINDS = /^(link|strong|em|del|code|sup|sub)$/;
+/** Syntax highlighters colour and strike out code in their own ways, so only these tags mark it. */
+const MARKED_IN_CODE = setOf('del s ins sup sub');
+/** The content of these is one name, in which an icon need not repeat the words. */
+const NAMED = setOf('a button label summary td th');
 
 interface Context {
   list?: List;
   inCode: boolean;
+  inCell?: boolean;
 }
 
 /** The content of an element that a person can see, in the order in which it is rendered. */
@@ -39,11 +48,11 @@ function enter(element: Element, parent: Visibility | undefined, out: Content[],
 
   const shape = context.inCode ? undefined : shapeOf(visibility, context.list);
   const list = listOf(element);
-  const inCode = context.inCode || shape?.kind === 'pre';
-  const inner = { list: list ?? context.list, inCode };
-  const kids = collectedRows(visibility, () => (row) => rowContent(row, inner)) ?? contentOf(visibility, inner);
-  if (shape?.kind === 'link' && visibility.visible && kids.every(isBlank) && isIcon(element))
-    add(kids, iconName(element));
+  const verbatim = !context.inCode && isLineOfCode(visibility, shape);
+  const inCode = context.inCode || verbatim || shape?.kind === 'pre';
+  const inner = { list: list ?? context.list, inCode, inCell: context.inCell || shape?.kind === 'cell' };
+  const content = collectedRows(visibility, () => (row) => rowContent(row, inner)) ?? contentOf(visibility, inner);
+  const kids = verbatim ? asCode(content, shape) : finished(visibility, shape, content, inner);
   // An empty cell or row is kept, so that the others stay in their columns and rows.
   if (kids.length === 0 && shape?.kind !== 'cell' && shape?.kind !== 'row') return;
 
@@ -60,43 +69,85 @@ function rowContent(row: Element, context: Context): Content[] {
   return contents;
 }
 
+/** Whether an element that is not a block of code still has to keep its white space. */
+function isLineOfCode(visibility: Visibility, shape: Shape | undefined): boolean {
+  const { parent } = visibility;
+  if (shape && shape.kind !== 'cell' && shape.kind !== 'code') return false;
+  // The spans of a highlighter inside text that has links are not lines of their own.
+  return (!!shape || parent?.style.whiteSpaceCollapse === 'collapse') && isPreformatted(visibility);
+}
+
+function asCode(content: Content[], shape: Shape | undefined): Content[] {
+  if (!rawText(content).trim()) return content;
+  const kids: Content[] = [{ kind: 'verbatim', kids: content }];
+  return shape?.kind === 'code' ? kids : [{ kind: 'code', kids }];
+}
+
+/** Adds what an element's attributes and style say about its content. */
+function finished(visibility: Visibility, shape: Shape | undefined, content: Content[], context: Context): Content[] {
+  const { tag } = visibility;
+  if (context.inCode) {
+    const mark = MARKED_IN_CODE.has(tag) && content.length > 0 ? markOf(visibility) : undefined;
+    return mark ? [MARKS[mark][0], ...content, MARKS[mark][1]] : content;
+  }
+  if (shape?.kind === 'table' || shape?.kind === 'row') return withMark(visibility, content);
+  let kids = withExplanation(visibility, content, context.inCell === true);
+  if (NAMED.has(tag) || shape?.kind === 'cell') kids = withoutRepeats(kids);
+  return withMark(visibility, shape?.kind === 'link' ? linkContent(visibility, kids) : kids);
+}
+
+function withMark(visibility: Visibility, kids: Content[]): Content[] {
+  const mark = kids.length > 0 ? markOf(visibility) : undefined;
+  return mark ? marked(kids, mark) : kids;
+}
+
 function contentOf(visibility: Visibility, context: Context): Content[] {
-  const { element } = visibility;
+  const { element, tag, visible } = visibility;
+  const formula =
+    tag === 'math' ? (visible && element.getAttribute('alttext')) || mathText(visibility) : drawnFormula(visibility);
+  if (formula !== undefined) return formula ? [{ kind: 'verbatim', kids: [oneLine(formula)] }] : [];
   const kids: Content[] = [];
   const checked = element.getAttribute('aria-checked');
-  if (checked && visibility.visible && !element.querySelector('input'))
+  if (checked && visible && !element.querySelector('input'))
     add(kids, tick(checked === 'mixed' ? checked : checked === 'true'));
+  addText(kids, generatedText(visibility, '::before'), visibility, context);
   for (const child of childrenOf(element)) {
     if (isElement(child)) enter(child, visibility, kids, context);
     else if (isText(child) && (!/\S/.test(child.data) || readable(visibility, child)))
       addText(kids, withoutTags(child.data), visibility, context);
   }
+  addText(kids, generatedText(visibility, '::after'), visibility, context);
   return kids;
 }
 
 function addText(out: Content[], data: string, { style }: Visibility, { inCode }: Context) {
+  if (!data) return;
   // Icon fonts use private-use characters, which mean nothing as text. Invisible characters are dropped too.
   const text = data.replace(/[\ue000-\uf8ff\u00ad\u200b\ufeff]/g, '');
   const keepsLines = (inCode || text.includes('\n')) && style.whiteSpaceCollapse !== 'collapse';
   if (inCode) return add(out, (keepsLines ? text : text.replace(/[ \t\n]+/g, ' ')).replaceAll('\u00a0', ' '));
   (keepsLines ? text.split('\n') : [text]).forEach((line, index) => {
     if (index > 0) add(out, { kind: 'break', kids: [] });
-    add(out, line.replace(/\s+/g, ' '));
+    // Plain text that has links in it, such as a mail, is not a block of code, but may be indented like one.
+    const [indentation = ''] = (index > 0 ? /^\s+(?=\S|$)/ : /^(\t|\u00a0\s)\s*/).exec(line) ?? [];
+    const indented =
+      indentation && isMonospace(style) && (style.whiteSpaceCollapse !== 'collapse' || line[0] === '\u00a0');
+    if (indented) add(out, { kind: 'verbatim', kids: [indentation.replaceAll('\u00a0', ' ')] });
+    add(out, (indented ? line.trimStart() : line).replace(/\s+/g, ' '));
   });
 }
 
 /** Wraps an element's content in its Markdown structure, and then in a block if the element is displayed as one. */
 function laidOut(visibility: Visibility, shape: Shape | undefined, content: Content[], inCode: boolean): Content[] {
   const { element, display, style } = visibility;
-  const inline =
-    /^(inline|contents|ruby|math)/.test(display) || (element instanceof MathMLElement && element.localName !== 'math');
+  const inline = /^(inline|contents|ruby|math)/.test(display);
   const boxed = display.startsWith('inline-');
   const sideBySide = boxed || display === 'table-row' || (display === 'flex' && style.flexDirection.startsWith('row'));
   let kids = content;
   if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string'))
     kids = inCode ? onOneLine(kids, boxed) : [{ kind: 'strip', kids }];
   if (shape) kids = [{ ...shape, kids }];
-  if (shape && !INLINE_KINDS.test(shape.kind)) return kids;
+  if (shape && !isInline(shape)) return kids;
   if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
   return !inCode && standsApart(visibility, content, boxed) ? [' ', ...kids, ' '] : kids;
 }
@@ -118,21 +169,6 @@ function standsApart({ element, style }: Visibility, [first, second]: Content[],
   if (boxed && (second || typeof first !== 'string' || first.length > 1 || element.localName === 'button')) return true;
   const crowded = [element.previousSibling, element.nextSibling].some((other) => other && isElement(other));
   return crowded && Number.parseFloat(style.marginLeft) + Number.parseFloat(style.marginRight) >= 3;
-}
-
-function isIcon(link: Element): boolean {
-  return !/[\p{L}\p{N}]/u.test(link.textContent) || link.querySelector('svg, img, i') !== null;
-}
-
-function iconName(link: Element): string {
-  const named = link.matches('[aria-label], [title]') ? link : link.querySelector('[aria-label], [title]');
-  const name = named?.ariaLabel ?? named?.getAttribute('title') ?? link.querySelector('title')?.textContent;
-  return oneLine(name ?? '') || 'link';
-}
-
-function isBlank(content: Content): boolean {
-  if (typeof content === 'string') return !content.trim();
-  return /^(block|strip)$/.test(content.kind) && content.kids.every(isBlank);
 }
 
 function add(out: Content[], content: Content | undefined): void {

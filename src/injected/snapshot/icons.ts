@@ -63,7 +63,7 @@ export function hintsForControl(visibility: Visibility, content: SnapshotNode[])
   return [state('class', element.getAttribute('class')), id, picture].filter(Boolean).join(' ');
 }
 
-function hintsOf(visibility: Visibility, kind: SnapshotNode['icon']): string {
+export function hintsOf(visibility: Visibility, kind: SnapshotNode['icon']): string {
   const { element } = visibility;
   const sprite = element.querySelector('use')?.href.baseVal.split('#')[1];
   const icon = element.getAttribute('data-icon') || sprite || fileOf(visibility) || element.getAttribute('class');

@@ -58,6 +58,56 @@ test.for([
   expect(await (await load(html)).read()).toBe(markdown);
 });
 
+test.for([
+  [
+    'generated text and counters',
+    `<style>h2 { counter-increment: n } h2::before { content: counter(n, upper-roman) ". " } p::after { content: " kg" }</style>
+    <h2>One</h2><h2>Two</h2><p>5</p><ol type="a"><li>First<li>Second</ol>`,
+    '## I. One\n\n## II. Two\n\n5 kg\n\na. First\nb. Second',
+  ],
+  [
+    "a diff's numbers, signs and indentation",
+    `<style>[data-n]::before { content: attr(data-n) } code, .line { white-space: pre-wrap; font-family: monospace }</style>
+    <table><tr><td data-n="4"><td><span data-n="-"></span><td><code>    a = <b>b</b> * c_</code>
+    <tr><td data-n="5"><td><span data-n="+"></span><td class="line">\t<span> </span>d  = 1</td></table>`,
+    '|  |  |  |\n| --- | --- | --- |\n| 4 | - | `    a = b * c_` |\n| 5 | + | `\t d  = 1` |',
+  ],
+  [
+    'the indentation of plain text that has links',
+    '<div style="white-space:pre;font-family:monospace">See\n    <a href="http://a.test/">this</a></div>',
+    'See\n    [this](http://a.test/)',
+  ],
+  [
+    'the words of icons, once',
+    `<style>i { display: inline-block; width: 16px; height: 16px; background: green }</style>
+    <p><i title="Unread"></i>Note <svg width="9" height="9"><title>Flagged</title></svg> <span title="Late">●</span></p>
+    <p><a href="http://a.test/"><img src="e.png" alt="Edit" width="16" height="16"> Edit</a>
+    <a href="http://b.test/"><i title="Delete"></i></a> <button><i title="Save"></i> Save</button></p>
+    <p><abbr title="value added tax">VAT</abbr> <b title="A tooltip">words</b> <i title="Unseen" style="opacity:0"></i></p>`,
+    '[icon: Unread] Note [icon: Flagged] ● (Late)\n\n[Edit](http://a.test/) [Delete](http://b.test/) Save\n\nVAT (value added tax) **words**',
+  ],
+  [
+    'a hint for an icon that is alone in a cell',
+    `<style>.ok { display: inline-block; width: 16px; height: 16px; background: green }</style>
+    <table><tr><td><span class="ok"></span><td><span class="ok"></span> Paid</table>`,
+    '|  |  |\n| --- | --- |\n| [icon: ok color=green] | Paid |',
+  ],
+  [
+    'marks, also on links, items and rows',
+    `<style>.gone { text-decoration: line-through }</style>
+    <p>$19<sup>99</sup> H<sub>2</sub>O <ins>new</ins> <a class="gone" href="http://a.test/">old</a></p>
+    <ul><li class="gone">Done</ul><table><tr class="gone"><td>a<td>b</table><pre>x <del>1</del></pre>`,
+    '$19<sup>99</sup> H<sub>2</sub>O <ins>new</ins> [~~old~~](http://a.test/)\n\n- ~~Done~~\n\n|  |  |\n| --- | --- |\n| ~~a~~ | ~~b~~ |\n\n```\nx ~~1~~\n```',
+  ],
+])('keeps %s', async ([, html, markdown]) => {
+  expect(await (await load(`<meta charset="utf-8">${html}`)).read()).toBe(markdown);
+});
+
+test('plain text keeps the marks that change what it means', async () => {
+  const page = await load('<p><s>$64</s> <b>$19</b><sup>99</sup> 101<sub>2</sub></p>');
+  expect(await page.read({ format: 'text' })).toBe('~~$64~~ $19^99 101_2');
+});
+
 test('recognises the terms and descriptions of a description list', async () => {
   const page = await load(
     '<dl><dt>Cache<dd><p>Holds pages.<dl><dt>Warm<dd>Filled at start.</dl><dd>Can be shared.</dl>',

@@ -1,17 +1,15 @@
 import { type Content, type Emphasis, type Part, partsIn, rawText } from '../../../../core/page/content.ts';
+import { MARKS } from '../../../../core/page/marks.ts';
 import { type Block, joinBlocks } from './block.ts';
 import { escapeAddress, escapeLineStarts, escapeWords, ticksAround } from './escape.ts';
 import { keepSpaces, restoreSpaces, tidy } from './spaces.ts';
 import { isLayout, rowsOf, tableBlocks } from './table.ts';
 
 const MAX_STRIP = 200;
-const MARKS: Record<Exclude<Emphasis, 'code'>, [string, string]> = {
-  strong: ['**', '**'],
-  em: ['*', '*'],
-  del: ['~~', '~~'],
-  sup: ['<sup>', '</sup>'],
-  sub: ['<sub>', '</sub>'],
-};
+type Wrapping = Exclude<Emphasis, 'code'>;
+const IN_MARKDOWN: Record<Wrapping, readonly [string, string]> = { ...MARKS, strong: ['**', '**'], em: ['*', '*'] };
+/** Plain text keeps only the marks without which its words would mean something else. */
+const IN_TEXT: Partial<typeof IN_MARKDOWN> = { del: MARKS.del, ins: MARKS.ins, sup: ['^', ''], sub: ['_', ''] };
 
 /** Converts content to blocks of Markdown or, if `plain`, of text. */
 export function toBlocks(contents: Content[], plain: boolean): Block[] {
@@ -203,10 +201,10 @@ class Writer {
     this.#add(title ? blocks : [...blocks, { text: `<${address}>` }]);
   }
 
-  #emphasis(part: Part, kind: keyof typeof MARKS): void {
-    const [open, close] = this.#plain ? [kind === 'sup' ? '^' : '', ''] : MARKS[kind];
+  #emphasis(part: Part, kind: Wrapping): void {
+    const [open, close] = this.#plain ? (IN_TEXT[kind] ?? ['', '']) : IN_MARKDOWN[kind];
     const [only] = part.kids;
-    const footnote = kind === 'sup' && typeof only === 'object' && only.kind === 'link';
+    const footnote = kind === 'sup' && !this.#plain && typeof only === 'object' && only.kind === 'link';
     if (footnote || this.#ancestors.includes(kind)) return void this.write(part.kids);
     const mark = (text: string) => text.replace(/.+/g, (line) => around(line, (words) => open + words + close));
     const inner = this.#inside(part);

@@ -13,6 +13,7 @@ export function restoreSpaces(text: string): string {
 
 export function tidy(line: string): string {
   return line
+    .replace(/(?<![\ufdd0\ufdd1])[\ufdd0\ufdd1]+$/gm, '')
     .replace(/ {2,}/g, ' ')
     .replace(/ ?\n ?/g, '\n')
     .replace(/\n{3,}/g, '\n\n')

@@ -12,7 +12,7 @@ describe.for([
   ['emphasis inside the same emphasis', [strong('a ', strong('b'))], '**a b**', 'a b'],
   ['emphasis around paragraphs', [del(block('a'), block('b'))], '~~a~~\n\n~~b~~', 'a\n\nb'],
   ['a power', ['10', sup('3')], '10<sup>3</sup>', '10^3'],
-  ['a footnote', ['Fact', sup(link('/n', '1'))], 'Fact[1](/n)', 'Fact1'],
+  ['a footnote', ['Fact', sup(link('/n', '1'))], 'Fact[1](/n)', 'Fact^1'],
   ['code with a backtick', [code('a`b')], '`` a`b ``', 'a`b'],
   ['a block of code with a fence in it', [part('pre', { value: 'js' })('\n```\n')], '````js\n```\n````', '```'],
   ['a quotation', [part('quote')(block('One'), block('Two'))], '> One\n>\n> Two', 'One\n\nTwo'],
