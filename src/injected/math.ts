@@ -14,7 +14,9 @@ const MAX_TWIN = 500;
 
 /** The formula that a `math` element shows. */
 export function mathText(visibility: Visibility): string {
-  return tidy(write(visibility, true));
+  const text = tidy(write(visibility, true));
+  // With nothing readable in it, a formula would still leave its brackets and signs.
+  return visibility.visible && /[^()[\]/^_,; ]/.test(text.replace(/sqrt|root|over/g, '')) ? text : '';
 }
 
 /**

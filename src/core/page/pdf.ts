@@ -11,4 +11,5 @@ export type PdfFailure = 'password' | 'damaged' | 'memory' | 'time';
 export interface PdfRequest {
   firstPage: number;
   ms: number;
+  megabytes: number;
 }

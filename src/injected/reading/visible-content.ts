@@ -146,7 +146,9 @@ function laidOut(visibility: Visibility, shape: Shape | undefined, content: Cont
   let kids = content;
   if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string'))
     kids = inCode ? onOneLine(kids, boxed) : [{ kind: 'strip', kids }];
-  if (shape) kids = [{ ...shape, kids }];
+  // An `i` element is more often an icon than an emphasis.
+  const iconOnly = shape?.kind === 'em' && kids.every((kid) => typeof kid !== 'string' && kid.kind === 'icon');
+  if (shape && !iconOnly) kids = [{ ...shape, kids }];
   if (shape && !isInline(shape)) return kids;
   if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
   return !inCode && standsApart(visibility, content, boxed) ? [' ', ...kids, ' '] : kids;

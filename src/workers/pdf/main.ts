@@ -5,16 +5,14 @@ import type { PdfMessage, PdfRequest } from '../../core/page/pdf.ts';
 // Reads the text of one PDF, and ends. A small file can unpack to gigabytes in buffers, which no thread's limits cover.
 // So pdf.js gets a process of its own, whose main thread stays free to watch the clock and the memory.
 
-const MAX_HEAP_MB = 400;
-const MAX_RSS_BYTES = 750_000_000;
 const CHECK_MS = 25;
 
-const { firstPage, ms }: PdfRequest = JSON.parse(process.argv[2] ?? '');
+const { firstPage, ms, megabytes }: PdfRequest = JSON.parse(process.argv[2] ?? '');
 const data = new Uint8Array(await buffer(process.stdin));
 const thread = new Worker(new URL('./pdf-thread.js', import.meta.url), {
   workerData: { data, firstPage },
   transferList: [data.buffer],
-  resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
+  resourceLimits: { maxOldGenerationSizeMb: megabytes / 2 },
   // What pdf.js prints must not get among the messages.
   stdout: true,
 });
@@ -26,7 +24,7 @@ thread.on('error', (error: NodeJS.ErrnoException) => {
 });
 thread.on('exit', () => finish());
 setTimeout(() => finish({ type: 'failed', cause: 'time' }), ms);
-setInterval(() => process.memoryUsage.rss() > MAX_RSS_BYTES && finish({ type: 'failed', cause: 'memory' }), CHECK_MS);
+setInterval(() => process.memoryUsage.rss() > megabytes * 1e6 && finish({ type: 'failed', cause: 'memory' }), CHECK_MS);
 
 /** The process kills itself because `process.exit` would wait for a thread that is busy in native code. */
 function finish(last?: PdfMessage): void {

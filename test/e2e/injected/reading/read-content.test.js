@@ -81,7 +81,7 @@ test.for([
     'the words of icons, once',
     `<style>i { display: inline-block; width: 16px; height: 16px; background: green }</style>
     <p><i title="Unread"></i>Note <svg width="9" height="9"><title>Flagged</title></svg> <span title="Late">●</span></p>
-    <p><a href="http://a.test/"><img src="e.png" alt="Edit" width="16" height="16"> Edit</a>
+    <p><a href="http://a.test/"><img src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>" alt="Edit" width="16" height="16"> Edit</a>
     <a href="http://b.test/"><i title="Delete"></i></a> <button><i title="Save"></i> Save</button></p>
     <p><abbr title="value added tax">VAT</abbr> <b title="A tooltip">words</b> <i title="Unseen" style="opacity:0"></i></p>`,
     '[icon: Unread] Note [icon: Flagged] ● (Late)\n\n[Edit](http://a.test/) [Delete](http://b.test/) Save\n\nVAT (value added tax) **words**',

@@ -7,7 +7,10 @@ import { root } from '../../../support/pillion.js';
 import { thorough } from '../../../support/thorough.js';
 
 async function messagesOf(input, request) {
-  const args = [path.join(root, 'dist', 'pdf-reader.js'), JSON.stringify({ firstPage: 1, ms: 60_000, ...request })];
+  const args = [
+    path.join(root, 'dist', 'pdf-reader.js'),
+    JSON.stringify({ firstPage: 1, ms: 60_000, megabytes: 750, ...request }),
+  ];
   const { stdout } = await execa(process.execPath, args, { input, lines: true, reject: false });
   return stdout.map((line) => JSON.parse(line));
 }
@@ -29,7 +32,7 @@ thorough('the process ends when its time is up', async () => {
 
 thorough('the process ends when a small file unpacks to more than its memory', async () => {
   // Each pair of bytes stands for 128 spaces.
-  const runs = Buffer.alloc(16_000_000, Buffer.from([129, 32]));
+  const runs = Buffer.alloc(8_000_000, Buffer.from([129, 32]));
   const page = { content: deflateSync(runs).toString('latin1'), stream: '/Filter [/FlateDecode /RunLengthDecode]' };
-  expect((await messagesOf(pdfOf([page]))).at(-1)).toEqual({ type: 'failed', cause: 'memory' });
+  expect((await messagesOf(pdfOf([page]), { megabytes: 200 })).at(-1)).toEqual({ type: 'failed', cause: 'memory' });
 });

@@ -19,6 +19,7 @@ export interface PdfText {
   characters: number;
 }
 
+const MAX_MEMORY_MB = 750;
 const MAX_CHARACTERS = 20_000_000;
 /** No code in a file can be run as JavaScript, and pdf.js cannot load its optional native package. */
 const NODE_FLAGS = ['--disallow-code-generation-from-strings', '--no-addons'];
@@ -49,7 +50,7 @@ export async function pdfText(scope: CallScope, frame: Frame, ms: number): Promi
 
 /** Adds the next pages to `text`, and says why that stopped early, if it did. */
 async function readInProcess(bytes: Buffer[], text: PdfText, ms: number, signal: AbortSignal) {
-  const request: PdfRequest = { firstPage: text.pages.length + 1, ms };
+  const request: PdfRequest = { firstPage: text.pages.length + 1, ms, megabytes: MAX_MEMORY_MB };
   const program = fileURLToPath(new URL('./pdf-reader.js', import.meta.url));
   const subprocess = spawn(process.execPath, [...NODE_FLAGS, program, JSON.stringify(request)], {
     stdio: ['pipe', 'pipe', 'ignore'],

@@ -10,6 +10,7 @@ import { describeThorough, thorough } from '../../../../../support/thorough.js';
 
 const invoice = pdfOf([lines('Invoice 17', 'For Ann'), lines('Total 48.20')]);
 const TEXT = '## Page 1 of 2\n\nInvoice 17\nFor Ann\n\n## Page 2 of 2\n\nTotal 48.20';
+const TOO_LARGE = /^\[PAGE_TOO_LARGE\] .*50 MB/;
 const pages = { '/invoice': servePdf(invoice), '/broken': servePdf('%PDF-1.7\nnothing more') };
 
 // The viewer is an extension, which a browser with windows runs in its own way.
@@ -87,11 +88,8 @@ describe('on any display', () => {
   thorough.for([
     ['is damaged', () => ['%PDF-1.7\nnothing more'], /^\[PDF_UNREADABLE\] .*damaged/],
     ['has a password', () => [lockedPdf()], /^\[PDF_UNREADABLE\] .*password/],
-    [
-      'is too large',
-      () => [pdfOf([lines('Top')], `/Padding 0 ${' '.repeat(50_000_000)}`)],
-      /^\[PAGE_TOO_LARGE\] .*50 MB/,
-    ],
+    ['is too large', () => [pdfOf([{ content: ' '.repeat(50_000_000), page: '/Contents []' }])], TOO_LARGE],
+    ['says that it is too large', () => [invoice, { 'content-length': 900_000_000 }], TOO_LARGE],
   ])('a PDF that %s is refused', async ([, file, message]) => {
     expect(await lineOf((await open(...file())).text('read'))).toMatch(message);
   });

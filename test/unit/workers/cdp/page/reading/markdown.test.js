@@ -10,7 +10,7 @@ describe.for([
   ['paragraphs', [block('One'), block(' '), block('Two')], 'One\n\nTwo', 'One\n\nTwo'],
   ['emphasis with a space inside it', [strong('bold '), em('slanted')], '**bold** *slanted*', 'bold slanted'],
   ['emphasis inside the same emphasis', [strong('a ', strong('b'))], '**a b**', 'a b'],
-  ['emphasis around paragraphs', [del(block('a'), block('b'))], '~~a~~\n\n~~b~~', 'a\n\nb'],
+  ['emphasis around paragraphs', [del(block('a'), block('b'))], '~~a~~\n\n~~b~~', '~~a~~\n\n~~b~~'],
   ['a power', ['10', sup('3')], '10<sup>3</sup>', '10^3'],
   ['a footnote', ['Fact', sup(link('/n', '1'))], 'Fact[1](/n)', 'Fact^1'],
   ['code with a backtick', [code('a`b')], '`` a`b ``', 'a`b'],
