@@ -1,4 +1,4 @@
-import type { Content, Emphasis, Part } from '../../core/page/content.ts';
+import type { Content, Part } from '../../core/page/content.ts';
 import type { Mark } from '../../core/page/marks.ts';
 import { generatedText } from '../generated-text.ts';
 import { groupsOf } from '../lookup.ts';
@@ -12,7 +12,7 @@ export interface List {
   begun: boolean;
 }
 
-const EMPHASES = groupsOf<Emphasis>({ strong: 'b strong', em: 'i em', code: 'code kbd samp tt' });
+const EMPHASES = groupsOf({ strong: 'b strong', em: 'i em', code: 'code kbd samp tt' });
 const INLINE_KINDS = /^(link|strong|em|code|del|ins|mark|sup|sub|image|icon|field|break|verbatim)$/;
 
 /** The Markdown structure that an element's tag or role stands for, regardless of its CSS layout. */
