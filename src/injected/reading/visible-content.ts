@@ -147,7 +147,7 @@ function laidOut(visibility: Visibility, shape: Shape | undefined, content: Cont
   if (sideBySide && shape?.kind !== 'row' && shape?.kind !== 'table' && kids.some((kid) => typeof kid !== 'string'))
     kids = inCode ? onOneLine(kids, boxed) : [{ kind: 'strip', kids }];
   // An `i` element is more often an icon than an emphasis.
-  const iconOnly = shape?.kind === 'em' && kids.every((kid) => typeof kid !== 'string' && kid.kind === 'icon');
+  const iconOnly = shape?.kind === 'em' && content.every((kid) => typeof kid !== 'string' && kid.kind === 'icon');
   if (shape && !iconOnly) kids = [{ ...shape, kids }];
   if (shape && !isInline(shape)) return kids;
   if (!inline) return [{ kind: 'block', kids, role: LIST_ROLES.get(element.localName) }];
