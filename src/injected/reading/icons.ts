@@ -25,7 +25,9 @@ export function withExplanation(visibility: Visibility, kids: Content[], inCell:
   if (kids.every(isWordless)) return [{ kind: 'icon', kids: [words] }];
   if (kids.length > MAX_SYMBOL_PARTS || !kids.every(isOnlyText)) return kids;
   const text = oneLine(rawText(kids));
-  const explains = tag === 'abbr' || tag === 'acronym' || (!hasWords(text) && !/\p{N}/u.test(text));
+  // A number's tooltip is often only the same number in full, unless it is a badge that can be clicked.
+  const symbol = !hasWords(text) && (tag === 'a' || tag === 'button' || !/\p{N}/u.test(text));
+  const explains = tag === 'abbr' || tag === 'acronym' || symbol;
   return explains && words !== text ? [...kids, ` (${words})`] : kids;
 }
 

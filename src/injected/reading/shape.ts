@@ -32,8 +32,7 @@ export function shapeOf(visibility: Visibility, list: List | undefined): Shape |
   if (tag === 'li' || role === 'listitem') return item(visibility, list);
   if (tag === 'blockquote') return { kind: 'quote' };
   if (tag === 'pre' || looksLikeCode(visibility)) return { kind: 'pre', value: languageOf(element) };
-  if (element instanceof HTMLAnchorElement && /^(?!javascript:|data:)./.test(element.href))
-    return { kind: 'link', value: element.href };
+  if (leadsSomewhere(element)) return { kind: 'link', value: element.href };
   const kind = EMPHASES.get(tag);
   return kind && { kind };
 }
@@ -65,6 +64,12 @@ export function isPreformatted({ element, style }: Visibility): boolean {
 
 export function isMonospace({ fontFamily }: CSSStyleDeclaration): boolean {
   return /mono|courier|consolas|menlo/i.test(fontFamily);
+}
+
+/** A link to a script or to a bare `#` is a button, and its address says nothing. */
+function leadsSomewhere(element: Element): element is HTMLAnchorElement {
+  if (!(element instanceof HTMLAnchorElement) || element.getAttribute('href') === '#') return false;
+  return /^(?!javascript:|data:)./.test(element.href);
 }
 
 function item(visibility: Visibility, list: List | undefined): Shape {

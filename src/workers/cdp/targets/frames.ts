@@ -10,6 +10,7 @@ export interface Frame {
   url: string;
   name?: string;
   mimeType?: string;
+  loaderId?: string;
   /** The address that a frame is loading, while it is still empty. */
   loading?: string;
   /** The session of the process that runs the frame. A cross-site frame has its own. */
@@ -120,8 +121,8 @@ export class Frames {
   }
 
   #put(frame: Protocol.Page.Frame, session: Session): void {
-    const { id, parentId, name, mimeType, url, urlFragment = '', unreachableUrl } = frame;
-    this.#frames.set(id, { id, parentId, name, mimeType, url: unreachableUrl ?? url + urlFragment, session });
+    const { id, parentId, name, mimeType, loaderId, url, urlFragment = '', unreachableUrl } = frame;
+    this.#frames.set(id, { id, parentId, name, mimeType, loaderId, url: unreachableUrl ?? url + urlFragment, session });
   }
 
   #remove(id: string): void {

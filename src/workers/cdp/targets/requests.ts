@@ -16,6 +16,7 @@ export class Requests {
   readonly #open = new Map<string, Request>();
   readonly #inFlight = new Set<Request>();
   readonly #documents = new Map<string, DocumentResponse | undefined>();
+  readonly #lengths = new Map<string | undefined, number>();
   readonly #mainId: string;
   readonly #events: TabEvents;
 
@@ -38,6 +39,11 @@ export class Requests {
     return this.#documents.get(loaderId ?? '');
   }
 
+  /** The `Content-Length` of one of the latest documents in any frame, or 0 if that is not known. */
+  documentLength(loaderId: string | undefined): number {
+    return this.#lengths.get(loaderId) ?? 0;
+  }
+
   follow(session: Session): void {
     const events = this.#events;
     // A request that began before the tab was attached is known only by its later events.
@@ -56,6 +62,7 @@ export class Requests {
       const request = find(event.requestId);
       request.answered = true;
       this.#saveResponse(request.id, event.response.status, event.response.headers);
+      if (event.type === 'Document') this.#saveLength(event);
       events.emit('response', request, event, session);
     });
     session.on('Network.dataReceived', ({ requestId }) => events.emit('responseData', find(requestId)));
@@ -98,6 +105,11 @@ export class Requests {
       this.#inFlight.delete(request);
       this.#events.emit('requestAbandoned', request);
     }
+  }
+
+  #saveLength({ loaderId, response: { headers } }: Protocol.Network.ResponseReceivedEvent): void {
+    const [, length] = Object.entries(headers).find(([name]) => /^content-length$/i.test(name)) ?? [];
+    dropOldest(this.#lengths.set(loaderId, Number(length) || 0), MAX_DOCUMENTS);
   }
 
   #saveResponse(requestId: string, status: number, headers: Protocol.Network.Headers): void {

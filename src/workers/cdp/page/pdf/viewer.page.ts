@@ -3,7 +3,6 @@ interface Viewer extends Element {
   loadState_?: 'loading' | 'success' | 'failed';
   showPasswordDialog_?: boolean;
   hasEdits_?: boolean;
-  browserApi?: { getStreamInfo(): { responseHeaders?: Record<string, string> } };
   currentController?: {
     getSaveDataBlock?(
       type: string | number,
@@ -20,8 +19,6 @@ export async function shownFile(maxBytes: number): Promise<Blob | ViewerRefusal>
   const viewer = document.querySelector<Viewer>('pdf-viewer');
   const controller = viewer?.currentController;
   if (!viewer || !controller) return 'loading';
-  const headers = new Headers(viewer.browserApi?.getStreamInfo().responseHeaders);
-  if (Number(headers.get('content-length')) > maxBytes) return 'large';
   if (viewer.showPasswordDialog_) return 'password';
   if (viewer.loadState_ === 'failed') return 'damaged';
   if (viewer.loadState_ === 'loading') return 'loading';

@@ -20,6 +20,7 @@ const PIECE_BYTES = 1_000_000;
 
 /** The bytes of the PDF that a frame shows, in pieces. It waits for a file that is still loading. */
 export async function shownBytes({ page: { tab }, signal }: CallScope, frame: Frame): Promise<Buffer[]> {
+  if (tab.requests.documentLength(frame.loaderId) > MAX_BYTES) throw pdfError('large');
   const deadline = awakeNow() + LOAD_MS;
   for (;;) {
     const session = viewerOf(tab, frame);

@@ -83,6 +83,7 @@ class Writer {
         return this.#plain || this.#append(`![${escapeWords(rawText(kids), true)}](${escapeAddress(value)})`);
       case 'icon':
         if (value && !this.#plain) return this.#part({ ...part, kind: 'image' });
+        if (this.#ancestors.includes('link')) return this.write([' ', ...kids, ' ']);
         return kids.length > 0 && this.#append(` [icon: ${this.#words(rawText(kids))}] `);
       case 'verbatim':
         return this.#append(keepSpaces(rawText(kids)));

@@ -3,6 +3,7 @@ import type { Block } from './block.ts';
 
 /** A spanning cell of up to this length is repeated in each row, so that a row can be read alone. */
 const MAX_REPEATED = 200;
+const LONG_TABLE = 5;
 const MAX_COLUMN_SPAN = 50;
 /** How many cells spans may add for each real one, so that a page cannot make a small table vast. */
 const SPAN_BUDGET = 50;
@@ -41,14 +42,15 @@ export function isLayout(rows: Part[]): boolean {
 }
 
 export function tableBlocks(rows: Part[], cellText: (cell: Part) => string, plain: boolean): Block[] {
-  const grid = gridOf(rows, cellText);
+  const whole = gridOf(rows, cellText);
+  const grid = withoutEmptyColumns(whole);
   const filled = (cells: string[]) => cells.some(Boolean);
   if (plain) return grid.filter(filled).map((cells, index) => ({ text: cells.join('\t').trimEnd(), tight: index > 0 }));
   if (!grid.some(filled)) return [];
 
   const width = grid.reduce((most, cells) => Math.max(most, cells.length), 0);
   const isHeader = (row: Part, at: number) =>
-    cellsOf(row).every(({ header }, column) => header || (column === 0 && !grid[at]?.[0]));
+    cellsOf(row).every(({ header }, column) => header || (column === 0 && !whole[at]?.[0]));
   const bodyStart = rows.findIndex((row, at) => !isHeader(row, at));
   const headers = grid.slice(0, bodyStart < 0 ? 1 : bodyStart);
   // Markdown requires exactly one header row.
@@ -61,6 +63,13 @@ export function tableBlocks(rows: Part[], cellText: (cell: Part) => string, plai
     width > MAX_COLUMN_SPAN ? cells : titles.map((_, column) => cells[column] ?? '');
   const body = grid.slice(headers.length).filter(filled);
   return [{ text: tableHeader }, ...body.map((cells) => ({ text: line(padded(cells)), tight: true, tableHeader }))];
+}
+
+/** In a long table, a column with no heading and nothing in it is only there for spacing or for hidden controls. */
+function withoutEmptyColumns(grid: string[][]): string[][] {
+  if (grid.length < LONG_TABLE) return grid;
+  const used = new Set(grid.flatMap((cells) => cells.flatMap((text, column) => (text ? column : []))));
+  return grid.map((cells) => cells.filter((_, column) => used.has(column)));
 }
 
 function gridOf(rows: Part[], cellText: (cell: Part) => string): string[][] {

@@ -39,6 +39,11 @@ test('pipes and line breaks stay inside their cell', () => {
   expect(linesOf(row('', td('a|b', part('break')(), 'c'))).at(-1)).toBe('|  | a\\|b<br>c |');
 });
 
+test('a long table loses the columns that have nothing in them', () => {
+  const rows = Array.from({ length: 4 }, () => row('a', '', ''));
+  expect(linesOf(row(th('A'), th(), th('C')), ...rows).slice(0, 3)).toEqual(['| A | C |', '| --- | --- |', '| a |  |']);
+});
+
 test('a caption comes before the table', () => {
   expect(linesOf(block('Sales'), row('a', 'b')).slice(0, 3)).toEqual(['Sales', '', '|  |  |']);
 });
