@@ -20,4 +20,5 @@ export function linesOf(...texts) {
 export const refOfLine = ({ id }) => `e${id}`;
 
 /** Prints lines as a report would, but without refs on plain text. */
-export const print = (shown) => shown.map(({ line, mark }) => renderBody([{ line, mark }], refOfLine));
+export const print = (shown) =>
+  shown.flatMap(({ line, mark, note }) => renderBody([{ line, mark, note }], refOfLine).split('\n'));

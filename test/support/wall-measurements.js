@@ -15,6 +15,7 @@ export function page({ url = HOME, ...more } = {}) {
     frames: [],
     fields: [],
     readable: false,
+    bare: false,
     ...more,
   };
 }

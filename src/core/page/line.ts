@@ -1,3 +1,5 @@
+import type { View } from './view.ts';
+
 /** One line of a report's body. */
 export interface Line {
   depth: number;
@@ -74,6 +76,8 @@ export function ancestorsOf(parents: number[], index: number): number[] {
 export interface Snapshot {
   lines: Line[];
   title: string;
+  /** The view of each document, by its `documentId`. */
+  views: Map<number, View>;
   /** Names the main document, so it changes with each navigation. */
   documentId: number;
 }

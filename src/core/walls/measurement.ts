@@ -34,8 +34,10 @@ export interface PageMarks {
   source?: { scripts: string; text: string };
   /** The visible fields. They are collected only if the page may be a sign-in. */
   fields: Field[];
-  /** The page has text to read besides forms and menus. This too is checked only if it may be a sign-in. */
+  /** The page has text to read besides forms and menus. */
   readable: boolean;
+  /** The page has no more than a title and a line of small print besides those. */
+  bare: boolean;
 }
 
 export interface VisibleFrame {

@@ -12,12 +12,17 @@ const ACCOUNT_NAME = /\b(user|username|userid|login|loginfmt|identifier|account|
 const OTHER_PURPOSE = /subscri|newsletter|mailing list/i;
 const SIGN_IN_WORDS = /\b(sign|log)[ -]?(in|on)\b/i;
 const STEP_WORDS = /\b(next|continue|verify)\b/i;
+/** A form's text begins with its buttons' captions. */
+const SIGN_UP_START = /^\W*(sign[ -]?up|register|create|join|save|add|update|change)\b/i;
+/** Besides a user name and a password, a sign-in may ask for a server and a code. */
+const MAX_SIGN_IN_FIELDS = 4;
 
 type Visit = Pick<Measurement, 'url' | 'from'>;
 
 /**
  * How strongly a page's URL, and any redirect to it, suggest a sign-in. A sign-in field is always a wall if that is
- * `likely`. If it is `possible`, the field is a wall only on a page with nothing else to read.
+ * `likely`. If it is `possible`, the field is a wall only on a page with nothing else to read. With `none`, the
+ * page must be a sign-in form and nothing more.
  */
 export type LoginOdds = 'likely' | 'possible' | 'none';
 
@@ -38,8 +43,27 @@ export function promptsForPassword(response: DocumentResponse | undefined): bool
 }
 
 export function asksToSignIn(page: Measurement, odds = loginOdds(page)): boolean {
-  if (odds === 'none' || (odds === 'possible' && page.readable)) return false;
+  if (odds === 'none') return isOnlySignInForm(page);
+  if (odds === 'possible' && page.readable) return false;
   return page.fields.some((field) => isSignInField(field, page));
+}
+
+/** A password field alone may be for a key or a new account, so it takes a user name beside it, or the words of a sign-in. */
+function isOnlySignInForm({ bare, fields, title, heading }: Measurement): boolean {
+  const [password, ...others] = fields.filter(({ type }) => type === 'password');
+  if (!bare || others.length > 0 || fields.length > MAX_SIGN_IN_FIELDS) return false;
+  const saysSo = ({ form }: Field) => SIGN_IN_WORDS.test(`${form} ${title} ${heading}`) && !OTHER_PURPOSE.test(form);
+  const accounts = fields.filter((field) => field.type !== 'password' && namesAccount(field));
+  if (!password) return fields.length === 1 && accounts.some(saysSo);
+  if (/\bnew-password\b/.test(password.autocomplete) || SIGN_UP_START.test(password.form)) return false;
+  return (
+    saysSo(password) || (fields.length === 2 && (accounts.length === 1 || SIGN_IN_TOKEN.test(password.autocomplete)))
+  );
+}
+
+function namesAccount({ type, autocomplete, names }: Field): boolean {
+  if (/\bsearch\b/.test(words(names))) return false;
+  return type === 'email' || /\busername\b/.test(autocomplete) || ACCOUNT_NAME.test(words(names));
 }
 
 function isSignInField(field: Field, { url, title, heading, readable }: Measurement): boolean {

@@ -1,4 +1,5 @@
-import { isElement } from '../tree.ts';
+import { isElement, queryAll, shadowRootsOf } from '../tree.ts';
+import { isVisible } from '../visibility.ts';
 
 const MARKED = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 const WORDS = /^\W*(loading|redirecting|please wait)\b|^\W*\w+ing\b.{0,30}(…|\.\.\.)$/i;
@@ -21,4 +22,15 @@ export function looksUnfinished(): boolean {
   if (elements.length > FEW_ELEMENTS) return false;
   const bare = body.innerText.length < 100 && !body.querySelector('a, button, input, select, textarea, iframe');
   return bare || [body, ...elements].some(isBusyIndicator);
+}
+
+/** Whether the document shows nothing to read or use, but at most a logo or a text such as "Loading…". */
+export function isBlank(): boolean {
+  const text = document.body?.innerText.trim() ?? '';
+  if (text && !(text.length < 100 && WORDS.test(text))) return false;
+  const roots = shadowRootsOf(document.querySelectorAll('*'));
+  const hasText = roots.some((root) =>
+    [...root.children].some((each) => (each as HTMLElement).innerText?.trim() && each.checkVisibility()),
+  );
+  return !hasText && !queryAll('button, input, select, textarea, iframe, canvas, video, embed').some(isVisible);
 }

@@ -1,4 +1,5 @@
 import { refuse, requireCss } from '../refusal.ts';
+import { watchForAnnouncements } from '../report/announcements.ts';
 import { queryAll } from '../tree.ts';
 import { identify, presentElement } from './identity.ts';
 import { ROW_KEYS } from './meaning.ts';
@@ -36,7 +37,10 @@ export function scanDocument(includeHidden: boolean, reported = true): SnapshotN
   watcher.observe(document, WATCHED);
   changed = false;
   lookedForHidden = includeHidden;
-  const nodes = walk(includeHidden, (root) => watcher.observe(root, WATCHED));
+  const nodes = walk(includeHidden, (root) => {
+    watcher.observe(root, WATCHED);
+    watchForAnnouncements(root);
+  });
   identify(nodes, reported);
   return nodes;
 }

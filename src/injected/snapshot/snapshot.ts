@@ -1,7 +1,9 @@
 import { HAS_REF, IN_VIEW, ITEM, MODAL, type PackedLine } from '../../core/page/line.ts';
 import { withoutMarks } from '../../core/page/marks.ts';
+import type { View } from '../../core/page/view.ts';
 import { quote } from '../../core/text.ts';
 import { frameIdOf } from '../frames.ts';
+import { viewOf } from '../report/view.ts';
 import { hasWords } from '../text.ts';
 import { says } from './absorb.ts';
 import { countHostCandidates } from './discovery.ts';
@@ -12,7 +14,7 @@ import { CONTAINERS } from './roles.ts';
 import type { SnapshotNode } from './snapshot-node.ts';
 
 /** The document's report lines, as JSON text, which CDP transfers several times faster than structured values. */
-export function snapshot(includeHidden: boolean): { lines: string; title: string; suspects: number } {
+export function snapshot(includeHidden: boolean): { lines: string; title: string; view: View; suspects: number } {
   const lines: PackedLine[] = [];
   const pack = (node: SnapshotNode, depth: number) => {
     const { element, role, name, states, control, item, modal, inView, slot, id, place } = node;
@@ -25,9 +27,15 @@ export function snapshot(includeHidden: boolean): { lines: string; title: string
     lines.push(line);
     for (const child of node.children) pack(child, depth + 1);
   };
-  for (const node of prune(scanDocument(includeHidden))) pack(node, 0);
+  const nodes = prune(scanDocument(includeHidden));
+  for (const node of nodes) pack(node, 0);
   clearUsed();
-  return { lines: JSON.stringify(lines), title: document.title.toWellFormed(), suspects: countHostCandidates() };
+  return {
+    lines: JSON.stringify(lines),
+    title: document.title.toWellFormed(),
+    view: viewOf(nodes),
+    suspects: countHostCandidates(),
+  };
 }
 
 /**

@@ -6,6 +6,8 @@ import { isShown, visibleFields } from './fields.ts';
 
 /** A sign-in page's welcome and small print are shorter than this. Text in an `article` counts three times. */
 const ENOUGH_CHARACTERS = 600;
+/** A title and a line of small print are shorter than this. */
+const FEW_CHARACTERS = 200;
 const NOT_CONTENT =
   'nav, footer, dialog, select, button, label, script, style, noscript, svg, ' +
   '[role=navigation], [role=contentinfo], [role=dialog], [role=alertdialog]';
@@ -15,16 +17,26 @@ type ReadyState = 'loading' | 'interactive' | 'complete';
 /** The collection is kept because Chrome then caches its first item until the document changes. */
 let headings: HTMLCollectionOf<HTMLHeadingElement> | undefined;
 
-/** Collects the signs of a wall. On an ordinary page that takes a few look-ups by id, with no layout and no walk. */
+/** Collects the signs of a wall. On an ordinary page that takes a few look-ups by id, and a walk to its first text. */
 export function wallMarks(odds: LoginOdds, { ids, titles }: WantedMarks): PageMarks & { readyState: ReadyState } {
   headings ??= document.getElementsByTagName('h1');
   const title = document.title.slice(0, 200);
   const heading = headings[0]?.textContent.trim().slice(0, 200) ?? '';
   const wallTitle = new RegExp(titles, 'i');
   const source = wallTitle.test(title) || wallTitle.test(heading) ? pageSource() : undefined;
-  const readable = odds !== 'none' && document.body !== null && hasContent(document.body);
-  const fields = odds === 'likely' || (odds === 'possible' && !readable) ? visibleFields() : [];
-  return { title, heading, ids: shownIds(ids, window), source, readable, fields, readyState: document.readyState };
+  const characters = document.body ? countContent(document.body) : 0;
+  const [readable, bare] = [characters >= ENOUGH_CHARACTERS, characters < FEW_CHARACTERS];
+  const fields = bare || odds === 'likely' || (odds === 'possible' && !readable) ? visibleFields() : [];
+  return {
+    title,
+    heading,
+    ids: shownIds(ids, window),
+    source,
+    readable,
+    bare,
+    fields,
+    readyState: document.readyState,
+  };
 }
 
 /**
@@ -78,8 +90,8 @@ function shownIds(ids: string[], frame: Window): string[] {
   return found;
 }
 
-/** Whether the page has text to read besides its forms and menus. The walk stops as soon as it has found enough. */
-function hasContent(body: Element): boolean {
+/** How much text the page has to read besides its forms and menus. The walk stops as soon as it has found enough. */
+function countContent(body: Element): number {
   let characters = 0;
   const read = (parent: ParentNode, weight: number): boolean => {
     for (let each = parent.firstChild; each; each = unshadowed(each).nextSibling) {
@@ -95,5 +107,6 @@ function hasContent(body: Element): boolean {
     }
     return false;
   };
-  return read(body, 1);
+  read(body, 1);
+  return characters;
 }

@@ -49,7 +49,7 @@ describe('text that no person can see', () => {
     const page = await load(html);
     const secrets = bodyOf(await page.observe({ includeHidden: true })).filter((line) => line.includes('secret'));
     expect(secrets.map((line) => line.trim())).toEqual(Array(2 * HIDING.length + 2).fill('"secret" hidden'));
-    expect(bodyOf(await page.observe({ mode: 'changes' }))).toEqual([]);
+    expect(bodyOf(await page.observe({ mode: 'changes' }))).toEqual(['nothing changed']);
   });
 });
 
@@ -73,7 +73,7 @@ test('a hidden control is marked with includeHidden, and is not reported as gone
   const page = await load('<p>Seen</p><div hidden><a href="/x">Form</a><button>Refund</button></div>');
   const lines = bodyOf(await page.observe({ includeHidden: true }));
   expect(lines).toEqual(['"Seen"', 'link "Form" hidden', 'button "Refund" hidden']);
-  expect(bodyOf(await page.observe({ mode: 'changes' }))).toEqual([]);
+  expect(bodyOf(await page.observe({ mode: 'changes' }))).toEqual(['nothing changed']);
 });
 
 test('text is kept if it is drawn despite a style that usually hides', async () => {

@@ -7,6 +7,9 @@ import type { Frame } from '../targets/frames.ts';
 import { CALL_GROUP, type InjectedScript } from '../targets/injected-script.ts';
 import type { Tab } from '../targets/tab.ts';
 import { Refs } from './refs.ts';
+import { Announcements } from './report/announcements.ts';
+import { PageErrors } from './report/page-errors.ts';
+import { SentRequests } from './report/sent-requests.ts';
 import { Activity } from './settling/activity.ts';
 import { PageListeners } from './snapshot/discover.ts';
 
@@ -17,6 +20,9 @@ export class Page {
   readonly tab: Tab;
   readonly refs: Refs;
   readonly activity: Activity;
+  readonly errors: PageErrors;
+  readonly announcements: Announcements;
+  readonly sent = new SentRequests();
   /** The snapshot from which `changes` are measured. */
   reported?: Snapshot;
   /** What the `emulate` steps have asked for so far. */
@@ -25,28 +31,16 @@ export class Page {
   needsNoClip = false;
   readonly #visited = new WeakMap<Frame, InjectedScript>();
   readonly #listeners = new WeakMap<InjectedScript, PageListeners>();
-  #errors = 0;
   #allowChooser?: Dispose;
 
-  constructor(tab: Tab, nextRef: () => string) {
-    const { events, session } = tab;
+  constructor(tab: Tab, nextRef: () => string, isRecorded: () => boolean) {
+    const { events } = tab;
     this.tab = tab;
     this.refs = new Refs(nextRef);
     this.activity = new Activity(tab);
+    this.errors = new PageErrors(tab, isRecorded);
+    this.announcements = new Announcements(tab, isRecorded);
     events.on('frameNavigated', ({ isMain }) => isMain && this.refs.clear());
-    session.on('Runtime.exceptionThrown', () => this.#errors++);
-    events.on('requestFailed', (_, { canceled }, from) => from === session && !canceled && this.#errors++);
-    // Chrome asks for the icon by itself, and most small sites have none.
-    events.on('response', (_, { response: { status, url } }, from) => {
-      if (from === session && status >= 400 && !url.endsWith('/favicon.ico')) this.#errors++;
-    });
-  }
-
-  /** How many errors were uncaught, and how many requests failed, since this was last called. */
-  takeErrorCount(): number {
-    const errors = this.#errors;
-    this.#errors = 0;
-    return errors;
   }
 
   /** Sets what happens to a file chooser that a step opens. With no mode, it may open again, as a person needs it to. */

@@ -15,11 +15,16 @@ export interface TabChanges {
 
 /** How to settle after a step. Between two steps, that is only as much as the next one needs. */
 export function settlingFor(step: Step, next?: Step): Settling {
-  const { needsFrame, entersValue, entersText, waitSeconds } = definitionOf(step);
+  const { needsFrame, entersValue, entersText, waitSeconds, onlyMovesPointer } = definitionOf(step);
   const pace = needsFrame ? 'drawn' : next && entersValue ? 'brief' : 'usual';
   const inForm = entersValue && next && definitionOf(next).entersValue;
   // A ref names an element that exists already. Any other target may appear only after this step.
-  return { pace, patient: !waitSeconds && !inForm && next?.ref === undefined, typed: entersText };
+  return {
+    pace,
+    patient: !waitSeconds && !inForm && next?.ref === undefined,
+    typed: entersText,
+    hovered: onlyMovesPointer,
+  };
 }
 
 /** Says why the next step must not run: the caller cannot have foreseen the page that it would act on. */

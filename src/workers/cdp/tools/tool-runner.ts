@@ -81,7 +81,8 @@ export class ToolRunner {
   }
 
   #pageOf(lane: Lane, tab: Tab): Page {
-    const page = this.#pages.get(tab) ?? new Page(tab, lane.nextRef);
+    const page =
+      this.#pages.get(tab) ?? new Page(tab, lane.nextRef, () => this.#services.recorder.isRecording(lane.id));
     this.#pages.set(tab, page);
     return page;
   }

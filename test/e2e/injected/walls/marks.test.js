@@ -69,7 +69,7 @@ describe("a vendor's element in a same-origin frame", () => {
 });
 
 test('fields are not looked for where no login is possible', async () => {
-  expect(await marksOf(PASSWORD_FORM + ARTICLE)).toMatchObject({ fields: [], readable: false });
+  expect(await marksOf(PASSWORD_FORM + ARTICLE)).toMatchObject({ fields: [], bare: false });
 });
 
 test('fields are found in nested open shadow roots, passwords first', async () => {

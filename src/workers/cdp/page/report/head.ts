@@ -1,8 +1,9 @@
 import { clip, quote } from '../../../../core/text.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
-import { withoutPasswords } from '../../services/redaction/redact.ts';
+import { redact, withoutPasswords } from '../../services/redaction/redact.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { CallScope } from '../call-scope.ts';
+import type { Sent } from './sent-requests.ts';
 
 const MAX_URL = 1000;
 const MAX_NOTICES = 12;
@@ -47,14 +48,13 @@ export async function headOf(scope: CallScope, { title, early, clean = withoutPa
   const own = infos.find((info) => info.tab === tab.id);
   const closed = tab.session.ended || !own;
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
-  const errors = page.takeErrorCount();
   const opened = infos.filter((info) => info !== own).slice(0, MAX_NOTICES);
   const notices = [...lane.takeNotices(), ...downloads.notices].slice(0, MAX_NOTICES);
   taken.opened.push(...opened.map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`));
   taken.events.push(
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
     ...notices.map((notice) => `notice ${quote(notice, 300)}`),
-    ...(errors ? [`errors ${errors}`] : []),
+    ...takePageEvents(scope),
   );
   return [
     `tab ${tab.id} ${quote(title ?? clean(own?.title ?? ''))} ${quote(clean(own?.url ?? ''), MAX_URL)}`,
@@ -65,4 +65,13 @@ export async function headOf(scope: CallScope, { title, early, clean = withoutPa
     ...(page.tab.stoppedBy ? [`stopped -- ${page.tab.stoppedBy.what}; ${page.tab.stoppedBy.next}`] : []),
     ...taken.events,
   ];
+}
+
+/** The lines for what the page has sent, announced and thrown. */
+function takePageEvents({ services, lane, page, secrets }: CallScope): string[] {
+  const clean = (text: string) => redact(services.recorder.of(lane.id).maskWith(secrets)(text));
+  // What a guard has stopped was never sent, and the guard has its own line for it.
+  const wasRefused = ({ url, method, isDocument, cancelled }: Sent) =>
+    !!lane.context?.refusalOf(url, method) || (isDocument && !!cancelled && lane.approvals.confirm.length > 0);
+  return [...page.sent.take(clean, wasRefused), ...page.announcements.take(), ...page.errors.take(clean)];
 }

@@ -5,6 +5,7 @@ import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Page } from '../page.ts';
 import { renderBody } from '../snapshot/body.ts';
 import { renderChanges } from '../snapshot/changes.ts';
+import { withUnreadFrames } from '../snapshot/match-lines.ts';
 import { takeSnapshot } from '../snapshot/snapshot.ts';
 
 /** Neither the person nor the agent waits longer than this for a snapshot. */
@@ -28,7 +29,12 @@ export function rememberForPerson(page: Page): () => Promise<string | undefined>
     page.reported = after;
     const window = { limit: LIMIT, rest: () => 'observe the page' };
     if (before?.documentId === after.documentId && (!main || main === page.tab.frames.main))
-      return renderChanges(before.lines, after.lines, page.refs.refOf, window);
+      return renderChanges(
+        before,
+        { ...after, lines: withUnreadFrames(before.lines, after.lines) },
+        page.refs.refOf,
+        window,
+      );
     // A GET form puts what the person typed in the query.
     const [address = ''] = page.tab.url.split(/[?#]/);
     const shown = after.lines.map((line) => ({ line }));

@@ -62,7 +62,7 @@ export class Activity extends Emitter<Events> {
     return new Set(this.#tab.requests.inFlight().filter(isAwaited).map(pollKey));
   }
 
-  isPoll({ key }: AwaitedRequest): boolean {
+  isPoll({ key }: Pick<AwaitedRequest, 'key'>): boolean {
     return (this.#unprompted.get(key) ?? 0) >= 2;
   }
 

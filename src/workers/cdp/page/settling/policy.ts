@@ -53,13 +53,18 @@ export function bodyPatience(
 /** Decides how much longer to wait for the timers that one document has set since the step began. */
 export class TimerPatience {
   #typed: boolean;
+  readonly #hovered: boolean;
   #timers = 0;
   #waits = 0;
   #since?: number;
 
-  /** After typing, a page's first change is only the echo of the text, so it does not count as its answer. */
-  constructor(typed: boolean) {
+  /**
+   * After typing, a page's first change is only the echo of the text, so it does not count as its answer. After a hover
+   * no change does, since a highlight or a tooltip may come before a submenu.
+   */
+  constructor(typed: boolean, hovered = false) {
     this.#typed = typed;
+    this.#hovered = hovered;
   }
 
   left({ timers, changed, busy }: Pick<Calm, 'timers' | 'changed' | 'busy'>, now: number): number {
@@ -68,7 +73,7 @@ export class TimerPatience {
     [this.#timers, this.#typed] = [timers, false];
     this.#since ??= now;
     if (busy) return this.#since + TIMER_MS.busy - now;
-    if (!changed || typed) return this.#since + TIMER_MS.unanswered - now;
+    if (!changed || typed || this.#hovered) return this.#since + TIMER_MS.unanswered - now;
     return hasNewTimer && ++this.#waits <= MAX_TIMER_WAITS ? TIMER_MS.answered : 0;
   }
 }

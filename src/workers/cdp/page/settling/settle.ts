@@ -1,10 +1,13 @@
 import type { Calm, Pace } from '../../../../core/page/settling.ts';
 import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
+import { awaitsFirstContent, FIRST_CONTENT_MS } from './first-content.ts';
 import { settleDeadline, TimerPatience } from './policy.ts';
 import type { StepEffects } from './step-effects.ts';
 
 const FRAME_MS = 2000;
+/** A page that is calm but still blank is looked at again this often, even if it has not changed. */
+const PAUSE_MS = 500;
 /** Waiting for timers stops this long before the deadline, so that a page that is otherwise calm counts as settled. */
 const LAST_CHECK_MS = 250;
 
@@ -14,18 +17,34 @@ export interface Settling {
   patient: boolean;
   /** The step typed text, which many pages react to only after a pause. */
   typed?: boolean;
+  /** The step only moved the pointer, which menus answer after a delay. */
+  hovered?: boolean;
 }
 
 /** Waits until what the step caused is over, or the page is stopped. Returns false if the deadline came first. */
-export async function settle(effects: StepEffects, { pace, patient, typed = false }: Settling): Promise<boolean> {
+export async function settle(effects: StepEffects, settling: Settling): Promise<boolean> {
+  if (settling.pace === 'brief' && !settling.patient && isKnownToBeStill(effects)) return true;
+  const limit = awakeNow() + FIRST_CONTENT_MS;
+  let settled = await settleOnce(effects, settling);
+  if (settled) return true;
+  // A page that was still at work with nothing to show is given more time, even through its pauses.
+  for (let blank = false; awakeNow() < limit && !effects.stopped; blank = true) {
+    if (!(await awaitsFirstContent(effects, blank))) return settled;
+    if (settled) await effects.change(Math.min(PAUSE_MS, limit - awakeNow()));
+    settled = await settleOnce(effects, settling, limit);
+  }
+  return effects.stopped;
+}
+
+async function settleOnce(effects: StepEffects, settling: Settling, limit = Number.POSITIVE_INFINITY) {
+  const { pace, patient, typed = false, hovered } = settling;
   const { tab } = effects.scope.page;
-  if (pace === 'brief' && !patient && isKnownToBeStill(effects)) return true;
   const start = awakeNow();
-  let [timers, documents] = [new TimerPatience(typed), 0];
+  let [timers, documents] = [new TimerPatience(typed, hovered), 0];
   while (!effects.stopped) {
     effects.scope.signal.throwIfAborted();
     const { progress, arrivals } = effects;
-    const deadline = settleDeadline(start, arrivals, tab.navigating);
+    const deadline = Math.min(limit, settleDeadline(start, arrivals, tab.navigating));
     if (awakeNow() >= deadline) return false;
     if (tab.navigating) {
       await effects.until(deadline, () => !tab.navigating);

@@ -1,4 +1,4 @@
-import { DisposableStack } from '../../../../core/emitter.ts';
+import { DisposableStack, type Dispose } from '../../../../core/emitter.ts';
 import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Download } from '../../services/downloads/downloads.ts';
@@ -6,6 +6,7 @@ import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { CallScope } from '../call-scope.ts';
 import type { Activity, AwaitedRequest } from './activity.ts';
+import { pollKey } from './policy.ts';
 
 /** The same request this often after one step is a poll. */
 const POLL_ROUNDS = 4;
@@ -57,6 +58,7 @@ export class StepEffects {
       activity.on('document', (frameId) => this.#noteDocument(frameId)),
       activity.on('download', () => this.expectDownloads(1)),
       activity.on('popup', (url) => (this.#popupUrl = url)),
+      this.#followSent(tab),
       tab.events.on('fileChooserOpened', () => (this.chooserOpened = true)),
       services.tabs.on('opened', (popup) => popup.opener === tab && this.#notePopup(popup)),
       services.downloads.on('began', (download) => download.lane === lane.id && this.#noteDownload(download)),
@@ -165,6 +167,15 @@ export class StepEffects {
     this.#advance();
   }
 
+  /** A poll that was going on anyway is not the call's doing. */
+  #followSent(tab: Tab): Dispose {
+    const { page } = this.scope;
+    return tab.events.on('request', (request, event) => {
+      const isPoll = !this.prompting && this.activity.isPoll({ key: pollKey(request) });
+      if (!isPoll) page.sent.note(tab, request, event, page.tab.url);
+    });
+  }
+
   #noteDocument(frameId: string): void {
     if (frameId === this.scope.page.tab.targetId) {
       this.arrivals.push(awakeNow());
@@ -183,6 +194,7 @@ export class StepEffects {
     if (!['', 'about:blank'].includes(this.#popupUrl)) this.expect(what, POPUP_ADDRESS_MS);
     const arrived = () => popup.navigating || this.expect(what, 0);
     this.#subscriptions.defer(
+      this.#followSent(popup),
       popup.events.on('navigationStarted', () => popup.navigating && this.expect(what, POPUP_ADDRESS_MS)),
       popup.events.on('frameNavigated', arrived),
       popup.events.on('frameStoppedLoading', arrived),

@@ -10,6 +10,8 @@ export interface Shown {
   mark?: '+' | '-' | '~';
   /** It gets a ref even if it is only text. */
   withRef?: boolean;
+  /** A further line with the same mark, which counts the lines that this one stands for. */
+  note?: string;
 }
 
 export interface LineWindow {
@@ -25,7 +27,7 @@ export function renderBody(shown: Shown[], refOf: (line: Line) => string, window
   const texts: string[] = [];
   let length = 0;
   for (const each of shown.slice(offset)) {
-    const text = renderLine(each, refOf);
+    const text = `${renderLine(each, refOf)}${each.note ? `\n${each.mark} ${each.note}` : ''}`;
     length += text.length + 1;
     if (length > limit - 100 && texts.length > 0) break;
     texts.push(text);

@@ -16,15 +16,18 @@ export async function takeSnapshot(page: Page, includeHidden = false): Promise<S
 
 async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: boolean): Promise<Snapshot> {
   // The only elements of a PDF are those of Chrome's toolbar.
-  if (showsPdf(injected.frame)) return { lines: [], title: '', documentId: injected.documentId };
+  if (showsPdf(injected.frame)) return { lines: [], views: new Map(), title: '', documentId: injected.documentId };
   const children = page.tab.frames.childrenOf(injected.frame.id);
   await page.tab.interruptible(Promise.all([page.listenersOf(injected).discover(), injected.noteFrames(children)]));
   const seen = await withClosedRoots(injected, () => injected.call('snapshot', includeHidden));
 
   const packed: PackedLine[] = JSON.parse(seen.lines);
   const inner = new Map<string | undefined, Line[] | undefined>();
+  const views = new Map([[injected.documentId, seen.view]]);
   const addFrame = async (id: string | undefined) => {
-    inner.set(id, (await lookInFrame(page, injected, id, (child) => snapshotOf(page, child, includeHidden)))?.lines);
+    const snapshot = await lookInFrame(page, injected, id, (child) => snapshotOf(page, child, includeHidden));
+    inner.set(id, snapshot?.lines);
+    for (const [documentId, view] of snapshot?.views ?? []) views.set(documentId, view);
   };
   await Promise.all(packed.filter(([, role]) => role === 'iframe').map((line) => addFrame(line[8])));
 
@@ -51,5 +54,5 @@ async function snapshotOf(page: Page, injected: InjectedScript, includeHidden: b
       lines.push({ ...line, states, depth: depth + 1 + line.depth, flags: innerFlags });
     }
   }
-  return { lines, title: seen.title, documentId: injected.documentId };
+  return { lines, title: seen.title, views, documentId: injected.documentId };
 }

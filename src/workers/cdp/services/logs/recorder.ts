@@ -49,6 +49,11 @@ export class Recorder {
     for (const pause of this.#pauses) if (pause.reason === reason) pause.to ??= Date.now();
   }
 
+  /** Whether what happens in a lane now may be kept, which it may not while the person has it. */
+  isRecording(lane: LaneId): boolean {
+    return lane !== ORPHAN && !this.#pauses.some((pause) => pause.lane === lane && !pause.to);
+  }
+
   /** Leaves out a tab that Pillion opens for its own purposes. */
   ignore(tab: Tab): void {
     this.#ignored.add(tab);

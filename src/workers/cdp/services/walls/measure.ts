@@ -31,6 +31,7 @@ export async function measure(tab: Tab, main: Frame, visit: Visit, odds: LoginOd
       ids: [],
       fields: [],
       readable: false,
+      bare: false,
       frames: [],
       readyState: 'complete',
     };
@@ -62,7 +63,7 @@ async function readFrame(tab: Tab, frame: Frame, fieldsMatter: boolean): Promise
   const address = parseUrl(url);
   const wall = WALLS.find((each) => each.frame?.(address, name));
   if (!wall && !fieldsMatter) return {};
-  const { visible, answered = false } = await visibilityOf(tab, frame, wall?.answer);
+  const { visible, answered = false } = await visibilityOfFrame(tab, frame, wall?.answer);
   if (!visible) return {};
   return wall
     ? { frame: { url, name, answered } }
@@ -70,7 +71,7 @@ async function readFrame(tab: Tab, frame: Frame, fieldsMatter: boolean): Promise
 }
 
 /** A frame is visible if it and every frame around it are. Outer ones go first, so that a hidden one is never entered. */
-async function visibilityOf(
+export async function visibilityOfFrame(
   tab: Tab,
   frame: Frame,
   answer?: string,
@@ -78,7 +79,7 @@ async function visibilityOf(
   if (frame.parentId === undefined) return { visible: true };
   const parent = tab.frames.get(frame.parentId);
   if (!parent) return { visible: false };
-  const outer = await visibilityOf(tab, parent, answer);
+  const outer = await visibilityOfFrame(tab, parent, answer);
   if (!outer.visible) return outer;
   const injected = await tab.injected(parent);
   await injected.noteFrames([frame]);

@@ -102,7 +102,7 @@ describe('a file that Chrome would show', () => {
     await page.open(page.url);
     const reply = await page.act(download({ url: shared.site.url('/to-me', 'localhost') }));
     expect(contentOf(reply)).toBe('"user=ann"');
-    expect(reply).toMatch(/^tab .*\ndownload .*me\.json"\nchanges$/);
+    expect(reply).toMatch(/^tab .*\ndownload .*me\.json"\nchanges\nnothing changed$/);
     expect(await page.call('listTabs')).toMatchObject([{ current: true }]);
   });
 

@@ -53,7 +53,7 @@ describe('stopping', () => {
     const page = await load('<a href="/long">Next</a>');
     const act = (...steps) => page.text('act', { steps, query: 'last' });
     expect(bodyOf(await act(click('a')))).toEqual(['text "Filler"', 'button "Last"']);
-    expect((await failure(act(click('#none')))).message).toMatch(/failed\nchanges$/);
+    expect((await failure(act(click('#none')))).message).toMatch(/failed\nchanges\nnothing changed$/);
   });
 
   test('a link to an error page gives its status', async () => {

@@ -147,7 +147,7 @@ describe('dialogs', () => {
     const lane = await shared.laneAt('/guarded');
     await lane.text('act', { steps: [click()] });
     expect(await lane.open(url('/b'))).toMatch(/\ndialog beforeunload ""$/);
-    expect(await answer(lane, false)).toMatch(/guarded"\nchanges$/);
+    expect(await answer(lane, false)).toMatch(/guarded"\nchanges\nnothing changed$/);
     await lane.open(url('/b'));
     expect(await answer(lane, true)).toMatch(/\npage\n.*Second/);
   });

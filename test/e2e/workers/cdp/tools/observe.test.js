@@ -139,6 +139,6 @@ test('a report that cannot be saved loses neither its error count nor its change
     `line.textContent = 'After'; await new Promise((done) => setTimeout(() => { done(); throw 1; }))`,
   );
   const { message } = await page.observe({ saveTo: '/outside.txt' }).catch((error) => error);
-  expect(message).toMatch(/PATH_NOT_ALLOWED.*^errors 1$/ms);
+  expect(message).toMatch(/PATH_NOT_ALLOWED.*^errors 1 "/ms);
   expect(await page.observe({ mode: 'changes' })).toContain('"After"');
 });

@@ -102,7 +102,7 @@ describe('on any display', () => {
     ]);
     expect(colours).toEqual([expect.not.stringMatching(WHITE), WHITE]);
     expect(await page.evaluate('window.touched')).toBe(null);
-    expect(await page.observe({ mode: 'changes' })).toMatch(/\nchanges$/);
+    expect(await page.observe({ mode: 'changes' })).toMatch(/\nchanges\nnothing changed$/);
     expect((await shoot(shared, page, { marks: true, fullPage: true })).text).toMatch(/ marks=3$/);
   });
 

@@ -6,10 +6,19 @@ import { thorough } from '../../../../../support/thorough.js';
 
 const shared = sharePillion({ '/inner': '<label>Code <input></label>' });
 
-test('the head counts each new error once', async () => {
+test('the head counts each new error once, and gives the first', async () => {
   const page = await openPage(shared, '<script>null.x</script><script src=/missing.js></script>');
-  expect(page.report).toContain('\nerrors 2\n');
+  expect(page.report).toMatch(/\nerrors 2 "TypeError: Cannot read properties of null \(reading 'x'\)"\n/);
   expect(await page.observe()).not.toContain('errors');
+});
+
+test('a failed request is named in the line of errors, without its secrets', async () => {
+  const page = await openPage(shared, '<script src="/missing.js?token=marrow"></script>');
+  expect(page.report).toContain('\nerrors 1 "GET /missing.js?token=[redacted] 404"\n');
+});
+
+test('a page that shows nothing says what to do next', async () => {
+  expect((await openPage(shared, '<div id=app></div>')).report).toMatch(/\nempty -- .*wait.*\npage$/);
 });
 
 describe('after a handoff', () => {
@@ -24,6 +33,13 @@ describe('after a handoff', () => {
     await page.call('hideBrowser');
     const { changes } = await page.call('showBrowser');
     expect(bodyOf(changes)).toEqual(['~ textbox "Name" value="Ann"', '~ textbox "Password" password filled']);
+  });
+
+  test('showBrowser says in words that nothing changed', async () => {
+    const page = await openPage(shared, FORM);
+    await page.call('showBrowser');
+    await page.call('hideBrowser');
+    expect((await page.call('showBrowser')).changes).toBe('changes\nnothing changed');
   });
 
   test('showBrowser reports a new page whole, without the query of its address', async () => {

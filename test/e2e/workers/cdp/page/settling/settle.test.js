@@ -86,6 +86,17 @@ test('the reply to typing shows what a debounced search finds', async () => {
   expect(await page.act({ do: 'type', selector: 'input', text: 'ry' })).toContain('"Arrived"');
 });
 
+test('the reply to a hover shows a submenu that opens after a tooltip', async () => {
+  const page = await pageThat('', `<b onmouseenter="show('Tip'); setTimeout(show, 300)">More</b>`);
+  expect(await page.act({ do: 'hover', selector: 'b' })).toContain('"Arrived"');
+});
+
+thorough('an application that shows nothing within the cap is waited for', async () => {
+  shared.site.pages['/heavy.js'] = respond('app.append("Arrived")', { type: 'text/javascript', delayMs: 6500 });
+  const page = await openPage(shared, '<div id=app></div><script>import("/heavy.js")</script>');
+  expect(page.report).toMatch(/"\npage\n"Arrived"$/);
+});
+
 thorough('polls, streams and endless animations that a click starts are not waited for', async () => {
   const page = await pageThat(
     `show(); new EventSource('/events'); fetch('/unread'); new Image().src = '/never'; new Worker('/worker.js');

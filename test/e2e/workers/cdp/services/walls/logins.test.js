@@ -28,7 +28,9 @@ const LOGIN = { wallChecked: true, blocked: { name: 'login-wall', kind: 'login' 
 const clean = { tab: expect.any(String), returned: null, wallChecked: true };
 const EMAIL_FIRST = '<form><input type=email><button>Next</button></form>';
 const NEWSLETTER = '<form><input type=email name=email><button>Subscribe</button></form>';
-const gate = publish(site, PASSWORD_FORM, '/gate');
+/** By itself this is no sign-in, so it is a wall only by the way that it was reached. */
+const KEY_FORM = '<form method=post><input type=password name=pass><button>Go</button></form>';
+const gate = publish(site, KEY_FORM, '/gate');
 const login = publish(site, PASSWORD_FORM, '/login');
 const goAnd = (url, source) => lane.script(`await page.goto(${JSON.stringify(url)}); ${source}`);
 
@@ -61,7 +63,7 @@ describe('on a sign-in path', () => {
       ['a newsletter box', '/docs/auth/', `<h1>How to log in</h1>${NEWSLETTER}`],
       ['a search box', '/docs/login', '<input name=q placeholder="Search by user">'],
       ['a form in a hidden frame', '/login', frame(gate, 'display:none')],
-      ['a password field', '/authors/login-tips', PASSWORD_FORM],
+      ['a password field', '/authors/login-tips', KEY_FORM],
     ],
   )('%s at %s is no wall', async (_, path, page) => {
     expect(await lane.go(publish(site, page, path))).toEqual(clean);
@@ -69,7 +71,7 @@ describe('on a sign-in path', () => {
 });
 
 describe('on any other path', () => {
-  const SHOW_FORM = `document.body.innerHTML = '${PASSWORD_FORM}'`;
+  const SHOW_FORM = `document.body.innerHTML = '${KEY_FORM}'`;
 
   tiered(
     [
@@ -89,6 +91,15 @@ describe('on any other path', () => {
     expect(await lane.script(`${go}; await page.waitForSelector('[type=password]')`)).toMatchObject(LOGIN);
   });
 
+  test('a page that is only a sign-in form is a wall', async () => {
+    expect(await lane.go(publish(site, `<h1>Webmail</h1>${PASSWORD_FORM}<p>Get support`))).toMatchObject(LOGIN);
+  });
+
+  test('a page with a few paragraphs and a login box is no wall', async () => {
+    const news = '<p>The ferry runs again from Monday, at the usual times.</p>'.repeat(5);
+    expect(await lane.go(publish(site, PASSWORD_FORM + news))).toEqual(clean);
+  });
+
   thorough('a late redirect counts although the agent has read the page', async () => {
     const session = held(answer(401, {}));
     const app = publish(
@@ -104,7 +115,7 @@ describe('on any other path', () => {
     await lane.go(publish(site, redirect(gate)));
     expect(await lane.script('await page.reload()')).toMatchObject(LOGIN);
     expect(await lane.go(gate)).toEqual(clean);
-    const other = publish(site, PASSWORD_FORM);
+    const other = publish(site, KEY_FORM);
     await lane.go(publish(site, redirect(other)));
     expect(await goAnd(publish(site, 'Elsewhere'), "await page.goBack({ waitUntil: 'commit' })")).toMatchObject(LOGIN);
   });
@@ -121,25 +132,23 @@ describe('on any other path', () => {
   });
 
   thorough('a login box beside an article is no wall, even after a redirect', async () => {
-    expect(await lane.go(publish(site, redirect(publish(site, PASSWORD_FORM + ARTICLE))))).toEqual(clean);
+    expect(await lane.go(publish(site, redirect(publish(site, KEY_FORM + ARTICLE))))).toEqual(clean);
   });
 
   thorough('a redirect back to what the agent asked for is no wall', async () => {
     let signedIn = false;
     const signIn = publish(site, (request, response) => {
       signedIn = request.method === 'POST';
-      (signedIn ? redirect(keys) : answer(200, {}, PASSWORD_FORM))(request, response);
+      (signedIn ? redirect(keys) : answer(200, {}, KEY_FORM))(request, response);
     });
-    const keys = publish(site, (...exchange) =>
-      (signedIn ? answer(200, {}, PASSWORD_FORM) : redirect(signIn))(...exchange),
-    );
+    const keys = publish(site, (...exchange) => (signedIn ? answer(200, {}, KEY_FORM) : redirect(signIn))(...exchange));
     expect(await lane.go(keys)).toMatchObject(LOGIN);
     expect(await lane.script(`await page.click('button'); await page.waitForURL('${keys}')`)).toEqual(clean);
   });
 
   thorough('a trailing slash is no redirect', async () => {
     site.pages['/news'] = redirect('/news/');
-    site.pages['/news/'] = PASSWORD_FORM;
+    site.pages['/news/'] = KEY_FORM;
     expect(await lane.go(site.url('/news'))).toEqual(clean);
   });
 });

@@ -77,6 +77,10 @@ describe("a page's timers", () => {
     const patience = new TimerPatience(true);
     expect([0, 10].map((now) => patience.left(calm(), now))).toEqual([500, 0]);
   });
+  test('get half a second after a hover, however often the page changes', () => {
+    const patience = new TimerPatience(false, true);
+    expect([0, 10, 500].map((now) => patience.left(calm(), now))).toEqual([500, 490, 0]);
+  });
   test('get a moment for each new one, three times at most', () => {
     const patience = new TimerPatience(false);
     expect([1, 2, 3, 4].map((timers) => patience.left(calm({ timers }), 0))).toEqual([40, 40, 40, 0]);

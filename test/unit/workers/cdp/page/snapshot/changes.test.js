@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { changesBetween } from '../../../../../../src/workers/cdp/page/snapshot/changes.ts';
+import { withUnreadFrames } from '../../../../../../src/workers/cdp/page/snapshot/match-lines.ts';
 import { linesOf, print } from '../../../../../support/lines.js';
 
 const changes = (before, after) => print(changesBetween(linesOf(...before), linesOf(...after)));
@@ -50,4 +51,60 @@ test('a new dialog comes with its text, even if that was on the page before', ()
 test('a line is not indented under ancestors that are not shown', () => {
   const form = ['e1 form', ' e2 group'];
   expect(changes(form, [...form, '  e3 button "Go"'])).toEqual(['+ e3 button "Go"']);
+});
+
+const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
+const rows = (...ids) => ids.flatMap((id) => [`e${id} row`, ` "Row ${id}" @${id + 500}`]);
+
+describe('a reorder', () => {
+  test('names the one row that moved, and its new neighbour', () => {
+    expect(changes(rows(1, 2, 3, 4), rows(2, 3, 4, 1))).toEqual(['~ e1 row "Row 1" moved after="Row 4"']);
+  });
+
+  test('to the top names the row that follows', () => {
+    expect(changes(rows(1, 2, 3), rows(3, 1, 2))).toEqual(['~ e3 row "Row 3" moved before="Row 1"']);
+  });
+
+  test('into another container names it', () => {
+    const [todo, done, card] = ['e1 list "To do"', 'e2 list "Done"', ' e3 listitem "Paint"'];
+    expect(changes([todo, card, done], [todo, done, card])).toEqual(['~ e3 listitem "Paint" moved in="Done"']);
+  });
+
+  test('is found in text that was drawn anew', () => {
+    const after = ['"C" @4', '"A" @5', '"B" @6'];
+    expect(changes(['"A" @1', '"B" @2', '"C" @3'], after)).toEqual(['~ "C" moved before="A"']);
+  });
+
+  test('of many rows gives the start of the new order', () => {
+    const told = changes(rows(...numbers(30)), rows(...numbers(30).reverse()));
+    expect([told.length, told[0], told.at(-1)]).toEqual([
+      11,
+      '~ e30 row "Row 30" moved',
+      '~ more 20 moved -- observe the page for their order',
+    ]);
+  });
+
+  test("is not seen where a container's line has come around the same lines", () => {
+    const after = ['e9 group', ' e1 button "A"', ' e2 button "B"'];
+    expect(changes(['e1 button "A"', 'e2 button "B"'], after)).toEqual(['+ e9 group']);
+  });
+});
+
+describe('a closed panel', () => {
+  const panel = ['e90 dialog "Options"', ...numbers(40).map((id) => ` e${id} checkbox "Option ${id}"`)];
+
+  test('is two lines', () => {
+    expect(changes(panel, [])).toEqual(['- e90 dialog "Options"', '- more 40 lines -- through "Option 40"']);
+  });
+
+  test('also names a control that could be taken for one that stays', () => {
+    const stays = 'e92 button "Save"';
+    expect(changes([...panel, ' e91 button "Save"', stays], [stays]).at(-1)).toBe('-  e91 button "Save"');
+  });
+});
+
+test('the lines of a frame that does not answer are not gone', () => {
+  const before = linesOf('e1 iframe', ' e2 button "Pay"');
+  const after = withUnreadFrames(before, linesOf('e1 iframe unreadable'));
+  expect(print(changesBetween(before, after))).toEqual(['~ e1 iframe unreadable']);
 });

@@ -68,6 +68,22 @@ test.each([
   expect(nameOf({ from: `${HOME}orders`, fields: [field(marks)] })).toBe(wall ? 'login-wall' : undefined);
 });
 
+const USER = field({ names: 'pma_username' });
+const saying = (form, ...fields) => fields.map((each) => ({ ...each, form }));
+
+test.each([
+  ['a user name and a password', saying('Anmelden', PASSWORD, USER), true],
+  ['a password and the words of a sign-in', saying('Log in', PASSWORD), true],
+  ['an address to sign in with', saying('Next Sign in', field({ type: 'email' })), true],
+  ['a password alone', saying('Go', PASSWORD), false],
+  ['a new account', saying('Create account or sign in', PASSWORD, USER), false],
+  ['a change of password', saying('Go', PASSWORD, PASSWORD, USER), false],
+  ["a mail server's settings", saying('Go', PASSWORD, USER, field({ names: 'host' })), false],
+  ['a newsletter box', saying('Subscribe, or sign in', field({ type: 'email' })), false],
+])('at any address, a page with nothing but %s', (_, fields, wall) => {
+  expect(nameOf({ bare: true, fields })).toBe(wall ? 'login-wall' : undefined);
+});
+
 test('only a headless browser is told what to install', () => {
   const walled = page({ ids: ['px-captcha'] });
   expect(classify(walled, true).hint).toMatch(/showBrowser.*sites can tell.*tigervnc-standalone-server/);
