@@ -9,7 +9,8 @@ const EMBEDDERS = 'embed, object, iframe, frame, fencedframe';
 
 /** How many presses this document has received, or `undefined` if it would not count one on this element. */
 export function pressesReceived(element?: Element): number | undefined {
-  return element?.matches(EMBEDDERS) ? undefined : performance.eventCounts.get('pointerdown');
+  const passesOn = element?.matches(EMBEDDERS) || element?.querySelector(EMBEDDERS);
+  return passesOn ? undefined : performance.eventCounts.get('pointerdown');
 }
 
 /** How many keys this document has received, or `undefined` if they go past it, as to the open list of a `select`. */

@@ -6,6 +6,7 @@ import {
   addsToCode,
   describeValue,
   holdsText,
+  normalise,
   showsEndOf,
   TEXT_ADVICE,
   UPDATE_MS,
@@ -37,6 +38,7 @@ export const fillStep = inputStep((input, step) =>
 export async function fill(input: StepInput, target: Target, text: string): Promise<Recheck | undefined> {
   const { injected, id: targetId } = target;
   const token = input.token(injected);
+  input.queueWatch(injected);
   const before = await injected.call('enterField', targetId, token);
   await awaitFocus(input, injected);
   const { id, kind } = before;
@@ -72,11 +74,12 @@ export async function fill(input: StepInput, target: Target, text: string): Prom
     const partlyDrawn = now.format === 'rich' && now.value.split('\n').length > MANY_LINES;
     if (partlyDrawn || addsToCode(text, now.value)) return fillEditor(input, { injected, id }, text, now, read);
   }
+  if (now?.value === '' && !took(now)) await refuseIfMoved(injected, now, text);
   const tooLong = before.maxLength >= 0 && text.length > before.maxLength;
   const canRetype = kind === 'line' && !tooLong && text.length <= MAX_RETYPED && !/[\n\r\t]/.test(text);
   // Some input masks accept only single keys.
   if (!took(now) && now?.focused && canRetype) {
-    await injected.call('selectFieldText', id);
+    await injected.call('selectFieldText');
     await pressKey(input, 'Backspace');
     for (const chord of chordsOf(wanted)) {
       await pressKey(input, chord);
@@ -111,6 +114,14 @@ export async function fill(input: StepInput, target: Target, text: string): Prom
   throw new PillionError(
     blocked?.fault ?? fault('NO_EFFECT', `${now.label} did not keep the text: ${describeValue(now)}`, next),
   );
+}
+
+/** A field for tags or for a scanner moves its text elsewhere, so typing it again would enter it twice. */
+async function refuseIfMoved(injected: InjectedScript, { label }: FieldState, text: string): Promise<void> {
+  const wanted = normalise(text);
+  if (wanted === '' || !normalise(await injected.call('textWritten')).includes(wanted)) return;
+  const what = `${label} got the text and is empty again, and the page shows the text elsewhere`;
+  throw codedError('NO_EFFECT', what, 'see in the report whether the page took it, before you repeat it');
 }
 
 /** A field that was removed counts as filled only if the text reached it first. */

@@ -1,7 +1,7 @@
 import { type Fault, fault, PillionError } from '../../../../core/fault.ts';
 import type { Chord } from '../../../../core/page/keys.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
-import { pressKey } from './keyboard.ts';
+import { pressKey, sendKeyUp } from './keyboard.ts';
 import { askAtFocus } from './locate.ts';
 import type { StepInput } from './step-input.ts';
 
@@ -24,7 +24,19 @@ export async function requireKeyDelivered(input: StepInput, before: BeforeKey, k
   if (before.keys === undefined || keys !== before.keys) return;
   // The key goes to another document if the page has just moved the focus there.
   const now = await askAtFocus(input, (injected) => injected.call('typingState'));
-  if (now.injected === before.injected && now.keys === before.keys) throw new PillionError(notDelivered('the key'));
+  if (now.injected !== before.injected || now.keys !== before.keys) return;
+  // Chrome's list of suggestions under a field takes the keys that move in it, and lets others pass.
+  if (now.field && (await passesKeys(input, before))) return;
+  throw new PillionError(notDelivered('the key'));
+}
+
+/** Sends a key that has no name and types nothing, to see whether it arrives. */
+async function passesKeys(input: StepInput, { injected, keys }: BeforeKey): Promise<boolean> {
+  await Promise.all([
+    input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Unidentified' }),
+    sendKeyUp(input),
+  ]);
+  return (await injected.call('keysReceived')) !== keys;
 }
 
 /** The fault for input that Chrome acknowledged and then dropped. */

@@ -41,6 +41,7 @@ export async function typeSecret(input: StepInput, target: Target | undefined, n
       await checkKeyAllowed(input, chordOf('a'));
     last = before;
     const field = await insert(input, before.injected, character);
+    input.delivered = 'a part of the secret';
     const changed = ({ mark, injected }: typeof now) => mark !== before.mark || injected !== before.injected;
     now = await input.until(UPDATE_MS, () => focusOf(input), changed);
     // A field with an input mask may drop separators.

@@ -105,6 +105,12 @@ export class StepInput {
     return injected.call('watchEffects', id);
   }
 
+  /** Like `watchEffects`, but the watch starts with the next call, which saves a round trip. */
+  queueWatch(injected: InjectedScript): void {
+    this.subscriptions.defer(() => injected.queue('stopWatchingEffects'));
+    injected.queue('watchEffects');
+  }
+
   /** Sends a command to the tab at once, so that several can be under way in order. */
   readonly send: Session['send'] = (method, ...params) => {
     this.check();

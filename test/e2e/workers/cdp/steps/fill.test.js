@@ -93,6 +93,14 @@ test('succeeds if the field is removed after it has got the text', async () => {
   expect(await page.notes()).toEqual(['y']);
 });
 
+thorough('does not type the text again if the page has moved it out of the field', async () => {
+  const page = await open(
+    `<p id="tags"></p><input oninput="if (value.endsWith(',')) { tags.append(value); value = '' }">`,
+  );
+  expect(await page.refusal(fill('input', 'red,'))).toMatch(/^\[NO_EFFECT\].*shows the text elsewhere/);
+  expect(await page.evaluate('tags.textContent')).toBe('red,');
+});
+
 describe('pickers and sliders', () => {
   test('a picker gets its value in one change event, which is trusted if a key can cause it', async () => {
     const values = {

@@ -28,6 +28,14 @@ describe('input that reached the page', () => {
     expect(await page.notes(1)).toEqual(['b']);
   });
 
+  thorough('is done if it went into a frame that fills its target', async () => {
+    const page = await open(
+      `<div style="display:inline-flex"><iframe style="border:0" srcdoc="<html onclick=top.note('frame') style=height:100%>"></iframe></div>`,
+    );
+    await page.act(click('div'));
+    expect(await page.notes(1)).toEqual(['frame']);
+  });
+
   test('is counted in the error of a step that fails after it', async () => {
     const page = await open('<input maxlength="2">');
     const { line, message } = await failure(page.act({ do: 'type', selector: 'input', text: 'abc\n' }));
