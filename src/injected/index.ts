@@ -1,4 +1,4 @@
-// The entry of dist/injected.js, which is all the code that Pillion runs inside a page. The worker evaluates it in an
+// The entry of dist/injected.js, which is all the code that Pillion's tools run in a page. The worker evaluates it in an
 // isolated world, which shares the page's DOM but not its JavaScript, and calls these exports through `InjectedScript`.
 //
 // It is evaluated in every main document as that arrives, so no module may read or change the DOM as it loads. Only
@@ -30,7 +30,7 @@ export {
   selectFieldText,
   typingState,
 } from './input/field.ts';
-export { downloadHere, fileInputOf, fileInputTakes } from './input/files.ts';
+export { downloadHere, fileInputOf, fileInputTakes, filesTaken, watchFileInput } from './input/files.ts';
 export { armPointer, disarmInput, pointerArrived, tapEnded } from './input/guard.ts';
 export { fieldFacts, keyIntent, pressIntent } from './input/intent.ts';
 export { commitValue, selectedLabels, stageOptions, stageValue, unmuteValue } from './input/picker.ts';

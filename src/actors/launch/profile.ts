@@ -6,6 +6,7 @@ import type { Variables } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 import type { Paths } from '../paths.ts';
 import { load, save } from '../records/stored-files.ts';
+import { ownXdgSettings } from './xdg-settings.ts';
 
 const STORE_FLAG = '--password-store=';
 
@@ -28,7 +29,7 @@ export function prepareProfile(
   }
   // Without a bus address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
   const env = { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' };
-  return { passwordStore, env: { ...env, ...unicodeFileNames(process.env) } };
+  return { passwordStore, env: { ...env, ...unicodeFileNames(process.env), ...ownXdgSettings(paths) } };
 }
 
 /**

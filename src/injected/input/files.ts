@@ -18,6 +18,24 @@ export function fileInputTakes(input: HTMLInputElement): { label: string; severa
   return { label: labelOf(input), several: input.multiple, folder: input.webkitdirectory };
 }
 
+let taken: number | undefined;
+
+/** Counts the files that an input is about to get, before the page can empty it again. */
+export function watchFileInput(input: HTMLInputElement): void {
+  taken = undefined;
+  const done = new AbortController();
+  const note = () => {
+    taken = input.files?.length;
+    done.abort();
+  };
+  // An input that is given the files that it already has reports `cancel`.
+  for (const name of ['input', 'cancel']) input.addEventListener(name, note, { capture: true, signal: done.signal });
+}
+
+export function filesTaken(): number | undefined {
+  return taken;
+}
+
 /** Downloads a `blob:` or `data:` URL, which only the document that made it can read. */
 export function downloadHere(href: string): void {
   Object.assign(document.createElement('a'), { href, download: '' }).click();

@@ -1,8 +1,11 @@
+import path from 'node:path';
 import { capabilitiesOf } from '../../core/browser/capabilities.ts';
+import { PROTOCOLS_FOLDER } from '../../core/browser/external-protocol.ts';
 import type { CdpEvent, CdpSettings } from '../../core/cdp-api.ts';
 import type { LanePolicy } from '../../core/lane-policy.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { Connection } from './connection/connection.ts';
+import { BrowserDialogs } from './services/browser-dialogs/browser-dialogs.ts';
 import { BrowserContexts } from './services/contexts/browser-contexts.ts';
 import { CookieFlusher } from './services/contexts/cookie-flusher.ts';
 import { Downloads } from './services/downloads/downloads.ts';
@@ -41,10 +44,12 @@ export async function connectBrowser(
   const contexts = new BrowserContexts({ browserTarget, interceptor, downloadPath, hostRules: settings.hostRules });
   const cookies = new CookieFlusher(browserTarget, tabs, contexts);
   const recorder = new Recorder(tabs);
-  const lanes = new Lanes({ tabs, contexts, interceptor, recorder, policies, settings, emit });
+  const protocols = path.join(path.dirname(settings.downloads), PROTOCOLS_FOLDER);
+  const dialogs = new BrowserDialogs(tabs, capabilities.launched ? protocols : undefined);
+  const lanes = new Lanes({ tabs, contexts, interceptor, recorder, dialogs, policies, settings, emit });
   const downloads = new Downloads({ browserTarget, tabs, lanes }, settings);
-  const viewers = new Viewers({ browserTarget, tabs, windows, lanes, cookies, settings });
-  const services = { browserTarget, capabilities, tabs, cookies, downloads, recorder, walls, emit };
+  const viewers = new Viewers({ browserTarget, tabs, windows, lanes, cookies, dialogs, settings });
+  const services = { browserTarget, capabilities, tabs, cookies, dialogs, downloads, recorder, walls, emit };
   const scripts = new ScriptServer(services);
 
   const tools = new ToolRunner(services, settings.downloads);

@@ -1,6 +1,7 @@
 import type { CdpCommands, CdpParams, CdpResult, CdpStreams } from '../../core/cdp-api.ts';
 import type { Channel } from '../../core/channel.ts';
 import { logError } from '../../core/fault.ts';
+import { ORPHAN } from '../../core/tabs.ts';
 import type { Browser } from './browser.ts';
 import { withoutPasswords } from './services/redaction/redact.ts';
 import { watchWall } from './services/walls/watch.ts';
@@ -22,9 +23,10 @@ export const commands: {
     return infos.map(({ tab, url, title }) => ({ tab, url: withoutPasswords(url), title: withoutPasswords(title) }));
   },
   closeTabs: ({ tabs }, ids) => tabs.close(ids.flatMap((id) => tabs.find(id) ?? [])),
-  async endLane({ scripts, lanes, downloads, recorder }, lane) {
+  async endLane({ scripts, lanes, dialogs, downloads, recorder }, lane) {
     await scripts.end(lane);
     await lanes.end(lane);
+    dialogs.forget(lane);
     downloads.forget(lane);
     recorder.forget(lane);
   },
@@ -35,13 +37,15 @@ export const commands: {
     if (!windowHider) await windows.bringToFront(tab.targetId);
     return tab.id;
   },
-  raiseWindow({ windowHider, recorder }, { token, lane, tab }) {
+  raiseWindow({ windowHider, recorder, dialogs }, { token, lane, tab }) {
     // The person can use a real window without opening the viewer.
     recorder.pause(token, lane);
+    dialogs.allow(token, (each) => each.lane === lane || lane === ORPHAN);
     return windowHider?.raise(token, lane, tab);
   },
-  lowerWindow({ windowHider, recorder }, token) {
+  lowerWindow({ windowHider, recorder, dialogs }, token) {
     recorder.resume(token);
+    dialogs.prevent(token);
     return windowHider?.lower(token);
   },
   personChanges: ({ lanes, tools }, lane) => tools.personChanges(lanes.find(lane)),

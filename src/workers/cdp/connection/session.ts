@@ -34,6 +34,8 @@ export class Session extends Emitter<SessionEvents> {
   emulatedScreen?: Screen;
   /** Whether this session emulates having no network. */
   offline = false;
+  /** Whether this session has asked to be told of file choosers. */
+  interceptsChooser = false;
   readonly #client: Client;
   readonly #parent?: Session;
   readonly #pending = new Pending<object>();
@@ -106,6 +108,8 @@ export class Session extends Emitter<SessionEvents> {
     if (method === 'Emulation.setDeviceMetricsOverride') this.emulatedScreen = params as Screen;
     else if (method === 'Emulation.clearDeviceMetricsOverride') this.emulatedScreen = undefined;
     else if (method === 'Network.overrideNetworkState') this.offline = 'offline' in params && !!params.offline;
+    else if (method === 'Page.setInterceptFileChooserDialog')
+      this.interceptsChooser = 'enabled' in params && !!params.enabled;
     this.#client.send(method, params, this.id, (failure, result) => {
       // An `Error` comes from the socket, and `true` from Chrome.
       if (failure instanceof Error) done(`Target closed: ${failure.message}`, {});

@@ -2,6 +2,7 @@ import type { Capabilities } from '../../../core/browser/capabilities.ts';
 import type { CdpEvent } from '../../../core/cdp-api.ts';
 import type { CallPolicy } from '../../../core/guards/call-policy.ts';
 import type { Secret } from '../../../core/secrets/secret.ts';
+import type { BrowserDialogs } from '../services/browser-dialogs/browser-dialogs.ts';
 import type { CookieFlusher } from '../services/contexts/cookie-flusher.ts';
 import type { Downloads } from '../services/downloads/downloads.ts';
 import type { AllowedFiles } from '../services/files/allowed-files.ts';
@@ -18,6 +19,7 @@ export interface PageServices {
   capabilities: Capabilities;
   tabs: Tabs;
   cookies: CookieFlusher;
+  dialogs: BrowserDialogs;
   downloads: Downloads;
   recorder: Recorder;
   walls: Walls;
@@ -34,6 +36,8 @@ export interface CallScope {
   policy: CallPolicy;
   /** Aborted when the call is cancelled or out of time. Nothing may reach the page after that. */
   signal: AbortSignal;
+  /** What the lane's pages have put on the clipboard during this call, and no head has told yet. */
+  copied: string[];
   /** The head lines that this call has taken from its lane, kept so that a later failure can still report them. */
   taken: { opened: string[]; events: string[] };
 }

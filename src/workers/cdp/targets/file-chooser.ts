@@ -6,7 +6,8 @@ export type ChooserMode = 'cancel' | 'hold';
 
 /**
  * Decides whether a tab's native file chooser may open. While anyone intercepts it, the tab emits `fileChooserOpened`
- * instead. Steps do so because nobody would close it, and the viewer because it would list the wrong machine's files.
+ * instead. It is intercepted while the person does not have the tab, since nobody would close it, and also by the viewer,
+ * since it would list the wrong machine's files.
  */
 export class FileChooser {
   readonly #claims = new Set<{ mode: ChooserMode }>();
@@ -15,6 +16,11 @@ export class FileChooser {
 
   constructor(sessions: () => Session[]) {
     this.#sessions = sessions;
+  }
+
+  /** How many callers are intercepting. */
+  get claims(): number {
+    return this.#claims.size;
   }
 
   /** If several callers intercept at once, `cancel` wins. */

@@ -54,6 +54,8 @@ export type TabEvents = Emitter<{
   fileChooserOpened: [event: FrameEvent & Protocol.Page.FileChooserOpenedEvent];
   dialogOpened: [event: Protocol.Page.JavascriptDialogOpeningEvent];
   dialogClosed: [];
+  /** A page has begun or ceased to wait for Chrome's answer about a permission or the clipboard. */
+  answerPending: [id: string, pending: boolean];
   /** Emitted for each hop of a redirect. */
   request: [request: Request, event: Protocol.Network.RequestWillBeSentEvent];
   /** The headers as they crossed the network. They come in the order of the hops, but before or after their own hop. */

@@ -58,7 +58,7 @@ export class ToolRunner {
     const folders = [...(lane.tenant ? [] : call.folders), lane.downloads];
     const files = new AllowedFiles(folders, this.#stateFolder, mask, { sealed: !!lane.tenant });
     const taken = { opened: [], events: [] };
-    const scope = { services, lane, page, files, secrets, policy: call.policy, signal, taken };
+    const scope = { services, lane, page, files, secrets, policy: call.policy, signal, taken, copied: [] };
     tab.setInUse(true);
     // Reports count uncaught errors, for which `Runtime` must be on.
     services.recorder.enableRuntime(tab);
@@ -95,6 +95,8 @@ async function runHandler<Tool extends PageTool>(
 ): Promise<PageOutcome> {
   const { tab } = scope.page;
   const subscriptions = new DisposableStack();
+  const { services, lane, copied } = scope;
+  subscriptions.defer(services.dialogs.onCopied(lane.id, (text) => copied.at(-1) === text || copied.push(text)));
   try {
     await watchSharedDialogs(scope, subscriptions);
     if (tab.stoppedBy) throw new PillionError(tab.stoppedBy);

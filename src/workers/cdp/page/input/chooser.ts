@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { codedError } from '../../../../core/fault.ts';
+import { codedError, type PillionError } from '../../../../core/fault.ts';
 import type { ChooserMode } from '../../targets/file-chooser.ts';
 import type { StepInput } from './step-input.ts';
 
@@ -18,10 +18,21 @@ export function interceptChooser(input: StepInput, mode: ChooserMode): () => Cho
 export async function refusingChooser(input: StepInput, work: () => Promise<void>): Promise<void> {
   const opened = interceptChooser(input, 'cancel');
   await work();
-  if (!opened()) return;
+  const chooser = opened();
+  if (!chooser) return;
+  if (!chooser.backendNodeId) throw pickerRefused();
   throw codedError(
     'NO_EFFECT',
     'that opens a file chooser, which was closed',
     'use the step upload on the same target',
+  );
+}
+
+/** CDP can give files only to an input, and `showOpenFilePicker` and `showDirectoryPicker` have none. */
+export function pickerRefused(): PillionError {
+  return codedError(
+    'NO_EFFECT',
+    'that opens a file picker of the File System Access API, which no step can answer, so it was cancelled',
+    "give the files to the page's drop zone or file input, if it has one; otherwise it needs the person, in Chrome's own window (showBrowser)",
   );
 }

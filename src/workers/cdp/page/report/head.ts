@@ -3,6 +3,7 @@ import { ignoreClosed } from '../../connection/errors.ts';
 import { redact, withoutPasswords } from '../../services/redaction/redact.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { CallScope } from '../call-scope.ts';
+import { takeCopiedLines } from './copied.ts';
 import type { Sent } from './sent-requests.ts';
 
 const MAX_URL = 1000;
@@ -49,10 +50,13 @@ export async function headOf(scope: CallScope, { title, early, clean = withoutPa
   const closed = tab.session.ended || !own;
   const blocked = wall?.blocked && { ...wall.blocked, url: clip(clean(wall.blocked.url), MAX_URL) };
   const opened = infos.filter((info) => info !== own).slice(0, MAX_NOTICES);
-  const notices = [...lane.takeNotices(), ...downloads.notices].slice(0, MAX_NOTICES);
+  const asked = services.dialogs.take(lane.id);
+  const notices = [...lane.takeNotices(), ...downloads.notices, ...asked.notices].slice(0, MAX_NOTICES);
   taken.opened.push(...opened.map((info) => `opened ${info.tab} ${quote(clean(info.url), 200)}`));
   taken.events.push(
     ...downloads.files.map((file) => `download ${quote(file, MAX_URL)}`),
+    ...(await takeCopiedLines(scope)),
+    ...asked.permissions,
     ...notices.map((notice) => `notice ${quote(notice, 300)}`),
     ...takePageEvents(scope),
   );

@@ -9,6 +9,7 @@ import { bodyPatience, isAwaited, pollKey } from './policy.ts';
 const DUE_MS = 250;
 const POPUP_MS = 1000;
 const SOCKET_MS = 300;
+const ANSWER_MS = 2000;
 /** A later refresh keeps a page up to date, and is no redirect. */
 const REDIRECT_SECONDS = 2;
 /** A frame's document matters less than the tab's, and may well be an advertisement. */
@@ -52,6 +53,7 @@ export class Activity extends Emitter<Events> {
     this.#followFrames(tab.events);
     this.#followDocuments(tab.events);
     tab.events.on('windowOpen', (url) => this.#expectPopup(url));
+    tab.events.on('answerPending', (id, pending) => this.emit('expect', `answer ${id}`, pending ? ANSWER_MS : 0));
     tab.events.on(
       'webSocketFrame',
       (_, sent, { isWorker }) => isWorker || this.emit('expect', 'socket', sent ? SOCKET_MS : 0),

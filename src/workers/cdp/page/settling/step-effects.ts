@@ -59,7 +59,7 @@ export class StepEffects {
       activity.on('download', () => this.expectDownloads(1)),
       activity.on('popup', (url) => (this.#popupUrl = url)),
       this.#followSent(tab),
-      tab.events.on('fileChooserOpened', () => (this.chooserOpened = true)),
+      tab.events.on('fileChooserOpened', ({ backendNodeId }) => (this.chooserOpened ||= !!backendNodeId)),
       services.tabs.on('opened', (popup) => popup.opener === tab && this.#notePopup(popup)),
       services.downloads.on('began', (download) => download.lane === lane.id && this.#noteDownload(download)),
       ...WAKE_ON.map((event) => tab.events.on(event, this.#wake)),

@@ -3,6 +3,7 @@ import { dropOldest } from '../../../../core/drop-oldest.ts';
 import type { Level } from '../../../../core/page/log-filters.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
+import { messageKeyOf } from '../browser-dialogs/message-key.ts';
 import { type BoundedLog, clipCopy } from '../logs/bounded-log.ts';
 import { type LogSource, originOfEntry } from '../logs/source.ts';
 import type { NetworkLog } from '../network/network-log.ts';
@@ -148,6 +149,7 @@ export class ConsoleCollector {
   }
 
   #onBareMessage({ text, level, url, line, column }: Protocol.Console.ConsoleMessage): void {
+    if (text.startsWith(messageKeyOf(this.#source.tab))) return;
     this.#needsReplay ||= UNCAUGHT.test(text);
     if (this.#probing || UNCAUGHT.test(text)) return;
     const id = this.#add({ level: levelOf(level), text, url, line, column });

@@ -4,6 +4,7 @@ import type { LanePolicy } from '../../../../core/lane-policy.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { FrameEvent } from '../../targets/tab-events.ts';
+import type { BrowserDialogs } from '../browser-dialogs/browser-dialogs.ts';
 import type { BrowserContext } from '../contexts/browser-context.ts';
 import type { Recorder } from '../logs/recorder.ts';
 import { Lane, type LaneDependencies } from './lane.ts';
@@ -11,6 +12,7 @@ import { Lane, type LaneDependencies } from './lane.ts';
 interface Dependencies extends Omit<LaneDependencies, 'tabsOfTenant'> {
   policies: ReadonlyMap<LaneId, LanePolicy>;
   recorder: Pick<Recorder, 'pause' | 'resume'>;
+  dialogs: Pick<BrowserDialogs, 'allow' | 'prevent'>;
 }
 
 /** The lanes that use this browser. Their machines decide their policies, which are only enforced here. */
@@ -37,9 +39,11 @@ export class Lanes {
   }
 
   enforce(policy: LanePolicy): void {
-    const [{ recorder }, { lane, shown }] = [this.#dependencies, policy];
+    const [{ recorder, dialogs }, { lane, shown }] = [this.#dependencies, policy];
     if (shown) recorder.pause(lane, lane);
     else recorder.resume(lane);
+    if (shown) dialogs.allow(lane, (tab) => tab.lane === lane);
+    else dialogs.prevent(lane);
     this.find(lane)?.enforce(policy);
   }
 

@@ -3,6 +3,7 @@ import type { Session } from '../../connection/session.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
+import type { BrowserDialogs } from '../browser-dialogs/browser-dialogs.ts';
 import type { Downloads } from '../downloads/downloads.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Recorder } from '../logs/recorder.ts';
@@ -11,6 +12,7 @@ import type { Walls } from '../walls/walls.ts';
 export interface ViewDependencies {
   browserTarget: BrowserTarget;
   tabs: Tabs;
+  dialogs: BrowserDialogs;
   downloads: Downloads;
   recorder: Recorder;
   walls: Walls;

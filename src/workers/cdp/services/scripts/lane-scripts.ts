@@ -75,7 +75,7 @@ export class LaneScripts {
   }
 
   async inspect({ tab: id, checkWall, failed, run }: Inspection): Promise<PostCallReport> {
-    const { tabs, downloads } = this.#dependencies;
+    const { tabs, dialogs, downloads } = this.#dependencies;
     this.#lane.markCookiesDirty();
     const tab = tabs.find(id);
     // A page in an endless loop would make every later script fail too. A dialog or a slow navigation is left alone.
@@ -87,7 +87,9 @@ export class LaneScripts {
       checkWall && tab ? this.#checkWall(tab, run) : { wallChecked: false },
       downloads.report(this.#lane.id),
     ]);
-    return { ...wall, downloads: files, dialog: tab?.dialog, notices: [...this.#lane.takeNotices(), ...notices] };
+    const asked = dialogs.take(this.#lane.id);
+    const told = [...this.#lane.takeNotices(), ...notices, ...asked.permissions, ...asked.notices];
+    return { ...wall, downloads: files, dialog: tab?.dialog, notices: told };
   }
 
   #checkWall(tab: Tab, run: number): Promise<WallCheck> {

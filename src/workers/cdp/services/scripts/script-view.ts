@@ -7,6 +7,7 @@ import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 import { ANSWER_MS, type Tab } from '../../targets/tab.ts';
+import { messageKeyOf } from '../browser-dialogs/message-key.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { answerBrowserCommand, staysInTab, type ViewDependencies } from './browser-commands.ts';
 
@@ -27,6 +28,8 @@ interface Attachment {
 
 const SETS_UP_FOR_LATER =
   /^(Fetch\.enable|Runtime\.addBinding|Network\.(setExtraHTTPHeaders|emulateNetwork)|Emulation\.set(DeviceMetrics|Geolocation|UserAgent|Timezone))/;
+/** A script that enables one of these domains answers Chrome's dialogs itself, as with a virtual authenticator. */
+const ANSWERS_DIALOGS = /^(WebAuthn|DeviceAccess|FedCm)\.enable$/;
 const PRESSES = /^(mousePressed|keyDown|rawKeyDown|touchStart)$/;
 const ENTERS_TEXT = /^Input\.(insertText|dispatchKeyEvent)$/;
 
@@ -75,6 +78,7 @@ export class ScriptView {
       const entersText = ENTERS_TEXT.test(method) && typeof params.text === 'string' && /\S/.test(params.text);
       const answerAfterPasswords: typeof answer = (...result) =>
         void this.#dependencies.recorder.notePasswords(attachment.tab).then(() => answer(...result));
+      if (ANSWERS_DIALOGS.test(method)) this.#allowDialogs(attachment);
       attachment.session.relay(method, params, entersText ? answerAfterPasswords : answer);
       // Playwright's own start-up adds an empty script, which does not count.
       const addsScript = method === 'Page.addScriptToEvaluateOnNewDocument' && params.source !== '';
@@ -159,8 +163,19 @@ export class ScriptView {
     const { id: sessionId = '' } = session;
     this.#attachments.set(sessionId, { session, tab });
     session.once('gone', () => this.#attachments.delete(sessionId));
-    session.on('any', (method, params) => this.#send({ sessionId, method, params }));
+    const key = messageKeyOf(tab);
+    session.on('any', (method, params) => {
+      const isPillions =
+        /^(Runtime\.consoleAPICalled|Console\.messageAdded)$/.test(method) && JSON.stringify(params).includes(key);
+      if (!isPillions) this.#send({ sessionId, method, params });
+    });
     session.on('child', (child) => this.#relayEvents(child, tab));
+  }
+
+  #allowDialogs({ session, tab }: Attachment): void {
+    const { dialogs } = this.#dependencies;
+    dialogs.allow(session, (each) => each === tab);
+    session.subscriptions.defer(() => dialogs.prevent(session));
   }
 
   #send(message: object): void {

@@ -8,6 +8,7 @@ import type { Session } from '../../connection/session.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Tab } from '../../targets/tab.ts';
+import type { BrowserDialogs } from '../browser-dialogs/browser-dialogs.ts';
 import type { Lanes } from '../lanes/lanes.ts';
 import { askForFiles } from './files.ts';
 import { askHttpAuthentication } from './http-authentication.ts';
@@ -20,6 +21,7 @@ const REDRAW_MS = 2000;
 
 export interface TabSessionDependencies {
   browserTarget: BrowserTarget;
+  dialogs: BrowserDialogs;
   lanes: Lanes;
   pinner: ViewportPinner;
   /** The sessions that are in use, so that the viewers of one tab can share one. */
@@ -69,7 +71,9 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
     this.scripts = new ViewerScripts(tab, this.#subscriptions, (injected, id) => this.#join(injected, id));
     const isObsolete = ({ kind }: Question) => kind !== tab.dialog?.type;
     dependencies.tabSessions.set(tab, this);
+    dependencies.dialogs.allow(this, (each) => each === tab);
     this.#subscriptions.defer(
+      () => dependencies.dialogs.prevent(this),
       () => dependencies.tabSessions.delete(tab),
       () => this.session.then(release, ignoreClosed),
       ...askForFiles(this),

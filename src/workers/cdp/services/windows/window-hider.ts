@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Dispose } from '../../../../core/emitter.ts';
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
@@ -19,8 +18,8 @@ export class WindowHider {
   readonly #tabs: Tabs;
   /** The lane that each link shows. The person's own claim shows `orphan`. */
   readonly #shown = new Map<string, LaneId>();
-  /** The lanes' tabs, each with the time until which it counts as new, and the way to let its file chooser open again. */
-  readonly #watched = new Map<Tab, { newUntil: number; allowChooser?: Dispose }>();
+  /** The lanes' tabs, each with the time until which it counts as new. */
+  readonly #watched = new Map<Tab, { newUntil: number }>();
 
   constructor(browserTarget: BrowserTarget, windows: Windows, tabs: Tabs) {
     this.#browserTarget = browserTarget;
@@ -30,7 +29,6 @@ export class WindowHider {
       if (tab.lane === ORPHAN) return;
       this.#watched.set(tab, { newUntil: performance.now() + NEW_TAB_MS });
       if (this.#watched.size === 1) void this.#keepMinimised();
-      this.#updateChoosers();
     });
   }
 
@@ -39,14 +37,12 @@ export class WindowHider {
     this.#shown.set(token, lane);
     // An agent that goes on waiting must not take the person out of whatever they have turned to.
     if (again) return;
-    this.#updateChoosers();
     const targetId = this.#tabs.find(front ?? '')?.targetId ?? this.#tabs.keepAliveTarget;
     if (targetId) await this.#windows.bringToFront(targetId);
   }
 
   async lower(token: string): Promise<void> {
     if (!this.#shown.delete(token)) return;
-    this.#updateChoosers();
     await this.#minimiseAll(
       [this.#tabs.keepAliveTarget ?? [], this.#tabs.all().map(({ targetId }) => targetId)].flat(),
     );
@@ -93,14 +89,5 @@ export class WindowHider {
     const pages = await this.#browserTarget.targets([{ type: 'page' }]);
     const theirs = pages.filter(({ targetId, openerId }) => !isOurs(targetId) && !isOurs(openerId));
     return this.#windows.idsOf(theirs.map(({ targetId }) => targetId));
-  }
-
-  /** A file chooser is a window too, so only the tabs that the person is being shown may open one. */
-  #updateChoosers(): void {
-    for (const [tab, watched] of this.#watched) {
-      const shown = [...this.#shown.values()].some((lane) => lane === tab.lane || lane === ORPHAN);
-      if (shown) watched.allowChooser?.();
-      watched.allowChooser = shown ? undefined : (watched.allowChooser ?? tab.fileChooser.intercept('hold'));
-    }
   }
 }
