@@ -1,32 +1,36 @@
-import type { Line } from '../page/line.ts';
+import { CONTROLS, type Line } from '../page/line.ts';
 import { quote } from '../text.ts';
 import { Outline } from './outline.ts';
-import { Surroundings } from './surroundings.ts';
+import { type Surrounding, Surroundings } from './surroundings.ts';
 
 const MAX_WORDS = 60;
+const MAX_LINES = 20;
 
 export function describeLine({ role, name }: Pick<Line, 'role' | 'name'>): string {
   return name ? `${role} ${quote(name, MAX_WORDS)}` : role;
 }
 
-/** Describes each line as a step's `target` would, with the nearest words around it that the others do not share. */
+/** Describes each line as a step's `target` would: by its row, or by the nearest words that its twins do not share. */
 export function describeLines(lines: Line[], indexes: number[]): string[] {
   const outline = new Outline(lines);
   const surroundings = new Surroundings(outline, indexes);
-  const around = indexes.map((index) => {
-    const others = [...surroundings.of(index)].flatMap((each) => each.lines.slice(0, 20));
-    const named = others.filter((other) => outline.name(other) && outline.name(other) !== outline.name(index));
-    return named.map((other) => lines[other]?.name ?? '');
+  const listed = indexes.map((index) => {
+    const around = [...surroundings.of(index)];
+    const wordsOf = ({ container, lines: near }: Surrounding) => {
+      // The button next to it says nothing about which one it is, though a link in its row may.
+      const telling = near
+        .slice(0, MAX_LINES)
+        .filter((other) => container !== undefined || !CONTROLS.has(outline.role(other)));
+      return telling.flatMap((other) => (outline.name(other) !== outline.name(index) && lines[other]?.name) || []);
+    };
+    const row = around.find(({ container = -1 }) => outline.isItem(container));
+    const label = describeLine(lines[index] ?? { role: '', name: '' });
+    return { label, words: around.flatMap(wordsOf), ofRow: row && wordsOf(row)[0] };
   });
-  return indexes.map((index, at) => {
-    const line = lines[index] ?? { role: '', name: '' };
-    const twins = around.filter(
-      (_, other) => other !== at && outline.name(indexes[other] ?? -1) === outline.name(index),
-    );
-    const inRow = [index, ...outline.ancestors(index)].some((each) => outline.isItem(each));
-    const own = around[at]?.find((words) => !twins.some((theirs) => theirs.includes(words))) ?? around[at]?.[0];
-    return own && (inRow || twins.length > 0)
-      ? `${describeLine(line)} in ${quote(own, MAX_WORDS)}`
-      : describeLine(line);
+  return listed.map((each) => {
+    const twins = listed.filter((other) => other !== each && other.label === each.label);
+    const isOwn = (words: string) => !twins.some((twin) => twin.words.includes(words));
+    const place = (twins.length > 0 ? each.words.find(isOwn) : undefined) ?? each.ofRow;
+    return place ? `${each.label} in ${quote(place, MAX_WORDS)}` : each.label;
   });
 }

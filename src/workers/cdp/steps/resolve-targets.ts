@@ -121,7 +121,7 @@ function notFound(page: Page, lines: Line[], description: string): PillionError 
   const what = `nothing matches ${quote(description)}${nearest && `; the nearest: ${nearest}`}`;
   const next = /^[#.[]\S|^[a-z]+[#.[]\S/.test(description)
     ? 'if that is CSS, give it as selector'
-    : `${nearest && 'use one of these refs if it is the one; else '}observe with a query, or open what holds it first`;
+    : `${nearest && 'use one of these refs if it is the one; else '}observe with a query, or first hover over its row or open its menu`;
   return codedError('NOT_FOUND', what, next);
 }
 
