@@ -56,7 +56,7 @@ export function nearestTo(lines: Line[], text: string): number[] {
   const [{ role, name = '', within = [] } = {}] = parseDescription(text);
   const place = within.map(({ words = '' }) => words).join(' ');
   const scored = lines.flatMap((line, index) => {
-    const own = outline.name(index);
+    const own = outline.label(index);
     const alike = name && own ? Math.max(similarity(name, own.slice(0, 100)), hasWords(own, name) ? 0.6 : 0) : 0;
     const sameRole = hasRole(outline, index, role ?? name);
     if (alike < MIN_SIMILARITY && !sameRole) return [];
@@ -76,9 +76,9 @@ function candidateAt(outline: Outline, index: number, description: Description, 
   if (!states.every(hasState)) return undefined;
   if (name === undefined) return { index, fit: EXACT };
   // A row or a form often has no name, and is known by what it holds.
-  const byContent = role && name && !outline.name(index) && outline.role(index) !== 'combobox';
+  const byContent = role && name && !outline.label(index);
   const content = () => outline.subtree(index, (inner) => outline.role(inner) === outline.role(index)).slice(1);
-  const fit = byContent ? fitAmong(outline.texts(content()), name) : fitOf(outline.name(index), name);
+  const fit = byContent ? fitAmong(outline.texts(content()), name) : fitOf(outline.label(index), name);
   if (fit === undefined) return undefined;
   // A sentence that mentions "save" is not the button that the caller is waiting for.
   const isOperable = (each: number) => CONTROLS.has(outline.role(each)) || outline.isItem(each);

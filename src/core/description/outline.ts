@@ -1,6 +1,9 @@
 import { endOf, ITEM, type Line, parentsOf } from '../page/line.ts';
 import { comparable } from './words.ts';
 
+/** It also matches a list's quoted items, so that nothing inside a page's text is taken for a state. */
+const QUOTED_STATE = /(?:(\w+)=)?("(?:[^"\\]|\\.)*")/g;
+
 /** A snapshot's lines as a tree. Lines are named by their index, and the document itself is -1. */
 export class Outline {
   readonly lines: Line[];
@@ -21,6 +24,12 @@ export class Outline {
   name(index: number): string {
     this.#names[index] ??= comparable(this.lines[index]?.name ?? '');
     return this.#names[index];
+  }
+
+  /** The name, or else the words that a person sees in its place: a tooltip, a placeholder, or what a list shows. */
+  label(index: number): string {
+    const keys = this.role(index) === 'combobox' ? ['tooltip', 'placeholder', 'value'] : ['tooltip', 'placeholder'];
+    return this.name(index) || (keys.map((key) => this.#state(index, key)).find(Boolean) ?? '');
   }
 
   isItem(index: number): boolean {
@@ -62,9 +71,13 @@ export class Outline {
 
   /** What these lines say: their names, and what their fields hold. */
   texts(indexes: number[]): string[] {
-    return indexes.flatMap((index) => {
-      const value = /(?:^| )value=("(?:[^"\\]|\\.)*")/.exec(this.lines[index]?.states ?? '')?.[1];
-      return [this.name(index), value ? comparable(JSON.parse(value)) : ''].filter(Boolean);
-    });
+    return indexes.flatMap((index) => [this.name(index), this.#state(index, 'value')].filter(Boolean));
+  }
+
+  #state(index: number, wanted: string): string {
+    const states = this.lines[index]?.states ?? '';
+    if (!states.includes(`${wanted}="`)) return '';
+    const [, , quoted] = [...states.matchAll(QUOTED_STATE)].find(([, key]) => key === wanted) ?? [];
+    return quoted ? comparable(JSON.parse(quoted)) : '';
   }
 }

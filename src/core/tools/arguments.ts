@@ -13,13 +13,13 @@ export function ranged(least: number, most: number, meaning: string, usual?: num
 export const ttlMinutes = (usual?: number) => ranged(1, 1440, '', usual);
 
 export const ref = z.string().trim().optional();
-export const query = z.string().max(500).optional().describe('Show only the best matches for these words');
+export const query = z.string().max(500).optional().describe('Only the best matches for these words');
 export const offset = z
   .number()
   .min(0)
   .refine(Number.isInteger, 'must be a whole number')
   .optional()
-  .describe('Where to go on, as the last reply said');
+  .describe('From the last reply');
 export const saveTo = z.string().min(1).optional().describe('Write it, uncut, to this file');
 
 /** An enum that ignores case and accepts some synonyms. */

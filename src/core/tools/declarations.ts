@@ -16,7 +16,7 @@ const STORAGE_TAKES = { cookies: ['url'], setCookies: ['cookies', 'url'], save: 
 /** Every page tool, in the order of `tools/list`. Each has a handler, listed in workers/cdp/tools/tool-runner.ts. */
 export const pageToolDeclarations = {
   navigate: definePageTool({
-    description: 'Opens a page, waits for it to settle, and reports it as observe does.',
+    description: 'Opens a page, and reports it as observe does.',
     annotations: { destructiveHint: false, openWorldHint: true },
     input: { lane, url: z.string().describe('Or back, forward, reload, hardReload'), tab, query },
     traits: ({ url }) => ({
@@ -70,7 +70,7 @@ export const pageToolDeclarations = {
   }),
 
   screenshot: definePageTool({
-    description: 'Takes a picture of the viewport, for when looks matter: observe and read cost less.',
+    description: 'A picture of the viewport. observe and read cost less.',
     annotations: { openWorldHint: true },
     input: {
       lane,

@@ -65,6 +65,7 @@ export function identify(nodes: SnapshotNode[], reported: boolean): void {
       node.id = old.id;
       old.control = node.control;
       old.twin = node.twin;
+      old.neighbour = meaning.neighbour;
       old.card = meaning.card;
       old.textBefore = meaning.textBefore;
       old.lineBefore = meaning.lineBefore;
@@ -77,7 +78,8 @@ export function identify(nodes: SnapshotNode[], reported: boolean): void {
   }
 
   for (const { meaning, slots } of unmatched) {
-    const { node, role, name, address, context, row, title, question, card, textBefore, lineBefore } = meaning;
+    const { node, role, name, address, context, row, neighbour, title, question, card, textBefore, lineBefore } =
+      meaning;
     node.id ||= ++lastId;
     const { id, element, control, twin } = node;
     // A literal is several times quicker than a spread.
@@ -91,6 +93,7 @@ export function identify(nodes: SnapshotNode[], reported: boolean): void {
       address,
       context,
       row: row && remember(row),
+      neighbour,
       title,
       question,
       card,
@@ -167,12 +170,15 @@ function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<numbe
 class Changes {
   readonly #expected: boolean;
   readonly #rows: RowChanges;
-  readonly #all: Signature[][];
+  readonly #before: Signature[];
+  readonly #after: Meaning[];
+  #texts?: Set<string>;
   #patterns?: Map<string, unknown>[];
 
-  constructor(before: Signature[], after: Signature[], expected: boolean) {
+  constructor(before: Signature[], after: Meaning[], expected: boolean) {
     this.#expected = expected;
-    this.#all = [before, after];
+    this.#before = before;
+    this.#after = after;
     const isUsed = (row: Element) => usedElements.some((element) => contains(row, element));
     this.#rows = new RowChanges(before, after, expected, isUsed);
   }
@@ -191,10 +197,19 @@ class Changes {
     if (!old.row && !now.row) {
       if (old.question !== now.question || !(this.#expected || sameWords(old.title, now.title))) return false;
       if (sameWords(old.context, now.context)) return true;
-      if (!gainedOrLostTwins) return this.#onlyValueChanged(old, now);
+      if (!gainedOrLostTwins) return this.#onlyValueChanged(old, now) || this.#textCameBetween(old, now);
     }
     if (old.card && now.card) return this.#rows.sameRecord(old.card, now.card);
     return old.textBefore === now.textBefore && old.lineBefore === now.lineBefore;
+  }
+
+  /** A text that appears between a control and its neighbour, or goes again, leaves that neighbour as it was. */
+  #textCameBetween(old: KnownNode, now: Meaning): boolean {
+    if (!sameWords(old.context.slice(1), now.context.slice(1))) return false;
+    this.#texts ??= new Set(this.#after.map(({ node }) => `${node.place} ${node.name}`));
+    const stays = !!old.neighbour && this.#texts.has(`${recordOf(old.neighbour).place} ${old.context[0]}`);
+    const wasThere = (known: KnownNode) => present.get(known.id) === known && known.name === now.context[0];
+    return stays || (!!now.neighbour && recordOf(now.neighbour).slots.some(wasThere));
   }
 
   /** The text beside a slider or a stepper's button is often its value. */
@@ -214,10 +229,10 @@ class Changes {
     if (role !== 'link' && usedElements.includes(node.element)) return true;
     if (old.address !== address) return false;
     // These have more than their name to say what they are: a row its words, a tab its panel, a link its address.
-    if (node.item) return !sameWords(old.context, now.context);
+    if (node.item && !sameWords(old.context, now.context)) return true;
     if (!node.control || role === 'tab' || (role === 'link' && !/^(#?$|javascript:)/.test(address ?? ''))) return true;
     // "Cart (2)" is still the cart, but "Item 2" among "Item 3" and "Item 4" is another item.
-    this.#patterns ??= this.#all.map((all) => indexBy(patternKey, all));
+    this.#patterns ??= [indexBy(patternKey, this.#before), indexBy(patternKey, this.#after)];
     return patternKey(old) === patternKey(now) && this.#patterns.every((patterns) => patterns.get(patternKey(now)));
   }
 }

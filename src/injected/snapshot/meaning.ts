@@ -17,8 +17,9 @@ export interface Meaning {
   address: string | null;
   /** The text of the element's row or card, or else, if it has twins, the text beside it. */
   context: string[];
-  /** The row or card that gave the context. */
+  /** The row or card that gave the context, or else the element that gave its first words. */
   row?: Row;
+  neighbour?: Element;
   /** Outside any row: the titles of the element's dialog, form and panel, and the question that it would answer. */
   title: string[];
   question: string;
@@ -61,14 +62,29 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
     const card = inner.guessed?.words.length ? inner.guessed : undefined;
     const row = (twin ? card : undefined) ?? (inner.item?.words.length ? inner.item : undefined);
     let [context, title, question] = [row?.words ?? NONE, NONE, ''];
+    const beside = !row && twin && control ? lineBeside(node, last, next) : undefined;
     if (!row) {
       const panel = control && heading && panelTitle(heading, element);
       title = panel ? [...around.title, panel] : around.title;
       question = around.question + (role === 'button' ? asked : '');
-      if (twin && control) context = cluesTo(node, last, next);
+      if (twin && control) context = [beside?.name ?? '', ...cluesTo(element)];
     } else if (control && context.includes(name)) context = context.filter((word) => word !== name);
     const address = role === 'link' ? element.getAttribute('href') : '';
-    meanings.push({ node, role, name, address, context, row, title, question, card, textBefore, lineBefore });
+    const neighbour = beside?.element;
+    meanings.push({
+      node,
+      role,
+      name,
+      address,
+      context,
+      row,
+      neighbour,
+      title,
+      question,
+      card,
+      textBefore,
+      lineBefore,
+    });
 
     if (role === 'heading') heading = node;
     if (name && !node.icon) {
@@ -90,17 +106,21 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
   return meanings;
 }
 
-/** Context for a control that has twins but no row: the text beside or before it, its keys and a nearby image. */
-function cluesTo({ element }: SnapshotNode, last: SnapshotNode | undefined, next: SnapshotNode | undefined): string[] {
+/** The text that tells apart a control that has twins but no row: the one beside it, or else the one before. */
+function lineBeside({ element }: SnapshotNode, last: SnapshotNode | undefined, next: SnapshotNode | undefined) {
   const onItsLine = (other: SnapshotNode | undefined) => {
     if (other?.role !== 'text' || other.element.contains(element)) return false;
     const [own, box] = [element.getBoundingClientRect(), other.element.getBoundingClientRect()];
     return box.top < own.bottom - 2 && box.bottom > own.top + 2;
   };
-  const words = onItsLine(next) && !onItsLine(last) ? next : last;
+  return onItsLine(next) && !onItsLine(last) ? next : last;
+}
+
+/** What else tells such a control apart: its keys, and a nearby image. */
+function cluesTo(element: Element): string[] {
   const box = element.parentElement;
   const picture = box && box.childElementCount <= MAX_WORDS ? box.querySelector('img')?.getAttribute('src') : '';
-  return [words?.name ?? '', ...rowKeysOf(element), ...(picture ? [picture.slice(-200)] : [])];
+  return [...rowKeysOf(element), ...(picture ? [picture.slice(-200)] : [])];
 }
 
 function markTwins(nodes: SnapshotNode[]): void {

@@ -10,6 +10,7 @@ import { ignoreStale } from '../connection/errors.ts';
 import type { Page } from '../page/page.ts';
 import { refuseOutsideFiles } from '../page/require-document.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
+import { whatIsMissing } from '../page/snapshot/missing.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { requireReadyTab } from './run-step.ts';
 
@@ -118,11 +119,16 @@ function ambiguous(page: Page, lines: Line[], description: string, indexes: numb
 
 function notFound(page: Page, lines: Line[], description: string): PillionError {
   const nearest = list(page, lines, nearestTo(lines, description).slice(0, MAX_LISTED.nearest));
-  const what = `nothing matches ${quote(description)}${nearest && `; the nearest: ${nearest}`}`;
-  const next = /^[#.[]\S|^[a-z]+[#.[]\S/.test(description)
-    ? 'if that is CSS, give it as selector'
-    : `${nearest && 'use one of these refs if it is the one; else '}observe with a query, or first hover over its row or open its menu`;
-  return codedError('NOT_FOUND', what, next);
+  const missing = whatIsMissing(lines, page.refs.refOf);
+  const nothing = missing.length > 0 ? 'nothing that can be seen now' : 'nothing';
+  const what = `${nothing} matches ${quote(description)}${nearest && `; the nearest: ${nearest}`}`;
+  const next = [
+    ...(nearest ? ['use one of these refs if it is the one'] : []),
+    ...(/^[#.[]\S/.test(description) ? ['give CSS as selector'] : []),
+    'observe with a query, or first hover over its row or open its menu',
+    ...missing,
+  ];
+  return codedError('NOT_FOUND', what, next.join('; '));
 }
 
 function list({ refs }: Page, lines: Line[], indexes: number[]): string {

@@ -129,6 +129,16 @@ test.each([
     '<p role=tab id=t>Untitled</p><div role=tabpanel aria-labelledby=t><button id=go>Rename</button></div>',
     't.textContent = "Sales"',
   ],
+  [
+    'a note between two unnamed fields',
+    '<p>Labels</p><input id=go><p id=n hidden>Pick one</p><input>',
+    'n.hidden = false',
+  ],
+  [
+    "a folder's count",
+    '<ul role=tree><li role=treeitem><a href=/in id=a>Inbox 8</a></ul><button id=go>Move</button>',
+    'a.textContent = "Inbox 7"',
+  ],
   ['a count in a name', '<button id=c>Cart (1)</button><button id=go>Add</button>', 'c.textContent = "Cart (2)"'],
   [
     "a slider's number",
@@ -151,7 +161,7 @@ test.each([
 ])('no ref changes with %s', async (_, html, change) => {
   const page = await load(`${html}<script>go.onclick = () => { ${change} }</script>`);
   await page.act({ do: 'click', selector: '#go' });
-  expect(refsOf(await page.observe()).filter((ref) => !refsOf(page.report).includes(ref))).toEqual([]);
+  expect(refsOf(await page.observe())).toEqual(refsOf(page.report));
 });
 
 test.each([

@@ -32,6 +32,8 @@ describe('a name', () => {
     'e13 button "保存する"',
     'e14 clickable color=red',
     'e15 menuitem "Open…"',
+    'e16 combobox value="Milestone"',
+    'e17 button tooltip="Zoom in"',
   );
   casesOf(lines, [
     ['button "Save"', '1'],
@@ -62,7 +64,8 @@ describe('a name', () => {
     ['保存', '13'],
     ['clickable color=red', '14'],
     ['Open...', '15'],
-    ['""', '14'],
+    ['Milestone', '16'],
+    ['button "Zoom in"', '17'],
   ]);
 
   test('that is only a part is marked so', () => expect(matchDescription(lines, 'draft').partial).toBe(true));
