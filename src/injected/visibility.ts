@@ -20,7 +20,7 @@ interface Pass {
 }
 
 const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
-const MIN_OPACITY = 0.05;
+export const MIN_OPACITY = 0.05;
 const MIN_FONT_PX = 4;
 /** An element that is positioned this far to the right of the page is being hidden, not offered for scrolling. */
 const OFF_PAGE_PX = 5000;

@@ -62,7 +62,8 @@ function clickEvidence({ visibility, cursor }: ElementInfo): 'looks' | 'listens'
   if (!drawn || tag === 'body' || tag === 'html') return undefined;
   if (cursor === 'pointer' || isDraggable(element, cursor)) return 'looks';
   const { parentElement: list } = element;
-  const delegated = list && clickTargets.has(list) && list !== document.body && holdsSimilarItems(list, true);
+  const mayDelegate = list && clickTargets.has(list) && list !== document.body && !list.isContentEditable;
+  const delegated = mayDelegate && holdsSimilarItems(list, true);
   const focusable = !scrolls && Number(element.getAttribute('tabindex') ?? -1) >= 0;
   return clickTargets.has(element) || delegated || focusable ? 'listens' : undefined;
 }
@@ -76,7 +77,7 @@ function clickable(info: ElementInfo, all: SnapshotNode[], listens: boolean): Sn
   if (!visible && content.length === 0 && !includeHidden) return plain();
   if (['dialog', 'alertdialog', 'iframe'].includes(role)) return plain();
   // An empty container is still reported, because it may be a drop target, such as a column of a board.
-  if (CONTAINERS.has(role) && content.length === 0 && visible)
+  if (CONTAINERS.has(role) && all.length === 0 && visible)
     return [node(info, role, nameOf(element, role), []).set({ states: 'empty' })];
   if (role && role !== 'img' && role !== 'cell' && !ITEMS.has(role))
     return listens ? plain() : withRef(plain(), element);
@@ -87,8 +88,9 @@ function clickable(info: ElementInfo, all: SnapshotNode[], listens: boolean): Sn
   if (holdsControls && holdsSimilarItems(element, listens) && content.every(({ control }) => control)) return plain();
   if (listens && closest(element.parentElement, (outer) => outer.matches(TAKES_INNER_CLICKS))) return plain();
   if (ITEMS.has(role) && (texts.length > 1 || (role === 'row' && texts.length === 0))) return withRef(plain(), element);
-  // An icon in front of the text tells a state, and does not name the element.
-  const [first = ''] = content[0]?.control ? [] : [...textOf(content.filter(({ icon }) => !icon)), ...texts];
+  // An icon or a handle in front of the text does not name the element.
+  const start = content.find(({ control, name, role }) => name || !control || role !== 'clickable');
+  const [first = ''] = start?.control ? [] : [...textOf(content.filter(({ icon }) => !icon)), ...texts];
   const short = first.length <= MAX_CLICKABLE_NAME ? first : '';
   const name = nameOf(element, '') || short || iconWords(element) || iconName(element);
   return [absorbContent(node(info, 'clickable', name, all).set({ item: holdsControls }))];

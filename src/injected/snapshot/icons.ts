@@ -1,4 +1,5 @@
 import { quote } from '../../core/text.ts';
+import { shows } from '../area.ts';
 import { hueOf } from '../colour-name.ts';
 import { hasWords, withoutGlyphs } from '../text.ts';
 import { iconWords } from '../tooltips.ts';
@@ -17,7 +18,8 @@ export function iconKindOf(visibility: Visibility): SnapshotNode['icon'] {
   const { element, tag, visible, box, style } = visibility;
   if (!visible) return undefined;
   const [width, height] = [box.right - box.left, box.bottom - box.top];
-  if (width < MIN_ICON_PX || height < MIN_ICON_PX) return undefined;
+  // An element that is visible although its box is empty draws a pseudo-element.
+  if ((width < MIN_ICON_PX || height < MIN_ICON_PX) && shows(box, box)) return undefined;
   if (tag === 'img' || tag === 'svg' || tag === 'video') return 'picture';
   if (width > MAX_ICON_PX || height > MAX_ICON_PX || element instanceof SVGElement) return undefined;
   if (!holdsOnlyText(element)) return undefined;
@@ -56,11 +58,12 @@ export function withIcon(visibility: Visibility, content: SnapshotNode[], explai
 
 /** The states that tell a control with no name from its neighbours. `content` may hold its icon. */
 export function hintsForControl(visibility: Visibility, content: SnapshotNode[]): string {
-  const { element } = visibility;
+  const { element, tag } = visibility;
   const own = () => [state('icon', fileOf(visibility)), colourState(visibility, 'colour')].join(' ').trim();
   const picture = content.find(isHint)?.states ?? own();
   const id = picture.includes('id=') ? '' : idState(element);
-  return [state('class', element.getAttribute('class')), id, picture].filter(Boolean).join(' ');
+  const classes = tag === 'a' && picture.includes('icon=') ? '' : state('class', element.getAttribute('class'));
+  return [classes, id, picture].filter(Boolean).join(' ');
 }
 
 export function hintsOf(visibility: Visibility, kind: SnapshotNode['icon']): string {
@@ -72,6 +75,8 @@ export function hintsOf(visibility: Visibility, kind: SnapshotNode['icon']): str
 
 /** The name of the file that an element shows, without its folders or its query. */
 function fileOf({ element, style }: Visibility): string {
+  // A sprite is drawn behind an image of one pixel, and its class says which part is shown.
+  if (element instanceof HTMLImageElement && element.naturalWidth === 1) return '';
   const own =
     element instanceof HTMLImageElement || element instanceof HTMLVideoElement
       ? element.currentSrc || element.src

@@ -70,9 +70,7 @@ function givenName(element: Element, traversal: Traversal): string {
 }
 
 function nativeName(element: Element, traversal: Traversal): string {
-  const labelled = labelsOf(element)
-    .map((label) => textOf(label, traversal, true))
-    .join(' ');
+  const labelled = [...new Set(labelsOf(element).map((label) => textOf(label, traversal, true).trim()))].join(' ');
   if (labelled.trim()) return labelled;
   if (element instanceof HTMLInputElement) {
     const { type, alt } = element;

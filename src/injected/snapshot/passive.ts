@@ -24,11 +24,18 @@ export function passive(info: ElementInfo, inner: SnapshotNode[]): SnapshotNode[
 
   // A heading is named by its visible text, which leaves out any that is meant only for screen readers.
   const byContent = NAMED_BY_CONTENT.has(role) && !element.hasAttribute('aria-label');
-  const [first, second] = withoutHints(content);
-  const name = byContent ? (first?.control && !second ? '' : textOf(content).join(' ')) : nameOf(element, role);
+  const name = byContent ? nameFrom(content) : nameOf(element, role);
   const modal = role.endsWith('dialog') && element.matches(':modal, [aria-modal=true]');
   const own = node(info, role, name, content).set({ modal, guessed: !name && role === 'group' });
   return [byContent && name ? absorbContent(own) : own];
+}
+
+/** Icons and buttons have lines of their own, so they are part of a heading's name only if it has no other words. */
+function nameFrom(content: SnapshotNode[]): string {
+  const [first, second] = withoutHints(content);
+  if (first?.control && !second) return '';
+  const text = textOf(content.filter(({ icon, control, role }) => !icon && (!control || role === 'link'))).join(' ');
+  return hasWords(text) ? text : textOf(content).join(' ');
 }
 
 /** An element with no role is a group if it scrolls, has a label that its content lacks, or looks like a card. */

@@ -98,6 +98,7 @@ function implicitRole(element: Element): string {
       return tag === 'header' ? 'banner' : 'contentinfo';
     case 'th':
       if (element.getAttribute('scope') === 'row') return 'rowheader';
+      if (element.matches('[scope=col], thead > tr > *')) return 'columnheader';
       return element.parentElement?.querySelector(':scope > td:not(:empty)') ? 'rowheader' : 'columnheader';
     case 'td':
       return element.closest('table')?.matches('[role=grid], [role=treegrid]') ? 'gridcell' : 'cell';

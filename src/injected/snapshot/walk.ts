@@ -1,6 +1,6 @@
 import { clip } from '../../core/text.ts';
 import { mayGenerateText } from '../generated/candidates.ts';
-import { generatedText } from '../generated-text.ts';
+import { drawsOutsideItsBox, generatedText } from '../generated-text.ts';
 import { areasOf } from '../image-map.ts';
 import { setOf } from '../lookup.ts';
 import { type Mark, markOf } from '../marks.ts';
@@ -39,6 +39,10 @@ export function walk(includeHidden: boolean, onShadowRoot: (root: ShadowRoot) =>
     if (SKIPPED.has(tag)) return;
     if (tag === 'br') return parent && out.lineBreak(parent);
     const visibility = visibilityWithin(element, parent);
+    if (!visibility.visible && drawsOutsideItsBox(visibility)) {
+      visibility.visible = true;
+      visibility.inView = !!parent?.inView;
+    }
     const standIn = visibility.visible ? undefined : standInFor(element, visibility);
     if (!visibility.drawn && !standIn && !includeHidden) return;
 

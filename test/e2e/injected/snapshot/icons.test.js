@@ -15,6 +15,23 @@ test('an icon, a bar and a shape have their words', async () => {
   expect(lines).toEqual(['img "Unread"', 'img "Locked"', 'img "70% full"', 'img "March: 12"']);
 });
 
+test('an icon is seen if only its pseudo-element has a size', async () => {
+  const lines = await see(`<style>.g::before { float: left; width: 15px } .off::before { opacity: 0 }</style>
+    <p><span class=g title=Unread></span><span class="g off" title=Replied></span>Note</p>`);
+  expect(lines).toEqual(['img "Unread"', '"Note"']);
+});
+
+test('a name is not doubled by a second label, or by hidden generated text', async () => {
+  const lines = await see(`<style>a::before { content: "Issues"; display: block; height: 0; visibility: hidden }</style>
+    <a href=/>Issues</a> 10 <label for=all>All</label><label for=all>All</label><input id=all type=checkbox>`);
+  expect(lines).toEqual(['link "Issues"', '"10"', 'checkbox "All"']);
+});
+
+test("a heading's icons and buttons are not part of its name", async () => {
+  const lines = await see('<h2><span class="i g" title=Locked></span> Totals <button>Copy</button></h2>');
+  expect(lines).toEqual(['heading "Totals" level=2', ' img "Locked"', ' button "Copy"']);
+});
+
 test('an abbreviation, a number and a symbol have their titles', async () => {
   const lines = await see(`<p>The <abbr title="World Health Organization">WHO</abbr> says</p>
     <span title=Comments>${svg('class=bubble')} 3</span><button title=Close>×</button>`);

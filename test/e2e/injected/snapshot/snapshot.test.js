@@ -91,6 +91,13 @@ test('a progress bar gives its bounds, and no value if it has none', async () =>
   expect(await page.text('read')).toMatch(/30 of 200.*in progress/s);
 });
 
+test('a clickable is named by its text, past a handle in front of it', async () => {
+  const lines = await see(
+    `<div style="cursor:move"><div style="cursor:pointer;width:60px;height:9px"></div>Add up</div>`,
+  );
+  expect(lines).toEqual(['clickable "Add up" draggable', ' clickable']);
+});
+
 test('code keeps its lines and its indentation, however it is marked up', async () => {
   const lines = await see(`<pre><b>if</b> a:\n    <b>go</b>\n\n    <b>stop</b></pre>
     <div style="font-family:monospace"><div>&nbsp;&nbsp;<b>x</b>&nbsp;=&nbsp;1</div></div><p>&nbsp; Plain   prose</p>`);

@@ -28,6 +28,10 @@ test('a cell that spans columns says how many', async () => {
   ]);
 });
 
+test("a heading beside a plain cell in the table's head is still a column's", async () => {
+  expect(await rowsOf('<thead><tr><td>All<th>Title')).toEqual(['"All"|columnheader "Title"']);
+});
+
 test('every column has one line, whether it is empty, repeats its neighbour or holds a list', async () => {
   const rows = await rowsOf(`<tr><th><th>Name<th>Tags
     <tr><td><input type=checkbox aria-label=Tea><td>Tea<td style="visibility:hidden">secret
