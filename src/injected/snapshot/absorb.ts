@@ -20,12 +20,12 @@ export function says(name: string, text: string): boolean {
 
 function unsaid(content: SnapshotNode[], owner: SnapshotNode): SnapshotNode[] {
   return content.flatMap((child) => {
-    if (child.control || child.role === 'iframe' || isHiddenText(child)) return child;
+    if (hasOwnLine(child)) return child;
     const children = unsaid(child.children, owner);
     if (isHint(child)) {
       // A picture beside a control's words repeats them. A spot of colour, or a picture in a cell, tells a state.
       if (child.icon === 'colour' || owner.role === 'gridcell') return child;
-      if (child.states) owner.extra = [...(owner.extra ?? []), child.states];
+      if (child.states) owner.pictures = [...(owner.pictures ?? []), child.states];
     } else if (child.name ? !takeIntoName(owner, child) : children.length > 0) return child.set({ children });
     owner.addTooltips(child.tooltips);
     return children;
@@ -42,6 +42,11 @@ function takeIntoName(owner: SnapshotNode, { name: text }: SnapshotNode): boolea
   return !marked || owner.name.includes(text);
 }
 
+/** No name can say all that one of these does. */
+function hasOwnLine(node: SnapshotNode): boolean {
+  return node.control || /^(iframe|progressbar|meter)$/.test(node.role) || isHiddenText(node);
+}
+
 function squeezed(text: string): string {
   return withoutMarks(text).replace(/\s+/g, '').toLowerCase();
 }
@@ -49,8 +54,7 @@ function squeezed(text: string): string {
 /** A label's content, without what its field's name says. A mark or a tooltip has no other line to go on, so it stays. */
 export function withoutName(name: string, content: SnapshotNode[]): SnapshotNode[] {
   return content.flatMap((child) => {
-    const { control, role, tooltips } = child;
-    if (control || role === 'iframe' || isHiddenText(child) || tooltips || TELLING_MARK.test(child.name)) return child;
+    if (hasOwnLine(child) || child.tooltips || TELLING_MARK.test(child.name)) return child;
     const children = withoutName(name, child.children);
     return (child.name ? says(name, child.name) : children.length === 0) ? children : child.set({ children });
   });

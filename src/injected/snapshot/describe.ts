@@ -6,7 +6,7 @@ import { absorbContent } from './absorb.ts';
 import { control, label } from './controls.ts';
 import { clickTargets } from './discovery.ts';
 import { type ElementInfo, isDraggable, node } from './element-node.ts';
-import { iconKindOf } from './icons.ts';
+import { iconKindOf, isBlank } from './icons.ts';
 import { nameOf } from './names.ts';
 import { passive } from './passive.ts';
 import { CONTAINERS, CONTROLS, ITEMS } from './roles.ts';
@@ -75,6 +75,9 @@ function clickable(info: ElementInfo, all: SnapshotNode[], listens: boolean): Sn
   const plain = () => passive(info, all);
   const content = withoutHints(all);
   if (!visible && content.length === 0 && !includeHidden) return plain();
+  // Of the parts of a container that takes clicks, one that shows nothing is only there for the layout.
+  const byContainer = listens && !role && !clickTargets.has(element) && !element.hasAttribute('tabindex');
+  if (byContainer && all.length === 0 && info.tooltips.length === 0 && isBlank(visibility)) return plain();
   if (['dialog', 'alertdialog', 'iframe'].includes(role)) return plain();
   // An empty container is still reported, because it may be a drop target, such as a column of a board.
   if (CONTAINERS.has(role) && all.length === 0 && visible)

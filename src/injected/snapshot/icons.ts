@@ -66,6 +66,41 @@ export function hintsForControl(visibility: Visibility, content: SnapshotNode[])
   return [classes, id, picture].filter(Boolean).join(' ');
 }
 
+/**
+ * Shows the pictures that tell a state, such as the ticks in a list of options. Decoration is the same on every control
+ * of a series, or different on each. A state is one picture that only some have, or a few that keep coming back.
+ */
+export function showTellingPictures(siblings: SnapshotNode[]): void {
+  if (siblings.length < 2 || !siblings.some(({ pictures }) => pictures)) return;
+  const allSeries = new Map<Element | null | undefined, SnapshotNode[]>();
+  for (const node of siblings.filter(({ control }) => control)) {
+    const { parentElement: parent } = node.element;
+    const list = parent?.childElementCount === 1 ? parent.parentElement : parent;
+    const series = allSeries.get(list);
+    if (!series) allSeries.set(list, [node]);
+    else if (series[0]?.role === node.role) series.push(node);
+  }
+  for (const series of allSeries.values()) {
+    const all = series.flatMap(({ pictures = [] }) => pictures);
+    const common = new Set(series[0]?.pictures?.filter((one) => series.every(({ pictures }) => pictures?.includes(one))));
+    const differing = all.filter((picture) => !common.has(picture));
+    const kinds = new Set(differing).size;
+    if (kinds > 1 && kinds * 2 > differing.length) continue;
+    for (const node of series) {
+      const telling = node.pictures?.filter((picture) => !common.has(picture)) ?? [];
+      node.set({ states: [node.states, ...telling].join(' ').trim(), pictures: node.pictures?.filter((one) => common.has(one)) });
+    }
+  }
+}
+
+/** Whether an element draws nothing at all, not even a background or a border. */
+export function isBlank(visibility: Visibility): boolean {
+  const { element, style } = visibility;
+  if (element instanceof SVGElement || !holdsOnlyText(element) || drawnPseudoStyles(element).length > 0) return false;
+  const lined = style.borderWidth !== '0px' || style.boxShadow !== 'none' || style.outlineStyle !== 'none';
+  return !lined && style.backgroundColor === 'rgba(0, 0, 0, 0)' && style.backgroundImage === 'none';
+}
+
 export function hintsOf(visibility: Visibility, kind: SnapshotNode['icon']): string {
   const { element } = visibility;
   const sprite = element.querySelector('use')?.href.baseVal.split('#')[1];

@@ -1,3 +1,4 @@
+import { showTellingPictures } from './icons.ts';
 import { isHint, type SnapshotNode, some } from './snapshot-node.ts';
 
 const CLICKED_WHOLE = /^(button|checkbox|radio|radiogroup|switch|option|tab|menuitem.*)$/;
@@ -19,6 +20,7 @@ export function prune(nodes: SnapshotNode[], parent?: SnapshotNode, inItem = fal
       for (const child of node.children) kept.push(child);
     } else kept.push(node);
   });
+  showTellingPictures(kept);
   return kept;
 }
 

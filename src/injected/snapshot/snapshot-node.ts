@@ -18,6 +18,8 @@ export class SnapshotNode {
   icon: 'picture' | 'colour' | undefined = undefined;
   /** What the element, or content that has no line of its own, says on hovering or to a screen reader. */
   tooltips: string[] | undefined = undefined;
+  /** The hints of the icons beside a control's words. Only a query shows them, unless they tell it from its like. */
+  pictures: string[] | undefined = undefined;
   /** States that only a query shows. */
   extra: string[] | undefined = undefined;
   /** Another node in the document has the same role and name. */

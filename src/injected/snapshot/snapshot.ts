@@ -22,7 +22,7 @@ export function snapshot(includeHidden: boolean): { lines: string; title: string
     const addressed = control || item || CONTAINERS.has(role) || role === 'columnheader' || isCanvas;
     const flags = (addressed ? HAS_REF : 0) | (inView ? IN_VIEW : 0) | (modal ? MODAL : 0) | (item ? ITEM : 0);
     const line: PackedLine = [depth, role, name.toWellFormed(), states, flags, id, place * 256 + (slot % 256)];
-    if (node.tooltips || node.extra) [line[3], line[7]] = statesWithTooltips(node);
+    if (node.tooltips || node.extra || node.pictures) [line[3], line[7]] = statesWithTooltips(node);
     if (role === 'iframe') line[8] = frameIdOf(element) ?? '';
     lines.push(line);
     for (const child of node.children) pack(child, depth + 1);
@@ -46,11 +46,13 @@ function statesWithTooltips({
   name,
   states,
   tooltips = [],
-  extra = [],
+  extra: options = [],
+  pictures = [],
   role,
   children,
 }: SnapshotNode): [string, string] {
   const unsaid = [...new Set(tooltips)].filter((tooltip) => !says(name, tooltip));
+  const extra = [...options, ...pictures];
   const told = unsaid.map((tooltip) => `tooltip=${quote(tooltip)}`);
   const worded = hasWords(withoutMarks(name)) || (!name && children.length > 0 && role !== 'cell');
   if (worded || states.endsWith('hidden')) return [states, [...told, ...extra].join('\n')];

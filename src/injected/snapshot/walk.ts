@@ -1,4 +1,5 @@
 import { clip } from '../../core/text.ts';
+import { childrenAsDrawn } from '../drawn-order.ts';
 import { mayGenerateText } from '../generated/candidates.ts';
 import { drawsOutsideItsBox, generatedText } from '../generated-text.ts';
 import { areasOf } from '../image-map.ts';
@@ -7,9 +8,13 @@ import { type Mark, markOf } from '../marks.ts';
 import { drawnFormula, mathText } from '../math.ts';
 import { standInFor } from '../stand-in.ts';
 import { tooltipsOf } from '../tooltips.ts';
-import { childrenOf, holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
+
+
+import { holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
 import { undrawnIn } from '../undrawn/detect.ts';
 import { markUndrawn } from '../undrawn/mark.ts';
+
+
 import { isAllTextReadable, readable, type Visibility, visibilityWithin } from '../visibility.ts';
 import { Collector } from './collector.ts';
 import { describe, isAbbreviation } from './describe.ts';
@@ -98,7 +103,7 @@ export function walk(includeHidden: boolean, onShadowRoot: (root: ShadowRoot) =>
   function enterChildren(visibility: Visibility, cursor: string) {
     const root = shadowOf(visibility.element);
     if (root) onShadowRoot(root);
-    for (const child of childrenOf(visibility.element)) {
+    for (const child of childrenAsDrawn(visibility.element)) {
       if (isElement(child)) enter(child, visibility, cursor);
       else if (isText(child)) enterText(child, visibility);
     }

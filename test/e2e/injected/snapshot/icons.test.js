@@ -69,6 +69,13 @@ test("decoration is left out, unless it may be an item's state", async () => {
   expect(lines).toEqual(['button "Save"', '"Hello"', 'table', ' row', '  "Tea"', '  img icon="tick"']);
 });
 
+test('a picture that only some controls of a series have is shown, and one of its own on each is not', async () => {
+  const option = (name, shown) => `<a href=/>${svg(`class=tick style="visibility:${shown}"`)}${name}</a>`;
+  const lines = await see(`<p>${option('bug', 'visible')}${option('idea', 'hidden')}</p>
+    <p><a href=/>${svg('class=house')}Home</a><a href=/>${svg('class=cog')}Settings</a></p>`);
+  expect(lines).toEqual(['link "bug" icon="tick"', 'link "idea"', 'link "Home"', 'link "Settings"']);
+});
+
 test('a tooltip on words is shown only to a query', async () => {
   const page = await load(`<button title="Keeps a draft">Save</button>
     <p>Sent <span title="Monday noon">three days ago</span> by Ann</p><a href=/><b title="Second floor">Room</b></a>`);

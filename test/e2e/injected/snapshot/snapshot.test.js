@@ -98,6 +98,25 @@ test('a clickable is named by its text, past a handle in front of it', async () 
   expect(lines).toEqual(['clickable "Add up" draggable', ' clickable']);
 });
 
+test('lines that an editor positions are in the order in which they are drawn', async () => {
+  const line = (top, text) => `<div style="position:absolute;top:${top}px">${text}</div>`;
+  const lines = await see(`<div>${line(0, 'one')}${line(40, 'three')}${line(20, 'two')}</div>`);
+  expect(lines).toEqual(['"one"', '"two"', '"three"']);
+});
+
+test('a progress bar inside a control keeps its value', async () => {
+  const lines = await see('<button aria-label=Upload><progress value=3 max=9></progress></button>');
+  expect(lines).toEqual(['button "Upload"', ' progressbar value="3" max=9']);
+});
+
+test('of the parts of a container that takes clicks, one that draws nothing is left out', async () => {
+  const part = (css) => `<div class=part style="height:60px;${css}"></div>`;
+  const lines = await see(
+    `<div id=board>${part('')}${part('border:1px solid')}</div><script>board.onclick = () => {}</script>`,
+  );
+  expect(lines).toEqual(['clickable class="part"']);
+});
+
 test('code keeps its lines and its indentation, however it is marked up', async () => {
   const lines = await see(`<pre><b>if</b> a:\n    <b>go</b>\n\n    <b>stop</b></pre>
     <div style="font-family:monospace"><div>&nbsp;&nbsp;<b>x</b>&nbsp;=&nbsp;1</div></div><p>&nbsp; Plain   prose</p>`);
