@@ -58,7 +58,10 @@ export function marked(contents: Content[], kind: Mark): Content[] {
 
 /** Whether an element is code whose white space is drawn as it is written, as in a line of a diff. */
 export function isPreformatted({ element, style }: Visibility): boolean {
-  if (style.whiteSpaceCollapse === 'collapse' || !isMonospace(style)) return false;
+  const { whiteSpace } = style;
+  if (whiteSpace === 'normal' || !isMonospace(style)) return false;
+  // Some editors let white space collapse, and indent with no-break spaces instead.
+  if (whiteSpace === 'nowrap' && !element.textContent.includes('\u00a0\u00a0')) return false;
   return !element.querySelector('a[href], h1, h2, h3, table, input, select, iframe');
 }
 

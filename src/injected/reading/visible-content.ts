@@ -4,9 +4,10 @@ import { generatedText } from '../generated-text.ts';
 import { groupsOf, setOf } from '../lookup.ts';
 import { markOf } from '../marks.ts';
 import { drawnFormula, mathText } from '../math.ts';
+import { childrenAsDrawn } from '../drawn-order.ts';
 import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { withoutTags } from '../text.ts';
-import { childrenOf, isElement, isText } from '../tree.ts';
+import { isElement, isText } from '../tree.ts';
 import { collectedRows, noteUndrawn, noteUndrawnAround } from '../undrawn/collection.ts';
 import { readable, type Visibility, visibilityOf, visibilityWithin } from '../visibility.ts';
 import { linkContent, withExplanation, withoutRepeats } from './icons.ts';
@@ -111,7 +112,7 @@ function contentOf(visibility: Visibility, context: Context): Content[] {
   if (checked && visible && !element.querySelector('input'))
     add(kids, tick(checked === 'mixed' ? checked : checked === 'true'));
   addText(kids, generatedText(visibility, '::before'), visibility, context);
-  for (const child of childrenOf(element)) {
+  for (const child of childrenAsDrawn(element)) {
     if (isElement(child)) enter(child, visibility, kids, context);
     else if (isText(child) && (!/\S/.test(child.data) || readable(visibility, child)))
       addText(kids, withoutTags(child.data), visibility, context);

@@ -19,6 +19,7 @@ const DRAW_MS = 1500;
 const PLACEHOLDER_MS = 700;
 /** A pane with a clock or a ticker in it never stops changing. */
 const MAX_BUSY_FRAMES = 12;
+const WHEEL_MS = 300;
 const MAX_WHEEL_TURNS = 12;
 /** A feed that loads more whenever it nears its end is followed only to this multiple of its first length. */
 const MAX_GROWTH = 3;
@@ -164,9 +165,13 @@ export class RowCollector {
       const { x, y, width, height } = this.#pane.getBoundingClientRect();
       const target = closest(this.#main.element, (each) => each.isConnected) ?? this.#pane;
       const at = { clientX: x + width / 2, clientY: y + height / 2 };
-      target.dispatchEvent(new WheelEvent('wheel', { deltaY, ...at, bubbles: true, cancelable: true, composed: true }));
+      // Some editors read only the older `wheelDeltaY`, which Chrome fills in for real events alone.
+      const turned = { deltaY, wheelDeltaY: -deltaY };
+      target.dispatchEvent(
+        new WheelEvent('wheel', { ...turned, ...at, bubbles: true, cancelable: true, composed: true }),
+      );
       await nextFrame();
-      if (!(await until(100, () => this.#position() !== from))) return;
+      if (!(await until(WHEEL_MS, () => this.#position() !== from))) return;
       // A turn that ends at the list's end moves less than it would, so only the first one is measured.
       if (this.#wheelGain === 1) this.#wheelGain = Math.min(4, Math.max(0.25, (this.#position() - from) / deltaY));
     }

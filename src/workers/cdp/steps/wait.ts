@@ -12,14 +12,18 @@ import type { StepEffects } from '../page/settling/step-effects.ts';
 import { hasUnreadableFrame } from '../page/snapshot/missing.ts';
 import { takeSnapshot } from '../page/snapshot/snapshot.ts';
 import { matchSelector } from '../page/target.ts';
+import { showsPdf } from '../targets/frames.ts';
 
 /** Styles and variables can change without a DOM mutation, so they are polled. */
 const RECHECK_MS = { page: 200, expression: 50 };
 /** Even with a timeout of 0, one check may take this long. */
 const CHECK_MS = 2000;
 
-/** `unsure` means that a frame did not answer, and may hold what was not found. */
-type Checked = Condition & { unsure?: boolean };
+/** `unsure` says why a part of the page could not be searched, and what to do about that. */
+type Checked = Condition & { unsure?: typeof NO_ANSWER };
+
+const NO_ANSWER = { why: 'the page or a frame in it did not answer', next: 'wait again, with a larger timeoutSeconds' };
+const PDF = { why: 'the text of a PDF is not searched', next: 'use read with a query' };
 
 /** Waits until something shows or holds, or until it no longer does, in whichever document the tab has by then. */
 export async function waitStep(effects: StepEffects, step: Step): Promise<void> {
@@ -52,11 +56,13 @@ async function check({ page, policy }: CallScope, { text, target, selector, expr
     const holds = target
       ? matchDescription(lines, target, { onlyLooks: true }).indexes.length > 0
       : showsText(lines, words);
-    return { holds, unsure: hasUnreadableFrame(lines) };
+    const main = page.tab.frames.main;
+    if (main && showsPdf(main)) return { holds, unsure: PDF };
+    return { holds, unsure: hasUnreadableFrame(lines) ? NO_ANSWER : undefined };
   }
   if (selector === undefined) return testExpression(page, expression, policy.sideEffects);
   const { matches, unanswered } = await matchSelector(page, selector);
-  return { holds: matches.some(({ drawn }) => drawn), unsure: unanswered };
+  return { holds: matches.some(({ drawn }) => drawn), unsure: unanswered ? NO_ANSWER : undefined };
 }
 
 /** Whether a report's lines hold the text, in their names or values, whatever its case and spacing. */
@@ -81,9 +87,10 @@ function plain(text: string): string {
 function timedOut(step: Step, navigating: boolean, found?: Checked): PillionError {
   const { text, target, selector, expression, gone } = step;
   const sought = quote(text ?? target ?? selector ?? expression ?? '');
-  if (!navigating && (!found || (found.unsure && !found.holds))) {
-    const what = `it is not known whether ${sought} ${expression ? 'is true' : 'shows'}, because the page or a frame in it did not answer`;
-    return codedError('WAIT_TIMEOUT', what, 'wait again, with a larger timeoutSeconds');
+  const unsure = found ? !found.holds && found.unsure : NO_ANSWER;
+  if (unsure && !navigating) {
+    const what = `it is not known whether ${sought} ${expression ? 'is true' : 'shows'}, because ${unsure.why}`;
+    return codedError('WAIT_TIMEOUT', what, unsure.next);
   }
   const thrown = found?.thrown;
   const state = expression ? (gone ? 'is still true' : 'is not true') : gone ? 'still shows' : 'does not show';

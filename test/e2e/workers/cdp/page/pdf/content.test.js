@@ -26,6 +26,12 @@ function testViewer(display) {
     expect(partsOf(await page.text('read'))).toMatchObject({ head: [expect.anything(), 'pdf 2 pages'], content: TEXT });
   });
 
+  test('wait does not call the text of a PDF gone', async () => {
+    const page = await openPage(shared, servePdf(invoice));
+    const waiting = page.act({ do: 'wait', text: 'Invoice', gone: true, timeoutSeconds: 0 });
+    expect(await lineOf(waiting)).toMatch(/it is not known whether .* use read with a query/);
+  });
+
   thorough.for([
     ['a frame', () => '<iframe src="/invoice"></iframe>'],
     ['a cross-site frame', () => `<iframe src="${shared.site.url('/invoice', 'localhost')}"></iframe>`],
