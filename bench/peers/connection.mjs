@@ -60,6 +60,11 @@ export class Connection {
     return this.texts.at(-1);
   };
 
+  /** A server on stdio ends when its input does. */
+  close() {
+    this.#child.stdin.end();
+  }
+
   #request(method, params) {
     return new Promise((resolve, reject) => {
       if (this.#ended) return reject(this.#ended);
