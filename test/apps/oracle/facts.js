@@ -39,7 +39,11 @@ export function factsOf({ snapshot, accessibility }) {
       if (node.tag === 'iframe' && node.frame === undefined) exclude(node, 'frame of another process', '');
     }
     for (const run of node.runs) addText(node, run, control);
+    const first = facts.length;
     for (const child of node.children) visit(child, control);
+    if (control === outer) return;
+    for (const fact of facts.slice(first).filter(({ kind }) => kind === 'text'))
+      fact.partOf ??= control.said.find((label) => hasPhrase(label.text, fact.text));
   }
 
   function addText(node, { text: whole, boxes, visible }, control) {
@@ -52,10 +56,7 @@ export function factsOf({ snapshot, accessibility }) {
         if (names) addLabel(node, control.painted ? 'name' : 'icon', text, control);
         else exclude(node, 'text that cannot be seen', text);
       } else if (node.pseudo === 'marker' && BULLET.test(text)) exclude(node, 'list bullet', text);
-      else {
-        const partOf = control?.said.find((label) => hasPhrase(label.text, text));
-        add(node, 'text', text, { partOf, first: boxes[0], last: boxes.at(-1) });
-      }
+      else add(node, 'text', text, { first: boxes[0], last: boxes.at(-1) });
     }
   }
 
@@ -89,10 +90,11 @@ export function factsOf({ snapshot, accessibility }) {
   }
 
   function addStates(node, ax) {
-    const of = nameOf(ax);
+    const of = nameOf(ax) || normalize(node.attributes.title ?? '');
     for (const { name, value } of ax.properties ?? []) {
       const state = STATES[name]?.[value.value];
-      if (state) add(node, 'state', state, { of });
+      if (state === 'collapsed' && node.tag === 'select') exclude(node, 'closed native list', of);
+      else if (state) add(node, 'state', state, { of });
     }
     const value = normalize(String(ax.value?.value ?? ''));
     // An editor's value is its painted text, which is counted as such.

@@ -13,7 +13,7 @@ export function missesOf(facts, lines) {
   const borrowed = facts.filter((fact) => fact.borrowed);
   const held = new Set([
     ...heldInStrings(ofKind(/text|icon|name/), strings),
-    ...heldOnLines(borrowed, lines, ({ text }, { name }) => name === text),
+    ...heldOnLines(borrowed, lines, ({ text }, { name }) => wordsIn(name) === wordsIn(text)),
     ...heldOnLines(ofKind(/value/), lines, ({ text }, { values }) => values.includes(text)),
     ...heldOnLines(ofKind(/state/), lines, ({ text }, { states }) => states.some((state) => isState(state, text))),
     ...ofKind(/tooltip/).filter(({ text }) => strings.includes(text)),
@@ -21,6 +21,8 @@ export function missesOf(facts, lines) {
   return facts.filter((fact) => !held.has(fact));
 }
 
+/** Chrome doubles the name of a field that has two like labels, and a report need not. */
+const wordsIn = (text) => [...new Set(text.split(' '))].join(' ');
 const isState = (state, wanted) => state === wanted || state === `${wanted}=`;
 
 /** Gives each fact characters of its own. Longer facts choose first, and then those that fit a place best. */
