@@ -84,7 +84,8 @@ export function factsOf({ snapshot, accessibility }) {
 
   function addLabel(node, kind, text, control) {
     const known = control ? [control.painted, ...control.said.map((label) => label.text)] : [];
-    if (known.some((words) => hasPhrase(words, text))) return exclude(node, 'repeated label', text);
+    if (known.some((words) => hasPhrase(words, text)) || isSaidOutside(node, text))
+      return exclude(node, 'repeated label', text);
     const fact = add(node, kind, text);
     control?.said.push(fact);
   }
@@ -94,7 +95,7 @@ export function factsOf({ snapshot, accessibility }) {
     for (const { name, value } of ax.properties ?? []) {
       const state = STATES[name]?.[value.value];
       if (state === 'collapsed' && node.tag === 'select') exclude(node, 'closed native list', of);
-      else if (state) add(node, 'state', state, { of });
+      else if (state && !isSaidOutside(node, `${of} ${state}`)) add(node, 'state', state, { of });
     }
     const value = normalize(String(ax.value?.value ?? ''));
     // An editor's value is its painted text, which is counted as such.
@@ -110,6 +111,14 @@ export function factsOf({ snapshot, accessibility }) {
 const isTicked = (role) => /^(checkbox|radio|switch)$/.test(role);
 const nameOf = (ax) => normalize(ax?.name?.value ?? '');
 
+/** Notes what an element says, and tells whether a wordless element around it has said the same: they are one icon. */
+function isSaidOutside(node, words) {
+  node.says = [...(node.says ?? []), words];
+  for (let outer = node.parent; outer && !paintedIn(outer); outer = outer.parent)
+    if (outer.says?.includes(words)) return true;
+  return false;
+}
+
 /** Where Chrome took a name from: `contents`, `title`, `relatedElement`, or another attribute. */
 function sourceOf(ax) {
   const source = ax?.name?.sources?.find(({ value, superseded }) => value?.value && !superseded);
@@ -123,7 +132,8 @@ function paintedIn(node) {
     each.words ??= own + (each.frame === undefined ? each.children.map(gather).join('') : '');
     return each.tag === '#text' || each.style?.display === 'inline' ? each.words : ` ${each.words} `;
   };
-  return normalize(gather(node));
+  node.painted ??= normalize(gather(node));
+  return node.painted;
 }
 
 /** Tells each fact what stands beside it, by which it is recognized inside a longer string. */

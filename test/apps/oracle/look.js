@@ -8,7 +8,7 @@ import { linesOf } from './report-lines.js';
 import { hasPhrase } from './words.js';
 
 /** Reports the lane's tab, and takes Chrome's account of it and the peer's, all while the page stands still. */
-export async function look({ lane, port, folder }, peerSnapshot) {
+export async function look(lane, { port, folder }, peerSnapshot) {
   const url = await lane.evaluate('location.href');
   const chrome = await attach(port, url);
   const file = path.join(folder, 'report.txt');

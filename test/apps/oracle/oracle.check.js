@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
 import { entry, makePillion, root } from '../../support/pillion.js';
 import { startSite } from '../../support/site.js';
 import { signIn } from '../support/sign-in.js';
@@ -16,7 +16,8 @@ const apps = inject('apps');
 const results = [];
 const large = [];
 let pillion;
-let browser;
+let agent;
+let port;
 let peer;
 let countTokens;
 
@@ -25,10 +26,11 @@ beforeAll(async () => {
   fs.mkdirSync(OUT, { recursive: true });
   const settings = { PILLION_DEBUG: 'port', PILLION_DISPLAY: inject('display') };
   pillion = makePillion(settings, { installed: { command: [process.execPath, build], flags: [] } });
-  const lane = await (await pillion.connect()).lane();
-  await lane.open('about:blank');
+  agent = await pillion.connect();
+  // This lane starts Chrome, and keeps it running between the pages.
+  await (await agent.lane()).open('about:blank');
   const { chrome } = JSON.parse(fs.readFileSync(path.join(pillion.env.PILLION_STATE, 'processes.json'), 'utf8'));
-  browser = { lane, port: Number(new URL(chrome.endpoint).port), folder: pillion.folder };
+  port = Number(new URL(chrome.endpoint).port);
 });
 
 afterAll(async () => {
@@ -47,11 +49,12 @@ for (const [name, pages] of Object.entries(PAGES))
     let signedIn;
     for (const [page, [address, ...steps]] of Object.entries(pages))
       test(`${name}.${page}`, async () => {
-        signedIn ??= signIn(browser.lane, apps[name]);
+        const lane = await openLane();
+        signedIn ??= signIn(lane, apps[name]);
         await signedIn;
-        await browser.lane.open(apps[name].url + address);
-        for (const step of steps) await browser.lane.act(step);
-        results.push({ app: name, ...(await measure(`${name}.${page}`)) });
+        await lane.open(apps[name].url + address);
+        for (const step of steps) await lane.act(step);
+        results.push({ app: name, ...(await measure(lane, `${name}.${page}`)) });
       });
   });
 
@@ -59,8 +62,9 @@ test('oracle: the cost of each source on a table of 50,000 elements', async () =
   const row = (_, n) =>
     `<tr><td><a href="/o/${n}">Order ${n}</a><td>Lamp<td>Oslo<td>${n % 9}<td>$${n % 290}<td>Paid<td><button>Edit</button>`;
   const site = await startSite({ '/': `<table>${Array.from({ length: 5000 }, row).join('')}</table>` });
-  await browser.lane.open(site.url('/')).finally(() => site.close());
-  large.push(costsOf(await look(browser, () => '')));
+  const lane = await openLane();
+  await lane.open(site.url('/')).finally(() => site.close());
+  large.push(costsOf(await look(lane, { port, folder: pillion.folder }, () => '')));
 });
 
 // The targets are for the whole set of pages, so a run of some applications only prints its figures.
@@ -70,14 +74,21 @@ describe.skipIf(Object.keys(PAGES).some((name) => !apps[name]))('oracle: reports
   test("cost at most a third of Playwright MCP's tokens", () => expect(tokenRatio(results)).toBeLessThanOrEqual(1 / 3));
 });
 
-async function measure(id) {
+/** Each page gets a tab of its own, so that no editor's `beforeunload` holds up the next one. */
+async function openLane() {
+  const lane = await agent.lane();
+  onTestFinished(() => lane.text('closeLane'));
+  return lane;
+}
+
+async function measure(lane, id) {
   const fileOf = (ending) => path.join(OUT, `${id}.${ending}`);
-  const seen = await look(browser, async (url) => {
+  const seen = await look(lane, { port, folder: pillion.folder }, async (url) => {
     if (peerMode === 'cached' && fs.existsSync(fileOf('peer.txt'))) return fs.readFileSync(fileOf('peer.txt'), 'utf8');
-    peer ??= await attachPeer(browser.port, pillion);
+    peer ??= await attachPeer(port, pillion);
     return peer.snapshot(url);
   });
-  const verdict = await judge(browser.lane, seen);
+  const verdict = await judge(lane, seen);
   const files = {
     'report.txt': seen.report,
     'peer.txt': seen.peer,

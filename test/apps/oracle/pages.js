@@ -5,8 +5,7 @@ const route = (name, table) => `/index.php?route=${name}&db=shop${table ? `&tabl
 
 const INBOX = ['/?_task=mail&_mbox=INBOX', wait('#messagelist tr.message')];
 const LAUNCHER = ['/lab/workspaces/oracle?reset', wait('.jp-LauncherCard')];
-// An address that differs only in its fragment would keep the last state, so each has a query of its own.
-const flow = (state) => [`/?${state}#flow/orders`, wait('.red-ui-flow-node')];
+const FLOW = ['/#flow/orders', wait('.red-ui-flow-node')];
 const MENU = click('#red-ui-header-button-sidemenu');
 
 /** The pages and states of each application: a path, and then any steps. */
@@ -62,9 +61,9 @@ export const PAGES = {
     source: [lab('report.py'), wait('.jp-FileEditor .cm-line')],
   },
   'node-red': {
-    flow: flow('rest'),
-    menu: [...flow('menu'), MENU, wait('#red-ui-header-button-sidemenu-submenu')],
-    settings: [...flow('settings'), MENU, click('#menu-item-user-settings'), wait('.red-ui-tray')],
-    node: [...flow('node'), { do: 'dblclick', selector: '.red-ui-flow-node-group:last-child' }, wait('.red-ui-tray')],
+    flow: FLOW,
+    menu: [...FLOW, MENU, wait('#red-ui-header-button-sidemenu-submenu')],
+    settings: [...FLOW, MENU, click('#menu-item-user-settings'), wait('.red-ui-tray')],
+    node: [...FLOW, { do: 'dblclick', selector: '.red-ui-flow-node-group:last-child' }, wait('.red-ui-tray')],
   },
 };
