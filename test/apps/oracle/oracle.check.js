@@ -77,7 +77,7 @@ describe.skipIf(Object.keys(PAGES).some((name) => !apps[name]))('oracle: reports
 /** Each page gets a tab of its own, so that no editor's `beforeunload` holds up the next one. */
 async function openLane() {
   const lane = await agent.lane();
-  onTestFinished(() => lane.text('closeLane'));
+  onTestFinished(() => lane.text('destroyLane'));
   return lane;
 }
 
