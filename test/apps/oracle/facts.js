@@ -68,7 +68,8 @@ export function factsOf({ snapshot, accessibility }) {
     const label = given || (painted ? '' : normalize(ariaLabel || alt || ''));
     const kind = painted || isField || /^(input|iframe)$/.test(node.tag) ? 'name' : 'icon';
     if (source === 'relatedElement' && node.tag !== 'svg' && label) add(node, 'name', label, { borrowed: true });
-    else if (label === painted && label) exclude(node, 'repeated label', label);
+    else if (label && (label === painted || (ax?.role?.value === 'generic' && hasPhrase(painted, label))))
+      exclude(node, 'repeated label', label);
     else if (label) addLabel(node, kind, label, control);
 
     const prompt = normalize(placeholder ?? '');
@@ -86,7 +87,7 @@ export function factsOf({ snapshot, accessibility }) {
     const known = control ? [control.painted, ...control.said.map((label) => label.text)] : [];
     if (known.some((words) => hasPhrase(words, text)) || isSaidOutside(node, text))
       return exclude(node, 'repeated label', text);
-    const fact = add(node, kind, text);
+    const fact = add(node, kind, text, { inControl: Boolean(control) });
     control?.said.push(fact);
   }
 
@@ -105,7 +106,15 @@ export function factsOf({ snapshot, accessibility }) {
   }
 
   visit(paintedTree(snapshot));
-  return { facts: withNeighbours(facts), excluded };
+  // An avatar or an icon beside its own words, outside any control, says nothing more than they do.
+  const repeats = facts.filter(
+    ({ kind, text, inControl }, at) =>
+      kind === 'icon' &&
+      !inControl &&
+      [facts[at - 1], facts[at + 1]].some((other) => other?.kind === 'text' && other.text === text),
+  );
+  excluded.push(...repeats.map(({ text, where }) => ({ reason: 'repeated label', text, where })));
+  return { facts: withNeighbours(facts.filter((fact) => !repeats.includes(fact))), excluded };
 }
 
 const isTicked = (role) => /^(checkbox|radio|switch)$/.test(role);

@@ -2,6 +2,7 @@
 export const STYLES = [
   'display',
   'visibility',
+  'content-visibility',
   'opacity',
   'position',
   'overflow-x',
@@ -38,7 +39,7 @@ export function paintedTree(snapshot, documentIndex = 0, frameShows = true) {
     const painted = frameShows && node.style?.visibility === 'visible';
     const shows = (area) => painted && opacity > 0 && canBeReached(area, node, page);
     for (const run of node.runs) run.visible = hasInk(node.style) && run.boxes.some(shows);
-    for (const child of node.children) mark(child, opacity);
+    for (const child of node.children) mark(child, skips(node, child) ? 0 : opacity);
     const own = node.runs.length > 0 ? node.runs.some(({ visible }) => visible) : node.area && shows(node.area);
     node.visible = Boolean(own) || node.children.some(({ visible }) => visible);
     if (node.frame !== undefined)
@@ -96,6 +97,12 @@ const areaOf = ([x, y, width, height]) => [
 ];
 const overlap = ([from, to], [start, end]) => [Math.max(from, start), Math.min(to, end)];
 const isMoreThanAPixel = (area) => area.every(([from, to]) => to - from > 1);
+
+/** Chrome lays out the content of a closed `details` if a script measures it, but still does not paint it. */
+function skips({ tag, attributes, style }, child) {
+  const closed = tag === 'details' && attributes.open === undefined && child.tag !== 'summary' && !child.pseudo;
+  return closed || style?.['content-visibility'] === 'hidden';
+}
 
 function hasInk(style) {
   return Number.parseFloat(style['font-size']) > 1 && !/^rgba\(.*, 0\)$/.test(style['-webkit-text-fill-color']);
