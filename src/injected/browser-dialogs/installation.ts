@@ -9,7 +9,7 @@ export class Installation {
   readonly #listeners: [name: string, listener: (event: Event) => void][] = [];
   readonly #prefix: string;
   /** A console of its own is out of the page's reach, and DevTools shows nothing for the end of a group. */
-  readonly #log = (console as Console & { context(): Console }).context().groupEnd;
+  readonly #log = (console as Console & { context(): { groupEnd(label: string): void } }).context().groupEnd;
   #lastId = 0;
 
   constructor(key: string, connection: string) {

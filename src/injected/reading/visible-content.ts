@@ -1,10 +1,10 @@
 import { type Content, rawText } from '../../core/page/content.ts';
 import { MARKS } from '../../core/page/marks.ts';
+import { childrenAsDrawn } from '../drawn-order.ts';
 import { generatedText } from '../generated-text.ts';
 import { groupsOf, setOf } from '../lookup.ts';
 import { markOf } from '../marks.ts';
 import { drawnFormula, mathText } from '../math.ts';
-import { childrenAsDrawn } from '../drawn-order.ts';
 import { noteHostCandidate } from '../snapshot/discovery.ts';
 import { withoutTags } from '../text.ts';
 import { isElement, isText } from '../tree.ts';

@@ -82,13 +82,18 @@ export function showTellingPictures(siblings: SnapshotNode[]): void {
   }
   for (const series of allSeries.values()) {
     const all = series.flatMap(({ pictures = [] }) => pictures);
-    const common = new Set(series[0]?.pictures?.filter((one) => series.every(({ pictures }) => pictures?.includes(one))));
+    const common = new Set(
+      series[0]?.pictures?.filter((one) => series.every(({ pictures }) => pictures?.includes(one))),
+    );
     const differing = all.filter((picture) => !common.has(picture));
     const kinds = new Set(differing).size;
     if (kinds > 1 && kinds * 2 > differing.length) continue;
     for (const node of series) {
       const telling = node.pictures?.filter((picture) => !common.has(picture)) ?? [];
-      node.set({ states: [node.states, ...telling].join(' ').trim(), pictures: node.pictures?.filter((one) => common.has(one)) });
+      node.set({
+        states: [node.states, ...telling].join(' ').trim(),
+        pictures: node.pictures?.filter((one) => common.has(one)),
+      });
     }
   }
 }

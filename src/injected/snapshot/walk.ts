@@ -9,11 +9,9 @@ import { drawnFormula, mathText } from '../math.ts';
 import { standInFor } from '../stand-in.ts';
 import { tooltipsOf } from '../tooltips.ts';
 
-
 import { holdsOnlyText, isElement, isText, shadowOf } from '../tree.ts';
 import { undrawnIn } from '../undrawn/detect.ts';
 import { markUndrawn } from '../undrawn/mark.ts';
-
 
 import { isAllTextReadable, readable, type Visibility, visibilityWithin } from '../visibility.ts';
 import { Collector } from './collector.ts';

@@ -76,7 +76,12 @@ describeApplication('node-red', (app, openLane) => {
   test('exports a flow to a file', async () => {
     const lane = await openLane();
     await lane.navigate('/#flow/sensors');
-    const reply = await lane.act(wait('To Celsius'), press('Mod+e'), click('"current flow"'), download('button "Download"'));
+    const reply = await lane.act(
+      wait('To Celsius'),
+      press('Mod+e'),
+      click('"current flow"'),
+      download('button "Download"'),
+    );
     const namesOf = (nodes) => nodes.flatMap(({ name }) => name ?? []);
     expect(namesOf(JSON.parse(fs.readFileSync(downloadOf(reply), 'utf8')))).toEqual(
       namesOf((await api('/flow/sensors')).nodes),

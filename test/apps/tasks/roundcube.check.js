@@ -7,7 +7,7 @@ import { INVOICE, mail } from '../seeds/roundcube.js';
 import { describeApplication, unique } from '../support/application.js';
 import { deliver, readMailbox } from '../support/maildir.js';
 import { partsOf } from '../support/reports.js';
-import { click, dblclick, drag, fill, press, type, upload, wait } from '../support/steps.js';
+import { click, drag, fill, type, upload } from '../support/steps.js';
 
 describeApplication('roundcube', (app, openLane) => {
   const find = (mailbox, subject) => readMailbox(app.maildir, mailbox).find((each) => each.subject === subject);
