@@ -43,6 +43,8 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
     log.noteTransition(event);
     recentTransitions.note(event);
   });
+  for (const { cdp } of browsers.all)
+    cdp.on('event', (event) => event.type === 'code.typed' && secrets.maskCode(event.code));
   heartbeat.on('beat', () => {
     machines.checkClock();
     registry.save(true);

@@ -55,7 +55,10 @@ export const commands: Command[] = [
     name: 'secret',
     summary: 'Keep a password in your keyring, which agents can have typed by its name',
     operands: 'set NAME | list | rm NAME',
-    flags: { origin: { type: 'string', value: 'ORIGIN', meaning: 'With set: the only site that may be given it' } },
+    flags: {
+      origin: { type: 'string', value: 'ORIGIN', meaning: 'With set: the only site that may be given it' },
+      totp: { type: 'boolean', meaning: 'With set: it is a seed, whose current one-time code is typed' },
+    },
     load: () => import('./commands/secret.ts'),
   },
   { name: 'watch', summary: 'Open the control room', load: () => import('./commands/watch.ts') },

@@ -107,6 +107,8 @@ export type CdpEvent =
   /** The last result of `prepareScript` for the lane may be out of date. */
   | { type: 'access.changed'; lane: LaneId }
   | { type: 'downloaded'; bytes: number }
+  /** A one-time code is about to be typed, so replies must mask it. */
+  | { type: 'code.typed'; code: Secret }
   | { type: 'connected' | 'disconnected' };
 
 export type CdpParams<Name extends keyof CdpCommands> = Parameters<CdpCommands[Name]>[0];

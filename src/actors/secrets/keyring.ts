@@ -3,6 +3,7 @@ import { codedError } from '../../core/fault.ts';
 import { parseJson } from '../../core/json-line.ts';
 import type { KeyringAnswer, KeyringRequest } from '../../core/secrets/keyring-request.ts';
 import { keyOf, type Secret } from '../../core/secrets/secret.ts';
+import { ALGORITHMS } from '../../core/secrets/totp.ts';
 import type { Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { built, type Paths } from '../paths.ts';
@@ -11,7 +12,13 @@ import { load, save } from '../records/stored-files.ts';
 /** This leaves the person time to answer a prompt to unlock the keyring. */
 const ANSWER_MS = 45_000;
 /** The origin is stored with the value, so that editing `secrets.json` cannot send the value to another site. */
-const entry = z.object({ version: z.literal(1), origin: z.string(), value: z.string() });
+const password = z.object({ version: z.literal(1), origin: z.string(), value: z.string() });
+/** A seed has a version of its own, so that an older Pillion cannot take it for a password and type it. */
+const seed = password.extend({
+  version: z.literal(2),
+  totp: z.object({ algorithm: z.enum(ALGORITHMS), digits: z.number(), period: z.number() }),
+});
+const entry = z.union([password, seed]);
 
 /** One state folder's secrets in the system's keyring. `secrets.json` names them, so listing needs no unlocking. */
 export class Keyring {
@@ -33,17 +40,19 @@ export class Keyring {
     const texts = await this.#request({ do: 'get', accounts: names.map((name) => this.#accountOf(name)) });
     return names.flatMap((name, index) => {
       const stored = parseJson(entry, texts[index] ?? '');
-      return stored ? [{ name, origin: stored.origin, value: stored.value }] : [];
+      if (!stored) return [];
+      const { version: _, ...secret } = stored;
+      return [{ name, ...secret }];
     });
   }
 
-  async set({ name, origin, value }: Secret): Promise<void> {
+  async set({ name, origin, value, totp }: Secret): Promise<void> {
     // If secrets.json is damaged, this throws before anything is stored.
     this.list();
     await this.#request({
       do: 'set',
       account: this.#accountOf(name),
-      text: JSON.stringify({ version: 1, origin, value }),
+      text: JSON.stringify({ version: totp ? 2 : 1, origin, value, totp }),
     });
     save(this.#paths, 'secrets.json', { version: 1, secrets: [...this.#without(name), { name, origin }] });
   }

@@ -1,37 +1,39 @@
+import { isUtf8 } from 'node:buffer';
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { pathsOf, prepareFolders } from '../../actors/paths.ts';
 import { Keyring } from '../../actors/secrets/keyring.ts';
 import { codedError, ignoreCodes } from '../../core/fault.ts';
-import { keyOf, nameProblem, ORIGIN_RULE, originOf, secretsIn, valueProblem } from '../../core/secrets/secret.ts';
+import { keyOf, nameProblem, ORIGIN_RULE, originOf, parseValue, secretsIn } from '../../core/secrets/secret.ts';
 import { quote } from '../../core/text.ts';
 import { platform } from '../../platform/index.ts';
 import { type Flags, UsageError } from '../command.ts';
 
 const MAX_INPUT_BYTES = 10_000;
 
-export async function run({ origin }: Flags, [action, name, ...rest]: string[]): Promise<undefined> {
+export async function run({ origin, totp }: Flags, [action, name, ...rest]: string[]): Promise<undefined> {
   const keyring = new Keyring(pathsOf(), platform.findDesktop());
   // An extra argument may be the secret itself, so the error does not quote it.
   if (rest.length > 0) throw new UsageError('a secret is read from the terminal or stdin, never from the command line');
-  if (action === 'set' && name !== undefined) await set(keyring, name, origin);
-  else if (action === 'rm' && name !== undefined && !origin) await remove(keyring, name);
-  else if (action === 'list' && name === undefined && !origin) list(keyring);
-  else throw new UsageError('secret takes set NAME --origin ORIGIN, list, or rm NAME');
+  if (action === 'set' && name !== undefined) await set(keyring, name, origin, !!totp);
+  else if (action === 'rm' && name !== undefined && !origin && !totp) await remove(keyring, name);
+  else if (action === 'list' && name === undefined && !origin && !totp) list(keyring);
+  else throw new UsageError('secret takes set NAME --origin ORIGIN [--totp], list, or rm NAME');
 }
 
-async function set(keyring: Keyring, name: string, given: Flags[string]): Promise<void> {
+async function set(keyring: Keyring, name: string, given: Flags[string], isSeed: boolean): Promise<void> {
   const problem = nameProblem(name);
   if (problem) throw new UsageError(`${quote(name)} cannot be a secret's name: ${problem}`);
   const origin = typeof given === 'string' && originOf(given);
   if (!origin)
     throw new UsageError(`--origin ${given ? `cannot be ${quote(String(given))}` : 'is needed'}: ${ORIGIN_RULE}`);
   const value = process.stdin.isTTY ? await prompt(`${name} for ${origin}: `) : await readStdin();
-  const rule = valueProblem(value);
-  if (rule) throw codedError('BAD_ARGUMENT', rule, 'give another value; nothing was stored');
+  const parsed = parseValue(value, isSeed);
+  if ('problem' in parsed) throw codedError('BAD_ARGUMENT', parsed.problem, 'give another value; nothing was stored');
   prepareFolders(pathsOf());
-  await keyring.set({ name, origin, value });
-  console.log(`Stored ${name}. Agents can have it typed into ${origin}, and nowhere else.`);
+  await keyring.set({ name, origin, ...parsed });
+  const typed = parsed.totp ? 'its current code' : 'it';
+  console.log(`Stored ${name}. Agents can have ${typed} typed into ${origin}, and nowhere else.`);
 }
 
 async function remove(keyring: Keyring, name: string): Promise<void> {
@@ -66,12 +68,18 @@ async function prompt(question: string): Promise<string> {
   return value;
 }
 
-/** Reads the value from stdin, without the final line break that `echo` and editors add. */
+/** Reads the value from stdin, without the line breaks that `echo` and editors add. */
 async function readStdin(): Promise<string> {
   let bytes = Buffer.alloc(0);
   for await (const chunk of process.stdin) {
     bytes = Buffer.concat([bytes, chunk]);
     if (bytes.length > MAX_INPUT_BYTES) break;
   }
-  return new TextDecoder().decode(bytes).replace(/[\r\n]+$/, '');
+  // Nobody sees what is typed, so a value that was misread would go unnoticed.
+  const refuse = (what: string, next: string) => codedError('BAD_ARGUMENT', what, `${next}; nothing was stored`);
+  if (bytes.length <= MAX_INPUT_BYTES && (!isUtf8(bytes) || bytes.includes(0)))
+    throw refuse('stdin is not UTF-8 text', 'convert it, or type the value at the prompt');
+  const value = new TextDecoder().decode(bytes).replace(/^[\r\n]+|[\r\n]+$/g, '');
+  if (/[\r\n]/.test(value)) throw refuse('stdin has several lines', 'give only the value, as with `head -1`');
+  return value;
 }

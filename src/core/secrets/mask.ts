@@ -13,8 +13,12 @@ const MIN_DISTINCT_LENGTH = 8;
 /** Where text was truncated inside a value, the remaining part is masked if it is at least this long. */
 const MIN_PART_LENGTH = 4;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
-const SPACE = String.raw`(?:[\s+]|%(?:25)?(?:20|0[9ad])|\\{1,4}[nrt]|&nbsp;){1,64}`;
-const WORD_START = String.raw`(?<=^|[^a-z\d]|\\[nrt]|%[\da-f]{2})`;
+/** An address in another address's query is encoded once more, so `%` becomes `%25`, and then `%2525`. */
+const PERCENT = '%(?:25){0,3}';
+const BACKSLASH = String.raw`(?:\\|${PERCENT}5c)`;
+/** A form sends a space as `+`, which the next encoding turns into `%2B`. */
+const SPACE = String.raw`(?:[\s+]|${PERCENT}(?:20|2b|0[9ad])|${BACKSLASH}{1,4}[nrt]|&nbsp;){1,64}`;
+const WORD_START = String.raw`(?<=^|[^a-z\d]|\\[nrt]|${PERCENT}[\da-f]{2})`;
 
 export function hiddenOf(secrets: Secret[]): MaskedValue[] {
   return secrets.map(({ name, value }) => ({ value, label: `[secret:${name}]` }));
@@ -61,13 +65,15 @@ function formsOf(value: string): string[] {
 /** A pattern for every escaped form of one character, or of a run of spaces or backslashes. */
 function spellingsOf(part: string): string {
   if (/^\s/.test(part)) return SPACE;
-  if (part.startsWith('\\')) return String.raw`(?:\\|%(?:25)?5c|&#92;){${part.length},${part.length * 8}}`;
+  if (part.startsWith('\\')) return `(?:${BACKSLASH}|&#92;){${part.length},${part.length * 8}}`;
   if (/^[a-z\d]$/i.test(part)) return part;
   const point = part.codePointAt(0) ?? 0;
-  const units = part.split('').map((unit) => String.raw`\\{1,4}u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const plain = [escapeRegExp(part), Buffer.from(part).toString('hex').replace(/../g, '%(?:25){0,2}$&')];
+  const units = part.split('').map((unit) => `${BACKSLASH}{1,4}u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  // A page in windows-1252 sends a letter such as é as one byte.
+  const bytes = [Buffer.from(part).toString('hex'), ...(point > 127 && point < 256 ? [point.toString(16)] : [])];
+  const plain = [escapeRegExp(part), ...bytes.map((hex) => hex.replace(/../g, `${PERCENT}$&`))];
   const entities = [`#0*${point}`, `#x0*${point.toString(16)}`, ENTITIES[part] ?? []].flat();
-  return String.raw`(?:(?:\\|%5c){0,7}(?:&(?:${entities.join('|')});|${plain.join('|')})|${units.join('')})`;
+  return `(?:${BACKSLASH}{0,7}(?:&(?:${entities.join('|')});|${plain.join('|')})|${units.join('')})`;
 }
 
 /** What a value looks like inside longer base64, such as Basic authorisation, depends on how many bytes precede it. */
@@ -85,14 +91,16 @@ function insideBase64(bytes: Buffer): string[] {
 function anyBase64(base64: string): string {
   return base64
     .replace(/=+$/, '')
-    .replace(/[+/]/g, (sign) => (sign === '+' ? '(?:[+-]|%2b)' : String.raw`(?:\\?/|_|%2f)`));
+    .replace(/[+/]/g, (sign) => (sign === '+' ? `(?:[+-]|${PERCENT}2b)` : String.raw`(?:\\?/|_|${PERCENT}2f)`));
 }
 
 /** Masks the part of a value that is left beside an ellipsis, where Pillion or Chrome truncated the text. */
 function maskAtCuts(text: string, { value, label }: MaskedValue): string {
-  const forms = [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())])];
+  const once = [encodeURIComponent(value.toWellFormed()), new URLSearchParams({ '': value }).toString().slice(1)];
+  const forms = [...new Set([value, JSON.stringify(value).slice(1, -1), ...once, ...once.map(encodeURIComponent)])];
+  const most = Math.max(...forms.map(({ length }) => length));
   const longest = (piece: string, fits: (form: string, length: number) => boolean) => {
-    for (let length = Math.min(piece.length, value.length * 3); length >= MIN_PART_LENGTH; length--)
+    for (let length = Math.min(piece.length, most); length >= MIN_PART_LENGTH; length--)
       if (forms.some((form) => length < form.length && fits(form, length))) return length;
     return 0;
   };

@@ -63,6 +63,7 @@ function factsOf(field: Element): FieldFacts | undefined {
   return {
     label: labelOf(field),
     password: isPassword(field),
+    type: role === 'searchbox' ? 'search' : (field.getAttribute('type') ?? '').toLowerCase(),
     autocomplete: field.getAttribute('autocomplete') ?? '',
     words: [nameOf(field, role), ...attributes].map((text) => text.slice(0, 200)),
     oneOfBoxes: field.matches('input[maxlength="1"]') && boxes() >= MIN_BOXES,

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openPage } from '../../../support/pages.js';
 import { codeOf, lineOf, makePillion } from '../../../support/pillion.js';
-import { fillSecret, holds, readAllFiles } from '../../../support/secrets.js';
+import { fillSecret, holds, readAllFiles, SEED, validCodes } from '../../../support/secrets.js';
 import { ownSite } from '../../../support/shared.js';
 import { startSite } from '../../../support/site.js';
 import { describeThorough, thorough } from '../../../support/thorough.js';
@@ -24,6 +24,8 @@ beforeAll(async () => {
     PILLION_SECRET_SHOP_LOGIN_ORIGIN: shared.site.url('/login'),
     PILLION_SECRET_CODE: '480913',
     PILLION_SECRET_CODE_ORIGIN: shared.site.url(),
+    PILLION_SECRET_APP: `otpauth://totp/Shop?secret=${SEED}`,
+    PILLION_SECRET_APP_ORIGIN: shared.site.url(),
     DBUS_SESSION_BUS_ADDRESS: 'disabled:',
   });
   shared.agent = await shared.pillion.connect({ args: ['--allow', 'storage'] });
@@ -67,6 +69,31 @@ test('a secret is typed by name, and is in no reply, file or log, in any form', 
   expect(files.filter((text) => text.includes('[secret:SHOP_LOGIN]'))).toHaveLength(5);
   expect(replies.filter((text) => text.includes('[secret:SHOP_LOGIN]'))).toHaveLength(13);
   expect([...replies, ...files].join()).not.toMatch(/LEAK|dHIwdW/);
+});
+
+test('it is masked in the address to which a site sends the form on', async () => {
+  shared.site.pages['/members'] = ({ url }, response) =>
+    response.writeHead(302, { location: `/field?next=${encodeURIComponent(url)}` }).end();
+  const page = await openPage(shared, '<form action=/members><input id=a name=q><button>Go</button></form>');
+  const report = await page.act(fill('#a'), { do: 'click', selector: 'button' });
+  expect(report).toContain('?next=%2Fmembers%3Fq%3D[secret:SHOP_LOGIN]"');
+  expect(report).not.toContain('LEAK');
+});
+
+test.for([
+  ['a field', '<input>'],
+  ['a row of boxes', '<input maxlength=1 oninput="nextElementSibling?.focus()">'.repeat(6)],
+])("a seed's current code goes into %s, and is masked from then on", async ([, fields]) => {
+  shared.site.pages['/verify'] = ({ url }, response) => {
+    const code = url.split('?code=')[1];
+    response.writeHead(200, { 'content-type': 'text/html' });
+    response.end(`${code} is ${validCodes().includes(code) ? 'right' : 'wrong'}`);
+  };
+  const send = `location = '/verify?code=' + [...document.querySelectorAll('input')].map(({ value }) => value).join('')`;
+  const page = await openPage(shared, `<p>${fields}</p><button onclick="${send}">Go</button>`);
+  const report = await page.act(fill('input:first-child', 'app'), { do: 'click', selector: 'button' });
+  expect(report).toContain('"[secret:APP] is right"');
+  expect(await page.evaluate(`[location.search, '${SEED}']`)).toEqual(['?code=[secret:APP]', '[secret:APP]']);
 });
 
 thorough('a screenshot hides it, and a PDF is refused', async () => {
@@ -114,6 +141,7 @@ describe('another origin', () => {
 
   async function expectSpyGetsOnlyPlainText(page, spy) {
     await expectRefused(page, fill('#spy'));
+    await expectRefused(page, fill('#spy', 'app'));
     await expectRefused(page, { do: 'type', selector: '#spy', secret: 'code' });
     await expectRefused(page, { do: 'click', selector: '#spy' }, { do: 'type', secret: 'code' });
     expect(spy.requests).not.toContain('/heard');

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
 import { readState } from '../../../support/faults.js';
 import { codeOf, entry, root } from '../../../support/pillion.js';
-import { fillSecret, holds, readAllFiles } from '../../../support/secrets.js';
+import { fillSecret, holds, readAllFiles, SEED, validCodes } from '../../../support/secrets.js';
 import { ownPillion, ownSite } from '../../../support/shared.js';
 import { THOROUGH } from '../../../support/thorough.js';
 
@@ -35,6 +35,16 @@ describe.runIf(ON_LINUX)('pillion secret set', () => {
   ])('refuses %s', async ([, input, args, code]) => {
     const { exitCode, stderr } = await makeSecretCommand().secret(input, 'set', ...args);
     expect(exitCode).toBe(code);
+    expect(stderr).not.toContain('LEAK');
+  });
+
+  test.for([
+    ['several lines', 'LEAK\nuser: a\n', [], 'several lines'],
+    ['UTF-16', Buffer.from('LEAK\r\n', 'utf16le'), [], 'not UTF-8'],
+    ['a password in place of a seed', 'LEAK 0123456789 LEAK', ['--totp'], 'a seed has'],
+  ])('refuses %s, and names the cause', async ([, input, flags, cause]) => {
+    const { stderr } = await makeSecretCommand().secret(input, 'set', 'bank', '--origin', 'bank.test', ...flags);
+    expect(stderr).toContain(cause);
     expect(stderr).not.toContain('LEAK');
   });
 
@@ -87,6 +97,17 @@ describe.runIf(THOROUGH && ON_LINUX && HAS_KEYRING)('with a keyring', () => {
     expect(await lane.evaluate('a.value')).toBe('[secret:bank] ');
     expect((await secret('', 'rm', 'bank')).stderr).toMatch(/^\[NOT_FOUND\]/);
     expect(readAllFiles(pillion).join()).not.toContain('LEAK');
+  });
+
+  test('--totp stores a seed, whose current code is typed', async () => {
+    const { pillion, site, secret, openField } = await start();
+    const grouped = SEED.toLowerCase().replace(/.{4}/g, '$& ');
+    const { stdout } = await secret(`${grouped}\n`, 'set', 'app', '--origin', site.url(), '--totp');
+    expect(stdout).toContain('its current code');
+    const lane = await openField();
+    await lane.act(fillSecret('#a', 'app'));
+    expect(await lane.evaluate(`${JSON.stringify(validCodes())}.includes(a.value)`)).toBe(true);
+    expect(readAllFiles(pillion).join()).not.toContain(SEED);
   });
 
   /** Presses keys at the prompt. util-linux's `script` gives the command a terminal, and prints all that it shows. */

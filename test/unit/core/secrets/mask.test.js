@@ -6,11 +6,16 @@ import { escapeWords } from '../../../../src/workers/cdp/page/reading/escape.ts'
 
 const maskFor = (value) => maskOf([{ value, label: '[secret:X]' }]);
 const base64 = (text) => Buffer.from(text).toString('base64');
+const form = (text) => new URLSearchParams({ a: text }).toString().slice(2);
 const encodings = {
   plain: (text) => text,
   percent: encodeURIComponent,
   'percent twice': (text) => encodeURIComponent(encodeURIComponent(text)),
-  form: (text) => new URLSearchParams({ a: text }).toString().slice(2),
+  form,
+  'a form in an address': (text) => form(form(text)),
+  'a form in an address in an address': (text) => form(form(form(text))),
+  'json in a form in an address': (text) => form(form(JSON.stringify(text).slice(1, -1))),
+  'base64 in a form in an address': (text) => form(form(base64(text).replace(/=+$/, ''))),
   json: (text) => JSON.stringify(text).slice(1, -1),
   'json twice': (text) => JSON.stringify(JSON.stringify(text).slice(1, -1)).slice(1, -1),
   'json in an address': (text) => encodeURIComponent(JSON.stringify(text).slice(1, -1)),
@@ -37,11 +42,17 @@ test('masks the parts of a value on either side of a cut', () => {
   const mask = maskFor('correct horse battery');
   const start = 'x'.repeat(30);
   expect(mask(clip(`${start}correct horse battery and on`, 52))).toBe(`${start}[secret:X]… (17 more)`);
+  expect(mask('?next=a%3Dcorrect%2Bhorse%2Bb…')).toBe('?next=a%3D[secret:X]…');
   expect(mask('correct…battery')).toBe('[secret:X]…[secret:X]');
 });
 
 test('does not mask a short value inside a ref or a longer number', () => {
   expect(maskFor('1234')('e1234 51234 pin%3D1234 "1234"')).toBe('e1234 51234 pin%3D[secret:X] "[secret:X]"');
+});
+
+test('masks a short value in an address in an address, and one that a page in windows-1252 sent', () => {
+  expect(maskFor('1234')('pin%253D1234')).toBe('pin%253D[secret:X]');
+  expect(maskFor('café crème')('a=caf%E9+cr%E8me')).toBe('a=[secret:X]');
 });
 
 test('keeps JSON valid when it masks a number or part of a string', () => {

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codedError, type PillionError } from '../../../../core/fault.ts';
 import { keyOf, type Secret } from '../../../../core/secrets/secret.ts';
+import { codeFor } from '../../../../core/secrets/totp.ts';
 import { quote } from '../../../../core/text.ts';
 import type { FieldState } from '../../../../injected/input/field.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
@@ -17,8 +19,9 @@ export async function fillSecret(input: StepInput, { injected, id: targetId }: T
   await checkFieldAllowed(input, { injected, id });
   await awaitFocus(input, injected);
   if (maxLength === 1) return void (await typeSecret(input, undefined, name));
-  const field = await insert(input, injected, secret.value, id);
-  const took = (now: FieldState | undefined) => !now || tookText(secret.value, now.value, before);
+  const text = await textOf(input, secret);
+  const field = await insert(input, injected, text, id);
+  const took = (now: FieldState | undefined) => !now || tookText(text, now.value, before);
   if (!took(await input.until(UPDATE_MS, () => injected.call('fieldState', id, targetId), took))) throw notKept(field);
 }
 
@@ -29,7 +32,9 @@ export async function typeSecret(input: StepInput, target: Target | undefined, n
     await requireOrigin(target.injected, secret);
     await focusTarget(input, target, true);
   }
-  const characters = [...secret.value];
+  // A refused step must not make a code, because its masking would give the code away.
+  if (secret.totp) await requireOrigin((await focusOf(input)).injected, secret);
+  const characters = [...(await textOf(input, secret))];
   let now = await focusOf(input);
   let last: typeof now | undefined;
   for (const [index, character] of characters.entries()) {
@@ -54,6 +59,18 @@ function secretNamed({ scope }: StepInput, name: string): Secret {
   const secret = scope.secrets.find((each) => keyOf(each.name) === keyOf(name));
   if (!secret) throw codedError('NOT_FOUND', `there is no secret ${quote(name, 80)}`, 'call showBrowser');
   return secret;
+}
+
+/** What is typed for a secret. A seed never reaches the page: its code does, and is masked from then on. */
+async function textOf({ scope }: StepInput, { name, origin, value, totp }: Secret): Promise<string> {
+  if (!totp) return value;
+  const { code, waitMs } = codeFor(value, totp, Date.now());
+  await sleep(waitMs);
+  scope.signal.throwIfAborted();
+  const typed = { name, origin, value: code };
+  scope.secrets.push(typed);
+  scope.services.emit({ type: 'code.typed', code: typed });
+  return code;
 }
 
 /** An injected script belongs to one document, so the origin cannot change before the insertion. */

@@ -11,6 +11,8 @@ const shared = shareWithBank(
       <select id="month" autocomplete="cc-exp-month"><option>1<option>2</select><p id="words">Some words</p>
       <iframe id="card"></iframe><script>card.src = '//localhost:' + location.port + '/card'</script>
       <script>oninput = ({ target }) => fetch('/typed-' + target.id)</script>`,
+    '/forgotten': `<input id=mail type=email aria-label="Where shall we send your password?">
+      <input id=help type=search placeholder="Password or billing trouble?">`,
     '/card': `<input id="number" placeholder="Card number" oninput="fetch('/typed-number')">`,
   },
   { PILLION_DISPLAY: 'xvnc' },
@@ -38,6 +40,15 @@ test('no step puts text into a password, code or card field', async () => {
   ])
     expect(await lineOf(lane.act(...steps)), JSON.stringify(steps)).toMatch(/^\[REFUSED\] .* leaves to the person/);
   expect(fieldsTypedIn()).toEqual(['user']);
+});
+
+test('an email or search field whose label only mentions a password takes text', async () => {
+  const lane = await shared.laneAtBank('/forgotten', {}, denied);
+  const report = await lane.act(
+    { do: 'fill', selector: '#mail', text: 'a@shop.test' },
+    { do: 'type', selector: '#help', text: 'refund' },
+  );
+  expect(report).toMatch(/a@shop\.test.*refund/s);
 });
 
 thorough("a drag that ends past the window's edge, where no field can be checked, is not a bad argument", async () => {
