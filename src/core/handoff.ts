@@ -3,10 +3,14 @@ import type { ConfirmationRequest } from './guards/confirmation.ts';
 export type Until = 'closed' | 'unblocked';
 export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
 export type HandoffOutcome = (typeof OUTCOMES)[number];
+/** Why a handoff is `closed` though its viewer is not, or `withdrawn` though nobody took it back. */
+export const CAUSES = ['tabClosed', 'browserLost', 'restarted'] as const;
+export type EndingCause = (typeof CAUSES)[number];
 export type PresenterKind = 'local' | 'web' | 'none';
 
 export interface Ending {
   outcome: HandoffOutcome;
+  cause?: EndingCause;
   note?: string;
 }
 
@@ -34,6 +38,8 @@ export interface HandoffReport extends Partial<Ending> {
 export type ViewerEvent =
   | { type: 'viewer.connected' }
   | { type: 'viewer.input' }
+  /** The note as it stands. `writing` says that the person is still typing it. */
+  | { type: 'viewer.note'; note: string; writing: boolean }
   /** `closed` is false when the viewer only dropped off the network. */
   | { type: 'viewer.left'; closed: boolean }
   | { type: 'viewer.finished'; outcome: 'done' | 'cancelled'; note?: string };

@@ -11,7 +11,8 @@ export interface HandoffOptions {
   /** `undefined` opens a new tab. */
   tab?: TabId;
   reason?: string;
-  until: Until;
+  /** Left out, an open handoff keeps its value. */
+  until?: Until;
   notifyHuman?: boolean;
   /** The person sees the lane's own tabs, and never the whole browser. */
   guarded?: boolean;
@@ -36,6 +37,7 @@ export type HandoffEvent =
   | { type: 'quiet' }
   | { type: 'withdraw' }
   | { type: 'tabs.closed' }
+  | { type: 'tabs.lost' }
   /** The lane runs another call, so the last handoff's ending is no longer shown. */
   | { type: 'resume' }
   | ViewerEvent;
@@ -73,6 +75,10 @@ export interface HandoffContext extends HandoffInput, HandoffOptions {
   viewers: number;
   /** Whether the latest measurement found that the tab had a wall, and no longer has. */
   wallGone: boolean;
+  /** What the note's field holds. It goes to the agent however the handoff ends. */
+  note?: string;
+  /** The person is typing the note, which an ending by itself would cut short. */
+  writing?: boolean;
   waits: Wait[];
   ending?: Ending;
 }
@@ -95,14 +101,14 @@ export const handoffSetup = setup({
     answerShow: action<HandoffAnswer>(),
     begin: assign(({ event }) => {
       assertEvent(event, ['show', 'confirm']);
-      const unset = { reason: undefined, link: undefined, ending: undefined, endsAt: undefined };
+      const unset = { reason: undefined, link: undefined, ending: undefined, endsAt: undefined, writing: false };
       const confirmation = event.type === 'confirm' ? event.confirmation : undefined;
       const asking = { confirmation, notifyHuman: !!confirmation, guarded: !!confirmation, withheld: !!confirmation };
       return { ...unset, ...asking, tab: event.tab, until: 'closed' as const, viewers: 0, wallGone: false };
     }),
     join: assign(({ context, event }) => {
       assertEvent(event, 'show');
-      const { reason = context.reason, until, reply, waitMs } = event;
+      const { reason = context.reason, until = context.until, reply, waitMs } = event;
       const [guarded, withheld] = [context.guarded || event.guarded, context.withheld || event.withheld];
       const notifyHuman = context.notifyHuman || event.notifyHuman || withheld;
       return { reason, until, notifyHuman, guarded, withheld, waits: [...context.waits, { reply, waitMs }] };
@@ -118,14 +124,22 @@ export const handoffSetup = setup({
       assertEvent(event, 'wall');
       return { wallGone: event.gone };
     }),
+    keepNote: assign(({ event }) => {
+      assertEvent(event, 'viewer.note');
+      return { note: event.note, writing: event.writing };
+    }),
     restartQuietClock: sequence(({ context, enqueue }) => {
       enqueue.cancel('quiet');
       enqueue.assign({ endsAt: context.now() + context.timeoutMs });
       enqueue.raise({ type: 'quiet' }, { id: 'quiet', delay: context.timeoutMs });
     }),
-    countViewers: assign(({ context }, change: number) => ({ viewers: Math.max(0, context.viewers + change) })),
-    end: sequence(({ context: { waits, confirmation }, enqueue }, ending: Ending) => {
-      enqueue.assign({ ending });
+    countViewers: assign(({ context }, change: number) => ({
+      viewers: Math.max(0, context.viewers + change),
+      writing: false,
+    })),
+    end: sequence(({ context: { waits, confirmation, note }, enqueue }, how: Ending) => {
+      const ending = note ? { note, ...how } : how;
+      enqueue.assign({ ending, note: undefined });
       enqueue.sendParent({
         type: 'handoff.ended',
         unreported: waits.length ? undefined : ending,
@@ -144,7 +158,8 @@ export const handoffSetup = setup({
     }),
   },
   guards: {
-    unblocked: ({ context }) => context.until === 'unblocked' && context.wallGone && !context.confirmation,
+    unblocked: ({ context: { until, wallGone, writing, confirmation } }) =>
+      until === 'unblocked' && wallGone && !writing && !confirmation,
     asksAnew: ({ context: { confirmation, ending, link }, event }) =>
       event.type === 'confirm' && !(confirmation && link && !ending && isSameRequest(confirmation, event.confirmation)),
     lastViewer: ({ context }) => context.viewers <= 1,

@@ -4,8 +4,8 @@ import { causeOf, errorOf } from './effect.ts';
 import { type HandoffAnswer, type HandoffContext, type HandoffNotice, handoffSetup } from './handoff-setup.ts';
 
 const sendToLane = (notice: HandoffNotice) => ({ type: 'sendToLane', params: notice }) as const;
-const end = (outcome: Ending['outcome']) =>
-  ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome } } }) as const;
+const end = (outcome: Ending['outcome'], cause?: Ending['cause']) =>
+  ({ target: '#handoff.rehidden', actions: { type: 'end', params: { outcome, ...(cause && { cause }) } } }) as const;
 
 const withContext = ({ context }: { context: HandoffContext }) => context;
 const screen = { id: 'screen', input: withContext } as const;
@@ -45,7 +45,8 @@ const whileOpen = {
   'viewer.input': { actions: 'restartQuietClock' },
   quiet: end('timeout'),
   withdraw: end('withdrawn'),
-  'tabs.closed': end('closed'),
+  'tabs.closed': end('closed', 'tabClosed'),
+  'tabs.lost': end('withdrawn', 'browserLost'),
 } as const;
 
 /** Hands one lane's tabs to the person, and decides when and how that ends. */
@@ -120,6 +121,7 @@ export const handoffMachine = handoffSetup.createMachine({
         show: { actions: ['join', notify, stopChild('screen'), spawnChild('presentScreen', screen)] },
         'wait.over': { actions: [answerWait('awaitingClose'), 'forgetWait'] },
         'viewer.connected': { target: '.connected', actions: oneMore },
+        'viewer.note': { actions: 'keepNote' },
         'viewer.finished': {
           target: 'rehidden',
           actions: [

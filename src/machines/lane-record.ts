@@ -20,7 +20,8 @@ export function recordOf(snapshot: LaneSnapshot): LaneRecord {
   const record = { lane, label, browser, jar, rules, ttlMinutes, tabs, ...resources, deadline: expiryOf(snapshot) };
   if (!snapshot.hasTag('handedOver')) return { ...record, notices, unreported };
   const why = 'the handoff was withdrawn because Pillion restarted; call showBrowser again if it is still needed';
-  return { ...record, notices: [...notices, why], unreported: { outcome: 'withdrawn' } };
+  const note = snapshot.children.handoff?.getSnapshot().context.note || undefined;
+  return { ...record, notices: [...notices, why], unreported: { outcome: 'withdrawn', cause: 'restarted', note } };
 }
 
 /** It is rounded to a second, so that a busy lane's record seldom changes. A closing lane is recorded as expired. */

@@ -163,7 +163,8 @@ export const laneSetup = setup({
       const left = (tabs: TabId[]) => tabs.filter((tab) => !gone.includes(tab));
       enqueue.assign({ tabs: left(context.tabs), byUse: left(context.byUse) });
       if (context.tabs.length === 0 || left(context.tabs).length > 0) return;
-      enqueue.sendTo('handoff', toHandoff({ type: event.type === 'tab.closed' ? 'tabs.closed' : 'withdraw' }));
+      const type = event.type === 'tab.closed' ? 'tabs.closed' : event.type === 'tabs.lost' ? 'tabs.lost' : 'withdraw';
+      enqueue.sendTo('handoff', toHandoff({ type }));
     }),
     notice: assign(({ context }, notice: string) => ({
       notices: [...new Set([...context.notices, notice])].slice(-MAX_NOTICES),

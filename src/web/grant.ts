@@ -68,7 +68,7 @@ export function pageStatesFor(grant: Grant): (overview: Overview) => PageState {
     // The lane may have changed or ended since, but this page still shows the handoff that ended.
     const laneStates = own?.states.filter((state) => state.startsWith('lane.')) ?? ['lane.closed'];
     const ended = { key: 1, label: own?.label, states: [...laneStates, 'handoff.rehidden'] };
-    const outcome = own?.handoff.ending?.outcome ?? 'withdrawn';
-    return { ...pageState, lanes: [ended], over: supervisor === 'running' ? outcome : 'stopped' };
+    const { outcome = 'withdrawn', cause } = own?.handoff.ending ?? {};
+    return { ...pageState, lanes: [ended], over: supervisor === 'running' ? (cause ?? outcome) : 'stopped' };
   };
 }

@@ -39,8 +39,9 @@ export async function viewerHandlers(dependencies: WebDependencies) {
     const access = await authorize(dependencies, request);
     const isUpload = 'grant' in access && access.path === '/file' && request.method === 'PUT';
     if (!isUpload || access.grant.kind === 'watch') return servePage(pages, access, request, response);
+    const [status, text, headers] = await uploads.receive(access.grant, request);
     // Closing the connection lets a refusal arrive before the whole file has been sent.
-    sendText(response, ...(await uploads.receive(access.grant, request)), { connection: 'close' });
+    sendText(response, status, text, { ...headers, connection: 'close' });
   };
 
   const upgrade = async (request: IncomingMessage, stream: Duplex, head: Buffer) => {

@@ -7,12 +7,14 @@ import filenamify from 'filenamify';
 import type { Machines } from '../actors/machines.ts';
 import type { Dispose } from '../core/emitter.ts';
 import { logError, messageOf } from '../core/fault.ts';
-import { MAX_FILE_MB } from '../core/viewer/limits.ts';
+import { MAX_FILE_MB, STORED_NAME } from '../core/viewer/limits.ts';
 import type { Grant } from './grant.ts';
 
 const MB = 1_000_000;
 const MAX_KEPT_MB = 1000;
 const MAX_KEPT_FILES = 1000;
+/** The longest name that file systems take. */
+const MAX_NAME_BYTES = 255;
 
 /** Stores the person's files until their lane ends, because Chrome reads a file only when its form is sent. */
 export class Uploads {
@@ -29,7 +31,7 @@ export class Uploads {
   }
 
   /** Stores a request's body. Gives the status to answer with, and the file's id or the reason for refusing it. */
-  async receive(grant: Grant, request: IncomingMessage): Promise<[status: number, text: string]> {
+  async receive(grant: Grant, request: IncomingMessage): Promise<[status: number, text: string, headers?: object]> {
     const bytes = Number(request.headers['content-length']);
     const ownerOf = ({ lane }: Grant) => lane && this.#machines.accessTo(lane).owner;
     const own = [...this.#uploads.values()].filter((upload) => ownerOf(upload.grant) === ownerOf(grant));
@@ -42,13 +44,13 @@ export class Uploads {
     }
     const id = randomUUID();
     const requested = new URL(request.url ?? '', 'http://viewer').searchParams.get('name') ?? '';
-    const file = path.join(this.#folder, id, filenamify(requested, { replacement: '_', maxLength: 80 }) || 'file');
+    const file = path.join(this.#folder, id, storedName(requested));
     if (this.#uploads.size === 0) this.#unsubscribe = this.#machines.on('change', this.#sweep);
     this.#uploads.set(id, { grant, file, bytes });
     try {
       fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
       await pipeline(request, fs.createWriteStream(file));
-      return [201, id];
+      return [201, id, { [STORED_NAME]: encodeURIComponent(path.basename(file)) }];
     } catch (error) {
       this.#remove(id);
       return [507, `The file could not be stored (${messageOf(error)}). Free some space, and send it again.`];
@@ -75,4 +77,13 @@ export class Uploads {
     if (this.#uploads.size === 0) this.#unsubscribe?.();
     fs.promises.rm(path.join(this.#folder, id), { recursive: true, force: true }).catch(logError);
   }
+}
+
+/** The page sees the name under which the file is stored, so it is changed no more than a file system demands. */
+function storedName(requested: string): string {
+  for (let maxLength = MAX_NAME_BYTES; maxLength > 0; maxLength--) {
+    const name = filenamify(requested, { replacement: '_', maxLength });
+    if (Buffer.byteLength(name) <= MAX_NAME_BYTES) return name;
+  }
+  return 'file';
 }

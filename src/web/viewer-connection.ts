@@ -22,6 +22,10 @@ const GOING_AWAY = 1001;
 const ASLEEP_MS = 1000;
 /** The tab that each link last showed, so that a reload does not take the person out of a sign-in popup. */
 const lastShown = new WeakMap<ViewerLink, TabId>();
+const FILES_NOT_GIVEN: ViewerUpdate = {
+  type: 'filesGiven',
+  refusal: 'The file did not reach the page. Send it again.',
+};
 
 type ScreenChannel = Channel<ScreenUpdate, ScreenCommand>;
 
@@ -116,8 +120,11 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
         return refresh();
       case 'files': {
         const paths = uploads.paths(grant, message.ids);
-        return paths.length === message.ids.length && screen?.channel.send({ type: 'files', paths, at: message.at });
+        if (!screen || paths.length < message.ids.length) return send(FILES_NOT_GIVEN);
+        return screen.channel.send({ type: 'files', paths, at: message.at });
       }
+      case 'note':
+        return sendToLane({ type: 'viewer.note', note: message.note.trim().toWellFormed(), writing: message.writing });
       case 'finish':
         if (grant.kind === 'claim') machines.send({ type: 'person.done' });
         else

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { contextOptions, rules } from '../guards/rules-schema.ts';
-import { OUTCOMES } from '../handoff.ts';
+import { CAUSES, OUTCOMES } from '../handoff.ts';
 import { ORPHAN } from '../tabs.ts';
 
 const laneId = z.union([z.string().regex(/^[0-9a-f]{16}$/), z.literal(ORPHAN)]);
@@ -25,7 +25,7 @@ const laneRecord = z.object({
   ports: z.tuple([port, port]).optional(),
   /** No ref that the lane has been given is higher. */
   lastRef: counter,
-  unreported: z.object({ outcome, note: z.string().optional() }).optional(),
+  unreported: z.object({ outcome, cause: z.enum(CAUSES).optional(), note: z.string().optional() }).optional(),
   notices: z.array(z.string()),
 });
 

@@ -70,6 +70,7 @@ export const viewerMessage = z.discriminatedUnion('type', [
     at: z.object({ x: place, y: place }).optional(),
   }),
   z.object({ type: z.literal('away'), away: z.boolean() }),
+  z.object({ type: z.literal('note'), note: z.string().max(MAX_NOTE), writing: z.boolean() }),
   z.object({ type: z.literal('finish'), outcome: z.enum(['done', 'cancelled']), note: z.string().max(MAX_NOTE) }),
 ]);
 

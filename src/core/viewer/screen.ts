@@ -1,5 +1,5 @@
 import type { ConfirmationRequest } from '../guards/confirmation.ts';
-import type { HandoffOutcome } from '../handoff.ts';
+import type { EndingCause, HandoffOutcome } from '../handoff.ts';
 import type { LaneId, TabId } from '../tabs.ts';
 import type { ViewerMessage } from './message.ts';
 import type { OpenQuestion } from './question.ts';
@@ -39,7 +39,10 @@ export interface ShownTabs {
   tabs: { tab: TabId; title: string }[];
 }
 
-export type Hint = { type: 'cursor'; cursor: string } | { type: 'editing'; inputMode: string };
+export type Hint =
+  | { type: 'cursor'; cursor: string }
+  /** `secret` says that the focused field takes a password. */
+  | { type: 'editing'; inputMode: string; secret: boolean };
 
 /** An update from the tab that is shown. */
 export type TabUpdate =
@@ -54,6 +57,7 @@ export type PageUpdate =
   | TabUpdate
   /** Where inserted text went. If no page took it, the viewer pastes it into Chrome's own field by VNC. */
   | { type: 'inserted'; where: 'inPage' | 'onClipboard' | 'notInPage' }
+  /** Answers each `files` message. */
   | { type: 'filesGiven'; refusal?: string }
   /** While another lane's window may be in front, the viewer keeps its last picture and holds back input. */
   | { type: 'frozen'; frozen: boolean };
@@ -64,7 +68,7 @@ export type ScreenUpdate =
   | { type: 'resize'; size: ScreenSize }
   | { type: 'notInPage'; text: string };
 export type ScreenCommand =
-  | Exclude<ViewerMessage, { type: 'finish' | 'files' | 'away' | 'ping' | 'noPicture' }>
+  | Exclude<ViewerMessage, { type: 'finish' | 'note' | 'files' | 'away' | 'ping' | 'noPicture' }>
   | { type: 'files'; paths: string[]; at?: Point };
 
 /** A lane as the charts show it. `key` replaces its id, which would let the reader act in the lane. */
@@ -86,7 +90,7 @@ export interface PageState {
   confirmation?: ConfirmationRequest;
   screen?: ScreenKind;
   /** Why the link has ended. It is set in the last state that a page gets. */
-  over?: HandoffOutcome | 'hidden' | 'stopped';
+  over?: HandoffOutcome | EndingCause | 'hidden' | 'stopped';
 }
 
 /** What the server sends as text. A binary message is a JPEG frame of the screencast. */

@@ -1,3 +1,4 @@
+import { isPassword } from '../passwords.ts';
 import { focusedElement } from '../tree.ts';
 import type { ViewerSubscription } from './subscription.ts';
 
@@ -13,11 +14,13 @@ export function reportHints(viewer: ViewerSubscription): void {
     const cursor = getComputedStyle(target).cursor.split(' ').at(-1) ?? '';
     viewer.report({ type: 'cursor', cursor: cursor === 'auto' && inputModeOf(target) !== 'none' ? 'text' : cursor });
   });
-  for (const name of ['focusin', 'click'] as const) {
-    viewer.on(name, () =>
-      setTimeout(() => viewer.report({ type: 'editing', inputMode: inputModeOf(focusedElement()) })),
-    );
-  }
+  const reportFocus = () => {
+    const field = focusedElement();
+    viewer.report({ type: 'editing', inputMode: inputModeOf(field), secret: !!field && isPassword(field) });
+  };
+  for (const name of ['focusin', 'click'] as const) viewer.on(name, () => setTimeout(reportFocus));
+  // A page may have focused its password field before the viewer came.
+  if (document.hasFocus() && inputModeOf(focusedElement()) !== 'none') reportFocus();
   // A phone's keyboard shrinks the viewport, which may push the focused field out of it.
   viewer.on('resize', () => {
     const field = focusedElement();

@@ -1,19 +1,25 @@
 import * as z from 'zod';
 import { describeRequest } from '../../core/guards/confirmation.ts';
-import type { HandoffOutcome, HandoffReport, Notified } from '../../core/handoff.ts';
+import type { EndingCause, HandoffOutcome, HandoffReport, Notified } from '../../core/handoff.ts';
 import { lane, ranged, tab, ttlMinutes } from '../../core/tools/arguments.ts';
 import { onlyLooks } from '../../core/tools/call-traits.ts';
 import { defineTool } from '../define-tool.ts';
 
 const WAIT = 'call showBrowser again with waitSeconds 50 to wait for them';
 
-const AFTER: Record<HandoffOutcome, string> = {
+const AFTER: Record<HandoffOutcome | EndingCause, string> = {
   done: 'The person is done. Look at the page, then go on.',
   cancelled: 'The person declined. Heed their note, and do not ask again for the same thing.',
   closed: 'The person closed the viewer. Look at the page to see whether they finished.',
   unblocked: 'The wall is gone. Look at the page, then go on.',
   timeout: 'The person did not respond. Tell them what you need; showBrowser asks again.',
   withdrawn: 'The handoff was withdrawn. showBrowser starts another.',
+  tabClosed:
+    "The lane's last tab was closed, by the person or by its page. Navigate again to see whether they finished.",
+  browserLost:
+    "Chrome went away, and the lane's tabs with it, so the person could not finish. Navigate again, then call showBrowser if you still need them.",
+  restarted:
+    'Pillion restarted, which ended the link. Look at the page, then call showBrowser if you still need the person.',
 };
 
 export const showBrowser = defineTool({
@@ -28,8 +34,8 @@ export const showBrowser = defineTool({
     waitSeconds: ranged(0, 900, '', 0).default(0),
     until: z
       .enum(['closed', 'unblocked'])
-      .default('closed')
-      .describe('Default closed; unblocked also ends when the wall is gone'),
+      .optional()
+      .describe('Default closed; unblocked also ends once the person is through. Later calls keep it'),
     notifyHuman: z.boolean().optional().describe('Also send a desktop notification and call their webhook'),
     ttlMinutes: ttlMinutes().optional(),
   },
@@ -42,10 +48,11 @@ export const showBrowser = defineTool({
     const guards = { guarded: policy.guarded, withheld: policy.confirm.length > 0 };
     const request = { type: 'ask.show', waitMs: waitSeconds * 1000, ...rest, notifyHuman, ...guards } as const;
     const report = await machines.askLane(lane, request, deadline);
-    const { state, outcome, note, tab, link, withheld, changes, notified } = report;
+    const { state, outcome, cause, note, tab, link, withheld, changes, notified } = report;
     return JSON.stringify({
       state,
       outcome,
+      cause,
       note,
       tab,
       url: !outcome && !withheld && link?.presenter === 'web' ? link.url : undefined,
@@ -66,12 +73,12 @@ export const hideBrowser = defineTool({
     JSON.stringify(await machines.ask({ type: 'lane.hide', lane, tenant: tenant?.id }, deadline.signal)),
 });
 
-function hint({ state, outcome, link, withheld, confirmation }: HandoffReport): string {
+function hint({ state, outcome, cause, link, withheld, confirmation }: HandoffReport): string {
   if (outcome === 'done' && confirmation)
     return `The person allows you to ${describeRequest(confirmation)}. Repeat what was stopped.`;
   if (outcome === 'timeout' && confirmation)
     return 'The person did not respond. Repeating what was stopped asks again.';
-  if (outcome) return AFTER[outcome];
+  if (outcome) return AFTER[cause ?? outcome];
   if (state === 'awaitingClose') return `The person has control; ${WAIT}.`;
   if (withheld && link?.presenter === 'web')
     return `The link is for the person alone: ask them to run \`pillion show\`, then ${WAIT}.`;

@@ -8,14 +8,20 @@ const ECHO_MS = 5000;
 let fading: ReturnType<typeof setTimeout> | undefined;
 let last = { text: '', time: 0 };
 
+interface Options {
+  action?: { name: string; run(): unknown };
+  /** The message stays until the next replaces it. */
+  lasting?: boolean;
+}
+
 /** Shows a message for a few seconds at the bottom of the picture. */
-export function notify(text: string, action?: { name: string; run(): unknown }): void {
+export function notify(text: string, { action, lasting }: Options = {}): void {
   const button = element('notice-action', HTMLButtonElement);
   write('notice-text', text);
   write('notice-action', action?.name ?? '');
   Object.assign(button, { hidden: !action, onclick: action?.run ?? null });
   clearTimeout(fading);
-  if (text) fading = setTimeout(() => notify(''), SHOWN_MS);
+  if (text && !lasting) fading = setTimeout(() => notify(''), SHOWN_MS);
 }
 
 /** Puts what was copied in the page on the person's own clipboard. */
@@ -31,7 +37,8 @@ export async function copyToClipboard(text: string): Promise<void> {
   };
   const refused = () => notify('Your browser does not let this page write to the clipboard.');
   // Some browsers allow a write only during a click, and a page should not get one without the person's action.
-  const offer = () => notify('The page has copied some text.', { name: 'Copy it', run: () => copy().catch(refused) });
+  const offer = () =>
+    notify('The page has copied some text.', { action: { name: 'Copy it', run: () => copy().catch(refused) } });
   if (navigator.userActivation?.isActive && document.hasFocus()) await copy().catch(offer);
   else offer();
 }

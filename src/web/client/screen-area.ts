@@ -12,17 +12,20 @@ export class ScreenArea {
   readonly #socket: ReconnectingSocket;
   readonly #area = element('area', HTMLElement);
   readonly #browser = element('browser', HTMLElement);
-  readonly #keys = element('keys', HTMLTextAreaElement);
+  readonly #plainKeys = element('keys', HTMLTextAreaElement);
+  /** A phone's keyboard learns the words that are typed anywhere but in a password field. */
+  readonly #secretKeys = element('secret-keys', HTMLInputElement);
+  #keys: HTMLTextAreaElement | HTMLInputElement = this.#plainKeys;
   #askedFor = '';
 
   constructor(socket: ReconnectingSocket) {
     this.#socket = socket;
-    captureKeys(this.#keys, () => this.screen);
+    for (const field of [this.#plainKeys, this.#secretKeys]) captureKeys(field, () => this.screen);
     this.#browser.addEventListener('focus', () => this.focus());
     this.#browser.addEventListener('pointerdown', this.#onPointerDown, true);
     onResize(this.#area, () => this.#fit());
     // A phone's keyboard stays down until the page has a field for it.
-    if (TOUCH) this.#keys.inputMode = 'none';
+    if (TOUCH) this.#plainKeys.inputMode = this.#secretKeys.inputMode = 'none';
     element('keyboard', HTMLElement).addEventListener('click', () => this.#showKeyboard('text'));
   }
 
@@ -42,9 +45,7 @@ export class ScreenArea {
   }
 
   onUpdate(update: ViewerUpdate): void {
-    if (update.type === 'editing' && TOUCH && update.inputMode !== this.#keys.inputMode) {
-      if (document.activeElement === this.#keys) this.#showKeyboard(update.inputMode);
-    }
+    if (update.type === 'editing' && TOUCH) this.#suitKeyboard(update.inputMode, update.secret);
     this.screen?.onUpdate(update);
   }
 
@@ -67,6 +68,13 @@ export class ScreenArea {
 
   focus(): void {
     this.#keys.focus({ preventScroll: true });
+  }
+
+  #suitKeyboard(inputMode: string, secret: boolean): void {
+    const before = this.#keys;
+    this.#keys = secret ? this.#secretKeys : this.#plainKeys;
+    const differs = before !== this.#keys || inputMode !== before.inputMode;
+    if (differs && document.activeElement === before) this.#showKeyboard(inputMode);
   }
 
   /** A phone reads a field's input mode only when the field gets the focus. */

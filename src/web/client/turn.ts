@@ -18,10 +18,16 @@ export const EXPIRED = nobody('This is over', 'The link ended while this page wa
 export const ENDINGS: Record<NonNullable<PageState['over']>, Turn> = {
   done: agent('Handed back', 'Thank you. The agent goes on from where you left the page.'),
   cancelled: agent('Cancelled', 'The agent is told that you declined.'),
-  closed: agent('Handed back', 'The tab was closed, so the agent goes on.'),
+  closed: agent('Handed back', 'The viewer was closed, so the agent goes on.'),
+  tabClosed: agent('The tab was closed', 'That was the agent’s last tab. It is told so, and can ask again.'),
   unblocked: agent('You are through', 'The site let you in, so the agent goes on.'),
   timeout: agent('Time ran out', 'Nothing happened here for a while. The agent can ask again.'),
-  withdrawn: agent('No longer needed', 'The request was withdrawn, or its tab was lost.'),
+  withdrawn: agent('No longer needed', 'The request was withdrawn.'),
+  browserLost: nobody(
+    'Chrome has gone',
+    'It crashed or was closed, and the page is lost. The agent is told, and can ask again.',
+  ),
+  restarted: nobody('Pillion has restarted', 'The agent is told, and can ask again.'),
   hidden: agent('Hidden again', 'Your logins are kept. Run “pillion show” to come back.'),
   stopped: nobody('Pillion has stopped', 'Your logins are kept for its next start.'),
 };

@@ -1,4 +1,4 @@
-import { ACTIVITY_MS, MAX_NOTE } from '../../core/viewer/limits.ts';
+import { ACTIVITY_MS } from '../../core/viewer/limits.ts';
 import type { PageState, ShownTabs, ViewerUpdate } from '../../core/viewer/screen.ts';
 import { ActiveLane, highlight } from './charts.ts';
 import { QUESTIONS, showConfirmation } from './confirmation.ts';
@@ -6,9 +6,11 @@ import { showTimeLeft } from './countdown.ts';
 import { deviceQuery, shrinkForKeyboard, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
 import { Files } from './files.ts';
+import { Note } from './note.ts';
 import { copyToClipboard, notify } from './notice.ts';
 import { addToTimeline, setUpPanel } from './panel.ts';
 import { QuestionCard } from './question-card.ts';
+import { setUpReason, showReason } from './reason.ts';
 import { ReconnectingSocket } from './reconnecting-socket.ts';
 import { ScreenArea } from './screen-area.ts';
 import { setUpTabBar, showTabBar } from './tab-bar.ts';
@@ -23,7 +25,6 @@ const TURNS: Record<'handoff' | 'claim', Turn> = {
 };
 
 const { dataset: page } = document.body;
-const note = element('note', HTMLTextAreaElement);
 const controls = element('controls', HTMLFieldSetElement);
 const activeLane = new ActiveLane();
 const socket: ReconnectingSocket = new ReconnectingSocket(
@@ -43,13 +44,10 @@ const socket: ReconnectingSocket = new ReconnectingSocket(
 );
 const area = new ScreenArea(socket);
 const files = new Files(socket);
+const note = new Note(socket);
 const questionCard = new QuestionCard(socket, files, () => area.focus());
 let lastSite: string | undefined;
 
-note.maxLength = MAX_NOTE;
-if (TOUCH) note.placeholder = 'Add a note';
-note.value = sessionStorage.getItem(location.pathname) ?? '';
-note.addEventListener('input', () => sessionStorage.setItem(location.pathname, note.value));
 element('done', HTMLElement).addEventListener('click', () => finish('done'));
 element('cancel', HTMLElement).addEventListener('click', () => finish('cancelled'));
 // The Tab key goes to the remote page, so F8 and Shift+F8 move the focus out of the picture.
@@ -62,6 +60,7 @@ setInterval(() => document.hidden || socket.check(), CHECK_MS);
 document.body.classList.toggle('touch', TOUCH);
 if (TOUCH) shrinkForKeyboard();
 setUpPanel();
+setUpReason();
 setUpTabBar(socket, () => area.focus());
 reportActivity();
 
@@ -79,10 +78,8 @@ function onUpdate(update: ViewerUpdate): unknown {
       return copyToClipboard(update.text);
     case 'notice':
       return notify(update.text);
-    case 'filesGiven': {
-      const names = files.showOutcome(update.refusal);
-      return names && addToTimeline(`You gave the page ${names}`);
-    }
+    case 'filesGiven':
+      return files.onGiven(update);
     default:
       return area.onUpdate(update);
   }
@@ -98,17 +95,19 @@ function showState({ kind, states, lanes, reason, confirmation, screen, over }: 
   if (kind === 'handoff') {
     write('label', lane?.label || 'An agent');
     showConfirmation(confirmation);
-    write('reason', confirmation ? QUESTIONS[confirmation.kind] : reason || 'Please take over in the page below.');
+    showReason(confirmation ? QUESTIONS[confirmation.kind] : reason || 'Please take over in the page below.');
     if (!before) addToTimeline('The agent asked for you', 'agent');
   } else {
     write('label', 'Pillion’s browser');
-    write('reason', 'Sign in to the sites that your agents will need.');
+    showReason('Sign in to the sites that your agents will need.');
   }
   if (before !== 'live') addToTimeline(before ? 'You are back' : 'You took the browser');
+  if (before !== 'live') note.sendAgain();
   showTurn(TURNS[kind === 'handoff' ? kind : 'claim']);
   controls.disabled = false;
   area.use(screen);
   if (screen) return;
+  files.abandon();
   questionCard.show(undefined);
   area.showMessage('Waiting for Chrome', 'Pillion is getting it back. Its logins are kept.');
 }
@@ -135,13 +134,15 @@ function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {
   questionCard.show(undefined);
   notify('');
   area.use(undefined);
-  area.showMessage(turn.title, phase === 'over' ? `${turn.detail} You can close this page.` : turn.detail);
-  if (phase === 'over') sessionStorage.removeItem(location.pathname);
+  const closing = phase === 'over' ? 'You can close this page.' : undefined;
+  area.showMessage(turn.title, [turn.detail, files.abandon(), closing].filter(Boolean).join(' '));
+  if (phase === 'over') note.forget();
 }
 
 async function finish(outcome: 'done' | 'cancelled'): Promise<void> {
+  if (outcome === 'done' && !(await files.arrived())) return;
   await area.screen?.flush();
-  socket.send({ type: 'finish', outcome, note: note.value.slice(0, MAX_NOTE) });
+  socket.send({ type: 'finish', outcome, note: note.text });
 }
 
 function leavePicture(event: KeyboardEvent): void {

@@ -81,7 +81,7 @@ describe('lane', () => {
     await world.tell({ type: 'tab.closed', tab: 't1' });
     expect(world.state()).toBe('shown');
     await world.tell({ type: 'tab.closed', tab: 't2' });
-    expect(wait.value.outcome).toBe('closed');
+    expect(wait.value).toMatchObject({ outcome: 'closed', cause: 'tabClosed' });
   });
 
   test('answers a waiting handoff and releases its claim when it ends', async () => {
@@ -262,6 +262,40 @@ describe('handoff', () => {
     await world.pass(1);
     expect(world.wait.value.outcome).toBe('timeout');
     expect(world.log).toContain('dismiss');
+  });
+
+  test('keeps its `until` for a call that leaves it out, and not for the next handoff', async () => {
+    const world = await taken({ until: 'unblocked' });
+    const wait = await world.show({ until: undefined });
+    await world.sense('watchWall', { type: 'wall', gone: true });
+    expect(wait.value.outcome).toBe('unblocked');
+    await world.show({ until: undefined });
+    await world.sense('watchWall', { type: 'wall', gone: true });
+    expect(world.state()).toBe('shown');
+  });
+
+  test.each([
+    ['timeout', (world) => world.pass(300)],
+    ['closed', (world) => world.tell({ type: 'viewer.left', closed: true }).then(() => world.pass(5))],
+    ['withdrawn', (world) => world.tell({ type: 'withdraw' })],
+    ['unblocked', (world) => world.sense('watchWall', { type: 'wall', gone: true })],
+  ])('that ends as %s gives the note, once', async (outcome, end) => {
+    const world = await taken({ until: 'unblocked' });
+    await world.tell({ type: 'viewer.note', note: 'mind this', writing: false });
+    await end(world);
+    expect(world.wait.value).toMatchObject({ outcome, note: 'mind this' });
+    const next = await world.show();
+    await world.tell({ type: 'withdraw' });
+    expect(next.value).not.toHaveProperty('note');
+  });
+
+  test('does not end unblocked while the note is being written', async () => {
+    const world = await taken({ until: 'unblocked' });
+    await world.tell({ type: 'viewer.note', note: 'Use the', writing: true });
+    await world.sense('watchWall', { type: 'wall', gone: true });
+    expect(world.state()).toBe('awaitingClose');
+    await world.tell({ type: 'viewer.note', note: 'Use the joint account', writing: false });
+    expect(world.wait.value).toMatchObject({ outcome: 'unblocked', note: 'Use the joint account' });
   });
 
   test('ends unblocked only when the latest call asks for that', async () => {

@@ -11,7 +11,7 @@ const OPEN: Record<string, string> = {
 const ENDED: Record<HandoffOutcome, string> = {
   done: 'You pressed Done',
   cancelled: 'You cancelled',
-  closed: 'You closed it',
+  closed: 'The viewer or the tab was closed',
   unblocked: 'The site let you in',
   timeout: 'Time ran out',
   withdrawn: 'Withdrawn',

@@ -10,7 +10,7 @@ const PADDING = TOUCH ? ' ' : '';
 const KEY_CODES: Record<string, number> = { Backspace: 8, Enter: 13 };
 
 /** Takes the person's keys in an unseen text field, where their own layout, input method and clipboard all work. */
-export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | undefined): void {
+export function captureKeys(field: HTMLElement & { value: string }, screen: () => Screen | undefined): void {
   const held = new Map<string, KeyInput>();
   const release = (code: string, modifiers: number) => {
     const input = held.get(code);
@@ -21,7 +21,8 @@ export function captureKeys(field: HTMLTextAreaElement, screen: () => Screen | u
     const keyCode = KEY_CODES[key] ?? (/^[a-z\d ]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0);
     for (const down of [true, false]) screen()?.send({ type: 'key', down, key, code: '', keyCode, modifiers: 0 });
   };
-  const written = () => field.value.slice(PADDING.length);
+  // A password manager replaces the whole value, with its padding.
+  const written = () => field.value.slice(field.value.startsWith(PADDING) ? PADDING.length : 0);
   const reset = () => {
     field.value = PADDING;
     field.classList.remove('composing');

@@ -175,6 +175,7 @@ export const moves = {
   wallGoes: sense('watchWall', { type: 'wall', gone: true }),
   viewerConnects: tell({ type: 'viewer.connected' }),
   viewerTypes: tell({ type: 'viewer.input' }),
+  viewerWritesNote: tell({ type: 'viewer.note', note: 'so far', writing: true }),
   viewerCloses: tell({ type: 'viewer.left', closed: true }),
   viewerDrops: tell({ type: 'viewer.left', closed: false }),
   viewerIsDone: tell({ type: 'viewer.finished', outcome: 'done' }),
