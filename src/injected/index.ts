@@ -68,3 +68,4 @@ export {
 export { answerPicker } from './viewer/pickers.ts';
 export { visibleFields } from './walls/fields.ts';
 export { nextInput, wallFrame, wallMarks } from './walls/marks.ts';
+export { sessionMarks } from './walls/session.ts';

@@ -9,6 +9,18 @@ export interface Measurement extends PageMarks {
   failed: boolean;
   /** The visible frames whose URL or name matches a wall. */
   frames: VisibleFrame[];
+  /** Measured only while a handoff watches the tab. */
+  session?: SessionMarks;
+}
+
+/** What a page shows of whether someone is signed in to it. */
+export interface SessionMarks {
+  /** The page's text, if it is too short to count as something to read. */
+  shortText: string;
+  /** How a control for signing out was recognised, if the page has one. It may be in a closed menu. */
+  signOut?: 'caption' | 'address';
+  /** A visible link or button offers to sign in. */
+  offersSignIn: boolean;
 }
 
 export interface DocumentResponse {

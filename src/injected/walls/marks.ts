@@ -5,7 +5,7 @@ import { shadowOf, unshadowed } from '../tree.ts';
 import { isShown, visibleFields } from './fields.ts';
 
 /** A sign-in page's welcome and small print are shorter than this. Text in an `article` counts three times. */
-const ENOUGH_CHARACTERS = 600;
+export const ENOUGH_CHARACTERS = 600;
 /** A title and a line of small print are shorter than this. */
 const FEW_CHARACTERS = 200;
 const NOT_CONTENT =
@@ -24,7 +24,7 @@ export function wallMarks(odds: LoginOdds, { ids, titles }: WantedMarks): PageMa
   const heading = headings[0]?.textContent.trim().slice(0, 200) ?? '';
   const wallTitle = new RegExp(titles, 'i');
   const source = wallTitle.test(title) || wallTitle.test(heading) ? pageSource() : undefined;
-  const characters = document.body ? countContent(document.body) : 0;
+  const { characters } = contentStart();
   const [readable, bare] = [characters >= ENOUGH_CHARACTERS, characters < FEW_CHARACTERS];
   const fields = bare || odds === 'likely' || (odds === 'possible' && !readable) ? visibleFields() : [];
   return {
@@ -90,12 +90,15 @@ function shownIds(ids: string[], frame: Window): string[] {
   return found;
 }
 
-/** How much text the page has to read besides its forms and menus. The walk stops as soon as it has found enough. */
-function countContent(body: Element): number {
+/** The text that the page has to read besides its forms and menus. The walk stops as soon as it has found enough. */
+export function contentStart(): { characters: number; text: string } {
   let characters = 0;
+  const parts: string[] = [];
   const read = (parent: ParentNode, weight: number): boolean => {
     for (let each = parent.firstChild; each; each = unshadowed(each).nextSibling) {
-      if (each instanceof Text) characters += weight * each.data.replace(/\s+/g, ' ').trim().length;
+      const words = each instanceof Text ? each.data.replace(/\s+/g, ' ').trim() : '';
+      if (words) parts.push(words);
+      characters += weight * words.length;
       if (characters >= ENOUGH_CHARACTERS) return true;
       if (!(each instanceof Element)) continue;
       const element = unshadowed(each);
@@ -107,6 +110,6 @@ function countContent(body: Element): number {
     }
     return false;
   };
-  read(body, 1);
-  return characters;
+  if (document.body) read(document.body, 1);
+  return { characters, text: parts.join(' ') };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { killChrome } from '../../../support/faults.js';
 import { patch, shareHandoffs, YELLOW } from '../../../support/handoffs.js';
 import { thorough } from '../../../support/thorough.js';
 
@@ -75,7 +76,7 @@ thorough('a long file name arrives whole, and the person is told of one that can
 thorough('the person and the agent are both told that Chrome crashed', async () => {
   const { lane, viewer } = await shared.handOver('/plain');
   await viewer.find(YELLOW);
-  process.kill((await shared.pillion.status()).chrome.pid, 'SIGKILL');
+  await killChrome(shared.pillion);
   await viewer.sees('Chrome has gone');
   expect(await ending(lane)).toMatchObject({
     outcome: 'withdrawn',

@@ -24,7 +24,6 @@ thorough.for([
 ])('a phone %s has room for the page, buttons for a finger, and all of the reason', async ([, device, share]) => {
   const viewer = await handOver(device);
   const { width, height } = device.viewport;
-  await viewer.page.screenshot({ path: `/tmp/viewer-shots/phone-${width}.png` }); // SHOT
   expect((await viewer.screen.boundingBox()).height).toBeGreaterThan(height * share);
   for (const button of await viewer.page.getByRole('button').all()) {
     const box = await button.boundingBox();
@@ -34,7 +33,6 @@ thorough.for([
   const isCut = () => viewer.page.locator('h1').evaluate((reason) => reason.scrollHeight > reason.clientHeight + 1);
   expect(await isCut()).toBe(true);
   await viewer.button('More').tap();
-  await viewer.page.screenshot({ path: `/tmp/viewer-shots/phone-more-${width}.png` }); // SHOT
   expect(await isCut()).toBe(false);
   await viewer.button('Less').tap();
   expect(await isCut()).toBe(true);

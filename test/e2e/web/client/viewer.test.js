@@ -13,7 +13,7 @@ import { thorough } from '../../../support/thorough.js';
 
 const shared = shareHandoffs({
   '/login': `<title>Sign in</title><h1>Sign in</h1><form action="/account"><input type="password" style="background: ${YELLOW}">`,
-  '/account': '<h1>Your account</h1><p>Three statements are ready.',
+  '/account': '<h1>Your account</h1><p>Three statements are ready. <a href="/logout">Sign out</a>',
 });
 
 /** Opens a link in a window that is wide enough for the panel. */
@@ -113,10 +113,12 @@ thorough('passing the wall ends a handoff that waits for that', async () => {
   const lane = await shared.lane();
   expect(await lane.text('navigate', { url: shared.site.url('/login') })).toContain('blocked');
   const viewer = await open((await lane.call('showBrowser', { until: 'unblocked' })).url);
+  // The call that the hint asks for does not repeat `until`.
+  const waiting = lane.call('showBrowser', { waitSeconds: 50 });
   await viewer.click(YELLOW);
   await viewer.page.keyboard.type('secret\n');
   await viewer.sees('You are through');
-  expect(await lane.call('showBrowser')).toMatchObject({ outcome: 'unblocked' });
+  expect(await waiting).toMatchObject({ outcome: 'unblocked' });
 });
 
 thorough('axe finds no fault in light or dark, on a desktop or a phone, during a handoff or after it', async () => {

@@ -21,7 +21,13 @@ const WANTED_MARKS: WantedMarks = {
 };
 
 /** Measures the document in `main`. With no vendor's frame and no sign of a login, that takes one round trip. */
-export async function measure(tab: Tab, main: Frame, visit: Visit, odds: LoginOdds): Promise<Reading> {
+export async function measure(
+  tab: Tab,
+  main: Frame,
+  visit: Visit,
+  odds: LoginOdds,
+  withSession: boolean,
+): Promise<Reading> {
   // Chrome shows a password prompt of its own for this response, and the page behind it is not the site's.
   if (promptsForPassword(visit.response))
     return {
@@ -35,7 +41,11 @@ export async function measure(tab: Tab, main: Frame, visit: Visit, odds: LoginOd
       frames: [],
       readyState: 'complete',
     };
-  const marks = await (await tab.injected(main)).call('wallMarks', odds, WANTED_MARKS);
+  const injected = await tab.injected(main);
+  const [marks, session] = await Promise.all([
+    injected.call('wallMarks', odds, WANTED_MARKS),
+    withSession ? injected.call('sessionMarks') : undefined,
+  ]);
   const undecided = odds === 'likely' || (odds === 'possible' && !marks.readable);
   const fieldsMatter = undecided && !asksToSignIn({ ...visit, ...marks, frames: [] }, odds);
   const read = (frame: Frame) =>
@@ -53,6 +63,7 @@ export async function measure(tab: Tab, main: Frame, visit: Visit, odds: LoginOd
   return {
     ...visit,
     ...marks,
+    session,
     frames: readings.flatMap(({ frame }) => frame ?? []),
     fields: [...marks.fields, ...readings.flatMap(({ fields = [] }) => fields)],
   };

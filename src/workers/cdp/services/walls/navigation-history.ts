@@ -71,6 +71,12 @@ export class NavigationHistory {
     return [this.#typed ?? [], this.#followed ?? []].flat();
   }
 
+  /** Those of the asked addresses from which the tab was sent on to another page. */
+  get redirected(): string[] {
+    const visits = [...this.#beginnings];
+    return this.asked.filter((asked) => visits.some(([url, from]) => samePage(from, asked) && !samePage(url, asked)));
+  }
+
   /** Another document is on its way. */
   get leaving(): boolean {
     const due = this.#requested !== undefined && awakeNow() - this.#requested.at < START_MS;

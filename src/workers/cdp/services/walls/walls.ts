@@ -53,14 +53,15 @@ export class WallSensor {
   }
 
   /** Takes one measurement. There is none if the page is stuck or is being replaced. */
-  async read({ ms = PATIENCE_MS, anyLogin = false } = {}): Promise<Reading | undefined> {
+  async read({ ms = PATIENCE_MS, anyLogin = false, withSession = false } = {}): Promise<Reading | undefined> {
     const { tab, history } = this;
     const { main } = tab.frames;
     if (!main || this.#stopped || history.leaving || this.#unanswered) return undefined;
     const { moves } = history;
     const visit = history.visit();
     const odds = loginOdds(visit);
-    const page = await this.#within(ms, measure(tab, main, visit, anyLogin && odds === 'none' ? 'possible' : odds));
+    const assumed = anyLogin && odds === 'none' ? 'possible' : odds;
+    const page = await this.#within(ms, measure(tab, main, visit, assumed, withSession));
     if (page) this.latest = { page, moves };
     if (!page || history.leaving || history.moves !== moves) return undefined;
     history.signingIn = wallsOn(page).some(({ kind }) => kind === 'login');

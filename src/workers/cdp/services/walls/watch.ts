@@ -20,11 +20,18 @@ export async function watchWall(sensor: WallSensor, channel: Channel<never, { go
   const subscriptions = new DisposableStack();
   const isBusy = followActivity(tab, subscriptions);
   // These are taken now, because where the person goes from here is not what the agent asked for.
-  const { asked, moves: movesAtStart } = history;
-  const detector = new UnblockDetector(asked.length > 0 ? asked : [tab.url]);
+  const { asked, redirected, moves: movesAtStart } = history;
+  const detector = new UnblockDetector({ asked: asked.length > 0 ? asked : [tab.url], redirected });
+  subscriptions.defer(
+    tab.events.on('request', ({ isMainDocument }, { request, redirectResponse }) => {
+      const { url, urlFragment = '', postData } = request;
+      const from = redirectResponse?.url ?? tab.url;
+      if (isMainDocument) detector.follow({ url: url + urlFragment, postData, from, isRedirect: !!redirectResponse });
+    }),
+  );
   channel.onClose(subscriptions.dispose);
   for (let gone = false; !subscriptions.disposed && !tab.session.ended; await sleep(POLL_MS)) {
-    const page = await sensor.read({ anyLogin: detector.metLogin });
+    const page = await sensor.read({ anyLogin: detector.metLogin, withSession: true });
     // The person may leave the page before the first measurement ends, and its wall was there all the same.
     if (!page && sensor.latest?.moves === movesAtStart) detector.meet(sensor.latest.page);
     const busy = page?.readyState !== 'complete' || isBusy();

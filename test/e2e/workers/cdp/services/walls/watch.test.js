@@ -13,6 +13,7 @@ afterAll(() => site.close());
 const UNBLOCKED = { state: 'rehidden', outcome: 'unblocked' };
 const OPEN = { state: 'shown' };
 const CHALLENGE = answer(403, { 'cf-mitigated': 'challenge' });
+const SIGNED_IN = 'Welcome <div hidden><button>Sign out</button></div>';
 const app = (page, path) => publish(site, page, path, 'app.example');
 const provider = (page, path) => publish(site, page, path, 'id.example');
 
@@ -38,7 +39,7 @@ describe.concurrent('until unblocked', () => {
     expect(await stays()).toMatchObject(OPEN);
     await visit(app('Approve the request on your phone', '/auth/push'));
     expect(await stays()).toMatchObject(OPEN);
-    await visit(app('Welcome'));
+    await visit(app(SIGNED_IN));
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
@@ -46,7 +47,28 @@ describe.concurrent('until unblocked', () => {
     const { stays, ends, visit } = await handOver(app(redirect(app(PASSWORD_FORM, '/gate'))));
     await visit(app(`Wrong password${PASSWORD_FORM}`, '/session'));
     expect(await stays()).toMatchObject(OPEN);
-    await visit(app('Welcome'));
+    await visit(app(SIGNED_IN));
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  test('a second factor with no field does not end the handoff, whatever its address and words', async ({ expect }) => {
+    const url = app(redirect(app(PASSWORD_FORM, '/login')));
+    const { stays, ends, visit } = await handOver(url);
+    await visit(app('<h1>Check your phone</h1><a href=/logout>Sign out</a>', '/session/verify'));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(app('<h1>Prüfen Sie Ihr Telefon</h1><a href=/logout>Abmelden</a>', '/s/2'));
+    expect(await stays()).toMatchObject(OPEN);
+    site.pages[new URL(url).pathname] = 'Drei Bestellungen';
+    await visit(url);
+    expect(await ends()).toMatchObject(UNBLOCKED);
+  });
+
+  thorough("a login that starts at the identity provider ends with the provider's grant", async ({ expect }) => {
+    const callback = app(redirect(app('Welcome')));
+    const { stays, ends, visit } = await handOver(provider(PASSWORD_FORM, '/login'));
+    await visit(provider(redirect(`${callback}?error=access_denied`)));
+    expect(await stays()).toMatchObject(OPEN);
+    await visit(provider(redirect(`${callback}?code=4411`)));
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
@@ -59,7 +81,7 @@ describe.concurrent('until unblocked', () => {
     const { stays, ends, visit } = await handOver(start, clicks);
     await visit(provider('Approve the request on your phone'));
     expect(await stays()).toMatchObject(OPEN);
-    await visit(app('Your report'));
+    await visit(app(SIGNED_IN));
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 
@@ -91,7 +113,7 @@ describe.concurrent('until unblocked', () => {
     expect(await stays()).toMatchObject(OPEN);
     await visit(app(`<meta http-equiv=refresh content="2;url=${app(PASSWORD_FORM, '/login')}">Thank you`));
     expect(await stays()).toMatchObject(OPEN);
-    await visit(app('Welcome'));
+    await visit(app(SIGNED_IN));
     expect(await ends()).toMatchObject(UNBLOCKED);
   });
 

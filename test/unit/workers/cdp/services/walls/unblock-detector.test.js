@@ -10,7 +10,7 @@ const times = (count, check) => Array(count).fill(check);
 
 /** The verdict after these checks, a second apart. */
 function after(...checks) {
-  const detector = new UnblockDetector(['http://shop.example/orders']);
+  const detector = new UnblockDetector({ asked: [HOME], redirected: [] });
   return checks
     .flat()
     .map((check, index) => detector.see({ busy: false, moves: 0, at: index * 1000, ...check }))
@@ -41,21 +41,21 @@ test('there must have been a wall, which may come while the page is settling', (
 });
 
 test.each([
-  ['https://www.shop.example/home', 'gone'],
-  ['https://id.shop.example/', 'waiting'],
-  ['https://shop.example/sso/push', 'waiting'],
-  ['https://shop.example/2fa', 'waiting'],
-])('from a login to %s is %s', (url, verdict) => {
-  expect(after(login, times(3, { page: page({ url }) }))).toBe(verdict);
+  ['another site', { url: 'https://news.example/' }, 'waiting'],
+  ['a page that a link leads to', { url: `${HOME}privacy` }, 'waiting'],
+  ['an error', { response: { status: 403, headers: {} } }, 'waiting'],
+  ['a page that it redirects to', { url: `${HOME}start`, from: `${HOME}solved` }, 'gone'],
+])('from a challenge to %s', (_, more, verdict) => {
+  expect(after(challenge, times(3, { page: page(more) }))).toBe(verdict);
 });
 
 test('a wall that was left before the first check counts', () => {
-  const detector = new UnblockDetector([HOME]);
+  const detector = new UnblockDetector({ asked: [HOME], redirected: [] });
   detector.meet(challenge.page);
   expect([0, 2000].map((at) => detector.see({ ...clear, busy: false, moves: 1, at }))).toEqual(['waiting', 'gone']);
 });
 
 test('a login behind a captcha is remembered', () => {
   const both = { page: { ...login.page, ids: ['px-captcha'] } };
-  expect(after(both, times(3, { page: page({ url: 'https://id.example/' }) }))).toBe('waiting');
+  expect(after(both, times(3, { page: page({ url: both.page.url }) }))).toBe('waiting');
 });
