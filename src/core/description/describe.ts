@@ -5,6 +5,7 @@ import { type Surrounding, Surroundings } from './surroundings.ts';
 
 const MAX_WORDS = 60;
 const MAX_LINES = 20;
+const LANDMARK = /^(main|navigation|banner|contentinfo|complementary|dialog|form|table|tree|menu|toolbar)$/;
 
 export function describeLine({ role, name }: Pick<Line, 'role' | 'name'>): string {
   return name ? `${role} ${quote(name, MAX_WORDS)}` : role;
@@ -25,12 +26,16 @@ export function describeLines(lines: Line[], indexes: number[]): string[] {
     };
     const row = around.find(({ container = -1 }) => outline.isItem(container));
     const label = describeLine(lines[index] ?? { role: '', name: '' });
-    return { label, words: around.flatMap(wordsOf), ofRow: row && wordsOf(row)[0] };
+    const landmarks = outline.ancestors(index).flatMap((outer) => LANDMARK.exec(outline.role(outer))?.[0] ?? []);
+    return { label, words: around.flatMap(wordsOf), landmarks, ofRow: row && wordsOf(row)[0] };
   });
   return listed.map((each) => {
     const twins = listed.filter((other) => other !== each && other.label === each.label);
     const isOwn = (words: string) => !twins.some((twin) => twin.words.includes(words));
-    const place = (twins.length > 0 ? each.words.find(isOwn) : undefined) ?? each.ofRow;
+    const own = twins.length > 0 ? each.words.find(isOwn) : undefined;
+    const landmark = each.landmarks.find((role) => !twins.some(({ landmarks }) => landmarks.includes(role)));
+    if (!own && landmark && twins.length > 0) return `${each.label} in ${landmark}`;
+    const place = own ?? each.ofRow;
     return place ? `${each.label} in ${quote(place, MAX_WORDS)}` : each.label;
   });
 }

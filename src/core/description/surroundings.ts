@@ -13,7 +13,7 @@ export interface Surrounding {
 /** Each of these is about one thing, so all its text describes the controls that lie directly in it. */
 const ABOUT_ONE_THING = /^(dialog|alertdialog|form|group|radiogroup|alert|status|iframe)$/;
 /** The words in one of these describe nothing outside it. */
-const SELF_CONTAINED = /^(form|dialog|alertdialog|region)$/;
+const SELF_CONTAINED = /^(form|dialog|alertdialog|region|navigation|complementary)$/;
 const MAX_NEIGHBOURS = 8;
 
 /**

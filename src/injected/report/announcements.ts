@@ -142,8 +142,11 @@ function read(region: Element): boolean {
   const shapeOf = (words: string) => words.replace(/\d+/g, '0');
   const replaced = own.filter(({ shown }) => !shown);
   const counted = replaced.find((each) => shapeOf(each.text) === shapeOf(text));
+  // A status that is replaced while the page starts, such as "No messages", was only holding the place.
+  const isStarting = reported.length === 0 && !unshadowed(region).matches('[role=alert], [aria-live=assertive]');
   for (const each of replaced)
-    if ((each === counted && each.counts) || text.startsWith(each.blocks.join(' '))) followed.delete(each);
+    if (isStarting || (each === counted && each.counts) || text.startsWith(each.blocks.join(' ')))
+      followed.delete(each);
   followed.add({ id: ++lastId, text: clip(text, MAX_TEXT), shown: true, region, blocks: fresh, counts: !!counted });
   dropOldest(followed, MAX_KEPT);
   tell();

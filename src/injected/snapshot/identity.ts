@@ -35,7 +35,8 @@ export function presentElement(id: number): Element | undefined {
 /** How the latest scan described an element, if it included it. */
 export function lastReported(element: Element): Pick<KnownNode, 'name' | 'control'> | undefined {
   const known = byElement.get(element)?.slots[0];
-  return known && present.get(known.id) === known ? known : undefined;
+  if (!known || present.get(known.id) !== known) return undefined;
+  return { name: known.byIcon ? '' : known.name, control: known.control };
 }
 
 /** Records that a step acted on an element. It is then expected to change, so it may keep its ref if it does. */
@@ -78,8 +79,8 @@ export function identify(nodes: SnapshotNode[], reported: boolean): void {
   }
 
   for (const { meaning, slots } of unmatched) {
-    const { node, role, name, address, context, row, neighbour, title, question, card, textBefore, lineBefore } =
-      meaning;
+    const { node, role, name, byIcon, address, context, row, neighbour, title, question } = meaning;
+    const { card, textBefore, lineBefore } = meaning;
     node.id ||= ++lastId;
     const { id, element, control, twin } = node;
     // A literal is several times quicker than a spread.
@@ -90,6 +91,7 @@ export function identify(nodes: SnapshotNode[], reported: boolean): void {
       twin,
       role,
       name,
+      byIcon,
       address,
       context,
       row: row && remember(row),
@@ -154,7 +156,10 @@ function recognise(unmatched: Unmatched[], meanings: Meaning[], taken: Set<numbe
   // A changed element keeps its id, unless its old or new meaning is another node's. That would mean that the page has
   // reused the element for another row, as virtualised lists do.
   const changes = new Changes(before, meanings, expected);
-  const isUnclaimed = (old: KnownNode, meaning: Meaning) => !has.has(exactKey(old)) && !had.has(exactKey(meaning));
+  // Outside rows, a meaning that several controls share is no sign that one has taken another's place.
+  const isClaimed = (each: Signature, own: Map<string, unknown>, other: Map<string, unknown>) =>
+    other.has(exactKey(each)) && (!!each.row || own.get(exactKey(each)) !== null);
+  const isUnclaimed = (old: KnownNode, meaning: Meaning) => !isClaimed(old, had, has) && !isClaimed(meaning, has, had);
   assign((meaning, old) => old && isUnclaimed(old, meaning) && changes.keep(old, meaning) && old);
 
   // An element may be drawn anew just as the words around it change.
@@ -225,6 +230,9 @@ class Changes {
   #mayBeRenamed(old: KnownNode, now: Meaning): boolean {
     const { node, role, address } = now;
     if (role === 'text' || !this.#expected) return false;
+    // An icon often shows a state, as a flag or a tree's arrow does.
+    if (old.byIcon && now.byIcon && old.address === address && (now.row || old.lineBefore === now.lineBefore))
+      return true;
     // A button that was just pressed may change its name, as from "Play" to "Pause".
     if (role !== 'link' && usedElements.includes(node.element)) return true;
     if (old.address !== address) return false;

@@ -12,7 +12,9 @@ export interface Row {
 export interface Meaning {
   node: SnapshotNode;
   role: string;
+  /** The node's name. A control that has none is known by its icon. */
   name: string;
+  byIcon: boolean;
   /** The `href` of a link. */
   address: string | null;
   /** The text of the element's row or card, or else, if it has twins, the text beside it. */
@@ -35,6 +37,7 @@ const MAX_ANSWERS = 6;
 /** The attributes in which pages keep a row's own id. */
 export const ROW_KEYS = ['data-id', 'data-key', 'data-row-id', 'data-row-key', 'row-id'];
 const TITLED = setOf('dialog alertdialog form region group tabpanel radiogroup menu listbox');
+const ICON = /icon="(?:[^"\\]|\\.)*"/;
 const NONE: string[] = [];
 
 interface Surroundings {
@@ -74,7 +77,8 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
     meanings.push({
       node,
       role,
-      name,
+      name: name || iconOf(node),
+      byIcon: control && !name,
       address,
       context,
       row,
@@ -123,11 +127,15 @@ function cluesTo(element: Element): string[] {
   return [...rowKeysOf(element), ...(picture ? [picture.slice(-200)] : [])];
 }
 
+function iconOf({ control, states, tooltips }: SnapshotNode): string {
+  return control ? (tooltips?.[0] ?? ICON.exec(states)?.[0] ?? '') : '';
+}
+
 function markTwins(nodes: SnapshotNode[]): void {
   const first = new Map<string, SnapshotNode>();
   visit(nodes, (node) => {
     if (!node.control && !node.item) return;
-    const key = `${node.role}\n${node.name}`;
+    const key = `${node.role}\n${node.name || iconOf(node)}`;
     const other = first.get(key);
     if (other) other.twin = node.twin = true;
     else first.set(key, node);

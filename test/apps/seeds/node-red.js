@@ -44,7 +44,7 @@ export const FLOWS = [
       150,
       80,
       [['s2']],
-      { name: 'Sample', props: [{ p: 'payload' }], payload: '512', payloadType: 'num' },
+      { name: 'Sample', props: [{ p: 'payload' }], repeat: '', payload: '512', payloadType: 'num' },
     ],
     [
       's2',

@@ -57,7 +57,7 @@ describeApplication('gitea', (app, openLane) => {
   test('tells the lines that a pull request adds, with their numbers and indentation', async () => {
     const lane = await openLane();
     await lane.navigate('/ann/ledger/pulls/13/files');
-    const rows = (await lane.read()).matchAll(/^\| +\| (\d+) \| +\| \\?\+ \| (.*) \|$/gm);
+    const rows = (await lane.read()).matchAll(/^\| +\| (\d+) \| \+ \| (.*) \|$/gm);
     const added = [...rows].map(([, number, code]) => [Number(number), code.replace(/`|<\/?mark>/g, '')]);
     const lines = atob((await api('/contents/src/invoice.py?ref=discounts')).content).split('\n');
     expect(added).toEqual([4, 10, 11, 12, 13, 18].map((number) => [number, lines[number - 1]]));

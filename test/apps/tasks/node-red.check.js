@@ -91,7 +91,7 @@ describeApplication('node-red', (app, openLane) => {
   test('renames a flow', async () => {
     const { lane, prefix, deployed } = await openFlow(() => []);
     await lane.act(
-      dblclick(`"${prefix}"`),
+      dblclick(`link "${prefix}"`),
       fill('textbox "Name"', 'Night shift'),
       click('button "Done"'),
       click('"Deploy"'),

@@ -112,7 +112,7 @@ describeApplication('wordpress', (app, openLane) => {
     const lane = await openLane();
     await lane.navigate('/wp-admin/users.php');
     await lane.act(
-      click('link "Add New" in "Users"'),
+      click('link "Add New" in main'),
       fill('textbox "Username"', login),
       fill('textbox "Email"', `${login}@example.test`),
       select('combobox "Role"', 'Editor'),

@@ -42,12 +42,14 @@ test("the skill's steps fill in the form that it shows", async () => {
   const [report, steps] = blocksOf(read('SKILL.md'));
   const page = await openPage(
     shared,
-    `<form aria-label="Delivery" onsubmit="document.title = new URLSearchParams(new FormData(this)); return false">
+    `<form aria-label="Delivery" onsubmit="document.title = new URLSearchParams(new FormData(this)); extras.hidden = false; return false">
     <input aria-label="Name" name="n" required><select aria-label="Country" name="c"><option>Chile<option>Peru</select>
-    <label><input type="checkbox" name="g">Gift wrap</label><button>Save</button></form>`,
+    <button>Continue</button></form>
+    <div id="extras" hidden><label><input type="checkbox" onchange="document.title += '&wrap'">Gift wrap</label>
+    <ul>${['Red', 'Blue'].map((colour) => `<li>${colour} mug <button onclick="document.title += '&${colour}'">Add</button>`).join('')}</ul></div>`,
   );
   expect(page.report.split('\npage\n')[1]).toBe(report);
-  expect(await page.act(...JSON.parse(steps))).toContain('"n=Ann&c=Peru&g=on"');
+  expect(await page.act(...JSON.parse(steps))).toContain('"n=Ann&c=Peru&wrap&Blue&Blue&Blue"');
 });
 
 describe('embedded JSON', () => {

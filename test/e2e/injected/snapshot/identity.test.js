@@ -164,6 +164,13 @@ test.each([
   expect(refsOf(await page.observe())).toEqual(refsOf(page.report));
 });
 
+test('buttons that differ by their icons keep their refs when the text beside them changes', async () => {
+  const icon = (name) => `<button><svg class=${name} width=16 height=16><path d="M0 0h16v16z"/></svg></button>`;
+  const page = await load(`<div><p id=n>Empty</p>${icon('zoom-in')}${icon('zoom-out')}</div>
+    <a href=# onclick="n.textContent = 'A new node'">Add</a>`);
+  expect(await page.act({ do: 'click', target: 'Add' })).not.toContain('zoom');
+});
+
 test.each([
   ['numbered by position', ['1', 'Ann'], ['2', 'Bob'], ['1', 'Bob'], ['2', 'Ann']],
   ['labelled by position', ['Slot A', 'Ann'], ['Slot B', 'Bob'], ['Slot A', 'Cy'], ['Slot B', 'Di']],

@@ -105,6 +105,16 @@ describe('in a table', () => {
   });
 });
 
+test('twins with the same words around them are described by their landmarks', () => {
+  const lines = linesOf(
+    ...['e1 navigation', ' e2 listitem', '  "Users"', '  e3 link "Add"'],
+    ...['e4 group', ' e5 navigation "Toolbar"', '  e8 link "Home"', ' e6 main', '  heading "Users" level=1', '  e7 link "Add"'],
+  );
+  const described = describeLines(lines, matchDescription(lines, 'Add').indexes);
+  expect(described).toEqual(['link "Add" in navigation', 'link "Add" in main']);
+  expect(described.map((text) => idsOf(lines, text))).toEqual(['3', '7']);
+});
+
 describe('under headings', () =>
   casesOf(
     linesOf(

@@ -37,7 +37,8 @@ class ViewChanges {
     // What a mere click does to the boxes around it is worth telling only if nothing else shows that it worked.
     const isAlone = this.#told.length === 0 && !resized;
     const restyled = view.restyled
-      .filter(({ dragged }) => (dragged || isAlone) && old.presses !== view.presses)
+      .filter(({ dragged, states }) => isAlone || (dragged && !states.startsWith('restyled')))
+      .filter(() => old.presses !== view.presses)
       .flatMap(({ id, isOwnLine, states }) => this.#restyled(id, isOwnLine, states));
     return [...shown, ...restyled, ...this.#focus(old, view, isAlone && shown.length + restyled.length === 0)];
   }

@@ -95,3 +95,10 @@ thorough('what is shown during a handoff is not told', async () => {
   await page.call('hideBrowser');
   expect(announcedIn(await page.observe())).toEqual([]);
 });
+
+test('a status that only held the place while the page started is not told', async () => {
+  const { report } = await load(`<p role=status id=count>No mail</p><progress id=bar></progress>
+    <script>setTimeout(() => { count.textContent = 'Nine mails'; bar.remove() }, 400)</script>`);
+  expect(report).toContain('"Nine mails"');
+  expect(announcedIn(report)).toEqual([]);
+});
