@@ -39,6 +39,9 @@ export const MODAL = 4;
 /** The line is a row, card or list item, whose text distinguishes its controls from identical ones elsewhere. */
 export const ITEM = 8;
 
+/** The state of the text lines that hold the rest of a field's long value. */
+export const CONTINUED = 'continued';
+
 /** The states of a line that holds content which the page draws only once it is scrolled to. */
 export const UNDRAWN = ['partial', 'partialColumns', 'transparent', 'clipped'] as const;
 export type Undrawn = (typeof UNDRAWN)[number];

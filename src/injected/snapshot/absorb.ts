@@ -1,3 +1,4 @@
+import { CONTINUED } from '../../core/page/line.ts';
 import { withoutMarks } from '../../core/page/marks.ts';
 import { isHiddenText, isHint, type SnapshotNode } from './snapshot-node.ts';
 
@@ -15,7 +16,10 @@ export function absorbContent(node: SnapshotNode): SnapshotNode {
 
 /** Whether a name has some text in it, whatever the case, spacing and marks of either. */
 export function says(name: string, text: string): boolean {
-  return name === text || squeezed(name).includes(squeezed(text));
+  if (name === text) return true;
+  const [whole, part] = [squeezed(name), squeezed(text)];
+  // "Top 20" does not say what a badge with "2" does.
+  return /^\d+$/.test(part) ? new RegExp(`(?<!\\d)${part}(?!\\d)`).test(name) : whole.includes(part);
 }
 
 function unsaid(content: SnapshotNode[], owner: SnapshotNode): SnapshotNode[] {
@@ -44,11 +48,13 @@ function takeIntoName(owner: SnapshotNode, { name: text }: SnapshotNode): boolea
 
 /** No name can say all that one of these does. */
 function hasOwnLine(node: SnapshotNode): boolean {
-  return node.control || /^(iframe|progressbar|meter)$/.test(node.role) || isHiddenText(node);
+  return (
+    node.control || /^(iframe|progressbar|meter)$/.test(node.role) || isHiddenText(node) || node.states === CONTINUED
+  );
 }
 
 function squeezed(text: string): string {
-  return withoutMarks(text).replace(/\s+/g, '').toLowerCase();
+  return withoutMarks(text).toWellFormed().replace(/\s+/g, '').toLowerCase();
 }
 
 /** A label's content, without what its field's name says. A mark or a tooltip has no other line to go on, so it stays. */

@@ -1,8 +1,11 @@
+import { isPassword } from '../passwords.ts';
 import { editContextOf } from '../stand-in.ts';
+import { isInputOrTextArea } from '../tree.ts';
 import { isVisible } from '../visibility.ts';
 import { absorbContent, withoutName } from './absorb.ts';
 import { anyShown, type ElementInfo, node } from './element-node.ts';
 import { withIcon } from './icons.ts';
+import { restOfValue } from './long-value.ts';
 import { nameOf } from './names.ts';
 import { isEditor, NAMED_BY_CONTENT } from './roles.ts';
 import { type SnapshotNode, some, textOf } from './snapshot-node.ts';
@@ -25,12 +28,15 @@ export function control(info: ElementInfo, content: SnapshotNode[]): SnapshotNod
   const surface = standIn || !shown || visible ? info : { ...info, standIn: element };
   const holdsControls = some(content, ({ control }) => control);
   if (isEditor(element)) {
-    const children = holdsControls ? content : content.filter(isPicture);
-    return [node(surface, role, name, children, editorText(element, standIn))];
+    const text = editorText(element, standIn);
+    const children = holdsControls ? content : [...restOfValue(visibility, text), ...content.filter(isPicture)];
+    return [node(surface, role, name, children, text)];
   }
   const isField = FIELDS.has(role) && !holdsControls;
   const inner = role === 'gridcell' && !name ? withIcon(visibility, content, false) : content;
   const own = isField ? node(surface, role, name, [], textOf(content).join(' ')) : node(surface, role, name, inner);
+  if (isField && shown && isInputOrTextArea(element) && !isPassword(element))
+    own.children = restOfValue(visibility, element.value);
   own.item = role === 'treeitem' && holdsControls;
   own.extra = role === 'combobox' || role === 'listbox' ? laterOptions(element) : undefined;
   return [absorbContent(own)];

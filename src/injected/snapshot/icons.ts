@@ -62,7 +62,8 @@ export function hintsForControl(visibility: Visibility, content: SnapshotNode[])
   const own = () => [state('icon', fileOf(visibility)), colourState(visibility, 'colour')].join(' ').trim();
   const picture = content.find(isHint)?.states ?? own();
   const id = picture.includes('id=') ? '' : idState(element);
-  const classes = tag === 'a' && picture.includes('icon=') ? '' : state('class', element.getAttribute('class'));
+  const isTold = picture.includes('icon=') && (tag === 'a' || id !== '');
+  const classes = isTold ? '' : state('class', element.getAttribute('class'));
   return [classes, id, picture].filter(Boolean).join(' ');
 }
 

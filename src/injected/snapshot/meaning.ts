@@ -1,3 +1,4 @@
+import { CONTINUED } from '../../core/page/line.ts';
 import { setOf } from '../lookup.ts';
 import { contains, parentOf } from '../tree.ts';
 import { type SnapshotNode, some, visit } from './snapshot-node.ts';
@@ -91,7 +92,7 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
     });
 
     if (role === 'heading') heading = node;
-    if (name && !node.icon) {
+    if (name && !node.icon && node.states !== CONTINUED) {
       lineBefore = name;
       if (!twin) last = node;
       if (!control) textBefore = name;
@@ -152,7 +153,7 @@ function wordsOf(item: SnapshotNode): string[] {
   const words = rowKeysOf(item.element);
   const values: string[] = [];
   const gather = ({ name, role, states, control, twin, children, item: nested, guessed, icon }: SnapshotNode) => {
-    if (words.length >= MAX_WORDS || (nested && !guessed && words.length > 0)) return;
+    if (words.length >= MAX_WORDS || states === CONTINUED || (nested && !guessed && words.length > 0)) return;
     if (name && !(control && twin && role === 'button'))
       (icon || (control && twin && role !== 'link' && role !== 'gridcell') ? values : words).push(name);
     if (states.startsWith('value=')) values.push(states);

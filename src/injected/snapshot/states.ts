@@ -5,7 +5,7 @@ import { tidy } from '../text.ts';
 import { closest, isInputOrTextArea } from '../tree.ts';
 import type { Visibility } from '../visibility.ts';
 
-const MAX_VALUE = 1000;
+export const MAX_VALUE = 1000;
 const MAX_OPTIONS = 30;
 const MORE = { options: 'moreOptions', value: 'moreValues', files: 'moreFiles' };
 const PLAIN_TYPES = 'text search email url tel number range checkbox radio button submit reset image'.split(' ');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest';
-import { entry, makePillion, root } from '../../support/pillion.js';
+import { makePillion, root } from '../../support/pillion.js';
 import { startSite } from '../../support/site.js';
 import { signIn } from '../support/sign-in.js';
 import { figuresOf, listOf, shareHeld, sourceFiguresOf, tokenRatio } from './figures.js';
@@ -10,7 +10,6 @@ import { PAGES } from './pages.js';
 import { attachPeer, loadTokenCounter } from './peer.js';
 import { costsOf, heldBySources } from './sources.js';
 
-const { PILLION_TEST_BUILD: build = entry, PILLION_TEST_PEER: peerMode } = process.env;
 const OUT = path.join(root, '.cache', 'oracle');
 const apps = inject('apps');
 const results = [];
@@ -25,7 +24,7 @@ beforeAll(async () => {
   countTokens = await loadTokenCounter();
   fs.mkdirSync(OUT, { recursive: true });
   const settings = { PILLION_DEBUG: 'port', PILLION_DISPLAY: inject('display') };
-  pillion = makePillion(settings, { installed: { command: [process.execPath, build], flags: [] } });
+  pillion = makePillion(settings);
   agent = await pillion.connect();
   // This lane starts Chrome, and keeps it running between the pages.
   await (await agent.lane()).open('about:blank');
@@ -84,7 +83,6 @@ async function openLane() {
 async function measure(lane, id) {
   const fileOf = (ending) => path.join(OUT, `${id}.${ending}`);
   const seen = await look(lane, { port, folder: pillion.folder }, async (url) => {
-    if (peerMode === 'cached' && fs.existsSync(fileOf('peer.txt'))) return fs.readFileSync(fileOf('peer.txt'), 'utf8');
     peer ??= await attachPeer(port, pillion);
     return peer.snapshot(url);
   });

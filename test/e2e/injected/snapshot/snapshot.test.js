@@ -104,6 +104,21 @@ test('lines that an editor positions are in the order in which they are drawn', 
   expect(lines).toEqual(['"one"', '"two"', '"three"']);
 });
 
+test.for([
+  ['a text area', (text) => `<textarea aria-label=Notes>${text}</textarea>`],
+  ['an editor', (text) => `<pre contenteditable aria-label=Notes>${text}</pre>`],
+])('all the long text of %s is in a report, and is not echoed after a step', async ([, field]) => {
+  const lines = Array.from({ length: 300 }, (_, n) => `line ${n} ends`);
+  const page = await load(field(lines.join('\n')));
+  expect(lines.filter((line) => !page.report.includes(line))).toEqual([]);
+  expect(bodyOf(await page.act({ do: 'type', target: 'Notes', text: '!' })).join()).not.toContain('line 299');
+  await page.act({ do: 'wait', text: 'line 299 ends!' });
+});
+
+test("a number in a control is not taken for a part of its name's number", async () => {
+  expect(await see('<button aria-label="Top 20">2</button>')).toEqual(['button "Top 20"', ' "2"']);
+});
+
 test('a progress bar inside a control keeps its value', async () => {
   const lines = await see('<button aria-label=Upload><progress value=3 max=9></progress></button>');
   expect(lines).toEqual(['button "Upload"', ' progressbar value="3" max=9']);

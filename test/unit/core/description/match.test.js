@@ -108,7 +108,14 @@ describe('in a table', () => {
 test('twins with the same words around them are described by their landmarks', () => {
   const lines = linesOf(
     ...['e1 navigation', ' e2 listitem', '  "Users"', '  e3 link "Add"'],
-    ...['e4 group', ' e5 navigation "Toolbar"', '  e8 link "Home"', ' e6 main', '  heading "Users" level=1', '  e7 link "Add"'],
+    ...[
+      'e4 group',
+      ' e5 navigation "Toolbar"',
+      '  e8 link "Home"',
+      ' e6 main',
+      '  heading "Users" level=1',
+      '  e7 link "Add"',
+    ],
   );
   const described = describeLines(lines, matchDescription(lines, 'Add').indexes);
   expect(described).toEqual(['link "Add" in navigation', 'link "Add" in main']);

@@ -1,4 +1,4 @@
-import { HAS_REF, IN_VIEW, type Line, parentsOf, type Snapshot } from '../../../../core/page/line.ts';
+import { CONTINUED, HAS_REF, IN_VIEW, type Line, parentsOf, type Snapshot } from '../../../../core/page/line.ts';
 import { type LineWindow, renderBody, type Shown } from './body.ts';
 import { labelAt, matchLines } from './match-lines.ts';
 import { movesBetween } from './moves.ts';
@@ -26,7 +26,8 @@ export function renderChanges(
 }
 
 /** Compares two snapshots' lines. New, changed and moved ones come first, in the page's order, then the removed ones. */
-export function changesBetween(before: Line[], after: Line[]): Shown[] {
+export function changesBetween(earlier: Line[], later: Line[]): Shown[] {
+  const [before, after] = [withoutRestOfChanged(earlier, later), withoutRestOfChanged(later, earlier)];
   const matching = matchLines(before, after);
   const moves = movesBetween(before, after, matching);
   const differing = new Map<number, Shown>();
@@ -45,6 +46,19 @@ export function changesBetween(before: Line[], after: Line[]): Shown[] {
     if (!old && line.flags & HAS_REF) under = Math.min(under, line.depth);
   });
   return [...reindent(after, differing), ...reindent(before, removalsFrom(before, new Set(matching.earlier)))];
+}
+
+/** If a field's own line shows that it has changed, the rest of its long value is left out: the caller often typed it. */
+function withoutRestOfChanged(lines: Line[], others: Line[]): Line[] {
+  if (!lines.some(({ states }) => states === CONTINUED)) return lines;
+  let changed = false;
+  return lines.filter((line, index) => {
+    if (line.states === CONTINUED) return !changed;
+    if (lines[index + 1]?.states !== CONTINUED) return true;
+    const other = others.find(({ id, documentId }) => id === line.id && documentId === line.documentId);
+    changed = !!other && !sameWords(line, other);
+    return true;
+  });
 }
 
 /** Indents a line only under those of its ancestors that are shown too. The keys of `shown` are indexes of `lines`. */
