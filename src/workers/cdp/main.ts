@@ -1,14 +1,14 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import type { CdpNotification, CdpParams, CdpSettings, CdpStreams, FromCdpWorker } from '../../core/cdp-api.ts';
 import { channelOver } from '../../core/channel.ts';
-import { codedError, faultOf, logError } from '../../core/fault.ts';
+import { codedError, fault, faultOf, logError } from '../../core/fault.ts';
 import type { LanePolicy } from '../../core/lane-policy.ts';
 import type { LaneId } from '../../core/tabs.ts';
 import { keepTime, withTimeout } from '../../core/time.ts';
 import { type Browser, connectBrowser } from './browser.ts';
 import { type BrowserCommand, commands, streams } from './commands.ts';
 import { Connection } from './connection/connection.ts';
-import { ignoreInterrupted } from './connection/errors.ts';
+import { ignoreInterrupted, TargetClosedError } from './connection/errors.ts';
 import { BrowserTarget } from './targets/browser-target.ts';
 
 // The CDP worker thread: the only place that talks to Chrome.
@@ -26,6 +26,7 @@ type Lifecycle =
 
 const CLOSE_MS = 3000;
 const VERSION_MS = 30_000;
+const CLOSED = fault('TAB_NOT_FOUND', 'the tab or Chrome closed during the call', 'call listTabs');
 
 /** The lanes' policies as their machines last sent them. The worker never changes one. */
 const policies = new Map<LaneId, LanePolicy>();
@@ -45,7 +46,7 @@ parentPort?.on('message', (message: Request | Lifecycle | Opening | CdpNotificat
     .finally(() => running.delete(id))
     .then(
       (result) => post({ id, result }),
-      (error) => post({ id, fault: faultOf(error) }),
+      (error) => post({ id, fault: error instanceof TargetClosedError ? CLOSED : faultOf(error) }),
     );
 });
 

@@ -15,4 +15,3 @@ export const upload = (element, ...values) => ({ do: 'upload', ...on(element), v
 export const download = (element) => ({ do: 'download', ...on(element) });
 export const accept = () => ({ do: 'dialog', accept: true });
 export const wait = (text, more) => ({ do: 'wait', text, timeoutSeconds: 45, ...more });
-export const waitFor = (target) => ({ do: 'wait', target, timeoutSeconds: 45 });

@@ -54,6 +54,8 @@ describeApplication('node-red', (app, openLane) => {
       press('Mod+i'),
       fill('textbox in "Import nodes"', JSON.stringify(nodes)),
       click('button "Import"'),
+      // The imported nodes follow the pointer until a click puts them down.
+      { do: 'click', x: 500, y: 300 },
       click('"Deploy"'),
     );
     await expect.poll(() => api(`/${prefix}`, { echo: 1 })).toEqual({ echo: 1 });

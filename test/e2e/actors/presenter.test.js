@@ -45,9 +45,12 @@ async function openedWindow() {
   return { page, closed };
 }
 
-/** The window closes so soon after the click that Playwright's own `click()` would fail before it returned. */
+/** The window may close before Playwright hears that the click was made. */
 const pressDone = (page) =>
-  page.getByRole('button', { name: 'Done' }).evaluate((done) => void setTimeout(() => done.click()));
+  page
+    .getByRole('button', { name: 'Done' })
+    .evaluate((done) => done.click())
+    .catch((error) => expect(error.message).toContain('has been closed'));
 
 test('a handoff opens a window and gives no link, and Done closes the window', async () => {
   const lane = await agent.lane();

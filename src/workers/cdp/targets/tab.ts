@@ -209,9 +209,11 @@ export class Tab {
     const crashedBeforeAdoption = !this.frames.main;
     await this.session.send('Page.navigate', { url: 'about:blank' });
     this.crashed = false;
-    if (!crashedBeforeAdoption) return;
-    this.session.setUpAgain();
-    this.frames.reload(this.session);
+    if (crashedBeforeAdoption) {
+      this.session.setUpAgain();
+      this.frames.reload(this.session);
+    }
+    // The new process may still be loading the blank page, which would abort the next navigation.
     await this.ping();
     this.#navigation = undefined;
   }

@@ -12,6 +12,7 @@ const STILL_NEEDED = {
   'Console.enable': 'the same',
   'Console.messageAdded': 'the same',
   'Emulation.setVisibleSize': "nothing else sizes a tab's view apart from what it emulates",
+  'IO.resolveBlob': "nothing else reads the bytes that Chrome's PDF viewer holds as a stream",
   'Page.frameScheduledNavigation': 'nothing else tells of a refresh before it is due',
 };
 

@@ -15,12 +15,15 @@ export class PageErrors {
 
   constructor(tab: Tab, isRecorded: () => boolean) {
     const { events, session } = tab;
-    const note = (message: string) => {
+    // A request that the person caused may fail only after they have handed the tab back.
+    const unrecorded = new WeakSet<Request>();
+    events.on('request', (request) => isRecorded() || unrecorded.add(request));
+    const note = (message: string, request?: Request) => {
       this.#count++;
-      if (isRecorded()) this.#first ??= clip(message, MAX_KEPT);
+      if (isRecorded() && !(request && unrecorded.has(request))) this.#first ??= clip(message, MAX_KEPT);
     };
     const noteRequest = (request: Request, outcome: string | number) =>
-      isIcon(request) || note(`${request.method} ${shortAddress(request.url, tab.url)} ${outcome}`.trim());
+      isIcon(request) || note(`${request.method} ${shortAddress(request.url, tab.url)} ${outcome}`.trim(), request);
     session.on('Runtime.exceptionThrown', ({ exceptionDetails }) => note(messageOf(exceptionDetails)));
     events.on('requestFailed', (request, { canceled, errorText }, from) => {
       if (from === session && !canceled) noteRequest(request, errorText);

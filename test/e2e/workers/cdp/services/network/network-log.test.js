@@ -288,9 +288,10 @@ describe("a lane's logs", () => {
 
   test('record nothing while the person has control', async () => {
     const held = shared.site.hold('/signal');
+    const last = shared.site.hold('/private-end');
     const page = await openPage(shared, 'hello');
     await page.evaluate(
-      `void fetch('/signal').then(async () => { console.log('private'); await fetch('/ok?private'); fetch('/private-end') })`,
+      `void fetch('/signal').then(async () => { console.log('private'); await fetch('/ok?private'); window.last = fetch('/private-end') })`,
     );
     const signal = await held;
     const { url: link } = await page.call('showBrowser');
@@ -298,9 +299,10 @@ describe("a lane's logs", () => {
     onTestFinished(() => viewer.close());
     await expect.poll(async () => (await page.call('showBrowser')).state).toBe('awaitingClose');
     signal.end();
-    await shared.site.saw('/private-end');
+    const late = await last;
     await page.call('hideBrowser');
-    await page.evaluate(`console.log('public'); void (await fetch('/ok?public'))`);
+    late.writeHead(404).end();
+    await page.evaluate(`await last; console.log('public'); void (await fetch('/ok?public'))`);
     const logs = (await page.text('traffic')) + (await page.text('console'));
     expect(logs).toMatch(/\?public"[\s\S]*info "public"/);
     expect(logs).not.toContain('private');
