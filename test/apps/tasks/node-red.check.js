@@ -54,6 +54,8 @@ describeApplication('node-red', (app, openLane) => {
       press('Mod+i'),
       fill('textbox in "Import nodes"', JSON.stringify(nodes)),
       click('button "Import"'),
+      // The imported nodes follow the pointer until a click puts them down.
+      { do: 'click', x: 500, y: 300 },
       click('"Deploy"'),
     );
     await expect.poll(() => api(`/${prefix}`, { echo: 1 })).toEqual({ echo: 1 });
@@ -91,7 +93,7 @@ describeApplication('node-red', (app, openLane) => {
   test('renames a flow', async () => {
     const { lane, prefix, deployed } = await openFlow(() => []);
     await lane.act(
-      dblclick(`"${prefix}"`),
+      dblclick(`link "${prefix}"`),
       fill('textbox "Name"', 'Night shift'),
       click('button "Done"'),
       click('"Deploy"'),

@@ -62,11 +62,11 @@ ORDER BY units DESC`;
     await expect.poll(() => query(`SELECT id FROM ${table} WHERE name = 'Wool Rug'`)).toEqual([['3']]);
   });
 
-  test('deletes the right row, and confirms it', async (context) => {
+  test('deletes the right row', async (context) => {
     const table = await copyOfProducts(context);
     const lane = await openLane();
     await lane.navigate(browse(table));
-    await lane.act(click('link "Delete" in "Copper Teapot"'), click('button "OK"'));
+    await lane.act(click('link "Delete" in "Copper Teapot"'));
     await expect.poll(async () => (await query(`SELECT id FROM ${table}`)).join()).toBe('1,2,3,5');
   });
 
