@@ -78,10 +78,10 @@ export interface CdpCommands {
   /** Lets the lane make this request once. */
   approve(request: { lane: LaneId; confirmation: ConfirmationRequest }): void;
   runPageTool(request: TabRequest & { call: PageCall; secrets: Secret[] }): PageOutcome;
-  /** Stops whatever keeps a tab from answering, and says what that took. */
-  recoverTab(tab: TabId): string[];
+  /** Stops what an aborted page tool had started, and says what was stopped or is still going on. */
+  stopPageTool(request: { tab: TabId; tool: string; personHasTab: boolean }): string[];
   prepareScript(request: TabRequest): ScriptAccess;
-  /** Disconnects the lane's script from the browser. With `freeTabs`, also recovers the tabs that it left stuck. */
+  /** Disconnects the lane's script from the browser. With `freeTabs`, also stops what it had started in them. */
   cutOffScript(request: { lane: LaneId; freeTabs: boolean }): void;
   inspectTab(request: Inspection): PostCallReport;
   /** Lets the lane's tabs be throttled like any background tab, and says whether scripts have left routes or the like. */
@@ -102,6 +102,9 @@ export interface CdpStreams {
 export type CdpEvent =
   | { type: 'tab.opened'; lane: LaneId; tab: TabId; targetId: string; popup: boolean; total: number; surplus: number }
   | { type: 'tab.closed'; lane: LaneId; tab: TabId }
+  /** A new connection has not found these tabs. */
+  | { type: 'tabs.lost'; lane: LaneId; tabs: TabId[] }
+  | { type: 'dialog.changed'; lane: LaneId; tab: TabId; open: boolean }
   | { type: 'resources.changed'; lane: LaneId; resources: Partial<LaneResources> }
   | StepDone
   /** The last result of `prepareScript` for the lane may be out of date. */

@@ -66,7 +66,13 @@ export interface LaneContext extends Omit<LaneInput, 'past'> {
   notices: string[];
   /** Why the lane ended. */
   why?: string;
-  destroyers: Reply<{ closed: number }>[];
+  destroyers: Reply<Destroyed>[];
+}
+
+/** `leftOpen` names the tabs that could not be closed, because their browser is out of reach. */
+export interface Destroyed {
+  closed: number;
+  leftOpen?: TabId[];
 }
 
 /** What tools ask of a lane. Each is answered or refused. */
@@ -75,7 +81,7 @@ export type LaneRequest =
   | { type: 'ask.setTtl'; minutes: number; reply: Reply<void> }
   | { type: 'ask.listTabs'; reply: Reply<(TabInfo & { current: boolean })[]> }
   | { type: 'ask.closeTabs'; tabs?: string[]; reply: Reply<{ closed: number; skipped: number }> }
-  | { type: 'ask.destroy'; reply: Reply<{ closed: number }> }
+  | { type: 'ask.destroy'; reply: Reply<Destroyed> }
   | ({ type: 'ask.show'; ttlMinutes?: number } & HandoffOptions & Wait);
 
 export type LaneEvent =
@@ -95,11 +101,13 @@ export type LaneEvent =
   | { type: 'tab.opened'; tab: TabId; targetId: string; popup: boolean; total: number; surplus?: number }
   | { type: 'tab.closed'; tab: TabId }
   | { type: 'resources.changed'; resources: Partial<LaneResources> }
-  /** The browser is out of reach. A borrowed one may come back with its tabs, so their target ids are remembered. */
-  | { type: 'tabs.lost' }
+  | { type: 'dialog.changed'; tab: TabId; open: boolean }
+  /** A new connection has not found these tabs. With no list, Chrome has ended, and all went with it. */
+  | { type: 'tabs.lost'; tabs?: TabId[] }
   /** The Chrome that Pillion started has ended, so its target ids and browser contexts mean nothing any more. */
   | { type: 'chrome.closed' }
-  | { type: 'connection.lost' }
+  /** The tabs may well be there still. With `unreachable`, connecting again has failed too. */
+  | { type: 'connection.lost'; unreachable?: boolean }
   | { type: 'clock.jumped' };
 
 /** The events that a lane sends to the supervisor. */
@@ -133,6 +141,11 @@ export function resourcesIn({ tabs = [], context, ports, lastRef = 0 }: Partial<
 /** The tab that a `tab` argument means. `undefined` asks for a new one. */
 export function chooseTab({ byUse }: LaneContext, asked: string | undefined): TabId | undefined {
   return asked === 'new' ? undefined : (asked ?? byUse.at(-1));
+}
+
+/** Those of the lane's tabs that a `tabs.lost` event is about. */
+export function lostTabs({ context, event }: { context: LaneContext; event: { tabs?: TabId[] } }): TabId[] {
+  return context.tabs.filter((tab) => event.tabs?.includes(tab) ?? true);
 }
 
 export function tabRefusal(context: LaneContext, asked: string | undefined): Fault | undefined {

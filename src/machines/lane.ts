@@ -1,11 +1,13 @@
 import { and, assign, emit, enqueueActions, not, or } from 'xstate';
+import { capabilitiesOf } from '../core/browser/capabilities.ts';
 import { connectionLost, RECONNECTED } from '../core/browser/connection-lost.ts';
+import type { CallOutcome } from '../core/call.ts';
 import { type Fault, fault, faultOf } from '../core/fault.ts';
 import { NO_REPLY } from '../core/reply.ts';
 import { quote } from '../core/text.ts';
 import { causeOf, errorOf } from './effect.ts';
 import type { LaneContext, QueuedCall } from './lane-context.ts';
-import { callRefusal, chooseTab, firstContext, laneNotFound, running } from './lane-context.ts';
+import { callRefusal, chooseTab, firstContext, laneNotFound, lostTabs, running } from './lane-context.ts';
 import { type CallWork, type LaneAddress, laneSetup } from './lane-setup.ts';
 
 const address = ({ context: { lane, browser } }: { context: LaneContext }): LaneAddress => ({ lane, browser });
@@ -43,6 +45,13 @@ function handoffCancelled(note: string | undefined): Fault {
   return fault('HANDOFF_CANCELLED', what, 'heed that before you go on; the next call will run');
 }
 
+function withNoticesOf(
+  outcome: CallOutcome & { notices?: string[] },
+  { notices }: LaneContext,
+): Pick<LaneContext, 'notices'> {
+  return { notices: [...new Set([...notices, ...(outcome.notices ?? [])])] };
+}
+
 const next = { target: '#lane.open.calls.ready', actions: 'dequeue' } as const;
 const refuse = (params: Fault) => ({ ...next, actions: [{ type: 'refuseCall', params }, 'dequeue'] }) as const;
 const failed = { ...next, actions: [{ type: 'refuseCall', params: errorOf }, 'dequeue'] } as const;
@@ -63,7 +72,7 @@ const working = laneSetup.createStateConfig({
       on: {
         cancel: cancelAtOnce,
         // Nothing has run, so the call chooses its tab again.
-        'tabs.lost': { guard: 'hasTabs', target: next.target },
+        'tabs.lost': { guard: (args) => lostTabs(args).length > 0, target: next.target },
         'handoff.taken': refuse(personHasControl),
         'deadline.passed': { guard: 'aboutRunningCall', ...refuse(neverReady) },
       },
@@ -106,10 +115,23 @@ const working = laneSetup.createStateConfig({
         onError: failed,
       },
     },
-    cancelling: { invoke: { src: 'interruptCall', input: work, onDone: next, onError: next } },
+    // In these two the call has had its reply already, so the lane's next reply says what was stopped.
+    cancelling: {
+      invoke: {
+        src: 'interruptCall',
+        input: work,
+        onDone: { ...next, actions: [assign(({ context, event }) => withNoticesOf(event.output, context)), 'dequeue'] },
+        onError: next,
+      },
+    },
     yielding: {
       entry: { type: 'refuseCall', params: personTookControl },
-      invoke: { src: 'interruptCall', input: workOfYield, onDone: next, onError: next },
+      invoke: {
+        src: 'interruptCall',
+        input: workOfYield,
+        onDone: { ...next, actions: [assign(({ context, event }) => withNoticesOf(event.output, context)), 'dequeue'] },
+        onError: next,
+      },
     },
     // The call has run, and its outcome is worth waiting for even if its deadline passes now.
     reporting: {
@@ -240,14 +262,26 @@ const tabs = laneSetup.createStateConfig({
       { actions: ['trackTarget', 'adoptTab'] },
     ],
     'tab.closed': { actions: ['trackTarget', { type: 'forgetTabs', params: ({ event }) => [event.tab] }] },
-    'connection.lost': { guard: 'hasTabs', actions: { type: 'notice', params: RECONNECTED } },
-    'tabs.lost': {
+    'connection.lost': {
       guard: 'hasTabs',
-      actions: [
-        assign({ notices: ({ context }) => context.notices.filter((notice) => notice !== RECONNECTED) }),
-        { type: 'notice', params: ({ context }) => `Chrome went away, and with it ${context.tabs.join(', ')}` },
-        { type: 'forgetTabs', params: ({ context }) => context.tabs },
-      ],
+      actions: enqueueActions(({ event, enqueue }) => {
+        enqueue({ type: 'notice', params: RECONNECTED });
+        if (event.unreachable) enqueue({ type: 'sendToHandoff', params: { type: 'withdraw' } });
+      }),
+    },
+    'tabs.lost': {
+      guard: (args) => lostTabs(args).length > 0,
+      actions: enqueueActions(({ context, event, enqueue }) => {
+        const lost = lostTabs({ context, event });
+        const names = lost.join(', ');
+        if (lost.length === context.tabs.length)
+          enqueue.assign({ notices: context.notices.filter((notice) => notice !== RECONNECTED) });
+        const what = event.tabs
+          ? `${names} went away while Pillion was not connected to Chrome`
+          : `Chrome went away, and with it ${names}`;
+        enqueue({ type: 'notice', params: what });
+        enqueue({ type: 'forgetTabs', params: lost });
+      }),
     },
     'ask.listTabs': {
       actions: { type: 'listTabs', params: ({ context, event: { reply } }) => ({ ...context, reply }) },
@@ -341,7 +375,20 @@ export const laneMachine = laneSetup.createMachine({
         'ask.*': { actions: ({ context, event }) => event.reply.refuse(laneNotFound(context.lane, context.why)) },
         'handoff.ended': { actions: 'releaseScreen' },
       },
-      invoke: { src: 'endLane', input: ({ context }) => context, onDone: 'closed', onError: 'closed' },
+      invoke: {
+        src: 'endLane',
+        input: ({ context }) => context,
+        onDone: 'closed',
+        onError: {
+          target: 'closed',
+          actions: enqueueActions(({ context: { source, tabs, destroyers }, enqueue }) => {
+            // If Pillion's own Chrome cannot be reached, it has ended, and its tabs with it.
+            if (capabilitiesOf(source).launched || tabs.length === 0) return;
+            for (const reply of destroyers) enqueue(() => reply.answer({ closed: 0, leftOpen: tabs }));
+            enqueue.assign({ destroyers: [] });
+          }),
+        },
+      },
     },
     closed: { entry: 'announceEnd' },
   },

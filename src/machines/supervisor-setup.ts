@@ -181,7 +181,10 @@ export const supervisorSetup = setup({
     applyRestartPolicy: sequence(({ context, event, enqueue }) => {
       assertEvent(event, ['browser.disconnected', 'browser.down']);
       const { browser } = event;
-      const loss = toLane({ type: event.type === 'browser.down' ? 'tabs.lost' : 'connection.lost' });
+      const unreachable = event.type === 'browser.down';
+      // Only the link to a borrowed browser is known to be down, so the next connection says which tabs are left.
+      const ended = unreachable && capabilitiesOf(context.sources.get(browser) ?? 'own').launched;
+      const loss = toLane(ended ? { type: 'tabs.lost' } : { type: 'connection.lost', unreachable });
       for (const actor of lanesIn(context, browser)) enqueue.sendTo(actor, loss);
       const { command, spent } = decideRecovery(event, context.spent.get(browser) ?? NOTHING_SPENT);
       enqueue.cancel(`stable ${browser}`);

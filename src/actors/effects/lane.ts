@@ -1,4 +1,5 @@
 import { fromPromise } from 'xstate';
+import { capabilitiesOf } from '../../core/browser/capabilities.ts';
 import type { CallEvent, CallOutcome, PostCallReport } from '../../core/call.ts';
 import { fault, faultOf, logError } from '../../core/fault.ts';
 import { settle } from '../../core/reply.ts';
@@ -6,7 +7,7 @@ import { laneMachine } from '../../machines/lane.ts';
 import { type LaneSnapshot, policyOf } from '../../machines/lane-record.ts';
 import type { CallWork, EndingLane } from '../../machines/lane-setup.ts';
 import type { BrowserHandle } from '../browsers.ts';
-import { ignoreLost } from '../cdp.ts';
+import { type Cdp, ignoreLost } from '../cdp.ts';
 import type { Machines } from '../machines.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { answerShow, provideHandoff } from './handoff.ts';
@@ -47,9 +48,10 @@ export function provideLane(dependencies: LaneEffectDependencies) {
       interruptCall: fromPromise(async ({ input: { browser, lane, tab, call, personHasTabs } }) => {
         const { cdp, scripts } = browsers.named(browser);
         if (call.kind === 'script') return scripts.interrupt(lane, call, !personHasTabs);
-        const done = tab && !personHasTabs ? await cdp.attempt('recoverTab', tab) : [];
-        const what = [`${call.tool} did not finish within ${call.timeoutSeconds} s`, ...(done ?? [])].join('; ');
-        return { fault: fault('DEADLINE', what, 'observe the page to see how far it came'), head: [] };
+        const request = { tab: tab ?? '', tool: call.tool, personHasTab: !!personHasTabs };
+        const notices = (await cdp.attempt('stopPageTool', request)) ?? [];
+        const what = [`${call.tool} did not finish within ${call.timeoutSeconds} s`, ...notices].join('; ');
+        return { fault: fault('DEADLINE', what, 'observe the page to see how far it came'), head: [], notices };
       }),
       inspectTab: fromPromise(async ({ input: { browser, lane, tab = '', call, outcome } }) => {
         // A page tool's own report already covers the tab.
@@ -103,15 +105,29 @@ export function provideLane(dependencies: LaneEffectDependencies) {
   });
 }
 
-/** Ends a lane's script host, and closes its tabs and its browser context. */
+/** Ends a lane's script host, and closes its tabs and its browser context. It rejects if they may still be there. */
 export async function endLane(browser: BrowserHandle, { lane, resources }: EndingLane): Promise<void> {
+  const { cdp, source } = browser;
+  const hasResources = !!resources.context || Object.keys(resources.targets).length > 0;
   const close = async () => {
-    if (resources.context || Object.keys(resources.targets).length > 0) await browser.connected();
-    await browser.cdp.call('endLane', lane);
+    if (hasResources) await browser.connected();
+    await cdp.call('endLane', lane);
+    cdp.setPolicy(lane, undefined);
   };
   await browser.scripts.end(lane);
-  // If the connection is lost meanwhile, the tabs are still there, so the next connection closes them.
-  await close()
-    .catch(close)
-    .finally(() => browser.cdp.setPolicy(lane, undefined));
+  try {
+    // If the connection is lost meanwhile, the tabs are still there, so the next connection closes them.
+    await close().catch((error) => ignoreLost(error) ?? close());
+  } catch (error) {
+    if (!hasResources || capabilitiesOf(source).launched) cdp.setPolicy(lane, undefined);
+    else closeOnceReachable(cdp, close);
+    throw error;
+  }
+}
+
+/** A borrowed browser may come back. The lane's policy stays until then, so its tabs are found again and guarded. */
+function closeOnceReachable(cdp: Cdp, close: () => Promise<void>): void {
+  const unsubscribe = cdp.on('event', ({ type }) => {
+    if (type === 'connected') close().then(unsubscribe, ignoreLost).catch(logError);
+  });
 }

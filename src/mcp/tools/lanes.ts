@@ -7,6 +7,9 @@ import { onlyLooks } from '../../core/tools/call-traits.ts';
 import { DEFAULT_TTL_MINUTES } from '../../machines/lane-context.ts';
 import { defineTool } from '../define-tool.ts';
 
+const OUT_OF_REACH =
+  'The lane has ended, but its browser cannot be reached. These tabs are closed when Pillion next connects to it, unless Pillion stops first.';
+
 export const openLane = defineTool({
   name: 'openLane',
   description: 'Opens a lane, which owns your tabs, and returns its id. It ends after 30 quiet minutes.',
@@ -43,7 +46,7 @@ export const destroyLane = defineTool({
   input: { lane },
   traits: onlyLooks,
   async run({ lane }, { machines, deadline }) {
-    const { closed } = await machines.askLane(lane, { type: 'ask.destroy' }, deadline);
-    return JSON.stringify({ closed });
+    const { closed, leftOpen } = await machines.askLane(lane, { type: 'ask.destroy' }, deadline);
+    return JSON.stringify({ closed, leftOpen, hint: leftOpen && OUT_OF_REACH });
   },
 });

@@ -57,8 +57,9 @@ export async function connectBrowser(
   browserTarget.onDisconnected(() => emit({ type: 'disconnected' }));
   downloads.on('completed', (bytes) => emit({ type: 'downloaded', bytes }));
   tabs.on('opened', ({ lane, id, targetId, opener, events }) => {
-    for (const event of ['dialogOpened', 'dialogClosed', 'crashed'] as const)
-      events.on(event, () => emit({ type: 'access.changed', lane }));
+    events.on('crashed', () => emit({ type: 'access.changed', lane }));
+    events.on('dialogOpened', () => emit({ type: 'dialog.changed', lane, tab: id, open: true }));
+    events.on('dialogClosed', () => emit({ type: 'dialog.changed', lane, tab: id, open: false }));
     const [total, surplus] = [tabs.all().length - 1, Math.max(0, -(lanes.find(lane)?.roomForTabs() ?? 0))];
     emit({ type: 'tab.opened', lane, tab: id, targetId, popup: opener !== undefined, total, surplus });
   });
@@ -68,7 +69,10 @@ export async function connectBrowser(
   // The lanes' policies are in force before any of their pages is attached to.
   await lanes.adopt(capabilities.launched ? undefined : await browserTarget.contextIds());
   await Promise.all([tabs.start(), downloads.start(), scripts.listen(settings.viewSocket)]);
-  for (const { lane, targets } of settings.lanes)
-    for (const tab of Object.keys(targets)) if (!tabs.find(tab)) emit({ type: 'tab.closed', lane, tab });
+  for (const { lane, targets } of settings.lanes) {
+    const missing = Object.keys(targets).filter((tab) => !tabs.find(tab));
+    if (missing.length > 0) emit({ type: 'tabs.lost', lane, tabs: missing });
+    for (const tab of missing) emit({ type: 'tab.closed', lane, tab });
+  }
   return { ...services, windows, windowHider, lanes, viewers, scripts, tools };
 }

@@ -6,7 +6,6 @@ import type { Browser } from './browser.ts';
 import { withoutPasswords } from './services/redaction/redact.ts';
 import { watchWall } from './services/walls/watch.ts';
 import { watchUserActivation } from './services/windows/watch-user-activation.ts';
-import { recover } from './targets/recover.ts';
 
 export type BrowserCommand = Exclude<keyof CdpCommands, 'connect' | 'closeBrowser' | 'browserVersion'>;
 
@@ -53,9 +52,9 @@ export const commands: {
   openTab: async ({ lanes }, lane) => (await lanes.get(lane).openTab()).id,
   runPageTool: ({ lanes, tabs, tools }, request, signal) =>
     tools.run(lanes.get(request.lane), tabs.get(request.tab ?? ''), request.call, request.secrets, signal),
-  recoverTab({ tabs }, id) {
+  stopPageTool({ tabs, tools }, { tab: id, tool, personHasTab }) {
     const tab = tabs.find(id);
-    return tab && !tab.dialog ? recover(tab) : [];
+    return tab ? tools.stop(tab, tool, personHasTab) : [];
   },
   prepareScript: async ({ lanes, scripts }, request) =>
     scripts.of(lanes.get(request.lane)).prepare(await lanes.tab(request)),

@@ -78,7 +78,8 @@ export class Session extends Emitter<SessionEvents> {
     if (SETS_UP.test(method)) this.#setUp.set(method, params);
     if ('objectGroup' in params) this.#objectGroups.add(params.objectGroup);
     const what = `Chrome did not answer ${method} in ${DEADLINE_MS / 1000} s`;
-    const error = () => codedError('TAB_UNRESPONSIVE', what, 'close the tab and open another');
+    const error = () =>
+      codedError('TAB_UNRESPONSIVE', what, 'the page may be busy: call again, or navigate, which ends its code');
     const post = (id: number) =>
       this.relay(method, params, (refusal, result) => {
         if (refusal) this.#pending.reject(id, errorOfRefusal(method, refusal));

@@ -10,6 +10,7 @@ import type { Lane } from '../services/lanes/lane.ts';
 import type { Recorder } from '../services/logs/recorder.ts';
 import type { Walls } from '../services/walls/walls.ts';
 import type { BrowserTarget } from '../targets/browser-target.ts';
+import type { StartedWork } from '../targets/started-work.ts';
 import type { Tabs } from '../targets/tabs.ts';
 import type { Page } from './page.ts';
 
@@ -36,6 +37,8 @@ export interface CallScope {
   policy: CallPolicy;
   /** Aborted when the call is cancelled or out of time. Nothing may reach the page after that. */
   signal: AbortSignal;
+  /** What is to be stopped in that case. */
+  started: StartedWork;
   /** What the lane's pages have put on the clipboard during this call, and no head has told yet. */
   copied: string[];
   /** The head lines that this call has taken from its lane, kept so that a later failure can still report them. */

@@ -1,3 +1,4 @@
+import { useOf } from '../../../core/guards/network-policy.ts';
 import { quote } from '../../../core/text.ts';
 import { withTimeout } from '../../../core/time.ts';
 import { ignoreClosed } from '../connection/errors.ts';
@@ -5,7 +6,7 @@ import { ANSWER_MS, type Tab } from './tab.ts';
 
 const LEAVE_MS = 10_000;
 
-/** Ends whatever keeps a tab's page from answering, and says what that was. */
+/** Ends whatever keeps a tab's page from answering, and says what that was. It is only for a page that is to be left. */
 export async function recover(tab: Tab): Promise<string[]> {
   if (tab.crashed) {
     await tab.revive();
@@ -17,11 +18,16 @@ export async function recover(tab: Tab): Promise<string[]> {
     await dismissDialog(tab);
   }
   if (tab.navigating) {
-    done.push(`stopped an unanswered navigation in ${tab.id}`);
+    const form = isSendingForm(tab) ? '; it had sent a form, on which the site may have acted' : '';
+    done.push(`stopped an unanswered navigation in ${tab.id}${form}`);
     await withTimeout(ANSWER_MS, tab.session.send('Page.stopLoading')).catch(ignoreClosed);
   }
   if ((await tab.responsive()) || tab.dialog) return done;
   return [...done, ...(await endLoop(tab))];
+}
+
+export function isSendingForm({ requests }: Tab): boolean {
+  return requests.inFlight().some(({ isMainDocument, method }) => isMainDocument && useOf(method) === 'write');
 }
 
 /** The dialog counts as closed even if Chrome no longer knows of it. */

@@ -1,12 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import type { Protocol } from 'devtools-protocol';
 import { codedError, faultOf, messageOf, PillionError } from '../../../core/fault.ts';
 import type { PageArguments, PageOutcome } from '../../../core/page/request.ts';
 import { MAX_RESULT_CHARACTERS, RESULT_TOO_LARGE } from '../../../core/script/result-limit.ts';
 import { quote } from '../../../core/text.ts';
-import { CdpError, ignoreClosed } from '../connection/errors.ts';
+import { CdpError, ignoreRefused } from '../connection/errors.ts';
 import type { CallScope } from '../page/call-scope.ts';
 import { type Evaluation, program } from '../page/evaluate/program.ts';
-import { watchLoop } from '../page/evaluate/watch-loop.ts';
+import { mayLoopLater, watchLoop } from '../page/evaluate/watch-loop.ts';
 import { requireDocument } from '../page/require-document.ts';
 import { inMainWorld } from '../page/snapshot/discover.ts';
 import { targetOfRef } from '../page/target.ts';
@@ -17,7 +18,7 @@ const ADVICE = 'what ran before that stands; correct it, and go on from there';
 
 /** Runs a caller's JavaScript, once, in the page's own world. */
 export async function evaluate(scope: CallScope, { expression, ref }: PageArguments['evaluate']): Promise<PageOutcome> {
-  const { page, lane, signal } = scope;
+  const { page, lane, signal, started } = scope;
   // The parser is loaded late, so that it does not slow the first page.
   const { functionBody } = await import('../page/evaluate/function-body.ts');
   const { sideEffects } = scope.policy;
@@ -28,14 +29,25 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
   const { session } = target?.injected ?? page.tab;
   const element = await target?.injected.handle('elementOf', target.id);
   const objectId = element && (await page.tab.interruptible(inMainWorld(session, element, CALL_GROUP)));
+  const sourceUrl = !sideEffects && mayLoopLater(expression) && randomUUID();
   // Waits until the page is free, or it would queue the expression and run it even after a cancellation.
-  await watchLoop(scope, session, session.send('Runtime.evaluate', { expression: '0' }).catch(ignoreClosed));
+  const free = async () => {
+    if (sourceUrl) await started.followLoops(session, sourceUrl);
+    await session.send('Runtime.evaluate', { expression: '0' });
+  };
+  await page.tab.interruptible(free().catch(ignoreRefused)).catch((error) => {
+    if (faultOf(error).code !== 'TAB_UNRESPONSIVE') throw error;
+    const what = `${page.tab.id} has been busy with the page's own code for 30 s, so the expression was not run`;
+    throw codedError('TAB_UNRESPONSIVE', what, 'call again later, or navigate, which ends that code');
+  });
   signal.throwIfAborted();
-  const code = program(body, !!sideEffects, objectId && 'this');
+  const code = program(body, !!sideEffects, objectId && 'this') + (sourceUrl ? `\n//# sourceURL=${sourceUrl}\n` : '');
   const functionDeclaration = `function () { return ${code}; }`;
-  const work = objectId
-    ? session.send('Runtime.callFunctionOn', { objectId, functionDeclaration, ...how })
-    : session.send('Runtime.evaluate', { expression: code, ...how });
+  const work = started.run(session, () =>
+    objectId
+      ? session.send('Runtime.callFunctionOn', { objectId, functionDeclaration, ...how })
+      : session.send('Runtime.evaluate', { expression: code, ...how }),
+  );
   try {
     const answer = await watchLoop(scope, session, work);
     // The program catches the expression's own errors, so this is Chrome refusing a side effect.

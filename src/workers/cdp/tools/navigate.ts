@@ -31,9 +31,16 @@ export async function navigate(scope: CallScope, { url, query }: PageArguments['
   const move = moveOf(url);
   const plan = move ? await planMove(tab, move) : planVisit(tab, addressOf(url).href);
   if (plan.url.startsWith('file:')) await scope.files.allowed(plan.url);
-  const notes = (await prepareToLeave(tab)).map((done) => `notice ${quote(done, 300)}`);
+  const ended = await prepareToLeave(tab);
+  // If this call is given up, the lane's next reply tells of them.
+  const tellLater = () => {
+    for (const done of ended) scope.lane.notice(done);
+  };
+  if (scope.signal.aborted) tellLater();
   scope.signal.throwIfAborted();
+  scope.signal.addEventListener('abort', tellLater);
 
+  const notes = ended.map((done) => `notice ${quote(done, 300)}`);
   const effects = new StepEffects(scope);
   try {
     await go(effects, plan);
@@ -104,6 +111,7 @@ async function go(effects: StepEffects, { url, send }: Plan): Promise<void> {
   const deadline = awakeNow() + ANSWER_SECONDS * 1000;
   const before = effects.activity.latest;
   effects.prompting = false;
+  effects.scope.started.expectNavigation();
   const sent = send().catch((cause) => {
     throw failed(url, messageOf(cause));
   });

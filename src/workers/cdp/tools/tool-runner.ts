@@ -13,6 +13,7 @@ import { watchSharedDialogs } from '../page/shared-dialogs.ts';
 import { explainStale } from '../page/stale-ref.ts';
 import { AllowedFiles } from '../services/files/allowed-files.ts';
 import type { Lane } from '../services/lanes/lane.ts';
+import { StartedWork } from '../targets/started-work.ts';
 import type { Tab } from '../targets/tab.ts';
 import { act } from './act.ts';
 import { consoleLog } from './console.ts';
@@ -44,6 +45,8 @@ export class ToolRunner {
   readonly #services: PageServices;
   readonly #stateFolder: string;
   readonly #pages = new WeakMap<Tab, Page>();
+  /** What each tab's latest call has started. */
+  readonly #started = new WeakMap<Tab, StartedWork>();
   /** For each lane, the function that describes what the person has changed in the tab that was last handed over. */
   readonly #personChanges = new WeakMap<Lane, () => Promise<string | undefined>>();
 
@@ -58,7 +61,10 @@ export class ToolRunner {
     const folders = [...(lane.tenant ? [] : call.folders), lane.downloads];
     const files = new AllowedFiles(folders, this.#stateFolder, mask, { sealed: !!lane.tenant });
     const taken = { opened: [], events: [] };
-    const scope = { services, lane, page, files, secrets, policy: call.policy, signal, taken, copied: [] };
+    const started = new StartedWork(tab);
+    this.#started.get(tab)?.subscriptions.dispose();
+    this.#started.set(tab, started);
+    const scope = { services, lane, page, files, secrets, policy: call.policy, signal, started, taken, copied: [] };
     tab.setInUse(true);
     // Reports count uncaught errors, for which `Runtime` must be on.
     services.recorder.enableRuntime(tab);
@@ -68,7 +74,16 @@ export class ToolRunner {
       return await withPolicy(scope, call, () => runHandler(scope, call));
     } finally {
       lane.markCookiesDirty();
+      if (!signal.aborted) started.subscriptions.dispose();
     }
+  }
+
+  /** Stops what the tab's aborted call has started, and says what became of the tab. */
+  async stop(tab: Tab, tool: string, personHasTab: boolean): Promise<string[]> {
+    const started = this.#started.get(tab);
+    // The person may be waiting for that page, but has no use for a loop.
+    if (personHasTab) started?.forgetNavigation();
+    return (await started?.stop(tool).finally(started.subscriptions.dispose)) ?? [];
   }
 
   /** Takes a snapshot of a tab as it is handed to the person. */

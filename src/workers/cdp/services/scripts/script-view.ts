@@ -6,6 +6,7 @@ import { jsonLine } from '../../../../core/json-line.ts';
 import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
+import type { StartedWork } from '../../targets/started-work.ts';
 import { ANSWER_MS, type Tab } from '../../targets/tab.ts';
 import { messageKeyOf } from '../browser-dialogs/message-key.ts';
 import type { Lane } from '../lanes/lane.ts';
@@ -30,6 +31,8 @@ const SETS_UP_FOR_LATER =
   /^(Fetch\.enable|Runtime\.addBinding|Network\.(setExtraHTTPHeaders|emulateNetwork)|Emulation\.set(DeviceMetrics|Geolocation|UserAgent|Timezone))/;
 /** A script that enables one of these domains answers Chrome's dialogs itself, as with a virtual authenticator. */
 const ANSWERS_DIALOGS = /^(WebAuthn|DeviceAccess|FedCm)\.enable$/;
+const RUNS_CODE = /^Runtime\.(evaluate|callFunctionOn)$/;
+const NAVIGATES = /^Page\.(navigate|reload|navigateToHistoryEntry)$/;
 const PRESSES = /^(mousePressed|keyDown|rawKeyDown|touchStart)$/;
 const ENTERS_TEXT = /^Input\.(insertText|dispatchKeyEvent)$/;
 
@@ -46,16 +49,18 @@ export class ScriptView {
   readonly #dependencies: ViewDependencies;
   readonly #lane: Lane;
   readonly #socket: Socket;
+  readonly #startedIn: (tab: Tab) => StartedWork;
   readonly #attachments = new Map<string, Attachment>();
   readonly #shown = new Map<Tab, Promise<unknown>>();
   /** The ids that stand for sessions on the browser itself. No real session is behind them. */
   readonly #browserSessions = new Set<string | undefined>([undefined]);
   #closing?: Promise<void>;
 
-  constructor(dependencies: ViewDependencies, lane: Lane, socket: Socket) {
+  constructor(dependencies: ViewDependencies, lane: Lane, socket: Socket, startedIn: (tab: Tab) => StartedWork) {
     this.#dependencies = dependencies;
     this.#lane = lane;
     this.#socket = socket;
+    this.#startedIn = startedIn;
     const { browserTarget, downloads } = dependencies;
     const passOn = (method: string) => (params: { guid: string }) =>
       downloads.laneOf(params.guid) === lane.id && this.#send({ method, params });
@@ -79,7 +84,7 @@ export class ScriptView {
       const answerAfterPasswords: typeof answer = (...result) =>
         void this.#dependencies.recorder.notePasswords(attachment.tab).then(() => answer(...result));
       if (ANSWERS_DIALOGS.test(method)) this.#allowDialogs(attachment);
-      attachment.session.relay(method, params, entersText ? answerAfterPasswords : answer);
+      this.#relay(attachment, method, params, entersText ? answerAfterPasswords : answer);
       // Playwright's own start-up adds an empty script, which does not count.
       const addsScript = method === 'Page.addScriptToEvaluateOnNewDocument' && params.source !== '';
       this.customised ||= addsScript || SETS_UP_FOR_LATER.test(method);
@@ -157,6 +162,18 @@ export class ScriptView {
     // Playwright never uses a crashed page again, so the revived tab must be announced as a new one.
     session.once('Inspector.targetCrashed', () => session.detach());
     this.#send({ method: 'Target.attachedToTarget', params: { sessionId, targetInfo, waitingForDebugger: !!resumed } });
+  }
+
+  /** Passes a command on, and notes the code or the navigation that it starts. */
+  #relay({ session, tab }: Attachment, ...command: Parameters<Session['relay']>): void {
+    const [method, params] = command;
+    const isForMainFrame =
+      session.targetId === tab.targetId && (Object(params).frameId ?? tab.targetId) === tab.targetId;
+    if (NAVIGATES.test(method) && isForMainFrame) this.#startedIn(tab).expectNavigation();
+    // The view's session ends with the script's process, so the code is followed on the tab's own.
+    const lasting = RUNS_CODE.test(method) && tab.frameSessions().find(({ targetId }) => targetId === session.targetId);
+    if (lasting) this.#startedIn(tab).run(lasting, () => session.relay(...command));
+    else session.relay(...command);
   }
 
   #relayEvents(session: Session, tab: Tab): void {
