@@ -45,6 +45,10 @@ const WALKS = {
     start: 'openLane popupOpens',
     moves: 'needsApproval handoffGoesOn screenIsReady viewerConnects viewerIsDone',
   },
+  'a note, and the loss of Chrome': {
+    start: 'openLane popupOpens showFirstTab handoffGoesOn',
+    moves: 'viewerConnects viewerWritesNote tabsAreLost',
+  },
   'a handoff': {
     start: 'openLane popupOpens showFirstTab',
     moves: `handoffGoesOn handoffFails screenIsReady screenDies wallGoes viewerConnects viewerTypes viewerCloses viewerDrops
