@@ -48,6 +48,8 @@ export interface LaneContext extends Omit<LaneInput, 'past'> {
   tabs: TabId[];
   /** The same tabs in order of use, so the current one is last. */
   byUse: TabId[];
+  /** The tabs with an open dialog to which no answer is on its way. */
+  dialogs: TabId[];
   resources: LaneResources;
   /** What needs the person's approval. The latest page call decides, since a page goes on by itself after a call. */
   confirm: Confirmable[];
@@ -128,6 +130,7 @@ export function firstContext({ past, ...input }: LaneInput): LaneContext {
     confirm: (past && !whyUnenforceable(past.rules, input.source) && past.rules.confirm) || [],
     notices,
     unreported,
+    dialogs: [],
     queue: [],
     callsStarted: 0,
     destroyers: [],
@@ -164,6 +167,19 @@ export function callRefusal(context: LaneContext, call: Call): Fault | undefined
   // The caller may have a `--confirm` flag that the client which opened the lane did not have.
   const unenforceable = call.kind === 'page' ? whyUnenforceable(call.policy, context.source) : undefined;
   return unenforceable ?? (context.locked ? lockRefusal(call) : undefined);
+}
+
+/**
+ * The queued answer to a dialog that is open now, if it cannot wait its turn. A page tool ends as soon as a dialog
+ * opens in its tab, but a script may be waiting for that very dialog to close.
+ */
+export function urgentAnswer(context: LaneContext): QueuedCall | undefined {
+  const [first, ...queued] = context.queue;
+  return queued.find(({ call }) => {
+    const tab = chooseTab(context, call.tab) ?? '';
+    const endsByItself = first?.call.kind === 'page' && tab === context.tab;
+    return call.traits.answersDialog && context.dialogs.includes(tab) && !endsByItself && !callRefusal(context, call);
+  });
 }
 
 export function running({ queue }: LaneContext): QueuedCall {

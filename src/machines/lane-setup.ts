@@ -10,7 +10,15 @@ import { action, sequence, task } from './effect.ts';
 import { handoffMachine } from './handoff.ts';
 import type { HandoffAnswer, HandoffEvent } from './handoff-setup.ts';
 import type { LaneContext, LaneEvent, LaneInput, LaneNotice } from './lane-context.ts';
-import { callRefusal, chooseTab, laneNotFound, queuedTooLong, running, tabRefusal } from './lane-context.ts';
+import {
+  callRefusal,
+  chooseTab,
+  laneNotFound,
+  queuedTooLong,
+  running,
+  tabRefusal,
+  urgentAnswer,
+} from './lane-context.ts';
 
 /** Names a lane, and the browser in which an effect is to act for it. */
 export type LaneAddress = Pick<LaneInput, 'lane' | 'browser'>;
@@ -197,13 +205,7 @@ export const laneSetup = setup({
     handoffCancelled: ({ context }) => context.unreported?.outcome === 'cancelled',
     endingUnreported: ({ context }) => context.unreported !== undefined,
     callRefused: ({ context }) => callRefusal(context, running(context).call) !== undefined,
-    // The running call may be waiting for that very dialog, so the answer must not wait behind it.
-    answersDialog: ({ context, event }) =>
-      event.type === 'ask.call' &&
-      context.queue.length > 0 &&
-      !!event.call.traits.answersDialog &&
-      chooseTab(context, event.call.tab) !== undefined &&
-      !callRefusal(context, event.call),
+    answerUrgent: ({ context }) => urgentAnswer(context) !== undefined,
     aboutRunningCall: ({ context, event }) => 'reply' in event && event.reply === context.queue[0]?.reply,
     hasTabs: ({ context }) => context.tabs.length > 0,
     overdue: ({ context }) => context.now() >= context.expiresAt,

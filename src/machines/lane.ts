@@ -7,7 +7,7 @@ import { NO_REPLY } from '../core/reply.ts';
 import { quote } from '../core/text.ts';
 import { causeOf, errorOf } from './effect.ts';
 import type { LaneContext, QueuedCall } from './lane-context.ts';
-import { callRefusal, chooseTab, firstContext, laneNotFound, lostTabs, running } from './lane-context.ts';
+import { callRefusal, chooseTab, firstContext, laneNotFound, lostTabs, running, urgentAnswer } from './lane-context.ts';
 import { type CallWork, type LaneAddress, laneSetup } from './lane-setup.ts';
 
 const address = ({ context: { lane, browser } }: { context: LaneContext }): LaneAddress => ({ lane, browser });
@@ -92,6 +92,22 @@ const working = laneSetup.createStateConfig({
     running: {
       tags: 'routine',
       entry: 'timeScript',
+      always: {
+        guard: 'answerUrgent',
+        actions: enqueueActions(({ context, enqueue }) => {
+          const answer = urgentAnswer(context);
+          if (!answer) return;
+          const [{ call, reply, deadline }, work] = [answer, workOf(context, answer)];
+          const started = { id: context.callsStarted + 1, call, since: context.now() };
+          enqueue.assign({
+            callsStarted: started.id,
+            queue: context.queue.filter((queued) => queued !== answer),
+            dialogs: context.dialogs.filter((tab) => tab !== work.tab),
+          });
+          enqueue.emit({ type: 'call.started', lane: context.lane, ...started });
+          enqueue({ type: 'runAside', params: { work, signal: deadline.signal, started, reply } });
+        }),
+      },
       on: {
         cancel: cancelAndInterrupt,
         'handoff.taken': 'yielding',
@@ -156,18 +172,16 @@ const calls = laneSetup.createStateConfig({
   on: {
     'ask.call': [
       { guard: 'personHasControl', actions: ({ event }) => event.reply.refuse(personHasControl) },
-      {
-        guard: 'answersDialog',
-        actions: enqueueActions(({ context, event, enqueue }) => {
-          const started = { id: context.callsStarted + 1, call: event.call, since: context.now() };
-          enqueue.assign({ callsStarted: started.id });
-          enqueue.emit({ type: 'call.started', lane: context.lane, ...started });
-          const [{ reply }, { signal }] = [event, event.deadline];
-          enqueue({ type: 'runAside', params: { work: workOf(context, event), signal, started, reply } });
-        }),
-      },
       { actions: 'enqueue' },
     ],
+    'dialog.changed': {
+      actions: assign({
+        dialogs: ({ context, event: { tab, open } }) => [
+          ...context.dialogs.filter((other) => other !== tab && context.tabs.includes(other)),
+          ...(open ? [tab] : []),
+        ],
+      }),
+    },
     cancel: { actions: 'dropQueued' },
     'deadline.passed': { actions: 'dropQueued' },
     'aside.ended': { actions: ['confirmAside', 'finishAside'] },
@@ -266,7 +280,7 @@ const tabs = laneSetup.createStateConfig({
       guard: 'hasTabs',
       actions: enqueueActions(({ event, enqueue }) => {
         enqueue({ type: 'notice', params: RECONNECTED });
-        if (event.unreachable) enqueue({ type: 'sendToHandoff', params: { type: 'withdraw' } });
+        if (event.unreachable) enqueue({ type: 'sendToHandoff', params: { type: 'tabs.lost' } });
       }),
     },
     'tabs.lost': {

@@ -151,6 +151,11 @@ export const moves = {
     const [tab] = world.lane(lane)?.context.tabs ?? [];
     if (tab) world.tell(lane, { type: 'tab.closed', tab });
   },
+  dialogOpensAndIsAnswered(world, lane) {
+    const [tab] = world.lane(lane)?.context.tabs ?? [];
+    if (tab) world.tell(lane, { type: 'dialog.changed', tab, open: true });
+    requests.answerDialog(world, lane);
+  },
   tabsAreLost: tell({ type: 'tabs.lost' }),
   connectionIsLost: tell({ type: 'connection.lost' }),
   workerReports(world, lane) {

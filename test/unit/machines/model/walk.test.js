@@ -37,6 +37,7 @@ const WALKS = {
     moves:
       'call popupOpens popupTooMany tabCloses anHour anHourWithTheClockSetBack clockJumpsALittle clockJumpsAnHour laneFails laneHasABug',
   },
+  'a dialog': { start: 'openLane call', moves: 'laneGoesOn dialogOpensAndIsAnswered' },
   'a call and a handoff': {
     start: 'openLane popupOpens call',
     moves: 'call laneGoesOn laneFails personTakesOver viewerCancels',

@@ -20,6 +20,22 @@ test('a prompt is answered with the given text', async () => {
   expect(await page.act(click(), { do: 'dialog', accept: true, text: 'Zoë' })).toContain('Got Zoë');
 });
 
+test('an answer that is sent together with the click waits for that click', async () => {
+  const page = await openPage(shared, PROMPT);
+  const [clicked, answered] = await Promise.all([page.act(click()), page.act({ do: 'dialog', accept: true })]);
+  expect(clicked).toContain('dialog prompt "Name?"');
+  expect(answered).toContain('"Got offer"');
+});
+
+thorough('answers that are sent together with a script each reach one of the dialogs that stop it', async () => {
+  const page = await openPage(shared, '');
+  const [returned] = await Promise.all([
+    page.run('return page.evaluate(() => [confirm(1), confirm(2)])'),
+    ...[true, false].map((accept) => page.act({ do: 'dialog', accept })),
+  ]);
+  expect(returned).toEqual([true, false]);
+});
+
 test('the step fails if no dialog is open', async () => {
   const page = await openPage(shared, '');
   expect((await failure(page.act({ do: 'dialog', accept: true }))).code).toBe('NOT_FOUND');
