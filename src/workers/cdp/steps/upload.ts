@@ -56,7 +56,11 @@ async function give(input: StepInput, injected: InjectedScript, fileInput: Handl
       `one ${folder ? 'folder' : 'file'}, so ${quote(second.given, 500)} is too many`,
       'upload one at a time',
     );
-  if (first?.folder) await injected.call('watchFileInput', fileInput);
+  if (first?.folder) {
+    await injected.call('watchFileInput', fileInput);
+    // Chrome lists a folder only for the tab that is in front in its window.
+    await input.page.tab.session.send('Page.bringToFront');
+  }
   input.commit();
   const request = { objectId: fileInput.objectId, files: uploads.map(({ file }) => file) };
   await input.page.tab.interruptible(injected.session.send('DOM.setFileInputFiles', request));

@@ -1,6 +1,8 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'vitest';
 import { patch, RED, shareHandoffs, YELLOW } from '../../../../../support/handoffs.js';
-import { click } from '../../../../../support/input.js';
+import { click, upload } from '../../../../../support/input.js';
 import { respond } from '../../../../../support/pages.js';
 import { thorough } from '../../../../../support/thorough.js';
 
@@ -21,6 +23,7 @@ const shared = shareHandoffs(
     ...Object.fromEntries(Object.entries(ROUTES).map(([name, code]) => [`/by-${name}`, page(code)])),
     '/redirect': respond('', { status: 302, headers: { location: APP } }),
     '/print': page('print()'),
+    '/folder': '<input type="file" webkitdirectory onchange="document.title = files[0].webkitRelativePath">',
   },
   { PILLION_DISPLAY: 'xvnc' },
 );
@@ -36,6 +39,13 @@ thorough('a tab takes input after print()', async () => {
   const lane = await shared.laneAt('/print');
   await lane.act(click('#ask'), click('#next'));
   await shared.lastReport().toContain('native code');
+});
+
+thorough('a tab that is behind another takes a folder', async () => {
+  fs.mkdirSync(path.join(shared.pillion.folder, 'album'));
+  fs.writeFileSync(path.join(shared.pillion.folder, 'album', 'a.txt'), 'a');
+  const lane = await shared.laneAt('/folder');
+  expect(await lane.act(upload('input', 'album'))).toMatch(/^tab t\d+ "album\/a.txt"/);
 });
 
 thorough("the person gets Chrome's own functions, while another lane's dialogs stay closed", async () => {
