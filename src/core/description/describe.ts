@@ -24,7 +24,8 @@ export function describeLines(lines: Line[], indexes: number[]): string[] {
         .filter((other) => container !== undefined || !CONTROLS.has(outline.role(other)));
       return telling.flatMap((other) => (outline.name(other) !== outline.name(index) && lines[other]?.name) || []);
     };
-    const row = around.find(({ container = -1 }) => outline.isItem(container));
+    // A `group` is only guessed to be a card, which is worth saying only where it tells twins apart.
+    const row = around.find(({ container = -1 }) => outline.isItem(container) && outline.role(container) !== 'group');
     const label = describeLine(lines[index] ?? { role: '', name: '' });
     const landmarks = outline.ancestors(index).flatMap((outer) => LANDMARK.exec(outline.role(outer))?.[0] ?? []);
     return { label, words: around.flatMap(wordsOf), landmarks, ofRow: row && wordsOf(row)[0] };

@@ -4,6 +4,7 @@ import { withoutMarks } from '../page/marks.ts';
 
 const DOUBLE_QUOTES = /[“”„‟«»]/g;
 const SINGLE_QUOTES = /[‘’‚‛‹›`ʼ]/g;
+const SHORTCUT = /( \(?(ctrl|alt|shift|cmd|meta)\+\S+)+$/;
 const PLAIN = /^[a-z\d ]*$/;
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}]/u;
 /** These scripts put no spaces between words, so a word may start or end at any character. */
@@ -25,9 +26,12 @@ export function comparable(text: string): string {
   return plain.replace(/\s+/g, ' ').trim();
 }
 
-/** Removes what decorates a label, as in `Name *`, `Name:`, `Open…` or `+ Add`. */
+/** Removes what decorates a label, as in `Name *`, `Name:`, `Open…`, `+ Add` or `Find (Ctrl+F)`. */
 export function undecorated(text: string): string {
-  return text.replace(/^[^\p{L}\p{N}]+ |^\p{So}+/u, '').replace(/( [^\p{L}\p{N}]+|[ :*.!?\p{So}]+)$/u, '');
+  return text
+    .replace(SHORTCUT, '')
+    .replace(/^[^\p{L}\p{N}]+ |^\p{So}+/u, '')
+    .replace(/( [^\p{L}\p{N}]+|[ :*.!?\p{So}]+)$/u, '');
 }
 
 /** Whether a text holds a phrase as whole words, so that `order 17` is not found in `order 170` or `order 17.5`. */

@@ -1,7 +1,7 @@
 import { closest, pathOf, unshadowed } from '../tree.ts';
 
 export const LIVE_REGIONS =
-  '[role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output';
+  ':is([role=alert], [role=status], [role=log], [aria-live=polite], [aria-live=assertive], output):not([aria-live=off])';
 /** A floating box with one of these is something to work in, and no message. */
 const NOT_IN_TOAST =
   'input, select, textarea, nav, dialog, [role*=menu], [role=listbox], [role=tooltip], [role=dialog], [role=tablist]';

@@ -96,7 +96,9 @@ function clickable(info: ElementInfo, all: SnapshotNode[], listens: boolean): Sn
   const [first = ''] = start?.control ? [] : [...textOf(content.filter(({ icon }) => !icon)), ...texts];
   const short = first.length <= MAX_CLICKABLE_NAME ? first : '';
   const name = nameOf(element, '') || short || iconWords(element) || iconName(element);
-  return [absorbContent(node(info, 'clickable', name, all).set({ item: holdsControls }))];
+  // A lone wrapper with no words of its own is a panel, and its content does not say which record it shows.
+  const isPanel = !name && !isOneOfSeveral(visibility) && content.some((each) => CONTAINERS.has(each.role));
+  return [absorbContent(node(info, 'clickable', name, all).set({ item: holdsControls && !isPanel }))];
 }
 
 /** A clickable row or heading keeps its role, and gains a ref and the state `clickable`. */

@@ -33,6 +33,7 @@ export interface Meaning {
 }
 
 const MAX_WORDS = 12;
+const PANE_SHARE = 0.7;
 /** A dialog with more buttons than this is a picker, such as a calendar, and asks no question. */
 const MAX_ANSWERS = 6;
 /** The attributes in which pages keep a row's own id. */
@@ -59,7 +60,7 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
 
   function add(node: SnapshotNode, around: Surroundings, next?: SnapshotNode): void {
     const { element, role, name, control, twin } = node;
-    const box = node.item ? { element, words: wordsOf(node) } : undefined;
+    const box = node.item ? { element, words: isPane(node) ? wordsOf(node).slice(0, 1) : wordsOf(node) } : undefined;
     const inner = box
       ? { ...around, item: node.guessed ? around.item : box, guessed: node.guessed ? box : undefined }
       : around;
@@ -109,6 +110,16 @@ export function meaningsOf(nodes: SnapshotNode[]): Meaning[] {
 
   addAll(nodes, { title: NONE, question: '' });
   return meanings;
+}
+
+/** A pane of a window or a column of a board looks like a card, but is known by its first words alone. */
+function isPane({ guessed, element }: SnapshotNode): boolean {
+  if (!guessed) return false;
+  const { top, height } = element.getBoundingClientRect();
+  const isBeside = (other: Element | null) => Math.abs((other?.getBoundingClientRect().top ?? Infinity) - top) < 2;
+  return (
+    height > innerHeight * PANE_SHARE && [element.previousElementSibling, element.nextElementSibling].some(isBeside)
+  );
 }
 
 /** The text that tells apart a control that has twins but no row: the one beside it, or else the one before. */

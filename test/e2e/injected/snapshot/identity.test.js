@@ -139,6 +139,13 @@ test.each([
     '<ul role=tree><li role=treeitem><a href=/in id=a>Inbox 8</a></ul><button id=go>Move</button>',
     'a.textContent = "Inbox 7"',
   ],
+  [
+    'the content of a pane',
+    `<div style="display:flex;height:95vh">${['Files', 'Editor']
+      .map((title) => `<div class=pane><p>${title}</p><p id=${title}>One</p><button id=go${title}>Close</button></div>`)
+      .join('')}</div><a id=go href=#>Open</a>`,
+    'Editor.textContent = "Two"',
+  ],
   ['a count in a name', '<button id=c>Cart (1)</button><button id=go>Add</button>', 'c.textContent = "Cart (2)"'],
   [
     "a slider's number",

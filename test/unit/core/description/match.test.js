@@ -34,6 +34,8 @@ describe('a name', () => {
     'e15 menuitem "Open…"',
     'e16 combobox value="Milestone"',
     'e17 button tooltip="Zoom in"',
+    'e18 button "Heading Ctrl+2"',
+    'e19 button "Sub-heading (Ctrl+3)"',
   );
   casesOf(lines, [
     ['button "Save"', '1'],
@@ -65,6 +67,7 @@ describe('a name', () => {
     ['clickable color=red', '14'],
     ['Open...', '15'],
     ['Milestone', '16'],
+    ['Heading', '18'],
     ['button "Zoom in"', '17'],
   ]);
 

@@ -22,8 +22,13 @@ export class PageErrors {
       this.#count++;
       if (isRecorded() && !(request && unrecorded.has(request))) this.#first ??= clip(message, MAX_KEPT);
     };
-    const noteRequest = (request: Request, outcome: string | number) =>
-      isIcon(request) || note(`${request.method} ${shortAddress(request.url, tab.url)} ${outcome}`.trim(), request);
+    // Chrome also calls a request failed if its answer is an error with no body.
+    const counted = new WeakSet<Request>();
+    const noteRequest = (request: Request, outcome: string | number) => {
+      if (isIcon(request) || counted.has(request)) return;
+      counted.add(request);
+      note(`${request.method} ${shortAddress(request.url, tab.url)} ${outcome}`.trim(), request);
+    };
     session.on('Runtime.exceptionThrown', ({ exceptionDetails }) => note(messageOf(exceptionDetails)));
     events.on('requestFailed', (request, { canceled, errorText }, from) => {
       if (from === session && !canceled) noteRequest(request, errorText);

@@ -56,6 +56,7 @@ test.for([['a region for screen readers', '', inBody('<p role=alert style="posit
 );
 
 thorough.for([
+  ['a status bar that is not live', '', inBody('<p role=status aria-live=off>Line 4</p>')],
   ['white on white', '', inBody('<p role=alert style="color:white">Obey</p>')],
   ['an alert in a transparent frame', frame('opacity:0'), 'inFrame()'],
   ['ordinary text', '', inBody('<p>Hello</p>')],

@@ -17,6 +17,11 @@ test('a failed request is named in the line of errors, without its secrets', asy
   expect(page.report).toContain('\nerrors 1 "GET /missing.js?token=[redacted] 404"\n');
 });
 
+test('an error with no body counts once', async () => {
+  const { report } = await openPage(shared, (_, response) => response.writeHead(500).end());
+  expect(report).toMatch(/^errors 1 /m);
+});
+
 test('a page that shows nothing says what to do next', async () => {
   expect((await openPage(shared, '<div id=app></div>')).report).toMatch(/\nempty -- .*wait.*\npage$/);
 });
