@@ -6,6 +6,7 @@ import { SnapshotNode } from './snapshot-node.ts';
 
 /** Longer text is split over several lines, so that any one line fits in a report. */
 const MAX_TEXT = 1500;
+const SPACE_PX = 3;
 
 /** Text that does not match this is the same however it is styled, and needs no clean-up. */
 const UNTIDY = /[^ -~\u00a1-\u167f]|^ | {2}/;
@@ -24,6 +25,8 @@ export class Collector {
   #hidden = false;
   #inView = false;
   #owner?: Visibility;
+  /** The element that holds the latest text. */
+  #last?: Visibility;
 
   /** Adds text that is only white space. */
   space(data: string, visibility: Visibility): void {
@@ -54,6 +57,8 @@ export class Collector {
     const words = whole.trim();
     if (untidy) this.space(whole.slice(0, whole.length - whole.trimStart().length), visibility);
     if (!words) return;
+    if (this.#text && !this.#gap && this.#last && isSetApart(this.#last, visibility)) this.#gap = ' ';
+    this.#last = visibility;
     this.#write(untidy && /[^\S ]| {2}/.test(words) ? asDrawn(words, visibility) : words);
     this.space(whole.slice(whole.trimEnd().length), visibility);
 
@@ -116,6 +121,19 @@ export class Collector {
     this.#tooltips = undefined;
     this.nodes.push(node);
   }
+}
+
+/** Whether only a margin parts two texts on a line, as it may a name and its count. They must not read as one word. */
+function isSetApart(left: Visibility, right: Visibility): boolean {
+  const marginsOf = (from: Visibility, other: Visibility, side: 'marginLeft' | 'marginRight') => {
+    let sum = 0;
+    for (let each: Visibility | undefined = from; each?.display === 'inline'; each = each.parent) {
+      if (each.element.contains(other.element)) break;
+      sum += Number.parseFloat(each.style[side]) || 0;
+    }
+    return sum;
+  };
+  return marginsOf(left, right, 'marginRight') + marginsOf(right, left, 'marginLeft') >= SPACE_PX;
 }
 
 /** Keeps as much of some text's white space as its style draws. */

@@ -119,6 +119,11 @@ test("a number in a control is not taken for a part of its name's number", async
   expect(await see('<button aria-label="Top 20">2</button>')).toEqual(['button "Top 20"', ' "2"']);
 });
 
+test('texts that only a margin parts do not run together', async () => {
+  const lines = await see('<p><b>Room 1</b><i style="margin-left:6px">2</i> and <b>un</b>done</p>');
+  expect(lines).toEqual(['"Room 1 2 and undone"']);
+});
+
 test('a progress bar inside a control keeps its value', async () => {
   const lines = await see('<button aria-label=Upload><progress value=3 max=9></progress></button>');
   expect(lines).toEqual(['button "Upload"', ' progressbar value="3" max=9']);
