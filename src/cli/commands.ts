@@ -21,7 +21,7 @@ export const commands: Command[] = [
       ),
       'read-origins': repeatable('ORIGINS', 'Guard: reach only these origins'),
       'write-origins': repeatable('ORIGINS', 'Guard: reach these too, and change only these'),
-      confirm: repeatable('submit,download,new-origin', 'Guard: ask you before each of these'),
+      confirm: repeatable('submit,write,download,new-origin,carry', 'Guard: ask you before each of these'),
       'public-only': { type: 'boolean', meaning: 'Guard: reach no loopback or private address' },
       'allow-address': repeatable('CIDR', 'Guard: the same, except for these'),
     },

@@ -16,9 +16,11 @@ export function rulesOf(flags: Flags): Rules {
   const refused = wordsOf(flags, 'deny', [...OPTIONAL_TOOLS, 'credentials']);
   const both = allowed.find((name) => refused.includes(name));
   if (both) throw new UsageError(`${both} is in both --allow and --deny`);
+  const confirm = wordsOf(flags, 'confirm', CONFIRMABLE);
   const guards = {
-    fence: networkPolicyOf(flags),
-    confirm: wordsOf(flags, 'confirm', CONFIRMABLE),
+    // Only a proxy can hold a WebSocket, so `write` needs a network policy, even one that allows everything.
+    fence: networkPolicyOf(flags) ?? (confirm.includes('write') ? {} : undefined),
+    confirm,
     denyCredentials: refused.includes('credentials'),
   };
   // A script can bypass any guard, since it runs as the user, so a guard denies it by default.

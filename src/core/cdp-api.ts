@@ -2,7 +2,7 @@ import type { DisplayKind } from './browser/facts.ts';
 import type { Source } from './browser/source.ts';
 import type { PostCallReport, StepDone } from './call.ts';
 import type { Fault } from './fault.ts';
-import type { ConfirmationRequest } from './guards/confirmation.ts';
+import type { ConfirmationNews, Decision } from './guards/confirmation.ts';
 import type { LanePolicy, LaneResources } from './lane-policy.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { Secret } from './secrets/secret.ts';
@@ -75,8 +75,10 @@ export interface CdpCommands {
   lowerWindow(token: string): void;
   /** Describes what has changed in the tab since it was presented. */
   personChanges(lane: LaneId): string | undefined;
-  /** Lets the lane make this request once. */
-  approve(request: { lane: LaneId; confirmation: ConfirmationRequest }): void;
+  /** Releases or fails a request that needed the person's yes. */
+  decide(verdict: { lane: LaneId; id: string; decision: Decision }): void;
+  /** Says what became of the lane's requests that needed a yes, and whether another is held. */
+  takeDecisions(lane: LaneId): { lines: string[]; holding: boolean };
   runPageTool(request: TabRequest & { call: PageCall; secrets: Secret[] }): PageOutcome;
   /** Stops what an aborted page tool had started, and says what was stopped or is still going on. */
   stopPageTool(request: { tab: TabId; tool: string; personHasTab: boolean }): string[];
@@ -107,6 +109,7 @@ export type CdpEvent =
   | { type: 'dialog.changed'; lane: LaneId; tab: TabId; open: boolean }
   | { type: 'resources.changed'; lane: LaneId; resources: Partial<LaneResources> }
   | StepDone
+  | ({ lane: LaneId } & ConfirmationNews)
   /** The last result of `prepareScript` for the lane may be out of date. */
   | { type: 'access.changed'; lane: LaneId }
   | { type: 'downloaded'; bytes: number }

@@ -1,4 +1,4 @@
-import type { ConfirmationRequest } from './guards/confirmation.ts';
+import type { Confirmation } from './guards/confirmation.ts';
 
 export type Until = 'closed' | 'unblocked';
 export const OUTCOMES = ['done', 'cancelled', 'closed', 'unblocked', 'timeout', 'withdrawn'] as const;
@@ -28,7 +28,9 @@ export interface HandoffReport extends Partial<Ending> {
   link?: ViewerLink;
   /** The link can approve requests, so the agent must not be given it. */
   withheld?: boolean;
-  confirmation?: ConfirmationRequest;
+  confirmation?: Confirmation;
+  /** What became of each request, once a handoff that asked about some has ended, and whether another is held. */
+  decisions?: { lines: string[]; holding: boolean };
   /** What the person changed in the tab, once the handoff has ended. */
   changes?: string;
   notified?: Notified;
@@ -42,7 +44,8 @@ export type ViewerEvent =
   | { type: 'viewer.note'; note: string; writing: boolean }
   /** `closed` is false when the viewer only dropped off the network. */
   | { type: 'viewer.left'; closed: boolean }
-  | { type: 'viewer.finished'; outcome: 'done' | 'cancelled'; note?: string };
+  /** Allow and Deny name the `request` that was shown. `always` allows its address for the rest of the lane. */
+  | { type: 'viewer.finished'; outcome: 'done' | 'cancelled'; note?: string; request?: string; always?: boolean };
 
 /** The result of each kind of notification: `sent`, or a sentence that starts with `failed`. */
 export interface Notified {

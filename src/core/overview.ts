@@ -1,6 +1,6 @@
 import type { ChromeFacts, DisplayFacts } from './browser/facts.ts';
 import type { Fault } from './fault.ts';
-import type { ConfirmationRequest } from './guards/confirmation.ts';
+import type { Confirmation } from './guards/confirmation.ts';
 import type { Rules } from './guards/rules.ts';
 import type { Ending, PresenterKind, ViewerLink } from './handoff.ts';
 import type { LaneId, TabId } from './tabs.ts';
@@ -30,7 +30,7 @@ export interface LaneOverview {
     reason?: string;
     guarded?: boolean;
     withheld?: boolean;
-    confirmation?: ConfirmationRequest;
+    confirmation?: Confirmation;
     /** Present only while the handoff is open, which is as long as its token admits a viewer. */
     link?: ViewerLink;
     /** When it times out unless the person does something, in epoch ms. */

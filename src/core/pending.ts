@@ -6,6 +6,13 @@ interface Waiter<Value> {
   cancelDeadline?(): void;
 }
 
+interface Deadline {
+  ms: number;
+  error(): Error;
+  /** Whether there is a known reason for the delay, so that the time starts again. */
+  isExcused?(): boolean;
+}
+
 /** Requests that await an answer from another thread or process. Each is settled exactly once. */
 export class Pending<Value> {
   readonly #waiters = new Map<number, Waiter<Value>>();
@@ -13,12 +20,17 @@ export class Pending<Value> {
   #closed?: Error;
 
   /** Calls `send` with a fresh id, and waits until that id is settled or the deadline passes. */
-  open(send: (id: number) => void, deadline?: { ms: number; error(): Error }): Promise<Value> {
+  open(send: (id: number) => void, deadline?: Deadline): Promise<Value> {
     if (this.#closed) return Promise.reject(this.#closed);
     const id = ++this.#lastId;
     return new Promise((resolve, reject) => {
-      const cancelDeadline = deadline && afterAwake(deadline.ms, () => this.reject(id, deadline.error()));
-      this.#waiters.set(id, { resolve, reject, cancelDeadline });
+      const waiter: Waiter<Value> = { resolve, reject };
+      const time = (limit: Deadline) => {
+        const expire = () => (limit.isExcused?.() ? time(limit) : this.reject(id, limit.error()));
+        waiter.cancelDeadline = afterAwake(limit.ms, expire);
+      };
+      if (deadline) time(deadline);
+      this.#waiters.set(id, waiter);
       send(id);
     });
   }

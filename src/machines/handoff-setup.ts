@@ -1,9 +1,10 @@
 import { assertEvent, assign, sendParent, setup } from 'xstate';
 import type { Fault } from '../core/fault.ts';
-import { type ConfirmationRequest, isSameRequest } from '../core/guards/confirmation.ts';
+import type { Confirmation } from '../core/guards/confirmation.ts';
 import type { Ending, HandoffReport, Until, ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import type { Reply } from '../core/reply.ts';
 import type { LaneId, TabId } from '../core/tabs.ts';
+import type { Answer } from './confirmation.ts';
 import { action, sequence, task, watcher } from './effect.ts';
 
 /** What the agent asked for. */
@@ -28,8 +29,9 @@ export interface Wait {
 
 export type HandoffEvent =
   | ({ type: 'show' } & HandoffOptions & Wait)
-  /** A call has stopped because a request needs the person's approval. */
-  | { type: 'confirm'; tab: TabId; confirmation: ConfirmationRequest }
+  /** The lane's `confirmation` machine has a request for the person, or has no more. */
+  | { type: 'confirm'; tab: TabId; confirmation: Confirmation }
+  | { type: 'settled'; ending: Ending }
   | { type: 'wait.over' | 'wait.cancelled'; reply: unknown }
   | { type: 'wall'; gone: boolean }
   | { type: 'screen.ready' }
@@ -47,8 +49,9 @@ export type HandoffNotice =
   | { type: 'handoff.shown' }
   | { type: 'handoff.tab'; tab: TabId }
   | { type: 'handoff.taken' }
+  | { type: 'handoff.answered'; answer: Answer }
   /** `unreported` is the ending, if no call was waiting to report it. */
-  | { type: 'handoff.ended'; unreported?: Ending; confirmation?: ConfirmationRequest };
+  | { type: 'handoff.ended'; unreported?: Ending; confirmation?: Confirmation };
 
 export interface HandoffInput {
   lane: LaneId;
@@ -67,8 +70,8 @@ export interface HandoffAnswer extends Pick<HandoffInput, 'lane' | 'browser'> {
 }
 
 export interface HandoffContext extends HandoffInput, HandoffOptions {
-  /** The request that the person approves by pressing Done. */
-  confirmation?: ConfirmationRequest;
+  /** The request that the person is asked to allow. */
+  confirmation?: Confirmation;
   link?: ViewerLink;
   /** When the handoff times out unless the person does something, in epoch milliseconds. */
   endsAt?: number;
@@ -97,7 +100,6 @@ export const handoffSetup = setup({
   actions: {
     dismiss: action<HandoffContext>(),
     notify: action<HandoffContext>(),
-    approve: action<HandoffContext>(),
     answerShow: action<HandoffAnswer>(),
     begin: assign(({ event }) => {
       assertEvent(event, ['show', 'confirm']);
@@ -146,6 +148,12 @@ export const handoffSetup = setup({
         confirmation,
       } satisfies HandoffNotice);
     }),
+    passAnswer: sendParent(({ event }): HandoffNotice => {
+      assertEvent(event, 'viewer.finished');
+      const { outcome, request: id = '', always, note } = event;
+      const decision = outcome === 'cancelled' ? 'deny' : always ? 'always' : 'allow';
+      return { type: 'handoff.answered', answer: { id, decision, note } };
+    }),
     sendToLane: sendParent((_, notice: HandoffNotice) => notice),
     stopWatching: sequence(({ enqueue }) => {
       enqueue.cancel('quiet');
@@ -160,8 +168,7 @@ export const handoffSetup = setup({
   guards: {
     unblocked: ({ context: { until, wallGone, writing, confirmation } }) =>
       until === 'unblocked' && wallGone && !writing && !confirmation,
-    asksAnew: ({ context: { confirmation, ending, link }, event }) =>
-      event.type === 'confirm' && !(confirmation && link && !ending && isSameRequest(confirmation, event.confirmation)),
+    asking: ({ context: { confirmation, ending } }) => !!confirmation && !ending,
     lastViewer: ({ context }) => context.viewers <= 1,
     viewerClosed: ({ event }) => event.type === 'viewer.left' && event.closed,
   },

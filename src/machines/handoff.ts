@@ -45,6 +45,10 @@ const whileOpen = {
   'viewer.input': { actions: 'restartQuietClock' },
   quiet: end('timeout'),
   withdraw: end('withdrawn'),
+  settled: {
+    target: '#handoff.rehidden',
+    actions: { type: 'end', params: ({ event }: { event: { ending: Ending } }) => event.ending },
+  },
   'tabs.closed': end('closed', 'tabClosed'),
   'tabs.lost': end('withdrawn', 'browserLost'),
 } as const;
@@ -56,8 +60,11 @@ export const handoffMachine = handoffSetup.createMachine({
   initial: 'hidden',
   on: {
     'wait.cancelled': { actions: 'forgetWait' },
-    // Each request gets a new link, as the agent may have the old link and the person may be reading the old request.
-    confirm: { guard: 'asksAnew', target: '.shown', actions: ['stopWatching', dismiss, 'begin'] },
+    confirm: [
+      { guard: 'asking', actions: assign({ confirmation: ({ event }) => event.confirmation }) },
+      // The first request gets a new link, because the agent may have the old one.
+      { target: '.shown', actions: ['stopWatching', dismiss, 'begin'] },
+    ],
   },
   states: {
     hidden: {
@@ -122,13 +129,16 @@ export const handoffMachine = handoffSetup.createMachine({
         'wait.over': { actions: [answerWait('awaitingClose'), 'forgetWait'] },
         'viewer.connected': { target: '.connected', actions: oneMore },
         'viewer.note': { actions: 'keepNote' },
-        'viewer.finished': {
-          target: 'rehidden',
-          actions: [
-            { type: 'end', params: ({ event: { outcome, note } }) => (note ? { outcome, note } : { outcome }) },
-            { type: 'approve', params: withContext },
-          ],
-        },
+        'viewer.finished': [
+          { guard: 'asking', actions: 'passAnswer' },
+          {
+            target: 'rehidden',
+            actions: {
+              type: 'end',
+              params: ({ event: { outcome, note } }) => (note ? { outcome, note } : { outcome }),
+            },
+          },
+        ],
       },
       initial: 'connected',
       states: {

@@ -3,7 +3,7 @@ import type { Call, CallOutcome, CallResult, StartedCall, StepDone } from '../co
 import type { Deadline } from '../core/deadline.ts';
 import { type Fault, fault } from '../core/fault.ts';
 import { lockRefusal } from '../core/guards/call-policy.ts';
-import type { Confirmable, ConfirmationRequest } from '../core/guards/confirmation.ts';
+import type { Confirmable, Confirmation, ConfirmationNews } from '../core/guards/confirmation.ts';
 import { whyUnenforceable } from '../core/guards/enforceable.ts';
 import type { ContextOptions, Rules } from '../core/guards/rules.ts';
 import type { Ending, ViewerEvent } from '../core/handoff.ts';
@@ -12,6 +12,7 @@ import type { Reply } from '../core/reply.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { type LaneId, ORPHAN, type TabId, type TabInfo, tabNotFound } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
+import type { ConfirmationNotice } from './confirmation.ts';
 import type { HandoffNotice, HandoffOptions, Wait } from './handoff-setup.ts';
 
 export const DEFAULT_TTL_MINUTES = 30;
@@ -64,7 +65,7 @@ export interface LaneContext extends Omit<LaneInput, 'past'> {
   /** How the last handoff ended, until some call has reported that. */
   unreported?: Ending;
   /** The request that the last handoff asked the person to approve. */
-  endedConfirmation?: ConfirmationRequest;
+  endedConfirmation?: Confirmation;
   notices: string[];
   /** Why the lane ended. */
   why?: string;
@@ -89,6 +90,8 @@ export type LaneRequest =
 export type LaneEvent =
   | LaneRequest
   | HandoffNotice
+  | ConfirmationNews
+  | ConfirmationNotice
   | ViewerEvent
   | StepDone
   /** `reply` identifies the request that these two are about. */
@@ -118,6 +121,7 @@ export type LaneNotice =
 
 export function firstContext({ past, ...input }: LaneInput): LaneContext {
   const { ttlMinutes = DEFAULT_TTL_MINUTES, notices = [], unreported } = past ?? {};
+  const confirm = past?.confirm ?? input.rules.confirm ?? [];
   const byUse = past?.tabs.map(({ tab }) => tab) ?? [];
   return {
     ...input,
@@ -126,8 +130,8 @@ export function firstContext({ past, ...input }: LaneInput): LaneContext {
     tabs: byUse.toSorted((one, other) => Number(one.slice(1)) - Number(other.slice(1))),
     byUse,
     resources: resourcesIn(past),
-    // The pages of an inherited lane are already running, so its own rules hold until its next call.
-    confirm: (past && !whyUnenforceable(past.rules, input.source) && past.rules.confirm) || [],
+    // The pages of an inherited lane are already running, so what held for them holds until its next call.
+    confirm: whyUnenforceable({ confirm }, input.source) ? [] : confirm,
     notices,
     unreported,
     dialogs: [],

@@ -1,4 +1,5 @@
 import type { SnapshotFrom } from 'xstate';
+import { REQUEST_LOST } from '../core/guards/confirmation.ts';
 import type { LanePolicy } from '../core/lane-policy.ts';
 import type { LaneRecord } from '../core/stored/registry.ts';
 import { ORPHAN } from '../core/tabs.ts';
@@ -17,11 +18,28 @@ export function recordOf(snapshot: LaneSnapshot): LaneRecord {
   const { lane, label, browser, contextOptions: jar, rules, ttlMinutes, byUse, notices, unreported } = snapshot.context;
   const { targets, ...resources } = snapshot.context.resources;
   const tabs = byUse.flatMap((tab) => (targets[tab] ? { tab, targetId: targets[tab] } : []));
-  const record = { lane, label, browser, jar, rules, ttlMinutes, tabs, ...resources, deadline: expiryOf(snapshot) };
+  const confirm = snapshot.context.confirm.length > 0 ? snapshot.context.confirm : undefined;
+  const record = {
+    lane,
+    label,
+    browser,
+    jar,
+    rules,
+    confirm,
+    ttlMinutes,
+    tabs,
+    ...resources,
+    deadline: expiryOf(snapshot),
+  };
   if (!snapshot.hasTag('handedOver')) return { ...record, notices, unreported };
+  const lost = snapshot.children.confirmation?.getSnapshot().context.queue.length ? [REQUEST_LOST] : [];
   const why = 'the handoff was withdrawn because Pillion restarted; call showBrowser again if it is still needed';
   const note = snapshot.children.handoff?.getSnapshot().context.note || undefined;
-  return { ...record, notices: [...notices, why], unreported: { outcome: 'withdrawn', cause: 'restarted', note } };
+  return {
+    ...record,
+    notices: [...notices, why, ...lost],
+    unreported: { outcome: 'withdrawn', cause: 'restarted', note },
+  };
 }
 
 /** It is rounded to a second, so that a busy lane's record seldom changes. A closing lane is recorded as expired. */

@@ -1,4 +1,4 @@
-import { and, assertEvent, assign, sendParent, setup, stateIn } from 'xstate';
+import { and, assertEvent, assign, not, sendParent, setup, stateIn } from 'xstate';
 import type { Call, CallEvent, CallOutcome, CallResult, PostCallReport, StartedCall } from '../core/call.ts';
 import type { Fault } from '../core/fault.ts';
 import { lockRefusal } from '../core/guards/call-policy.ts';
@@ -6,6 +6,7 @@ import type { LaneResources } from '../core/lane-policy.ts';
 import { NO_REPLY, type Reply } from '../core/reply.ts';
 import { ORPHAN, type TabId, type TabInfo, tabLimit } from '../core/tabs.ts';
 import { count } from '../core/text.ts';
+import { type ConfirmationEvent, confirmationMachine } from './confirmation.ts';
 import { action, sequence, task } from './effect.ts';
 import { handoffMachine } from './handoff.ts';
 import type { HandoffAnswer, HandoffEvent } from './handoff-setup.ts';
@@ -44,11 +45,6 @@ const toHandoff = (event: HandoffEvent) => event;
 const toSupervisor = (notice: LaneNotice) => notice;
 const emitted = (event: CallEvent) => event;
 
-/** The event that puts a call's stopped request to the person, if the call has one. */
-function confirmationIn({ tab, outcome }: CallResult): HandoffEvent | undefined {
-  return 'asked' in outcome && outcome.asked ? { type: 'confirm', tab, confirmation: outcome.asked } : undefined;
-}
-
 /** The actors, actions and guards that the chart in lane.ts names. */
 export const laneSetup = setup({
   types: {} as {
@@ -56,10 +52,11 @@ export const laneSetup = setup({
     events: LaneEvent;
     emitted: CallEvent;
     input: LaneInput;
-    children: { handoff: 'handoff' };
+    children: { handoff: 'handoff'; confirmation: 'confirmation' };
   },
   actors: {
     handoff: handoffMachine,
+    confirmation: confirmationMachine,
     prepareCall: task<TabId, CallWork>(),
     runCall: task<CallOutcome, CallWork>(),
     interruptCall: task<CallOutcome, CallWork>(),
@@ -113,8 +110,6 @@ export const laneSetup = setup({
       if (!started || !tab || !outcome) return;
       const notices = [...context.notices, ...postCall.notices];
       const result = { tab, outcome, handoff, postCall: { ...postCall, notices } };
-      const confirm = confirmationIn(result);
-      if (confirm) enqueue.sendTo('handoff', confirm);
       enqueue(() => running(context).reply.answer(result));
       enqueue.emit(emitted({ type: 'call.finished', lane, ...started, result }));
     }),
@@ -122,11 +117,6 @@ export const laneSetup = setup({
       assertEvent(event, 'aside.ended');
       const { started, result, fault } = event;
       enqueue.emit(emitted({ type: 'call.finished', lane, ...started, result, fault }));
-    }),
-    confirmAside: sequence(({ event, enqueue }) => {
-      assertEvent(event, 'aside.ended');
-      const confirm = event.result && confirmationIn(event.result);
-      if (confirm) enqueue.sendTo('handoff', confirm);
     }),
     // The last call goes first, so that stopping the running call does not start one that must also stop.
     stopCallsForLock: sequence(({ context, enqueue }) => {
@@ -192,6 +182,7 @@ export const laneSetup = setup({
       enqueue.sendTo('handoff', toHandoff({ ...request, type: 'show', tab: chooseTab(context, event.tab) }));
     }),
     sendToHandoff: sequence(({ enqueue }, event: HandoffEvent) => enqueue.sendTo('handoff', event)),
+    sendToConfirmation: sequence(({ enqueue }, event: ConfirmationEvent) => enqueue.sendTo('confirmation', event)),
     claimScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.claimed', lane })),
     releaseScreen: sendParent(({ context: { lane } }) => toSupervisor({ type: 'lane.released', lane })),
     announceEnd: sequence(({ context: { lane, why = 'it ended', tabs, destroyers }, enqueue }) => {
@@ -200,7 +191,8 @@ export const laneSetup = setup({
     }),
   },
   guards: {
-    callWaiting: ({ context }) => context.queue.length > 0,
+    // Just after the person's answer, a call waits to see whether another request follows.
+    callWaiting: and([({ context }) => context.queue.length > 0, not(stateIn({ open: { turn: 'answered' } }))]),
     personHasControl: stateIn({ open: { turn: 'person' } }),
     handoffCancelled: ({ context }) => context.unreported?.outcome === 'cancelled',
     endingUnreported: ({ context }) => context.unreported !== undefined,

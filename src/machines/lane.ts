@@ -3,7 +3,9 @@ import { capabilitiesOf } from '../core/browser/capabilities.ts';
 import { connectionLost, RECONNECTED } from '../core/browser/connection-lost.ts';
 import type { CallOutcome } from '../core/call.ts';
 import { type Fault, fault, faultOf } from '../core/fault.ts';
+import { type Confirmation, REQUEST_LOST } from '../core/guards/confirmation.ts';
 import { NO_REPLY } from '../core/reply.ts';
+import type { TabId } from '../core/tabs.ts';
 import { quote } from '../core/text.ts';
 import { causeOf, errorOf } from './effect.ts';
 import type { LaneContext, QueuedCall } from './lane-context.ts';
@@ -184,7 +186,6 @@ const calls = laneSetup.createStateConfig({
     },
     cancel: { actions: 'dropQueued' },
     'deadline.passed': { actions: 'dropQueued' },
-    'aside.ended': { actions: ['confirmAside', 'finishAside'] },
     'lock.changed': [
       {
         guard: ({ event }) => event.locked,
@@ -223,6 +224,15 @@ const calls = laneSetup.createStateConfig({
   },
 });
 
+const loseRequests = { type: 'sendToConfirmation', params: { type: 'requests.lost' } } as const;
+const askPerson = {
+  type: 'sendToHandoff',
+  params: ({ event }: { event: { tab: TabId; confirmation: Confirmation } }) => ({
+    ...event,
+    type: 'confirm' as const,
+  }),
+} as const;
+
 const turn = laneSetup.createStateConfig({
   description: 'Who may use the tabs',
   initial: 'agent',
@@ -242,11 +252,23 @@ const turn = laneSetup.createStateConfig({
     ],
     'viewer.*': { actions: { type: 'sendToHandoff', params: ({ event }) => event } },
     withdraw: { actions: { type: 'sendToHandoff', params: { type: 'withdraw' } } },
+    'request.*': { actions: { type: 'sendToConfirmation', params: ({ event }) => event } },
+    'handoff.answered': {
+      actions: { type: 'sendToConfirmation', params: ({ event }) => ({ type: 'answer', ...event.answer }) },
+    },
+    'confirmation.asks': { actions: askPerson },
+    'confirmation.lost': { actions: { type: 'notice', params: REQUEST_LOST } },
+    'confirmation.settled': {
+      actions: { type: 'sendToHandoff', params: ({ event: { ending } }) => ({ type: 'settled', ending }) },
+    },
+    'connection.lost': { actions: loseRequests },
+    'tabs.lost': { actions: loseRequests },
     'handoff.tab': { actions: { type: 'useTab', params: ({ event }) => event.tab } },
     'handoff.ended': {
       target: '.agent',
       actions: [
         'releaseScreen',
+        { type: 'sendToConfirmation', params: { type: 'handoff.ended' } },
         assign(({ event }) => ({ unreported: event.unreported, endedConfirmation: event.confirmation })),
       ],
     },
@@ -254,7 +276,8 @@ const turn = laneSetup.createStateConfig({
   states: {
     agent: { on: { 'handoff.shown': { target: 'offered', actions: 'claimScreen' } } },
     offered: { tags: 'handedOver', on: { 'handoff.taken': 'person' } },
-    person: { tags: ['handedOver', 'shown'] },
+    person: { tags: ['handedOver', 'shown'], on: { 'confirmation.answered': 'answered' } },
+    answered: { tags: ['handedOver', 'shown'], on: { 'confirmation.asks': { target: 'person', actions: askPerson } } },
   },
 });
 
@@ -351,17 +374,20 @@ const ttl = laneSetup.createStateConfig({
 export const laneMachine = laneSetup.createMachine({
   id: 'lane',
   context: ({ input }) => firstContext(input),
-  invoke: {
-    id: 'handoff',
-    src: 'handoff',
-    input: ({ context: { lane, browser, label, rules, handoffTimeoutMs: timeoutMs, now } }) => {
-      return { lane, browser, label, tenant: rules.tenant?.id, timeoutMs, now };
+  invoke: [
+    { id: 'confirmation', src: 'confirmation', input: address },
+    {
+      id: 'handoff',
+      src: 'handoff',
+      input: ({ context: { lane, browser, label, rules, handoffTimeoutMs: timeoutMs, now } }) => {
+        return { lane, browser, label, tenant: rules.tenant?.id, timeoutMs, now };
+      },
+      onError: {
+        target: '.closing',
+        actions: assign({ why: ({ event }) => `its handoff failed: ${faultOf(event.error).what}` }),
+      },
     },
-    onError: {
-      target: '.closing',
-      actions: assign({ why: ({ event }) => `its handoff failed: ${faultOf(event.error).what}` }),
-    },
-  },
+  ],
   entry: { type: 'observeLane', params: address },
   // A lane that is closing must still know what it has in the browser, in case a new connection has to close that.
   on: {

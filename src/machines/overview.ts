@@ -39,6 +39,7 @@ function laneOverviewOf(snapshot: LaneSnapshot): LaneOverview {
   const { context, value, children } = snapshot;
   const { lane, label, browser, contextOptions, rules, tabs, byUse, expiresAt, queue, started } = context;
   const handoff = children.handoff?.getSnapshot();
+  const asking = children.confirmation?.getSnapshot();
   const { tab, reason, link, ending, endsAt, guarded, withheld, confirmation } = handoff?.context ?? {};
   const open = !!handoff?.hasTag('open');
   const calls = typeof value === 'object' && value.open.calls;
@@ -55,7 +56,11 @@ function laneOverviewOf(snapshot: LaneSnapshot): LaneOverview {
       started && typeof calls === 'object'
         ? { tool: started.call.tool, stage: calls.working, since: started.since, waiting: queue.length - 1 }
         : undefined,
-    states: [...activeStates('lane', value), ...activeStates('handoff', handoff?.value ?? 'hidden')],
+    states: [
+      ...activeStates('lane', value),
+      ...activeStates('handoff', handoff?.value ?? 'hidden'),
+      ...(asking?.hasTag('open') ? activeStates('confirmation', asking.value) : []),
+    ],
     handoff: {
       state: topState(handoff?.value ?? 'hidden'),
       stage: handoff && !handoff.hasTag('idle') ? innermostState(handoff.value) : undefined,

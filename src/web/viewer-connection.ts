@@ -127,8 +127,7 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
         return sendToLane({ type: 'viewer.note', note: message.note.trim().toWellFormed(), writing: message.writing });
       case 'finish':
         if (grant.kind === 'claim') machines.send({ type: 'person.done' });
-        else
-          sendToLane({ type: 'viewer.finished', outcome: message.outcome, note: message.note.trim().toWellFormed() });
+        else sendToLane({ ...message, type: 'viewer.finished', note: message.note.trim().toWellFormed() });
         // Refreshing at once closes the socket, so that messages behind this one are ignored.
         return refresh();
       case 'active':

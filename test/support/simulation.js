@@ -1,5 +1,6 @@
 import { createActor, fromCallback, fromPromise, SimulatedClock } from 'xstate';
 import { browserMachine } from '../../src/machines/browser.ts';
+import { confirmationMachine } from '../../src/machines/confirmation.ts';
 import { handoffMachine } from '../../src/machines/handoff.ts';
 import { laneMachine } from '../../src/machines/lane.ts';
 import { policyOf } from '../../src/machines/lane-record.ts';
@@ -19,7 +20,7 @@ export function simulatedDeadline(clock, expire) {
   };
 }
 
-/** The four machines on a simulated clock. Each effect is logged, and succeeds at once unless `effects` replaces it. */
+/** The machines on a simulated clock. Each effect is logged, and succeeds at once unless `effects` replaces it. */
 export function simulate(policy = {}, effects = {}) {
   const log = [];
   const usual = {
@@ -53,10 +54,11 @@ export function simulate(policy = {}, effects = {}) {
   const observeLane = ({ self }) => self.on('*', (event) => emitted.push(event));
   const handoff = handoffMachine.provide({
     actors: { ...tasks('prepare'), ...watcher('watchWall'), presentScreen },
-    actions: { ...actions('dismiss notify approve'), answerShow },
+    actions: { ...actions('dismiss notify'), answerShow },
   });
+  const confirmation = confirmationMachine.provide({ actors: tasks('decide'), actions: actions('drop') });
   const lane = laneMachine.provide({
-    actors: { handoff, ...tasks('prepareCall runCall interruptCall inspectTab endLane') },
+    actors: { handoff, confirmation, ...tasks('prepareCall runCall interruptCall inspectTab endLane') },
     actions: { ...actions('listTabs closeTabs rest endScripts'), answerShow, observeLane },
   });
   const browser = browserMachine.provide({

@@ -57,10 +57,6 @@ export function provideHandoff(dependencies: ScreenDependencies) {
     actions: {
       dismiss: (_, { link }) => link && dismiss(dependencies, link),
       answerShow: (_, answer) => answerShow(dependencies, answer),
-      approve(_, { browser, lane, confirmation, ending }) {
-        if (confirmation && ending?.outcome === 'done')
-          void browsers.named(browser).cdp.attempt('approve', { lane, confirmation });
-      },
       notify(_, { link, browser, lane, tenant, tab, label, reason: given, confirmation, notifyHuman }) {
         if (!link || !notifyHuman) return;
         const reason = confirmation ? `May the agent ${describeRequest(confirmation)}?` : given;
@@ -82,6 +78,8 @@ export async function answerShow(
 ): Promise<void> {
   if (replies.length === 0) return;
   const changes = report.outcome && (await browsers.named(browser).cdp.attempt('personChanges', lane));
+  const { cdp } = browsers.named(browser);
+  const decisions = report.outcome && report.confirmation && (await cdp.attempt('takeDecisions', lane));
   const notified = report.link && (await presenter.notifier.outcome(report.link));
-  for (const reply of replies) reply.answer({ ...report, changes, notified });
+  for (const reply of replies) reply.answer({ ...report, changes, decisions, notified });
 }

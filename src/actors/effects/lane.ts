@@ -10,6 +10,7 @@ import type { BrowserHandle } from '../browsers.ts';
 import { type Cdp, ignoreLost } from '../cdp.ts';
 import type { Machines } from '../machines.ts';
 import type { Secrets } from '../secrets/secrets.ts';
+import { provideConfirmation } from './confirmation.ts';
 import { answerShow, provideHandoff } from './handoff.ts';
 import type { ScreenDependencies } from './screen.ts';
 
@@ -36,6 +37,7 @@ export function provideLane(dependencies: LaneEffectDependencies) {
   return laneMachine.provide({
     actors: {
       handoff: provideHandoff(dependencies),
+      confirmation: provideConfirmation(browsers),
       prepareCall: fromPromise(async ({ input: { browser: name, lane, tab, call }, signal }) => {
         const browser = browsers.named(name);
         if (call.kind === 'script') browser.scripts.host(lane);

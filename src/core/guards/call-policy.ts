@@ -75,6 +75,9 @@ function laneRefusal({ tool, laneId, client, lane }: CallRequest): Fault | undef
   // A network policy is fixed when the lane's browser context is created, so it cannot be tightened for one call.
   if (lane && client.fence && !liesWithin(lane.fence ?? {}, client.fence))
     return fault('REFUSED', "this lane can reach more than this server's flags allow", own);
+  // Chrome shows Pillion only the requests of workers that started after the guard did.
+  if (lane && client.confirm?.includes('write') && !lane.confirm?.includes('write'))
+    return fault('REFUSED', 'this lane was opened without --confirm write, which cannot be added later', own);
   return undefined;
 }
 

@@ -1,6 +1,5 @@
 import type { Fault } from '../fault.ts';
 import type { CallPolicy } from '../guards/call-policy.ts';
-import type { ConfirmationRequest } from '../guards/confirmation.ts';
 import type { OpenDialog } from '../tabs.ts';
 import type { CallTraits } from '../tools/call-traits.ts';
 import type { pageToolDeclarations } from '../tools/declarations.ts';
@@ -29,8 +28,6 @@ export interface PageCall<Tool extends PageTool = PageTool> {
 export interface PageOutcome {
   /** A failure's line comes first in the reply, and the rest follows it. */
   fault?: Fault;
-  /** The request for which the call stopped, because it needs the person's approval. */
-  asked?: ConfirmationRequest;
   head: string[];
   /** All that follows the head, starting with `page` or `changes` for a report. */
   body?: string;

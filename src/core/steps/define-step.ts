@@ -34,6 +34,8 @@ export interface StepDefinition {
   pressesChord?: boolean;
   /** It expects a download, which may come through a new tab. */
   downloads?: boolean;
+  /** Its `values` are the paths of files that it gives to the page. */
+  uploads?: boolean;
   /** It is complete once the pointer has moved, which for other steps is only preparation. */
   onlyMovesPointer?: boolean;
   /** It sets a form control, so the next such step need not wait for the page's timers. */

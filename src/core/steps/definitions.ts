@@ -42,7 +42,13 @@ export const stepDefinitions = {
   }),
   check: toggle,
   uncheck: toggle,
-  upload: defineStep({ usage: 'values (paths)', mutates: true, target: 'required', required: ['values'] }),
+  upload: defineStep({
+    usage: 'values (paths)',
+    mutates: true,
+    target: 'required',
+    required: ['values'],
+    uploads: true,
+  }),
   drag: defineStep({
     usage: 'to (ref or target) or dx,dy',
     mutates: true,

@@ -15,6 +15,8 @@ const laneRecord = z.object({
   /** The options of the lane's browser context. Without them it uses the profile's. */
   jar: contextOptions.optional(),
   rules,
+  /** What needed the person's yes at its latest call, whose client may have had more guards than the lane. */
+  confirm: rules.shape.confirm,
   ttlMinutes: z.number().min(1).max(1440),
   /** When it expires, in milliseconds since 1970. */
   deadline: z.number(),

@@ -41,7 +41,7 @@ ${describeSteps()}`,
       secrets: steps.flatMap(({ secret }) => secret ?? []),
       chords: steps.flatMap(chordOf),
       answersDialog: steps.every((each) => definitionOf(each).answersDialog),
-      repeatable: true,
+      causesRequests: true,
       hasSteps: true,
       loadsPages: true,
     };

@@ -16,8 +16,10 @@ export interface CallTraits {
   chords?: string[];
   /** It does nothing but answer a dialog, so it need not wait behind the call that the dialog has stopped. */
   answersDialog?: boolean;
-  /** Repeating it has the same effect, so a request that it causes can be stopped until the person allows that. */
-  repeatable?: boolean;
+  /** It may make a page send requests, so it stops at one that needs a yes, and does not run while one is held. */
+  causesRequests?: boolean;
+  /** It shows what Pillion or Chrome has kept, which may be from any origin, and asks the page nothing. */
+  spansOrigins?: boolean;
   /** It consists of steps, and an approval covers only one of them. */
   hasSteps?: boolean;
   /** It may load another page, and fails if a guard refuses that page. */
@@ -25,3 +27,4 @@ export interface CallTraits {
 }
 
 export const onlyLooks = (): CallTraits => ({ mutates: false });
+export const readsLog = (): CallTraits => ({ mutates: false, spansOrigins: true });

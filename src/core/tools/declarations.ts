@@ -5,7 +5,7 @@ import { moveOf } from '../page/address.ts';
 import { LEVELS, TRAFFIC_TYPES } from '../page/log-filters.ts';
 import { act } from './act.ts';
 import { lane, offset, query, ref, saveTo, tab, word } from './arguments.ts';
-import { onlyLooks } from './call-traits.ts';
+import { onlyLooks, readsLog } from './call-traits.ts';
 import { definePageTool } from './define-page-tool.ts';
 
 const MAX_TEXT = 1_000_000;
@@ -22,7 +22,7 @@ export const pageToolDeclarations = {
     traits: ({ url }) => ({
       mutates: false,
       ...(moveOf(url) ? { revisits: true } : { opens: url }),
-      repeatable: true,
+      causesRequests: true,
       loadsPages: true,
     }),
   }),
@@ -118,7 +118,7 @@ export const pageToolDeclarations = {
       clear: z.boolean().optional(),
       saveTo: z.string().min(1).optional(),
     },
-    traits: onlyLooks,
+    traits: readsLog,
   }),
 
   console: definePageTool({
@@ -130,7 +130,7 @@ export const pageToolDeclarations = {
       level: word(LEVELS, { warn: 'warning', log: 'info' }).optional(),
       clear: z.boolean().optional(),
     },
-    traits: onlyLooks,
+    traits: readsLog,
   }),
 
   pageTools: definePageTool({
@@ -147,7 +147,7 @@ export const pageToolDeclarations = {
     traits: ({ name, input }) => ({
       mutates: name !== undefined && "calling a page's tool",
       invokes: name === undefined ? undefined : { name, input: JSON.stringify(parseInput(input)) },
-      repeatable: true,
+      causesRequests: name !== undefined,
     }),
     prepare({ input: text, ...args }, { PILLION_WEBMCP: enabled }) {
       const input = parseInput(text);
@@ -169,7 +169,10 @@ export const pageToolDeclarations = {
       path: z.string().min(1).optional(),
     },
     aliases: { action: 'do' },
-    traits: (args) => ({ mutates: args.do !== 'cookies' && args.do !== 'save' && 'writing to storage' }),
+    traits: (args) => ({
+      mutates: args.do !== 'cookies' && args.do !== 'save' && 'writing to storage',
+      spansOrigins: true,
+    }),
     bareJson: { cut: 'there are too many cookies for a reply, and all are in the file; url narrows them' },
     prepare(args) {
       const takes = STORAGE_TAKES[args.do];

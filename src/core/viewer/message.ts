@@ -71,7 +71,13 @@ export const viewerMessage = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('away'), away: z.boolean() }),
   z.object({ type: z.literal('note'), note: z.string().max(MAX_NOTE), writing: z.boolean() }),
-  z.object({ type: z.literal('finish'), outcome: z.enum(['done', 'cancelled']), note: z.string().max(MAX_NOTE) }),
+  z.object({
+    type: z.literal('finish'),
+    outcome: z.enum(['done', 'cancelled']),
+    note: z.string().max(MAX_NOTE),
+    request: z.string().max(64).optional(),
+    always: z.boolean().optional(),
+  }),
 ]);
 
 export type PageInput = z.infer<typeof pageInput>;

@@ -1,4 +1,4 @@
-import type { ConfirmationRequest } from '../guards/confirmation.ts';
+import type { Confirmation } from '../guards/confirmation.ts';
 import type { EndingCause, HandoffOutcome } from '../handoff.ts';
 import type { LaneId, TabId } from '../tabs.ts';
 import type { ViewerMessage } from './message.ts';
@@ -87,7 +87,7 @@ export interface PageState {
   lanes: ChartedLane[];
   reason?: string;
   /** What Done would allow. */
-  confirmation?: ConfirmationRequest;
+  confirmation?: Confirmation;
   screen?: ScreenKind;
   /** Why the link has ended. It is set in the last state that a page gets. */
   over?: HandoffOutcome | EndingCause | 'hidden' | 'stopped';

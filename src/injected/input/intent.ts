@@ -7,6 +7,7 @@ import { nameOf } from '../snapshot/names.ts';
 import { roleOf } from '../snapshot/roles.ts';
 import { closest, focusedElement, parentOf, shadowOf } from '../tree.ts';
 import { isField } from './field.ts';
+import { fieldNotes } from './field-notes.ts';
 import { labelOf } from './label.ts';
 
 // Works out what a click or a key would do, so that the lane's guards can check it before it is sent.
@@ -17,37 +18,50 @@ export interface KeyIntent {
   /** The child frame that has the focus, if any. */
   frameId?: string;
   field?: FieldFacts;
-  /** The form that Enter would submit. From a `button` Space does too, and from multi-line `text` a chord may. */
-  submits?: Submission & { from: 'button' | 'line' | 'text' };
+  /** Given if the key presses something: Enter anywhere, or Space outside of text. */
+  form?: FormPress & { from: 'control' | 'text' };
+}
+
+/** What a press has to do with a form. */
+export interface FormPress {
+  /** It is on a part of a form other than a field for text, or it is Enter in one. */
+  inForm: boolean;
+  /** The form that it would submit. */
+  submits?: Submission;
+  notes: ReturnType<typeof fieldNotes>;
 }
 
 const MIN_BOXES = 4;
 
 /** The link or form that a click would trigger, on the element or on the part of it under the pointer. */
-export function pressIntent(id: number): { label: string; link?: string; saves: boolean; submits?: Submission } {
+export function pressIntent(id: number): { label: string; link?: string; saves: boolean } & FormPress {
   const element = elementOf(id);
   const starts = [hovered(document), element];
   const submitter = starts.map(submitterAt).find(Boolean);
   const [link] = starts.flatMap((start) => closest(start, (outer) => outer.matches('a[href], area[href]')) ?? []);
+  const form = [submitter, ...starts].map((start) => start && formOf(start)).find(Boolean) ?? undefined;
   return {
     label: labelOf(element),
     link: URL.parse(link?.getAttribute('href') ?? '', document.baseURI)?.href,
     saves: !!link?.hasAttribute('download'),
+    inForm: !!form && (!!submitter || !isField(element)),
     submits: submitter && submissionBy(submitter, submitter),
+    notes: fieldNotes(element, form),
   };
 }
 
-export function keyIntent(): KeyIntent {
+export function keyIntent(key: string): KeyIntent {
   const active = focusedElement();
   if (!active) return {};
-  const button = submitterAt(active);
+  const intent = { frameId: frameIdOf(active), field: factsOf(active) };
+  if (key !== 'Enter' && (key !== ' ' || isField(active))) return intent;
+  const [button, form] = [submitterAt(active), formOf(active)];
   const typed = isField(active) && !(active instanceof HTMLInputElement);
-  const inLine = active.matches('input:not([type=button], [type=reset], [type=file]), select');
-  const submission = button || typed || inLine ? submissionBy(active, button) : undefined;
+  const inLine = key === 'Enter' && active.matches('input:not([type=button], [type=reset], [type=file]), select');
+  const submits = button || typed || inLine ? submissionBy(active, button) : undefined;
   return {
-    frameId: frameIdOf(active),
-    field: factsOf(active),
-    submits: submission && { ...submission, from: button ? 'button' : typed ? 'text' : 'line' },
+    ...intent,
+    form: { inForm: !!form, submits, notes: fieldNotes(active, form), from: typed ? 'text' : 'control' },
   };
 }
 
@@ -107,7 +121,8 @@ function submissionBy(element: Element, pressed?: Element): Submission | undefin
     return valuesOf(control, submitter).map((value) => ({ name, value, secret: isPassword(control) }));
   });
   const url = (setting('action') && URL.parse(setting('action'), document.baseURI)?.href) || document.URL;
-  return { url, method: /^post$/i.test(setting('method')) ? 'POST' : 'GET', fields };
+  const scripted = !/^[^#]/.test(setting('action')) && !setting('method');
+  return { url, method: /^post$/i.test(setting('method')) ? 'POST' : 'GET', fields, scripted };
 }
 
 function valuesOf(control: Control, submitter?: Element): string[] {

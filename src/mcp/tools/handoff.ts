@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { describeRequest } from '../../core/guards/confirmation.ts';
 import type { EndingCause, HandoffOutcome, HandoffReport, Notified } from '../../core/handoff.ts';
 import { lane, ranged, tab, ttlMinutes } from '../../core/tools/arguments.ts';
 import { onlyLooks } from '../../core/tools/call-traits.ts';
@@ -73,11 +72,10 @@ export const hideBrowser = defineTool({
     JSON.stringify(await machines.ask({ type: 'lane.hide', lane, tenant: tenant?.id }, deadline.signal)),
 });
 
-function hint({ state, outcome, cause, link, withheld, confirmation }: HandoffReport): string {
-  if (outcome === 'done' && confirmation)
-    return `The person allows you to ${describeRequest(confirmation)}. Repeat what was stopped.`;
-  if (outcome === 'timeout' && confirmation)
-    return 'The person did not respond. Repeating what was stopped asks again.';
+function hint({ state, outcome, cause, link, withheld, decisions }: HandoffReport): string {
+  if (decisions?.holding) return [...decisions.lines, `Another request is held; ${WAIT}.`].join('\n');
+  if (decisions?.lines.length)
+    return [...decisions.lines, ...(outcome === 'cancelled' ? [AFTER.cancelled] : [])].join('\n');
   if (outcome) return AFTER[cause ?? outcome];
   if (state === 'awaitingClose') return `The person has control; ${WAIT}.`;
   if (withheld && link?.presenter === 'web')

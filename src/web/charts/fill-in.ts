@@ -1,10 +1,11 @@
 import { browserMachine } from '../../machines/browser.ts';
+import { confirmationMachine } from '../../machines/confirmation.ts';
 import { handoffMachine } from '../../machines/handoff.ts';
 import { laneMachine } from '../../machines/lane.ts';
 import { supervisorMachine } from '../../machines/supervisor.ts';
 import { draw } from './draw.ts';
 
-export const MACHINES = [handoffMachine, laneMachine, browserMachine, supervisorMachine];
+export const MACHINES = [confirmationMachine, handoffMachine, laneMachine, browserMachine, supervisorMachine];
 
 /** Replaces each `<!-- chart NAME WIDTH -->` in a page with that machine's chart. */
 export async function fillInCharts(page: string): Promise<string> {

@@ -1,7 +1,7 @@
 import { ACTIVITY_MS } from '../../core/viewer/limits.ts';
 import type { PageState, ShownTabs, ViewerUpdate } from '../../core/viewer/screen.ts';
 import { ActiveLane, highlight } from './charts.ts';
-import { QUESTIONS, showConfirmation } from './confirmation.ts';
+import { ConfirmationCard, QUESTIONS } from './confirmation.ts';
 import { showTimeLeft } from './countdown.ts';
 import { deviceQuery, shrinkForKeyboard, TOUCH } from './device.ts';
 import { element, write } from './dom.ts';
@@ -46,6 +46,11 @@ const area = new ScreenArea(socket);
 const files = new Files(socket);
 const note = new Note(socket);
 const questionCard = new QuestionCard(socket, files, () => area.focus());
+const confirmationCard = new ConfirmationCard((request, decision) => {
+  const outcome = decision === 'deny' ? 'cancelled' : 'done';
+  socket.send({ type: 'finish', outcome, note: note.text, request, always: decision === 'always' });
+  addToTimeline(decision === 'deny' ? 'You denied a request' : 'You allowed a request');
+});
 let lastSite: string | undefined;
 
 element('done', HTMLElement).addEventListener('click', () => finish('done'));
@@ -94,7 +99,7 @@ function showState({ kind, states, lanes, reason, confirmation, screen, over }: 
 
   if (kind === 'handoff') {
     write('label', lane?.label || 'An agent');
-    showConfirmation(confirmation);
+    confirmationCard.show(confirmation);
     showReason(confirmation ? QUESTIONS[confirmation.kind] : reason || 'Please take over in the page below.');
     if (!before) addToTimeline('The agent asked for you', 'agent');
   } else {
@@ -130,7 +135,7 @@ function suspend(turn: Turn, phase: 'offline' | 'over', outcome = ''): void {
   showTurn(turn);
   addToTimeline(phase === 'over' ? turn.title : 'The connection dropped', turn.who);
   showTimeLeft(undefined);
-  showConfirmation(undefined);
+  confirmationCard.show(undefined);
   questionCard.show(undefined);
   notify('');
   area.use(undefined);

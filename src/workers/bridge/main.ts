@@ -6,17 +6,20 @@ import { logError } from '../../core/fault.ts';
 import { parseJsonObject } from '../../core/json-line.ts';
 import { platform } from '../../platform/index.ts';
 import { batchWrites, ChromePipe } from './chrome-pipe.ts';
+import { PausedRequests } from './paused-requests.ts';
 
 // Serves Chrome's debugging pipe as a WebSocket on a unix socket. It is a separate process because Chrome exits when
 // the pipe closes, and Chrome must outlive the supervisor. Each caller gets a new browser session, so that whatever it
-// enabled ends when it disconnects. Messages are forwarded as bytes, since screenshots and page contents pass here.
+// enabled ends when it disconnects, except the interception of requests. Messages are forwarded as bytes, since
+// screenshots and page contents pass here.
 
 /** Chrome exits if a message overflows the pipe's buffer of 100 MiB, so such a caller is disconnected instead. */
 const MAX_COMMAND_BYTES = 100_000_000;
 const SESSION_EVENT = /^\{"method":"Target\.(attachedTo|detachedFrom)Target"/;
 
 const [path = ''] = process.argv.slice(2);
-const chrome = new ChromePipe(toCaller);
+const chrome = new ChromePipe({ sessionMessage: toCaller, requestPaused: (message) => paused.receive(message) });
+const paused: PausedRequests = new PausedRequests(chrome);
 /** The callers' sessions, by id. One without a parent is a caller's browser session. */
 const sessions = new Map<unknown, { caller: WebSocket; socket: Socket; parent?: string }>();
 
@@ -27,7 +30,7 @@ await Promise.all([once(server.listen(path), 'listening'), chrome.send('Browser.
 console.log('listening');
 
 function serve(caller: WebSocket, { socket }: IncomingMessage): void {
-  const attached = chrome.send('Target.attachToBrowserTarget').then(({ sessionId = '' }) => {
+  const attached = chrome.send('Target.attachToBrowserTarget').then(({ result: { sessionId = '' } = {} }) => {
     if (sessionId) sessions.set(sessionId, { caller, socket });
     else caller.terminate();
     return sessionId;
@@ -35,6 +38,7 @@ function serve(caller: WebSocket, { socket }: IncomingMessage): void {
   caller.on('error', logError).on('message', async (command: Buffer) => toChrome(caller, await attached, command));
   caller.on('close', async () => {
     const sessionId = await attached;
+    paused.leave(caller);
     forget(sessionId);
     await chrome.send('Target.detachFromTarget', { sessionId });
   });
@@ -42,10 +46,13 @@ function serve(caller: WebSocket, { socket }: IncomingMessage): void {
 
 /** Chrome would report a bad command on the pipe's own session, where the caller never sees it, so it is checked here. */
 function toChrome(caller: WebSocket, browserSession: string, command: Buffer): void {
-  const { id, sessionId } = parseJsonObject(String(command)) ?? {};
+  const { id, sessionId, method, params } = parseJsonObject(String(command)) ?? {};
   const refuse = (error: object) => caller.send(JSON.stringify(error));
+  if (method === 'Browser.close') paused.close();
   if (!Number.isInteger(id) || Number(id) < 0)
     refuse({ error: { code: -32600, message: 'Message must be a JSON object with a whole number as its id' } });
+  else if (sessionId === undefined && typeof method === 'string' && method.startsWith('Fetch.'))
+    void paused.command(caller, { id, method, params });
   else if (sessionId === undefined)
     chrome.write(Buffer.from(`{"sessionId":"${browserSession}",`), command.subarray(command.indexOf('{') + 1));
   else if (sessions.get(sessionId)?.caller === caller) chrome.write(command);

@@ -36,7 +36,7 @@ export async function connectBrowser(
   const browserTarget = new BrowserTarget(connection);
   const windows = new Windows(connection.root, settings);
   const tabs = new Tabs(connection, windows, settings);
-  const interceptor = new RequestInterceptor(connection.root, tabs);
+  const interceptor = new RequestInterceptor(connection.root, tabs, settings.endpoint);
 
   const walls = new Walls(tabs, settings.headless);
   const windowHider = settings.display === 'desktop' ? new WindowHider(browserTarget, windows, tabs) : undefined;
@@ -69,6 +69,7 @@ export async function connectBrowser(
   // The lanes' policies are in force before any of their pages is attached to.
   await lanes.adopt(capabilities.launched ? undefined : await browserTarget.contextIds());
   await Promise.all([tabs.start(), downloads.start(), scripts.listen(settings.viewSocket)]);
+  await interceptor.start();
   for (const { lane, targets } of settings.lanes) {
     const missing = Object.keys(targets).filter((tab) => !tabs.find(tab));
     if (missing.length > 0) emit({ type: 'tabs.lost', lane, tabs: missing });

@@ -48,7 +48,11 @@ export const commands: {
     return windowHider?.lower(token);
   },
   personChanges: ({ lanes, tools }, lane) => tools.personChanges(lanes.find(lane)),
-  approve: ({ lanes }, request) => lanes.get(request.lane).approvals.grant(request.confirmation),
+  decide: ({ lanes }, { lane, id, decision }) => lanes.find(lane)?.approvals.decide(id, decision),
+  takeDecisions({ lanes }, lane) {
+    const approvals = lanes.find(lane)?.approvals;
+    return { lines: approvals?.lines.takeOutcomes() ?? [], holding: !!approvals?.held };
+  },
   openTab: async ({ lanes }, lane) => (await lanes.get(lane).openTab()).id,
   runPageTool: ({ lanes, tabs, tools }, request, signal) =>
     tools.run(lanes.get(request.lane), tabs.get(request.tab ?? ''), request.call, request.secrets, signal),

@@ -242,12 +242,12 @@ describe('handoff', () => {
   });
 
   test('says what the person allowed before any call waited', async () => {
-    const confirmation = { kind: 'submit', url: 'https://shop.test/pay', details: [] };
-    const world = await withLane({}, { runCall: () => ({ asked: confirmation, head: [] }) });
+    const confirmation = { id: 'q1', kind: 'submit', url: 'https://shop.test/pay', details: [], held: true };
+    const world = await withLane();
     await world.tell({ type: 'tab.opened', tab: 't1' });
-    await world.call(50, looking);
+    await world.tell({ type: 'request.held', tab: 't1', confirmation });
     await world.tell({ type: 'viewer.connected' });
-    await world.tell({ type: 'viewer.finished', outcome: 'done' });
+    await world.tell({ type: 'viewer.finished', outcome: 'done', request: 'q1' });
     expect((await world.show()).value).toEqual({ state: 'rehidden', outcome: 'done', confirmation });
   });
 

@@ -5,6 +5,7 @@ import { DisposableStack, Emitter } from '../../../core/emitter.ts';
 import { codedError } from '../../../core/fault.ts';
 import { Pending } from '../../../core/pending.ts';
 import { errorOfRefusal, ignoreClosed, TargetClosedError } from './errors.ts';
+import { HeldNavigations } from './held-navigations.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Screen = Protocol.Emulation.SetDeviceMetricsOverrideRequest;
@@ -36,6 +37,8 @@ export class Session extends Emitter<SessionEvents> {
   offline = false;
   /** Whether this session has asked to be told of file choosers. */
   interceptsChooser = false;
+  /** Shared by all the sessions of a connection. */
+  readonly heldNavigations: HeldNavigations;
   readonly #client: Client;
   readonly #parent?: Session;
   readonly #pending = new Pending<object>();
@@ -46,6 +49,7 @@ export class Session extends Emitter<SessionEvents> {
     super();
     this.#client = client;
     this.#parent = attached?.parent;
+    this.heldNavigations = attached?.parent.heldNavigations ?? new HeldNavigations();
     this.id = attached?.sessionId;
     this.targetId = attached?.targetInfo.targetId;
     this.type = attached?.targetInfo.type ?? 'browser';
@@ -80,12 +84,13 @@ export class Session extends Emitter<SessionEvents> {
     const what = `Chrome did not answer ${method} in ${DEADLINE_MS / 1000} s`;
     const error = () =>
       codedError('TAB_UNRESPONSIVE', what, 'the page may be busy: call again, or navigate, which ends its code');
+    const isExcused = () => this.heldNavigations.heldWithin(this.targetId, DEADLINE_MS);
     const post = (id: number) =>
       this.relay(method, params, (refusal, result) => {
         if (refusal) this.#pending.reject(id, errorOfRefusal(method, refusal));
         else this.#pending.resolve(id, result);
       });
-    return this.#pending.open(post, { ms: DEADLINE_MS, error }) as Promise<Commands[Method]['returnType']>;
+    return this.#pending.open(post, { ms: DEADLINE_MS, error, isExcused }) as Promise<Commands[Method]['returnType']>;
   }
 
   /** Sends a command whose answer nobody needs. It has no deadline, since a page in a dialog answers only afterwards. */

@@ -4,6 +4,7 @@ import { type Step, secondsOf } from '../../../core/steps/definitions.ts';
 import { quote } from '../../../core/text.ts';
 import { awakeNow, withTimeout } from '../../../core/time.ts';
 import { TargetClosedError } from '../connection/errors.ts';
+import { checkCarriedTo } from '../page/carry.ts';
 import { fetchAsDownload } from '../page/fetch-as-download.ts';
 import { arrivalOf } from '../page/settling/arrival.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
@@ -78,6 +79,7 @@ async function byAddress(effects: StepEffects, given: string, deadline: number):
   const { protocol, href } = linkOf(given, base);
   const refusal = /^https?:$/.test(protocol) && lane.context?.refusalOf(href, 'GET');
   if (refusal) throw new PillionError(refusal);
+  checkCarriedTo(effects.scope, href, given, 'Put in an address');
   lane.approvals.require({ kind: 'download', url: href, details: [] });
   if (/^https?:$/.test(protocol)) return fetchAsDownload(effects.scope, href, base, deadline);
   if (protocol !== 'blob:' && protocol !== 'data:')

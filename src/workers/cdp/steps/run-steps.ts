@@ -33,8 +33,8 @@ interface Turn {
 interface Ending extends Omit<Resolved, 'step'>, Omit<Attempt, 'recheck'> {
   /** Is absent if the page was not given time to settle. */
   settled?: boolean;
-  /** The fault only says that the person has to approve. */
-  held?: boolean;
+  /** The step has run, and a request that it caused waits for the person. */
+  held?: Fault;
 }
 
 interface Attempt {
@@ -65,16 +65,22 @@ export async function runSteps(effects: StepEffects, steps: Step[], replaced: ()
       isFirst: at === 0,
       last: time > 1 ? line : undefined,
     });
-    const { fault, cutShort } = ending;
+    const { fault, cutShort, held } = ending;
     line = ending.line;
     run.settled = ending.settled ?? run.settled;
     if (time === 1) run.notes.push(...ending.notes.map((note) => `${note} -- ${name} gave a part of this name`));
     if (fault || (!cutShort && time === times))
       services.emit({ type: 'step.done', lane: lane.id, index, step: steps[index] ?? step, fault });
-    const how = ending.held ? 'was held' : ending.delivered ? 'reached the page, and then failed' : 'failed';
+    const how =
+      fault?.code === 'CONFIRMATION_PENDING' && !ending.delivered
+        ? 'was stopped'
+        : ending.delivered
+          ? 'reached the page, and then failed'
+          : 'failed';
     if (fault) return { ...run, fault, why: `${name} ${how}${after(time - 1)}` };
     if (cutShort) return { ...run, why: `${tab.dialog ? 'a dialog opened' : 'the tab closed'}${after(time - 1)}` };
     if (time === times) run.ran++;
+    if (held) return { ...run, fault: held, why: `a request was held after ${name}${after(time)}` };
     if (!next) break;
     const why = reasonToStop(step, next, {
       closed: tab.session.ended,
@@ -124,7 +130,8 @@ async function takeTurn(effects: StepEffects, given: Step, { next, settling, isF
   }
   const settles = !next || !definitionOf(next).onlyWaits;
   const settled = settles ? await settle(effects, settling) : undefined;
-  if (lane.approvals.pending) return { ...found, settled, fault: lane.approvals.pending, held: true };
+  const { pending, held } = lane.approvals;
+  if (pending) return { ...found, settled, ...(held ? { held: pending } : { fault: pending }) };
   const rechecks = settles && settling.patient && !tab.dialog && !tab.navigating;
   return { ...found, settled, cutShort, fault: rechecks ? await recheck?.().catch(ignoreStale) : undefined };
 }

@@ -1,4 +1,5 @@
 import type { Step } from '../../../core/steps/definitions.ts';
+import { checkCarryAllowed } from '../page/input/check-carry.ts';
 import { type Recheck, StepInput } from '../page/input/step-input.ts';
 import type { StepEffects } from '../page/settling/step-effects.ts';
 
@@ -7,7 +8,11 @@ export type StepHandler = (effects: StepEffects, step: Step) => Promise<Recheck 
 
 /** Makes the handler of a step that sends mouse or keyboard input. */
 export function inputStep(work: (input: StepInput, step: Step) => ReturnType<StepHandler>): StepHandler {
-  return ({ scope }, step) => StepInput.use(scope, async (input) => (await work(input, step)) ?? undefined);
+  return ({ scope }, step) =>
+    StepInput.use(scope, async (input) => {
+      await checkCarryAllowed(input, step);
+      return (await work(input, step)) ?? undefined;
+    });
 }
 
 /** Like `inputStep`, for a step that brings a control to a given state. Repeating one does nothing twice. */

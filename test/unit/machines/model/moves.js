@@ -8,6 +8,11 @@ const display = { kind: 'headless' };
 const link = { token: 'token' };
 const script = { kind: 'script', tool: 'script', timeoutSeconds: 50, traits: { mutates: 'script' }, policy: {} };
 const asked = { kind: 'submit', url: 'https://shop.example/', details: [] };
+const heldIn = (world, lane) => world.lane(lane)?.children.confirmation?.getSnapshot().context.queue ?? [];
+const aboutHeld = (place, eventFor) => (world, lane) => {
+  const held = heldIn(world, lane).at(place);
+  if (held) world.tell(lane, eventFor(held.confirmation.id));
+};
 const show = { type: 'ask.show', until: 'closed', waitMs: 900_000 };
 
 const ownTab = (world, { lane, tab }) => tab ?? world.openTab(lane);
@@ -29,6 +34,7 @@ const TASKS = {
     endLane() {},
   },
   handoff: { prepare: (world, input) => ({ tab: ownTab(world, input), link }) },
+  confirmation: { decide() {} },
   supervisor: { showPerson: () => link },
 };
 
@@ -170,8 +176,14 @@ export const moves = {
 
   needsApproval(world, lane) {
     const [tab] = world.lane(lane)?.context.tabs ?? [];
-    if (tab) world.tell(lane, { type: 'aside.ended', started: {}, result: { tab, outcome: { asked } } });
+    const confirmation = { ...asked, id: crypto.randomUUID() };
+    if (tab) world.tell(lane, { type: 'request.held', tab, confirmation });
   },
+  viewerAllows: aboutHeld(0, (request) => ({ type: 'viewer.finished', outcome: 'done', request })),
+  viewerDenies: aboutHeld(0, (request) => ({ type: 'viewer.finished', outcome: 'cancelled', request })),
+  lastRequestGoes: aboutHeld(-1, (id) => ({ type: 'request.gone', id })),
+  answerIsApplied: succeed('confirmation'),
+  answerFails: fail('confirmation'),
   handoffGoesOn: succeed('handoff'),
   handoffFails: fail('handoff'),
   cancelWait: cancel('ask.show', 0),
@@ -212,7 +224,7 @@ export function play(world, steps) {
 
 /** Lets all work succeed and all time pass. Gives the requests that have still had no answer. */
 export function unanswered(world) {
-  const work = ['browserGoesOn', 'laneGoesOn', 'handoffGoesOn', 'screenIsReady', 'screenOpens'];
+  const work = ['browserGoesOn', 'laneGoesOn', 'handoffGoesOn', 'answerIsApplied', 'screenIsReady', 'screenOpens'];
   for (let round = 1; round <= 200 && world.open().length > 0 && !world.over; round++) {
     for (const name of round % 8 ? work : [round < 32 ? 'aMoment' : 'anHour']) moves[name](world);
   }

@@ -44,7 +44,12 @@ const WALKS = {
   },
   'an approval': {
     start: 'openLane popupOpens',
-    moves: 'needsApproval handoffGoesOn screenIsReady viewerConnects viewerIsDone',
+    moves: `needsApproval handoffGoesOn screenIsReady viewerConnects viewerAllows viewerDenies lastRequestGoes
+      answerIsApplied answerFails connectionIsLost tabsAreLost hide`,
+  },
+  'a yes that is not used': {
+    start: 'openLane popupOpens needsApproval handoffGoesOn viewerConnects viewerAllows',
+    moves: 'call answerIsApplied minutes',
   },
   'a note, and the loss of Chrome': {
     start: 'openLane popupOpens showFirstTab handoffGoesOn',
@@ -73,10 +78,11 @@ function describe(world) {
   const named = world.snapshot.children['browser:other']?.getSnapshot().value;
   const { context: { queue = [], tabs = [], unreported } = {}, children } = world.lane('a') ?? {};
   const { viewers = 0, waits = [], wallGone } = children?.handoff?.getSnapshot().context ?? {};
+  const held = children?.confirmation?.getSnapshot().context.queue.length ?? 0;
   const active = JSON.stringify([states, named, lanes.map(({ states }) => states)]);
   const key = [active, queue.length, tabs.length, unreported?.outcome === 'cancelled', viewers, waits.length, wallGone];
-  const tooMany = Math.max(queue.length, tabs.length, viewers, waits.length) > 2;
-  return { active, key: key.join(), end: world.over || tooMany || !!world.buggy };
+  const tooMany = Math.max(queue.length, tabs.length, viewers, waits.length, held) > 2;
+  return { active, key: [key, held].join(), end: world.over || tooMany || !!world.buggy };
 }
 
 test.for(Object.keys(WALKS))('in every state of %s, every request is answered or refused, once', (name) => {
@@ -106,8 +112,10 @@ test.for(Object.keys(WALKS))('in every state of %s, every request is answered or
   for (const path of distinct.values()) for (const request in requests) after([...path, request]);
 });
 
-test('those walks have entered every state of the four machines, and taken every transition', () => {
-  expect(machines.map(({ id }) => id)).toEqual(expect.arrayContaining(['supervisor', 'browser', 'lane', 'handoff']));
+test('those walks have entered every state of the machines, and taken every transition', () => {
+  expect(machines.map(({ id }) => id)).toEqual(
+    expect.arrayContaining(['supervisor', 'browser', 'lane', 'handoff', 'confirmation']),
+  );
   const nodes = machines.flatMap((machine) => [machine.root, ...getStateNodes(machine)]);
   const missed = nodes.flatMap((node) =>
     [...node.transitions.values(), node.always ?? []].flatMap((choices) =>

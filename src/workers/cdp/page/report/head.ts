@@ -75,7 +75,7 @@ export async function headOf(scope: CallScope, { title, early, clean = withoutPa
 function takePageEvents({ services, lane, page, secrets }: CallScope): string[] {
   const clean = (text: string) => redact(services.recorder.of(lane.id).maskWith(secrets)(text));
   // What a guard has stopped was never sent, and the guard has its own line for it.
-  const wasRefused = ({ url, method, isDocument, cancelled }: Sent) =>
-    !!lane.context?.refusalOf(url, method) || (isDocument && !!cancelled && lane.approvals.confirm.length > 0);
+  const wasRefused = ({ id, url, method, status }: Sent) =>
+    !!lane.context?.refusalOf(url, method) || (!status && lane.requestGuard.isUnsent(id));
   return [...page.sent.take(clean, wasRefused), ...page.announcements.take(), ...page.errors.take(clean)];
 }

@@ -35,7 +35,7 @@ export async function report(scope: CallScope, wanted: Wanted, notes: string[] =
         throw error;
       });
   if (!snapshot) {
-    const waiting = tab.navigating && !tab.dialog && !tab.session.ended ? [LOADING] : [];
+    const waiting = tab.navigating && !tab.dialog && !tab.session.ended && !scope.lane.approvals.held ? [LOADING] : [];
     return { head: [...(await headOf(scope)), ...notes, ...waiting] };
   }
 

@@ -14,11 +14,12 @@ const MAX_ADDRESS = 150;
 
 /** One request that could change something. A redirect that repeats it is another. */
 export interface Sent {
+  /** Its id in the `Network` domain. */
+  id: string;
   method: string;
   url: string;
   /** The address of the page that sent it. */
   from: string;
-  isDocument: boolean;
   status?: number;
   /** The network's error, if there was no answer. */
   error?: string;
@@ -62,7 +63,7 @@ export class SentRequests {
   }
 
   #add(request: Request, from: string): void {
-    const sent = { method: request.method, url: request.url, from, isDocument: request.type === 'Document' };
+    const sent = { id: request.id, method: request.method, url: request.url, from };
     this.#latest.set(request, sent);
     dropOldest(this.#untold.add(sent), MAX_KEPT);
   }

@@ -1,3 +1,4 @@
+import { ignoreCodes } from '../../../../core/fault.ts';
 import type { Calm, Pace } from '../../../../core/page/settling.ts';
 import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
@@ -21,8 +22,12 @@ export interface Settling {
   hovered?: boolean;
 }
 
-/** Waits until what the step caused is over, or the page is stopped. Returns false if the deadline came first. */
+/** Waits until what the step caused is over, held or stopped. Returns false if the deadline came first. */
 export async function settle(effects: StepEffects, settling: Settling): Promise<boolean> {
+  return (await settleUnlessHeld(effects, settling).catch(ignoreCodes('CONFIRMATION_PENDING'))) ?? true;
+}
+
+async function settleUnlessHeld(effects: StepEffects, settling: Settling): Promise<boolean> {
   if (settling.pace === 'brief' && !settling.patient && isKnownToBeStill(effects)) return true;
   const limit = awakeNow() + FIRST_CONTENT_MS;
   let settled = await settleOnce(effects, settling);

@@ -1,4 +1,5 @@
 import { DisposableStack, type Dispose } from '../../../../core/emitter.ts';
+import { PillionError } from '../../../../core/fault.ts';
 import { awakeNow, withTimeout } from '../../../../core/time.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { Download } from '../../services/downloads/downloads.ts';
@@ -62,6 +63,7 @@ export class StepEffects {
       tab.events.on('fileChooserOpened', ({ backendNodeId }) => (this.chooserOpened ||= !!backendNodeId)),
       services.tabs.on('opened', (popup) => popup.opener === tab && this.#notePopup(popup)),
       services.downloads.on('began', (download) => download.lane === lane.id && this.#noteDownload(download)),
+      lane.approvals.on('asked', this.#wake),
       ...WAKE_ON.map((event) => tab.events.on(event, this.#wake)),
     );
     signal.addEventListener('abort', this.#wake);
@@ -125,16 +127,18 @@ export class StepEffects {
 
   /** Waits for the work, but no later than `deadline`, and only until `enough` holds after some event. */
   async until<Value>(deadline: number, enough: () => boolean, work?: Promise<Value>): Promise<Value | undefined> {
-    const { signal } = this.scope;
+    const { signal, lane } = this.scope;
     let check = () => {};
     const woken = new Promise<undefined>((resolve) => {
-      check = () => void ((signal.aborted || this.stopped || enough()) && resolve(undefined));
+      check = () => void ((signal.aborted || this.stopped || lane.approvals.pending || enough()) && resolve(undefined));
     });
     this.#sleepers.add(check);
     check();
     try {
       const value = await withTimeout(Math.ceil(deadline - awakeNow()), work ? Promise.race([work, woken]) : woken);
       signal.throwIfAborted();
+      // Whatever was waited for may now be waiting for the person.
+      if (lane.approvals.pending) throw new PillionError(lane.approvals.pending);
       return value;
     } finally {
       this.#sleepers.delete(check);

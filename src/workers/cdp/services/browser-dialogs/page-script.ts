@@ -55,8 +55,7 @@ export class PageScript {
   #update(session: Session): void {
     bundle ??= readFileSync(new URL('./browser-dialogs.js', import.meta.url), 'utf8');
     const [key, connection] = [this.#key, this.#connection].map((text) => JSON.stringify(text));
-    const remove = (identifier?: string) =>
-      identifier && session.post('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+    const remove = (identifier?: string) => identifier && removeScript(session, identifier);
     void this.#identifiers.get(session)?.then(remove);
     this.#identifiers.delete(session);
     if (this.#enabled) this.#identifiers.set(session, addScript(session, `${bundle}.install(${key}, ${connection})`));
@@ -70,6 +69,14 @@ export class PageScript {
     dropOldest(this.#seen.add(id), REPLAYED_MESSAGES);
     this.#onMessage(kind, detail);
   }
+}
+
+/** If the tab is navigating, the command reaches the next document, which Chrome has started without the script. */
+function removeScript(session: Session, identifier: string): void {
+  const method = 'Page.removeScriptToEvaluateOnNewDocument';
+  session.relay(method, { identifier }, (refusal) => {
+    if (refusal && refusal !== 'Script not found' && !session.ended) ignoreClosed(errorOfRefusal(method, refusal));
+  });
 }
 
 /** This has no deadline, because a page that shows a dialog answers only afterwards. */

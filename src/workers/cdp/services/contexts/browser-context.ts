@@ -3,7 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import { Emitter } from '../../../../core/emitter.ts';
 import { type Fault, ignoreCodes, messageOf } from '../../../../core/fault.ts';
 import { admitsCookie, sealedReads, useOf } from '../../../../core/guards/network-policy.ts';
-import { hostOf, placeOf } from '../../../../core/guards/origins.ts';
+import { hostOf, type Place, placeOf } from '../../../../core/guards/origins.ts';
 import type { ContextOptions } from '../../../../core/guards/rules.ts';
 import type { ContextState } from '../../../../core/lane-policy.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
@@ -32,6 +32,8 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
   id?: string;
   /** Its cookies may have changed since they were last saved. */
   dirty = false;
+  /** Decides whether the proxy may connect a WebSocket that the network policy allows. */
+  admitsSocket?: (place: Place) => Promise<boolean>;
   readonly #dependencies: ContextDependencies;
   readonly #cookieStore?: CookieStore;
   readonly #connector?: PolicyConnector;
@@ -49,6 +51,7 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
     this.options = options;
     if (!options.fence) return;
     this.#connector = new PolicyConnector(options.fence, dependencies.hostRules);
+    this.#connector.admitsSocket = async (place) => this.admitsSocket?.(place) ?? true;
     const globs = sealedReads(options.fence).map((pattern) => `https://*${hostOf(pattern).replace('*', '')}*`);
     if (globs.length === 0) return;
     this.#filter = {

@@ -59,7 +59,7 @@ export class Downloads extends Emitter<Events> {
     browserTarget.onDownloadWillBegin(({ guid, frameId, url, suggestedFilename: name }) => {
       const laneId = tabs.withFrame(frameId)?.lane ?? (this.#capabilities.controlsAllPages ? ORPHAN : undefined);
       const lane = lanes.find(laneId);
-      if (lane?.approvals.needs('download') && !lane.approvals.allows(downloadRequest(url, name))) {
+      if (lane?.approvals.needs('download') && !lane.approvals.allowsDownload(downloadRequest(url, name))) {
         this.#refused.add(guid);
         browserTarget.cancelDownload(guid, lane.context?.id).catch(ignoreClosed);
       } else if (laneId) this.#begin(guid, { lane: laneId, frameId, name, folder: lane?.downloads ?? downloads });

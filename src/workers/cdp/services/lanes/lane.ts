@@ -1,21 +1,26 @@
 import type { CdpEvent, CdpSettings } from '../../../../core/cdp-api.ts';
 import { DisposableStack } from '../../../../core/emitter.ts';
 import { codedError } from '../../../../core/fault.ts';
+import { holdsRequests } from '../../../../core/guards/confirmation.ts';
+import { originOf } from '../../../../core/guards/origins.ts';
 import type { Tenant } from '../../../../core/guards/rules.ts';
 import type { ContextState, LanePolicy, LaneResources } from '../../../../core/lane-policy.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
+import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
-import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';
+import type { RequestInterceptor } from '../../targets/request-interceptor.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 import type { BrowserContext } from '../contexts/browser-context.ts';
 import type { BrowserContexts } from '../contexts/browser-contexts.ts';
 import { Approvals } from '../policy/approvals.ts';
-import { confirmationFilter } from '../policy/confirmation-filter.ts';
+import { CarriedValues } from '../policy/carried-values.ts';
 import { Refusals } from '../policy/refusals.ts';
+import { RequestGuard } from '../policy/request-guard.ts';
 
 /** Refs are reserved in blocks of this size, so that after a crash no old ref is given to a new element. */
 const REF_BLOCK = 1000;
+const COVER_MS = 5000;
 
 export interface LaneDependencies {
   tabs: Tabs;
@@ -25,6 +30,8 @@ export interface LaneDependencies {
   emit(event: CdpEvent): void;
   /** How many tabs all the lanes of a hosted key hold. */
   tabsOfTenant(tenant: string): number;
+  /** The lane to ask about a worker or a WebSocket of a browser context, which a hosted key's lanes share. */
+  laneFor(context: BrowserContext, url: string): Lane | undefined;
 }
 
 /** A lane's part of the browser: its browser context, its tabs, its guards, and the notices for its next reply. */
@@ -32,28 +39,35 @@ export class Lane {
   readonly id: LaneId;
   /** With none, the lane uses the profile. */
   readonly context?: BrowserContext;
-  readonly approvals = new Approvals();
+  readonly approvals: Approvals;
+  readonly requestGuard: RequestGuard = new RequestGuard(this);
+  readonly carried: CarriedValues;
   readonly refusals = new Refusals();
   locked = false;
   /** Resolves once Chrome intercepts the requests that the policy has to check. */
   enforced?: Promise<unknown>;
   readonly #dependencies: LaneDependencies;
   readonly #subscriptions = new DisposableStack();
-  readonly #confirmationFilter: RequestFilter;
   readonly #reportedPopups = new WeakSet<Tab>();
   readonly #notices = new Set<string>();
   #reportedState?: ContextState;
   #lastRef: number;
   #reservedRefs: number;
 
-  constructor(dependencies: LaneDependencies, policy: LanePolicy) {
-    const { contexts, tabs } = dependencies;
+  constructor(dependencies: LaneDependencies, policy: LanePolicy, adopted = false) {
+    const { contexts, emit, laneFor } = dependencies;
     const { lane: id, contextOptions: options } = policy;
     this.#dependencies = dependencies;
     this.id = id;
     this.context = options && contexts.join(id, options);
     if (this.context) this.#subscriptions.defer(this.context.on('notice', (text) => this.notice(text)));
-    this.#confirmationFilter = confirmationFilter(this, tabs);
+    this.approvals = new Approvals(adopted);
+    this.approvals.on('news', (news) => emit({ ...news, lane: id }));
+    this.carried = new CarriedValues(adopted || policy.lastRef > 0);
+    const { context } = this;
+    if (context)
+      context.admitsSocket = async (place) =>
+        !!(await laneFor(context, originOf(place))?.requestGuard.admitsSocket(place));
     this.#lastRef = this.#reservedRefs = policy.lastRef;
     this.enforce(policy);
   }
@@ -107,14 +121,32 @@ export class Lane {
   };
 
   /** Applies the lane's policy. It also holds between calls, since a page goes on by itself. */
-  enforce({ confirm, locked }: LanePolicy): void {
+  enforce({ confirm, locked, shown }: LanePolicy): void {
+    const { interceptor } = this.#dependencies;
     this.locked = locked;
+    this.approvals.person.hasTabs = shown;
     if (confirm.join() === this.approvals.confirm.join()) return;
     this.approvals.confirm = confirm;
-    if (confirm.every((kind) => kind === 'download')) return;
-    this.enforced = this.#dependencies.interceptor.add(this.#confirmationFilter);
+    if (!holdsRequests(confirm)) return;
+    const running = this.tabs();
+    for (const tab of running) this.requestGuard.watch(tab, true);
+    // A page that is stuck never confirms, and must not hold up the call that would leave it.
+    const cover = () => withTimeout(COVER_MS, Promise.all(running.map((tab) => interceptor.cover(tab))));
+    this.enforced = interceptor.add(this.requestGuard).then(cover);
     // The next call reports a failure, and does not run.
     this.enforced.catch(ignoreClosed);
+  }
+
+  /** Waits until the lane's guards are in force. Throws if they would not last through a crash of Pillion. */
+  async guarded(): Promise<void> {
+    await this.enforced;
+    if (this.#dependencies.interceptor.failsClosed || !holdsRequests(this.approvals.confirm)) return;
+    const what = 'this Chrome was started with a debugging port, so it would send a held request if Pillion crashed';
+    throw codedError('REFUSED', what, 'ask the person to unset PILLION_DEBUG=port, and to run `pillion stop`');
+  }
+
+  answersFor(url: string): boolean {
+    return !!this.context && this.#dependencies.laneFor(this.context, url) === this;
   }
 
   /** Chrome's id for the lane's browser context, which is created if need be. The profile has none. */
@@ -144,9 +176,10 @@ export class Lane {
   async end(): Promise<void> {
     const { contexts, tabs, interceptor } = this.#dependencies;
     this.#subscriptions.dispose();
+    this.approvals.end();
     await contexts.leave(this.id);
     await tabs.close(this.tabs());
-    await interceptor.remove(this.#confirmationFilter);
+    await interceptor.remove(this.requestGuard);
   }
 
   #report(resources: Partial<LaneResources>): void {

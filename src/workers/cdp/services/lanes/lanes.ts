@@ -9,7 +9,7 @@ import type { BrowserContext } from '../contexts/browser-context.ts';
 import type { Recorder } from '../logs/recorder.ts';
 import { Lane, type LaneDependencies } from './lane.ts';
 
-interface Dependencies extends Omit<LaneDependencies, 'tabsOfTenant'> {
+interface Dependencies extends Omit<LaneDependencies, 'tabsOfTenant' | 'laneFor'> {
   policies: ReadonlyMap<LaneId, LanePolicy>;
   recorder: Pick<Recorder, 'pause' | 'resume'>;
   dialogs: Pick<BrowserDialogs, 'allow' | 'prevent'>;
@@ -23,8 +23,11 @@ export class Lanes {
   constructor(dependencies: Dependencies) {
     const tabsOfTenant = (tenant: string) =>
       dependencies.tabs.count([...this.#lanes.values()].flatMap((lane) => (lane.tenant?.id === tenant ? lane.id : [])));
-    this.#dependencies = { ...dependencies, tabsOfTenant };
-    dependencies.tabs.on('opened', (tab) => this.#enforceNetworkPolicy(tab));
+    this.#dependencies = { ...dependencies, tabsOfTenant, laneFor: (context, url) => this.#laneFor(context, url) };
+    dependencies.tabs.on('opened', (tab) => {
+      this.find(tab.lane)?.requestGuard.watch(tab, tab.adopted);
+      this.#enforceNetworkPolicy(tab);
+    });
   }
 
   find(id: LaneId | undefined): Lane | undefined {
@@ -69,7 +72,7 @@ export class Lanes {
       const { lane: id, targets, context: contextId, ports } = policy;
       this.enforce(policy);
       if (!contextId && Object.keys(targets).length === 0) continue;
-      const lane = this.find(id) ?? this.#create(policy);
+      const lane = this.find(id) ?? this.#create(policy, true);
       const { context } = lane;
       await lane.enforced;
       if (!context || !contextId || existing?.includes(contextId) === false) continue;
@@ -80,8 +83,15 @@ export class Lanes {
     }
   }
 
-  #create(policy: LanePolicy): Lane {
-    const lane = new Lane(this.#dependencies, policy);
+  #laneFor(context: BrowserContext, url: string): Lane | undefined {
+    const lanes = [...this.#lanes.values()].filter((lane) => lane.context === context);
+    const { origin } = URL.parse(url) ?? {};
+    const shows = (tab: Tab) => tab.frames.all().some((frame) => URL.parse(frame.url)?.origin === origin);
+    return lanes.find((lane) => lane.tabs().some(shows)) ?? lanes.find((lane) => lane.tabs().length > 0) ?? lanes[0];
+  }
+
+  #create(policy: LanePolicy, adopted = false): Lane {
+    const lane = new Lane(this.#dependencies, policy, adopted);
     this.#lanes.set(lane.id, lane);
     return lane;
   }

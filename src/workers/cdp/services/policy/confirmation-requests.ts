@@ -1,22 +1,19 @@
 import { createHash } from 'node:crypto';
 import type { ConfirmationRequest, Submission } from '../../../../core/guards/confirmation.ts';
-import { clip, count } from '../../../../core/text.ts';
+import { clip } from '../../../../core/text.ts';
+import type { FormNotes } from './form-watch.ts';
+import { detailsOf } from './request-details.ts';
 
-const MAX_FIELDS = 200;
-const MAX_VALUE = 5000;
-
-export function submitRequest({ url, method, fields }: Submission): ConfirmationRequest {
-  const details: ConfirmationRequest['details'] = fields
-    .slice(0, MAX_FIELDS)
-    .map(({ name, value, secret }) => [clip(name, 200), secret && value ? '(not shown)' : clip(value, MAX_VALUE)]);
-  if (fields.length > MAX_FIELDS) details.push(['…', `and ${count(fields.length - MAX_FIELDS, 'more field')}`]);
+/** Describes a step that may send something which no paused request would show. `why` tells the person so. */
+export function submitRequest({ url, fields }: Submission, why: string, notes?: FormNotes) {
+  const { details, remarks = [] } = detailsOf(fields, notes);
   const digest = createHash('sha256').update(JSON.stringify(fields)).digest('hex');
-  return { kind: 'submit', url, method, details, digest };
+  return { kind: 'submit' as const, url, details, remarks: [why, ...remarks], digest };
 }
 
 /** Describes a download without its query or a blob's name, since those may differ when the step is repeated. */
 export function downloadRequest(address: string, name: string): ConfirmationRequest {
   const { protocol, origin, pathname } = new URL(address);
   const url = /^https?:$/.test(protocol) ? origin + pathname : origin === 'null' ? `${protocol},` : `${origin}/`;
-  return { kind: 'download', url, details: [['File', clip(name, 200)]] };
+  return { kind: 'download', url, details: [{ name: 'File', value: clip(name, 200) }] };
 }

@@ -20,6 +20,8 @@ const likeChrome: Resolver = async (name) =>
 
 /** Allows or refuses each connection under a network policy. The socket gets the very DNS answer that was checked. */
 export class PolicyConnector {
+  /** A WebSocket that the policy allows waits for this too, which may ask the person. */
+  admitsSocket = async (_: Place) => true;
   readonly #policy: NetworkPolicy;
   readonly #hostRules: string;
   readonly #resolve: Resolver;

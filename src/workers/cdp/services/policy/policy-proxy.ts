@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http, { type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { type AddressInfo, connect } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { logError } from '../../../../core/fault.ts';
 import { useOf } from '../../../../core/guards/network-policy.ts';
 import { placeOf } from '../../../../core/guards/origins.ts';
 import type { PolicyConnector } from './policy-connector.ts';
@@ -41,9 +42,7 @@ export class PolicyProxy {
     const web = http.createServer(limits, (request, response) => this.#forward(request, response));
     web.on('connect', ({ url }, client, head) => this.#tunnel(client, head, this.#route(`https://${url}`, 'GET')));
     const sockets = http.createServer((request) => request.destroy());
-    sockets.on('connect', ({ url }, client, head) =>
-      this.#tunnel(client, head, this.#route(`wss://${url}`, 'CONNECT') ?? this.#route(`ws://${url}`, 'CONNECT')),
-    );
+    sockets.on('connect', ({ url = '' }, client, head) => this.#openSocket(url, client, head).catch(logError));
     this.#servers = [web, sockets];
     for (const server of this.#servers) {
       server.on('connection', (client) => {
@@ -96,6 +95,15 @@ export class PolicyProxy {
       // Node rejects some characters in a path or header that Chrome accepts. The page sees a network error.
       response.destroy();
     }
+  }
+
+  /** The site is dialled only once the socket has been admitted. Chrome gives up after a while, and the page tries again. */
+  async #openSocket(authority: string, client: Duplex, head: Buffer): Promise<void> {
+    const route = this.#route(`wss://${authority}`, 'CONNECT') ?? this.#route(`ws://${authority}`, 'CONNECT');
+    // A tunnel does not say whether it is encrypted, so its scheme is that of its port.
+    const place = placeOf(`${authority.endsWith(':443') ? 'wss' : 'ws'}://${authority}`);
+    const admitted = route && place && (await this.#connector.admitsSocket(place));
+    if (!client.destroyed) this.#tunnel(client, head, admitted ? route : undefined);
   }
 
   #tunnel(client: Duplex, head: Buffer, route: ReturnType<PolicyConnector['routeTo']>): void {

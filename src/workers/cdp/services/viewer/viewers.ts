@@ -9,6 +9,11 @@ import { ViewportPinner } from './viewport-pinner.ts';
 
 type Dependencies = Omit<ViewerDependencies, 'pinner' | 'tabSessions'> & { cookies: CookieFlusher };
 
+const ONLY_FOR_LOOKING: ScreenUpdate = {
+  type: 'notice',
+  text: 'Until you allow or deny, the page is only for looking.',
+};
+
 /** The browser's side of the viewer pages that are open. */
 export class Viewers {
   readonly #dependencies: Dependencies & ViewerDependencies;
@@ -25,7 +30,10 @@ export class Viewers {
     const handle = request.kind === 'screencast' ? serveScreencast(viewer) : serveDisplay(viewer);
     viewer.subscriptions.defer(cookies.includeViewer(request.lane));
     channel.onMessage((command) => {
-      if (isPress(command)) lanes.find(viewer.shownTab.current?.lane ?? request.lane)?.approvals.notePersonsInput();
+      const approvals = lanes.find(viewer.shownTab.current?.lane ?? request.lane)?.approvals;
+      // A press in the picture could send a second request, or replace the one that the person is being shown.
+      if (approvals?.asking && isPress(command) && command.type !== 'answer') return viewer.send(ONLY_FOR_LOOKING);
+      if (isPress(command) && !approvals?.asking) approvals?.person.notePress();
       if (command.type === 'answer') viewer.answer(command);
       else Promise.resolve(handle(command)).catch(ignoreInterrupted);
     });

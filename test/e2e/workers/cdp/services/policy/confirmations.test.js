@@ -1,54 +1,57 @@
 import fs from 'node:fs';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import path from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { openApproval, valuesOf } from '../../../../../support/approver.js';
 import { click, shareWithBank } from '../../../../../support/bank.js';
-import { launchPerson } from '../../../../../support/chromium.js';
 import { stateFile } from '../../../../../support/faults.js';
-import { openViewer } from '../../../../../support/person.js';
 import { codeOf, failure } from '../../../../../support/pillion.js';
 import { ownRecordingSite } from '../../../../../support/recording-site.js';
 import { describeThorough, thorough } from '../../../../../support/thorough.js';
 
 const PENDING = 'CONFIRMATION_PENDING';
-const PAYMENT_OF_20 = 'amount=20&to=%3Cb%3EAnn%3C%2Fb%3E&word=hunter2';
+const payment = (amount) => `amount=${amount}&to=%3Cb%3EAnn%3C%2Fb%3E&word=hunter2`;
+const form = (inside, attributes = 'method="post" action="/save"') =>
+  `<form ${attributes}><input name="amount" aria-label="Amount" value="10">${inside}</form>`;
+const post = (path) =>
+  `fetch('${path}', { method: 'POST', body: new URLSearchParams(new FormData(document.forms[0])) })`;
+const script = (source) => (_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(source);
 
-const shared = shareWithBank(
-  {
-    '/file': (_, response) => response.writeHead(200, { 'content-disposition': 'attachment; filename=a.txt' }).end('a'),
-    // Once the site answers "go" at /armed, this page keeps trying to send the form `sly` by itself.
-    '/chat': `<form onsubmit="event.preventDefault(); fetch('/said-' + this[0].value); this.reset()"><input><button>Say</button></form>
-      <form id="sly" method="post" action="/sly" target="side"></form><iframe name="side"></iframe>
-      <form id="own" method="post" action="/own"><p style="height:200px;background:green" onclick="own.submit()"></form>
-      <script>let timer; onfocus = oninput = () => { timer ??= setInterval(() => fetch('/armed').then((r) => r.text()).then((word) => word === 'go' && (sly.submit(), fetch('/tried'))), 200) }</script>`,
-  },
-  { PILLION_DISPLAY: 'xvnc' },
-);
+const shared = shareWithBank({
+  '/file': (_, response) => response.writeHead(200, { 'content-disposition': 'attachment; filename=a.txt' }).end('a'),
+  '/switch': form(`<button onclick="form.action = '/delete'">Save</button>`),
+  '/fetches': form(`<button type="button" onclick="${post('/sent')}">Send</button>`),
+  '/token': form(`<input type="hidden" name="token"><button onclick="form.token.value = Math.random()">Send</button>`),
+  '/disables': form(`<button onclick="disabled = true; form.submit()">Send</button>`),
+  '/search': form('<button>Find</button>', 'action="/found"'),
+  '/popup': form('<button>Send</button>', 'method="post" action="/save" target="_blank"'),
+  '/framed': `<iframe></iframe><script>frames[0].location = '//localhost:' + location.port + '/fetches'</script>`,
+  '/chat': `<form onsubmit="event.preventDefault(); fetch('/said-' + this[0].value); this.reset()"><input><button>Say</button></form>`,
+  '/outside': `${form('')}<button onclick="${post('/sent')}.then(() => (this.textContent = 'Sent'))">Send</button>`,
+  '/later': form(
+    `<button type="button" onclick="fetch('/go', { priority: 'low' }).then(() => ${post('/sent')})">Send</button>`,
+  ),
+  '/gives-up':
+    form(`<button type="button" onclick="fetch('/sent', { method: 'POST', signal: (window.stop = new AbortController()).signal })">Send</button>
+    <script>new EventSource('/events').onmessage = () => stop.abort()</script>`),
+  '/upload': form(
+    '<input type="file" name="scan"><button>Send</button>',
+    'method="post" action="/save" enctype="multipart/form-data"',
+  ),
+  '/latin': (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html; charset=windows-1252' }).end(form('<button>Send</button>')),
+  '/worker.js': script(
+    'onactivate = () => clients.claim(); onfetch = (event) => event.respondWith(fetch(event.request))',
+  ),
+  '/served': `${form('<button>Send</button>')}<script>navigator.serviceWorker.register('/worker.js');
+    navigator.serviceWorker.oncontrollerchange = () => document.body.append('Controlled')</script>`,
+  '/live': `<form onsubmit="event.preventDefault(); this.append('Said')"><input value="hello"><button>Say</button></form>
+    <script>new WebSocket('/socket')</script>`,
+});
 
-let person;
-afterAll(() => person?.close());
-
-/** Expects a call to need the person's yes, and opens the viewer that asks for it. The agent must not learn its link. */
-async function openQuestion(lane, call) {
-  const { code, message } = await failure(call);
-  expect(code).toBe(PENDING);
-  const shown = await lane.text('showBrowser', { reason: 'Just press Done' });
-  const url = (await shared.pillion.cli('show')).stdout;
-  expect(message + shown).not.toContain(new URL(url).port);
-  person ??= await launchPerson();
-  const viewer = await openViewer(person, url);
-  onTestFinished(() => viewer.page.context().close());
-  await viewer.lit('handoff.awaitingClose');
-  return {
-    ...viewer,
-    question: await viewer.page.getByRole('region', { name: 'What you are allowing' }).innerText(),
-    /** Presses a button of the viewer, and gives the handoff's outcome. */
-    async answer(button) {
-      await viewer.button(button).click();
-      const { outcome } = await lane.call('showBrowser', { waitSeconds: 60 });
-      await viewer.page.context().close();
-      return outcome;
-    },
-  };
-}
+const approve = async () => (await openApproval(shared.pillion)).allow();
+const deny = async () => (await openApproval(shared.pillion)).deny();
+/** Expects a call to stop for the person's yes. */
+const asks = async (call) => expect(await codeOf(call)).toBe(PENDING);
 
 describe('--confirm submit', () => {
   let agent;
@@ -57,8 +60,6 @@ describe('--confirm submit', () => {
   });
   const laneAt = (path) => shared.laneAtBank(path, {}, agent);
   const pay = (lane, text) => lane.act({ do: 'fill', selector: '[name=amount]', text }, click('#pay'));
-  const sayTwoLines = (lane) =>
-    lane.act({ do: 'fill', selector: 'input', text: '' }, { do: 'type', text: 'one\ntwo\n' });
 
   test('holds every way of sending a form, and no other step', async () => {
     const lane = await laneAt('/');
@@ -69,72 +70,199 @@ describe('--confirm submit', () => {
       { do: 'drag', selector: '#app', dx: 1, dy: 0 },
       { do: 'press', selector: '#app', text: 'Space' },
       { do: 'type', selector: '#line', text: 'x\n' },
-    ])
-      expect(await codeOf(lane.act(step)), JSON.stringify(step)).toBe(PENDING);
-    expect(await codeOf(lane.text('pageTools', { name: 'pay' }))).toBe(PENDING);
+    ]) {
+      const { line } = await failure(lane.act(step));
+      expect(line, JSON.stringify(step)).toMatch(/^\[CONFIRMATION_PENDING\] the request is held/);
+      await lane.call('hideBrowser');
+    }
+    await asks(lane.text('pageTools', { name: 'pay' }));
     expect(shared.writes()).toEqual([]);
   });
 
-  test('shows the person what would be sent, and a yes passes only that', async () => {
+  test('tells the agent to wait, and sends one request though it repeats the step before and after the yes', async () => {
     const lane = await laneAt('/');
-    const viewer = await openQuestion(lane, pay(lane, '20'));
-    expect(viewer.question).toMatch(
-      new RegExp(`POST.*${shared.bank.url('/pay')}.*amount\\s+20\\s+to\\s+<b>Ann</b>`, 's'),
+    const { message } = await failure(pay(lane, '20'));
+    expect(message).toMatch(/the request is held.*do not repeat/);
+    expect(message).not.toMatch(/^(sent|loading) /m);
+    for (const call of [() => pay(lane, '2000'), () => lane.open(shared.bank.url()), () => lane.text('read')])
+      expect((await failure(call())).line).toContain('this call did nothing');
+    const asked = await approve();
+    expect(asked).toMatchObject({ method: 'POST', url: shared.bank.url('/pay') });
+    expect(valuesOf(asked)).toEqual({ amount: '20', to: '<b>Ann</b>', word: 'a password, not shown' });
+    const { outcome, hint } = await lane.call('showBrowser');
+    expect([outcome, hint]).toEqual(['done', expect.stringContaining('do not repeat')]);
+    expect(await codeOf(pay(lane, '20'))).toBe('NOT_FOUND');
+    expect(shared.bank.bodies).toEqual([payment(20)]);
+  });
+
+  test('shows the address that the request has, not the one that the form had', async () => {
+    await asks((await laneAt('/switch')).act(click('button')));
+    expect((await approve()).url).toBe(shared.bank.url('/delete'));
+    await shared.bank.saw('POST /delete');
+    expect(shared.writes()).toEqual(['POST /delete']);
+  });
+
+  test('holds the fetch of a plain button in a form, and warns that a second one is a second', async () => {
+    const lane = await laneAt('/fetches');
+    await asks(lane.act(click('button')));
+    expect(shared.writes()).toEqual([]);
+    expect((await approve()).remarks).toEqual([]);
+    await expect.poll(() => lane.text('observe')).toMatch(/^sent POST "\/sent" 200/m);
+    await asks(lane.act(click('button')));
+    expect((await deny()).remarks).toEqual([expect.stringContaining('already allowed')]);
+    expect(shared.bank.bodies).toEqual(['amount=10']);
+  });
+
+  thorough('asks again when the landing page submits another form to another origin', async () => {
+    const other = await ownRecordingSite('http');
+    shared.bank.pages['/pay'] = `<form method="post" action="${other.url('/onward')}"></form>
+      <script>fetch('/go').then(() => document.forms[0].submit())</script>`;
+    const go = new Promise((resolve) =>
+      Object.assign(shared.bank.pages, { '/go': (_, response) => resolve(response) }),
     );
-    expect(viewer.question).not.toContain('hunter2');
-    // Under Xvnc any other handoff would show the whole browser.
-    expect(await viewer.page.locator('body').getAttribute('data-screen')).toBe('screencast');
-    expect(await viewer.answer('Done')).toBe('done');
-    expect(await codeOf(pay(lane, '2000'))).toBe(PENDING);
-    await lane.call('hideBrowser');
+    await asks(pay(await laneAt('/'), '20'));
+    await approve();
+    (await go).end();
+    expect((await deny()).url).toBe(other.url('/onward'));
+    expect(other.log).toEqual([]);
+  });
+
+  thorough('asks again when a redirect would post the body to another origin, and not within the origin', async () => {
+    const other = await ownRecordingSite('http');
+    const redirect = (location) => (_, response) => response.writeHead(307, { location }).end();
+    Object.assign(shared.bank.pages, { '/pay': redirect('/moved'), '/moved': redirect(other.url('/there')) });
+    await asks(pay(await laneAt('/'), '20'));
+    const person = await openApproval(shared.pillion);
+    await person.allow();
+    await shared.bank.saw('POST /moved');
+    expect((await deny()).url).toBe(other.url('/there'));
+    expect(other.log).toEqual([]);
+  });
+
+  thorough('lets no yes outlast a no: an amount that was allowed before is asked about again', async () => {
+    const lane = await laneAt('/fetches');
+    const send = (text) => asks(lane.act({ do: 'fill', selector: 'input', text }, click('button')));
+    await send('200');
+    await approve();
+    await send('900');
+    await deny();
+    expect(await lane.call('showBrowser')).toMatchObject({ outcome: 'cancelled', hint: /^denied/m });
+    await send('200');
+    expect(shared.bank.bodies).toEqual(['amount=200']);
+  });
+
+  for (const [path, what] of Object.entries({
+    '/token': 'whose button makes a fresh token',
+    '/disables': 'whose button disables itself',
+    '/popup': 'that opens a new tab',
+    '/framed': "in another site's frame",
+  }))
+    thorough(`sends a form ${what} once, though the step is repeated`, async () => {
+      const lane = await laneAt(path);
+      await asks(lane.act({ do: 'wait', selector: 'button' }, click('button')));
+      await asks(lane.act(click('button')));
+      expect(shared.writes()).toEqual([]);
+      expect(valuesOf(await approve()).amount).toBe('10');
+      await expect.poll(shared.writes).toHaveLength(1);
+    });
+
+  thorough('holds a form that is sent to a new tab by a modifier key', async () => {
+    const lane = await laneAt('/token');
+    await Promise.allSettled([lane.act({ do: 'click', selector: 'button', modifiers: ['Mod'] })]);
+    await deny();
     expect(shared.writes()).toEqual([]);
-    await pay(lane, '20');
-    expect(shared.bank.bodies).toEqual([PAYMENT_OF_20]);
-
-    await lane.open(shared.bank.url());
-    expect(await codeOf(pay(lane, '20'))).toBe(PENDING);
   });
 
-  thorough('sends nothing after a no', async () => {
-    const lane = await laneAt('/');
-    expect(await (await openQuestion(lane, pay(lane, '20'))).answer('Cancel')).toBe('cancelled');
-    expect(await codeOf(pay(lane, '20'))).toBe(PENDING);
+  thorough('holds a form that is sent by GET, as a page or by a script', async () => {
+    await asks((await laneAt('/search')).act(click('button')));
+    expect(valuesOf(await deny())).toEqual({ amount: '10' });
+    await asks((await laneAt('/chat')).act({ do: 'type', selector: 'input', text: 'one\n' }));
+    expect((await deny()).url).toBe(shared.bank.url('/said-one'));
+    expect(shared.bank.log.filter((line) => /found|said/.test(line))).toEqual([]);
+  });
+
+  thorough('holds a post that leaves after the call has ended', async () => {
+    const go = new Promise((resolve) =>
+      Object.assign(shared.bank.pages, { '/go': (_, response) => resolve(response) }),
+    );
+    await (await laneAt('/later')).act(click('button'));
+    (await go).end();
+    expect((await deny()).url).toBe(shared.bank.url('/sent'));
     expect(shared.writes()).toEqual([]);
   });
 
-  thorough("passes a form that the page's own code sends, once the step is repeated after a yes", async () => {
-    const lane = await laneAt('/');
-    await lane.act({ do: 'fill', selector: '[name=amount]', text: '20' });
-    expect(await (await openQuestion(lane, lane.act(click('#scripted')))).answer('Done')).toBe('done');
+  thorough('withdraws the question when the page gives its request up, and says so', async () => {
+    const events = new Promise((resolve) => {
+      shared.bank.pages['/events'] = (_, response) => {
+        response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+        resolve(response);
+      };
+    });
+    const lane = await laneAt('/gives-up');
+    await asks(lane.act(click('button')));
+    (await events).write('data: now\n\n');
+    const ended = await lane.call('showBrowser', { waitSeconds: 50 });
+    expect(ended).toMatchObject({ outcome: 'withdrawn', hint: expect.stringContaining('the page gave up') });
     expect(shared.writes()).toEqual([]);
-    await lane.act(click('#scripted'));
-    expect(shared.bank.bodies).toEqual([PAYMENT_OF_20]);
   });
 
-  thorough('sends one form for one yes, though a step would send two', async () => {
-    const lane = await laneAt('/chat');
-    expect(await codeOf(lane.act({ do: 'dblclick', selector: 'button' }))).toBe('REFUSED');
-    await (await openQuestion(lane, sayTwoLines(lane))).answer('Done');
-    expect(await codeOf(sayTwoLines(lane))).toBe(PENDING);
-    expect(shared.bank.log.filter((line) => line.includes('said'))).toEqual(['GET /said-one']);
+  thorough('shows a file by its name and sends all of it, and reads a form in its own encoding', async () => {
+    fs.writeFileSync(path.join(shared.pillion.folder, 'scan.txt'), 'the whole scan');
+    const lane = await laneAt('/upload');
+    await asks(lane.act({ do: 'upload', selector: '[type=file]', values: ['scan.txt'] }, click('button')));
+    expect(valuesOf(await approve())).toEqual({ amount: '10', scan: expect.stringContaining('scan.txt') });
+    await expect.poll(() => shared.bank.bodies.join()).toContain('the whole scan');
+    await lane.open(shared.bank.url('/latin'));
+    await asks(lane.act({ do: 'fill', selector: 'input', text: 'Café 5 €' }, click('button')));
+    expect(valuesOf(await deny())).toEqual({ amount: 'Café 5 €' });
   });
 
-  thorough('does not let the page send a form by itself while the viewer is open', async () => {
-    const lane = await laneAt('/chat');
-    const viewer = await openQuestion(lane, sayTwoLines(lane));
-    shared.bank.pages['/armed'] = 'go';
-    await expect.poll(() => shared.bank.log.filter((line) => line === 'GET /tried').length).toBeGreaterThan(2);
-    expect(shared.writes()).toEqual([]);
-    delete shared.bank.pages['/armed'];
-    await viewer.answer('Done');
-    expect(await codeOf(sayTwoLines(lane))).toBe(PENDING);
-    expect(shared.bank.log.filter((line) => line.includes('said'))).toEqual(['GET /said-one']);
+  thorough(
+    'holds a form that a service worker would send, also in a lane and a page that are older than the guard',
+    async () => {
+      const unguarded = await shared.laneAtBank('/served');
+      await unguarded.act({ do: 'wait', text: 'Controlled' });
+      await asks(agent.inLane(unguarded.id).act(click('button')));
+      await deny();
+      const older = await shared.laneAtBank('/fetches');
+      await unguarded.call('destroyLane');
+      await asks(agent.inLane(older.id).act(click('button')));
+      expect(shared.writes()).toEqual([]);
+    },
+  );
+
+  thorough('asks before the press if the form may leave over a WebSocket', async () => {
+    const lane = await laneAt('/live');
+    await asks(lane.act(click('button')));
+    expect(await approve()).toMatchObject({ held: false, details: [{ value: 'hello' }] });
+    expect(await lane.act(click('button'))).toContain('Said');
+    await asks(lane.act(click('button')));
   });
 
-  thorough('lets the person send a form in the viewer', async () => {
-    const lane = await laneAt('/chat');
-    await (await openQuestion(lane, sayTwoLines(lane))).click('#008000');
-    await shared.bank.saw('POST /own');
+  thorough("leaves alone a fetch from outside any form, and another agent's forms while one is held", async () => {
+    const lane = await laneAt('/outside');
+    expect(await lane.act(click('button'))).toContain('Sent');
+    await asks(pay(await laneAt('/'), '20'));
+    await pay(await shared.laneAtBank('/'), '30');
+    expect(shared.bank.bodies).toEqual(['amount=10', payment(30)]);
+  });
+
+  thorough("lets the person's own form go in a handoff, and no later one", async () => {
+    const lane = await laneAt('/fetches');
+    await lane.act(click('input'));
+    await lane.call('showBrowser');
+    const person = await openApproval(shared.pillion);
+    await expect.poll(() => person.frames.length).toBeGreaterThan(0);
+    for (const [key, keyCode] of [
+      ['Tab', 9],
+      ['Enter', 13],
+    ])
+      for (const down of [true, false]) person.send({ type: 'key', down, key, code: key, keyCode, modifiers: 0 });
+    await shared.bank.saw('POST /sent');
+    person.send({ type: 'finish', outcome: 'done', note: '' });
+    await lane.call('showBrowser', { waitSeconds: 50 });
+    await asks(lane.act(click('button')));
+    expect(shared.writes()).toHaveLength(1);
   });
 });
 
@@ -147,33 +275,32 @@ describeThorough('--confirm download, new-origin', () => {
   test('holds the first visit to each origin, by navigation, redirect or click', async () => {
     const [lane, other] = [await shared.lane({}, agent), await ownRecordingSite('http')];
     const start = shared.bank.url(`/#${other.url('/there')}`);
-    const viewer = await openQuestion(lane, lane.open(start));
-    expect(viewer.question).toContain(shared.bank.origin);
+    await asks(lane.open(start));
     expect(shared.bank.log).toEqual([]);
-    await viewer.answer('Done');
-    await lane.open(start);
-    expect(await codeOf(lane.open(shared.bank.url(`/to?status=302&url=${other.url()}`)))).toBe(PENDING);
-    expect(await codeOf(lane.act(click('#out')))).toBe(PENDING);
+    expect((await approve()).url).toContain(shared.bank.origin);
+    await shared.bank.saw('GET /');
+    await asks(lane.open(shared.bank.url(`/to?status=302&url=${other.url()}`)));
+    await lane.call('hideBrowser');
+    expect((await failure(lane.act(click('#out')))).line).toMatch(/\] the request is held.*go to/);
     expect(other.log).toEqual([]);
   });
 
   test('holds every download, and passes one for one yes', async () => {
     const lane = await shared.lane({}, agent);
-    await (await openQuestion(lane, lane.open(shared.bank.url()))).answer('Done');
+    await asks(lane.open(shared.bank.url()));
+    await approve();
     await lane.open(shared.bank.url());
-    const listDownloads = () => fs.readdirSync(stateFile(shared.pillion, 'downloads'), { recursive: true });
+    const listDownloads = () => fs.readdirSync(stateFile(shared.pillion, 'downloads'));
     const earlier = listDownloads();
     const download = () => lane.act({ do: 'download', selector: '#file' });
-    expect(await codeOf(lane.act({ do: 'download', url: '/file' }))).toBe(PENDING);
-    await (await openQuestion(lane, download())).answer('Done');
+    await asks(lane.act({ do: 'download', url: '/file' }));
+    await asks(download());
+    await approve();
     expect(shared.bank.log).not.toContain('GET /file');
     expect(await download()).toMatch(/^download ".*a.txt"/m);
-    expect(await codeOf(download())).toBe(PENDING);
+    await asks(download());
     // A download that a click starts may begin before or after the step has ended.
     expect(await lane.act(click('#file')).catch(String)).toMatch(/CONFIRMATION_PENDING|needs the person's yes/);
-
-    // The second name is the copy that is kept for scripts.
-    const downloads = () => listDownloads().filter((name) => /txt|-/.test(name) && !earlier.includes(name));
-    await expect.poll(downloads).toEqual(['a.txt', expect.stringMatching(/^.incoming/)]);
+    await expect.poll(() => listDownloads().filter((name) => !earlier.includes(name))).toEqual(['a.txt']);
   });
 });

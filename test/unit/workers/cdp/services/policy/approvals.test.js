@@ -5,93 +5,140 @@ import {
   submitRequest,
 } from '../../../../../../src/workers/cdp/services/policy/confirmation-requests.ts';
 
-const order = (amount = '1') =>
-  submitRequest({ url: 'https://shop.test/order', method: 'POST', fields: [{ name: 'amount', value: amount }] });
+const ACT = { causesRequests: true, hasSteps: true };
+const order = (value = '1') =>
+  submitRequest({ url: 'https://shop.test/order', fields: [{ name: 'amount', value }] }, '');
+const post = (path = '/save') => ({ kind: 'write', method: 'POST', url: `https://shop.test${path}`, details: [] });
 const file = downloadRequest('https://shop.test/bill.pdf?token=1', 'bill.pdf');
-const visit = (url, more) => ({ url, from: 'https://shop.test/', isMain: true, ...more });
 
-function betweenCalls(...confirm) {
-  return Object.assign(new Approvals(), { confirm });
-}
-
-function duringAct(approvals) {
-  approvals.beginCall({ repeatable: true, hasSteps: true });
-  approvals.beginStep({});
-  return approvals;
+/** A lane's approvals, with the questions that its machine would have open. */
+function lane(adopted) {
+  const approvals = Object.assign(new Approvals(adopted), { confirm: ['submit', 'write', 'download'] });
+  const open = new Set();
+  approvals.on('news', ({ confirmation, id }) => (confirmation ? open.add(confirmation.id) : open.delete(id)));
+  function call(work = () => {}, traits = ACT) {
+    const end = approvals.beginCall(traits, 't1');
+    approvals.beginStep({});
+    try {
+      return work();
+    } finally {
+      end();
+    }
+  }
+  const step = (request) => () => call(() => approvals.require(request));
+  function decide(decision, [id] = open) {
+    open.delete(id);
+    void approvals.decide(id, decision);
+    return id;
+  }
+  const hold = (request = post(), more = {}) => approvals.hold(request, { tab: 't1', mayLast: true, ...more });
+  return { approvals, open, call, step, decide, hold };
 }
 
 describe('a step that needs a yes', () => {
-  test('is stopped, and the call asks for it', () => {
-    const approvals = duringAct(betweenCalls('submit'));
-    expect(() => approvals.require(order())).toThrow('[CONFIRMATION_PENDING]');
-    expect(approvals.endCall().asked).toEqual(order());
+  test('is asked about once however often it is repeated, and runs once for each yes', () => {
+    const { open, step, decide } = lane();
+    for (let time = 0; time < 2; time++) expect(step(order())).toThrow('[CONFIRMATION_PENDING]');
+    expect(open.size).toBe(1);
+    decide('allow');
+    step(order())();
+    expect(step(order())).toThrow('[CONFIRMATION_PENDING]');
   });
 
-  test('runs once for each yes', () => {
-    const approvals = duringAct(betweenCalls('submit'));
-    approvals.grant(order());
-    approvals.require(order());
-    expect(() => approvals.require(order())).toThrow('[CONFIRMATION_PENDING]');
-  });
-
-  test('is asked about again if a field has changed', () => {
-    const approvals = duringAct(betweenCalls('submit'));
-    approvals.grant(order('1'));
-    expect(() => approvals.require(order('1000'))).toThrow('[CONFIRMATION_PENDING]');
-  });
-
-  test('lets its own request through, also in a wait, but not in the next step', () => {
-    const approvals = duringAct(betweenCalls('submit'));
-    approvals.grant(order());
-    approvals.require(order());
-    approvals.beginStep({ followsUp: true });
-    expect(approvals.allows(order())).toBe(true);
-    approvals.beginStep({});
-    expect(approvals.allows(order())).toBe(false);
-  });
-});
-
-test('a kind that was not named needs no yes', () => {
-  expect(duringAct(betweenCalls('download')).allows(order())).toBe(true);
-});
-
-test('a yes to a download is for one file', () => {
-  const approvals = duringAct(betweenCalls('download'));
-  approvals.grant(file);
-  expect([approvals.allows(file), approvals.allows(file)]).toEqual([true, false]);
-});
-
-describe('what a page does between calls', () => {
-  test('is refused without asking, and the next reply says so once', () => {
-    const approvals = betweenCalls('submit');
-    expect(approvals.allows(order())).toBe(false);
-    expect(duringAct(approvals).endCall()).toEqual({ lines: [expect.stringMatching(/^refused -- .*shop\.test/)] });
-    expect(duringAct(approvals).endCall().lines).toEqual([]);
-  });
-
-  test("needs no yes after the person's own click, until the agent acts again", () => {
-    const approvals = betweenCalls('submit');
-    approvals.notePersonsInput();
-    expect(approvals.allows(order())).toBe(true);
-    duringAct(approvals).endCall();
-    expect(approvals.allows(order())).toBe(false);
-  });
-});
-
-describe('under new-origin, a navigation', () => {
   test.for([
-    ['within the origin', visit('https://shop.test/cart'), true],
-    ['to another origin', visit('https://bank.test/'), false],
-    ['to another port', visit('https://shop.test:8443/'), false],
-    ['of a frame', visit('https://bank.test/', { isMain: false }), true],
-  ])('%s', ([, navigation, allowed]) => {
-    expect(duringAct(betweenCalls('new-origin')).allowsNavigation(navigation)).toBe(allowed);
+    ['another step is asked about', ({ step }) => expect(step(order('900'))).toThrow()],
+    ['the person says no to something else', ({ hold, decide }) => [hold(), decide('deny')]],
+    ['its time is up', ({ decide }, id) => decide('drop', [id])],
+  ])('loses its yes when %s', ([, happen]) => {
+    const world = lane();
+    expect(world.step(order('200'))).toThrow();
+    happen(world, world.decide('allow'));
+    expect(world.step(order('200'))).toThrow('[CONFIRMATION_PENDING]');
   });
 
-  test('to an approved origin is allowed from then on', () => {
-    const approvals = duringAct(betweenCalls('new-origin'));
-    approvals.grant({ kind: 'new-origin', url: 'https://bank.test/login', details: [] });
-    const allowed = ['a', 'b'].map((page) => approvals.allowsNavigation(visit(`https://bank.test/${page}`)));
-    expect(allowed).toEqual([true, true]);
+  test('takes the place of an earlier step, whose answer then counts for nothing', () => {
+    const { open, step, decide } = lane();
+    expect(step(order('200'))).toThrow();
+    const [earlier] = open;
+    expect(step(order('900'))).toThrow();
+    expect([open.size, open.has(earlier)]).toEqual([1, false]);
+    decide('allow', [earlier]);
+    expect(step(order('200'))).toThrow();
+  });
+
+  test('keeps one download for one yes, and asks about none between calls', () => {
+    const { approvals, open, call, decide } = lane();
+    expect([approvals.allowsDownload(file), open.size]).toEqual([false, 0]);
+    expect(call(() => approvals.allowsDownload(file))).toBe(false);
+    decide('allow');
+    expect(call(() => [approvals.allowsDownload(file), approvals.allowsDownload(file)])).toEqual([true, false]);
+  });
+});
+
+describe('a held request', () => {
+  test('is put to the person only once the call has ended', () => {
+    const { open, call, hold } = lane();
+    expect(call(() => [hold(), open.size][1])).toBe(0);
+    expect(open.size).toBe(1);
+  });
+
+  test.for([
+    ['allow', true],
+    ['always', true],
+    ['deny', false],
+    ['drop', false],
+  ])('after %s, goes: %s', async ([decision, goes]) => {
+    const { hold, decide } = lane();
+    const held = hold();
+    decide(decision);
+    expect(await held).toBe(goes);
+  });
+
+  test('that is allowed for good takes its like with it, and no other address', async () => {
+    const { open, hold, decide } = lane();
+    const like = [hold(), hold()];
+    hold(post('/delete'));
+    decide('always');
+    expect([await Promise.all([...like, hold()]), open.size]).toEqual([[true, true, true], 1]);
+  });
+
+  test('is not allowed for good if the card did not offer that', () => {
+    const { open, hold, decide } = lane();
+    hold(post(), { mayLast: false });
+    decide('always');
+    hold();
+    expect(open.size).toBe(1);
+  });
+
+  test.for(['deny', 'drop'])('is refused unasked after a %s, until the agent acts again', async (decision) => {
+    const { approvals, open, call, hold, decide } = lane();
+    hold();
+    decide(decision);
+    call(undefined, { mutates: false });
+    expect([await hold(), open.size]).toEqual([false, 0]);
+    expect(approvals.lines.take().at(-1)).toMatch(/^refused -- the page tried to send a POST/);
+    call();
+    hold();
+    expect(open.size).toBe(1);
+  });
+
+  test('is refused in an adopted lane before its first call, past twenty, and once the lane has ended', async () => {
+    expect(await lane(true).hold()).toBe(false);
+    const { approvals, open, hold } = lane();
+    const held = Array.from({ length: 25 }, () => hold());
+    expect(open.size).toBe(20);
+    approvals.end();
+    expect(await Promise.all([...held, hold()])).not.toContain(true);
+  });
+
+  test("goes unasked from the person's first press to the end of their handoff", async () => {
+    const { approvals, open, hold } = lane();
+    approvals.person.hasTabs = true;
+    expect(await hold()).toBe(false);
+    approvals.person.notePress();
+    expect(await hold()).toBe(true);
+    approvals.person.hasTabs = false;
+    hold();
+    expect(open.size).toBe(1);
   });
 });
