@@ -70,9 +70,14 @@ export interface CdpCommands {
   endLane(lane: LaneId): void;
   /** Brings a tab in front of the others, for the person. */
   presentTab(request: TabRequest): TabId;
-  /** On the `desktop` display: raises Chrome's real window, until `lowerWindow` is given the same token. */
-  raiseWindow(request: TabRequest & { token: string }): void;
+  /**
+   * On the `desktop` display: raises Chrome's real window, until `lowerWindow` is given the same token.
+   * It gives false, and raises nothing, during another link's turn.
+   */
+  raiseWindow(request: TabRequest & { token: string }): boolean;
   lowerWindow(token: string): void;
+  /** Whether the person has lately moved or typed in some viewer. */
+  viewerInUse(none: null): boolean;
   /** Describes what has changed in the tab since it was presented. */
   personChanges(lane: LaneId): string | undefined;
   /** Releases or fails a request that needed the person's yes. */

@@ -55,14 +55,13 @@ export { noteClosedRoots } from './tree.ts';
 export { collectMore, stopCollecting } from './undrawn/collection.ts';
 export { offerPaste } from './viewer/clipboard.ts';
 export { acceptsDrop, fileInputs, firstFileInput } from './viewer/files.ts';
+export { hasOpenMenu, pagePresence } from './viewer/focus.ts';
 export {
   isUserActive,
   joinScreencast,
   joinViewer,
   leaveViewer,
   nextViewerReports,
-  pagePresence,
-  suppressPopups,
   viewportCorner,
 } from './viewer/join.ts';
 export { answerPicker } from './viewer/pickers.ts';

@@ -29,7 +29,7 @@ export function isValid({ kind, token }: Grant, { lanes, personLink, supervisor 
   return lanes.some(({ handoff }) => handoff.link?.token === token);
 }
 
-/** Chooses how the browser is shown. A display has one front tab, so two handoffs at once get screencasts. */
+/** Chooses how the browser is shown. A viewer that could use VNC gets it only while it has the display to itself. */
 export function screenKindOf(grant: Grant, overview: Overview, device?: string): ScreenKind | undefined {
   const home = overview.lanes.find(({ lane }) => lane === grant.lane)?.browser ?? MAIN_BROWSER;
   const { running, display } = overview.browsers.find(({ name }) => name === home) ?? {};
@@ -37,7 +37,7 @@ export function screenKindOf(grant: Grant, overview: Overview, device?: string):
   if (grant.kind === 'watch' || !running || !isValid(grant, overview)) return undefined;
   const handoffs = lanes.filter(({ handoff }) => handoff.open);
   const guarded = handoffs.some(({ lane, handoff }) => lane === grant.lane && handoff.guarded);
-  if (!display || guarded || (grant.kind === 'handoff' && handoffs.length > 1)) return 'screencast';
+  if (!display || guarded) return 'screencast';
   if (display.kind === 'desktop' && !grant.remote) return 'window';
   // A page names its device only if it cannot use VNC.
   if (device) return 'screencast';

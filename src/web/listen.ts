@@ -12,6 +12,7 @@ import { MAX_MESSAGE_BYTES } from '../core/viewer/message.ts';
 import { type AuthorizeDependencies, authorize } from './authorize.ts';
 import { trackConnections } from './connections.ts';
 import { serveControlRoom } from './control-room.ts';
+import { DisplayViewers } from './display-viewers.ts';
 import { screenKindOf } from './grant.ts';
 import { loadPages, sendText, servePage } from './pages.ts';
 import { Uploads } from './uploads.ts';
@@ -35,6 +36,7 @@ export async function viewerHandlers(dependencies: WebDependencies) {
   const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
   const uploads = new Uploads(machines, paths.file('uploads'));
   const displaySize = new DisplaySize({ paths, settings, overview: () => machines.overview() });
+  const displayViewers = new DisplayViewers();
   const request = async (request: IncomingMessage, response: ServerResponse) => {
     const access = await authorize(dependencies, request);
     const isUpload = 'grant' in access && access.path === '/file' && request.method === 'PUT';
@@ -56,12 +58,13 @@ export async function viewerHandlers(dependencies: WebDependencies) {
       const opened = screen.open(overview.display);
       finished(stream, () => screen.close().catch(logError));
       await opened.catch(logError);
+      if (!displayViewers.admits(grant)) return refuseSocket(stream, 404);
     }
     const device = new URL(request.url ?? '', 'http://viewer').searchParams.get('device') ?? undefined;
     sockets.handleUpgrade(request, stream, head, (socket) => {
       if (grant.kind === 'watch') track(socket, serveControlRoom(machines, recentTransitions.entries, socket, grant));
-      else if (vncSocket) track(socket, bridgeVnc(socket, grant, vncSocket));
-      else track(socket, serveViewer({ machines, uploads, displaySize }, socket, grant, device));
+      else if (vncSocket) track(socket, bridgeVnc(socket, grant, vncSocket, displayViewers));
+      else track(socket, serveViewer({ machines, uploads, displaySize, displayViewers }, socket, grant, device));
     });
   };
   return { request, upgrade };

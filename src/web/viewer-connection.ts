@@ -8,11 +8,19 @@ import type { ViewerEvent, ViewerLink } from '../core/handoff.ts';
 import { parseJson } from '../core/json-line.ts';
 import type { Overview } from '../core/overview.ts';
 import { NO_REPLY } from '../core/reply.ts';
-import type { TabId } from '../core/tabs.ts';
+import { ORPHAN, type TabId } from '../core/tabs.ts';
 import { ACTIVITY_MS } from '../core/viewer/limits.ts';
 import { viewerMessage } from '../core/viewer/message.ts';
-import type { ScreenCommand, ScreenKind, ScreenUpdate, ViewerUpdate } from '../core/viewer/screen.ts';
+import type {
+  ScreenCommand,
+  ScreenKind,
+  ScreenUpdate,
+  ShownTabs,
+  TabsOfLanes,
+  ViewerUpdate,
+} from '../core/viewer/screen.ts';
 import type { Refresh } from './connections.ts';
+import type { DisplayViewers } from './display-viewers.ts';
 import { type Grant, isValid, pageStatesFor, screenKindOf } from './grant.ts';
 import type { Uploads } from './uploads.ts';
 
@@ -33,16 +41,19 @@ interface Dependencies {
   machines: Machines;
   uploads: Uploads;
   displaySize: DisplaySize;
+  displayViewers: DisplayViewers;
 }
 
 /** Serves the socket of one viewer page, until the page leaves or its token ends. */
 export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant: Grant, device?: string): Refresh {
-  const { machines, uploads, displaySize } = dependencies;
+  const { machines, uploads, displaySize, displayViewers } = dependencies;
   const { lane } = grant;
   const pageStateOf = pageStatesFor(grant);
   const lastSent = new Map<ViewerUpdate['type'], string>();
   const clipboard = new WaylandClipboard();
   let screen: { kind: ScreenKind; channel: ScreenChannel } | undefined;
+  /** Whether the person has asked for Chrome's whole window, or the viewer has given the display up. At first, neither. */
+  let wholeWindow: boolean | undefined;
   let lastActive = -Infinity;
   let awaySince = Infinity;
   let lastEndsAt: number | undefined;
@@ -59,7 +70,8 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
     if (socket.readyState !== socket.OPEN) return;
     const state = pageStateOf(overview);
     updateScreen(overview);
-    sendIfNew({ type: 'state', ...state, screen: screen?.kind });
+    const hasChoice = screenKindOf(grant, overview, device) === 'vnc';
+    sendIfNew({ type: 'state', ...state, screen: screen?.kind, wholeWindow: hasChoice ? wholeWindow : undefined });
     const endsAt = overview.lanes.find(({ handoff }) => handoff.link?.token === grant.token)?.handoff.endsAt;
     // The time left is sent as a duration, because the clock of the person's device may differ from ours.
     if (endsAt !== undefined && endsAt !== lastEndsAt) send({ type: 'clock', leftMs: endsAt - Date.now() });
@@ -68,12 +80,14 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
   }
 
   function updateScreen(overview: Overview): void {
-    const kind = screenKindOf(grant, overview, device);
-    // A screencast is kept when the other handoff ends, so that the picture does not jump while it is in use.
-    if (kind === screen?.kind || (kind && screen?.kind === 'screencast')) return;
+    const best = screenKindOf(grant, overview, device);
+    // The viewer does not go back to VNC by itself, so that the picture does not jump while it is in use.
+    const kind = best === 'vnc' && wholeWindow === false ? 'screencast' : best;
+    if (kind === screen?.kind) return;
     closeScreen();
     lastSent.delete('tabs');
     if (!kind) return;
+    if (kind === 'vnc') displayViewers.add(grant);
     const handoff = overview.lanes.find((other) => other.lane === lane)?.handoff;
     const link = handoff?.link ?? overview.personLink;
     const wanted = [link && lastShown.get(link), handoff?.tab].filter((tab) => tab !== undefined);
@@ -81,19 +95,36 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
       screen = { kind, channel };
       channel.onMessage((update) => screen?.channel === channel && onScreenUpdate(update, link));
     };
-    const request = { kind, lane, wanted, phone: device === 'phone' };
+    const request = { kind, lane, wanted, phone: device === 'phone', exclusive: kind === 'vnc' && !!wholeWindow };
     machines.send({ type: 'screen.open', request, reply: { ...NO_REPLY, answer } });
   }
 
   function onScreenUpdate(update: ScreenUpdate, link?: ViewerLink): void {
     if (update.type === 'tabs' && update.shown && link) lastShown.set(link, update.shown.tab);
-    if (update.type === 'tabs') sendIfNew(update);
+    if (update.type === 'tabs') sendIfNew(withOwners(update));
     else if (update.type === 'resize') displaySize.fit(socket, update.size);
-    else if (update.type === 'notInPage') void offerPaste(update.text);
+    else if (update.type === 'displayLost') chooseWholeWindow(false);
     else socket.send(update.type === 'frame' ? update.jpeg : JSON.stringify(update));
   }
 
+  function withOwners({ tabs, ...update }: TabsOfLanes): ShownTabs {
+    const lanes = grant.kind === 'claim' ? machines.overview().lanes : undefined;
+    const ownerOf = (owner?: string) => (owner === ORPHAN ? 'You' : `Agent${labelOf(owner)}`);
+    const labelOf = (owner?: string) => {
+      const label = lanes?.find((each) => each.lane === owner)?.label;
+      return label ? `: ${label}` : '';
+    };
+    return { ...update, tabs: tabs.map(({ tab, title, lane }) => ({ tab, title, owner: lanes && ownerOf(lane) })) };
+  }
+
+  function chooseWholeWindow(on: boolean): void {
+    // Only a viewer that has left the display can ask for it back.
+    if (!on || wholeWindow === false) wholeWindow = on;
+    refresh();
+  }
+
   function closeScreen(): void {
+    displayViewers.delete(grant);
     screen?.channel.close();
     screen = undefined;
     displaySize.release(socket);
@@ -104,7 +135,7 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
   async function offerPaste(text: string): Promise<void> {
     const { display } = machines.overview();
     if (display?.wayland) await clipboard.offer(display, text).catch(logError);
-    send({ type: 'inserted', where: display?.wayland ? 'onClipboard' : 'notInPage' });
+    send({ type: 'pasteOffered', onClipboard: !!display?.wayland });
   }
 
   function onMessage(data: Buffer): unknown {
@@ -118,6 +149,10 @@ export function serveViewer(dependencies: Dependencies, socket: WebSocket, grant
       case 'noPicture':
         device ??= 'noPicture';
         return refresh();
+      case 'wholeWindow':
+        return chooseWholeWindow(message.on);
+      case 'offerPaste':
+        return screen?.kind === 'vnc' && offerPaste(message.text);
       case 'files': {
         const paths = uploads.paths(grant, message.ids);
         if (!screen || paths.length < message.ids.length) return send(FILES_NOT_GIVEN);

@@ -3,15 +3,15 @@ import { Transform } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { logSocketError } from '../core/fault.ts';
 import type { Refresh } from './connections.ts';
+import type { DisplayViewers } from './display-viewers.ts';
 import { type Grant, screenKindOf } from './grant.ts';
 
-const RFB_KEY_EVENT = 4;
 const RFB_POINTER_EVENT = 5;
 const LEFT_BUTTON = 1;
 const MIN_GAP_MS = 100;
 
-/** Connects a viewer's WebSocket to the display's VNC socket, for as long as its grant allows VNC. */
-export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): Refresh {
+/** Connects a viewer's WebSocket to the display's VNC socket, for as long as its link has the display. */
+export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string, viewers: DisplayViewers): Refresh {
   const display = connect(vncSocket);
   // Each side waits for the other, so a slow viewer makes the display skip frames and nothing piles up here.
   display.on('data', (bytes) => {
@@ -22,13 +22,17 @@ export function bridgeVnc(socket: WebSocket, grant: Grant, vncSocket: string): R
   input.pipe(display);
   socket.on('message', (bytes: Buffer) => display.writable && !input.write(bytes) && socket.pause());
   display.on('error', logSocketError).once('close', () => socket.close(1000));
-  socket.once('close', () => display.destroy());
+  const unsubscribe = viewers.on('left', () => viewers.admits(grant) || display.destroy());
+  socket.once('close', () => {
+    unsubscribe();
+    display.destroy();
+  });
   return (overview) => screenKindOf(grant, overview) === 'vnc' || display.destroy();
 }
 
 /**
- * Delays a key or a press of the left button that follows such a press too closely, as when the network held them up.
- * Chrome would let the key overtake the click, and counts two presses with the same time stamp as no double click.
+ * Delays a press of the left button that follows another too closely, as when the network held them up. Chrome counts
+ * two presses with the same time stamp as no double click.
  */
 export function spaceClicks(): Transform {
   let pressed = false;
@@ -37,10 +41,9 @@ export function spaceClicks(): Transform {
     transform(message: Buffer, _, done) {
       const wasPressed = pressed;
       if (message[0] === RFB_POINTER_EVENT) pressed = ((message[1] ?? 0) & LEFT_BUTTON) !== 0;
-      const isPress = pressed && !wasPressed;
-      if (!isPress && message[0] !== RFB_KEY_EVENT) return done(null, message);
+      if (!pressed || wasPressed) return done(null, message);
       const pass = () => {
-        if (isPress) lastPress = performance.now();
+        lastPress = performance.now();
         done(null, message);
       };
       const waitMs = lastPress + MIN_GAP_MS - performance.now();

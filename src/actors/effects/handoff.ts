@@ -24,7 +24,7 @@ export function provideHandoff(dependencies: ScreenDependencies) {
         const stop = new AbortController();
         const send = (event: HandoffEvent) => sendBack(event);
         present(dependencies, { link, browser, lane, tab, guarded, attended: viewers > 0 }, stop.signal)
-          .then(({ kind }) => {
+          .then(async ({ kind, opened }) => {
             // Input in Chrome's real window does not pass through the viewer, so the worker has to report it.
             if (kind === 'desktop' && !guarded && !stop.signal.aborted) {
               const input = browsers.named(browser).cdp.open('userActivation', { lane });
@@ -32,8 +32,10 @@ export function provideHandoff(dependencies: ScreenDependencies) {
               stop.signal.addEventListener('abort', input.close);
             }
             send({ type: 'screen.ready' });
+            await opened;
             return presenter.failureOf(link.token);
-          }, faultOf)
+          })
+          .catch((error) => !stop.signal.aborted && faultOf(error))
           .then((cause) => cause && send({ type: 'screen.dead', cause }));
         return () => stop.abort();
       }),

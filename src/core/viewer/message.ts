@@ -55,6 +55,16 @@ export const viewerMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('painted') }),
   /** The person has copied something in one of Chrome's own fields. */
   z.object({ type: z.literal('copy') }),
+  /** Asks for Chrome's whole window, for which other lanes then wait, or gives it up for a screencast. */
+  z.object({ type: z.literal('wholeWindow'), on: z.boolean() }),
+  /** A press of a button is on its way by VNC. */
+  z.object({ type: z.literal('press') }),
+  /** Asks for `keysDelivered`, once the page has had the keys so far. */
+  z.object({ type: z.literal('awaitKeys') }),
+  /** Asks for `focusFound`. `marked` says that the marker key is on its way by VNC. */
+  z.object({ type: z.literal('findFocus'), marked: z.boolean() }),
+  /** Asks for `pasteOffered`, to paste this text into one of Chrome's own fields. */
+  z.object({ type: z.literal('offerPaste'), text }),
   z.object({ type: z.literal('pick'), tab: z.string().max(32) }),
   z.object({ type: z.literal('open') }),
   z.object({ type: z.literal('go'), address: text }),

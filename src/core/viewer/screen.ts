@@ -23,20 +23,28 @@ export interface ScreenSize extends Size {
 }
 
 export interface ScreenRequest {
-  /** With `vnc`, the display supplies the picture and takes most of the input. */
+  /** With `vnc`, the display supplies the picture and takes the pointer. */
   kind: ScreenKind;
   /** The lane whose tabs may be shown. Under `pillion show` there is none, and any tab may be. */
   lane?: LaneId;
   /** The first of these that is still open is shown. */
   wanted: TabId[];
   phone: boolean;
+  /** The person has asked for Chrome's whole window, so other lanes wait for as long as it is shown. */
+  exclusive: boolean;
 }
 
 export interface ShownTabs {
   type: 'tabs';
   /** Missing when no tab is left, or when it cannot be told which one is in front. */
   shown?: { tab: TabId; site: string; url: string };
-  tabs: { tab: TabId; title: string }[];
+  /** `owner` says whose a tab is, under `pillion show`. */
+  tabs: { tab: TabId; title: string; owner?: string }[];
+}
+
+/** The tabs as the worker knows them. A lane's id must not reach a viewer. */
+export interface TabsOfLanes extends Omit<ShownTabs, 'tabs'> {
+  tabs: { tab: TabId; title: string; lane?: LaneId }[];
 }
 
 export type Hint =
@@ -53,22 +61,29 @@ export type TabUpdate =
 
 /** An update from the worker that the server forwards to the viewer unchanged. */
 export type PageUpdate =
-  | ShownTabs
   | TabUpdate
-  /** Where inserted text went. If no page took it, the viewer pastes it into Chrome's own field by VNC. */
-  | { type: 'inserted'; where: 'inPage' | 'onClipboard' | 'notInPage' }
   /** Answers each `files` message. */
   | { type: 'filesGiven'; refusal?: string }
-  /** While another lane's window may be in front, the viewer keeps its last picture and holds back input. */
-  | { type: 'frozen'; frozen: boolean };
+  /** The person's tab is in front on the display, and no other lane can put anything over it. */
+  | { type: 'displayHeld' }
+  /** Another lane or viewer needs Chrome, so the viewer should change to a screencast as soon as it can. */
+  | { type: 'displayWanted' }
+  | { type: 'focusMoved' }
+  | { type: 'focusFound'; inPage: boolean }
+  | { type: 'keysDelivered' };
 
 export type ScreenUpdate =
   | PageUpdate
   | { type: 'frame'; jpeg: Uint8Array }
   | { type: 'resize'; size: ScreenSize }
-  | { type: 'notInPage'; text: string };
+  | TabsOfLanes
+  /** The viewer cannot have the display, or must leave it at once. */
+  | { type: 'displayLost' };
 export type ScreenCommand =
-  | Exclude<ViewerMessage, { type: 'finish' | 'note' | 'files' | 'away' | 'ping' | 'noPicture' }>
+  | Exclude<
+      ViewerMessage,
+      { type: 'finish' | 'note' | 'files' | 'away' | 'ping' | 'noPicture' | 'wholeWindow' | 'offerPaste' }
+    >
   | { type: 'files'; paths: string[]; at?: Point };
 
 /** A lane as the charts show it. `key` replaces its id, which would let the reader act in the lane. */
@@ -89,10 +104,18 @@ export interface PageState {
   /** What Done would allow. */
   confirmation?: Confirmation;
   screen?: ScreenKind;
+  /** Whether the person has asked for Chrome's whole window. It is missing where there is nothing to ask for. */
+  wholeWindow?: boolean;
   /** Why the link has ended. It is set in the last state that a page gets. */
   over?: HandoffOutcome | EndingCause | 'hidden' | 'stopped';
 }
 
 /** What the server sends as text. A binary message is a JPEG frame of the screencast. */
 export type ViewerUpdate =
-  ({ type: 'state' } & PageState) | { type: 'clock'; leftMs: number } | { type: 'pong' } | PageUpdate;
+  | ({ type: 'state' } & PageState)
+  | { type: 'clock'; leftMs: number }
+  | { type: 'pong' }
+  | ShownTabs
+  /** Without `onClipboard`, the viewer has to put the text there by VNC. */
+  | { type: 'pasteOffered'; onClipboard: boolean }
+  | PageUpdate;

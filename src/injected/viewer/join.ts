@@ -1,9 +1,9 @@
-import { MARKER_KEY } from '../../core/viewer/limits.ts';
 import { watchCopies } from './clipboard.ts';
 import { watchDrags } from './files.ts';
+import { watchFocus } from './focus.ts';
 import { reportHints } from './hints.ts';
-import { replacePickers, takeOverPickers } from './pickers.ts';
-import { afterPage, type ViewerReport, ViewerSubscription } from './subscription.ts';
+import { takeOverPickers } from './pickers.ts';
+import { type ViewerReport, ViewerSubscription } from './subscription.ts';
 
 /** The worker chooses the ids. One viewer may join before the last has left, and must not lose its listeners then. */
 const subscriptions = new Map<number, ViewerSubscription>();
@@ -15,15 +15,7 @@ export function joinViewer(id: number): void {
   if (document.fullscreenElement) void document.exitFullscreen();
   watchCopies(viewer);
   watchDrags(viewer);
-  for (const name of ['focus', 'blur'] as const)
-    viewer.on(name, ({ target }) => target === window && viewer.report({ type: 'focus', has: name === 'focus' }));
-  for (const name of ['keydown', 'keyup'] as const) {
-    viewer.on(name, (event) => {
-      if (event.key !== MARKER_KEY) return;
-      event.stopImmediatePropagation();
-      if (name === 'keydown') viewer.report({ type: 'marker' });
-    });
-  }
+  watchFocus(viewer);
 }
 
 /** Also reports what a screencast cannot show, because Chrome draws it outside the page. Call `joinViewer` first. */
@@ -32,13 +24,6 @@ export function joinScreencast(id: number): void {
   if (!viewer) return;
   takeOverPickers(viewer);
   reportHints(viewer);
-}
-
-/** Stops Chrome from opening menus and pickers for this document until `leaveViewer`. The page still gets its events. */
-export function suppressPopups(id: number): void {
-  const viewer = subscribe(id);
-  replacePickers(viewer, () => {});
-  viewer.on('contextmenu', (event) => afterPage(event, () => event.preventDefault()));
 }
 
 /**
@@ -58,11 +43,6 @@ export function leaveViewer(id: number): void {
 /** The position of the viewport's top left corner on the display. */
 export function viewportCorner(): { x: number; y: number } {
   return { x: screenX + (outerWidth - innerWidth) / 2, y: screenY + outerHeight - innerHeight };
-}
-
-/** Whether this document's tab is in front on the display, and whether the keys go to it. */
-export function pagePresence(): 'focused' | 'visible' | 'hidden' {
-  return document.hidden ? 'hidden' : document.hasFocus() ? 'focused' : 'visible';
 }
 
 /** Whether someone has clicked or typed in this document in the last five seconds. */

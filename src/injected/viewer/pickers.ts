@@ -12,10 +12,6 @@ let asked: { control: Control; options: HTMLOptionElement[] } | undefined;
 
 /** Chrome draws drop-downs and pickers outside the page, so a screencast misses them. The viewer shows its own. */
 export function takeOverPickers(viewer: ViewerSubscription): void {
-  replacePickers(viewer, (control) => viewer.report({ type: 'question', question: questionOf(control) }));
-}
-
-export function replacePickers(viewer: ViewerSubscription, instead: (control: Control) => void): void {
   const divert = (event: Event, fits: (target: unknown) => target is Control) => {
     const [control] = event.composedPath();
     if (!fits(control) || control.matches(':disabled')) return;
@@ -23,7 +19,7 @@ export function replacePickers(viewer: ViewerSubscription, instead: (control: Co
       if (event.defaultPrevented) return;
       event.preventDefault();
       control.focus();
-      instead(control);
+      viewer.report({ type: 'question', question: questionOf(control) });
     });
   };
   viewer.on('mousedown', (event) => event.button === 0 && divert(event, isDropDown));

@@ -7,7 +7,8 @@ export type ViewerReport =
   | { type: 'question'; question: Question }
   /** Without `text`, the page wrote to the clipboard itself. */
   | { type: 'copied'; text?: string }
-  | { type: 'focus'; has: boolean }
+  | { type: 'focus' }
+  | { type: 'press' }
   | { type: 'marker' };
 
 const MAX_UNREAD_REPORTS = 100;

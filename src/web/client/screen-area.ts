@@ -36,12 +36,15 @@ export class ScreenArea {
       return;
     }
     if (kind === this.screen?.kind) return;
+    const changes = kind && this.screen;
     this.screen?.close();
     const Kind = kind && { vnc: VncScreen, screencast: ScreencastScreen }[kind];
     this.screen = Kind && new Kind(this.#browser, this.#socket, this.#showPicture);
     this.#askedFor = '';
     this.#fit();
     this.showMessage('Opening the browser…');
+    // The person may be typing, and a hidden field would lose the focus.
+    if (changes) this.#area.dataset.showing = 'change';
   }
 
   onUpdate(update: ViewerUpdate): void {
@@ -102,7 +105,7 @@ export class ScreenArea {
   };
 
   readonly #showPicture = (): void => {
-    if (this.#area.dataset.showing !== 'message') return;
+    if (!['message', 'change'].includes(this.#area.dataset.showing ?? '')) return;
     this.#area.dataset.showing = 'picture';
     if (document.activeElement === document.body) this.focus();
   };

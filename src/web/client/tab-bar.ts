@@ -25,7 +25,8 @@ export function setUpTabBar(socket: ReconnectingSocket, focusPage: () => void): 
     focusPage();
   };
   tabRow.addEventListener('click', ({ target }) => {
-    if (target instanceof HTMLButtonElement) sendAndFocus({ type: 'pick', tab: target.value });
+    const button = target instanceof Element && target.closest('button');
+    if (button) sendAndFocus({ type: 'pick', tab: button.value });
   });
   element('new-tab', HTMLElement).addEventListener('click', () => {
     socket.send({ type: 'open' });
@@ -54,12 +55,18 @@ export function showTabBar({ shown, tabs }: ShownTabs): void {
   tabRow.classList.toggle('alone', tabs.length < 2);
   // Buttons are reused, so that an update cannot swallow a click.
   const old = new Map([...tabRow.querySelectorAll('button')].map((button) => [button.value, button]));
-  for (const { tab, title } of tabs) {
+  for (const { tab, title, owner = '' } of tabs) {
     const button = old.get(tab) ?? tabRow.appendChild(document.createElement('button'));
     const text = title || 'Untitled';
     old.delete(tab);
-    Object.assign(button, { type: 'button', value: tab, title: text, ariaPressed: String(tab === shown?.tab) });
-    if (button.textContent !== text) button.textContent = text;
+    Object.assign(button, {
+      type: 'button',
+      value: tab,
+      title: owner ? `${owner} – ${text}` : text,
+      ariaPressed: String(tab === shown?.tab),
+    });
+    const whose = Object.assign(document.createElement('bdi'), { className: 'owner', textContent: owner });
+    if (button.textContent !== owner + text) button.replaceChildren(owner && whose, text);
   }
   for (const button of old.values()) button.remove();
   const url = shown?.url === 'about:blank' ? '' : shown?.url;

@@ -15,6 +15,7 @@ import { ReconnectingSocket } from './reconnecting-socket.ts';
 import { ScreenArea } from './screen-area.ts';
 import { setUpTabBar, showTabBar } from './tab-bar.ts';
 import { ENDINGS, EXPIRED, OFFLINE, showTurn, type Turn } from './turn.ts';
+import { setUpWholeWindow, showWholeWindow } from './whole-window.ts';
 
 // The page of a handoff, and of `pillion show`.
 
@@ -67,6 +68,7 @@ if (TOUCH) shrinkForKeyboard();
 setUpPanel();
 setUpReason();
 setUpTabBar(socket, () => area.focus());
+setUpWholeWindow(socket, area);
 reportActivity();
 
 function onUpdate(update: ViewerUpdate): unknown {
@@ -90,7 +92,7 @@ function onUpdate(update: ViewerUpdate): unknown {
   }
 }
 
-function showState({ kind, states, lanes, reason, confirmation, screen, over }: PageState): void {
+function showState({ kind, states, lanes, reason, confirmation, screen, wholeWindow, over }: PageState): void {
   const lane = activeLane.among(lanes);
   const before = page.phase;
   highlight([...states, ...(lane?.states ?? [])]);
@@ -108,7 +110,11 @@ function showState({ kind, states, lanes, reason, confirmation, screen, over }: 
   }
   if (before !== 'live') addToTimeline(before ? 'You are back' : 'You took the browser');
   if (before !== 'live') note.sendAgain();
-  showTurn(TURNS[kind === 'handoff' ? kind : 'claim']);
+  showTurn({
+    ...TURNS[kind === 'handoff' ? kind : 'claim'],
+    ...(wholeWindow && { detail: 'All agents wait for you.' }),
+  });
+  showWholeWindow(wholeWindow);
   controls.disabled = false;
   area.use(screen);
   if (screen) return;

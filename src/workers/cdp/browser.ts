@@ -14,6 +14,7 @@ import { Recorder } from './services/logs/recorder.ts';
 import { ScriptServer } from './services/scripts/script-server.ts';
 import { Viewers } from './services/viewer/viewers.ts';
 import { Walls } from './services/walls/walls.ts';
+import { FocusLock } from './services/windows/focus-lock.ts';
 import { WindowHider } from './services/windows/window-hider.ts';
 import { BrowserTarget } from './targets/browser-target.ts';
 import { RequestInterceptor } from './targets/request-interceptor.ts';
@@ -39,17 +40,19 @@ export async function connectBrowser(
   const interceptor = new RequestInterceptor(connection.root, tabs, settings.endpoint);
 
   const walls = new Walls(tabs, settings.headless);
-  const windowHider = settings.display === 'desktop' ? new WindowHider(browserTarget, windows, tabs) : undefined;
+  const focusLock = new FocusLock();
+  const windowHider =
+    settings.display === 'desktop' ? new WindowHider(browserTarget, windows, tabs, focusLock) : undefined;
   const downloadPath = capabilities.local ? settings.incoming : undefined;
   const contexts = new BrowserContexts({ browserTarget, interceptor, downloadPath, hostRules: settings.hostRules });
   const cookies = new CookieFlusher(browserTarget, tabs, contexts);
   const recorder = new Recorder(tabs);
   const protocols = path.join(path.dirname(settings.downloads), PROTOCOLS_FOLDER);
   const dialogs = new BrowserDialogs(tabs, capabilities.launched ? protocols : undefined);
-  const lanes = new Lanes({ tabs, contexts, interceptor, recorder, dialogs, policies, settings, emit });
+  const lanes = new Lanes({ tabs, focusLock, contexts, interceptor, recorder, dialogs, policies, settings, emit });
   const downloads = new Downloads({ browserTarget, tabs, lanes }, settings);
-  const viewers = new Viewers({ browserTarget, tabs, windows, lanes, cookies, dialogs, settings });
-  const services = { browserTarget, capabilities, tabs, cookies, dialogs, downloads, recorder, walls, emit };
+  const viewers = new Viewers({ browserTarget, tabs, windows, focusLock, lanes, cookies, dialogs, settings });
+  const services = { browserTarget, capabilities, tabs, focusLock, cookies, dialogs, downloads, recorder, walls, emit };
   const scripts = new ScriptServer(services);
 
   const tools = new ToolRunner(services, settings.downloads);

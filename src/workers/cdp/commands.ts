@@ -1,8 +1,9 @@
 import type { CdpCommands, CdpParams, CdpResult, CdpStreams } from '../../core/cdp-api.ts';
 import type { Channel } from '../../core/channel.ts';
-import { logError } from '../../core/fault.ts';
+import { ignoreCodes, logError } from '../../core/fault.ts';
 import { ORPHAN } from '../../core/tabs.ts';
 import type { Browser } from './browser.ts';
+import { ignoreClosed } from './connection/errors.ts';
 import { withoutPasswords } from './services/redaction/redact.ts';
 import { watchWall } from './services/walls/watch.ts';
 import { watchUserActivation } from './services/windows/watch-user-activation.ts';
@@ -29,19 +30,25 @@ export const commands: {
     downloads.forget(lane);
     recorder.forget(lane);
   },
-  async presentTab({ lanes, tools, windows, windowHider }, request) {
+  async presentTab({ lanes, tools, windows, windowHider, focusLock }, request) {
     const tab = await lanes.tab(request);
     tools.handOver(lanes.get(request.lane), tab);
     // A real window waits for `raiseWindow`, so that a handoff that fails leaves none behind.
-    if (!windowHider) await windows.bringToFront(tab.targetId);
+    if (windowHider) return tab.id;
+    const waits = focusLock.excludes(tab.lane);
+    const raised = focusLock.run(tab.lane, () => windows.bringToFront(tab.targetId));
+    // The handoff need not wait for the person to leave the display, since a screencast shows a tab wherever it is.
+    if (waits) raised.catch(ignoreCodes('PERSON_HAS_CONTROL')).catch(ignoreClosed);
+    else await raised;
     return tab.id;
   },
   raiseWindow({ windowHider, recorder, dialogs }, { token, lane, tab }) {
     // The person can use a real window without opening the viewer.
     recorder.pause(token, lane);
     dialogs.allow(token, (each) => each.lane === lane || lane === ORPHAN);
-    return windowHider?.raise(token, lane, tab);
+    return windowHider?.raise(token, lane, tab) ?? true;
   },
+  viewerInUse: ({ viewers }) => viewers.inUse,
   lowerWindow({ windowHider, recorder, dialogs }, token) {
     recorder.resume(token);
     dialogs.prevent(token);

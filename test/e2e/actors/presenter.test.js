@@ -81,6 +81,21 @@ thorough('a window that is killed is reported to the waiting call, and the next 
   await second.closed;
 });
 
+thorough("a second handoff's window does not open over one in which the person is typing", async () => {
+  const [lane, other] = [await agent.lane(), await agent.lane()];
+  await lane.call('showBrowser');
+  const first = await openedWindow();
+  await first.page.getByRole('textbox', { name: 'Note' }).pressSequentially('a note');
+  expect(await other.call('showBrowser', { reason: 'Next, please' })).toMatchObject({ state: 'shown' });
+  expect(
+    processesOf(pillion.folder).filter(({ command }) => /--app=/.test(command) && !/--type=/.test(command)),
+  ).toHaveLength(1);
+  await pressDone(first.page);
+  await expect.poll(async () => (await other.call('showBrowser')).state).toBe('awaitingClose');
+  await other.call('hideBrowser');
+  await expect.poll(() => fs.readdirSync(path.join(pillion.env.PILLION_STATE, 'run')).join()).not.toContain('viewer-');
+});
+
 thorough('closing the window ends the handoff', async () => {
   const lane = await agent.lane();
   // Asking for the status from another display, as over ssh, must not move the window to that display.

@@ -21,14 +21,9 @@ test('the second press of a double click waits, and later input stays behind it'
   expect(passed[2].at - start).toBeGreaterThan(50);
 });
 
-test('a key straight after a click waits', async () => {
-  const start = performance.now();
-  expect((await pass([pointer(1), pointer(0), KEY]))[2].at - start).toBeGreaterThan(50);
-});
-
-test('a drag, the wheel and other keys are not delayed', () => {
+test('a drag, the wheel and keys are not delayed', () => {
   const stream = spaceClicks();
-  const messages = [KEY, KEY, pointer(1), pointer(1), pointer(1), pointer(0), pointer(8), pointer(0), pointer(8)];
+  const messages = [KEY, pointer(1), KEY, pointer(1), pointer(1), pointer(0), pointer(8), pointer(0), pointer(8)];
   for (const message of messages) stream.write(message);
   expect(stream.read()).toEqual(Buffer.concat(messages));
 });

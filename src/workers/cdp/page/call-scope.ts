@@ -9,6 +9,7 @@ import type { AllowedFiles } from '../services/files/allowed-files.ts';
 import type { Lane } from '../services/lanes/lane.ts';
 import type { Recorder } from '../services/logs/recorder.ts';
 import type { Walls } from '../services/walls/walls.ts';
+import type { FocusLock } from '../services/windows/focus-lock.ts';
 import type { BrowserTarget } from '../targets/browser-target.ts';
 import type { StartedWork } from '../targets/started-work.ts';
 import type { Tabs } from '../targets/tabs.ts';
@@ -19,6 +20,7 @@ export interface PageServices {
   browserTarget: BrowserTarget;
   capabilities: Capabilities;
   tabs: Tabs;
+  focusLock: FocusLock;
   cookies: CookieFlusher;
   dialogs: BrowserDialogs;
   downloads: Downloads;

@@ -44,8 +44,16 @@ const handlers: Record<StepName, StepHandler> = {
   wait: waitStep,
 };
 
+/** Runs a step. One that clicks or types waits while the person is using Chrome's own window. */
+export function runStep(effects: StepEffects, step: Step): Promise<Recheck | undefined> {
+  const { services, page, signal } = effects.scope;
+  const { mutates, answersDialog } = definitionOf(step);
+  const run = () => runHandler(effects, step);
+  return mutates && !answersDialog ? services.focusLock.runInput(page.tab, run, signal) : run();
+}
+
 /** Runs a step's handler, once the tab is ready for it. */
-export async function runStep(effects: StepEffects, step: Step): Promise<Recheck | undefined> {
+async function runHandler(effects: StepEffects, step: Step): Promise<Recheck | undefined> {
   const { tab } = effects.scope.page;
   const { answersDialog, followsUp } = definitionOf(step);
   if (!followsUp) await requireReadyTab(effects);

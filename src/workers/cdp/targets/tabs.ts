@@ -101,6 +101,12 @@ export class Tabs extends Emitter<Events> {
     );
   }
 
+  /** Whether a new tab in this browser context would come with a new window, which takes the keyboard as it opens. */
+  needsWindow(browserContextId: string | undefined): boolean {
+    if (this.#capabilities.windowPerTab) return true;
+    return !!browserContextId && !this.all().some(({ context, opener }) => context === browserContextId && !opener);
+  }
+
   async open(lane: LaneId, browserContextId?: string): Promise<Tab> {
     const held = [
       ...this.of(lane).map(({ id }) => id),

@@ -22,7 +22,6 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
   // The parser is loaded late, so that it does not slow the first page.
   const { functionBody } = await import('../page/evaluate/function-body.ts');
   const { sideEffects } = scope.policy;
-  const how = { ...OPTIONS, throwOnSideEffect: !!sideEffects, userGesture: !sideEffects };
   const body = functionBody(expression);
   await requireDocument(scope);
   const target = ref === undefined ? undefined : targetOfRef(page, ref);
@@ -41,6 +40,8 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
     throw codedError('TAB_UNRESPONSIVE', what, 'call again later, or navigate, which ends that code');
   });
   signal.throwIfAborted();
+  const userGesture = !sideEffects && scope.services.focusLock.allowsGesture(page.tab);
+  const how = { ...OPTIONS, throwOnSideEffect: !!sideEffects, userGesture };
   const code = program(body, !!sideEffects, objectId && 'this') + (sourceUrl ? `\n//# sourceURL=${sourceUrl}\n` : '');
   const functionDeclaration = `function () { return ${code}; }`;
   const work = started.run(session, () =>

@@ -10,6 +10,7 @@ import { report } from '../page/report/report.ts';
 import { arrivalNotes, arrivalOf, UNSETTLED } from '../page/settling/arrival.ts';
 import { settle } from '../page/settling/settle.ts';
 import { StepEffects } from '../page/settling/step-effects.ts';
+import { asksBeforeLeaving } from '../targets/asks-before-leaving.ts';
 import { dismissDialog, recover } from '../targets/recover.ts';
 import type { Tab } from '../targets/tab.ts';
 
@@ -43,7 +44,10 @@ export async function navigate(scope: CallScope, { url, query }: PageArguments['
   const notes = ended.map((done) => `notice ${quote(done, 300)}`);
   const effects = new StepEffects(scope);
   try {
-    await go(effects, plan);
+    const { focusLock } = scope.services;
+    // Chrome brings a tab to the front to ask whether to leave its page.
+    const waits = focusLock.excludes(tab.lane) && (await asksBeforeLeaving(tab));
+    await (waits ? focusLock.run(tab.lane, () => go(effects, plan), scope.signal) : go(effects, plan));
     // Discovers listeners for the report early, while the page waits for its first frame.
     const discover = async () => page.listenersOf(await page.injected()).discover();
     if (effects.arrivals.length > 0 && !effects.stopped) discover().catch(ignoreInterrupted);

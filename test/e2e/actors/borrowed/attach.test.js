@@ -24,6 +24,7 @@ const pages = {
   </script>`,
   '/private': '<title>Private</title>',
   '/work': '<title>Work</title><a id="tab" href="/next" target="_blank">tab</a> <a id="plain" href="/next">plain</a>',
+  '/type': '<title>Type</title><textarea></textarea><script>document.querySelector("textarea").focus()</script>',
   '/next': '<title>Next</title>',
   '/file': (_, response) =>
     response.writeHead(200, { 'content-disposition': 'attachment; filename=a.txt' }).end('words'),
@@ -190,6 +191,21 @@ describeOnDesktop('once the person has allowed it', () => {
     onTestFinished(() => person.close());
     await (await openViewer(person, url)).button('Done').click();
     expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
+    await expect.poll(everyday.shown).toEqual(['Mine']);
+  });
+
+  test("another lane's click waits for the end of a handoff, and so opens nothing over it", async () => {
+    const [lane, other] = [await laneAt('/type'), await laneAt('/work')];
+    await lane.call('showBrowser');
+    await expect.poll(async () => (await everyday.shown()).at(-1)).toBe('Type');
+    const click = other.act({ do: 'click', selector: '#tab' });
+    const text = 'correct horse battery staple '.repeat(2);
+    await everyday.desktop.xdotool('type', '--delay', 25, text);
+    await expect.poll(() => lane.evaluate('document.querySelector("textarea").value')).toBe(text);
+    expect(await other.call('listTabs')).toHaveLength(1);
+    await lane.call('hideBrowser');
+    await click;
+    await expect.poll(() => other.call('listTabs')).toHaveLength(2);
     await expect.poll(everyday.shown).toEqual(['Mine']);
   });
 });

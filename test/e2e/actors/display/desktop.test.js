@@ -58,7 +58,6 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
 
   thorough('a handoff brings the real window forward, lets the person type in it, and minimises it again', async () => {
     const lane = await laneAt('/type');
-    const other = await laneAt('/', { isolated: true });
     const person = await launchPerson();
     onTestFinished(() => person.close());
     const viewer = await openViewer(person, (await lane.call('showBrowser', { reason: 'Sign, please' })).url);
@@ -67,15 +66,54 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
     await viewer.sees(site.url(''));
     expect(await viewer.page.locator('canvas').count()).toBe(0);
 
-    await other.run(`await Promise.all([page.waitForEvent('popup'), page.click('text=popup')])`);
-    await expect.poll(async () => (await desktop.windows()).length).toBe(3);
-    await shows('Type');
     const { x, y } = (await desktop.windows()).find(({ visible }) => visible);
     await desktop.xdotool('mousemove', x + 300, y + 400, 'click', 1, 'type', 'Ann');
     await viewer.button('Done').click();
     expect(await lane.call('showBrowser', { waitSeconds: 30 })).toMatchObject({ outcome: 'done' });
     await shows();
     await expect.poll(() => lane.run('return page.inputValue("textarea")')).toBe('Ann');
+  });
+
+  thorough("no lane raises a window or opens a tab in front during a person's turn", async () => {
+    const lane = await laneAt('/type');
+    const [sharing, isolated, second] = [
+      await laneAt('/'),
+      await laneAt('/', { isolated: true }),
+      await laneAt('/next'),
+    ];
+    await lane.call('showBrowser');
+    await shows('Type');
+    const { x, y } = (await desktop.windows()).find(({ visible }) => visible);
+    await desktop.xdotool('mousemove', x + 300, y + 400, 'click', 1);
+
+    const clicks = Promise.all([
+      sharing.act({ do: 'click', target: 'link "tab"' }),
+      isolated.run(`await page.click('text=popup')`),
+      laneAt('/next', { isolated: true }),
+    ]);
+    const text = 'correct horse battery staple '.repeat(3);
+    const typing = desktop.xdotool('type', '--delay', 25, text);
+    expect(await second.call('showBrowser')).toMatchObject({ state: 'shown' });
+    await second.call('hideBrowser');
+    const blocked = await second.text('evaluate', { expression: `open('/next') === null` });
+    expect(blocked + (await second.text('observe'))).toMatch(/"returned":true.*Chrome may have blocked it/s);
+    await typing;
+    await expect.poll(() => lane.evaluate('document.querySelector("textarea").value')).toBe(text);
+    await shows('Type');
+    expect(await Promise.all([sharing, isolated].map((each) => each.call('listTabs')))).toMatchObject([[{}], [{}]]);
+
+    await lane.call('hideBrowser');
+    await clicks;
+    for (const each of [sharing, isolated]) await expect.poll(() => each.call('listTabs')).toHaveLength(2);
+    await shows();
+  });
+
+  thorough("a second handoff's window comes forward when the first has ended", async () => {
+    const [first, second] = [await laneAt('/type'), await laneAt('/next')];
+    for (const lane of [first, second]) await lane.call('showBrowser');
+    await shows('Type');
+    await first.call('hideBrowser');
+    await shows('Next');
   });
 
   test('pillion show brings it forward until pillion hide', async () => {

@@ -17,6 +17,7 @@ import { Approvals } from '../policy/approvals.ts';
 import { CarriedValues } from '../policy/carried-values.ts';
 import { Refusals } from '../policy/refusals.ts';
 import { RequestGuard } from '../policy/request-guard.ts';
+import type { FocusLock } from '../windows/focus-lock.ts';
 
 /** Refs are reserved in blocks of this size, so that after a crash no old ref is given to a new element. */
 const REF_BLOCK = 1000;
@@ -24,6 +25,7 @@ const COVER_MS = 5000;
 
 export interface LaneDependencies {
   tabs: Tabs;
+  focusLock: FocusLock;
   contexts: BrowserContexts;
   interceptor: RequestInterceptor;
   settings: Pick<CdpSettings, 'downloads'>;
@@ -158,13 +160,14 @@ export class Lane {
   }
 
   async openTab(): Promise<Tab> {
-    const { tabs } = this.#dependencies;
+    const { tabs, focusLock } = this.#dependencies;
     const contextId = await this.contextId();
     if (this.roomForTabs() <= 0) {
       const next = 'close some with closeTabs, in any of its lanes, or have PILLION_KEY_TABS raised';
       throw codedError('TAB_LIMIT', `this key has all of its ${this.tenant?.maxTabs} tabs open`, next);
     }
-    const tab = await tabs.open(this.id, contextId);
+    const open = () => tabs.open(this.id, contextId);
+    const tab = await (tabs.needsWindow(contextId) ? focusLock.run(this.id, open) : open());
     // The lane may have ended while its tab was opening.
     if (this.#subscriptions.disposed) await tabs.close([tab]);
     // A renderer can crash if it is sent a page before it has started.

@@ -27,6 +27,7 @@ export class Lanes {
     dependencies.tabs.on('opened', (tab) => {
       this.find(tab.lane)?.requestGuard.watch(tab, tab.adopted);
       this.#enforceNetworkPolicy(tab);
+      this.#noteBlockedWindows(tab);
     });
   }
 
@@ -94,6 +95,13 @@ export class Lanes {
     const lane = new Lane(this.#dependencies, policy, adopted);
     this.#lanes.set(lane.id, lane);
     return lane;
+  }
+
+  #noteBlockedWindows(tab: Tab): void {
+    const { focusLock } = this.#dependencies;
+    const text = `${tab.id} asked for a new tab or window while the person was using Chrome's own, so Chrome may have blocked it; a click step waits for them instead`;
+    const isBlocked = () => focusLock.excludes(tab.lane) && !focusLock.isActivated(tab);
+    tab.events.on('windowOpen', () => isBlocked() && this.find(tab.lane)?.notice(text));
   }
 
   #enforceNetworkPolicy(tab: Tab): void {

@@ -8,10 +8,12 @@ import type { Downloads } from '../downloads/downloads.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Recorder } from '../logs/recorder.ts';
 import type { Walls } from '../walls/walls.ts';
+import type { FocusLock } from '../windows/focus-lock.ts';
 
 export interface ViewDependencies {
   browserTarget: BrowserTarget;
   tabs: Tabs;
+  focusLock: FocusLock;
   dialogs: BrowserDialogs;
   downloads: Downloads;
   recorder: Recorder;

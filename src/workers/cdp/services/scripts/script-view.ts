@@ -34,6 +34,8 @@ const ANSWERS_DIALOGS = /^(WebAuthn|DeviceAccess|FedCm)\.enable$/;
 const RUNS_CODE = /^Runtime\.(evaluate|callFunctionOn)$/;
 const NAVIGATES = /^Page\.(navigate|reload|navigateToHistoryEntry)$/;
 const PRESSES = /^(mousePressed|keyDown|rawKeyDown|touchStart)$/;
+/** Input lets a page open a window, and leaving a page brings it to the front if it asks whether to stay. */
+const MOVES_FOCUS = /^(Input\.|Page\.(navigate|reload|close))/;
 const ENTERS_TEXT = /^Input\.(insertText|dispatchKeyEvent)$/;
 
 /**
@@ -140,6 +142,22 @@ export class ScriptView {
   close(): Promise<void> {
     this.#closing ??= this.#close();
     return this.#closing;
+  }
+
+  /** Passes a command to its tab. One that could take the keyboard from the person waits for them. */
+  #relay({ session, tab }: Attachment, ...[method, params, done]: Parameters<Session['relay']>): void {
+    const { focusLock } = this.#dependencies;
+    const barred = 'userGesture' in params && params.userGesture && !focusLock.allowsGesture(tab);
+    const send = async () => {
+      if (!this.#closing) session.relay(method, barred ? { ...params, userGesture: false } : params, done);
+    };
+    const moves = MOVES_FOCUS.test(method);
+    const sent = !moves
+      ? send()
+      : method.startsWith('Input.')
+        ? focusLock.runInput(tab, send)
+        : focusLock.run(tab.lane, send);
+    sent.catch((error) => done(messageOf(error), {}));
   }
 
   async #close(): Promise<void> {

@@ -4,11 +4,13 @@ import { withTimeout } from '../../../../core/time.ts';
 import type { KeyInput, PageInput } from '../../../../core/viewer/message.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
+import type { Tab } from '../../targets/tab.ts';
 import type { ViewerTabSession } from './viewer-tab-session.ts';
 
 const MAX_WAITING = 2000;
-/** How long to wait for Chrome to confirm an event. It never does while the page is in a dialog or a loop. */
+/** How long to wait for Chrome to confirm an event. It never does while the page is in a loop. */
 const CONFIRM_MS = 2000;
+const NO_PICTURE = { width: 0, height: 0 };
 const ALT = 1;
 const CONTROL_OR_META = 6;
 const SHIFT = 8;
@@ -21,18 +23,35 @@ const EDITS = new Map([
   ['z', 'undo'],
 ]);
 
-/** Sends the person's input to pages in order. Without a queue, Chrome lets a key overtake the click before it. */
+const queues = new WeakMap<Tab, InputQueue>();
+
+/** Sends the person's input to one tab in order. Without a queue, Chrome lets a key overtake the click before it. */
 export class InputQueue {
   readonly #queue: { tabSession: ViewerTabSession; input: PageInput; size: Size }[] = [];
   #confirmed?: Promise<unknown>;
   #lastType?: PageInput['type'];
+  #draining?: Promise<void>;
 
-  push(tabSession: ViewerTabSession, input: PageInput, size: Size): void {
+  /** The queue belongs to the tab, so that the order holds when a viewer changes its kind of screen. */
+  static of(tab: Tab): InputQueue {
+    const queue = queues.get(tab) ?? new InputQueue();
+    queues.set(tab, queue);
+    return queue;
+  }
+
+  /** `size` is that of the picture, on which a pointer's place is given. */
+  push(tabSession: ViewerTabSession, input: PageInput, size: Size = NO_PICTURE): void {
     const last = this.#queue.length > 1 ? this.#queue.at(-1) : undefined;
     const merged = last?.tabSession === tabSession ? merge(last.input, input) : undefined;
     if (last && merged) last.input = merged;
     else if (this.#queue.length < MAX_WAITING && this.#queue.push({ tabSession, input, size }) === 1)
-      void this.#drain();
+      this.#draining = this.#drain();
+  }
+
+  /** Settles once the page has handled all the input so far, or cannot. */
+  async drained(): Promise<void> {
+    await this.#draining;
+    await this.#confirmed;
   }
 
   async #drain(): Promise<void> {
@@ -42,7 +61,9 @@ export class InputQueue {
       const { type } = next.input;
       const inStream = type === 'key' || type === 'touch';
       if (!inStream || type !== this.#lastType) await this.#confirmed;
-      const sent = dispatch(next.tabSession, next.input, next.size).catch(ignoreInterrupted);
+      const sent = next.tabSession.tab
+        .interruptible(dispatch(next.tabSession, next.input, next.size))
+        .catch(ignoreInterrupted);
       this.#confirmed = withTimeout(CONFIRM_MS, sent);
       this.#lastType = type;
       this.#queue.shift();

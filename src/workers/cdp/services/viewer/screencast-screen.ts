@@ -3,10 +3,14 @@ import type { ScreenCommand } from '../../../../core/viewer/screen.ts';
 import { webAddress } from '../../../../core/viewer/site.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
+import type { Tab } from '../../targets/tab.ts';
 import { InputQueue } from './input-queue.ts';
 import { Screencast } from './screencast.ts';
 import { scaled } from './viewer-pointer.ts';
 import type { ViewerSession } from './viewer-session.ts';
+
+const AGENTS_TAB =
+  'An agent is working in this tab, so it stays on its page. Type an address to open a tab of your own.';
 
 /** Serves a viewer that shows a screencast, and returns the handler for its commands. */
 export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand) => unknown {
@@ -16,7 +20,6 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
     resized: () => viewer.tabSession?.refit().catch(ignoreClosed),
     isResizing: () => Boolean(viewer.tabSession?.resizes),
   });
-  const input = new InputQueue();
   let size: Extract<ScreenCommand, { type: 'fit' }> | undefined;
   const fit = async () => {
     // Under `pillion show`, an agent's tab keeps its size, because the agent may be working in it.
@@ -28,12 +31,20 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
   const open = async () => {
     const tab = await viewer.dependencies.tabs.open(ORPHAN);
     shownTab.show(tab);
-    await Promise.all([tab.resumed, viewer.tabSession?.ready]);
-    // A tab with emulated focus can crash if it navigates before its process has answered anything.
-    await tab.ping();
     return tab;
   };
-  const go = async (url: string) => (shownTab.current ?? (await open())).session.send('Page.navigate', { url });
+  let opening: Promise<Tab | undefined> = viewer.opened;
+  const go = async (url: string) => {
+    await opening;
+    const { current } = shownTab;
+    // An agent's tab is never taken off its page, where it may have a form half filled in.
+    const tab = current && shownTab.isOwn(current) ? current : request.lane === undefined && (await open());
+    if (!tab) return;
+    await Promise.all([tab.resumed, viewer.tabSession?.ready]);
+    // A tab with emulated focus can crash if it navigates before its process has answered anything.
+    if (tab.url === '' || tab.url === 'about:blank') await tab.ping();
+    await tab.session.send('Page.navigate', { url });
+  };
 
   viewer.on('tabSession', () => {
     void fit();
@@ -43,10 +54,14 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
   viewer.subscriptions.defer(() => screencast.show(undefined));
 
   return (command) => {
+    const { current } = shownTab;
     switch (command.type) {
       case 'active':
       case 'answer':
       case 'copy':
+      case 'press':
+      case 'awaitKeys':
+      case 'findFocus':
         return;
       case 'painted':
         return screencast.painted();
@@ -56,17 +71,21 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
       case 'pick':
         return shownTab.show(shownTab.find(command.tab) ?? shownTab.current);
       case 'open':
-        return request.lane === undefined && open();
+        if (request.lane === undefined) opening = open().catch(ignoreClosed);
+        return;
       case 'go': {
         const url = webAddress(command.address);
-        return url && (shownTab.current || request.lane === undefined) && go(url);
+        return url && go(url);
       }
       case 'history':
-        return shownTab.current && goThroughHistory(shownTab.current.session, command.by);
+        if (current && !shownTab.isOwn(current)) return viewer.send({ type: 'notice', text: AGENTS_TAB });
+        return current && goThroughHistory(current.session, command.by);
       case 'files':
         return viewer.giveFiles(command.paths, command.at && scaled(command.at, screencast.size));
       default:
-        return viewer.tabSession && input.push(viewer.tabSession, command, screencast.size);
+        return (
+          viewer.tabSession && InputQueue.of(viewer.tabSession.tab).push(viewer.tabSession, command, screencast.size)
+        );
     }
   };
 }

@@ -1,12 +1,13 @@
 import { type DisposableStack, Emitter } from '../../../../core/emitter.ts';
 import { type LaneId, ORPHAN, type TabId } from '../../../../core/tabs.ts';
 import { clip } from '../../../../core/text.ts';
-import type { ScreenRequest, ShownTabs } from '../../../../core/viewer/screen.ts';
+import type { ScreenRequest, TabsOfLanes } from '../../../../core/viewer/screen.ts';
 import { siteOf } from '../../../../core/viewer/site.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { FrameEvent } from '../../targets/tab-events.ts';
 import type { Tabs } from '../../targets/tabs.ts';
+import type { FocusLock } from '../windows/focus-lock.ts';
 
 interface Events {
   /** Another tab is being shown. */
@@ -22,9 +23,14 @@ export class ShownTab extends Emitter<Events> {
   current?: Tab;
   readonly #tabs: Tabs;
   readonly #lane?: LaneId;
-  readonly #send: (update: ShownTabs) => void;
+  readonly #send: (update: TabsOfLanes) => void;
 
-  constructor(tabs: Tabs, { lane, wanted }: ScreenRequest, send: (update: ShownTabs) => void, stack: DisposableStack) {
+  constructor(
+    { tabs, focusLock }: { tabs: Tabs; focusLock: FocusLock },
+    { lane, wanted }: ScreenRequest,
+    send: (update: TabsOfLanes) => void,
+    stack: DisposableStack,
+  ) {
     super();
     this.#tabs = tabs;
     this.#lane = lane;
@@ -38,10 +44,13 @@ export class ShownTab extends Emitter<Events> {
         events.on('domContentLoaded', () => this.#report()),
       );
     };
+    // Under `pillion show` the person may be typing in an agent's tab, and a popup from the agent's click is not theirs.
+    const personOpened = ({ opener }: Tab) =>
+      opener && opener === this.current && (this.isOwn(opener) || !focusLock.isActivated(opener));
     tabs.all().forEach(follow);
     stack.defer(
       tabs.on('opened', follow),
-      tabs.on('opened', (tab) => (tab.opener && tab.opener === this.current ? this.show(tab) : this.#report())),
+      tabs.on('opened', (tab) => (personOpened(tab) ? this.show(tab) : this.#report())),
       tabs.on('closed', (tab) => this.#onClosed(tab)),
       () => this.removeAllListeners(),
     );
@@ -51,6 +60,11 @@ export class ShownTab extends Emitter<Events> {
   /** The tabs that this viewer may choose from. */
   tabs(): Tab[] {
     return this.#lane === undefined ? this.#tabs.all() : this.#tabs.of(this.#lane);
+  }
+
+  /** Whether a tab is the person's: one that they opened, or one of the lane that has handed over to them. */
+  isOwn(tab: Tab): boolean {
+    return tab.lane === ORPHAN || tab.lane === this.#lane;
   }
 
   find(id: TabId): Tab | undefined {
@@ -65,8 +79,7 @@ export class ShownTab extends Emitter<Events> {
   }
 
   #fallback(): Tab | undefined {
-    const tabs = this.tabs();
-    return tabs.findLast(({ lane }) => lane === ORPHAN) ?? tabs.at(-1);
+    return this.tabs().findLast((tab) => this.isOwn(tab));
   }
 
   #onClosed(tab: Tab): void {
@@ -83,7 +96,7 @@ export class ShownTab extends Emitter<Events> {
       this.#send({
         type: 'tabs',
         shown: tab && { tab: tab.id, site: siteOf(tab.url), url: tab.url.slice(0, 2000) },
-        tabs: infos.map(({ tab, title }) => ({ tab, title: clip(title, 200) })),
+        tabs: infos.map(({ tab, title }) => ({ tab, title: clip(title, 200), lane: this.#tabs.find(tab)?.lane })),
       });
     }, ignoreClosed);
   }

@@ -4,7 +4,6 @@ import type { Frame } from '../../targets/frames.ts';
 import type { InjectedScript } from '../../targets/injected-script.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { FrameEvent } from '../../targets/tab-events.ts';
-import type { Tabs } from '../../targets/tabs.ts';
 
 let lastId = 0;
 
@@ -50,20 +49,4 @@ export class ViewerScripts {
       this.#join(injected, this.id);
     }, ignoreClosed);
   }
-}
-
-/**
- * Stops the chosen tabs from opening a native menu, list or file chooser, until `subscriptions` is disposed. Chrome shows
- * those over the whole display and gives them the keys, whichever tab they are for. No agent can see one anyway.
- */
-export function suppressNativePopups(tabs: Tabs, which: (tab: Tab) => boolean, subscriptions: DisposableStack): void {
-  const suppress = (tab: Tab) => {
-    if (!which(tab)) return;
-    subscriptions.defer(tab.fileChooser.intercept('hold'));
-    new ViewerScripts(tab, subscriptions, (injected, id) =>
-      injected.call('suppressPopups', id).catch(ignoreInterrupted),
-    );
-  };
-  tabs.all().forEach(suppress);
-  subscriptions.defer(tabs.on('opened', suppress));
 }

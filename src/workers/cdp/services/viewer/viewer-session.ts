@@ -3,27 +3,44 @@ import type { Channel } from '../../../../core/channel.ts';
 import { DisposableStack, type Dispose, Emitter } from '../../../../core/emitter.ts';
 import { messageOf } from '../../../../core/fault.ts';
 import type { Point, ScreenCommand, ScreenRequest, ScreenUpdate } from '../../../../core/viewer/screen.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 import type { Windows } from '../../targets/windows.ts';
+import type { FocusLock } from '../windows/focus-lock.ts';
 import { giveFiles } from './files.ts';
+import type { OwnTab } from './own-tab.ts';
 import { ShownTab } from './shown-tab.ts';
-import { type TabSessionDependencies, ViewerTabSession } from './viewer-tab-session.ts';
+import { type DisplayEvents, type TabSessionDependencies, ViewerTabSession } from './viewer-tab-session.ts';
 
 export interface ViewerDependencies extends TabSessionDependencies {
   tabs: Tabs;
   windows: Windows;
+  focusLock: FocusLock;
+  ownTab: OwnTab;
+  /** The viewers that are open. */
+  viewers: Set<ViewerSession>;
   settings: Pick<CdpSettings, 'display' | 'screen'>;
 }
 
+interface Events extends DisplayEvents {
+  tabSession: [];
+  /** Another viewer has opened. */
+  joined: [other: ViewerSession];
+}
+
 /** One viewer page's connection to the browser: the tab that it shows, and its share in that tab's `ViewerTabSession`. */
-export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolean]; marker: [] }> {
+export class ViewerSession extends Emitter<Events> {
   readonly dependencies: ViewerDependencies;
   readonly request: ScreenRequest;
   readonly shownTab: ShownTab;
   readonly send: (update: ScreenUpdate) => void;
   /** Disposed when the viewer has gone. */
   readonly subscriptions = new DisposableStack();
+  /** Settles once the viewer has a tab to show, with that tab if it had to be opened. */
+  readonly opened: Promise<Tab | undefined>;
+  /** When the person last moved or typed. */
+  lastInput = -Infinity;
   readonly #joined = new Map<Tab, { tabSession: ViewerTabSession; leave: Dispose }>();
 
   constructor(dependencies: ViewerDependencies, request: ScreenRequest, channel: Channel<ScreenCommand, ScreenUpdate>) {
@@ -32,7 +49,7 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
     this.request = request;
     this.send = channel.send;
     this.subscriptions.defer(() => [...this.#joined.values()].map(({ leave }) => leave()));
-    this.shownTab = new ShownTab(dependencies.tabs, request, channel.send, this.subscriptions);
+    this.shownTab = new ShownTab(dependencies, request, channel.send, this.subscriptions);
     this.shownTab.on('shown', () => this.#followShownTab());
     // A popup's very first request may ask for a password, so it stays paused until that can be put to the person.
     const stop = dependencies.tabs.on(
@@ -42,6 +59,7 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
     this.subscriptions.defer(stop);
     channel.onClose(this.subscriptions.dispose);
     this.#followShownTab();
+    this.opened = this.#openOwnTab().catch(ignoreClosed);
   }
 
   get tabSession(): ViewerTabSession | undefined {
@@ -64,6 +82,16 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
     this.send({ type: 'filesGiven', refusal });
   }
 
+  /** `pillion show` opens on a tab of the person's own. On a desktop, that is the one that Chrome keeps open. */
+  async #openOwnTab(): Promise<Tab | undefined> {
+    const { ownTab } = this.dependencies;
+    if (this.request.lane !== undefined || this.request.kind === 'window') return undefined;
+    this.subscriptions.defer(ownTab.keep());
+    const tab = this.shownTab.current ? undefined : await ownTab.open();
+    if (!this.shownTab.current && !this.subscriptions.disposed) this.shownTab.show(tab);
+    return tab;
+  }
+
   #followShownTab(): void {
     const { current } = this.shownTab;
     // In a handoff, a tab behind its popup keeps its size and its questions. Otherwise it goes back to its agent.
@@ -81,7 +109,8 @@ export class ViewerSession extends Emitter<{ tabSession: []; focus: [has: boolea
     this.#joined.set(tab, { tabSession, leave: subscriptions.dispose });
     subscriptions.defer(
       tabSession.on('update', (update) => tabSession === this.tabSession && this.send(update)),
-      tabSession.on('focus', (has) => tabSession === this.tabSession && this.emit('focus', has)),
+      tabSession.on('focus', () => tabSession === this.tabSession && this.emit('focus')),
+      tabSession.on('press', () => this.emit('press')),
       tabSession.on('marker', () => this.emit('marker')),
       () => tabSession.unfit(this),
       () => this.#joined.delete(tab),

@@ -28,11 +28,19 @@ export interface TabSessionDependencies {
   tabSessions: Map<Tab, ViewerTabSession>;
 }
 
+/** What a tab says of the input that reaches it from the display. */
+export interface DisplayEvents {
+  /** The focus may have moved into the page or out of it. */
+  focus: [];
+  press: [];
+  marker: [];
+}
+
 /**
  * All that a tab deps while a person is in it, shared by its viewers. What it changes in the tab goes through a CDP
  * session of its own, so that Chrome undoes it when the last viewer leaves.
  */
-export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has: boolean]; marker: [] }> {
+export class ViewerTabSession extends Emitter<{ update: [TabUpdate] } & DisplayEvents> {
   readonly tab: Tab;
   readonly session: Promise<Session>;
   readonly pointer: Promise<ViewerPointer>;
@@ -77,6 +85,8 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
       () => dependencies.tabSessions.delete(tab),
       () => this.session.then(release, ignoreClosed),
       ...askForFiles(this),
+      tab.events.on('dialogOpened', () => this.emit('focus')),
+      tab.events.on('dialogClosed', () => this.emit('focus')),
       tab.events.on('frameNavigated', ({ isMain }) => isMain && this.questions.withdraw(isObsolete)),
     );
   }
@@ -146,8 +156,7 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate]; focus: [has
   }
 
   #onReport(injected: InjectedScript, report: ViewerReport): void {
-    if (report.type === 'marker') this.emit('marker');
-    else if (report.type === 'focus') this.emit('focus', report.has);
+    if (report.type === 'marker' || report.type === 'focus' || report.type === 'press') this.emit(report.type);
     else if (report.type === 'copied') this.#passCopy(report.text).catch(ignoreClosed);
     else if (report.type !== 'question') this.emit('update', report);
     else this.ask(report.question, injected.frame.id, (answer) => answer && injected.call('answerPicker', answer));

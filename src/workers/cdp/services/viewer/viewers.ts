@@ -1,13 +1,22 @@
 import type { Channel } from '../../../../core/channel.ts';
+import { awakeNow } from '../../../../core/time.ts';
 import type { ScreenCommand, ScreenRequest, ScreenUpdate } from '../../../../core/viewer/screen.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { CookieFlusher } from '../contexts/cookie-flusher.ts';
 import { serveDisplay } from './display-screen.ts';
+import { OwnTab } from './own-tab.ts';
 import { serveScreencast } from './screencast-screen.ts';
 import { type ViewerDependencies, ViewerSession } from './viewer-session.ts';
 import { ViewportPinner } from './viewport-pinner.ts';
+import { serveWindow } from './window-screen.ts';
 
-type Dependencies = Omit<ViewerDependencies, 'pinner' | 'tabSessions'> & { cookies: CookieFlusher };
+type Dependencies = Omit<ViewerDependencies, 'pinner' | 'tabSessions' | 'ownTab' | 'viewers'> & {
+  cookies: CookieFlusher;
+};
+
+const SCREENS = { screencast: serveScreencast, vnc: serveDisplay, window: serveWindow };
+/** A person who has moved or typed within this time may be about to type again. */
+const IN_USE_MS = 15_000;
 
 const ONLY_FOR_LOOKING: ScreenUpdate = {
   type: 'notice',
@@ -20,16 +29,26 @@ export class Viewers {
 
   constructor(dependencies: Dependencies) {
     const pinner = new ViewportPinner(dependencies.tabs, dependencies.windows, dependencies.settings.screen);
-    this.#dependencies = { ...dependencies, pinner, tabSessions: new Map() };
+    const ownTab = new OwnTab(dependencies.tabs);
+    this.#dependencies = { ...dependencies, pinner, ownTab, tabSessions: new Map(), viewers: new Set() };
+  }
+
+  /** Whether the person is at work in some viewer. */
+  get inUse(): boolean {
+    return [...this.#dependencies.viewers].some(({ lastInput }) => awakeNow() - lastInput < IN_USE_MS);
   }
 
   /** Serves one viewer's screen until its channel closes. */
   serve(request: ScreenRequest, channel: Channel<ScreenCommand, ScreenUpdate>): void {
-    const { lanes, cookies } = this.#dependencies;
+    const { lanes, cookies, viewers } = this.#dependencies;
     const viewer = new ViewerSession(this.#dependencies, request, channel);
-    const handle = request.kind === 'screencast' ? serveScreencast(viewer) : serveDisplay(viewer);
-    viewer.subscriptions.defer(cookies.includeViewer(request.lane));
+    const handle = SCREENS[request.kind](viewer);
+    const others = [...viewers];
+    viewers.add(viewer);
+    for (const other of others) other.emit('joined', viewer);
+    viewer.subscriptions.defer(cookies.includeViewer(request.lane), () => viewers.delete(viewer));
     channel.onMessage((command) => {
+      if (command.type === 'active') viewer.lastInput = awakeNow();
       const approvals = lanes.find(viewer.shownTab.current?.lane ?? request.lane)?.approvals;
       // A press in the picture could send a second request, or replace the one that the person is being shown.
       if (approvals?.asking && isPress(command) && command.type !== 'answer') return viewer.send(ONLY_FOR_LOOKING);

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Dispose } from '../../../../core/emitter.ts';
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 import type { Windows } from '../../targets/windows.ts';
+import type { FocusLock } from './focus-lock.ts';
 
 /** For this long after it opens, a tab's window is checked at the quicker rate. */
 const NEW_TAB_MS = 1500;
@@ -16,12 +18,14 @@ export class WindowHider {
   readonly #browserTarget: BrowserTarget;
   readonly #windows: Windows;
   readonly #tabs: Tabs;
+  readonly #focusLock: FocusLock;
   /** The lane that each link shows. The person's own claim shows `orphan`. */
-  readonly #shown = new Map<string, LaneId>();
+  readonly #shown = new Map<string, { lane: LaneId; release: Dispose }>();
   /** The lanes' tabs, each with the time until which it counts as new. */
   readonly #watched = new Map<Tab, { newUntil: number }>();
 
-  constructor(browserTarget: BrowserTarget, windows: Windows, tabs: Tabs) {
+  constructor(browserTarget: BrowserTarget, windows: Windows, tabs: Tabs, focusLock: FocusLock) {
+    this.#focusLock = focusLock;
     this.#browserTarget = browserTarget;
     this.#windows = windows;
     this.#tabs = tabs;
@@ -32,16 +36,22 @@ export class WindowHider {
     });
   }
 
-  async raise(token: string, lane: LaneId, front: string | undefined): Promise<void> {
-    const again = this.#shown.has(token);
-    this.#shown.set(token, lane);
+  /** Starts a person's turn at the real window, and says whether it has. A lane has to wait until no other has one. */
+  async raise(token: string, lane: LaneId, front: string | undefined): Promise<boolean> {
     // An agent that goes on waiting must not take the person out of whatever they have turned to.
-    if (again) return;
-    const targetId = this.#tabs.find(front ?? '')?.targetId ?? this.#tabs.keepAliveTarget;
-    if (targetId) await this.#windows.bringToFront(targetId);
+    if (this.#shown.has(token)) return true;
+    if (lane !== ORPHAN && this.#focusLock.excludes(lane)) return false;
+    const holder = { lane: lane === ORPHAN ? undefined : lane };
+    this.#shown.set(token, { lane, release: this.#focusLock.hold(holder) });
+    await this.#focusLock.untilQuiet(holder);
+    const own = this.#tabs.find(front ?? '') ?? this.#tabs.of(lane).at(-1);
+    const targetId = own?.targetId ?? this.#tabs.keepAliveTarget;
+    if (targetId && this.#shown.has(token)) await this.#windows.bringToFront(targetId);
+    return true;
   }
 
   async lower(token: string): Promise<void> {
+    this.#shown.get(token)?.release();
     if (!this.#shown.delete(token)) return;
     await this.#minimiseAll(
       [this.#tabs.keepAliveTarget ?? [], this.#tabs.all().map(({ targetId }) => targetId)].flat(),
@@ -76,7 +86,7 @@ export class WindowHider {
   }
 
   #shownWindows(): Promise<(number | undefined)[]> {
-    const pages = [...this.#shown.values()].flatMap((lane) => [
+    const pages = [...this.#shown.values()].flatMap(({ lane }) => [
       ...this.#tabs.of(lane).map(({ targetId }) => targetId),
       ...(lane === ORPHAN && this.#tabs.keepAliveTarget ? [this.#tabs.keepAliveTarget] : []),
     ]);

@@ -3,19 +3,16 @@ import { BLUE, describeViewer, field, patch, RED, YELLOW } from '../../../../../
 import { thorough } from '../../../../../support/thorough.js';
 
 const pages = {
-  '/focus': `${field(YELLOW)}<script>document.querySelector('textarea').onfocus = () => report('focused')</script>`,
   '/': `${field(YELLOW)}
     <button ${patch(RED)} onclick="navigator.clipboard.writeText('code 秘密')"></button>
     <input ${patch(BLUE)} onpaste="report('boxes ' + event.clipboardData.getData('text') + value); return false" oninput="report('doubled')">`,
 };
 
-describeViewer(pages, ({ on, vnc, laneAt, handOver, reports, lastReport }) => {
+describeViewer(pages, ({ on, laneAt, handOver, reports, lastReport }) => {
   on({ headless: test, xvnc: test })('keys, shortcuts, other alphabets and a paste all arrive, in order', async () => {
-    const { viewer } = await handOver('/focus');
+    const { viewer } = await handOver('/');
     const { keyboard } = viewer.page;
     await viewer.click(YELLOW);
-    // Over VNC the input is the display's own, so nothing can keep a key behind a click that Chrome is slow to handle.
-    if (vnc) await lastReport().toBe('focused');
     await keyboard.type('Ab~ "1"!x');
     for (const key of ['Backspace', 'ArrowLeft', 'ArrowLeft', 'Delete', 'End', 'Enter', 'Shift+KeyZ'])
       await keyboard.press(key);

@@ -4,8 +4,10 @@ import { thorough } from '../../../../../support/thorough.js';
 
 const pages = {
   '/first': `<script>report('loaded')</script><a href="/second" ${patch(YELLOW)}></a>`,
-  '/second': `<body bgcolor="${BLUE}" onblur="report('blurred')">`,
+  '/second': `<body bgcolor="${BLUE}">`,
   '/blue': field(BLUE),
+  '/link': '<a href="/thief" target="_blank">more</a>',
+  '/thief': `<input autofocus onkeydown="report('stolen')">`,
   '/green': `<body bgcolor="${GREEN}">`,
   '/opener': `<title>Shop</title><button ${patch(RED)}
       onclick="open('http://localhost:' + location.port + '/popup', '', 'width=500,height=400')"></button>
@@ -15,11 +17,9 @@ const pages = {
 };
 
 /** Types an address under `pillion show`, into Chrome's own bar or the viewer's. */
-async function goTo({ page, screen, find }, url, vnc) {
-  // A Chrome that has only just started takes no keys before it has drawn a page.
-  await (vnc ? find('#ffffff') : screen.waitFor());
-  if (vnc) await page.keyboard.press('Control+l');
-  else await page.getByRole('textbox', { name: 'Address' }).click();
+async function goTo({ page, find }, url) {
+  await find('#ffffff');
+  await page.keyboard.press('Control+l');
   await page.keyboard.type(`${url.replace('http://', '')}\n`);
 }
 
@@ -65,10 +65,7 @@ describeViewer(pages, ({ on, vnc, shared, handOver, show, value, reports }) => {
     const { viewer } = await handOver('/second');
     const { keyboard } = viewer.page;
     await viewer.click(BLUE);
-    const before = reports().length;
     await keyboard.press('Control+l');
-    // Chrome offers this shortcut to the page first. Keys that are typed before the page has answered go there too.
-    if (vnc) await expect.poll(() => reports().slice(before)).toContain('blurred');
     await keyboard.type(`localhost:${shared.site.port}/green\n`);
     await expect.poll(viewer.origin).toBe(shared.site.url('', 'localhost'));
     await viewer.find(GREEN);
@@ -79,7 +76,7 @@ describeViewer(pages, ({ on, vnc, shared, handOver, show, value, reports }) => {
     async () => {
       const viewer = await show();
       await viewer.lit('supervisor.running.person.looking');
-      await goTo(viewer, shared.site.url('/green'), vnc);
+      await goTo(viewer, shared.site.url('/green'));
       await viewer.find(GREEN);
 
       await shared.laneAt('/blue');
@@ -96,11 +93,55 @@ describeViewer(pages, ({ on, vnc, shared, handOver, show, value, reports }) => {
       expect(await shared.agent.json('browserStatus')).toMatchObject({ onScreen: false, claims: 0 });
     },
   );
+
+  on({ xvnc: thorough })(
+    "under pillion show, a tab that an agent opens gets none of the person's password",
+    async () => {
+      const lane = await shared.laneAt('/link');
+      const viewer = await show();
+      await goTo(viewer, shared.site.url('/blue'));
+      await viewer.click(BLUE);
+      const password = 'correct horse battery staple '.repeat(4);
+      await Promise.all([viewer.page.keyboard.type(password, { delay: 20 }), lane.act({ do: 'click', selector: 'a' })]);
+      await expect.poll(() => reports().at(-1)).toBe(password);
+      expect(reports()).not.toContain('stolen');
+    },
+  );
+
+  on({ headless: thorough, xvnc: thorough })(
+    "pillion show opens on the person's own tab, names the others' owners, and leaves an agent's page where it is",
+    async () => {
+      const lane = await shared.laneAt('/blue', { label: 'Taxes' });
+      await lane.act({ do: 'fill', selector: 'textarea', text: 'half a form' });
+      const viewer = await show();
+      const tabs = viewer.page.locator('#tabs');
+      await tabs.getByRole('button', { name: /^You/, pressed: true }).waitFor();
+      await tabs.getByRole('button', { name: /^Agent: Taxes/ }).click();
+      await viewer.find(BLUE);
+      // An agent that has only just typed leaves the viewer a screencast, which has its own address field.
+      if (await viewer.button('Reload').isVisible()) {
+        await viewer.button('Reload').click();
+        await viewer.sees('An agent is working in this tab');
+      } else await tabs.getByRole('button', { name: /^You/ }).click();
+      await viewer.page.keyboard.press('Control+l');
+      await viewer.page.keyboard.type(`127.0.0.1:${shared.site.port}/green\n`);
+      await viewer.find(GREEN);
+      expect(await value(lane, 'document.querySelector("textarea").value')).toBe('half a form');
+    },
+  );
+
+  on({ headless: thorough })('the blank tab of pillion show is closed again if it was not used', async () => {
+    const viewer = await show();
+    const own = () => expect.poll(() => shared.agent.inLane('orphan').call('listTabs'));
+    await own().toHaveLength(1);
+    await viewer.finish();
+    await own().toEqual([]);
+  });
 });
 
 describeViewer(
   pages,
-  ({ on, vnc, shared, handOver, show }) => {
+  ({ on, shared, handOver, show }) => {
     on({ xvnc: thorough })('a crash of Chrome ends a handoff, and the viewer of pillion show comes back', async () => {
       const chromePid = async () => (await shared.pillion.status()).pids.chrome;
       const { viewer } = await handOver('/blue');
@@ -111,7 +152,7 @@ describeViewer(
       await viewer.lit('handoff.rehidden');
       await expect.poll(chromePid).not.toBeOneOf([crashed, null]);
       await own.lit('browser.running');
-      await goTo(own, shared.site.url('/green'), vnc);
+      await goTo(own, shared.site.url('/green'));
       await own.find(GREEN);
       expect([...viewer.problems, ...own.problems]).toEqual([]);
     });
