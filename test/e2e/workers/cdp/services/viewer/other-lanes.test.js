@@ -14,7 +14,7 @@ const pages = {
     <select id="list"><option>one<option>two</select><p id="menu">f</p>
     <button id="alert" onclick="alert('Look')">e</button>`,
   '/intruder': `<body bgcolor="${RED}" onkeydown="report('stolen')"><input autofocus ${patch(RED)}>`,
-  '/later': `<script>fetch('/go').then(() => alert('Look'))</script>`,
+  '/later': `<script>new EventSource('/go').onerror = ({ target }) => { target.close(); alert('Look') }</script>`,
   '/prompt': `<button ${patch(YELLOW)} onclick="report(prompt('Code?'))"></button>`,
   '/one': field(YELLOW),
   '/two': field(BLUE),
@@ -99,7 +99,7 @@ describeViewer(pages, ({ on, onVnc, shared, laneAt, handOver, value, reports, la
     await viewer.find(YELLOW);
     await other.text('act', { tab, steps: [{ do: 'click', selector: '#popup' }] });
     await viewer.button('Chrome’s window').click();
-    await viewer.sees('All agents wait for you');
+    await viewer.sees('Other agents cannot click or type');
     await viewer.click(YELLOW);
     await viewer.find(DIALOG_BUTTON);
     expect(await viewer.shows(RED)).toBe(false);
