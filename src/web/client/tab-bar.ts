@@ -62,6 +62,7 @@ export function showTabBar({ shown, tabs }: ShownTabs): void {
     Object.assign(button, {
       type: 'button',
       value: tab,
+      disabled: tabs.length < 2,
       title: owner ? `${owner} – ${text}` : text,
       ariaPressed: String(tab === shown?.tab),
     });
