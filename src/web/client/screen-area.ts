@@ -66,7 +66,9 @@ export class ScreenArea {
   }
 
   showTab(): void {
-    if (this.#area.dataset.showing === 'no-tab') this.#area.dataset.showing = 'picture';
+    if (this.#area.dataset.showing !== 'no-tab') return;
+    this.#area.dataset.showing = 'picture';
+    if (document.activeElement === document.body) this.focus();
   }
 
   focus(): void {

@@ -38,8 +38,10 @@ export function setUpTabBar(socket: ReconnectingSocket, focusPage: () => void): 
   element('browser', HTMLElement).addEventListener('keydown', takeShortcut, true);
   address.addEventListener('focus', () => address.select());
   address.addEventListener('input', () => address.setCustomValidity(''));
-  address.addEventListener('keydown', ({ key, isComposing }) => {
-    if (key !== 'Enter' || isComposing) return;
+  address.addEventListener('keydown', (event) => {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    // The focus moves on at once, and the page must not get this Enter as text.
+    event.preventDefault();
     address.setCustomValidity(webAddress(address.value) ? '' : 'Type a web address, such as example.com');
     if (!address.reportValidity()) return;
     socket.send({ type: 'go', address: address.value });

@@ -86,7 +86,7 @@ export class ScriptView {
       const answerAfterPasswords: typeof answer = (...result) =>
         void this.#dependencies.recorder.notePasswords(attachment.tab).then(() => answer(...result));
       if (ANSWERS_DIALOGS.test(method)) this.#allowDialogs(attachment);
-      this.#relay(attachment, method, params, entersText ? answerAfterPasswords : answer);
+      this.#relayInTurn(attachment, method, params, entersText ? answerAfterPasswords : answer);
       // Playwright's own start-up adds an empty script, which does not count.
       const addsScript = method === 'Page.addScriptToEvaluateOnNewDocument' && params.source !== '';
       this.customised ||= addsScript || SETS_UP_FOR_LATER.test(method);
@@ -144,22 +144,6 @@ export class ScriptView {
     return this.#closing;
   }
 
-  /** Passes a command to its tab. One that could take the keyboard from the person waits for them. */
-  #relay({ session, tab }: Attachment, ...[method, params, done]: Parameters<Session['relay']>): void {
-    const { focusLock } = this.#dependencies;
-    const barred = 'userGesture' in params && params.userGesture && !focusLock.allowsGesture(tab);
-    const send = async () => {
-      if (!this.#closing) session.relay(method, barred ? { ...params, userGesture: false } : params, done);
-    };
-    const moves = MOVES_FOCUS.test(method);
-    const sent = !moves
-      ? send()
-      : method.startsWith('Input.')
-        ? focusLock.runInput(tab, send)
-        : focusLock.run(tab.lane, send);
-    sent.catch((error) => done(messageOf(error), {}));
-  }
-
   async #close(): Promise<void> {
     this.subscriptions.dispose();
     this.#socket.destroy();
@@ -180,6 +164,17 @@ export class ScriptView {
     // Playwright never uses a crashed page again, so the revived tab must be announced as a new one.
     session.once('Inspector.targetCrashed', () => session.detach());
     this.#send({ method: 'Target.attachedToTarget', params: { sessionId, targetInfo, waitingForDebugger: !!resumed } });
+  }
+
+  /** A command that could take the keyboard from the person waits for them, and code does not run as their gesture. */
+  #relayInTurn(attachment: Attachment, ...[method, params, done]: Parameters<Session['relay']>): void {
+    const [{ focusLock }, { tab }] = [this.#dependencies, attachment];
+    const barred = 'userGesture' in params && params.userGesture && !focusLock.allowsGesture(tab);
+    const send = async () => {
+      if (!this.#closing) this.#relay(attachment, method, barred ? { ...params, userGesture: false } : params, done);
+    };
+    const inTurn = () => (method.startsWith('Input.') ? focusLock.runInput(tab, send) : focusLock.run(tab.lane, send));
+    (MOVES_FOCUS.test(method) ? inTurn() : send()).catch((error) => done(messageOf(error), {}));
   }
 
   /** Passes a command on, and notes the code or the navigation that it starts. */

@@ -34,11 +34,16 @@ export function serveScreencast(viewer: ViewerSession): (command: ScreenCommand)
     return tab;
   };
   let opening: Promise<Tab | undefined> = viewer.opened;
+  const blankTab = () => {
+    const blank = shownTab.tabs().find((tab) => shownTab.isOwn(tab) && tab.url === 'about:blank');
+    if (blank) shownTab.show(blank);
+    return blank ?? open();
+  };
   const go = async (url: string) => {
     await opening;
     const { current } = shownTab;
     // An agent's tab is never taken off its page, where it may have a form half filled in.
-    const tab = current && shownTab.isOwn(current) ? current : request.lane === undefined && (await open());
+    const tab = current && shownTab.isOwn(current) ? current : request.lane === undefined && (await blankTab());
     if (!tab) return;
     await Promise.all([tab.resumed, viewer.tabSession?.ready]);
     // A tab with emulated focus can crash if it navigates before its process has answered anything.

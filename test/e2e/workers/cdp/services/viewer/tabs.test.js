@@ -112,17 +112,18 @@ describeViewer(pages, ({ on, vnc, shared, handOver, show, value, reports }) => {
     "pillion show opens on the person's own tab, names the others' owners, and leaves an agent's page where it is",
     async () => {
       const lane = await shared.laneAt('/blue', { label: 'Taxes' });
-      await lane.act({ do: 'fill', selector: 'textarea', text: 'half a form' });
       const viewer = await show();
       const tabs = viewer.page.locator('#tabs');
       await tabs.getByRole('button', { name: /^You/, pressed: true }).waitFor();
-      await tabs.getByRole('button', { name: /^Agent: Taxes/ }).click();
+      const agents = tabs.getByRole('button', { name: /^Agent: Taxes/ });
+      await agents.waitFor();
+      await viewer.find('#ffffff');
+      expect(await viewer.shows(BLUE)).toBe(false);
+      await lane.act({ do: 'fill', selector: 'textarea', text: 'half a form' });
+      await agents.click();
       await viewer.find(BLUE);
-      // An agent that has only just typed leaves the viewer a screencast, which has its own address field.
-      if (await viewer.button('Reload').isVisible()) {
-        await viewer.button('Reload').click();
-        await viewer.sees('An agent is working in this tab');
-      } else await tabs.getByRole('button', { name: /^You/ }).click();
+      await viewer.button('Reload').click();
+      await viewer.sees('An agent is working in this tab');
       await viewer.page.keyboard.press('Control+l');
       await viewer.page.keyboard.type(`127.0.0.1:${shared.site.port}/green\n`);
       await viewer.find(GREEN);
