@@ -31,7 +31,8 @@ describeViewer(pages, ({ on, onVnc, onScreencast, display, shared, callPerson, h
     "the screen takes the viewer's size and density and gives them back, and other lanes keep theirs",
     async () => {
       const [lane, ...others] = await Promise.all(
-        [false, false, true].map((isolated) => shared.laneAt('/size', { isolated })),
+        // A read-only lane's `evaluate` is no gesture, so the viewer still starts with VNC.
+        [{}, { readOnly: true }, { readOnly: true, isolated: true }].map((args) => shared.laneAt('/size', args)),
       );
       const theirs = await Promise.all(others.map(screenOf));
       const density = display === 'xvnc' && !findProgram('xsettingsd') ? 1 : 2;
@@ -49,6 +50,7 @@ describeViewer(pages, ({ on, onVnc, onScreencast, display, shared, callPerson, h
       };
       await viewer.screen.waitFor();
       await expectFittedPage();
+      expect(await viewer.page.getAttribute('body', 'data-screen')).toBe(display === 'headless' ? 'screencast' : 'vnc');
       // A screencast's frames race each resize. A click would cause a fresh frame, so these resizes get none.
       for (const width of display === 'headless' ? [820, 700, 820, 700, 820] : [820]) {
         await viewer.page.setViewportSize({ width, height: width === 700 ? 520 : 480 });
