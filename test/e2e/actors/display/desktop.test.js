@@ -12,6 +12,7 @@ const pages = {
   '/': `<title>Form</title><a href="/next" target="_blank">tab</a><input type="file">
     <button onclick="open('/next', '', 'width=400,height=300')">popup</button>
     <button onclick="document.body.requestFullscreen().finally(() => { window.asked = true })">full</button>`,
+  '/asks': '<title>Asks</title><input><script>onbeforeunload = (event) => event.preventDefault()</script>',
   '/next': '<title>Next</title>',
   '/type': '<title>Type</title><textarea style="position:fixed;inset:0"></textarea>',
 };
@@ -81,6 +82,8 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
       await laneAt('/', { isolated: true }),
       await laneAt('/next'),
     ];
+    const leaving = await laneAt('/asks');
+    await leaving.act({ do: 'click', selector: 'input' });
     await lane.call('showBrowser');
     await shows('Type');
     const { x, y } = (await desktop.windows()).find(({ visible }) => visible);
@@ -90,11 +93,14 @@ describe.skipIf(lacks('Xvnc', 'openbox', 'xwininfo', 'xdotool'))('the desktop di
       sharing.act({ do: 'click', target: 'link "tab"' }),
       isolated.run(`await page.click('text=popup')`),
       laneAt('/next', { isolated: true }),
+      leaving.open(site.url('/next')),
     ]);
     const text = 'correct horse battery staple '.repeat(3);
     const typing = desktop.xdotool('type', '--delay', 25, text);
     expect(await second.call('showBrowser')).toMatchObject({ state: 'shown' });
     await second.call('hideBrowser');
+    await second.open(site.url('/'));
+    await second.act({ do: 'hover', selector: 'a' });
     const blocked = await second.text('evaluate', { expression: `open('/next') === null` });
     expect(blocked + (await second.text('observe'))).toMatch(/"returned":true.*Chrome may have blocked it/s);
     await typing;

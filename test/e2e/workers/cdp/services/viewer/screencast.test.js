@@ -54,8 +54,12 @@ thorough('frames come from Chrome only while a viewer is connected', async () =>
   const unwatched = await bytesReadWhileAnimating();
 
   const viewer = await dial(`${url}socket?device=narrow`);
+  // The viewer opens on a blank tab of the person's own.
   await expect.poll(() => viewer.frames.length).toBe(1);
-  const frame = viewer.frames[0].length;
+  viewer.send({ type: 'pick', tab: (await lane.call('listTabs'))[0].tab });
+  viewer.send({ type: 'painted' });
+  await expect.poll(() => viewer.frames.length).toBe(2);
+  const frame = viewer.frames[1].length;
   expect(unwatched).toBeLessThan(frame);
   expect(await bytesReadWhileAnimating()).toBeGreaterThan(3 * frame);
 
