@@ -133,6 +133,7 @@ function colourState(visibility: Visibility, kind: SnapshotNode['icon']): string
 
 function colourOf({ element, tag, style }: Visibility, kind: SnapshotNode['icon']): string {
   if (tag === 'img') return '';
+  if (element instanceof SVGGeometryElement) return hueOf(style.fill);
   if (tag === 'svg') {
     const { fill, stroke } = getComputedStyle(element.querySelector('path, circle, rect, polygon, use') ?? element);
     return hueOf(fill) || hueOf(stroke);

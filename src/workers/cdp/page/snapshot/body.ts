@@ -3,6 +3,7 @@ import { quote } from '../../../../core/text.ts';
 
 export const BODY_LIMIT = 16_000;
 const MAX_INDENT = 40;
+const MIN_REPEATS = 20;
 
 /** A line as a report shows it. */
 export interface Shown {
@@ -26,15 +27,42 @@ export function renderBody(shown: Shown[], refOf: (line: Line) => string, window
   const { offset = 0, limit = BODY_LIMIT, rest = (next) => howToContinue(shown, next) } = window;
   const texts: string[] = [];
   let length = 0;
-  for (const each of shown.slice(offset)) {
-    const text = `${renderLine(each, refOf)}${each.note ? `\n${each.mark} ${each.note}` : ''}`;
+  let next = offset;
+  for (let each = shown[next]; each; each = shown[next]) {
+    const own = renderLine(each, refOf);
+    const repeats = repeatsOf(shown, next, refOf);
+    const note =
+      repeats.length > 0 ? `repeated ${repeats.length} times -- as ${repeats[0]} to ${repeats.at(-1)}` : each.note;
+    const text = note ? `${own}\n${each.mark ? `${each.mark} ` : ''}${note}` : own;
     length += text.length + 1;
     if (length > limit - 100 && texts.length > 0) break;
     texts.push(text);
+    next += 1 + repeats.length;
   }
-  const next = offset + texts.length;
   if (next < shown.length) texts.push(`more ${shown.length - next} lines -- ${rest(next)}`);
   return texts.join('\n');
+}
+
+/**
+ * The refs of the lines that directly follow a wordless control and look the same, as the squares of a chart do. There
+ * are none unless they are many and numbered in order, so that the first and the last name them all.
+ */
+function repeatsOf(shown: Shown[], at: number, refOf: (line: Line) => string): string[] {
+  const first = shown[at];
+  if (!first || first.line.name || first.note || !(first.line.flags & HAS_REF)) return [];
+  const { depth, role, states } = first.line;
+  const isSame = (index: number) => {
+    const { line, mark, note } = shown[index] ?? {};
+    const alike = line?.depth === depth && line.role === role && line.states === states && !line.name;
+    return alike && mark === first.mark && !note && (shown[index + 1]?.line.depth ?? 0) <= depth;
+  };
+  const refs: string[] = [];
+  const start = Number(refOf(first.line).slice(1));
+  for (let line = shown[at + 1]?.line; line && isSame(at + 1 + refs.length); line = shown[at + 1 + refs.length]?.line) {
+    if (refOf(line) !== `e${start + 1 + refs.length}`) break;
+    refs.push(refOf(line));
+  }
+  return refs.length >= MIN_REPEATS ? refs : [];
 }
 
 /** Also gives the viewport's offset if the page is scrolled past the cut. */

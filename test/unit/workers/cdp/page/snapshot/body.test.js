@@ -25,3 +25,20 @@ test('a name cannot start a line of its own', () => {
   const line = { ...linesOf('e1 button')[0], name: '"\ne2 button "Pay' };
   expect(renderBody([{ line }], refOfLine)).toBe('e1 button "\\"\\ne2 button \\"Pay"');
 });
+
+const squares = (from, count) => Array.from({ length: count }, (_, n) => `e${from + n} clickable color=red`);
+
+test('a long run of like controls with no words is one line that gives their refs', () => {
+  const body = renderBody(shown(...squares(1, 30), 'e31 clickable color=blue', ...squares(32, 2)), refOfLine);
+  expect(body.split('\n')).toEqual([
+    'e1 clickable color=red',
+    'repeated 29 times -- as e2 to e30',
+    'e31 clickable color=blue',
+    ...squares(32, 2),
+  ]);
+});
+
+test('like controls whose refs have a gap are all listed', () => {
+  const lines = [...squares(1, 15), ...squares(50, 15)];
+  expect(renderBody(shown(...lines), refOfLine).split('\n')).toEqual(lines);
+});
