@@ -19,6 +19,7 @@ x-replica: &replica
 
 x-settings: &settings
   PILLION_API_KEYS: ${PILLION_API_KEYS:?copy sample.env to .env, and put your keys in it}
+  PILLION_RETIRED_KEYS: ${PILLION_RETIRED_KEYS:-}
   PILLION_WEBHOOK: ${PILLION_WEBHOOK:-}
 
 services:

@@ -38,6 +38,7 @@ fs.chmodSync(path.join(dist, 'pillion.js'), 0o755);
 await buildPdfThread();
 await buildForPages('src/injected/index.ts', 'injected.js');
 await buildForPages('src/injected/browser-dialogs/index.ts', 'browser-dialogs.js');
+await buildForPages('src/injected/site-storage/index.ts', 'site-storage.js');
 
 const { catalogue } = await evaluateSource('src/mcp/catalogue.ts');
 fs.writeFileSync(path.join(dist, 'catalogue.json'), JSON.stringify(catalogue()));

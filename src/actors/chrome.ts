@@ -7,6 +7,7 @@ import { IS_ROOT } from '../platform/index.ts';
 import type { Cdp } from './cdp.ts';
 import { displayVariables } from './display/variables.ts';
 import { findChrome } from './launch/find-chrome.ts';
+import { choosePasswordStore } from './launch/password-store.ts';
 import { clearStaleLock, prepareProfile } from './launch/profile.ts';
 import { built, type Paths } from './paths.ts';
 import {
@@ -30,6 +31,8 @@ interface Dependencies {
   settings: Settings;
   processRegistry: ProcessRegistry;
   cdp: Cdp;
+  /** Whether a profile with the `basic` password store moves to the desktop's keyring. */
+  mayUseKeyring?: boolean;
 }
 
 /** Launches and closes Pillion's own Chrome process. */
@@ -43,24 +46,26 @@ export class Chrome {
   }
 
   async launch(display: DisplayFacts | undefined, desktop: Variables, signal: AbortSignal): Promise<ChromeFacts> {
-    const { paths, settings, processRegistry } = this.#dependencies;
+    const { paths, settings, processRegistry, mayUseKeyring = false } = this.#dependencies;
     const executable = findChrome(settings.PILLION_CHROME);
     const port = settings.PILLION_DEBUG === 'port' ? await getPort({ host: '127.0.0.1' }) : undefined;
     signal.throwIfAborted();
     clearStaleLock(paths);
-    const { passwordStore, env } = prepareProfile(paths, settings.PILLION_CHROME_ARGS, desktop);
+    const passwordStore = await choosePasswordStore(paths, settings.PILLION_CHROME_ARGS, desktop, mayUseKeyring);
+    signal.throwIfAborted();
+    const env = prepareProfile(paths, passwordStore?.bus);
     const flags = chromeFlags({
       profile: paths.profile,
       port,
       display: display?.kind ?? 'headless',
       screen: settings.PILLION_SCREEN,
-      passwordStore,
+      passwordStore: passwordStore?.name,
       root: IS_ROOT,
       extra: [...(settings.PILLION_WEBMCP ? ['--enable-features=WebMCP'] : []), ...settings.PILLION_CHROME_ARGS],
     });
     const program = startProgram(executable, flags, {
       log: paths.log('chrome'),
-      env: { ...process.env, ...env, ...displayVariables(display, desktop) },
+      env: { ...process.env, ...displayVariables(display, desktop), ...env },
       pipes: port ? [] : ['pipe', 'pipe'],
     });
     const { pid, born } = program;

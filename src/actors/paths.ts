@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 import { codedError, messageOf } from '../core/fault.ts';
 import { quote } from '../core/text.ts';
+import { refuseUnexpanded } from '../core/unexpanded.ts';
 import { platform } from '../platform/index.ts';
 
 export type Paths = ReturnType<typeof pathsOf>;
@@ -13,6 +14,7 @@ export type BrowserPaths = ReturnType<Paths['browser']>;
 
 /** The paths of one state folder's files and sockets. This creates none of them. */
 export function pathsOf(setting = process.env.PILLION_STATE) {
+  checkVariable('PILLION_STATE', setting);
   const state = realPath(setting?.trim() ? expandHome(setting.trim()) : envPaths('pillion', { suffix: '' }).data);
   const id = createHash('sha256').update(state).digest('hex').slice(0, 16);
   const run = platform.runFolder(state, id);
@@ -66,6 +68,12 @@ export function isOurs(folder: string): boolean {
 /** A client's settings file passes through no shell, so `~` arrives as it was typed. */
 export function expandHome(file: string): string {
   return file.replace(/^~(?=$|[/\\])/, () => os.homedir());
+}
+
+/** Refuses a value that needed a shell. A whole path that exists is meant as it stands, whatever signs it has. */
+export function checkVariable(name: string, value = ''): void {
+  const file = expandHome(value.trim());
+  if (!path.isAbsolute(file) || !fs.existsSync(file)) refuseUnexpanded(name, value);
 }
 
 /** A file of the built package. Every bundle lies directly in `dist`. */

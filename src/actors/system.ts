@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { capabilitiesOf } from '../core/browser/capabilities.ts';
 import { MAIN_BROWSER } from '../core/browser/source.ts';
+import type { LoginKey } from '../core/logins/login-file.ts';
 import type { SupervisorStatus } from '../core/overview.ts';
 import { sourcesOf, type Variables } from '../core/settings.ts';
 import { displayOf } from './borrowed/locate.ts';
@@ -23,7 +24,12 @@ import { Secrets } from './secrets/secrets.ts';
 export type System = ReturnType<typeof startSystem>;
 
 /** Builds the parts of a supervisor, connects them, and starts its machines. Each part names the few others it needs. */
-export function startSystem(paths: Paths, variables: Variables, viewerUrl: (token: string) => Promise<string>) {
+export function startSystem(
+  paths: Paths,
+  variables: Variables,
+  viewerUrl: (token: string) => Promise<string>,
+  loginKeys: LoginKey[] = [],
+) {
   const { store, log, settings, processRegistry, lastTab, lastStop, inheritance } = openRecords(paths, variables);
   const sources = sourcesOf(settings);
   const tabIds = tabCounter(lastTab);
@@ -33,7 +39,9 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
   const heartbeat = new Heartbeat();
   const presenter = new Presenter({ paths, settings, viewerUrl });
   const secrets = new Secrets(paths, process.env, () => presenter.desktop);
-  const chrome = new Chrome({ paths, settings, processRegistry, cdp: browsers.named(MAIN_BROWSER).cdp });
+  // A hosted server's profile holds no login, and the server must go on starting without a desktop.
+  const mayUseKeyring = loginKeys.length === 0;
+  const chrome = new Chrome({ paths, settings, processRegistry, cdp: browsers.named(MAIN_BROWSER).cdp, mayUseKeyring });
   const display = new Display({ paths, settings, processRegistry });
   const recentTransitions = new RecentTransitions();
   /** The token of the control room, which is valid for as long as this supervisor runs. */
@@ -54,7 +62,7 @@ export function startSystem(paths: Paths, variables: Variables, viewerUrl: (toke
   const parts = { paths, settings, machines, browsers, heartbeat, presenter, secrets, watchToken, status };
   /** Resolves with the reason once all that the supervisor started has ended, or has been left to a newer one. */
   const stopped = machines
-    .run(provideSupervisor({ ...parts, registry, processRegistry, chrome, display }), {
+    .run(provideSupervisor({ ...parts, registry, processRegistry, chrome, display, loginKeys }), {
       sources,
       chromeFlags: settings.PILLION_CHROME_ARGS,
       maxLanes: settings.PILLION_MAX_LANES,

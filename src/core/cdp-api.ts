@@ -4,6 +4,7 @@ import type { PostCallReport, StepDone } from './call.ts';
 import type { Fault } from './fault.ts';
 import type { ConfirmationNews, Decision } from './guards/confirmation.ts';
 import type { LanePolicy, LaneResources } from './lane-policy.ts';
+import type { LoginKey } from './logins/login-file.ts';
 import type { PageCall, PageOutcome } from './page/request.ts';
 import type { Secret } from './secrets/secret.ts';
 import type { LaneId, TabId, TabInfo } from './tabs.ts';
@@ -13,7 +14,11 @@ import type { ScreenCommand, ScreenRequest, ScreenUpdate } from './viewer/screen
 
 export interface CdpSettings {
   endpoint: string;
+  /** The browser's name. */
+  browser: string;
   source: Source;
+  /** On a hosted server: what each tenant's saved logins are encrypted with. */
+  loginKeys: LoginKey[];
   /** Every lane's policy, which the worker enforces before it attaches to any page. */
   lanes: LanePolicy[];
   /** The highest tab number so far. Tab ids are never reused. */
@@ -97,6 +102,8 @@ export interface CdpCommands {
   countWedged(lanes: LaneId[] | undefined): number;
   /** Saves changed cookies. It always waits for an answer from Chrome, so it also serves as a ping. */
   flushCookies(nothing: null): void;
+  /** Has Chrome encrypt the profile's cookies afresh. */
+  rewriteCookies(nothing: null): void;
 }
 
 /** What the CDP worker goes on doing until the channel closes. `up` goes to the supervisor's thread. */

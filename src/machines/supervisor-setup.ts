@@ -83,7 +83,7 @@ export const supervisorSetup = setup({
       const { sources, maxTabs, handoffTimeoutMs, now } = context;
       const shared = { locked: isLocked(context), maxTabs, handoffTimeoutMs, now };
       const spawned = lanes.flatMap(({ lane, label, browser, isolated = false, rules, past }) => {
-        const contextOptions = past ? past.jar : contextOptionsFor(lane, isolated, rules, browser);
+        const contextOptions = past ? past.jar : contextOptionsFor(lane, isolated, rules);
         const source = sources.get(browser);
         const input = source && { lane, label, browser, source, contextOptions, rules, past, ...shared };
         return input ? [[lane, spawn('lane', { id: lane, input })] as const] : [];

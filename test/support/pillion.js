@@ -41,6 +41,8 @@ export function makePillion(
   const env = {
     PATH: process.env.PATH,
     HOME: home,
+    // Pillion would otherwise find the keyring of whoever runs the tests.
+    DBUS_SESSION_BUS_ADDRESS: 'disabled:',
     PILLION_STATE: path.join(folder, 'state'),
     PILLION_CHROME: executable,
     PILLION_CHROME_ARGS: JSON.stringify([...leanFlags, ...flags]),
@@ -51,9 +53,7 @@ export function makePillion(
   const agents = [];
   const servers = [];
   const cli = (...args) => {
-    // The doctor would otherwise find the keyring of whoever runs the tests.
-    const bus = args[0] === 'doctor' && { DBUS_SESSION_BUS_ADDRESS: 'disabled:' };
-    const options = { env: { ...bus, ...env }, extendEnv: false, reject: false, cwd: folder };
+    const options = { env, extendEnv: false, reject: false, cwd: folder };
     return execa(command[0], [...command.slice(1), ...args], options);
   };
 

@@ -3,6 +3,7 @@ import type { ChromeFacts, DisplayFacts } from '../../core/browser/facts.ts';
 import { DisposableStack } from '../../core/emitter.ts';
 import { faultOf, logError } from '../../core/fault.ts';
 import { hostRulesIn } from '../../core/guards/host-rules.ts';
+import type { LoginKey } from '../../core/logins/login-file.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { BrowserEvent } from '../../machines/browser.ts';
 import type { BrowserHandle } from '../browsers.ts';
@@ -33,16 +34,19 @@ export interface ConnectionDependencies {
   paths: Paths;
   settings: Settings;
   heartbeat: Heartbeat;
+  loginKeys: LoginKey[];
 }
 
 export function connect(
-  { cdp, source, paths: browserPaths }: BrowserHandle,
-  { paths, settings }: ConnectionDependencies,
+  { name, cdp, source, paths: browserPaths }: BrowserHandle,
+  { paths, settings, loginKeys }: ConnectionDependencies,
   { chrome, display }: Started,
   connectMs: number,
 ): Promise<void> {
   return cdp.connect({
     ...browserPaths,
+    browser: name,
+    loginKeys,
     source,
     connectMs,
     hostRules: hostRulesIn(settings.PILLION_CHROME_ARGS),

@@ -3,6 +3,7 @@ import type { BrowserHandle } from '../browsers.ts';
 import type { Chrome } from '../chrome.ts';
 import type { Display } from '../display/display.ts';
 import { findChrome } from '../launch/find-chrome.ts';
+import { finishMove } from '../launch/password-store.ts';
 import type { Presenter } from '../presenter.ts';
 import type { ProcessRegistry } from '../records/process-registry.ts';
 import { type BrowserEffects, type ConnectionDependencies, connect, watchConnection } from './connection.ts';
@@ -34,7 +35,10 @@ export function ownBrowser(browser: BrowserHandle, dependencies: OwnBrowserDepen
       return display.start(signal);
     },
     launchChrome: (started, signal) => chrome.launch(started.display, presenter.desktop, signal),
-    connect: (started) => connect(browser, dependencies, started, 30_000),
+    async connect(started) {
+      await connect(browser, dependencies, started, 30_000);
+      await finishMove(dependencies.paths, () => browser.cdp.call('rewriteCookies', null));
+    },
     reconnect: (started) =>
       connect(browser, dependencies, started, 5000).catch(async (cause) => {
         const how = (await chrome.howItEnded()) ?? 'has stopped answering';

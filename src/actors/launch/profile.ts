@@ -5,31 +5,18 @@ import { codedError } from '../../core/fault.ts';
 import type { Variables } from '../../core/settings.ts';
 import { platform } from '../../platform/index.ts';
 import type { Paths } from '../paths.ts';
-import { load, save } from '../records/stored-files.ts';
 import { ownXdgSettings } from './xdg-settings.ts';
 
-const STORE_FLAG = '--password-store=';
-
-/** Prepares the profile for a launch, and returns the password store and environment that Chrome needs. */
-export function prepareProfile(
-  paths: Paths,
-  extraFlags: string[],
-  desktop: Variables,
-): { passwordStore?: string; env: Variables } {
+/** Prepares the profile for a launch, and returns the environment that Chrome needs. */
+export function prepareProfile(paths: Paths, bus: string | undefined): Variables {
   // The last session is restored only for its cookies. Its tabs would reload in no lane, and repeat their requests.
   for (const name of ['Sessions', 'Sessions_Encrypted'])
     fs.rmSync(path.join(paths.profile, 'Default', name), { recursive: true, force: true });
   seedPreferences(paths);
-  if (!platform.usesDBus) return { env: {} };
-  const passwordStore = pinPasswordStore(paths, extraFlags);
-  const bus = desktop.DBUS_SESSION_BUS_ADDRESS ?? process.env.DBUS_SESSION_BUS_ADDRESS;
-  if (passwordStore !== 'basic' && !bus) {
-    const what = `the profile's logins are locked with the ${passwordStore} keyring, and there is no D-Bus session to reach it`;
-    throw codedError('BAD_SETTING', what, 'start Pillion from your desktop session');
-  }
+  if (!platform.usesDBus) return {};
   // Without a bus address, D-Bus would launch a daemon on the hidden display that nothing ever stops.
   const env = { XDG_CONFIG_HOME: ownConfigFolder(paths), DBUS_SESSION_BUS_ADDRESS: bus ?? 'disabled:' };
-  return { passwordStore, env: { ...env, ...unicodeFileNames(process.env), ...ownXdgSettings(paths) } };
+  return { ...env, ...unicodeFileNames(process.env), ...ownXdgSettings(paths) };
 }
 
 /**
@@ -59,19 +46,6 @@ function seedPreferences({ profile }: Paths): void {
 /** MCP clients strip the locale, and without a UTF-8 one Chrome cannot download or upload a file with a non-ASCII name. */
 function unicodeFileNames({ LC_ALL, LC_CTYPE, LANG }: Variables): Variables {
   return /utf-?8/i.test(LC_ALL || LC_CTYPE || LANG || '') ? {} : { LC_ALL: undefined, LC_CTYPE: 'C.UTF-8' };
-}
-
-/** Chrome drops the cookies that it cannot decrypt, so a profile always uses the password store of its first launch. */
-function pinPasswordStore(paths: Paths, extraFlags: string[]): string {
-  const asked = extraFlags.findLast((flag) => flag.startsWith(STORE_FLAG))?.slice(STORE_FLAG.length);
-  const recorded = load(paths, 'profile.json')?.passwordStore;
-  if (recorded && asked && asked !== recorded) {
-    const what = `PILLION_CHROME_ARGS asks for the password store ${asked}, which would lose this profile's logins: it uses ${recorded}`;
-    throw codedError('BAD_SETTING', what, 'drop that flag, or use a new PILLION_STATE');
-  }
-  const passwordStore = recorded ?? asked ?? 'basic';
-  if (!recorded) save(paths, 'profile.json', { version: 1, passwordStore });
-  return passwordStore;
 }
 
 /** An XDG_CONFIG_HOME with only the user's font settings, since some launchers add flags from chrome-flags.conf there. */

@@ -7,7 +7,7 @@ import { quote } from '../../core/text.ts';
 import type { Paths } from '../paths.ts';
 
 const IF_DAMAGED: Partial<Record<keyof Stored, string>> = {
-  'profile.json': 'restore it, or delete it if you never set --password-store',
+  'profile.json': 'restore it, or delete it and start Pillion as you did before, with your keyring unlocked',
   'secrets.json': 'restore it, or delete it and store each secret again with `pillion secret set`',
   'lock.json': 'it counts as locked until you run `pillion unlock`',
 };

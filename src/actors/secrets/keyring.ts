@@ -24,8 +24,11 @@ const entry = z.union([password, seed]);
 export class Keyring {
   readonly #paths: Paths;
   readonly #desktop: Variables;
+  readonly #bus?: string;
 
-  constructor(paths: Paths, desktop: Variables) {
+  /** `bus` names the D-Bus session to use, in place of the one in the environment. */
+  constructor(paths: Paths, desktop: Variables, bus?: string) {
+    this.#bus = bus;
     this.#paths = paths;
     this.#desktop = desktop;
   }
@@ -70,6 +73,16 @@ export class Keyring {
     await this.#request({ do: 'get', accounts: [this.#accountOf('')] });
   }
 
+  /** Stores an entry that holds no secret, by which a profile knows its keyring again. */
+  async addMark(mark: string, ms?: number): Promise<void> {
+    await this.#request({ do: 'set', account: `profile ${mark}`, text: 'marks the keyring of a Pillion profile' }, ms);
+  }
+
+  async hasMark(mark: string): Promise<boolean> {
+    const [text] = await this.#request({ do: 'get', accounts: [`profile ${mark}`] });
+    return !!text;
+  }
+
   #without(name: string) {
     return this.list().filter((other) => keyOf(other.name) !== keyOf(name));
   }
@@ -78,18 +91,18 @@ export class Keyring {
     return `${keyOf(name)} ${this.#paths.state}`;
   }
 
-  async #request(request: KeyringRequest): Promise<(string | null)[]> {
+  async #request(request: KeyringRequest, ms = ANSWER_MS): Promise<(string | null)[]> {
     const { execaNode } = await import('execa');
     const { stdout, timedOut, failed } = await execaNode(built('keyring.js'), {
       input: JSON.stringify(request),
       // This process's own D-Bus address takes precedence over one found in a parent process.
-      env: { ...this.#desktop, ...process.env },
+      env: { ...this.#desktop, ...process.env, ...(this.#bus && { DBUS_SESSION_BUS_ADDRESS: this.#bus }) },
       ipc: false,
-      timeout: ANSWER_MS,
+      timeout: ms,
       killSignal: 'SIGKILL',
       reject: false,
     });
-    const error = timedOut ? `it did not answer in ${ANSWER_MS / 1000} s` : 'its library crashed';
+    const error = timedOut ? `it did not answer in ${ms / 1000} s` : 'its library crashed';
     const answer: KeyringAnswer = failed ? { error } : JSON.parse(stdout);
     if ('texts' in answer) return answer.texts;
     const next = 'unlock it; where there is none, set PILLION_SECRET_<NAME> and PILLION_SECRET_<NAME>_ORIGIN instead';

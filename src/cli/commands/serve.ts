@@ -5,6 +5,7 @@ import { faultOf, faultText } from '../../core/fault.ts';
 import type { Catalogue } from '../../core/relay/catalogue.ts';
 import { quote } from '../../core/text.ts';
 import { type Flags, UsageError } from '../command.ts';
+import { ownSettings } from '../own-settings.ts';
 import { relay } from '../relay/relay.ts';
 import { endpointOf, rulesOf, wordsOf } from '../serve-flags.ts';
 
@@ -16,7 +17,13 @@ export async function run(flags: Flags): Promise<never> {
     throw new UsageError("--files cannot go with --http: a key's only files are its downloads");
   if (!endpoint && flags['trust-proxy']) throw new UsageError('--trust-proxy needs --http');
 
-  const files = [flags.files ?? []].flat().map((folder) => path.resolve(expandHome(String(folder))));
+  // This throws for a variable that was not expanded, before any folder is made.
+  ownSettings();
+
+  const named = [flags.files ?? []].flat().map(String);
+  // An empty name, as an unset variable leaves, would resolve to the working folder, even if that is a root.
+  if (named.some((folder) => !folder.trim())) throw new UsageError('--files takes a folder, and was given nothing');
+  const files = named.map((folder) => path.resolve(expandHome(folder)));
   const missing = files.find((folder) => !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory());
   if (missing) throw new UsageError(`--files takes a folder, and ${quote(missing, 500)} is none`);
 

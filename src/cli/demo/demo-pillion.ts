@@ -39,11 +39,13 @@ export class DemoPillion {
     const named = Boolean(process.env.PILLION_STATE?.trim());
     const paths = named ? pathsOf() : makeScratchState('demo');
     const running = (await askSupervisor({ verb: 'status' }, paths))?.supervisor === 'running';
+    // A profile that is thrown away must leave no entry in the person's keyring.
+    const flags = named ? PILLION_CHROME_ARGS : [...PILLION_CHROME_ARGS, '--password-store=basic'];
     // With a running supervisor the flags are left unset, since any value could give CONFIG_MISMATCH.
     const own = running
       ? { PILLION_CHROME_ARGS: '' }
       : {
-          PILLION_CHROME_ARGS: JSON.stringify(withOfflineFlags(PILLION_CHROME_ARGS)),
+          PILLION_CHROME_ARGS: JSON.stringify(withOfflineFlags(flags)),
           ...(auto && { PILLION_PRESENTER: 'web' }),
           ...UNSET_FOR_DEMO,
         };

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { prepareProfile } from '../../actors/launch/profile.ts';
+import { checkPasswordStore } from '../../actors/launch/password-store.ts';
 import { isOurs, type Paths, pathsOf } from '../../actors/paths.ts';
-import { load, read, save } from '../../actors/records/stored-files.ts';
-import { messageOf } from '../../core/fault.ts';
+import { load, read } from '../../actors/records/stored-files.ts';
+import { faultOf, messageOf } from '../../core/fault.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { Stored } from '../../core/stored/formats.ts';
 import { quote } from '../../core/text.ts';
 import { platform } from '../../platform/index.ts';
-import { makeScratchState, removeScratchState } from '../scratch-state.ts';
 import { type Finding, ok, problem, problemFrom, warning } from './finding.ts';
 
 const ELSEWHERE = 'or set PILLION_STATE to a folder of your own';
@@ -23,6 +22,8 @@ export function checkState(settings: Settings): { paths?: Paths; findings: Findi
       requireWritable(folder);
     if (fs.existsSync(paths.run) && !isOurs(paths.run)) throw new Error(`${paths.run} belongs to another user`);
   } catch (error) {
+    // The check of the settings has named this one.
+    if (faultOf(error).code === 'BAD_SETTING') return { findings: [] };
     const what = `the state folder cannot be written: ${messageOf(error)}`;
     return { findings: [problem('state', what, `fix that, ${ELSEWHERE}`)] };
   }
@@ -46,16 +47,9 @@ function checkFiles(paths: Paths, settings: Settings): Finding[] {
   ];
 }
 
-/** A launch is refused if it would lose the profile's logins. This tries that check on a copy of profile.json. */
+/** A launch is refused if it would lose the profile's logins. */
 function tryProfile(record: Stored['profile.json'] | undefined, { PILLION_CHROME_ARGS }: Settings): void {
-  if (!record) return;
-  const copy = makeScratchState('doctor');
-  try {
-    save(copy, 'profile.json', record);
-    prepareProfile(copy, PILLION_CHROME_ARGS, platform.findDesktop());
-  } finally {
-    removeScratchState(copy);
-  }
+  if (record && platform.usesDBus) checkPasswordStore(record, PILLION_CHROME_ARGS, platform.findDesktop());
 }
 
 function attempt(open: () => unknown): Finding[] {

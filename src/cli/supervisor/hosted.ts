@@ -8,6 +8,7 @@ import { NO_REPLY } from '../../core/reply.ts';
 import { parseSettings, type Variables } from '../../core/settings.ts';
 import { quote } from '../../core/text.ts';
 import { withTimeout } from '../../core/time.ts';
+import { encryptSavedLogins } from '../../hosted/encrypt-saved-logins.ts';
 import { Keys } from '../../hosted/keys.ts';
 import { DRAIN_MS, parseLimits } from '../../hosted/limits.ts';
 import { type Endpoint, Listener } from '../../hosted/listener.ts';
@@ -24,9 +25,10 @@ const ON_LOOPBACK = ['127.0.0.1', '0.0.0.0', '::'];
 
 /** `pillion serve --http`: the folder's supervisor, in the foreground. Gives the exit code once it has stopped. */
 export async function host(endpoint: Endpoint, options: ServerOptions, trustProxy: boolean): Promise<number> {
-  const keys = new Keys(process.env.PILLION_API_KEYS);
+  const keys = new Keys(process.env.PILLION_API_KEYS, process.env.PILLION_RETIRED_KEYS);
   // Chrome and scripts must not inherit the keys.
   delete process.env.PILLION_API_KEYS;
+  delete process.env.PILLION_RETIRED_KEYS;
   const limits = parseLimits(process.env);
   const { PILLION_BROWSER, PILLION_CHROME_ARGS } = parseSettings(process.env);
   const unenforceable = whyUnenforceable(options.rules, PILLION_BROWSER, PILLION_CHROME_ARGS);
@@ -44,7 +46,8 @@ export async function host(endpoint: Endpoint, options: ServerOptions, trustProx
   const onLoopback = ON_LOOPBACK.includes(endpoint.host);
   const named = `http://${endpoint.host.includes(':') ? `[${endpoint.host}]` : endpoint.host}:${listener.port}/`;
   const local = onLoopback ? `http://127.0.0.1:${listener.port}/` : named;
-  const { system, socket } = await supervise(pathsOf(), variablesFor(onLoopback ? undefined : named), local);
+  const { system, socket } = await supervise(pathsOf(), variablesFor(onLoopback ? undefined : named), local, keys);
+  const unencrypted = await encryptSavedLogins(system.paths, keys);
   const tenants = new Tenants(system, options, limits);
   await tenants.endOutdatedLanes(keys.tenants);
   const { machines, paths } = system;
@@ -53,6 +56,7 @@ export async function host(endpoint: Endpoint, options: ServerOptions, trustProx
   listener.router = router;
   router.probes.wakeBrowser();
   log('listening', { url: `${named}mcp`, links: publicUrl ?? local, tenants: keys.tenants });
+  for (const cause of unencrypted) log('warning', { cause });
   for (const warning of system.status().warnings) log('warning', { cause: faultText(warning) });
 
   void signalled.then(async ([why]) => {
@@ -79,9 +83,9 @@ function variablesFor(address: string | undefined): Variables {
   };
 }
 
-async function supervise(paths: Paths, variables: Variables, local: string) {
+async function supervise(paths: Paths, variables: Variables, local: string, { loginKeys }: Keys) {
   prepareFolders(paths);
-  const start = () => startSystem(paths, variables, async (token) => `${local}${token}/`);
+  const start = () => startSystem(paths, variables, async (token) => `${local}${token}/`, loginKeys);
   let system!: System;
   const socket = await claimSocket(paths, () => {
     system = start();

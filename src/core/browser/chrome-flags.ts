@@ -24,6 +24,8 @@ export function chromeFlags({ profile, port, display, screen, passwordStore, roo
     '--hide-crash-restore-bubble',
     // Keeps cookies that have no expiry across a restart.
     '--restore-last-session',
+    // Chrome would otherwise write localStorage after 5 s, or a minute if it is busy, and a crash would lose a login.
+    '--enable-aggressive-domstorage-flushing',
     // Without a physical mouse, pages would be told that nothing can hover.
     '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
     // Lets CDP take a screenshot of a background tab.

@@ -33,10 +33,10 @@ export const rules = z.strictObject({
 /** The options of a browser context other than the profile's. Lanes that give the same name share the context. */
 export const contextOptions = z.strictObject({
   name: z.string(),
-  /** It starts with the profile's cookies for the origins that it may reach. */
+  /** It shares the profile's logins for the origins that it may reach. */
   seeded: z.boolean(),
   fence: networkPolicy.optional(),
   tenant: tenant.optional(),
-  /** It starts with its tenant's saved cookies, and saves them. */
+  /** It starts with its tenant's saved logins, and saves them. */
   kept: z.boolean().optional(),
 });

@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import { MAIN_BROWSER } from '../browser/source.ts';
 import type { contextOptions, networkPolicy, rules, tenant } from './rules-schema.ts';
 
 // The schemas are in a file of their own, so that the relay need not load zod.
@@ -18,16 +17,7 @@ export function contextOptionsFor(
   lane: string,
   isolated: boolean,
   { fence, tenant }: Rules,
-  browser = MAIN_BROWSER,
 ): ContextOptions | undefined {
-  // An API key has one cookie file, so only the main browser saves to it: two browsers would overwrite each other.
-  if (tenant)
-    return {
-      name: isolated ? lane : tenant.id,
-      seeded: false,
-      fence,
-      tenant,
-      kept: !isolated && browser === MAIN_BROWSER,
-    };
+  if (tenant) return { name: isolated ? lane : tenant.id, seeded: false, fence, tenant, kept: !isolated };
   return isolated || fence ? { name: lane, seeded: !isolated, fence } : undefined;
 }

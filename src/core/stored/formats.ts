@@ -19,7 +19,18 @@ const displayFacts = z.object({
  * in test/formats.
  */
 const formats = {
-  'profile.json': z.object({ version: z.literal(1), passwordStore: z.string() }),
+  'profile.json': z.discriminatedUnion('version', [
+    z.object({ version: z.literal(1), passwordStore: z.string() }),
+    z.object({
+      version: z.literal(2),
+      passwordStore: z.string(),
+      /** The D-Bus session in which the keyring last answered, and the name of Pillion's own entry there. */
+      bus: z.string().optional(),
+      mark: z.string().optional(),
+      /** The profile has moved to the keyring, and its older cookies have not been encrypted with that yet. */
+      hasBasicCookies: z.boolean().optional(),
+    }),
+  ]),
   'last-stop.json': z.object({ version: z.literal(1), why: z.string(), at: z.string() }),
   /** Locked from this time on, in milliseconds since 1970. */
   'lock.json': z.object({ version: z.literal(1), from: z.number() }),
@@ -27,11 +38,14 @@ const formats = {
     version: z.literal(1),
     secrets: z.array(z.object({ name: z.string(), origin: z.string() })),
   }),
-  /** Each tenant's folder has one. The cookies are in the form that `Storage.setCookies` accepts. */
-  'cookies.json': z.object({
-    version: z.literal(1),
-    cookies: z.array(z.looseObject({ name: z.string(), value: z.string(), domain: z.string() })),
-  }),
+  /** Each tenant's folder has one. Version 2 is encrypted, and the files in `logins/` beside it have that form too. */
+  'cookies.json': z.discriminatedUnion('version', [
+    z.object({
+      version: z.literal(1),
+      cookies: z.array(z.looseObject({ name: z.string(), value: z.string(), domain: z.string() })),
+    }),
+    z.object({ version: z.literal(2), tenant: z.string(), jwe: z.string() }),
+  ]),
   'lanes.json': registry,
   'processes.json': z.object({
     version: z.literal(1),
@@ -50,10 +64,16 @@ const schemas: { [Name in keyof Stored]: z.ZodType<Stored[Name]> } = formats;
 
 export const storedNames = Object.keys(formats) as (keyof Stored)[];
 
-const fromLater = z.object({ version: z.number().int().gt(1) });
+const LATEST_VERSIONS: Partial<Record<keyof Stored, number>> = { 'profile.json': 2, 'cookies.json': 2 };
 
 export function parseStored<Name extends keyof Stored>(name: Name, text: string): Stored[Name] | 'damaged' | 'newer' {
   // Some editors begin a file with a byte order mark, which `trim` takes too.
   const json = text.trim();
+  const fromLater = z.object({
+    version: z
+      .number()
+      .int()
+      .gt(LATEST_VERSIONS[name] ?? 1),
+  });
   return parseJson(schemas[name], json) ?? (parseJson(fromLater, json) ? 'newer' : 'damaged');
 }

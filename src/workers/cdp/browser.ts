@@ -10,6 +10,7 @@ import { BrowserContexts } from './services/contexts/browser-contexts.ts';
 import { CookieFlusher } from './services/contexts/cookie-flusher.ts';
 import { Downloads } from './services/downloads/downloads.ts';
 import { Lanes } from './services/lanes/lanes.ts';
+import { Logins } from './services/logins/logins.ts';
 import { Recorder } from './services/logs/recorder.ts';
 import { ScriptServer } from './services/scripts/script-server.ts';
 import { Viewers } from './services/viewer/viewers.ts';
@@ -44,15 +45,34 @@ export async function connectBrowser(
   const windowHider =
     settings.display === 'desktop' ? new WindowHider(browserTarget, windows, tabs, focusLock) : undefined;
   const downloadPath = capabilities.local ? settings.incoming : undefined;
-  const contexts = new BrowserContexts({ browserTarget, interceptor, downloadPath, hostRules: settings.hostRules });
-  const cookies = new CookieFlusher(browserTarget, tabs, contexts);
+  const logins = new Logins(browserTarget, tabs, settings);
+  const contexts = new BrowserContexts({
+    browserTarget,
+    interceptor,
+    logins,
+    downloadPath,
+    hostRules: settings.hostRules,
+  });
+  const cookies = new CookieFlusher(browserTarget, tabs, contexts, logins.profile);
   const recorder = new Recorder(tabs);
   const protocols = path.join(path.dirname(settings.downloads), PROTOCOLS_FOLDER);
   const dialogs = new BrowserDialogs(tabs, capabilities.launched ? protocols : undefined);
   const lanes = new Lanes({ tabs, focusLock, contexts, interceptor, recorder, dialogs, policies, settings, emit });
   const downloads = new Downloads({ browserTarget, tabs, lanes }, settings);
   const viewers = new Viewers({ browserTarget, tabs, windows, focusLock, lanes, cookies, dialogs, settings });
-  const services = { browserTarget, capabilities, tabs, focusLock, cookies, dialogs, downloads, recorder, walls, emit };
+  const services = {
+    browserTarget,
+    capabilities,
+    tabs,
+    focusLock,
+    cookies,
+    logins,
+    dialogs,
+    downloads,
+    recorder,
+    walls,
+    emit,
+  };
   const scripts = new ScriptServer(services);
 
   const tools = new ToolRunner(services, settings.downloads);

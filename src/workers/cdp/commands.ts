@@ -54,7 +54,12 @@ export const commands: {
     dialogs.prevent(token);
     return windowHider?.lower(token);
   },
-  personChanges: ({ lanes, tools }, lane) => tools.personChanges(lanes.find(lane)),
+  async personChanges({ lanes, tools }, id) {
+    const lane = lanes.find(id);
+    // By the time that the agent hears of a login, every other lane can have it.
+    const [changes] = await Promise.all([tools.personChanges(lane), lane?.context?.logins?.saveAll()]);
+    return changes;
+  },
   decide: ({ lanes }, { lane, id, decision }) => lanes.find(lane)?.approvals.decide(id, decision),
   takeDecisions({ lanes }, lane) {
     const approvals = lanes.find(lane)?.approvals;
@@ -82,6 +87,7 @@ export const commands: {
     return answers.filter((answered) => !answered).length;
   },
   flushCookies: ({ cookies }) => cookies.flush(),
+  rewriteCookies: ({ cookies }) => cookies.rewrite(),
 };
 
 /** What the worker does for as long as a channel stays open. */

@@ -32,3 +32,31 @@ thorough('a long state folder with spaces works, by any of its names', async () 
   const other = await pillion.connect({ env: { PILLION_STATE: '~/link/' } });
   expect(await other.inLane(lane.id).run('return state.kept')).toBe(1);
 });
+
+test.for(['serve', 'show', 'lock'])('%s refuses an unexpanded state folder, and makes nothing', async (command) => {
+  const pillion = ownPillion({ PILLION_STATE: '$HOME/x' });
+  const { exitCode, stderr } = await pillion.cli(command);
+  expect(stderr).toMatch(/^\[BAD_SETTING\] PILLION_STATE holds "\$HOME", a variable that nothing has expanded/);
+  expect(exitCode).toBe(1);
+  expect(fs.readdirSync(pillion.folder)).toEqual([]);
+});
+
+test('a state folder that exists may have any name', async () => {
+  const pillion = ownPillion();
+  pillion.env.PILLION_STATE = path.join(pillion.folder, '$WORK');
+  fs.mkdirSync(pillion.env.PILLION_STATE);
+  expect((await (await pillion.connect()).lane()).id).toHaveLength(16);
+});
+
+test('a hosted server does not start with an unexpanded key', async () => {
+  const pillion = ownPillion({ PILLION_API_KEYS: `\${A_LONG_NAME_OF_32_CHARACTERS_OR_MORE}` });
+  const { exitCode, stderr } = await pillion.cli('serve', '--http', '0');
+  expect(stderr).toMatch(/^\[BAD_SETTING\] key 1 in PILLION_API_KEYS is a variable that nothing has expanded/);
+  expect(exitCode).toBe(1);
+});
+
+test('an empty --files does not open the working folder', async () => {
+  expect((await ownPillion().cli('serve', '--files', '')).stderr).toContain(
+    '--files takes a folder, and was given nothing',
+  );
+});

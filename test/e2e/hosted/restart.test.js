@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { decryptLogins } from '../../../src/core/logins/login-file.ts';
+import { Keys } from '../../../src/hosted/keys.ts';
 import { ask, LOOPBACK_SITES } from '../../support/hosted.js';
 import { codeOf, root } from '../../support/pillion.js';
 import { isAlive } from '../../support/processes.js';
@@ -18,7 +20,9 @@ thorough("a key's cookies are on the disk within moments, and outlive a Chrome t
   const tenants = await startTenants();
   const lane = await tenants.laneOf('ann', '/set');
   await lane.open(tenants.site.url('/remember'));
-  await expect.poll(() => fs.readFileSync(tenants.cookieFile('ann'), 'utf8')).toContain('theme');
+  const saved = () =>
+    decryptLogins(fs.readFileSync(tenants.cookieFile('ann'), 'utf8'), new Keys(tenants.keys.ann).loginKeys);
+  await expect.poll(async () => JSON.stringify(await saved())).toContain('theme');
   expect(fs.statSync(tenants.cookieFile('ann')).mode & 0o777).toBe(0o600);
   process.kill((await tenants.pillion.status()).pids.chrome, 'SIGKILL');
   await expect.poll(() => tenants.server.metric('pillion_restarts_total{part="chrome"}')).toBe(1);

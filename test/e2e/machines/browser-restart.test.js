@@ -88,3 +88,12 @@ thorough('a Chrome that keeps dying is given up after three restarts, until the 
   expect(processesOf(pillion.folder).map(({ pid }) => pid)).toEqual([supervisor]);
   expect(cookiesIn(await go('/who'))).toEqual(['user=ann']);
 });
+
+thorough('a killed Chrome keeps a login in localStorage', async () => {
+  const { pillion, lane, go } = await startSignedIn();
+  await lane.evaluate(`localStorage.token = 'kept'`);
+  await sleep(COOKIE_SAFE_MS);
+  await killChrome(pillion);
+  await go('/');
+  expect(await lane.evaluate('localStorage.token')).toBe('kept');
+});

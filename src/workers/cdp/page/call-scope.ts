@@ -7,6 +7,7 @@ import type { CookieFlusher } from '../services/contexts/cookie-flusher.ts';
 import type { Downloads } from '../services/downloads/downloads.ts';
 import type { AllowedFiles } from '../services/files/allowed-files.ts';
 import type { Lane } from '../services/lanes/lane.ts';
+import type { Logins } from '../services/logins/logins.ts';
 import type { Recorder } from '../services/logs/recorder.ts';
 import type { Walls } from '../services/walls/walls.ts';
 import type { FocusLock } from '../services/windows/focus-lock.ts';
@@ -22,6 +23,7 @@ export interface PageServices {
   tabs: Tabs;
   focusLock: FocusLock;
   cookies: CookieFlusher;
+  logins: Logins;
   dialogs: BrowserDialogs;
   downloads: Downloads;
   recorder: Recorder;

@@ -96,18 +96,26 @@ export class BrowserTarget {
     });
   }
 
+  /** Opens a blank page that is no tab. No window shows it, and it closes with the connection. */
+  async openHiddenPage(browserContextId?: string): Promise<Session> {
+    const page = { url: 'about:blank', hidden: true, background: true, browserContextId };
+    return this.#connection.attach((await this.#root.send('Target.createTarget', page)).targetId);
+  }
+
+  closeHiddenPage({ targetId = '', ended }: Session): void {
+    if (!ended) this.#root.post('Target.closeTarget', { targetId });
+  }
+
   /** Reads Chrome's clipboard by pasting into a hidden page, so that no site has to be given the permission. */
   async readClipboard(): Promise<string> {
-    const page = { url: 'about:blank', hidden: true, background: true };
-    const { targetId } = await this.#root.send('Target.createTarget', page);
+    const session = await this.openHiddenPage();
     try {
-      const session = await this.#connection.attach(targetId);
       const evaluate = (expression: string) => session.send('Runtime.evaluate', { expression });
       await evaluate('document.onpaste = (event) => { window.pasted = event.clipboardData.getData("text/plain") }');
       await session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', commands: ['paste'] });
       return (await evaluate('window.pasted')).result.value ?? '';
     } finally {
-      this.#root.post('Target.closeTarget', { targetId });
+      this.closeHiddenPage(session);
     }
   }
 }

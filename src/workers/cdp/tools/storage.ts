@@ -8,6 +8,7 @@ import { readLocalStorage, writeLocalStorage } from '../page/local-storage.ts';
 import {
   asPlaywright,
   isFor,
+  keyOf,
   missingFrom,
   type NewCookie,
   parseCookies,
@@ -17,7 +18,8 @@ import {
 type Wanted = PageArguments['storage'];
 
 const MAX_FILE_BYTES = 20_000_000;
-const MAX_COOKIES = 5000;
+/** Past this, Chrome drops the cookies that were used longest ago. */
+const MAX_COOKIES = 3300;
 const MAX_ORIGINS = 200;
 
 const commands: Record<Wanted['do'], (scope: CallScope, wanted: Wanted, url: URL | undefined) => Promise<object>> = {
@@ -45,23 +47,26 @@ export async function storage(scope: CallScope, wanted: Wanted): Promise<PageOut
 async function save(scope: CallScope, { path = '' }: Wanted, url: URL | undefined) {
   const { services, lane, files } = scope;
   await files.allowed(path);
-  const origins = await readLocalStorage(scope, url ? [url.origin] : [...services.recorder.of(lane.id).origins]);
+  const { origins, withDatabases } = await readLocalStorage(
+    scope,
+    url ? [url.origin] : [...services.recorder.of(lane.id).origins],
+  );
   const state = { cookies: await cookiesFor(scope, url), origins };
   const masked = files.masks(state) ? 'a stored secret was masked in the file, so that entry will not work' : undefined;
-  return { saved: await files.saveJson(path, state), cookies: state.cookies.length, origins: origins.length, masked };
+  const skipped = withDatabases > 0 ? `the IndexedDB of ${count(withDatabases, 'origin')} is not saved` : undefined;
+  const saved = await files.saveJson(path, state);
+  return { saved, cookies: state.cookies.length, origins: origins.length, masked, skipped };
 }
 
 async function load(scope: CallScope, { path = '' }: Wanted) {
-  const { cookies, origins } = parseState(await readText(await scope.files.allowed(path)), path);
-  if (cookies.length > MAX_COOKIES || origins.length > MAX_ORIGINS) {
-    const what = `path: a file may hold ${MAX_COOKIES} cookies and ${MAX_ORIGINS} origins`;
-    throw codedError('BAD_ARGUMENT', what, 'load it in parts');
-  }
+  const { cookies, origins, skipped: parts } = parseState(await readText(await scope.files.allowed(path)), path);
+  if (origins.length > MAX_ORIGINS)
+    throw codedError('BAD_ARGUMENT', `path: a file may hold ${MAX_ORIGINS} origins`, 'load it in parts');
   const counts = await setCookies(scope, cookies);
   await writeLocalStorage(scope, origins);
   for (const { origin } of origins) scope.services.recorder.of(scope.lane.id).noteOrigin(origin);
-  const withDatabases = origins.filter(({ indexedDB }) => indexedDB.length > 0).length;
-  const skipped = withDatabases > 0 ? `the IndexedDB of ${count(withDatabases, 'origin')} is not loaded` : undefined;
+  const names = parts.slice(0, 10).map((name) => quote(name, 40));
+  const skipped = names.length > 0 ? `not loaded: ${names.join(', ')}` : undefined;
   return { ...counts, origins: origins.length, skipped };
 }
 
@@ -89,10 +94,14 @@ async function cookiesFor(scope: CallScope, url: URL | undefined) {
 async function setCookies(scope: CallScope, cookies: NewCookie[]) {
   const { services, lane, signal } = scope;
   const browserContextId = await lane.contextId();
-  signal.throwIfAborted();
-  await services.browserTarget.setCookies(cookies, browserContextId);
-  await services.cookies.flush();
   const live = cookies.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
+  if (new Set([...(await allCookies(scope)), ...live].map(keyOf)).size > MAX_COOKIES) {
+    const what = `the lane would have over ${MAX_COOKIES} cookies, and Chrome would drop logins to make room`;
+    throw codedError('BAD_ARGUMENT', what, 'give only those of the sites that you need; no cookie was set');
+  }
+  signal.throwIfAborted();
+  await lane.writeSiteData('cookies', () => services.browserTarget.setCookies(cookies, browserContextId));
+  await services.cookies.flush();
   const missing = missingFrom(await allCookies(scope), live);
   const names = missing.slice(0, 20).map(({ name, domain }) => `${name} of ${domain}`.slice(0, 200));
   const refused = names.length > 0 ? names : undefined;

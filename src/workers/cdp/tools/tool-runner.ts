@@ -71,6 +71,9 @@ export class ToolRunner {
     signal.addEventListener('abort', () => tab.interrupt(signal.reason));
     try {
       await tab.resumed;
+      const { opens, revisits } = call.traits;
+      if (!lane.context && (opens || revisits)) await services.logins.collectForProfile(opens ?? tab.url);
+      signal.throwIfAborted();
       return await withPolicy(scope, call, () => runHandler(scope, call));
     } finally {
       lane.markCookiesDirty();

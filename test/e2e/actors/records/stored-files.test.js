@@ -13,7 +13,10 @@ import { thorough } from '../../../support/thorough.js';
 
 const samples = path.join(root, 'test', 'formats');
 
-test.for(fs.readdirSync(samples))('a state folder of format %s opens with its lanes', async (version) => {
+// A later version's folder has only the files that changed in it.
+const withLanes = fs.readdirSync(samples).filter((version) => fs.existsSync(path.join(samples, version, 'lanes.json')));
+
+test.for(withLanes)('a state folder of format %s opens with its lanes', async (version) => {
   // The sample names a secret, which must not be looked for in a real keyring.
   const pillion = ownPillion({ DBUS_SESSION_BUS_ADDRESS: 'disabled:' });
   fs.cpSync(path.join(samples, version), pillion.env.PILLION_STATE, { recursive: true });

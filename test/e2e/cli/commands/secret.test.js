@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import which from 'which';
+import { describe, expect, test } from 'vitest';
 import { readState } from '../../../support/faults.js';
+import { HAS_KEYRING, startKeyring } from '../../../support/keyring.js';
 import { codeOf, entry, root } from '../../../support/pillion.js';
 import { fillSecret, holds, readAllFiles, SEED, validCodes } from '../../../support/secrets.js';
 import { ownPillion, ownSite } from '../../../support/shared.js';
@@ -12,9 +12,6 @@ import { THOROUGH } from '../../../support/thorough.js';
 
 // Only on Linux can a test keep `pillion secret` from the real keyring, by naming a session bus of its own.
 const ON_LINUX = process.platform === 'linux';
-const HAS_KEYRING = ['dbus-daemon', 'gnome-keyring-daemon', 'script'].every((name) =>
-  which.sync(name, { nothrow: true }),
-);
 
 /** A Pillion whose session bus is a socket in its own folder. `secret` runs the command with this input. */
 function makeSecretCommand(settings) {
@@ -134,31 +131,3 @@ describe.runIf(THOROUGH && ON_LINUX && HAS_KEYRING)('with a keyring', () => {
     expect(await holds(lane, 'a', 'é LEAK')).toBe(true);
   });
 });
-
-/** Starts gnome-keyring on a session bus of its own, which starts no other service. */
-async function startKeyring({ PATH, HOME, DBUS_SESSION_BUS_ADDRESS }, folder) {
-  const config = path.join(folder, 'bus.conf');
-  const allowed = '<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>';
-  fs.writeFileSync(
-    config,
-    `<busconfig><listen>${DBUS_SESSION_BUS_ADDRESS}</listen><policy context="default">${allowed}</policy></busconfig>`,
-  );
-  const options = { env: { PATH, HOME, DBUS_SESSION_BUS_ADDRESS }, extendEnv: false, reject: false };
-  const start = (program, args, input) => {
-    const started = execa(program, args, { ...options, input });
-    onTestFinished(() => void started.kill());
-    return started;
-  };
-  await once(start('dbus-daemon', [`--config-file=${config}`, '--print-address']).stdout, 'data');
-  start('gnome-keyring-daemon', ['--foreground', '--unlock', '--components=secrets'], 'password');
-  const ask = [
-    '--print-reply',
-    '--dest=org.freedesktop.secrets',
-    '/org/freedesktop/secrets',
-    'org.freedesktop.Secret.Service.ReadAlias',
-    'string:default',
-  ];
-  await expect
-    .poll(async () => (await execa('dbus-send', ask, options)).stdout, { timeout: 20_000 })
-    .toContain('login');
-}

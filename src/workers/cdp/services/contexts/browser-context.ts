@@ -1,17 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import { Emitter } from '../../../../core/emitter.ts';
-import { type Fault, ignoreCodes, messageOf } from '../../../../core/fault.ts';
-import { admitsCookie, sealedReads, useOf } from '../../../../core/guards/network-policy.ts';
+import { type Fault, ignoreCodes } from '../../../../core/fault.ts';
+import { sealedReads, useOf } from '../../../../core/guards/network-policy.ts';
 import { hostOf, type Place, placeOf } from '../../../../core/guards/origins.ts';
 import type { ContextOptions } from '../../../../core/guards/rules.ts';
 import type { ContextState } from '../../../../core/lane-policy.ts';
+import { cookieParam } from '../../../../core/logins/site-data.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';
+import type { LoginCopy } from '../logins/login-copy.ts';
+import type { Logins } from '../logins/logins.ts';
 import { PolicyConnector } from '../policy/policy-connector.ts';
 import { PolicyProxy, type ProxyPorts } from '../policy/policy-proxy.ts';
-import type { CookieStore } from './cookie-store.ts';
 
 /** Only requests of these types can have a method that writes. */
 const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
@@ -19,6 +21,7 @@ const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Ot
 export interface ContextDependencies {
   browserTarget: BrowserTarget;
   interceptor: RequestInterceptor;
+  logins: Logins;
   /** Where Chrome is to put downloads, if it shares this machine's disk. */
   downloadPath?: string;
   /** Chrome's `--host-resolver-rules`, which a proxy has to follow in its place. */
@@ -30,12 +33,11 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
   readonly options: ContextOptions;
   /** Chrome's id for the context, once it has been created. */
   id?: string;
-  /** Its cookies may have changed since they were last saved. */
-  dirty = false;
+  /** Its copy of the logins of the profile or a hosted key, once it has been created. An isolated context has none. */
+  logins?: LoginCopy;
   /** Decides whether the proxy may connect a WebSocket that the network policy allows. */
   admitsSocket?: (place: Place) => Promise<boolean>;
   readonly #dependencies: ContextDependencies;
-  readonly #cookieStore?: CookieStore;
   readonly #connector?: PolicyConnector;
   /** Refuses writes to an https origin that may only be read, since the proxy sees only a tunnel there. */
   readonly #filter?: RequestFilter;
@@ -44,10 +46,9 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
   /** The cookies of an earlier context that could not be adopted. */
   #inherited?: Protocol.Network.Cookie[];
 
-  constructor(dependencies: ContextDependencies, options: ContextOptions, cookieStore?: CookieStore) {
+  constructor(dependencies: ContextDependencies, options: ContextOptions) {
     super();
     this.#dependencies = dependencies;
-    this.#cookieStore = cookieStore;
     this.options = options;
     if (!options.fence) return;
     this.#connector = new PolicyConnector(options.fence, dependencies.hostRules);
@@ -84,10 +85,11 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
     // A request filter cannot be restored: Chrome would not show it the requests of workers that started before it.
     if (this.#connector && state.ports && !this.#filter) this.#proxy = await reopen(this.#connector, state.ports);
     if (!this.#connector || this.#proxy) {
-      this.id = state.context;
+      this.#register(state.context, true);
       this.#state = Promise.resolve(state);
       // Chrome forgets where downloads go when the connection that told it closes.
       await browserTarget.reportDownloads(downloadPath, this.id).catch(ignoreClosed);
+      await this.logins?.saveAll();
       return true;
     }
     this.#inherited = await browserTarget.cookies(state.context).catch(ignoreClosed);
@@ -95,35 +97,27 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
     return false;
   }
 
+  /** Notes whether the person has a lane of this context, since a login of theirs replaces any other. */
+  notePerson(present: boolean): void {
+    if (!this.logins || this.logins.personHasLane === present) return;
+    if (!present) this.logins.markDirty('cookies');
+    this.logins.personHasLane = present;
+  }
+
   stopTraffic(): void {
     this.#proxy?.close();
     this.#proxy = undefined;
   }
 
-  /** Only a hosted key's own context has its cookies saved. */
-  async saveCookies(): Promise<void> {
-    const id = this.#cookieStore && (await this.#created());
-    if (!id) return;
-    const current = async () => (await this.#dependencies.browserTarget.cookies(id)).map(asParam);
-    await this.#cookieStore?.save(current).catch((error) => {
-      console.error(error);
-      this.emit(
-        'notice',
-        `this key's cookies could not be saved, so a restart would lose new logins: ${messageOf(error)}`,
-      );
-    });
-  }
-
   async close(): Promise<void> {
-    await this.saveCookies();
     await this.#created();
+    await this.logins?.saveAll();
     await this.#dispose();
   }
 
   /** Waits for a creation that is under way. If that fails, it is the caller of `open` who is told. */
-  async #created(): Promise<string | undefined> {
+  async #created(): Promise<void> {
     await Promise.allSettled([this.#state]);
-    return this.id;
   }
 
   async #dispose(): Promise<void> {
@@ -131,6 +125,8 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
     this.stopTraffic();
     this.#state = undefined;
     this.id = undefined;
+    this.logins = undefined;
+    if (id) this.#dependencies.logins.remove(id);
     if (this.#filter) await this.#dependencies.interceptor.remove(this.#filter);
     if (id) await this.#dependencies.browserTarget.disposeContext(id);
   }
@@ -140,17 +136,16 @@ export class BrowserContext extends Emitter<{ notice: [text: string] }> {
     if (this.#filter) await interceptor.add(this.#filter);
     this.#proxy = this.#connector && (await PolicyProxy.open(this.#connector));
     const id = await browserTarget.createContext(this.#proxy?.settings ?? {});
-    this.id = id;
-    await browserTarget.setCookies(this.#inherited?.map(asParam) ?? (await this.#firstCookies()), id);
+    this.#register(id, !!this.#inherited);
+    await browserTarget.setCookies(this.#inherited?.map(cookieParam) ?? [], id);
+    await this.logins?.start();
     await browserTarget.reportDownloads(downloadPath, id);
     return { context: id, ports: this.#proxy?.ports };
   }
 
-  async #firstCookies(): Promise<Protocol.Network.CookieParam[]> {
-    if (this.#cookieStore) return this.#cookieStore.load((text) => this.emit('notice', text));
-    const { seeded, fence: policy = {} } = this.options;
-    const ofProfile = seeded ? await this.#dependencies.browserTarget.cookies() : [];
-    return ofProfile.filter(({ domain }) => admitsCookie(policy, domain)).map(asParam);
+  #register(id: string, adopted: boolean): void {
+    this.id = id;
+    this.logins = this.#dependencies.logins.add(id, this.options, adopted, (text) => this.emit('notice', text));
   }
 }
 
@@ -161,8 +156,4 @@ async function reopen(connector: PolicyConnector, ports: ProxyPorts): Promise<Po
     if (proxy || tries === 5) return proxy;
     await sleep(100);
   }
-}
-
-function asParam({ size: _, session, expires, ...rest }: Protocol.Network.Cookie): Protocol.Network.CookieParam {
-  return session ? rest : { ...rest, expires };
 }

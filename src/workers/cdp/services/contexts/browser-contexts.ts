@@ -1,13 +1,11 @@
 import type { ContextOptions } from '../../../../core/guards/rules.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import { BrowserContext, type ContextDependencies } from './browser-context.ts';
-import { CookieStore } from './cookie-store.ts';
 
 /** The browser contexts besides the profile. Lanes that give the same name share one, and it ends with the last of them. */
 export class BrowserContexts {
   readonly #dependencies: ContextDependencies;
   readonly #byLane = new Map<LaneId, BrowserContext>();
-  readonly #cookieStores = new Map<string, CookieStore>();
 
   constructor(dependencies: ContextDependencies) {
     this.#dependencies = dependencies;
@@ -24,7 +22,7 @@ export class BrowserContexts {
   join(lane: LaneId, options: ContextOptions): BrowserContext {
     const context =
       this.all().find((other) => other.options.name === options.name) ??
-      new BrowserContext(this.#dependencies, options, this.#cookieStoreFor(options));
+      new BrowserContext(this.#dependencies, options);
     this.#byLane.set(lane, context);
     return context;
   }
@@ -38,12 +36,7 @@ export class BrowserContexts {
   /** Notes that a lane may have changed its cookies. */
   markDirty(lane: LaneId | undefined): void {
     const context = this.#byLane.get(lane ?? '');
-    if (context) context.dirty = true;
-  }
-
-  #cookieStoreFor({ kept, tenant }: ContextOptions): CookieStore | undefined {
-    if (!kept || !tenant) return undefined;
-    if (!this.#cookieStores.has(tenant.id)) this.#cookieStores.set(tenant.id, new CookieStore(tenant.cookies));
-    return this.#cookieStores.get(tenant.id);
+    if (context) context.logins?.markDirty('cookies');
+    else this.#dependencies.logins.profile.changed('cookies');
   }
 }

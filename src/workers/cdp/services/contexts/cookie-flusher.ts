@@ -1,8 +1,10 @@
 import type { Dispose } from '../../../../core/emitter.ts';
+import { cookieParam } from '../../../../core/logins/site-data.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { Tabs } from '../../targets/tabs.ts';
+import type { LoginHome } from '../logins/login-home.ts';
 import type { BrowserContexts } from './browser-contexts.ts';
 
 /** Responses that set cookies within this time are saved together. */
@@ -16,10 +18,11 @@ export class CookieFlusher {
   readonly #viewers = new Set<{ lane?: LaneId }>();
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(browserTarget: BrowserTarget, tabs: Tabs, contexts: BrowserContexts) {
+  constructor(browserTarget: BrowserTarget, tabs: Tabs, contexts: BrowserContexts, profile: LoginHome) {
     this.#browserTarget = browserTarget;
     this.#tabs = tabs;
     this.#contexts = contexts;
+    profile.on('written', (area) => area === 'cookies' && this.#writeProfile());
     tabs.on('opened', ({ events, adopted, lane }) => {
       events.on('wireHeaders', (_, side, headers) => {
         if (side === 'received' && Object.keys(headers).some((name) => /^set-cookie$/i.test(name)))
@@ -38,15 +41,22 @@ export class CookieFlusher {
   }
 
   async flush(): Promise<void> {
-    for (const context of this.#contexts.all().filter(({ dirty }) => dirty)) {
-      context.dirty = false;
-      void context.saveCookies();
-    }
     for (const { lane } of this.#viewers) this.#contexts.markDirty(lane);
-    // Chrome writes the profile's cookies at once when it is asked to clear some, even if there are none to clear.
+    this.#writeProfile();
+    await this.#browserTarget.ping();
+  }
+
+  /** Sets each of the profile's cookies again, so that Chrome encrypts it with the key of its present password store. */
+  async rewrite(): Promise<void> {
+    const cookies = (await this.#browserTarget.cookies()).filter((cookie) => !cookie.partitionKeyOpaque);
+    await this.#browserTarget.setCookies(cookies.map(cookieParam));
+    await this.flush();
+  }
+
+  /** Chrome writes the profile's cookies at once when it is asked to clear some, even if there are none to clear. */
+  #writeProfile(): void {
     const nothing = { origin: 'https://flush.pillion.invalid', storageTypes: 'cookies' };
     this.#tabs.sessionInProfile()?.post('Storage.clearDataForOrigin', nothing);
-    await this.#browserTarget.ping();
   }
 
   #flushSoon(lane: LaneId): void {

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { codedError, messageOf } from '../../../../core/fault.ts';
 import { quote } from '../../../../core/text.ts';
 
-// Playwright's storage state. Cookies as DevTools and cookie-export extensions spell them are read too.
+// Playwright's storage state. Cookies as DevTools, Selenium and cookie-export extensions spell them are read too.
 
 const SAME_SITE = {
   strict: 'Strict',
@@ -28,10 +28,19 @@ const cookie = z
     name: z.string().trim(),
     value: z.string(),
     url: web.nullish(),
-    domain: z.string().trim().toLowerCase().nullish(),
+    domain: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .regex(/^[^/]*$/, 'must be a host; give an address as url')
+      .nullish(),
     path: z.string().trim().nullish(),
     expires: seconds,
     expirationDate: seconds,
+    expiry: seconds,
+    hostOnly: z.boolean().nullish(),
+    isHttpOnly: z.boolean().nullish(),
+    isSecure: z.boolean().nullish(),
     httpOnly: z.boolean().nullish(),
     secure: z.boolean().nullish(),
     sameSite: z
@@ -47,37 +56,41 @@ const cookie = z
   })
   .refine(({ url, domain }) => url || domain, 'needs a url or a domain')
   .transform(({ name, value, url, domain, path, partitionKey: key, ...rest }) => {
-    const expires = rest.expires ?? rest.expirationDate ?? -1;
+    const expires = rest.expires ?? rest.expirationDate ?? rest.expiry ?? -1;
+    const host = domain || new URL(url ?? '').hostname;
     const { topLevelSite, hasCrossSiteAncestor } =
       typeof key === 'string' ? { topLevelSite: key, hasCrossSiteAncestor: rest._crHasCrossSiteAncestor } : (key ?? {});
     return {
       name,
       value,
-      domain: domain || new URL(url ?? '').hostname,
+      domain: typeof rest.hostOnly === 'boolean' ? host.replace(/^\.?/, rest.hostOnly ? '' : '.') : host,
       path: path || (url ? new URL(url).pathname.replace(/[^/]*$/, '') : '/'),
-      expires: expires < 0 ? undefined : expires,
-      httpOnly: rest.httpOnly ?? false,
-      secure: rest.secure ?? /^https:/i.test(url ?? ''),
+      expires: expires <= 0 ? undefined : expires,
+      httpOnly: rest.httpOnly ?? rest.isHttpOnly ?? false,
+      secure: rest.secure ?? rest.isSecure ?? /^https:/i.test(url ?? ''),
       sameSite: SAME_SITE[rest.sameSite ?? 'unspecified'],
       partitionKey: topLevelSite ? { topLevelSite, hasCrossSiteAncestor: hasCrossSiteAncestor ?? true } : undefined,
     };
   });
 
 const state = z
-  .object({
+  .looseObject({
     cookies: z.array(cookie).optional(),
     origins: z
       .array(
-        z.object({
+        z.looseObject({
           origin: web.transform((text) => new URL(text).origin),
           localStorage: z.array(z.object({ name: z.string(), value: z.string() })).default([]),
-          indexedDB: z.array(z.unknown()).default([]),
         }),
       )
       .optional(),
   })
   .refine(({ cookies, origins }) => cookies ?? origins, 'has neither cookies nor origins')
-  .transform(({ cookies = [], origins = [] }) => ({ cookies, origins }));
+  .transform(({ cookies = [], origins = [], ...rest }) => {
+    const others = [rest, ...origins.map(({ origin: _, localStorage: __, ...more }) => more)].flatMap(Object.entries);
+    const filled = others.filter(([, value]) => Object.keys(value ?? {}).length > 0);
+    return { cookies, origins, skipped: [...new Set(filled.map(([name]) => name))] };
+  });
 
 export type NewCookie = z.output<typeof cookie>;
 type StorageState = z.output<typeof state>;
@@ -127,10 +140,11 @@ export function isFor({ domain, path }: Cookie, { hostname, pathname }: URL): bo
 
 /** Chrome drops some cookies without a word, so what it holds is compared with what it was given. */
 export function missingFrom(stored: Cookie[], wanted: NewCookie[]): NewCookie[] {
-  const keyOf = ({ name, domain, path }: Cookie | NewCookie) => {
-    const host = domain.replace(/^\./, '');
-    return JSON.stringify([name, URL.parse(`http://${host}`)?.hostname ?? host, path]);
-  };
   const held = new Set(stored.map((cookie) => keyOf(cookie) + cookie.value));
   return wanted.filter((cookie) => !held.has(keyOf(cookie) + cookie.value));
+}
+
+export function keyOf({ name, domain, path }: Cookie | NewCookie): string {
+  const host = domain.replace(/^\./, '');
+  return JSON.stringify([name, URL.parse(`http://${host}`)?.hostname ?? host, path]);
 }

@@ -5,6 +5,7 @@ import { holdsRequests } from '../../../../core/guards/confirmation.ts';
 import { originOf } from '../../../../core/guards/origins.ts';
 import type { Tenant } from '../../../../core/guards/rules.ts';
 import type { ContextState, LanePolicy, LaneResources } from '../../../../core/lane-policy.ts';
+import type { Area } from '../../../../core/logins/site-data.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
@@ -110,7 +111,12 @@ export class Lane {
   }
 
   markCookiesDirty(): void {
-    if (this.context) this.context.dirty = true;
+    this.#dependencies.contexts.markDirty(this.id);
+  }
+
+  /** Runs a caller's own write to the lane's cookies or storage. */
+  async writeSiteData(area: Area, write: () => Promise<void>): Promise<void> {
+    await (this.context?.logins?.write(area, write) ?? write());
   }
 
   /** Refs are numbered across the lane, so that one tab's ref means nothing in another. */
@@ -127,6 +133,7 @@ export class Lane {
     const { interceptor } = this.#dependencies;
     this.locked = locked;
     this.approvals.person.hasTabs = shown;
+    this.context?.notePerson(shown);
     if (confirm.join() === this.approvals.confirm.join()) return;
     this.approvals.confirm = confirm;
     if (!holdsRequests(confirm)) return;

@@ -23,7 +23,6 @@ export class Recorder {
   /** When the person has had which lane. Pauses that have ended are kept, because Chrome reports some errors late. */
   #pauses: { reason: string; lane: LaneId; from: number; to?: number }[] = [];
   readonly #runtimeOn = new WeakSet<Tab>();
-  readonly #ignored = new WeakSet<Tab>();
 
   constructor(tabs: Tabs) {
     tabs.on('opened', (tab) => tab.lane === ORPHAN || this.#follow(tab));
@@ -54,11 +53,6 @@ export class Recorder {
     return lane !== ORPHAN && !this.#pauses.some((pause) => pause.lane === lane && !pause.to);
   }
 
-  /** Leaves out a tab that Pillion opens for its own purposes. */
-  ignore(tab: Tab): void {
-    this.#ignored.add(tab);
-  }
-
   /** Enables `Runtime` in the tab for good. That gives whole messages and errors at once, but a page can detect it. */
   enableRuntime(tab: Tab): void {
     const collector = this.#collectors.get(tab)?.get(tab.session);
@@ -85,7 +79,6 @@ export class Recorder {
     const logs = this.of(tab.lane);
     const collectors = new Map<Session, ConsoleCollector>();
     const recording = (session: Session, at = Number.POSITIVE_INFINITY) =>
-      !this.#ignored.has(tab) &&
       // A shared worker may be working for a tab that the person has in another lane.
       !this.#pauses.some(
         ({ lane, from, to = at }) => (lane === tab.lane || session.isShared) && from <= at && at <= to,

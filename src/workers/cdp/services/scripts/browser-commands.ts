@@ -46,8 +46,13 @@ const CLEARS_CONTEXT = ['Network.clearBrowserCookies', 'Network.clearBrowserCach
 /** Whether a script's command affects only its own tab, so that Chrome can be given it as it is. */
 export function staysInTab(method: string, lane: Lane): boolean {
   if (method === 'Target.setAutoAttach') return true;
-  if (CLEARS_CONTEXT.includes(method) && !lane.context) return false;
+  if (CLEARS_CONTEXT.includes(method) && sharesProfile(lane)) return false;
   return !BROWSER_WIDE.test(method) && !ANSWERED_HERE.includes(method);
+}
+
+/** A guarded lane has a browser context of its own, but what it does to its logins is done to the profile's too. */
+function sharesProfile({ context }: Lane): boolean {
+  return !context || context.options.seeded;
 }
 
 /** Answers a command for the whole browser as if the browser held only this lane. What is not listed here is refused. */
@@ -103,7 +108,7 @@ export async function answerBrowserCommand(
     case 'Browser.resetPermissions':
     case 'Network.clearBrowserCookies':
     case 'Network.clearBrowserCache':
-      if (lane.context) return passInContext();
+      if (CLEARS_CONTEXT.includes(method) ? !sharesProfile(lane) : lane.context) return passInContext();
       throw new Error(`[REFUSED] ${method} would change the profile that all lanes share -- use an isolated lane`);
     case 'Browser.cancelDownload':
       if (downloads.laneOf(String(params.guid)) !== lane.id) break;

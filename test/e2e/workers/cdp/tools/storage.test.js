@@ -119,3 +119,18 @@ test('loads a file with a byte order mark and Windows line ends', async () => {
     origins: 0,
   });
 });
+
+test('says that it does not save IndexedDB', async () => {
+  const lane = await shared.laneAt('/', { isolated: true }, agent);
+  await lane.evaluate(`new Promise((resolve) => { indexedDB.open('auth').onsuccess = () => resolve(1) })`);
+  const { skipped } = await lane.call('storage', { do: 'save', path: 'partial.json' });
+  expect(skipped).toBe('the IndexedDB of 1 origin is not saved');
+});
+
+test('refuses so many cookies that Chrome would drop the logins that it has', async () => {
+  const cookies = Array.from({ length: 3400 }, (_, index) => ({ name: 'a', value: '1', domain: `site${index}.test` }));
+  fs.writeFileSync(inFolder('many.json'), JSON.stringify(cookies));
+  const lane = await shared.laneAt('/set', { isolated: true }, agent);
+  expect((await failure(lane.call('storage', { do: 'load', path: 'many.json' }))).line).toContain('over 3300 cookies');
+  expect(await whoIs(lane, shared.site)).toBe('user=ann');
+});

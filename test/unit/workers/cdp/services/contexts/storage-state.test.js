@@ -34,3 +34,20 @@ test('refuses a file that is not JSON, without quoting it', () => {
 test('refuses JSON of another kind', () => {
   expect(() => parseState('{"name": "package"}', 'f')).toThrow('has neither cookies nor origins');
 });
+
+test("reads Selenium's names, an expiry of 0 as none, and hostOnly", () => {
+  const cookie = { name: 'a', value: '1', domain: 'shop.test' };
+  expect(cookiesOf({ ...cookie, expiry: 5, isSecure: true, isHttpOnly: true })).toMatchObject([
+    { expires: 5, secure: true, httpOnly: true },
+  ]);
+  expect(cookiesOf({ ...cookie, expires: 0, hostOnly: false })).toMatchObject([
+    { expires: undefined, domain: '.shop.test' },
+  ]);
+  expect(() => cookiesOf({ ...cookie, domain: 'https://shop.test/' })).toThrow('cookies.0.domain: must be a host');
+});
+
+test('names the parts of a file that are not loaded', () => {
+  const origins = [{ origin: 'https://a.test', indexedDB: [{}], opfs: [], sessionStorage: [{}] }];
+  const text = JSON.stringify({ origins, localStorage: { a: '1' } });
+  expect(parseState(text, 'f').skipped).toEqual(['localStorage', 'indexedDB', 'sessionStorage']);
+});
