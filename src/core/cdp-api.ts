@@ -29,6 +29,8 @@ export interface CdpSettings {
   /** The socket to which script threads connect for their lane's view of the browser. */
   viewSocket: string;
   maxTabs: number;
+  /** How much each hosted key's folder may hold. */
+  keyMegabytes: number;
   /** Chrome's `--host-resolver-rules`, which the proxy of a network policy has to apply in Chrome's place. */
   hostRules: string;
   /** How long Chrome may take to accept the connection. */

@@ -35,6 +35,7 @@ export type FaultCode =
   | 'PATH_NOT_ALLOWED'
   | 'PDF_UNREADABLE'
   | 'PERSON_HAS_CONTROL'
+  | 'QUOTA_EXCEEDED'
   | 'REFUSED'
   | 'RESULT_TOO_LARGE'
   | 'SCRIPT_CRASHED'

@@ -79,6 +79,7 @@ const schema = z.object({
   PILLION_IDLE_STOP: whole(0, MAX_SECONDS, 'seconds').default(2700),
   PILLION_MAX_TABS: whole(1, 10_000, 'tabs').default(100),
   PILLION_MAX_LANES: whole(1, 10_000, 'lanes').default(50),
+  PILLION_KEY_MB: whole(1, 1e9, 'megabytes').default(1000),
   PILLION_VIEWER: z.string().optional(),
   PILLION_VIEWER_PORT: whole(0, 65_535, 'the port').default(0),
   PILLION_PUBLIC_URL: publicUrl.optional(),

@@ -9,6 +9,7 @@ import type { Settings } from '../core/settings.ts';
 import type { CallTraits } from '../core/tools/call-traits.ts';
 import { CALL_SECONDS, type Parsed, type ToolDeclaration } from '../core/tools/define-page-tool.ts';
 import { argumentParser } from '../core/tools/parse-arguments.ts';
+import type { Results } from './results.ts';
 
 /** The most characters in any reply. */
 export const REPLY_LIMIT = 24_000;
@@ -21,8 +22,7 @@ export interface Caller {
   rules: Rules;
   /** Where files may be read and written. Relative paths start at the first. */
   folders: [string, ...string[]];
-  /** The folder for results that are too long for a reply. */
-  results: string;
+  results: Results;
   mask: Mask;
 }
 

@@ -1,13 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import fs from 'node:fs/promises';
-import path from 'node:path';
 import type { CallResult, ScriptOutcome } from '../core/call.ts';
-import { codedError, faultText, ignoreCodes, logError, messageOf } from '../core/fault.ts';
+import { codedError, fault, faultText, messageOf, PillionError } from '../core/fault.ts';
 import type { PageOutcome } from '../core/page/request.ts';
 import { maskJson } from '../core/secrets/mask.ts';
 import type { OpenDialog } from '../core/tabs.ts';
 import { clip, quote } from '../core/text.ts';
 import { type Caller, REPLY_LIMIT, type ToolReply } from './define-tool.ts';
+import { writeResult } from './results.ts';
 
 // Turns a call's result into the text of a reply. What does not fit goes to a file, so nothing is lost.
 
@@ -81,20 +79,16 @@ async function renderValue(tab: string, raw: string, brief: object, lists: objec
 }
 
 async function saveResult(json: string, { results, mask }: Output): Promise<string> {
-  const file = path.join(results, `${randomBytes(8).toString('hex')}.json`);
-  try {
-    await fs.mkdir(results, { recursive: true });
-    await fs.writeFile(file, maskJson(json, mask), { mode: 0o600 });
-    return file;
-  } catch (cause) {
-    await fs
-      .rm(file, { force: true })
-      .catch(ignoreCodes('ENOTDIR', 'EACCES', 'EROFS'))
-      .catch(logError);
-    const what = `the call ran, but its result is too long for a reply and cannot be saved: ${messageOf(cause)}; it starts ${clip(json, 2000)}`;
-    const next = "free some space on the state folder's disk, or return less";
-    throw codedError('STATE_UNUSABLE', what, next, { cause });
-  }
+  return writeResult(results, maskJson(json, mask)).catch((cause) => {
+    const space = "free some space on the state folder's disk";
+    const {
+      code,
+      what: why,
+      next,
+    } = cause instanceof PillionError ? cause.fault : fault('STATE_UNUSABLE', messageOf(cause), space);
+    const what = `the call ran, but its result is too long for a reply and cannot be saved: ${why}; it starts ${clip(json, 2000)}`;
+    throw codedError(code, what, `${next}, or return less`, { cause });
+  });
 }
 
 function describeDialog(dialog: OpenDialog | undefined, hint: string) {

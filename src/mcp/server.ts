@@ -33,7 +33,8 @@ export function mcpServer(
 ): Server {
   const server = new Server({ name: 'pillion', version }, { capabilities: { tools: {} }, instructions });
   const { rules } = client;
-  const results = rules.tenant?.downloads ?? paths.results;
+  const quota = rules.tenant && { folder: rules.tenant.downloads, megabytes: settings.PILLION_KEY_MB };
+  const results = { folder: quota?.folder ?? paths.results, quota };
   const mask = (text: string) => secrets.mask(text);
   // A hosted client's roots are paths on its own machine. On this one they would name the server's files.
   const foldersOf = rules.tenant

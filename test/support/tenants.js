@@ -9,7 +9,7 @@ import { startSite } from './site.js';
  * A hosted Pillion with two API keys, `ann` and `bob`, and a site. `start(...flags)` starts its server, or starts it
  * again, and connects a client for each key. Each key may have three lanes and three tabs.
  */
-export async function makeTenants(pages = {}) {
+export async function makeTenants(pages = {}, settings = {}) {
   const keys = { ann: makeKey(), bob: makeKey() };
   const site = await startSite({ ...cookiePages, ...pages });
   const pillion = makePillion({
@@ -19,6 +19,7 @@ export async function makeTenants(pages = {}) {
     PILLION_ADDRESS_RATE: '100000',
     PILLION_SECRET_DESK: 'a stored password',
     PILLION_SECRET_DESK_ORIGIN: site.url(''),
+    ...settings,
   });
   const tenants = {
     keys,

@@ -55,6 +55,7 @@ export function connect(
     display: display?.kind,
     swaySocket: display?.wayland?.control,
     downloads: paths.downloads,
+    keyMegabytes: settings.PILLION_KEY_MB,
     maxTabs: settings.PILLION_MAX_TABS,
     screen: settings.PILLION_SCREEN,
   });

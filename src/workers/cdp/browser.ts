@@ -58,7 +58,7 @@ export async function connectBrowser(
   const protocols = path.join(path.dirname(settings.downloads), PROTOCOLS_FOLDER);
   const dialogs = new BrowserDialogs(tabs, capabilities.launched ? protocols : undefined);
   const lanes = new Lanes({ tabs, focusLock, contexts, interceptor, recorder, dialogs, policies, settings, emit });
-  const downloads = new Downloads({ browserTarget, tabs, lanes }, settings);
+  const downloads = new Downloads({ browserTarget, tabs, lanes, contexts }, settings);
   const viewers = new Viewers({ browserTarget, tabs, windows, focusLock, lanes, cookies, dialogs, settings });
   const services = {
     browserTarget,

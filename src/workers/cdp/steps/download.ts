@@ -37,7 +37,8 @@ export async function downloadStep(effects: StepEffects, step: Step): Promise<vo
   }
   if ('problem' in result) {
     started.reported = 'ended';
-    throw codedError('DOWNLOAD_FAILED', `${quote(name)} did not arrive: ${result.problem}`, 'try again');
+    const { code, what, next } = result.problem;
+    throw codedError(code, `${quote(name)} did not arrive: ${what}`, next);
   }
   if (place === undefined) return;
   result.file = await moveTo(result.file, place).catch((cause) => {

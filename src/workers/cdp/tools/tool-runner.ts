@@ -59,7 +59,7 @@ export class ToolRunner {
     const [services, page] = [this.#services, this.#pageOf(lane, tab)];
     const mask = (text: string) => maskOf(hiddenOf(secrets))(text);
     const folders = [...(lane.tenant ? [] : call.folders), lane.downloads];
-    const files = new AllowedFiles(folders, this.#stateFolder, mask, { sealed: !!lane.tenant });
+    const files = new AllowedFiles(folders, this.#stateFolder, mask, { sealed: !!lane.tenant, quota: lane.quota });
     const taken = { opened: [], events: [] };
     const started = new StartedWork(tab);
     this.#started.get(tab)?.subscriptions.dispose();

@@ -2,9 +2,10 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { codedError, ignoreCodes, messageOf } from '../../../../core/fault.ts';
+import { codedError, ignoreCodes, messageOf, PillionError } from '../../../../core/fault.ts';
 import { type Mask, maskJson } from '../../../../core/secrets/mask.ts';
 import { quote } from '../../../../core/text.ts';
+import { type Quota, withinQuota } from '../../../../platform/quota.ts';
 import { writeOwnFile } from './saved-files.ts';
 
 /** The folders in which a call may read and write. Relative paths start at the first. */
@@ -13,9 +14,16 @@ export class AllowedFiles {
   readonly #state: string;
   readonly #mask: Mask;
   readonly #sealed: boolean;
+  readonly #quota?: Quota;
 
   /** `sealed` is for a hosted key, whose errors must not reveal what else is on the server's disk. */
-  constructor(folders: string[], state: string, mask: Mask, { sealed = false } = {}) {
+  constructor(
+    folders: string[],
+    state: string,
+    mask: Mask,
+    { sealed = false, quota }: { sealed?: boolean; quota?: Quota } = {},
+  ) {
+    this.#quota = quota;
     this.#sealed = sealed;
     this.#state = state;
     this.#mask = mask;
@@ -68,9 +76,11 @@ export class AllowedFiles {
   async #write(given: string, content: string | Buffer, mode?: number): Promise<string> {
     const file = await this.allowed(given);
     try {
-      await writeOwnFile(path.join(this.#state, 'saved'), file, content, mode);
+      const write = () => writeOwnFile(path.join(this.#state, 'saved'), file, content, mode);
+      await withinQuota(this.#quota, Buffer.byteLength(content), write);
       return file;
     } catch (cause) {
+      if (cause instanceof PillionError) throw cause;
       const { code, syscall } = cause as NodeJS.ErrnoException;
       if (code === 'EEXIST' && syscall === 'open') {
         const what = `${quote(file, 500)} exists, and is not as Pillion wrote it, so it was not replaced`;

@@ -8,6 +8,7 @@ import type { ContextState, LanePolicy, LaneResources } from '../../../../core/l
 import type { Area } from '../../../../core/logins/site-data.ts';
 import type { LaneId } from '../../../../core/tabs.ts';
 import { withTimeout } from '../../../../core/time.ts';
+import type { Quota } from '../../../../platform/quota.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { RequestInterceptor } from '../../targets/request-interceptor.ts';
 import type { Tab } from '../../targets/tab.ts';
@@ -29,7 +30,7 @@ export interface LaneDependencies {
   focusLock: FocusLock;
   contexts: BrowserContexts;
   interceptor: RequestInterceptor;
-  settings: Pick<CdpSettings, 'downloads'>;
+  settings: Pick<CdpSettings, 'downloads' | 'keyMegabytes'>;
   emit(event: CdpEvent): void;
   /** How many tabs all the lanes of a hosted key hold. */
   tabsOfTenant(tenant: string): number;
@@ -81,6 +82,10 @@ export class Lane {
 
   get downloads(): string {
     return this.tenant?.downloads ?? this.#dependencies.settings.downloads;
+  }
+
+  get quota(): Quota | undefined {
+    return this.tenant && { folder: this.downloads, megabytes: this.#dependencies.settings.keyMegabytes };
   }
 
   /** How many more tabs the lane's hosted key may open. */

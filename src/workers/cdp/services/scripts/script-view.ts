@@ -65,10 +65,10 @@ export class ScriptView {
     this.#startedIn = startedIn;
     const { browserTarget, downloads } = dependencies;
     const passOn = (method: string) => (params: { guid: string }) =>
-      downloads.laneOf(params.guid) === lane.id && this.#send({ method, params });
+      downloads.shareWithScript(params.guid, lane.id) && this.#send({ method, params });
     this.subscriptions.defer(
       browserTarget.onDownloadWillBegin(passOn('Browser.downloadWillBegin')),
-      browserTarget.onDownloadProgress(passOn('Browser.downloadProgress')),
+      downloads.on('progress', passOn('Browser.downloadProgress')),
     );
   }
 

@@ -60,6 +60,24 @@ describe('a click that starts a download', () => {
   });
 });
 
+describe('a saved file is the only link to its data, so that deleting it frees the space', () => {
+  test('after a step', async () => {
+    const page = await openPage(shared, '');
+    expect(fs.statSync(fileOf(await page.act(download({ url: '/late.txt' })))).nlink).toBe(1);
+  });
+
+  thorough('after a script, though a later one can still read the download', async () => {
+    const page = await openPage(shared, '<a href="/late.txt" download>Get</a>');
+    const { downloads } = await page.script(
+      `[state.download] = await Promise.all([page.waitForEvent('download'), page.click('a')]); await state.download.path()`,
+    );
+    expect(downloads.map((file) => fs.statSync(file).nlink)).toEqual([1]);
+    expect(await page.run(`await state.download.saveAs('later.txt'); return fs.readFile('later.txt', 'utf8')`)).toBe(
+      'late',
+    );
+  });
+});
+
 describe('saveTo', () => {
   async function openLink() {
     const page = await openPage(shared, '<a href="/in-parts">Get</a>');
