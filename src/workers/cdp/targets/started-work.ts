@@ -19,6 +19,7 @@ export class StartedWork {
   /** The caller's code that has a session's thread at this moment. */
   readonly #running = new Map<Session, { since: number; ended: Promise<true> }>();
   #loops?: LoopFinder;
+  #awaitsResult = false;
   #expectsNavigation = false;
   /** The loader id of the tab's latest navigation, if the caller asked for that one. */
   #navigation?: string;
@@ -53,6 +54,14 @@ export class StartedWork {
       end(true);
     });
     return sent;
+  }
+
+  /** Notes the promise of the code's result. Code that only waits cannot be stopped, so the caller is warned of it. */
+  awaitResult(result: Promise<unknown>): void {
+    this.#awaitsResult = true;
+    void Promise.allSettled([result]).then(() => {
+      this.#awaitsResult = false;
+    });
   }
 
   /** Also follows the code with this `sourceURL` after it has awaited something, which the markers cannot. */
@@ -104,12 +113,16 @@ export class StartedWork {
       ...((await this.stopNavigation()) ? [`stopped the navigation that ${caller} began in ${id}`] : []),
       ...((await this.stopCode()) ? [`ended the code that ${caller} was running in ${id}`] : []),
     ];
-    return done.length > 0 ? done : unfinishedIn(this.#tab);
+    if (done.length > 0) return done;
+    const unfinished = await unfinishedIn(this.#tab);
+    if (this.#awaitsResult)
+      unfinished.push(`the code that ${caller} began in ${id} is waiting for something, and may go on`);
+    return unfinished;
   }
 }
 
 /** Says what keeps a tab from answering, if that is something that Pillion leaves alone. */
-export async function unfinishedIn(tab: Tab): Promise<string[]> {
+async function unfinishedIn(tab: Tab): Promise<string[]> {
   const answers = !tab.navigating && (await tab.responsive());
   if (answers || tab.dialog || tab.crashed || tab.session.ended) return [];
   return tab.navigating

@@ -49,6 +49,7 @@ export async function evaluate(scope: CallScope, { expression, ref }: PageArgume
       ? session.send('Runtime.callFunctionOn', { objectId, functionDeclaration, ...how })
       : session.send('Runtime.evaluate', { expression: code, ...how }),
   );
+  started.awaitResult(work);
   try {
     const answer = await watchLoop(scope, session, work);
     // The program catches the expression's own errors, so this is Chrome refusing a side effect.

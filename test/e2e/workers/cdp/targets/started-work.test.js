@@ -123,6 +123,15 @@ describe('the next reply says that', () => {
     expect(await page.observe()).toMatch(/"Kept".*\nnotice "stopped the navigation that navigate began/);
   });
 
+  thorough('a cancelled expression may go on, if it was only waiting', async () => {
+    const [path, page] = [newPath(), await openPage(shared, '')];
+    const held = shared.site.hold(path);
+    const cancel = cancellable(page, 'evaluate', { expression: `await fetch('${path}'); 1` });
+    await held;
+    await cancel();
+    expect(await page.observe()).toContain('is waiting for something, and may go on');
+  });
+
   thorough.for([
     ['at once', ''],
     ['after an await', 'await new Promise((go) => setTimeout(go));'],
