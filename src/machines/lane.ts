@@ -421,7 +421,8 @@ export const laneMachine = laneSetup.createMachine({
         onDone: 'closed',
         onError: {
           target: 'closed',
-          actions: enqueueActions(({ context: { source, tabs, destroyers }, enqueue }) => {
+          actions: enqueueActions(({ context: { source, resources, destroyers }, enqueue }) => {
+            const tabs = Object.keys(resources.targets);
             // If Pillion's own Chrome cannot be reached, it has ended, and its tabs with it.
             if (capabilitiesOf(source).launched || tabs.length === 0) return;
             for (const reply of destroyers) enqueue(() => reply.answer({ closed: 0, leftOpen: tabs }));

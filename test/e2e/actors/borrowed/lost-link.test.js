@@ -51,6 +51,7 @@ describeThorough('when the link to a remote browser drops', () => {
     const lane = await agent.lane();
     const tab = tabOf(await lane.open(site.url('/b')));
     link.cut();
+    expect(await codeOf(lane.call('closeAllTabs'))).toMatch(/^BROWSER_/);
     expect(await lane.call('destroyLane')).toMatchObject({ closed: 0, leftOpen: [tab] });
     expect(await pagesAt('/b')).toHaveLength(1);
     link.mend();
