@@ -22,6 +22,8 @@ export interface ConfirmationRequest {
   url: string;
   method?: string;
   details: Detail[];
+  /** The values that say what the site is to do, such as `action=save`, where one address serves many purposes. */
+  command?: string;
   /** What else the person should know before they answer. */
   remarks?: string[];
   /** A hash of all that a step would send, including what `details` hides. */

@@ -8,20 +8,21 @@ const MAX_OPTIONS = 500;
 const MAX_TEXT = 200;
 
 /**
- * What the page calls its fields and their choices, to show beside the values of a request. The fields of `form` come
- * first. A name that has different labels elsewhere gets none, since a wrong label would mislead the person.
+ * What the page calls its fields and their choices, to show beside the values of a request. A wrong label would mislead
+ * the person, so a name with two labels gets none, and the fields outside `form` count only for their passwords.
  */
 export function fieldNotes(near: Element | null, form: HTMLFormElement | undefined) {
   const root = (near?.getRootNode() ?? document) as ParentNode;
   const own = form ? [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] : [];
   const others = [...root.querySelectorAll('input, select, textarea')].filter((each) => !own.includes(each));
-  return { fields: [...new Map([...notesOf(others), ...notesOf(own)]).values()], charset: charsetOf(form) };
+  const outside = notesOf(form ? others.filter(isPassword) : others);
+  return { fields: [...new Map([...outside, ...notesOf(own)]).values()], charset: charsetOf(form) };
 }
 
 function notesOf(controls: Element[]): Map<string, FieldNote> {
   const notes = new Map<string, FieldNote>();
   for (const control of controls.slice(0, MAX_CONTROLS)) {
-    if (!control.matches('input:not([type=hidden]), select, textarea, button')) continue;
+    if (!control.matches('input, select, textarea, button')) continue;
     const note = noteOf(control as HTMLInputElement);
     const earlier = notes.get(note.name);
     if (earlier && earlier.label !== note.label) note.label = '';
@@ -35,7 +36,7 @@ function notesOf(controls: Element[]): Map<string, FieldNote> {
 function noteOf(control: HTMLInputElement | HTMLSelectElement): FieldNote {
   const { value } = control;
   const name = control.name || control.id || `\0${isPassword(control) ? value : ''}`;
-  const label = nameOf(control, roleOf(control)).slice(0, MAX_TEXT);
+  const label = control.type === 'hidden' ? '' : nameOf(control, roleOf(control)).slice(0, MAX_TEXT);
   if (control instanceof HTMLSelectElement) {
     const options = [...control.selectedOptions, ...[...control.options].slice(0, MAX_OPTIONS)];
     return { name, label, options: options.map((each) => [each.value, each.label.slice(0, MAX_TEXT)]) };

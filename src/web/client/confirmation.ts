@@ -68,7 +68,7 @@ export class ConfirmationCard {
     if (follows) this.#enabling = setTimeout(() => (this.#answers.disabled = false), NEXT_REQUEST_MS);
   }
 
-  #draw({ kind, method = '', url, details, remarks = [], held, mayLast }: Confirmation): void {
+  #draw({ kind, method = '', url, details, remarks = [], held, mayLast, command }: Confirmation): void {
     const { origin, pathname, search, href, protocol, host } = new URL(url);
     const isWeb = /^https?:/.test(href);
     const isSite = kind === 'socket' || kind === 'carry';
@@ -76,7 +76,8 @@ export class ConfirmationCard {
     write('confirmation-origin', kind === 'socket' ? host : isWeb ? origin : protocol);
     write('confirmation-path', isWeb && !isSite ? pathname + search : '');
     write('confirmation-terms', kind === 'submit' && !held ? STEP_ONCE : TERMS[kind]);
-    write('confirmation-always-text', `Do not ask again before a ${method} to this address`);
+    const purpose = command ? ` with ${visible(command)}` : '';
+    write('confirmation-always-text', `Do not ask again before a ${method} to this address${purpose}`);
     element('confirmation-lasting', HTMLElement).hidden = !mayLast;
     element('confirmation-remarks', HTMLElement).replaceChildren(...remarks.map((remark) => text('li', remark)));
     this.#always.checked = false;

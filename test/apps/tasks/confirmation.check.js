@@ -108,14 +108,7 @@ for (const [name, taskOf] of Object.entries(TASKS)) {
         return saved();
       }
       await expect.poll(savedOnceAnswered).toHaveLength(1);
-      console.log(
-        name,
-        kind,
-        cards.map(
-          (card) =>
-            `${card.kind} ${card.method} ${card.url} ${card.details.length} ${card.remarks}${hasWord(card) ? JSON.stringify(card.details).slice(0, 900) : ''}`,
-        ),
-      );
+      console.log(name, kind, cards.map((c) => `${c.method} ${c.url} ${c.command} ${hasWord(c)}`));
       expect(cards.some(hasWord)).toBe(true);
     });
   });

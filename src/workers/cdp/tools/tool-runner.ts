@@ -5,6 +5,7 @@ import type { PageArguments, PageCall, PageOutcome, PageTool } from '../../../co
 import { hiddenOf, maskOf } from '../../../core/secrets/mask.ts';
 import type { Secret } from '../../../core/secrets/secret.ts';
 import type { CallScope, PageServices } from '../page/call-scope.ts';
+import { originOfFrame } from '../page/carry.ts';
 import { Page } from '../page/page.ts';
 import { headOf } from '../page/report/head.ts';
 import { rememberForPerson } from '../page/report/person-changes.ts';
@@ -91,7 +92,12 @@ export class ToolRunner {
 
   /** Takes a snapshot of a tab as it is handed to the person. */
   handOver(lane: Lane, tab: Tab): void {
-    this.#personChanges.set(lane, rememberForPerson(this.#pageOf(lane, tab)));
+    const describe = rememberForPerson(this.#pageOf(lane, tab));
+    this.#personChanges.set(lane, async () => {
+      const changes = await describe();
+      if (changes && lane.approvals.needs('carry')) lane.carried.note(changes, () => originOfFrame(tab, tab.frames.main));
+      return changes;
+    });
   }
 
   async personChanges(lane: Lane | undefined): Promise<string | undefined> {

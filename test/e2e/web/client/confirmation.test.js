@@ -15,7 +15,8 @@ const shared = shareHandoffs(
       <label>From <select name="acct"><option value="7">Savings<option value="8" selected>Holiday fund</select></label>
       <fieldset><legend>Speed</legend><label><input type="radio" name="s" value="2" checked>Today</label></fieldset>
       <input type="password" name="word" aria-label="Secret" value="hunter2">
-      <label>Letter <textarea name="text">${LETTER}</textarea></label><input type="hidden" name="fee" value="99"></form>`,
+      <label>Letter <textarea name="text">${LETTER}</textarea></label><input type="hidden" name="fee" value="99"></form>
+      <form><label>Search <input name="to"></label></form>`,
     '/ordered': 'Thank you',
     // This page sends its request again whenever it has failed.
     '/insists': `<form><button type="button" ${patch(GREEN)} onclick="send()">Send</button></form><p style="height: 3000px">

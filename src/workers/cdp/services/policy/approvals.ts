@@ -255,9 +255,9 @@ export class Approvals extends Emitter<{ news: [ConfirmationNews]; asked: [] }> 
   }
 }
 
-/** What a lasting yes or a no covers. A query often holds a token that is new each time, so it is left out. */
-function addressOf({ kind, method, url }: ConfirmationRequest): string {
+/** What a lasting yes or a no covers. A query often holds a token that is new each time, so only its command counts. */
+function addressOf({ kind, method, url, command = '' }: ConfirmationRequest): string {
   const { origin, host, pathname } = new URL(url);
   if (kind === 'socket') return `socket ${host}`;
-  return kind === 'new-origin' ? origin : `${kind} ${method} ${origin}${pathname}`;
+  return kind === 'new-origin' ? origin : `${kind} ${method} ${origin}${pathname} ${command}`;
 }

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Protocol } from 'devtools-protocol';
 import type { ConfirmationRequest, Detail } from '../../../../core/guards/confirmation.ts';
 import { namesPassword } from '../../../../core/guards/credentials.ts';
-import { count } from '../../../../core/text.ts';
+import { clip, count } from '../../../../core/text.ts';
 import { type Entry, entriesOfBody, entriesOfQuery } from './body-entries.ts';
 import type { FormNotes } from './form-watch.ts';
 
@@ -12,6 +12,7 @@ const MAX_CHARACTERS = 200_000;
 /** A shorter password is hidden only where it is a whole value, since it may be a part of others by chance. */
 const MIN_PASSWORD = 6;
 const OVERRIDES_METHOD = /^x-(http-)?method(-override)?$/i;
+const NAMES_COMMAND = /^(_?(action|act|task|route|rest_route|method|op|cmd|do)|operationName)$/i;
 const HIDDEN = 'a password, not shown';
 
 type Sent = Omit<ConfirmationRequest, 'kind'>;
@@ -33,7 +34,9 @@ export function describeSent(request: Protocol.Network.Request, notes?: FormNote
   const isPartial = unread > entries.filter(({ file }) => file).length;
   const { details, remarks = [] } = detailsOf(entries, notes);
   if (isPartial) remarks.push('It also sends a file or a stream, whose content Chrome does not show.');
-  return { url: origin + pathname, method, details, remarks };
+  const commands = entries.filter(({ name }) => NAMES_COMMAND.test(name) || OVERRIDES_METHOD.test(name));
+  const command = [...new Set(commands.map(({ name, value }) => `${name}=${clip(value, 100)}`))].join(', ');
+  return { url: origin + pathname, method, details, remarks, command };
 }
 
 /** Adds the page's labels and option texts, hides passwords, and says how much is too long to show. */

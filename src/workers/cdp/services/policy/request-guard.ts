@@ -88,16 +88,16 @@ export class RequestGuard implements RequestFilter {
       approvals.lines.droppedBeacon();
       return 'BlockedByClient';
     }
-    const forms = tab && this.formsOf(tab);
+    const source = tab && sourceOf(tab);
+    const forms = source && this.formsOf(source);
     if (kind !== 'new-origin') forms?.noteRequest();
     dropOldest(this.#unsent.add(networkId), REMEMBERED);
     const subscriptions = new DisposableStack();
     const asked: ConfirmationRequest = { kind, ...describeSent(request, forms?.notesFor(paused.frameId)) };
     const allowed = await approvals.hold(asked, {
       ...this.#follow(paused, subscriptions),
-      // A popup is still blank, so the person is shown the page that opened it.
-      tab: (tab?.opener && !/^https?:/.test(tab.url) ? tab.opener : tab)?.id,
-      mayLast: kind === 'write' || (kind === 'submit' && resourceType !== 'Document'),
+      tab: source?.id,
+      mayLast: kind !== 'new-origin' && (approvals.needs('write') || resourceType !== 'Document'),
       silently: !sender || (kind === 'submit' && this.#isTracker(paused, tab)),
     });
     // With the reason `Aborted`, a tab stays on its page and shows no error. A script is told that its request failed.
@@ -158,7 +158,7 @@ export class RequestGuard implements RequestFilter {
     const { approvals } = this.#lane;
     const [isDocument, writes] = [resourceType === 'Document', useOf(request.method) === 'write'];
     const { origin, protocol } = new URL(request.url);
-    const forms = (sender ? (tab ? [tab] : []) : this.#lane.tabs()).flatMap((each) => this.formsOf(each) ?? []);
+    const forms = (sender ? (tab ? [sourceOf(tab)] : []) : this.#lane.tabs()).flatMap((each) => this.formsOf(each) ?? []);
     // The site that has the request may pass it on within its origin, or answer it with a page from anywhere.
     const wentTo = redirectedRequestId && networkId && this.#allowed.get(networkId);
     if (!wentTo || (writes && wentTo !== origin)) {
@@ -196,4 +196,9 @@ export class RequestGuard implements RequestFilter {
     });
     return { abandoned: ended, answered: () => withTimeout(ANSWER_MS, ended).then(() => sleep(FOLLOW_UP_MS)) };
   }
+}
+
+/** What a blank popup asks for comes from the page that opened it. */
+function sourceOf(tab: Tab): Tab {
+  return tab.opener && !tab.opener.session.ended && ['', 'about:blank'].includes(tab.url) ? tab.opener : tab;
 }

@@ -80,3 +80,17 @@ thorough("takes what a frame shows as read on the frame's origin, and what is ty
   expect(await codeOf(lane.act(fill(CODE)))).toBe(PENDING);
   expect(await codeOf(lane.act(fill('990011', '#own')))).toBe(PENDING);
 });
+
+thorough('takes what a handoff reports as read', async () => {
+  const other = await ownRecordingSite('http', { '/': FIELDS });
+  shared.bank.pages['/later'] = `<script>onkeydown = () => (document.body.append('Code 31' + 4159), fetch('/shown'))</script><p>Wait</p>`;
+  const lane = await shared.laneAtBank('/later', {}, agent);
+  await lane.call('showBrowser');
+  const person = await openApproval(shared.pillion);
+  await expect.poll(() => person.frames.length).toBeGreaterThan(0);
+  person.send({ type: 'key', down: true, key: 'a', code: 'KeyA', keyCode: 65, modifiers: 0 });
+  await shared.bank.saw('GET /shown');
+  person.send({ type: 'finish', outcome: 'done', note: '' });
+  expect((await lane.call('showBrowser', { waitSeconds: 50 })).changes).toContain('314159');
+  expect(await codeOf(lane.open(other.url('/314159')))).toBe(PENDING);
+});

@@ -14,6 +14,7 @@ const shared = shareWithBank({
       `fetch('/note?draft=1', { method: 'PUT', body: JSON.stringify({ note: { title: 'Plan', tags: ['a'] } }) })`,
     ),
     button('save', send('/autosave')),
+    button('erase', send('/autosave', `body: 'action=erase'`)),
     button('both', `${send('/one')}; ${send('/two')}`),
     button('beacon', `navigator.sendBeacon('/beacon'); navigator.sendBeacon('/beacon')`),
     button('socket', `new WebSocket('/live')`),
@@ -47,12 +48,14 @@ test('holds any request that writes, shows its query and JSON as values, and sen
   await expect.poll(shared.writes).toEqual(['PUT /note']);
 });
 
-test('stops asking about an address that the person has allowed for the lane, and about no other', async () => {
+test('stops asking about an address that the person has allowed for the lane, and about no other address, purpose or lane', async () => {
   const lane = await openApp();
   await (await press(lane, 'save')).allow({ always: true });
   await lane.act({ ...click('#save'), times: 2 });
   await expect.poll(shared.writes).toEqual(Array(3).fill('POST /autosave'));
   await (await press(lane, 'put')).deny();
+  await lane.call('showBrowser');
+  expect((await (await press(lane, 'erase')).deny()).command).toBe('action=erase');
   await (await press(await openApp(), 'save')).deny();
   expect(shared.writes()).toHaveLength(3);
 });

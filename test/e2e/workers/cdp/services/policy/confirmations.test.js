@@ -23,6 +23,7 @@ const shared = shareWithBank({
   '/token': form(`<input type="hidden" name="token"><button onclick="form.token.value = Math.random()">Send</button>`),
   '/disables': form(`<button onclick="disabled = true; form.submit()">Send</button>`),
   '/search': form('<button>Find</button>', 'action="/found"'),
+  '/search-popup': form('<button>Find</button>', 'action="/found" target="_blank"'),
   '/popup': form('<button>Send</button>', 'method="post" action="/save" target="_blank"'),
   '/framed': `<iframe></iframe><script>frames[0].location = '//localhost:' + location.port + '/fetches'</script>`,
   '/chat': `<form onsubmit="event.preventDefault(); fetch('/said-' + this[0].value); this.reset()"><input><button>Say</button></form>`,
@@ -174,8 +175,10 @@ describe('--confirm submit', () => {
   });
 
   thorough('holds a form that is sent by GET, as a page or by a script', async () => {
-    await asks((await laneAt('/search')).act(click('button')));
-    expect(valuesOf(await deny())).toEqual({ amount: '10' });
+    for (const path of ['/search', '/search-popup']) {
+      await asks((await laneAt(path)).act(click('button')));
+      expect((await deny()).details).toEqual([{ name: 'amount', value: '10', label: 'Amount' }]);
+    }
     await asks((await laneAt('/chat')).act({ do: 'type', selector: 'input', text: 'one\n' }));
     expect((await deny()).url).toBe(shared.bank.url('/said-one'));
     expect(shared.bank.log.filter((line) => /found|said/.test(line))).toEqual([]);

@@ -16,6 +16,7 @@ test('lists a method override, the query and the body, with every repeated name'
   const more = { url: 'https://shop.test/save?id=1&id=2', headers: { 'X-HTTP-Method-Override': 'DELETE' } };
   expect(sent('a=x+y&a=%C3%A9=&empty', FORM, more)).toMatchObject({
     url: 'https://shop.test/save',
+    command: 'X-HTTP-Method-Override=DELETE',
     values: ['X-HTTP-Method-Override=DELETE', 'id=1', 'id=2', 'a=x y', 'a=é=', 'empty='],
   });
 });
