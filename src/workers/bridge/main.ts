@@ -7,6 +7,7 @@ import { parseJsonObject } from '../../core/json-line.ts';
 import { platform } from '../../platform/index.ts';
 import { batchWrites, ChromePipe } from './chrome-pipe.ts';
 import { PausedRequests } from './paused-requests.ts';
+import { withoutLargeStrings } from './without-large-strings.ts';
 
 // Serves Chrome's debugging pipe as a WebSocket on a unix socket. It is a separate process because Chrome exits when
 // the pipe closes, and Chrome must outlive the supervisor. Each caller gets a new browser session, so that whatever it
@@ -18,7 +19,10 @@ const MAX_COMMAND_BYTES = 100_000_000;
 const SESSION_EVENT = /^\{"method":"Target\.(attachedTo|detachedFrom)Target"/;
 
 const [path = ''] = process.argv.slice(2);
-const chrome = new ChromePipe({ sessionMessage: toCaller, requestPaused: (message) => paused.receive(message) });
+const chrome = new ChromePipe({
+  sessionMessage: toCaller,
+  requestPaused: (message) => paused.receive(withoutLargeStrings(message)),
+});
 const paused: PausedRequests = new PausedRequests(chrome);
 /** The callers' sessions, by id. One without a parent is a caller's browser session. */
 const sessions = new Map<unknown, { caller: WebSocket; socket: Socket; parent?: string }>();

@@ -64,7 +64,11 @@ const TASKS = {
     fs.writeFileSync(file, '');
     return {
       start: `/lab/workspaces/${name}/tree/archive/${name}.txt`,
-      steps: [wait('Plain Text'), { do: 'fill', selector: '.jp-FileEditor .cm-content', text: word }, press('Mod+s')],
+      steps: [
+        { do: 'wait', selector: '.jp-FileEditor .cm-content', timeoutSeconds: 45 },
+        { do: 'fill', selector: '.jp-FileEditor .cm-content', text: word },
+        press('Mod+s'),
+      ],
       saved: () => fs.readFileSync(file, 'utf8').match(new RegExp(word, 'g')) ?? [],
     };
   },
@@ -108,7 +112,6 @@ for (const [name, taskOf] of Object.entries(TASKS)) {
         return saved();
       }
       await expect.poll(savedOnceAnswered).toHaveLength(1);
-      console.log(name, kind, cards.map((c) => `${c.method} ${c.url} ${c.command} ${hasWord(c)}`));
       expect(cards.some(hasWord)).toBe(true);
     });
   });

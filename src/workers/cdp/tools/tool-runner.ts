@@ -95,7 +95,8 @@ export class ToolRunner {
     const describe = rememberForPerson(this.#pageOf(lane, tab));
     this.#personChanges.set(lane, async () => {
       const changes = await describe();
-      if (changes && lane.approvals.needs('carry')) lane.carried.note(changes, () => originOfFrame(tab, tab.frames.main));
+      if (changes && lane.approvals.needs('carry'))
+        lane.carried.note(changes, () => originOfFrame(tab, tab.frames.main));
       return changes;
     });
   }

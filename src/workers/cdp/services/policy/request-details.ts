@@ -30,10 +30,10 @@ export function describeSent(request: Protocol.Network.Request, notes?: FormNote
     ...entriesOfQuery(search.slice(1), decode),
     ...entriesOfBody(body, type, decode),
   ];
-  const unread = parts.length > 0 ? parts.filter(({ bytes }) => bytes === undefined).length : Number(!!hasPostData);
+  const unread = parts.length > 0 ? parts.filter(({ bytes }) => !bytes).length : Number(!!hasPostData);
   const isPartial = unread > entries.filter(({ file }) => file).length;
   const { details, remarks = [] } = detailsOf(entries, notes);
-  if (isPartial) remarks.push('It also sends a file or a stream, whose content Chrome does not show.');
+  if (isPartial) remarks.push('It also sends a file, a stream or a very large part, which this card does not show.');
   const commands = entries.filter(({ name }) => NAMES_COMMAND.test(name) || OVERRIDES_METHOD.test(name));
   const command = [...new Set(commands.map(({ name, value }) => `${name}=${clip(value, 100)}`))].join(', ');
   return { url: origin + pathname, method, details, remarks, command };

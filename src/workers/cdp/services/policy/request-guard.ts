@@ -158,7 +158,9 @@ export class RequestGuard implements RequestFilter {
     const { approvals } = this.#lane;
     const [isDocument, writes] = [resourceType === 'Document', useOf(request.method) === 'write'];
     const { origin, protocol } = new URL(request.url);
-    const forms = (sender ? (tab ? [sourceOf(tab)] : []) : this.#lane.tabs()).flatMap((each) => this.formsOf(each) ?? []);
+    const forms = (sender ? (tab ? [sourceOf(tab)] : []) : this.#lane.tabs()).flatMap(
+      (each) => this.formsOf(each) ?? [],
+    );
     // The site that has the request may pass it on within its origin, or answer it with a page from anywhere.
     const wentTo = redirectedRequestId && networkId && this.#allowed.get(networkId);
     if (!wentTo || (writes && wentTo !== origin)) {

@@ -83,7 +83,8 @@ thorough("takes what a frame shows as read on the frame's origin, and what is ty
 
 thorough('takes what a handoff reports as read', async () => {
   const other = await ownRecordingSite('http', { '/': FIELDS });
-  shared.bank.pages['/later'] = `<script>onkeydown = () => (document.body.append('Code 31' + 4159), fetch('/shown'))</script><p>Wait</p>`;
+  shared.bank.pages['/later'] =
+    `<script>onkeydown = () => (document.body.append('Code 31' + 4159), fetch('/shown'))</script><p>Wait</p>`;
   const lane = await shared.laneAtBank('/later', {}, agent);
   await lane.call('showBrowser');
   const person = await openApproval(shared.pillion);
