@@ -7,7 +7,7 @@ import { INVOICE, mail } from '../seeds/roundcube.js';
 import { describeApplication, unique } from '../support/application.js';
 import { deliver, readMailbox } from '../support/maildir.js';
 import { partsOf } from '../support/reports.js';
-import { click, drag, fill, type, upload } from '../support/steps.js';
+import { click, drag, fill, type, upload, wait } from '../support/steps.js';
 
 describeApplication('roundcube', (app, openLane) => {
   const find = (mailbox, subject) => readMailbox(app.maildir, mailbox).find((each) => each.subject === subject);
@@ -86,7 +86,8 @@ describeApplication('roundcube', (app, openLane) => {
     const subject = receive('Receipt ');
     const lane = await openLane();
     await lane.navigate('/?_task=mail');
-    await lane.act(drag(`link "${subject}"`, 'link "Archive"'));
+    // Roundcube ignores a drop while it loads the preview that the press asks for, so that is loaded first.
+    await lane.act(click(`link "${subject}"`), wait('A short note'), drag(`link "${subject}"`, 'link "Archive"'));
     await expect.poll(() => find('Archive', subject)).toBeDefined();
     await expect.poll(() => find('INBOX', subject)).toBeUndefined();
   });
