@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { decryptLogins } from '../../../src/core/logins/login-file.ts';
 import { Keys } from '../../../src/hosted/keys.ts';
+import { startBrowser } from '../../support/borrowed.js';
 import { killChrome, stateFile } from '../../support/faults.js';
 import { LOOPBACK_SITES, makeKey } from '../../support/hosted.js';
 import { everywhere, startLoginSite } from '../../support/login-site.js';
@@ -93,6 +94,20 @@ thorough('a new key takes over the logins of a retired one, and never without it
   const server = await pillion.host(LOOPBACK_SITES);
   await expect(server.connect(key)).rejects.toMatchObject({ code: 401 });
   expect(await site.tokensIn(await laneOf(server, newKey))).toEqual(everywhere(TOKEN));
+});
+
+thorough('a key keeps its logins in a named browser too, apart from those in the main one', async () => {
+  const { key, pillion, site } = await start();
+  const browser = await startBrowser(path.join(pillion.folder, 'lab'), ['--headless', '--remote-debugging-port=0']);
+  onTestFinished(browser.end);
+  pillion.env.PILLION_BROWSERS = `lab=http://127.0.0.1:${browser.port}`;
+  const server = await pillion.host(LOOPBACK_SITES);
+  const lane = await laneOf(server, key, { browser: 'lab' });
+  await site.signIn(lane, TOKEN);
+  await lane.call('destroyLane');
+  expect(await site.tokensIn(await laneOf(server, key, { browser: 'lab' }))).toEqual(everywhere(TOKEN));
+  expect(await site.tokensIn(await laneOf(server, key))).toEqual(everywhere());
+  await server.signal();
 });
 
 test.runIf(THOROUGH && hasReleasedCommit)(
