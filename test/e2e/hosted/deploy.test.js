@@ -5,6 +5,8 @@ import { execaSync } from 'execa';
 import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import which from 'which';
+import { decryptLogins } from '../../../src/core/logins/login-file.ts';
+import { Keys } from '../../../src/hosted/keys.ts';
 import { startCaddy } from '../../support/caddy.js';
 import { launchPerson } from '../../support/chromium.js';
 import { connectHttp, LOOPBACK_SITES, makeKey } from '../../support/hosted.js';
@@ -61,7 +63,8 @@ describe.runIf(THOROUGH && which.sync('caddy', { nothrow: true }))(
     const visit = async (lane, path) => (await lane.open(site.url(path))).split('\n').at(-1);
     const readCookieFile = async () => {
       const { tenant } = await users[0].agent.json('browserStatus');
-      return fs.readFileSync(path.join(replicas[0].env.PILLION_STATE, 'tenants', tenant, 'cookies.json'), 'utf8');
+      const text = fs.readFileSync(path.join(replicas[0].env.PILLION_STATE, 'tenants', tenant, 'cookies.json'), 'utf8');
+      return JSON.stringify(await decryptLogins(text, new Keys(users[0].key).loginKeys));
     };
 
     beforeAll(async () => {
