@@ -17,6 +17,7 @@ const PROGRAMS = {
         ' ',
       ),
   },
+  firefox: { name: 'Firefox, in which tests open the viewer', packages: ['firefox-esr'] },
 };
 /** A bare server has no font, and a browser without one draws no text. */
 const FONTS = 'fonts-liberation';
@@ -60,6 +61,7 @@ export async function missingPrograms({ tests = false } = {}) {
   const headless = !platform.hasDisplayServers || process.env.PILLION_DISPLAY?.trim().toLowerCase() === 'headless';
   if (!headless && lackOf('xvnc')) missing.push('display');
   if (tests && platform.hasDisplayServers && !PROGRAMS.tests.programs.every(findProgram)) missing.push('tests');
+  if (tests && platform.hasDisplayServers && !findProgram('firefox-esr')) missing.push('firefox');
   return missing;
 }
 
@@ -83,15 +85,15 @@ async function installPackages(programs, { root, confirm }) {
 }
 
 function isPackaged(program, { system }) {
-  // Ubuntu's chromium is a snap, whose confinement shuts it out of the state folder.
-  return system === 'debian' || (system === 'ubuntu' && program !== 'browser');
+  // Ubuntu's chromium is a snap, whose confinement shuts it out of the state folder. So is its Firefox.
+  return system === 'debian' || (system === 'ubuntu' && program !== 'browser' && program !== 'firefox');
 }
 
 function adviceOn(program, machine) {
   const { name, packages } = PROGRAMS[program];
   if (isPackaged(program, machine))
     return `run \`${machine.root ? '' : 'sudo '}apt-get install ${packages.join(' ')}\``;
-  if (program === 'tests') return `install your system's packages of ${packages.join(', ')}`;
+  if (program === 'tests' || program === 'firefox') return `install your system's packages of ${packages.join(', ')}`;
   if (machine.system === 'ubuntu') return "install Google Chrome's .deb (Ubuntu's Chromium is a confined snap)";
   return program === 'browser' ? `install ${name}` : "install your system's packages of TigerVNC's server and openbox";
 }

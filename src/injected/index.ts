@@ -64,6 +64,7 @@ export {
   nextViewerReports,
   viewportCorner,
 } from './viewer/join.ts';
+export { afterDrawing, afterFirstPaint } from './viewer/paint.ts';
 export { answerPicker } from './viewer/pickers.ts';
 export { visibleFields } from './walls/fields.ts';
 export { nextInput, wallFrame, wallMarks } from './walls/marks.ts';

@@ -6,8 +6,8 @@ import { execa } from 'execa';
 import selfsigned from 'selfsigned';
 import { root } from './pillion.js';
 
-/** Runs Caddy on loopback with deploy/Caddyfile. Only the `fetch` that is returned trusts its certificate. */
-export async function startCaddy(folder, port, replicas) {
+/** Runs Caddy on loopback with deploy/Caddyfile, or another that takes the same variables. Only the `fetch` that is returned trusts its certificate. */
+export async function startCaddy(folder, port, replicas, config = path.join(root, 'deploy', 'Caddyfile')) {
   const extensions = [{ name: 'subjectAltName', altNames: [{ type: 2, value: 'localhost' }] }];
   const subject = [{ name: 'commonName', value: 'localhost' }];
   const { cert, private: key } = await selfsigned.generate(subject, { keyType: 'ec', algorithm: 'sha256', extensions });
@@ -21,7 +21,6 @@ export async function startCaddy(folder, port, replicas) {
     CADDY_SITE_OPTIONS: 'bind 127.0.0.1\ntls cert.pem key.pem',
     ...Object.fromEntries(replicas.map((address, index) => [`REPLICA_${index}`, address])),
   };
-  const config = path.join(root, 'deploy', 'Caddyfile');
   const caddy = execa('caddy', ['run', '--config', config], { env, extendEnv: false, cwd: folder, reject: false });
   let log = '';
   await new Promise((resolve, reject) => {

@@ -75,10 +75,11 @@ export async function openViewer(browser, url, options = {}) {
 }
 
 /** Runs in the viewer. Under `pillion show`, a screencast of an agent's tab keeps that tab's size. */
-function isFitted() {
+export function isFitted() {
   const holder = document.querySelector('[role=application]');
   const canvas = holder.querySelector('canvas');
   const { kind, screen } = document.body.dataset;
+  if (canvas?.dataset.outdated) return false;
   if (kind === 'claim' && screen === 'screencast') return true;
   const fits = (pixels, side) => Math.abs(pixels / devicePixelRatio - side) < 2;
   // The viewer's header grows once it has connected, so a screencast is resized twice. VNC has a cropped tab strip.
@@ -86,7 +87,7 @@ function isFitted() {
 }
 
 /** Runs in the viewer. It allows for JPEG's shifts of colour, and ignores a few stray pixels. */
-function middleOfPatch(colour) {
+export function middleOfPatch(colour) {
   const canvas = document.querySelector('[role=application] canvas');
   if (!canvas?.width || !canvas.checkVisibility({ visibilityProperty: true })) return false;
   const wanted = [1, 3, 5].map((start) => Number.parseInt(colour.slice(start, start + 2), 16));

@@ -10,5 +10,7 @@ export const STORED_NAME = 'stored-name';
 export const MAX_SIDE = 4096;
 /** The key that marks a place in VNC input. Every keyboard map has it, and neither Chrome nor pages use it. */
 export const MARKER_KEY = 'Pause';
+/** The height of Chrome's row of tabs, which a handoff's picture leaves out because it shows every lane's. */
+export const TAB_STRIP = 40;
 /** A person's activity is reported at most this often. */
 export const ACTIVITY_MS = 250;

@@ -39,6 +39,13 @@ const pageInput = z.discriminatedUnion('type', [
     touches: z.array(z.object({ id: z.int().min(0).max(15), x: place, y: place })).max(10),
     time: z.number().min(0),
   }),
+  /** A whole pinch: its middle, and how much it enlarges. */
+  z.object({
+    type: z.literal('pinch'),
+    x: z.number().min(0).max(1),
+    y: z.number().min(0).max(1),
+    scale: z.number().min(0.1).max(10),
+  }),
   z.object({ type: z.literal('text'), text: text.min(1) }),
   z.object({ type: z.literal('paste'), text: text.min(1) }),
   /** The text that an input method is still composing. */

@@ -47,10 +47,22 @@ export interface TabsOfLanes extends Omit<ShownTabs, 'tabs'> {
   tabs: { tab: TabId; title: string; lane?: LaneId }[];
 }
 
+export const NO_PRINTING = 'The page asked to print, which this view cannot do. The agent can save it as a PDF.';
+
 export type Hint =
   | { type: 'cursor'; cursor: string }
   /** `secret` says that the focused field takes a password. */
   | { type: 'editing'; inputMode: string; secret: boolean };
+
+/** What the frames that follow show. The viewer draws them only while that is what it names and has asked for. */
+export interface PictureLabel {
+  type: 'picture';
+  site: string;
+  /** The width that the viewer had last asked for when the frames were taken. */
+  width?: number;
+  /** How many of the viewer's pinches they show. */
+  pinches: number;
+}
 
 /** An update from the tab that is shown. */
 export type TabUpdate =
@@ -62,6 +74,7 @@ export type TabUpdate =
 /** An update from the worker that the server forwards to the viewer unchanged. */
 export type PageUpdate =
   | TabUpdate
+  | PictureLabel
   /** Answers each `files` message. */
   | { type: 'filesGiven'; refusal?: string }
   /** The person's tab is in front on the display, and no other lane can put anything over it. */

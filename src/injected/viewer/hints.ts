@@ -1,3 +1,4 @@
+import { NO_PRINTING } from '../../core/viewer/screen.ts';
 import { isPassword } from '../passwords.ts';
 import { focusedElement } from '../tree.ts';
 import type { ViewerSubscription } from './subscription.ts';
@@ -21,6 +22,7 @@ export function reportHints(viewer: ViewerSubscription): void {
   for (const name of ['focusin', 'click'] as const) viewer.on(name, () => setTimeout(reportFocus));
   // A page may have focused its password field before the viewer came.
   if (document.hasFocus() && inputModeOf(focusedElement()) !== 'none') reportFocus();
+  viewer.on('beforeprint', () => viewer.report({ type: 'notice', text: NO_PRINTING }));
   // A phone's keyboard shrinks the viewport, which may push the focused field out of it.
   viewer.on('resize', () => {
     const field = focusedElement();

@@ -2,7 +2,7 @@ import { watchCopies } from './clipboard.ts';
 import { watchDrags } from './files.ts';
 import { watchFocus } from './focus.ts';
 import { reportHints } from './hints.ts';
-import { takeOverPickers } from './pickers.ts';
+import { takeOverPickers, takeOverShownPickers } from './pickers.ts';
 import { type ViewerReport, ViewerSubscription } from './subscription.ts';
 
 /** The worker chooses the ids. One viewer may join before the last has left, and must not lose its listeners then. */
@@ -23,6 +23,7 @@ export function joinScreencast(id: number): void {
   const viewer = subscriptions.get(id);
   if (!viewer) return;
   takeOverPickers(viewer);
+  takeOverShownPickers(viewer);
   reportHints(viewer);
 }
 

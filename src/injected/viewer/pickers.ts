@@ -1,5 +1,5 @@
 import type { Question } from '../../core/viewer/question.ts';
-import { dispatchChange } from '../tree.ts';
+import { dispatchChange, queryAll } from '../tree.ts';
 import { afterPage, type ViewerSubscription } from './subscription.ts';
 
 type Control = HTMLSelectElement | HTMLInputElement;
@@ -7,6 +7,7 @@ type Control = HTMLSelectElement | HTMLInputElement;
 const PICKED = ['date', 'time', 'datetime-local', 'month', 'week', 'color'];
 const MAX_OPTIONS = 5000;
 const MAX_LABEL = 200;
+const LOOK_MS = 200;
 
 let asked: { control: Control; options: HTMLOptionElement[] } | undefined;
 
@@ -28,6 +29,37 @@ export function takeOverPickers(viewer: ViewerSubscription): void {
     const { key, altKey } = event;
     if ([' ', 'Enter', 'F4'].includes(key) || (altKey && /^Arrow(Up|Down)$/.test(key))) divert(event, isDropDown);
   });
+}
+
+/**
+ * Replaces a picker that the page opens with `showPicker()`. No event says so, but the page can do it only while the
+ * person's click or key counts as user activation, so the document is searched for that long.
+ */
+export function takeOverShownPickers(viewer: ViewerSubscription): void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const look = () => {
+    if (viewer.ended) return;
+    const control = queryAll(':is(select, input):open').find((each) => isDropDown(each) || isPicked(each));
+    if (!control) return navigator.userActivation.isActive && lookIn(LOOK_MS);
+    closePicker(control);
+    viewer.report({ type: 'question', question: questionOf(control) });
+  };
+  const lookIn = (ms: number) => {
+    clearTimeout(timer);
+    timer = setTimeout(look, ms);
+  };
+  for (const name of ['mousedown', 'click'] as const) viewer.on(name, () => lookIn(0));
+  // Typing ends the search, so that it never slows a key down.
+  viewer.on('keydown', ({ key }) =>
+    [' ', 'Enter', 'F4', 'ArrowDown'].includes(key) ? lookIn(LOOK_MS) : clearTimeout(timer),
+  );
+}
+
+/** Chrome closes a picker whose control is no longer drawn. A blur would not close a colour's, and the page would see it. */
+function closePicker(control: Control): void {
+  const hiding = control.animate({ display: ['none', 'none'] }, { duration: 1, fill: 'both' });
+  control.getBoundingClientRect();
+  hiding.cancel();
 }
 
 /** Applies the person's choice to the control whose picker was replaced, and fires the events that Chrome would. */

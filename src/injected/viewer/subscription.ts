@@ -4,6 +4,7 @@ import type { Hint } from '../../core/viewer/screen.ts';
 /** What a document reports to the worker while a person is using it. */
 export type ViewerReport =
   | Hint
+  | { type: 'notice'; text: string }
   | { type: 'question'; question: Question }
   /** Without `text`, the page wrote to the clipboard itself. */
   | { type: 'copied'; text?: string }
@@ -29,6 +30,10 @@ export class ViewerSubscription {
       else if (event.isTrusted) listener(event);
     };
     target.addEventListener(name, filtered, { capture: true, signal: this.#ended.signal });
+  }
+
+  get ended(): boolean {
+    return this.#ended.signal.aborted;
   }
 
   report(report: ViewerReport): void {

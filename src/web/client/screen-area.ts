@@ -17,12 +17,15 @@ export class ScreenArea {
   readonly #secretKeys = element('secret-keys', HTMLInputElement);
   #keys: HTMLTextAreaElement | HTMLInputElement = this.#plainKeys;
   #askedFor = '';
+  /** The fingers and mouse buttons that are down in the picture. */
+  readonly #pressed = new Set<number>();
 
   constructor(socket: ReconnectingSocket) {
     this.#socket = socket;
     for (const field of [this.#plainKeys, this.#secretKeys]) captureKeys(field, () => this.screen);
     this.#browser.addEventListener('focus', () => this.focus());
     this.#browser.addEventListener('pointerdown', this.#onPointerDown, true);
+    for (const name of ['pointerup', 'pointercancel'] as const) addEventListener(name, this.#onPointerUp, true);
     onResize(this.#area, () => this.#fit());
     // A phone's keyboard stays down until the page has a field for it.
     if (TOUCH) this.#plainKeys.inputMode = this.#secretKeys.inputMode = 'none';
@@ -41,6 +44,7 @@ export class ScreenArea {
     const Kind = kind && { vnc: VncScreen, screencast: ScreencastScreen }[kind];
     this.screen = Kind && new Kind(this.#browser, this.#socket, this.#showPicture);
     this.#askedFor = '';
+    this.#pressed.clear();
     this.#fit();
     this.showMessage('Opening the browser…');
     // The person may be typing, and a hidden field would lose the focus.
@@ -90,13 +94,16 @@ export class ScreenArea {
   }
 
   #fit(): void {
+    // A resize between a press and its release would cancel the click, or move it.
+    if (this.#pressed.size > 0) return;
     const size = this.screen?.sizeFor(this.#area.getBoundingClientRect());
     if (!size || JSON.stringify(size) === this.#askedFor) return;
     this.#askedFor = JSON.stringify(size);
     this.#socket.send({ type: 'fit', ...size });
   }
 
-  readonly #onPointerDown = ({ clientX, clientY }: PointerEvent): void => {
+  readonly #onPointerDown = ({ clientX, clientY, pointerId }: PointerEvent): void => {
+    this.#pressed.add(pointerId);
     const keys = this.#keys;
     // Blurring commits a half-composed word before the click moves the page's focus.
     if (keys.value.trim()) keys.blur();
@@ -104,6 +111,11 @@ export class ScreenArea {
     const { x, y } = this.#browser.getBoundingClientRect();
     if (!TOUCH) Object.assign(keys.style, { left: `${clientX - x}px`, top: `${clientY - y}px` });
     this.focus();
+  };
+
+  readonly #onPointerUp = ({ pointerId }: PointerEvent): void => {
+    // The release reaches the page by the mouse or touch event that follows this one.
+    if (this.#pressed.delete(pointerId)) setTimeout(() => this.#fit());
   };
 
   readonly #showPicture = (): void => {

@@ -126,6 +126,7 @@ function showState({ kind, states, lanes, reason, confirmation, screen, wholeWin
 function showTabs(update: ShownTabs): void {
   const site = update.shown?.site;
   showTabBar(update);
+  area.onUpdate(update);
   if (site && site !== 'about:blank') {
     if (lastSite && site !== lastSite) addToTimeline(`You went to ${site}`);
     lastSite = site;

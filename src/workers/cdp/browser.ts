@@ -56,10 +56,10 @@ export async function connectBrowser(
   const cookies = new CookieFlusher(browserTarget, tabs, contexts, logins.profile);
   const recorder = new Recorder(tabs);
   const protocols = path.join(path.dirname(settings.downloads), PROTOCOLS_FOLDER);
-  const dialogs = new BrowserDialogs(tabs, capabilities.launched ? protocols : undefined);
+  const dialogs = new BrowserDialogs(browserTarget, tabs, capabilities.launched ? protocols : undefined);
   const lanes = new Lanes({ tabs, focusLock, contexts, interceptor, recorder, dialogs, policies, settings, emit });
   const downloads = new Downloads({ browserTarget, tabs, lanes, contexts }, settings);
-  const viewers = new Viewers({ browserTarget, tabs, windows, focusLock, lanes, cookies, dialogs, settings });
+  const viewers = new Viewers({ browserTarget, tabs, windows, focusLock, lanes, cookies, dialogs, downloads, settings });
   const services = {
     browserTarget,
     capabilities,

@@ -1,4 +1,5 @@
 import type Rfb from '@novnc/novnc';
+import { TAB_STRIP } from '../../../core/viewer/limits.ts';
 import type { PageInput } from '../../../core/viewer/message.ts';
 import type { ScreenSize, Size, ViewerUpdate } from '../../../core/viewer/screen.ts';
 import { MIN_WINDOW, screenFor } from '../device.ts';
@@ -8,7 +9,6 @@ import { VncInput } from './vnc-input.ts';
 
 const RETRY_MS = 500;
 const PICTURE_MS = 15_000;
-const TAB_STRIP = 40;
 const RFB_POINTER = 5;
 
 /** Shows the whole display with noVNC, from when the worker has made sure that only the person's tabs are in front. */

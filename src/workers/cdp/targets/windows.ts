@@ -41,6 +41,10 @@ export class Windows {
     }
   }
 
+  async setBounds(windowId: number, bounds: Protocol.Browser.Bounds): Promise<void> {
+    await this.#root.send('Browser.setWindowBounds', { windowId, bounds });
+  }
+
   /** Chrome will not minimise a window straight from fullscreen. */
   async minimise(windowId: number, state?: Protocol.Browser.WindowState): Promise<void> {
     const become = (windowState: 'normal' | 'minimized') =>

@@ -72,6 +72,7 @@ export class ToolRunner {
     signal.addEventListener('abort', () => tab.interrupt(signal.reason));
     try {
       await tab.resumed;
+      await services.dialogs.previewsClosed;
       const { opens, revisits } = call.traits;
       if (!lane.context && (opens || revisits)) await services.logins.collectForProfile(opens ?? tab.url);
       signal.throwIfAborted();

@@ -6,10 +6,13 @@ import { dropOldest } from '../../../../core/drop-oldest.ts';
 import type { Dispose } from '../../../../core/emitter.ts';
 import { ignoreCodes, logError } from '../../../../core/fault.ts';
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
+import { ignoreClosed } from '../../connection/errors.ts';
+import type { BrowserTarget } from '../../targets/browser-target.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Tabs } from '../../targets/tabs.ts';
 import { noticeOf } from './notices.ts';
 import { PageScript } from './page-script.ts';
+import { cancelPrintPreviews } from './print-previews.ts';
 
 const MAX_NOTICES = 8;
 /** Chrome asks `xdg-settings` about a scheme within this time, unless it has refused the navigation itself. */
@@ -23,6 +26,9 @@ interface Asked {
 
 /** Keeps Chrome's own dialogs from opening in a tab that the person does not have, since nobody would answer them. */
 export class BrowserDialogs {
+  /** Settles once the print previews that the person left open have closed. */
+  previewsClosed?: Promise<unknown>;
+  readonly #browserTarget: BrowserTarget;
   readonly #protocolsFolder?: string;
   /** Each reason for which some tabs get their dialogs, such as a handoff or a viewer. */
   readonly #allowed = new Map<unknown, (tab: Tab) => boolean>();
@@ -31,8 +37,9 @@ export class BrowserDialogs {
   readonly #copyListeners = new Map<LaneId, (text: string) => void>();
 
   /** `protocolsFolder` is given if Chrome may have been started with Pillion's `xdg-settings`. */
-  constructor(tabs: Tabs, protocolsFolder?: string) {
+  constructor(browserTarget: BrowserTarget, tabs: Tabs, protocolsFolder?: string) {
     this.#protocolsFolder = protocolsFolder;
+    this.#browserTarget = browserTarget;
     tabs.on('opened', (tab) => this.#follow(tab));
     tabs.on('closed', (tab) => this.#tabs.delete(tab));
   }
@@ -44,7 +51,11 @@ export class BrowserDialogs {
   }
 
   prevent(reason: unknown): void {
-    if (this.#allowed.delete(reason)) for (const tab of this.#tabs.keys()) this.#update(tab);
+    if (!this.#allowed.delete(reason)) return;
+    const tabs = [...this.#tabs.keys()];
+    for (const tab of tabs) this.#update(tab);
+    const [agents, persons] = [tabs.filter((tab) => !this.#isAllowed(tab)), tabs.filter((tab) => this.#isAllowed(tab))];
+    this.previewsClosed = cancelPrintPreviews(this.#browserTarget, agents, persons).catch(ignoreClosed);
   }
 
   /** The notices and the `permission` lines that no reply has given yet. */

@@ -6,6 +6,7 @@ import { DisplayFocus } from './display-focus.ts';
 import { holdDisplay } from './display-hold.ts';
 import { FrontTab } from './front-tab.ts';
 import { InputQueue } from './input-queue.ts';
+import { placePopup } from './place-popup.ts';
 import type { ViewerSession } from './viewer-session.ts';
 
 /**
@@ -60,6 +61,10 @@ export function serveDisplay(viewer: ViewerSession): (command: ScreenCommand) =>
     await resize();
   };
   // When a popup closes, Chrome shows whichever window lies under it.
+  shownTab.on('changed', () => {
+    const popup = held && settings.display === 'xvnc' && shownTab.current?.opener && shownTab.current;
+    if (popup) placePopup(windows, popup, size ?? settings.screen).catch(ignoreClosed);
+  });
   shownTab.on('returned', raiseShown);
   shownTab.on('shown', () => pinner.free(follows));
   subscriptions.defer(() => {

@@ -61,6 +61,8 @@ export class InputQueue {
       const { type } = next.input;
       const inStream = type === 'key' || type === 'touch';
       if (!inStream || type !== this.#lastType) await this.#confirmed;
+      // Chrome may drop or misplace a press that arrives while the page is being resized.
+      if ('x' in next.input || type === 'touch') await next.tabSession.redrawn;
       const sent = next.tabSession.tab
         .interruptible(dispatch(next.tabSession, next.input, next.size))
         .catch(ignoreInterrupted);
@@ -103,6 +105,8 @@ async function dispatch(tabSession: ViewerTabSession, input: PageInput, size: Si
       return pointer.wheel(input, size);
     case 'touch':
       return pointer.touch(input, size);
+    case 'pinch':
+      return pointer.pinch(input, size);
   }
 }
 

@@ -3,13 +3,15 @@ import { imageSize } from '../../../../core/page/picture-size.ts';
 import type { Size } from '../../../../core/viewer/screen.ts';
 import { ignoreClosed, ignoreRefused } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
+import { followDrawnSite } from './drawn-site.ts';
 
 /** Without `sendLastFrame`, Chrome drops a frame while earlier ones are unacknowledged, even if it is the last. */
 const PICTURE = { format: 'jpeg', quality: 85, sendLastFrame: true } as const;
 const RESTART_MS = 250;
+const OVERTAKEN_SECONDS = 2;
 
 interface Listeners {
-  frame(jpeg: Uint8Array): void;
+  frame(jpeg: Uint8Array, site: string): void;
   resized(): void;
   isResizing(): boolean;
 }
@@ -20,10 +22,11 @@ export class Screencast {
   size: Size = { width: 0, height: 0 };
   readonly #listeners: Listeners;
   #lastView = '';
+  #pauses = 0;
   #subscriptions?: DisposableStack;
   restart?: () => unknown;
   #restartTimer?: ReturnType<typeof setTimeout>;
-  #newest?: { data: string; size: Size };
+  #newest?: { data: string; size: Size; site: string };
   /** The size of the frame that the viewer has been sent and has not yet painted. */
   #unpainted?: Size;
 
@@ -45,6 +48,15 @@ export class Screencast {
     this.#restartTimer = setTimeout(() => this.restart?.(), RESTART_MS);
   }
 
+  /** Sends no frame until `change` has settled, and then a fresh one. */
+  async pauseFor(change: Promise<unknown>): Promise<void> {
+    this.#pauses++;
+    this.#newest = undefined;
+    await change.finally(() => this.#pauses--);
+    this.restart?.();
+    this.restartSoon();
+  }
+
   painted(): void {
     this.size = this.#unpainted ?? this.size;
     this.#unpainted = undefined;
@@ -53,15 +65,22 @@ export class Screencast {
 
   async #start(tab: Tab, subscriptions: DisposableStack): Promise<void> {
     subscriptions.defer(tab.emulateFocusForViewer());
+    const drawnSite = followDrawnSite(tab, () => this.restart?.(), subscriptions);
     // A session has one screencast, and two viewers may show the same tab.
     const session = await tab.openSession();
     subscriptions.defer(() => session.detach());
     if (subscriptions.disposed) return;
 
+    let latest = 0;
     session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
       // Left unanswered, Chrome would drop the newest frames, and the viewer would end on a stale one.
       session.post('Page.screencastFrameAck', { sessionId });
-      if (subscriptions.disposed) return;
+      // Chrome encodes frames side by side, so an earlier one can arrive last. A long way back is a clock that was set.
+      const { timestamp = latest } = metadata;
+      if (timestamp < latest && timestamp > latest - OVERTAKEN_SECONDS) return;
+      latest = timestamp;
+      const site = drawnSite();
+      if (subscriptions.disposed || !site || this.#pauses > 0) return;
       // Until the page has redrawn, Chrome sends the old picture with the new size, and a click on it would miss.
       if (this.#listeners.isResizing()) return this.restartSoon();
       const { deviceWidth, deviceHeight, pageScaleFactor } = metadata;
@@ -70,7 +89,7 @@ export class Screencast {
       if (view !== this.#lastView) this.#listeners.resized();
       this.#lastView = view;
       if (!hasShape(imageSize(data), size)) this.restartSoon();
-      this.#newest = { data, size };
+      this.#newest = { data, size, site };
       this.#sendNewest();
     });
     // Chrome refuses while the tab is between two documents, as a new popup is.
@@ -86,7 +105,7 @@ export class Screencast {
   #sendNewest(): void {
     if (this.#unpainted || !this.#newest) return;
     this.#unpainted = this.#newest.size;
-    this.#listeners.frame(Buffer.from(this.#newest.data, 'base64'));
+    this.#listeners.frame(Buffer.from(this.#newest.data, 'base64'), this.#newest.site);
     this.#newest = undefined;
   }
 }

@@ -1,13 +1,15 @@
 import type { Protocol } from 'devtools-protocol';
 import type { PageInput } from '../../../../core/viewer/message.ts';
 import type { Point, Size } from '../../../../core/viewer/screen.ts';
-import { ignoreClosed } from '../../connection/errors.ts';
+import { ignoreClosed, ignoreRefused } from '../../connection/errors.ts';
 import type { Session } from '../../connection/session.ts';
 
 type Input<Type> = Extract<PageInput, { type: Type }>;
 
 const MOUSE_EVENTS = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased' } as const;
 const TOUCH_EVENTS = { start: 'touchStart', move: 'touchMove', end: 'touchEnd', cancel: 'touchCancel' } as const;
+/** In pixels a second, which makes a pinch take a frame or two. */
+const PINCH_SPEED = 10_000;
 
 /** The person's mouse and fingers in one tab. */
 export class ViewerPointer {
@@ -54,6 +56,18 @@ export class ViewerPointer {
     if (action === 'start' && touches.length === 1) this.#clockGap = Date.now() - time;
     const timestamp = Math.min(time + this.#clockGap, Date.now()) / 1000;
     return this.#session.send('Input.dispatchTouchEvent', { type: TOUCH_EVENTS[action], touchPoints, timestamp });
+  }
+
+  /**
+   * Zooms about a point in one go. Chrome scales each touch by the page's zoom of that moment, which no frame has shown
+   * yet, so two real fingers would drift. A touchpad's pinch also has no threshold to pass first.
+   */
+  pinch(input: Input<'pinch'>, size: Size): Promise<unknown> {
+    // Unlike other input, a pinch's place is not divided by the scale at which the page is drawn.
+    const { scale = 1 } = this.#session.emulatedScreen ?? {};
+    const at = scaled(input, { width: size.width / scale, height: size.height / scale });
+    const gesture = { scaleFactor: input.scale, relativeSpeed: PINCH_SPEED, gestureSourceType: 'mouse' } as const;
+    return this.#session.send('Input.synthesizePinchGesture', { ...at, ...gesture }).catch(ignoreRefused);
   }
 
   async #drag(data: Protocol.Input.DragData, at: Point, released: boolean): Promise<void> {

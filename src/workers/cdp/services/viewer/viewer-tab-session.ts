@@ -52,6 +52,8 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate] } & DisplayE
   );
   /** How many resizes the page has yet to redraw for. */
   resizes = 0;
+  /** Settles when it has redrawn for the latest. */
+  redrawn?: Promise<unknown>;
   readonly #dependencies: TabSessionDependencies;
   readonly #subscriptions = new DisposableStack();
   #viewers = 0;
@@ -119,8 +121,9 @@ export class ViewerTabSession extends Emitter<{ update: [TabUpdate] } & DisplayE
     this.resizes++;
     const redrawn = emulateScreen(session, fitted.size, fitted.phone)
       .then(() => this.tab.injectedInMain())
-      .then((main) => main.call('afterFrame'));
-    await withTimeout(REDRAW_MS, redrawn.catch(ignoreInterrupted));
+      .then((main) => main.call('afterDrawing'));
+    this.redrawn = withTimeout(REDRAW_MS, redrawn.catch(ignoreInterrupted));
+    await this.redrawn;
     this.resizes--;
   }
 

@@ -3,7 +3,9 @@ import { awakeNow } from '../../../../core/time.ts';
 import type { ScreenCommand, ScreenRequest, ScreenUpdate } from '../../../../core/viewer/screen.ts';
 import { ignoreInterrupted } from '../../connection/errors.ts';
 import type { CookieFlusher } from '../contexts/cookie-flusher.ts';
+import type { Downloads } from '../downloads/downloads.ts';
 import { serveDisplay } from './display-screen.ts';
+import { announceDownloads } from './download-notices.ts';
 import { OwnTab } from './own-tab.ts';
 import { serveScreencast } from './screencast-screen.ts';
 import { type ViewerDependencies, ViewerSession } from './viewer-session.ts';
@@ -12,6 +14,7 @@ import { serveWindow } from './window-screen.ts';
 
 type Dependencies = Omit<ViewerDependencies, 'pinner' | 'tabSessions' | 'ownTab' | 'viewers'> & {
   cookies: CookieFlusher;
+  downloads: Downloads;
 };
 
 const SCREENS = { screencast: serveScreencast, vnc: serveDisplay, window: serveWindow };
@@ -40,13 +43,14 @@ export class Viewers {
 
   /** Serves one viewer's screen until its channel closes. */
   serve(request: ScreenRequest, channel: Channel<ScreenCommand, ScreenUpdate>): void {
-    const { lanes, cookies, viewers } = this.#dependencies;
+    const { lanes, downloads, cookies, viewers } = this.#dependencies;
     const viewer = new ViewerSession(this.#dependencies, request, channel);
     const handle = SCREENS[request.kind](viewer);
     const others = [...viewers];
     viewers.add(viewer);
     for (const other of others) other.emit('joined', viewer);
     viewer.subscriptions.defer(cookies.includeViewer(request.lane), () => viewers.delete(viewer));
+    viewer.subscriptions.defer(announceDownloads(viewer, downloads));
     channel.onMessage((command) => {
       if (command.type === 'active') viewer.lastInput = awakeNow();
       const approvals = lanes.find(viewer.shownTab.current?.lane ?? request.lane)?.approvals;
