@@ -59,7 +59,17 @@ export async function connectBrowser(
   const dialogs = new BrowserDialogs(browserTarget, tabs, capabilities.launched ? protocols : undefined);
   const lanes = new Lanes({ tabs, focusLock, contexts, interceptor, recorder, dialogs, policies, settings, emit });
   const downloads = new Downloads({ browserTarget, tabs, lanes, contexts }, settings);
-  const viewers = new Viewers({ browserTarget, tabs, windows, focusLock, lanes, cookies, dialogs, downloads, settings });
+  const viewers = new Viewers({
+    browserTarget,
+    tabs,
+    windows,
+    focusLock,
+    lanes,
+    cookies,
+    dialogs,
+    downloads,
+    settings,
+  });
   const services = {
     browserTarget,
     capabilities,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { withTimeout } from '../../../../core/time.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
@@ -8,6 +9,8 @@ const CANCEL = "['closePrintPreviewDialog', 'dialogClose'].forEach((message) => 
 const REPEAT_MS = 250;
 const CLOSE_MS = 10_000;
 
+const isPreview = ({ url }: { url: string }) => url.startsWith('chrome://print');
+
 /**
  * Cancels the print previews of `tabs`, and says whether there was one. A tab takes no input while its preview is open.
  * Only its title says whose a preview is, so one that could be that of a tab in `kept` is left.
@@ -17,16 +20,27 @@ export async function cancelPrintPreviews(
   tabs: Tab[],
   kept: Tab[] = [],
 ): Promise<boolean> {
-  const targets = await browserTarget.targets([{ type: 'page' }]);
-  const cancelling = targets
-    .filter(({ url }) => url.startsWith('chrome://print'))
-    .flatMap(({ targetId, title, browserContextId }) => {
-      const alike = targets.filter((each) => each.title === title && each.browserContextId === browserContextId);
-      const isAlike = (tab: Tab) => alike.some((each) => each.targetId === tab.targetId);
-      const tab = tabs.find(isAlike);
-      return tab && !kept.some(isAlike) ? cancel(tab, targetId).catch(ignoreClosed) : [];
-    });
+  const previews = await findPreviews(browserTarget);
+  const cancelling = previews.flatMap(({ targetId, owners }) => {
+    const isOwner = (tab: Tab) => owners.includes(tab.targetId);
+    const tab = tabs.find(isOwner);
+    return tab && !kept.some(isOwner) ? cancel(tab, targetId).catch(ignoreClosed) : [];
+  });
   return (await Promise.all(cancelling)).length > 0;
+}
+
+/** Each preview, with the pages whose title it has. A preview takes that title only once it has loaded. */
+async function findPreviews(browserTarget: BrowserTarget): Promise<{ targetId: string; owners: string[] }[]> {
+  for (let waited = 0; ; waited += REPEAT_MS) {
+    const targets = await browserTarget.targets([{ type: 'page' }]);
+    const pages = targets.filter((target) => !isPreview(target));
+    const previews = targets.filter(isPreview).map(({ targetId, title, browserContextId }) => {
+      const alike = pages.filter((page) => page.title === title && page.browserContextId === browserContextId);
+      return { targetId, owners: alike.map((page) => page.targetId) };
+    });
+    if (waited >= CLOSE_MS || previews.every(({ owners }) => owners.length > 0)) return previews;
+    await sleep(REPEAT_MS);
+  }
 }
 
 /** Neither `Target.closeTarget` nor the Escape key by CDP closes a preview. */

@@ -22,8 +22,12 @@ export function followDrawnSite(
   const awaitPaint = async () => {
     const { main } = tab.frames;
     if (!main || isDrawn()) return;
-    await (await tab.injected(main)).call('afterFirstPaint');
-    if (main === tab.frames.main) noteDrawn();
+    const onPainted = () => {
+      if (main === tab.frames.main) noteDrawn();
+      return false;
+    };
+    // A page may take any time to paint, so this has no deadline.
+    (await tab.injected(main)).longPoll('afterFirstPaint', [], onPainted);
   };
   subscriptions.defer(
     tab.events.on('frameNavigated', ({ isMain }) => isMain && awaitPaint().catch(ignoreInterrupted)),

@@ -1,5 +1,5 @@
 import { withTimeout } from '../../../../core/time.ts';
-import { ignoreInterrupted } from '../../connection/errors.ts';
+import { ignoreClosed, ignoreInterrupted } from '../../connection/errors.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { ViewerSession } from './viewer-session.ts';
 
@@ -41,7 +41,9 @@ export class FrontTab {
     if (request.lane !== undefined) for (const tab of shownTab.tabs()) tab.setInUse(false);
     const before = shownTab.current;
     const reachable = dependencies.tabs.all().filter((tab) => request.lane === undefined || shownTab.isOwn(tab));
-    const front = await findFront(reachable, before);
+    let front = await findFront(reachable, before);
+    if (!front && request.kind === 'vnc' && (await this.#freeChosenTabs(reachable)))
+      front = await findFront(reachable, before);
     if (this.#stopped) return undefined;
     if (shownTab.current !== before) return this.update();
     if (!front && this.#onLost) this.#onLost();
@@ -64,6 +66,18 @@ export class FrontTab {
   stop(): void {
     this.#stopped = true;
     clearTimeout(this.#due);
+  }
+
+  /** Ends the emulated focus of an agent's tab that the person has chosen in Chrome's own row, so that it can be asked. */
+  async #freeChosenTabs(reachable: Tab[]): Promise<boolean> {
+    const { browserTarget, windows } = this.#viewer.dependencies;
+    const targets = (await browserTarget.targets([{ type: 'tab' }]).catch(ignoreClosed)) ?? [];
+    // Chrome says which tab of each window is active, but names no page for it.
+    const addresses = targets.filter(({ embedderData }) => embedderData?.tabActive).map(({ url }) => url);
+    const chosen = reachable.filter(({ focusEmulated, url }) => focusEmulated && addresses.includes(url));
+    for (const tab of chosen)
+      if ((await windows.of(tab.targetId))?.bounds.windowState !== 'minimized') tab.setInUse(false);
+    return chosen.some(({ focusEmulated }) => !focusEmulated);
   }
 }
 
