@@ -34,6 +34,7 @@ describeViewer(pages, ({ on, onVnc, shared, laneAt, handOver, value, reports, la
       expect(reports()).not.toContain('stolen');
       await expect.poll(() => viewer.shows(RED)).toBe(false);
       expect(await viewer.origin()).toBe(shared.site.url(''));
+      return viewer;
     };
   }
 
@@ -78,6 +79,17 @@ describeViewer(pages, ({ on, onVnc, shared, laneAt, handOver, value, reports, la
     await lastReport().toBe('correct horse battery');
     expect(await click).toContain('/intruder');
     await viewer.page.locator('[data-screen=screencast]').waitFor();
+  });
+
+  onVnc({ xvnc: thorough })('a lane that only looks, in a window of its own, leaves the viewer its VNC', async () => {
+    const other = await laneAt('/busy', { isolated: true });
+    const typeOn = await startTyping();
+    await other.open(shared.site.url('/busy'));
+    await other.act({ do: 'hover', selector: '#menu' }, { do: 'scroll', selector: '#menu' });
+    await other.text('screenshot');
+    expect(await other.evaluate(`document.querySelector('#list').focus(), open('/intruder') === null`)).toBe(true);
+    const viewer = await typeOn('looked');
+    expect(await viewer.page.getAttribute('body', 'data-screen')).toBe('vnc');
   });
 
   onVnc({ xvnc: thorough })("a dialog that another lane's page opens by itself takes no key", async () => {
