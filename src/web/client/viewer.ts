@@ -169,7 +169,8 @@ function reportActivity(): void {
   const report = ({ timeStamp }: Event) => {
     if (timeStamp - last < ACTIVITY_MS) return;
     last = timeStamp;
-    socket.send({ type: 'active' });
+    // The input itself goes first, because this report sets the machines to work on the thread that passes it on.
+    setTimeout(() => socket.send({ type: 'active' }));
   };
   for (const event of ['pointerdown', 'pointerup', 'pointermove', 'wheel', 'keydown', 'input', 'paste']) {
     addEventListener(event, report, { capture: true, passive: true });
