@@ -16,7 +16,7 @@ import { FormWatch } from './form-watch.ts';
 import { describeSent } from './request-details.ts';
 
 /** Only requests of these types can have a method that writes. */
-export const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
+const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
 const BEACONS: string[] = ['Ping', 'CSPViolationReport'];
 /** After a yes, the person's viewer stays open this long for the site's answer, and then for a request that follows it. */
 const ANSWER_MS = 3000;

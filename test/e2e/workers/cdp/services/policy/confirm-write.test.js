@@ -1,7 +1,8 @@
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { openApproval, valuesOf } from '../../../../../support/approver.js';
 import { click, shareWithBank } from '../../../../../support/bank.js';
 import { codeOf, lineOf } from '../../../../../support/pillion.js';
+import { makeTenants } from '../../../../../support/tenants.js';
 import { thorough } from '../../../../../support/thorough.js';
 
 const send = (path, more = '') => `fetch('${path}', { method: 'POST', ${more} })`;
@@ -103,3 +104,19 @@ thorough('is refused a lane that was opened without it', async () => {
   const lane = agent.inLane((await shared.lane()).id);
   expect(await lineOf(lane.open(shared.bank.url()))).toMatch(/^\[REFUSED\] .*without --confirm write/);
 });
+
+thorough(
+  "on a hosted server, holds a worker's request in the lane whose page started it, and in no other",
+  async () => {
+    const tenants = await makeTenants({ '/idle': 'Idle' });
+    onTestFinished(tenants.end);
+    await tenants.start('--allow-address', '127.0.0.1', '--confirm', 'write');
+    const [idle, lane] = [await tenants.laneOf('ann', '/idle'), await tenants.laneOf('ann')];
+    await lane.open(shared.bank.url('/app'));
+    await Promise.allSettled([lane.act(click('#shared'))]);
+    await expect.poll(() => lane.text('observe')).toMatch(/^held -- .*from-worker/m);
+    expect(await idle.open(tenants.site.url('/idle'))).not.toMatch(/^held/m);
+    await lane.call('destroyLane');
+    expect(shared.writes()).toEqual([]);
+  },
+);
