@@ -11,6 +11,7 @@ import { ANSWER_MS, type Tab } from '../../targets/tab.ts';
 import { messageKeyOf } from '../browser-dialogs/message-key.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { answerBrowserCommand, staysInTab, type ViewDependencies } from './browser-commands.ts';
+import { UtilityWorld } from './utility-world.ts';
 
 /** A CDP command from a script's Playwright. */
 export interface ScriptCommand {
@@ -53,6 +54,7 @@ export class ScriptView {
   readonly #socket: Socket;
   readonly #startedIn: (tab: Tab) => StartedWork;
   readonly #attachments = new Map<string, Attachment>();
+  readonly #utilityWorlds = new WeakMap<Session, UtilityWorld>();
   readonly #shown = new Map<Tab, Promise<unknown>>();
   /** The ids that stand for sessions on the browser itself. No real session is behind them. */
   readonly #browserSessions = new Set<string | undefined>([undefined]);
@@ -179,7 +181,15 @@ export class ScriptView {
 
   /** Passes a command on, and notes the code or the navigation that it starts. */
   #relay({ session, tab }: Attachment, ...command: Parameters<Session['relay']>): void {
-    const [method, params] = command;
+    const [method, params, done] = command;
+    const world = this.#utilityWorlds.get(session);
+    if (RUNS_CODE.test(method) && world?.has(params)) {
+      session.relay(method, params, (refusal, answer) => {
+        world.noteAnswer(params, answer);
+        done(refusal, answer);
+      });
+      return;
+    }
     const isForMainFrame =
       session.targetId === tab.targetId && (Object(params).frameId ?? tab.targetId) === tab.targetId;
     if (NAVIGATES.test(method) && isForMainFrame) this.#startedIn(tab).expectNavigation();
@@ -193,6 +203,7 @@ export class ScriptView {
     const { id: sessionId = '' } = session;
     this.#attachments.set(sessionId, { session, tab });
     session.once('gone', () => this.#attachments.delete(sessionId));
+    this.#utilityWorlds.set(session, new UtilityWorld(session));
     const key = messageKeyOf(tab);
     session.on('any', (method, params) => {
       const isPillions =
