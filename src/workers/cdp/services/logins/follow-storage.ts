@@ -34,14 +34,18 @@ export async function followStorage(tab: Tab, { changed, beforePage }: Listeners
   for (const event of ['Storage.indexedDBContentUpdated', 'Storage.indexedDBListUpdated'] as const)
     session.on(event, ({ storageKey }) => report('indexedDB', storageKey));
 
-  const meet = async (frameId: string, url: string, alreadyLoaded = false) => {
-    const origin = originOf(tab, frameId, url);
-    if (!origin) return;
-    await beforePage?.(origin, alreadyLoaded);
+  const track = async (origin: string) => {
     if (tracked.has(origin)) return;
     // Chrome refuses this while the tab has crashed, and the next page tries again.
     const tracking = session.send('Storage.trackIndexedDBForStorageKey', { storageKey: `${origin}/` });
     if (await tracking.catch(ignoreRefused)) tracked.add(origin);
+  };
+  const meet = async (frameId: string, url: string, alreadyLoaded = false) => {
+    const origin = originOf(tab, frameId, url);
+    if (!origin) return;
+    // A page that runs may write while its storage is being read, so its tracking must not wait for that.
+    await Promise.all([alreadyLoaded && track(origin), beforePage?.(origin, alreadyLoaded)]);
+    await track(origin);
   };
   // A page that was open already, or that came from a cache, made no request that could be held.
   const meetLate = ({ frameId }: { frameId: string }) => {
