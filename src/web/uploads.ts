@@ -3,18 +3,16 @@ import fs from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import filenamify from 'filenamify';
 import type { Machines } from '../actors/machines.ts';
 import type { Dispose } from '../core/emitter.ts';
 import { logError, messageOf } from '../core/fault.ts';
+import { safeFileName } from '../core/file-name.ts';
 import { MAX_FILE_MB, STORED_NAME } from '../core/viewer/limits.ts';
 import type { Grant } from './grant.ts';
 
 const MB = 1_000_000;
 const MAX_KEPT_MB = 1000;
 const MAX_KEPT_FILES = 1000;
-/** The longest name that file systems take. */
-const MAX_NAME_BYTES = 255;
 
 /** Stores the person's files until their lane ends, because Chrome reads a file only when its form is sent. */
 export class Uploads {
@@ -44,7 +42,7 @@ export class Uploads {
     }
     const id = randomUUID();
     const requested = new URL(request.url ?? '', 'http://viewer').searchParams.get('name') ?? '';
-    const file = path.join(this.#folder, id, storedName(requested));
+    const file = path.join(this.#folder, id, safeFileName(requested));
     if (this.#uploads.size === 0) this.#unsubscribe = this.#machines.on('change', this.#sweep);
     this.#uploads.set(id, { grant, file, bytes });
     try {
@@ -77,13 +75,4 @@ export class Uploads {
     if (this.#uploads.size === 0) this.#unsubscribe?.();
     fs.promises.rm(path.join(this.#folder, id), { recursive: true, force: true }).catch(logError);
   }
-}
-
-/** The page sees the name under which the file is stored, so it is changed no more than a file system demands. */
-function storedName(requested: string): string {
-  for (let maxLength = MAX_NAME_BYTES; maxLength > 0; maxLength--) {
-    const name = filenamify(requested, { replacement: '_', maxLength });
-    if (Buffer.byteLength(name) <= MAX_NAME_BYTES) return name;
-  }
-  return 'file';
 }

@@ -7,6 +7,9 @@ import type { Session } from '../connection/session.ts';
 import type { Tab } from './tab.ts';
 import type { Tabs } from './tabs.ts';
 
+/** Only requests of these types can have a method that writes. */
+export const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
+
 export type PausedRequest = Protocol.Fetch.RequestPausedEvent;
 type Failure = Protocol.Network.ErrorReason | undefined;
 

@@ -9,14 +9,11 @@ import type { ContextState } from '../../../../core/lane-policy.ts';
 import { cookieParam } from '../../../../core/logins/site-data.ts';
 import { ignoreClosed } from '../../connection/errors.ts';
 import type { BrowserTarget } from '../../targets/browser-target.ts';
-import type { RequestFilter, RequestInterceptor } from '../../targets/request-interceptor.ts';
+import { MAY_WRITE, type RequestFilter, type RequestInterceptor } from '../../targets/request-interceptor.ts';
 import type { LoginCopy } from '../logins/login-copy.ts';
 import type { Logins } from '../logins/logins.ts';
 import { PolicyConnector } from '../policy/policy-connector.ts';
 import { PolicyProxy, type ProxyPorts } from '../policy/policy-proxy.ts';
-
-/** Only requests of these types can have a method that writes. */
-const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
 
 export interface ContextDependencies {
   browserTarget: BrowserTarget;

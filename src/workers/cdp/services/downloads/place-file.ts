@@ -1,14 +1,17 @@
 import { linkSync, mkdirSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import filenamify from 'filenamify';
 import { ignoreCodes } from '../../../../core/fault.ts';
+import { MAX_NAME_BYTES, safeFileName } from '../../../../core/file-name.ts';
 
 // Neither function replaces a file: a name that is taken gets a number. Both return the path that they used.
 
+/** Room for the number that a taken name gets. */
+const NUMBER_BYTES = 15;
+
 /** Links a download into a folder, under a safe form of the name that the site suggested. */
 export function linkInto(from: string, folder: string, suggested: string): string {
-  const name = filenamify(suggested, { replacement: '_', maxLength: 80 }) || 'download';
+  const name = safeFileName(suggested, MAX_NAME_BYTES - NUMBER_BYTES) || 'download';
   mkdirSync(folder, { recursive: true });
   const names = namesFor(path.join(folder, name));
   for (;;) {

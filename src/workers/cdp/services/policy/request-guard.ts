@@ -9,14 +9,12 @@ import { originOf, type Place } from '../../../../core/guards/origins.ts';
 import { type LaneId, ORPHAN } from '../../../../core/tabs.ts';
 import { withTimeout } from '../../../../core/time.ts';
 import type { Session } from '../../connection/session.ts';
-import type { PausedRequest, RequestFilter, Sender } from '../../targets/request-interceptor.ts';
+import { MAY_WRITE, type PausedRequest, type RequestFilter, type Sender } from '../../targets/request-interceptor.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Approvals, Hold } from './approvals.ts';
 import { FormWatch } from './form-watch.ts';
 import { describeSent } from './request-details.ts';
 
-/** Only requests of these types can have a method that writes. */
-const MAY_WRITE = ['Document', 'XHR', 'Fetch', 'Ping', 'CSPViolationReport', 'Other'] as const;
 const BEACONS: string[] = ['Ping', 'CSPViolationReport'];
 /** After a yes, the person's viewer stays open this long for the site's answer, and then for a request that follows it. */
 const ANSWER_MS = 3000;
