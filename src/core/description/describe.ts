@@ -32,11 +32,11 @@ export function describeLines(lines: Line[], indexes: number[]): string[] {
   });
   return listed.map((each) => {
     const twins = listed.filter((other) => other !== each && other.label === each.label);
-    const isOwn = (words: string) => !twins.some((twin) => twin.words.includes(words));
-    const own = twins.length > 0 ? each.words.find(isOwn) : undefined;
+    const inWords = (words?: string) => (words ? `${each.label} in ${quote(words, MAX_WORDS)}` : each.label);
+    if (twins.length === 0) return inWords(each.ofRow);
+    const own = each.words.find((words) => !twins.some((twin) => twin.words.includes(words)));
+    if (own) return inWords(own);
     const landmark = each.landmarks.find((role) => !twins.some(({ landmarks }) => landmarks.includes(role)));
-    if (!own && landmark && twins.length > 0) return `${each.label} in ${landmark}`;
-    const place = own ?? each.ofRow;
-    return place ? `${each.label} in ${quote(place, MAX_WORDS)}` : each.label;
+    return landmark ? `${each.label} in ${landmark}` : inWords(each.ofRow);
   });
 }

@@ -17,9 +17,9 @@ export function absorbContent(node: SnapshotNode): SnapshotNode {
 /** Whether a name has some text in it, whatever the case, spacing and marks of either. */
 export function says(name: string, text: string): boolean {
   if (name === text) return true;
-  const [whole, part] = [squeezed(name), squeezed(text)];
+  const part = squeezed(text);
   // "Top 20" does not say what a badge with "2" does.
-  return /^\d+$/.test(part) ? new RegExp(`(?<!\\d)${part}(?!\\d)`).test(name) : whole.includes(part);
+  return /^\d+$/.test(part) ? new RegExp(`(?<!\\d)${part}(?!\\d)`).test(name) : squeezed(name).includes(part);
 }
 
 function unsaid(content: SnapshotNode[], owner: SnapshotNode): SnapshotNode[] {

@@ -1,11 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
 import { dropOldest } from '../../../../core/drop-oldest.ts';
+import { useOf } from '../../../../core/guards/network-policy.ts';
 import { quote } from '../../../../core/text.ts';
 import { parseUrl } from '../../../../core/walls/address.ts';
 import type { Tab } from '../../targets/tab.ts';
 import type { Request } from '../../targets/tab-events.ts';
 
-const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 /** Beacons and reports are left out, because nobody waits for what they change. */
 const TYPES: Request['type'][] = ['Document', 'Fetch', 'XHR'];
 const MAX_LINES = 3;
@@ -39,7 +39,7 @@ export class SentRequests {
   /** Notes a request that a call has caused, in the call's tab or a popup of it. `from` is the page's address. */
   note(tab: Tab, request: Request, event: Protocol.Network.RequestWillBeSentEvent, from: string): void {
     const { method, url, type, frameId } = request;
-    if (SAFE_METHODS.includes(method) || !TYPES.includes(type) || event.redirectResponse) return;
+    if (useOf(method) === 'read' || !TYPES.includes(type) || event.redirectResponse) return;
     const hosts = [from, tab.frames.get(frameId)?.url ?? from].map((each) => parseUrl(each).hostname);
     // For a new page, Chrome compares the request with that page itself.
     const isSameSite = event.request.isSameSite && !request.isMainDocument;
@@ -84,7 +84,7 @@ export class SentRequests {
       const sent = this.#latest.get(request);
       if (!sent || !redirectResponse) return;
       sent.status ??= redirectResponse.status;
-      if (!SAFE_METHODS.includes(request.method)) this.#add(request, sent.from);
+      if (useOf(request.method) === 'write') this.#add(request, sent.from);
     });
     events.on('response', (request, { response }) => end(request, response.status));
     // Chrome puts its own page in the place of an error with no body, and calls the request failed.
